@@ -1,0 +1,35 @@
+# Gives a target the project's warnings. Every target of ours goes through this.
+function(warpglass_own target)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /permissive- /Zc:preprocessor /bigobj
+                                             $<$<BOOL:${WARPGLASS_WERROR}>:/WX>)
+  else()
+    # Designated initialisers leave fields at their defaults on purpose.
+    # GCC 12 reports overlaps that cannot happen inside std::string (GCC bug 105651).
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor
+                                             -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+                                             $<$<BOOL:${WARPGLASS_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# A static library of the sources in one folder. It can include only what it names after USES.
+function(warpglass_layer name)
+  cmake_parse_arguments(ARG "QT" "FOLDER" "USES;PRIVATE" ${ARGN})
+  if(NOT ARG_FOLDER)
+    set(ARG_FOLDER ${name})
+  endif()
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARG_FOLDER}/*.cpp ${ARG_FOLDER}/*.h)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(warpglass_${name} STATIC ${sources})
+  warpglass_own(warpglass_${name})
+  list(TRANSFORM ARG_USES PREPEND warpglass_)
+  target_link_libraries(warpglass_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_PRIVATE})
+  set_target_properties(warpglass_${name} PROPERTIES AUTOMOC ${ARG_QT})
+endfunction()
+
+function(warpglass_program name main layer)
+  add_executable(${name} ${main})
+  warpglass_own(${name})
+  target_link_libraries(${name} PRIVATE warpglass_${layer})
+  install(TARGETS ${name})
+endfunction()

@@ -1,0 +1,26 @@
+configure_file(core/Version.h.in generated/core/Version.h)
+
+warpglass_layer(core)
+target_include_directories(warpglass_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+warpglass_layer(log USES core PRIVATE spdlog_headers)
+warpglass_layer(protocol USES core)
+target_link_libraries(warpglass_protocol PUBLIC nlohmann_json::nlohmann_json)
+warpglass_layer(binary USES core)
+warpglass_layer(gpu USES core PRIVATE ${CMAKE_DL_LIBS})
+
+warpglass_layer(client QT USES core log protocol)
+target_link_libraries(warpglass_client PUBLIC Qt6::Core)
+warpglass_layer(cli QT USES client PRIVATE CLI11::CLI11)
+warpglass_program(warpglass-cli cli/main.cpp cli)
+target_link_libraries(warpglass-cli PRIVATE Threads::Threads)
+
+if(LINUX)
+  warpglass_layer(os USES core PRIVATE ${LZMA_ARCHIVE} ${ZLIB_ARCHIVE} ${ZSTD_ARCHIVE})
+  warpglass_layer(mi USES core)
+  warpglass_layer(debugger USES core log os mi)
+  warpglass_layer(session USES core log os binary debugger)
+  warpglass_layer(agent USES protocol gpu session)
+  warpglass_program(warpglass-agent agent/main.cpp agent)
+  target_link_options(warpglass-agent PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections)
+endif()

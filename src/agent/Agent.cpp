@@ -1,0 +1,65 @@
+#include "agent/Agent.h"
+
+#include "core/Text.h"
+#include "log/Log.h"
+
+#include <cstdio>
+
+namespace warpglass::agent {
+
+int Agent::serve() {
+    Router router;
+    addLifecycleHandlers(router, *this);
+    addExecutionHandlers(router, *this);
+    addInspectionHandlers(router, *this);
+    addEditorHandlers(router, *this);
+
+    while (!m_quitting && (m_wire.hasRequest() || !m_wire.isClosed())) {
+        m_loop.turn(std::chrono::milliseconds(m_wire.hasRequest() ? 0 : 200));
+        if (m_session)
+            m_session->processEvents();
+        const auto request = m_wire.takeRequest();
+        if (!request)
+            continue;
+        const auto result = m_wire.wasCancelledEarly() ? cancelled() : router.serve(*request);
+        if (!result && result.error().kind != ErrorKind::Cancelled)
+            log::warning(concat(request->name, ": ", result.error().message));
+        if (!m_session || m_session->state() != session::State::Running)
+            m_reporter.report({});
+        m_wire.respond(*request, result);
+        if (m_session)
+            m_session->processEvents();
+    }
+    endSession();
+    if (const auto& fault = m_wire.fault()) {
+        std::fprintf(stderr, "warpglass-agent: %s\n", fault->message.c_str());
+        return 2;
+    }
+    return 0;
+}
+
+Result<session::Session*> Agent::session() {
+    if (!m_session || m_session->state() == session::State::Ended)
+        return Error{ErrorKind::WrongState, "Nothing is being debugged."};
+    return m_session.get();
+}
+
+Status Agent::adopt(std::unique_ptr<session::Session> started) {
+    WG_CHECK(started->setBreakpoints(m_breakpoints));
+    m_session = std::move(started);
+    return Done{};
+}
+
+void Agent::endSession() {
+    if (m_session)
+        m_session->end({});
+    m_session.reset();
+}
+
+Status Agent::setBreakpoints(std::vector<Breakpoint> breakpoints) {
+    m_breakpoints = std::move(breakpoints);
+    const auto current = session();
+    return current ? (*current)->setBreakpoints(m_breakpoints) : Done{};
+}
+
+} // namespace warpglass::agent

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "agent/Reporter.h"
+#include "agent/Router.h"
+#include "session/Session.h"
+
+namespace warpglass::agent {
+
+/// What outlives a session: the connection, and the breakpoints that the next session starts with.
+class Agent {
+public:
+    /// Serves requests until the front end goes. Returns the exit status.
+    int serve();
+    void quit() { m_quitting = true; }
+
+    Wire& wire() { return m_wire; }
+    Reporter& reporter() { return m_reporter; }
+    os::EventLoop& loop() { return m_loop; }
+    session::Session::Context context(const std::string& cudaGdb) { return {m_loop, m_reporter, cudaGdb}; }
+
+    Result<session::Session*> session();
+    Status adopt(std::unique_ptr<session::Session> started);
+    void endSession();
+
+    const std::vector<Breakpoint>& breakpoints() const { return m_breakpoints; }
+    Status setBreakpoints(std::vector<Breakpoint> breakpoints);
+
+    /// Registers a handler that needs a session, which it gets as its first argument.
+    template <typename Request, typename Handler>
+    void onSession(Router& router, Handler handler) {
+        router.on<Request>([this, handler](const Request& request) -> decltype(handler(*m_session, request)) {
+            WG_TRY(current, session());
+            return handler(*current, request);
+        });
+    }
+
+private:
+    os::EventLoop m_loop;
+    Wire m_wire{m_loop};
+    Reporter m_reporter{m_wire, m_loop};
+    std::vector<Breakpoint> m_breakpoints;
+    std::unique_ptr<session::Session> m_session;
+    bool m_quitting = false;
+};
+
+void addLifecycleHandlers(Router& router, Agent& agent);
+void addExecutionHandlers(Router& router, Agent& agent);
+void addInspectionHandlers(Router& router, Agent& agent);
+void addEditorHandlers(Router& router, Agent& agent);
+
+/// Moves the focus to the thread that an editor knows by this id, unless it is there already.
+Status focusEditorThread(session::Session& session, int threadId, std::optional<int> frame = std::nullopt);
+
+} // namespace warpglass::agent

@@ -1,0 +1,41 @@
+#include "agent/Agent.h"
+#include "protocol/Messages.h"
+
+namespace warpglass::agent {
+namespace {
+
+using session::Session;
+
+Status step(Session& session, const protocol::Motion& request, StepKind kind) {
+    if (request.threadId)
+        WG_CHECK(focusEditorThread(session, *request.threadId, 0));
+    return session.step(kind);
+}
+
+Result<protocol::ConsoleReply> console(Session& session, const protocol::Console& request) {
+    WG_TRY(result, session.console(request.command));
+    return protocol::ConsoleReply{result.answer.succeeded, result.answer.text, result.focus};
+}
+
+} // namespace
+
+void addExecutionHandlers(Router& router, Agent& agent) {
+    using namespace protocol;
+    agent.onSession<Continue>(router, [](Session& session, const auto&) { return session.proceed(); });
+    agent.onSession<ContinueAll>(router, [](Session& session, const auto&) { return session.resumeAll(); });
+    agent.onSession<Pause>(router, [](Session& session, const auto&) { return session.pause(); });
+    agent.onSession<Next>(router,
+                          [](Session& session, const auto& request) { return step(session, request, StepKind::Over); });
+    agent.onSession<StepIn>(
+        router, [](Session& session, const auto& request) { return step(session, request, StepKind::Into); });
+    agent.onSession<StepOut>(
+        router, [](Session& session, const auto& request) { return step(session, request, StepKind::Out); });
+    agent.onSession<RunTo>(
+        router, [](Session& session, const auto& request) { return session.runTo(request.file, request.line); });
+    agent.onSession<Console>(router, console);
+    agent.onSession<Input>(
+        router, [](Session& session, const auto& request) { return session.type(request.text, request.end); });
+    router.on<ReplaceBreakpoints>([&](const auto& request) { return agent.setBreakpoints(request.breakpoints); });
+}
+
+} // namespace warpglass::agent

@@ -1,0 +1,26 @@
+#include "agent/Agent.h"
+#include "protocol/Messages.h"
+
+namespace warpglass::agent {
+
+void addInspectionHandlers(Router& router, Agent& agent) {
+    using namespace protocol;
+    using session::Session;
+    agent.onSession<SetFocus>(router, [](Session& session, const auto& request) { return session.moveFocus(request); });
+    agent.onSession<FocusWarp>(
+        router, [](Session& session, const auto& request) { return session.moveFocus(request.direction); });
+    agent.onSession<TakeSnapshot>(router,
+                                  [](Session& session, const auto& request) { return session.snapshot(request); });
+    agent.onSession<ReadLanes>(router, [&wire = agent.wire()](Session& session, const auto& request) {
+        return session.lanes(request, [&](std::vector<LaneRow> rows) {
+            wire.emitEvent(RowsEvent{wire.currentRequest(), std::move(rows)});
+        });
+    });
+    agent.onSession<Assign>(router, [](Session& session, const auto& request) {
+        return session.assign(request.expression, request.value);
+    });
+    agent.onSession<SaveDump>(router,
+                              [](Session& session, const auto& request) { return session.saveDump(request.path); });
+}
+
+} // namespace warpglass::agent

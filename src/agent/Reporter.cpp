@@ -1,0 +1,90 @@
+#include "agent/Reporter.h"
+
+#include "log/Log.h"
+#include "protocol/EditorMessages.h"
+
+namespace warpglass::agent {
+namespace {
+
+std::string dapReason(StopReason reason) {
+    switch (reason) {
+    case StopReason::Breakpoint:
+        return "breakpoint";
+    case StopReason::Step:
+        return "step";
+    case StopReason::Paused:
+        return "pause";
+    case StopReason::Fault:
+    case StopReason::ApiError:
+        break;
+    }
+    return "exception";
+}
+
+} // namespace
+
+void Reporter::report(const Progress& progress) {
+    if (std::exchange(m_progress, progress) != progress)
+        m_wire.emitEvent(protocol::ProgressEvent{progress});
+}
+
+bool Reporter::isCancelled() {
+    // Work that waits for nothing, such as unpacking, would otherwise never hear of a cancellation.
+    m_loop.turn({});
+    return m_wire.isCurrentCancelled();
+}
+
+void Reporter::resumed() {
+    m_wire.emitEvent(protocol::ContinuedEvent{});
+}
+
+void Reporter::stopped(const Stop& stop) {
+    ++m_stopCount;
+    log::info(stop.description);
+    m_wire.emitAfterResponse(
+        protocol::StoppedEvent{.reason = dapReason(stop.reason),
+                               .description = stop.description,
+                               .threadId = stop.focus.gpu ? protocol::dap::gpuThreadId : stop.focus.hostThread,
+                               .stop = stop});
+}
+
+void Reporter::ended(const Ending& ending) {
+    m_statuses.clear();
+    if (ending.exitCode)
+        m_wire.emitEvent(protocol::dap::ExitedEvent{*ending.exitCode});
+    m_wire.emitEvent(protocol::TerminatedEvent{ending});
+}
+
+void Reporter::programPrinted(std::string_view text) {
+    m_wire.emitEvent(protocol::OutputEvent{protocol::OutputCategory::Program, std::string(text)});
+}
+
+void Reporter::debuggerPrinted(std::string_view text) {
+    m_wire.emitEvent(protocol::OutputEvent{protocol::OutputCategory::Debugger, std::string(text)});
+}
+
+void Reporter::breakpointChanged(const BreakpointStatus& status) {
+    m_wire.emitEvent(protocol::BreakpointStatusEvent{status});
+    m_statuses[status.id] = status;
+    m_wire.emitAfterResponse(protocol::dap::BreakpointEvent{.breakpoint = editorView(status.id)});
+}
+
+protocol::dap::BreakpointInfo Reporter::editorView(BreakpointId id) const {
+    const auto found = m_statuses.find(id);
+    const auto status = found == m_statuses.end() ? BreakpointStatus{} : found->second;
+    return {.id = static_cast<int>(id),
+            .verified = status.state == BindState::Bound || status.state == BindState::Moved,
+            .line = status.line > 0 ? std::optional(status.line) : std::nullopt,
+            .message = status.reason.empty() ? std::nullopt : std::optional(status.reason)};
+}
+
+void Reporter::breakpointsEdited(const std::vector<Breakpoint>& breakpoints) {
+    m_wire.emitEvent(protocol::BreakpointsEditedEvent{breakpoints});
+}
+
+void Reporter::found(const Finding& finding) {
+    log::info(finding.message);
+    m_wire.emitEvent(protocol::FindingEvent{finding});
+}
+
+} // namespace warpglass::agent

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "agent/Wire.h"
+#include "protocol/EditorMessages.h"
+#include "session/Listener.h"
+
+namespace warpglass::agent {
+
+/// Turns what happens in a session into events.
+class Reporter final : public session::Listener {
+public:
+    Reporter(Wire& wire, os::EventLoop& loop) : m_wire(wire), m_loop(loop) {}
+
+    void report(const Progress& progress) override;
+    bool isCancelled() override;
+    bool isAbandoned() override { return m_wire.isSessionEnding(); }
+
+    void resumed() override;
+    void stopped(const Stop& stop) override;
+    void ended(const Ending& ending) override;
+    void programPrinted(std::string_view text) override;
+    void debuggerPrinted(std::string_view text) override;
+    void breakpointChanged(const BreakpointStatus& status) override;
+    void breakpointsEdited(const std::vector<Breakpoint>& breakpoints) override;
+    void found(const Finding& finding) override;
+
+    /// Goes up whenever the program has moved, which ends the life of the handles given to editors.
+    unsigned stopCount() const { return m_stopCount; }
+
+    /// The breakpoint's last status, as the standard protocol puts it.
+    protocol::dap::BreakpointInfo editorView(BreakpointId id) const;
+
+private:
+    std::map<BreakpointId, BreakpointStatus> m_statuses;
+    Wire& m_wire;
+    os::EventLoop& m_loop;
+    Progress m_progress;
+    unsigned m_stopCount = 0;
+};
+
+} // namespace warpglass::agent

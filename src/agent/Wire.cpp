@@ -1,0 +1,79 @@
+#include "agent/Wire.h"
+
+#include "os/FileDescriptor.h"
+#include "os/Process.h"
+#include "protocol/Messages.h"
+
+#include <algorithm>
+#include <unistd.h>
+
+namespace warpglass::agent {
+
+using protocol::Envelope;
+
+Wire::Wire(os::EventLoop& loop) : m_input(loop, STDIN_FILENO, -1, [this](std::string_view bytes) { receive(bytes); }) {}
+
+void Wire::receive(std::string_view bytes) {
+    m_reader.feed(bytes);
+    while (!m_fault) {
+        auto next = m_reader.next();
+        if (!next)
+            m_fault = next.error();
+        if (!next || !*next)
+            return;
+        auto& message = **next;
+        if (message.name == protocol::Cancel::name) {
+            if (const auto cancel = protocol::decode<protocol::Cancel>(message.payload))
+                m_cancelled.insert(cancel->requestId);
+        }
+        if (message.type == Envelope::Type::Request)
+            m_queue.push_back(std::move(message));
+    }
+}
+
+std::optional<Envelope> Wire::takeRequest() {
+    if (m_queue.empty())
+        return std::nullopt;
+    auto request = std::move(m_queue.front());
+    m_queue.pop_front();
+    m_current = request.seq;
+    m_currentMoves = request.name == protocol::Continue::name;
+    return request;
+}
+
+void Wire::respond(const Envelope& request, const Result<protocol::Payload>& result) {
+    send({.type = Envelope::Type::Response,
+          .name = request.name,
+          .requestSeq = request.seq,
+          .error = result ? std::nullopt : std::optional(result.error()),
+          .payload = result ? *result : nullptr});
+    m_cancelled.erase(m_cancelled.begin(), m_cancelled.upper_bound(request.seq));
+    m_current = 0;
+    for (auto& event : std::exchange(m_heldBack, {}))
+        send(std::move(event));
+}
+
+void Wire::send(Envelope envelope) {
+    envelope.seq = m_nextSeq++;
+    // Blocking is deliberate: a front end that falls behind slows down a program that prints without end.
+    m_outputBroken = m_outputBroken || !os::writeAll(STDOUT_FILENO, protocol::frame(envelope));
+}
+
+bool Wire::isClosed() const {
+    return m_input.atEnd() || m_outputBroken || m_fault || os::terminationRequested();
+}
+
+bool Wire::isWaiting(std::string_view command) const {
+    return std::any_of(m_queue.begin(), m_queue.end(), [&](const Envelope& each) { return each.name == command; });
+}
+
+bool Wire::isCurrentCancelled() const {
+    const bool programMoves = m_current == 0 || m_currentMoves;
+    return wasCancelledEarly() || isSessionEnding() || (programMoves && isWaiting(protocol::Pause::name));
+}
+
+bool Wire::isSessionEnding() const {
+    return isClosed() || isWaiting(protocol::Terminate::name) || isWaiting(protocol::Disconnect::name);
+}
+
+} // namespace warpglass::agent

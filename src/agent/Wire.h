@@ -1,0 +1,68 @@
+#pragma once
+
+#include "os/EventLoop.h"
+#include "protocol/Framing.h"
+
+#include <deque>
+#include <set>
+
+namespace warpglass::agent {
+
+/// The connection to the front end, on standard input and output.
+///
+/// Requests are served one at a time, in order. Those that wait are looked at early for one reason only:
+/// to see whether the work in hand is still wanted.
+class Wire {
+public:
+    explicit Wire(os::EventLoop& loop);
+
+    /// Makes the next request the current one.
+    std::optional<protocol::Envelope> takeRequest();
+    bool hasRequest() const { return !m_queue.empty(); }
+    int currentRequest() const { return m_current; }
+    void respond(const protocol::Envelope& request, const Result<protocol::Payload>& result);
+
+    template <typename Event>
+    void emitEvent(const Event& event) {
+        send(envelopeOf(event));
+    }
+
+    /// Holds the event back until the current request has had its response, as editors expect of a stop.
+    template <typename Event>
+    void emitAfterResponse(const Event& event) {
+        if (m_current == 0)
+            emitEvent(event);
+        else
+            m_heldBack.push_back(envelopeOf(event));
+    }
+
+    bool isClosed() const;
+    /// Set when the front end sent something that is not the protocol.
+    const std::optional<Error>& fault() const { return m_fault; }
+    bool wasCancelledEarly() const { return m_cancelled.contains(m_current); }
+    bool isCurrentCancelled() const;
+    bool isSessionEnding() const;
+
+private:
+    template <typename Event>
+    static protocol::Envelope envelopeOf(const Event& event) {
+        return {.type = protocol::Envelope::Type::Event, .name = Event::name, .payload = protocol::encode(event)};
+    }
+
+    void receive(std::string_view bytes);
+    void send(protocol::Envelope envelope);
+    bool isWaiting(std::string_view command) const;
+
+    protocol::FrameReader m_reader;
+    os::Stream m_input;
+    std::deque<protocol::Envelope> m_queue;
+    std::vector<protocol::Envelope> m_heldBack;
+    std::set<int> m_cancelled;
+    std::optional<Error> m_fault;
+    bool m_outputBroken = false;
+    bool m_currentMoves = false;
+    int m_current = 0;
+    int m_nextSeq = 1;
+};
+
+} // namespace warpglass::agent

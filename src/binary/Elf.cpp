@@ -1,0 +1,108 @@
+#include "binary/Elf.h"
+
+#include "core/Text.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace warpglass::binary {
+namespace {
+
+struct FileHeader {
+    std::uint32_t magic;
+    std::uint8_t wordSize, byteOrder, version, abi;
+    std::uint64_t padding;
+    std::uint16_t type, machine;
+    std::uint32_t fileVersion;
+    std::uint64_t entry, segmentTable, sectionTable;
+    std::uint32_t flags;
+    std::uint16_t headerSize, segmentSize, segmentCount, sectionSize, sectionCount, namesIndex;
+};
+
+struct SectionHeader {
+    std::uint32_t name, type;
+    std::uint64_t flags, address, offset, size;
+    std::uint32_t link, info;
+    std::uint64_t alignment, entrySize;
+};
+
+static_assert(sizeof(FileHeader) == 64 && sizeof(SectionHeader) == 64);
+
+constexpr std::uint32_t nullSection = 0;
+constexpr std::uint32_t sectionWithoutBytes = 8;
+constexpr std::uint16_t extendedIndex = 0xFFFF;
+
+bool fits(std::string_view bytes, std::uint64_t offset, std::uint64_t size) {
+    return offset <= bytes.size() && size <= bytes.size() - offset;
+}
+
+template <typename Header>
+Header readAt(std::string_view bytes, std::uint64_t offset) {
+    Header header{};
+    std::memcpy(&header, bytes.data() + offset, sizeof header);
+    return header;
+}
+
+Error cutShort(std::string_view bytes) {
+    return badInput(concat("is cut short or damaged: parts of it lie beyond its ", bytes.size(), " bytes."));
+}
+
+Result<std::vector<Section>> readSections(std::string_view bytes, const FileHeader& header) {
+    if (header.sectionSize != sizeof(SectionHeader) || !fits(bytes, header.sectionTable, sizeof(SectionHeader)))
+        return cutShort(bytes);
+    const auto headerAt = [&](std::uint64_t index) {
+        return readAt<SectionHeader>(bytes, header.sectionTable + index * sizeof(SectionHeader));
+    };
+    // With 65,280 sections or more, as in the dump of a full GPU, the true numbers are in the first section's header.
+    const std::uint64_t count = header.sectionCount == 0 ? headerAt(0).size : header.sectionCount;
+    const std::uint64_t namesIndex = header.namesIndex == extendedIndex ? headerAt(0).link : header.namesIndex;
+    if (count > (bytes.size() - header.sectionTable) / sizeof(SectionHeader) || namesIndex >= count)
+        return cutShort(bytes);
+
+    std::vector<Section> sections(count);
+    for (std::uint64_t index = 0; index < count; ++index) {
+        const auto section = headerAt(index);
+        if (section.type == nullSection || section.type == sectionWithoutBytes)
+            continue;
+        if (!fits(bytes, section.offset, section.size))
+            return cutShort(bytes);
+        sections[index].bytes = bytes.substr(section.offset, section.size);
+    }
+    const auto names = sections[namesIndex].bytes;
+    for (std::uint64_t index = 0; index < count; ++index) {
+        const auto name = names.substr(std::min<std::size_t>(headerAt(index).name, names.size()));
+        sections[index].name = name.substr(0, name.find('\0'));
+    }
+    return sections;
+}
+
+} // namespace
+
+const Section* Elf::find(std::string_view name) const {
+    const auto found =
+        std::find_if(sections.begin(), sections.end(), [&](const Section& section) { return section.name == name; });
+    return found == sections.end() ? nullptr : &*found;
+}
+
+bool isElf(std::string_view bytes) {
+    return bytes.starts_with("\177ELF");
+}
+
+Result<Elf> readElf(std::string_view bytes) {
+    if (!isElf(bytes))
+        return badInput("is not an ELF file.");
+    if (bytes.size() < sizeof(FileHeader))
+        return cutShort(bytes);
+    const auto header = readAt<FileHeader>(bytes, 0);
+    if (header.wordSize != 2 || header.byteOrder != 1)
+        return badInput("is built for a 32-bit or big-endian machine, and CUDA supports neither.");
+
+    Elf elf{static_cast<Elf::Type>(header.type), header.machine, header.entry, {}};
+    if (header.sectionTable != 0) {
+        WG_TRY(sections, readSections(bytes, header));
+        elf.sections = std::move(sections);
+    }
+    return elf;
+}
+
+} // namespace warpglass::binary

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/Result.h"
+
+#include <cstdint>
+#include <vector>
+
+namespace warpglass::binary {
+
+struct Section {
+    std::string_view name;
+    std::string_view bytes;
+};
+
+/// A view of a 64-bit little-endian ELF file, whose section table is known to lie inside it.
+struct Elf {
+    enum class Type : std::uint16_t { Relocatable = 1, Executable = 2, Shared = 3, Core = 4 };
+    static constexpr std::uint16_t cudaMachine = 190;
+
+    Type type{};
+    std::uint16_t machine = 0;
+    std::uint64_t entry = 0;
+    std::vector<Section> sections;
+
+    const Section* find(std::string_view name) const;
+};
+
+bool isElf(std::string_view bytes);
+
+/// Errors are worded to follow the file's name.
+Result<Elf> readElf(std::string_view bytes);
+
+} // namespace warpglass::binary

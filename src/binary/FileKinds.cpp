@@ -1,0 +1,37 @@
+#include "binary/FileKinds.h"
+
+#include "binary/Elf.h"
+
+namespace warpglass::binary {
+
+Result<ProgramFacts> checkProgram(std::string_view bytes) {
+    if (bytes.starts_with("MZ"))
+        return badInput("is a Windows program. cuda-gdb debugs Linux programs only: build it on Linux or in WSL 2.");
+    if (bytes.starts_with("#!"))
+        return badInput("is a script. Choose its interpreter as the program, and give the script as an argument.");
+    if (!isElf(bytes))
+        return badInput("is not a program: it is no Linux executable.");
+    WG_TRY(elf, readElf(bytes));
+    if (elf.type == Elf::Type::Core)
+        return badInput("is a core dump, not a program.");
+    if (elf.machine == Elf::cudaMachine)
+        return badInput("is GPU code alone (a cubin). Choose the program that loads it.");
+    if (elf.type == Elf::Type::Relocatable || elf.entry == 0)
+        return badInput("is a library or an object file. Choose the program that uses it.");
+    return ProgramFacts{.hasDeviceCode = elf.find(".nv_fatbin") != nullptr};
+}
+
+Status checkDump(std::string_view bytes) {
+    if (!isElf(bytes))
+        return badInput("is not a GPU core dump.");
+    WG_TRY(elf, readElf(bytes));
+    if (elf.type != Elf::Type::Core)
+        return badInput("is a program or a library, not a GPU core dump.");
+    if (elf.machine != Elf::cudaMachine)
+        return badInput("is a core dump of the CPU. The GPU's dump is the file that ends in .nvcudmp.");
+    if (elf.find(".cudbg.devtbl") == nullptr)
+        return badInput("is damaged or unfinished: it has no table of GPUs.");
+    return Done{};
+}
+
+} // namespace warpglass::binary

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/Result.h"
+
+/// Tells whether a file is what the user took it for. Errors are worded to follow the file's name.
+namespace warpglass::binary {
+
+struct ProgramFacts {
+    bool hasDeviceCode = false;
+};
+
+Result<ProgramFacts> checkProgram(std::string_view bytes);
+
+/// cuda-gdb 12.9 to 13.2 die of an assertion on a dump that is cut short, so none may reach them unchecked.
+Status checkDump(std::string_view bytes);
+
+} // namespace warpglass::binary

@@ -1,0 +1,108 @@
+#include "cli/Command.h"
+
+#include "client/SourceLocator.h"
+#include "client/Strings.h"
+#include "core/Text.h"
+
+namespace warpglass::cli {
+namespace {
+
+using client::DebugSession;
+using client::SessionState;
+
+std::string sourceLineOf(const Frame& frame, const std::string& folder) {
+    const client::SourceLocator locator(folder.empty() ? QStringList() : QStringList{qt(folder)});
+    const auto text = client::readSource(locator.locate(qt(frame.file)));
+    return text ? text->section('\n', frame.line - 1, frame.line - 1).trimmed().toStdString() : "";
+}
+
+} // namespace
+
+Command::Command(const QString& agent, Options options) : m_options(std::move(options)), m_session(agent) {
+    connect(&m_session, &DebugSession::stopped, this, &Command::onStop);
+    connect(&m_session, &DebugSession::invalidated, this, &Command::inspect);
+    connect(&m_session, &DebugSession::failed, this, &Command::fail);
+    connect(&m_session, &DebugSession::ended, this, &Command::onEnd);
+    connect(&m_session.breakpoints(), &client::BreakpointList::changed, this, &Command::checkBreakpoints);
+    connect(&m_session, &DebugSession::programPrinted, this,
+            [this](const QString& text) { m_report.output += text.toStdString(); });
+
+    m_pauseTimer.setSingleShot(true);
+    connect(&m_pauseTimer, &QTimer::timeout, this, [this] {
+        m_pauseDue = true;
+        m_session.pause();
+    });
+    connect(&m_session, &DebugSession::stateChanged, this, [this] {
+        if (m_session.state() != SessionState::Running)
+            return;
+        if (const auto seconds = std::exchange(m_options.pauseAfterSeconds, std::nullopt))
+            m_pauseTimer.start(static_cast<int>(*seconds * 1000));
+    });
+}
+
+void Command::start() {
+    m_session.breakpoints().reset(m_options.breakpoints);
+    m_session.launch(m_options.launch);
+}
+
+void Command::onStop(const Stop& stop) {
+    if (stop.reason == StopReason::Breakpoint && m_options.skip > 0) {
+        --m_options.skip;
+        m_session.proceed();
+        // The pause may have been overtaken by this stop.
+        if (m_pauseDue)
+            m_session.pause();
+        return;
+    }
+    m_pauseTimer.stop();
+    m_report.stop = stop;
+    m_report.sourceLine = sourceLineOf(stop.focus.frame, m_options.sourceFolder);
+}
+
+void Command::inspect() {
+    if (const auto target = std::exchange(m_options.focus, std::nullopt))
+        return m_session.setFocus(*target);
+    if (m_options.watches.empty())
+        return m_session.stop();
+
+    if (const auto& gpu = m_session.focus().gpu)
+        m_report.valuesBlock = gpu->block;
+    m_report.expressions = m_options.watches;
+    auto& rows = m_report.rows;
+    m_session.readLanes({m_options.watches, m_options.scope, true}, this,
+                        {.rows = [&rows](const auto& more) { rows.insert(rows.end(), more.begin(), more.end()); },
+                         .finished = [this](bool) { m_session.stop(); }});
+}
+
+void Command::fail(const Error& error) {
+    if (!m_report.error)
+        m_report.error = error;
+    m_report.expressions.clear();
+    m_report.rows.clear();
+    if (m_session.state() != SessionState::Starting)
+        m_session.stop();
+}
+
+void Command::checkBreakpoints() {
+    for (const auto& breakpoint : m_session.breakpoints().all()) {
+        const auto* status = m_session.breakpoints().status(breakpoint.id);
+        if (status != nullptr && status->state == BindState::Failed && !m_report.error) {
+            m_report.error =
+                badInput(concat("The breakpoint at ", describePlace(breakpoint), " failed. ", status->reason));
+            m_session.stop();
+        }
+    }
+}
+
+void Command::onEnd(const Ending& ending) {
+    if (ending.failure && !m_report.error)
+        m_report.error = failure(*ending.failure);
+    m_report.exitCode = ending.exitCode;
+    m_report.findings = m_session.findings();
+    m_report.output = qt(m_report.output).replace("\r\n", "\n").toStdString();
+    std::sort(m_report.rows.begin(), m_report.rows.end(),
+              [](const LaneRow& a, const LaneRow& b) { return a.position < b.position; });
+    emit finished();
+}
+
+} // namespace warpglass::cli

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "cli/Options.h"
+#include "cli/Report.h"
+#include "client/DebugSession.h"
+
+#include <QTimer>
+
+namespace warpglass::cli {
+
+/// Drives one session as the options say, and collects the report.
+class Command : public QObject {
+    Q_OBJECT
+public:
+    Command(const QString& agent, Options options);
+
+    void start();
+    const Report& report() const { return m_report; }
+    client::DebugSession& session() { return m_session; }
+
+signals:
+    void finished();
+
+private:
+    void onStop(const Stop& stop);
+    void inspect();
+    void fail(const Error& error);
+    void checkBreakpoints();
+    void onEnd(const Ending& ending);
+
+    Options m_options;
+    client::DebugSession m_session;
+    Report m_report;
+    QTimer m_pauseTimer;
+    bool m_pauseDue = false;
+};
+
+} // namespace warpglass::cli

@@ -1,0 +1,82 @@
+#include "cli/Report.h"
+#include "core/SourcePath.h"
+#include "protocol/Messages.h"
+
+#include <nlohmann/json.hpp>
+
+namespace warpglass::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <typename Tag>
+Json coordinates(const Triple<Tag>& triple) {
+    return Json::array({triple.x, triple.y, triple.z});
+}
+
+const char* reasonName(StopReason reason) {
+    switch (reason) {
+    case StopReason::Breakpoint:
+    case StopReason::Step:
+        return "breakpoint";
+    case StopReason::Fault:
+    case StopReason::ApiError:
+        return "fault";
+    case StopReason::Paused:
+        break;
+    }
+    return "paused";
+}
+
+Json stopJson(const Stop& stop) {
+    const auto& frame = stop.focus.frame;
+    const auto& gpu = stop.focus.gpu;
+    return {{"reason", reasonName(stop.reason)},
+            {"file", frame.file.empty() ? Json() : Json(baseName(frame.file))},
+            {"line", frame.line == 0 ? Json() : Json(frame.line)},
+            {"kernel", gpu ? Json(gpu->kernel.name) : Json()},
+            {"block", gpu ? coordinates(gpu->block) : Json()},
+            {"thread", gpu ? coordinates(gpu->thread) : Json()}};
+}
+
+Json valuesJson(const Report& report) {
+    auto values = Json::object();
+    for (std::size_t column = 0; column < report.expressions.size(); ++column) {
+        auto& list = values[report.expressions[column]] = Json::array();
+        for (const auto& row : report.rows) {
+            const auto& value = row.values[column];
+            list.push_back({{"block", report.valuesBlock ? coordinates(*report.valuesBlock) : Json()},
+                            {"thread", report.valuesBlock ? coordinates(row.thread) : Json()},
+                            {"active", row.state == LaneState::Active},
+                            {value.wasRead() ? "value" : "error", value.text}});
+        }
+    }
+    return values;
+}
+
+Json findingJson(const Finding& finding) {
+    Json json{{"code", protocol::nameOf(finding.code)}, {"message", finding.message}, {"remedy", finding.remedy}};
+    if (!finding.file.empty())
+        json["file"] = baseName(finding.file);
+    if (finding.line > 0)
+        json["line"] = finding.line;
+    if (finding.boundLine > 0)
+        json["boundLine"] = finding.boundLine;
+    return json;
+}
+
+} // namespace
+
+std::string asJson(const Report& report) {
+    auto findings = Json::array();
+    for (const auto& finding : report.findings)
+        findings.push_back(findingJson(finding));
+    const Json json{{"stop", report.stop ? stopJson(*report.stop) : Json()},
+                    {"values", valuesJson(report)},
+                    {"findings", findings},
+                    {"output", report.output},
+                    {"exitCode", report.exitCode ? Json(*report.exitCode) : Json()}};
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+} // namespace warpglass::cli

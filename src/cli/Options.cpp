@@ -1,0 +1,179 @@
+#include "cli/Options.h"
+
+#include "core/Text.h"
+#include "core/Version.h"
+
+#include <CLI/CLI.hpp>
+
+namespace warpglass::cli {
+namespace {
+
+/// The options as typed, where they need more checking than CLI11 does.
+struct Typed {
+    Options options;
+    std::vector<std::string> breakpoints;
+    std::vector<std::string> environment;
+    std::optional<std::string> focus;
+    std::optional<unsigned> launch;
+    std::optional<unsigned> gpu;
+    std::string scope = "thread";
+};
+
+void addCommon(CLI::App& app, Typed& typed) {
+    app.add_flag("--json")->description("Print one JSON object in place of text");
+    app.add_option("--source-dir", typed.options.sourceFolder, "Where to look for sources that have moved")
+        ->type_name("DIR")
+        ->check(CLI::ExistingDirectory.description(""));
+    app.add_option("--cuda-gdb", typed.options.launch.cudaGdb, "The cuda-gdb to use")->type_name("PATH");
+    app.add_option("--target", "Where the program runs")
+        ->type_name("local")
+        ->check(CLI::IsMember({"local"}).description(""));
+}
+
+void addRepeated(CLI::App& app, const char* name, std::vector<std::string>& values, const char* type,
+                 const char* help) {
+    // Not bound to the vector: CLI11 would split a value in square brackets at its commas.
+    app.add_option(
+           name,
+           [&values](const CLI::results_t& results) {
+               values = results;
+               return true;
+           },
+           help)
+        ->type_name(type)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+void addInspection(CLI::App& app, Typed& typed) {
+    app.add_option("--focus", typed.focus, "The block and thread to read in")->type_name("BX,BY,BZ:TX,TY,TZ");
+    addRepeated(app, "--watch", typed.options.watches, "EXPR", "An expression to read; may be repeated");
+    app.add_option("--scope", typed.scope, "Read in the focused thread (the default), its warp or its block")
+        ->type_name("thread|warp|block")
+        ->check(CLI::IsMember({"thread", "warp", "block"}).description(""));
+}
+
+void addRun(CLI::App& app, Typed& typed) {
+    auto& run = *app.add_subcommand("run", "Run a program to its first stop, report, and end it");
+    const auto wholeFrom = [](unsigned least) {
+        return CLI::Validator(
+            [least](const std::string& text) {
+                const auto number = parseNumber<unsigned>(text);
+                return number && *number >= least ? "" : concat(text, " is not a whole number from ", least);
+            },
+            "");
+    };
+    addRepeated(run, "--break", typed.breakpoints, "SPEC", "FILE:LINE or KERNEL, then optionally: if CONDITION");
+    run.add_option("--skip", typed.options.skip, "Pass this many stops, one a warp")
+        ->type_name("N")
+        ->check(wholeFrom(0));
+    run.add_option("--launch", typed.launch, "Break only in a kernel's N-th launch, from 1")
+        ->type_name("N")
+        ->check(wholeFrom(1));
+    run.add_option("--pause-after", typed.options.pauseAfterSeconds, "Pause a program that has run this long")
+        ->type_name("SECONDS");
+    run.add_option("--cwd", typed.options.launch.cwd, "The program's working folder")->type_name("DIR");
+    addRepeated(run, "--env", typed.environment, "NAME=VALUE", "A variable for the program; may be repeated");
+    run.add_option("--gpu", typed.gpu, "Let the program see only this GPU")->type_name("INDEX")->check(wholeFrom(0));
+    addInspection(run, typed);
+    addCommon(run, typed);
+    run.add_option("program", typed.options.launch.program, "After --, the program and its arguments")->type_name("");
+}
+
+void addCore(CLI::App& app, Typed& typed) {
+    auto& core = *app.add_subcommand("core", "Open a GPU core dump and report");
+    core.add_option("file", typed.options.launch.dump, "The dump: plain, or compressed with xz, gzip or zstd")
+        ->type_name("");
+    addInspection(core, typed);
+    addCommon(core, typed);
+}
+
+Result<FocusTarget> parseFocus(std::string_view text) {
+    const auto halves = split(text, ':');
+    const auto block = parseTriple<BlockTag>(halves.front());
+    const auto thread = parseTriple<ThreadTag>(halves.back());
+    if (halves.size() != 2 || !block || !thread)
+        return badInput(concat("--focus takes BX,BY,BZ:TX,TY,TZ, not \"", text, "\"."));
+    return FocusTarget{.block = block, .thread = thread};
+}
+
+Result<Options> interpret(Typed typed) {
+    auto& options = typed.options;
+    for (const auto& spec : typed.breakpoints) {
+        WG_TRY(breakpoint, parseBreakpoint(spec));
+        breakpoint.launch = typed.launch;
+        options.breakpoints.push_back(std::move(breakpoint));
+    }
+    for (const auto& entry : typed.environment) {
+        WG_TRY(variable, parseEnvironmentEntry(entry));
+        options.launch.env[variable.first] = variable.second;
+    }
+    if (typed.focus) {
+        WG_TRY(focus, parseFocus(*typed.focus));
+        options.focus = focus;
+    }
+    constexpr double longestPause = 2'000'000;
+    if (const auto seconds = options.pauseAfterSeconds; seconds && !(*seconds >= 0 && *seconds <= longestPause))
+        return badInput("--pause-after takes a number of seconds from 0 to 2000000.");
+    if (typed.gpu)
+        options.launch.gpu = concat(*typed.gpu);
+    options.scope = typed.scope == "warp"    ? LaneScope::Warp
+                    : typed.scope == "block" ? LaneScope::Block
+                                             : LaneScope::Thread;
+    options.launch.echoInput = false;
+    return std::move(options);
+}
+
+/// What follows "--" is the program and its arguments, or the dump, and is never read as options.
+Status takeOperands(Options& options, bool running, std::vector<std::string> operands) {
+    auto& subject = running ? options.launch.program : options.launch.dump;
+    if (subject.empty() && !operands.empty()) {
+        subject = operands.front();
+        operands.erase(operands.begin());
+    }
+    if (subject.empty())
+        return badInput(running ? "run needs a program: warpglass-cli run [OPTIONS] -- PROGRAM [ARGS]"
+                                : "core needs a dump: warpglass-cli core FILE [OPTIONS]");
+    if (!running && !operands.empty())
+        return badInput("core takes one file.");
+    options.launch.args = std::move(operands);
+    return Done{};
+}
+
+} // namespace
+
+Result<std::variant<Options, Information>> parseOptions(const std::vector<std::string>& arguments) {
+    using Parsed = std::variant<Options, Information>;
+    Typed typed;
+    CLI::App app("Debugs a CUDA program or a GPU core dump without a window.", "warpglass-cli");
+    app.set_version_flag("--version", concat("warpglass-cli ", version));
+    app.require_subcommand(0, 1);
+    addCommon(app, typed);
+    addRun(app, typed);
+    addCore(app, typed);
+
+    const auto separator = std::find(arguments.begin(), arguments.end(), "--");
+    try {
+        std::vector<std::string> reversed(std::make_reverse_iterator(separator), arguments.rend());
+        app.parse(reversed);
+    } catch (const CLI::CallForVersion& request) {
+        return Parsed(Information{concat(request.what(), "\n")});
+    } catch (const CLI::Success&) {
+        return Parsed(Information{app.help()});
+    } catch (const CLI::ParseError& error) {
+        return badInput(concat(error.what(), ". See warpglass-cli --help."));
+    }
+    if (app.get_subcommands().empty())
+        return badInput("Give a command: run or core. See warpglass-cli --help.");
+
+    WG_CHECK(takeOperands(typed.options, app.got_subcommand("run"),
+                          {separator == arguments.end() ? separator : separator + 1, arguments.end()}));
+    WG_TRY(options, interpret(std::move(typed)));
+    return Parsed(std::move(options));
+}
+
+bool wantsJson(const std::vector<std::string>& arguments) {
+    const auto separator = std::find(arguments.begin(), arguments.end(), "--");
+    return std::find(arguments.begin(), separator, "--json") != separator;
+}
+
+} // namespace warpglass::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "protocol/Messages.h"
+
+namespace warpglass::cli {
+
+struct Options {
+    protocol::LaunchRequest launch;
+    std::vector<Breakpoint> breakpoints;
+    unsigned skip = 0;
+    std::optional<double> pauseAfterSeconds;
+    std::optional<FocusTarget> focus;
+    std::vector<std::string> watches;
+    LaneScope scope = LaneScope::Thread;
+    std::string sourceFolder;
+};
+
+/// The text that `--help` or `--version` asks for.
+struct Information {
+    std::string text;
+};
+
+/// The arguments are those after the program's own name.
+Result<std::variant<Options, Information>> parseOptions(const std::vector<std::string>& arguments);
+
+/// Works on arguments that are otherwise wrong too, because failures are reported in JSON as well.
+bool wantsJson(const std::vector<std::string>& arguments);
+
+} // namespace warpglass::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/Finding.h"
+#include "core/Values.h"
+
+namespace warpglass::cli {
+
+/// All that a command learned, also when it then failed.
+struct Report {
+    std::optional<Stop> stop;
+    std::string sourceLine;              ///< The text of the line stopped on, where the file was found.
+    std::optional<BlockIdx> valuesBlock; ///< Absent when the values are the host's.
+    std::vector<std::string> expressions;
+    std::vector<LaneRow> rows; ///< In thread order.
+    std::vector<Finding> findings;
+    std::string output;
+    std::optional<int> exitCode;
+    std::optional<Error> error;
+};
+
+std::string asJson(const Report& report);
+
+/// Leaves out the program's output, which is printed as it comes.
+std::string asText(const Report& report);
+
+} // namespace warpglass::cli

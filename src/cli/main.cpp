@@ -1,0 +1,91 @@
+#include "cli/Command.h"
+#include "client/Locations.h"
+#include "log/Log.h"
+
+#include <QCoreApplication>
+#include <QFile>
+#include <csignal>
+#include <cstdio>
+#include <semaphore>
+#include <thread>
+
+namespace {
+
+using namespace warpglass;
+
+void print(std::string_view text, std::FILE* stream) {
+    std::fwrite(text.data(), 1, text.size(), stream);
+    std::fflush(stream);
+}
+
+/// Passes our standard input on to the program, a line at a time, and reads no further ahead than the agent.
+void forwardInput(client::DebugSession& session) {
+#ifdef SIGTTIN
+    // In the background of a shell, reading the terminal then fails in place of suspending the whole command.
+    std::signal(SIGTTIN, SIG_IGN);
+#endif
+    std::thread([&session] {
+        constexpr qint64 longestPiece = 4000;
+        std::binary_semaphore taken(0);
+        QFile input;
+        const bool opened = input.open(0, QIODevice::ReadOnly | QIODevice::Unbuffered);
+        for (bool more = true; more;) {
+            const auto line = opened ? input.readLine(longestPiece).toStdString() : "";
+            more = !line.empty();
+            QMetaObject::invokeMethod(&session, [&] {
+                session.connection().send(protocol::Input{.text = line, .end = !more}, &session,
+                                          [&](const auto& reply) {
+                                              if (reply)
+                                                  taken.release();
+                                          });
+            });
+            taken.acquire();
+        }
+    }).detach();
+}
+
+int conclude(const cli::Report& report, bool json) {
+    if (report.error)
+        print("warpglass-cli: " + report.error->message + '\n', stderr);
+    print(json ? cli::asJson(report) : cli::asText(report), stdout);
+    if (!report.error)
+        return 0;
+    return report.error->kind == ErrorKind::BadInput ? 2 : 1;
+}
+
+[[noreturn]] void run(const cli::Options& options, bool json) {
+    cli::Command command(client::localAgent(), options);
+    QObject::connect(&command, &cli::Command::finished, qApp, &QCoreApplication::quit, Qt::QueuedConnection);
+    if (!json) {
+        QObject::connect(&command.session(), &client::DebugSession::programPrinted,
+                         [](const QString& text) { print(text.toStdString(), stdout); });
+    }
+    command.start();
+    if (options.launch.dump.empty())
+        forwardInput(command.session());
+    QCoreApplication::exec();
+    const int status = conclude(command.report(), json);
+    command.session().connection().close();
+    // Without unwinding: the thread that reads our input cannot be woken, and it refers to the session.
+    std::_Exit(status);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const QCoreApplication application(argc, argv);
+    std::vector<std::string> arguments;
+    for (const auto& argument : QCoreApplication::arguments().mid(1))
+        arguments.push_back(argument.toStdString());
+
+    const bool json = cli::wantsJson(arguments);
+    const auto parsed = cli::parseOptions(arguments);
+    if (!parsed)
+        return conclude({.error = parsed.error()}, json);
+    if (const auto* information = std::get_if<cli::Information>(&*parsed)) {
+        print(information->text, stdout);
+        return 0;
+    }
+    log::start(client::logFolder().toStdString(), "cli");
+    run(*std::get_if<cli::Options>(&*parsed), json);
+}

@@ -1,0 +1,285 @@
+#include "client/DebugSession.h"
+
+#include "client/Strings.h"
+#include "log/Log.h"
+
+#include <algorithm>
+
+namespace warpglass::client {
+
+using namespace protocol;
+
+DebugSession::DebugSession(const QString& agent, QObject* parent) : QObject(parent), m_connection(agent) {
+    listen();
+    connect(&m_connection, &AgentConnection::lost, this, [this](const QString& message) {
+        m_nextLaunch.reset();
+        finish({.failure = message.toStdString()});
+    });
+    connect(&m_breakpoints, &BreakpointList::edited, this, [this] {
+        if (m_state != SessionState::Idle && m_state != SessionState::Stopping)
+            m_connection.send(ReplaceBreakpoints{.breakpoints = m_breakpoints.all()});
+    });
+}
+
+void DebugSession::listen() {
+    m_connection.listen<StoppedEvent>([this](const StoppedEvent& event) {
+        if (m_state == SessionState::Idle || m_state == SessionState::Stopping)
+            return;
+        ++m_revision;
+        m_stop = event.stop;
+        m_focus = event.stop.focus;
+        enter(SessionState::Stopped);
+        emit stopped(m_stop);
+        settle(m_focus);
+    });
+    m_connection.listen<ContinuedEvent>([this](const ContinuedEvent&) {
+        if (m_state == SessionState::Starting || m_state == SessionState::Stopped)
+            enter(SessionState::Running);
+    });
+    m_connection.listen<TerminatedEvent>([this](const Ending& ending) {
+        if (m_state != SessionState::Stopping)
+            finish(ending);
+    });
+    m_connection.listen<OutputEvent>([this](const OutputEvent& event) {
+        if (event.category == OutputCategory::Program)
+            emit programPrinted(qt(event.output));
+        else
+            emit debuggerPrinted(qt(event.output));
+    });
+    m_connection.listen<RowsEvent>([this](const RowsEvent& event) {
+        if (event.requestId == m_laneRead && m_reads.contains(m_laneRead) && m_laneOwner)
+            m_laneHandlers.rows(event.rows);
+    });
+    m_connection.listen<BreakpointStatusEvent>([this](const auto& status) { m_breakpoints.setStatus(status); });
+    m_connection.listen<BreakpointsEditedEvent>(
+        [this](const auto& event) { m_breakpoints.takeDebuggerEdits(event.breakpoints); });
+    m_connection.listen<FindingEvent>([this](const Finding& finding) {
+        if (std::find(m_findings.begin(), m_findings.end(), finding) != m_findings.end())
+            return;
+        m_findings.push_back(finding);
+        emit findingAdded(finding);
+    });
+    m_connection.listen<ProgressEvent>([this](const Progress& progress) {
+        m_progress = progress;
+        emit progressChanged();
+    });
+}
+
+void DebugSession::enter(SessionState state) {
+    dropReads();
+    if (std::exchange(m_state, state) != state)
+        emit stateChanged();
+}
+
+void DebugSession::finish(const Ending& ending) {
+    if (m_state == SessionState::Idle)
+        return;
+    m_progress = {};
+    m_breakpoints.endRun();
+    enter(SessionState::Idle);
+    emit progressChanged();
+    emit ended(ending);
+    if (const auto next = std::exchange(m_nextLaunch, std::nullopt))
+        launch(*next);
+}
+
+void DebugSession::dropReads() {
+    for (const int request : std::exchange(m_reads, {}))
+        m_connection.cancel(request);
+    emit outdated();
+}
+
+void DebugSession::report(const Error& error) {
+    // When cuda-gdb or the agent has gone, the end of the session tells of it.
+    if (error.kind != ErrorKind::Cancelled && m_state != SessionState::Idle && m_state != SessionState::Stopping)
+        emit failed(error);
+}
+
+void DebugSession::settle(const std::optional<Focus>& focus) {
+    if (m_state != SessionState::Stopped)
+        return;
+    dropReads();
+    if (focus) {
+        m_focus = *focus;
+        emit focusChanged();
+    }
+    if (m_state == SessionState::Stopped)
+        emit invalidated();
+}
+
+void DebugSession::launch(const LaunchRequest& request) {
+    if (m_state != SessionState::Idle) {
+        stop();
+        m_nextLaunch = request;
+        return;
+    }
+    log::info("Launching " + request.program + request.dump);
+    m_launch = request;
+    m_findings.clear();
+    emit findingsCleared();
+    if (request.dump.empty())
+        m_breakpoints.beginRun();
+    enter(SessionState::Starting);
+
+    m_connection.send(ReplaceBreakpoints{.breakpoints = m_breakpoints.all()});
+    m_connection.send(request, this, [this](const auto& reply) {
+        if (reply || m_state != SessionState::Starting)
+            return;
+        report(reply.error());
+        finish({});
+    });
+    m_connection.send(ConfigurationDone{});
+}
+
+void DebugSession::stop() {
+    m_nextLaunch.reset();
+    if (m_state == SessionState::Idle || m_state == SessionState::Stopping)
+        return;
+    enter(SessionState::Stopping);
+    m_connection.send(Terminate{}, this, [this](const auto&) {
+        if (m_state == SessionState::Stopping)
+            finish({});
+    });
+}
+
+template <typename Request>
+void DebugSession::move(const Request& request) {
+    if (!isLiveStop())
+        return;
+    emit acted();
+    enter(SessionState::Running);
+    m_connection.send(request, this, [this](const auto& reply) {
+        if (reply || m_state != SessionState::Running)
+            return;
+        enter(SessionState::Stopped);
+        settle(m_focus);
+        report(reply.error());
+    });
+}
+
+void DebugSession::proceed() {
+    move(Continue{});
+}
+
+void DebugSession::continueAll() {
+    move(ContinueAll{});
+}
+
+void DebugSession::step(StepKind kind) {
+    if (kind == StepKind::Over)
+        move(Next{});
+    else if (kind == StepKind::Into)
+        move(StepIn{});
+    else
+        move(StepOut{});
+}
+
+void DebugSession::runTo(const std::string& file, int line) {
+    move(RunTo{.file = file, .line = line});
+}
+
+void DebugSession::pause() {
+    if (m_state == SessionState::Running)
+        m_connection.send(Pause{});
+}
+
+void DebugSession::cancelWork() {
+    if (m_state == SessionState::Starting)
+        stop();
+    pause();
+    m_connection.cancel(m_consoleRequest);
+    for (const int request : m_reads)
+        m_connection.cancel(request);
+}
+
+template <typename Request>
+void DebugSession::moveFocus(const Request& request) {
+    if (m_state != SessionState::Stopped)
+        return;
+    emit acted();
+    dropReads();
+    m_connection.send(request, this, [this](const Result<Focus>& focus) {
+        if (!focus)
+            report(focus.error());
+        settle(focus ? *focus : m_focus);
+    });
+}
+
+void DebugSession::setFocus(const FocusTarget& target) {
+    moveFocus(SetFocus{{}, target});
+}
+
+void DebugSession::focusWarp(Direction direction) {
+    moveFocus(FocusWarp{.direction = direction});
+}
+
+void DebugSession::assign(const std::string& expression, const std::string& value) {
+    emit acted();
+    ++m_revision;
+    dropReads();
+    m_connection.send(Assign{.expression = expression, .value = value}, this, [this](const auto& reply) {
+        settle(std::nullopt);
+        if (!reply)
+            report(reply.error());
+    });
+}
+
+void DebugSession::console(const std::string& command) {
+    ++m_revision;
+    dropReads();
+    m_consoleRequest = m_connection.send(Console{.command = command}, this, [this](const Result<ConsoleReply>& reply) {
+        emit debuggerPrinted(qt(reply ? reply->text : reply.error().message + '\n'));
+        settle(reply ? reply->focus : std::nullopt);
+    });
+}
+
+void DebugSession::type(const std::string& text, bool endOfInput) {
+    if (m_state != SessionState::Idle)
+        m_connection.send(Input{.text = text, .end = endOfInput});
+}
+
+void DebugSession::saveDump(const std::string& path) {
+    m_connection.send(SaveDump{.path = path}, this, [this, path](const auto& reply) {
+        if (reply)
+            emit dumpSaved(qt(path));
+        else
+            report(reply.error());
+    });
+}
+
+void DebugSession::snapshot(const SnapshotRequest& request, QObject* owner,
+                            std::function<void(const Snapshot&)> handler) {
+    if (m_state != SessionState::Stopped)
+        return;
+    const auto id = std::make_shared<int>();
+    *id = m_connection.send(TakeSnapshot{{}, request}, owner,
+                            [this, id, handler = std::move(handler)](const Result<Snapshot>& reply) {
+                                if (m_reads.erase(*id) == 0)
+                                    return;
+                                if (reply)
+                                    handler(*reply);
+                                else if (reply.error().kind != ErrorKind::WrongState)
+                                    report(reply.error());
+                            });
+    m_reads.insert(*id);
+}
+
+void DebugSession::readLanes(const LanesRequest& request, QObject* owner, LaneHandlers handlers) {
+    if (m_state != SessionState::Stopped)
+        return;
+    if (m_reads.erase(m_laneRead) > 0)
+        m_connection.cancel(m_laneRead);
+    m_laneOwner = owner;
+    m_laneHandlers = std::move(handlers);
+    const auto id = std::make_shared<int>();
+    *id = m_laneRead = m_connection.send(ReadLanes{{}, request}, owner, [this, id](const auto& reply) {
+        if (m_reads.erase(*id) == 0)
+            return;
+        if (!reply && reply.error().kind != ErrorKind::WrongState)
+            report(reply.error());
+        std::exchange(m_laneHandlers, {}).finished(static_cast<bool>(reply));
+    });
+    m_reads.insert(*id);
+}
+
+} // namespace warpglass::client

@@ -1,0 +1,114 @@
+#pragma once
+
+#include "client/AgentConnection.h"
+#include "client/BreakpointList.h"
+#include "protocol/Messages.h"
+
+#include <set>
+
+namespace warpglass::client {
+
+enum class SessionState { Idle, Starting, Running, Stopped, Stopping };
+
+/// The session as a front end sees it.
+///
+/// Staleness is decided here alone: whatever may change what a read would give cancels the reads under way,
+/// and their handlers are never called. `invalidated` then says when to read again.
+class DebugSession : public QObject {
+    Q_OBJECT
+public:
+    explicit DebugSession(const QString& agent, QObject* parent = nullptr);
+
+    SessionState state() const { return m_state; }
+    bool isDump() const { return m_state != SessionState::Idle && !m_launch.dump.empty(); }
+    bool isLiveStop() const { return m_state == SessionState::Stopped && !isDump(); }
+    /// The last launch, also after it has ended.
+    const protocol::LaunchRequest& launched() const { return m_launch; }
+    /// Meaningful while stopped.
+    const Focus& focus() const { return m_focus; }
+    const Stop& lastStop() const { return m_stop; }
+    /// Goes up whenever the program's data may have changed, but not when only the focus moves.
+    unsigned revision() const { return m_revision; }
+    const std::vector<Finding>& findings() const { return m_findings; }
+    const Progress& progress() const { return m_progress; }
+    BreakpointList& breakpoints() { return m_breakpoints; }
+    AgentConnection& connection() { return m_connection; }
+
+    /// Ends the session that is under way, if any, and then starts this one.
+    void launch(const protocol::LaunchRequest& request);
+    void stop();
+    void proceed();
+    void continueAll();
+    void step(StepKind kind);
+    void runTo(const std::string& file, int line);
+    void pause();
+    /// Calls off whatever is taking long: a start, a run, a read or a console command.
+    void cancelWork();
+
+    void setFocus(const FocusTarget& target);
+    void focusWarp(Direction direction);
+    void assign(const std::string& expression, const std::string& value);
+    void console(const std::string& command);
+    void type(const std::string& text, bool endOfInput = false);
+    void saveDump(const std::string& path);
+
+    void snapshot(const SnapshotRequest& request, QObject* owner, std::function<void(const Snapshot&)> handler);
+
+    struct LaneHandlers {
+        std::function<void(const std::vector<LaneRow>&)> rows;
+        std::function<void(bool complete)> finished;
+    };
+    /// Replaces the last read of lanes, if that is still under way.
+    void readLanes(const LanesRequest& request, QObject* owner, LaneHandlers handlers);
+
+signals:
+    void stateChanged();
+    void stopped(const warpglass::Stop& stop);
+    void focusChanged();
+    /// What was read before may no longer be true, and nothing can be read yet.
+    void outdated();
+    /// The program is stopped, and what was read before may no longer be true.
+    void invalidated();
+    void ended(const warpglass::Ending& ending);
+    /// The user has asked the stopped program for something new.
+    void acted();
+    /// Something that the user asked for was refused.
+    void failed(const warpglass::Error& error);
+    void findingAdded(const warpglass::Finding& finding);
+    void findingsCleared();
+    void progressChanged();
+    void programPrinted(const QString& text);
+    void debuggerPrinted(const QString& text);
+    void dumpSaved(const QString& path);
+
+private:
+    void listen();
+    void enter(SessionState state);
+    void finish(const Ending& ending);
+    void dropReads();
+    void report(const Error& error);
+    void settle(const std::optional<Focus>& focus);
+    template <typename Request>
+    void move(const Request& request);
+    template <typename Request>
+    void moveFocus(const Request& request);
+
+    AgentConnection m_connection;
+    BreakpointList m_breakpoints;
+    SessionState m_state = SessionState::Idle;
+    protocol::LaunchRequest m_launch;
+    std::optional<protocol::LaunchRequest> m_nextLaunch;
+    Stop m_stop;
+    Focus m_focus;
+    std::vector<Finding> m_findings;
+    Progress m_progress;
+    unsigned m_revision = 0;
+
+    std::set<int> m_reads;
+    int m_laneRead = 0;
+    QPointer<QObject> m_laneOwner;
+    LaneHandlers m_laneHandlers;
+    int m_consoleRequest = 0;
+};
+
+} // namespace warpglass::client

@@ -1,0 +1,89 @@
+#include "client/Profile.h"
+
+#include "client/Strings.h"
+#include "core/SourcePath.h"
+
+#include <algorithm>
+
+namespace warpglass::client {
+
+Profile::Profile(const QString& path, BreakpointList& breakpoints) : m_file(path), m_breakpoints(breakpoints) {
+    auto loaded = m_file.load();
+    m_settings = std::move(loaded.settings);
+    m_loadProblem = std::move(loaded.problem);
+    m_saveTimer.setSingleShot(true);
+    m_saveTimer.setInterval(200);
+    connect(&m_saveTimer, &QTimer::timeout, this, &Profile::save);
+    connect(&m_breakpoints, &BreakpointList::changed, this, &Profile::takeBreakpoints);
+    m_breakpoints.reset(configuration().breakpoints);
+    m_saved = m_settings;
+}
+
+Profile::~Profile() {
+    disconnect();
+    save();
+}
+
+void Profile::edit(const std::function<void(Settings&)>& change) {
+    const auto before = m_settings;
+    change(m_settings);
+    if (m_settings == before)
+        return;
+    if (configuration().breakpoints != before.configuration().breakpoints)
+        m_breakpoints.reset(configuration().breakpoints);
+    m_saveTimer.start();
+    emit changed();
+}
+
+void Profile::useProgram(const Launch& launch) {
+    edit([&](Settings& settings) {
+        auto& all = settings.configurations;
+        const auto indexOf = [&](const std::string& program) {
+            const auto runsIt = [&](const Configuration& each) { return each.launch.program == program; };
+            return static_cast<unsigned>(std::find_if(all.begin(), all.end(), runsIt) - all.begin());
+        };
+        if (settings.configuration().launch.program != launch.program)
+            settings.active = indexOf(launch.program) < all.size() ? indexOf(launch.program) : indexOf("");
+        if (settings.active == all.size())
+            all.emplace_back();
+        auto& chosen = settings.configuration().launch;
+        if (chosen.program.empty())
+            chosen = launch;
+        else if (!launch.args.empty())
+            chosen.args = launch.args;
+    });
+}
+
+void Profile::rememberDump(const std::string& path) {
+    constexpr std::size_t mostRecent = 5;
+    edit([&](Settings& settings) {
+        std::erase(settings.recentDumps, path);
+        settings.recentDumps.insert(settings.recentDumps.begin(), path);
+        settings.recentDumps.resize(std::min(settings.recentDumps.size(), mostRecent));
+    });
+}
+
+void Profile::takeBreakpoints() {
+    auto lasting = m_breakpoints.all();
+    std::erase_if(lasting, [](const Breakpoint& each) { return each.kind == BreakpointKind::Console; });
+    if (std::exchange(m_settings.configuration().breakpoints, lasting) != lasting)
+        m_saveTimer.start();
+}
+
+void Profile::save() {
+    if (m_settings == m_saved)
+        return;
+    if (const auto saved = m_file.save(m_settings))
+        m_saved = m_settings;
+    else
+        emit saveFailed(qt(saved.error().message));
+}
+
+std::string displayName(const Configuration& configuration) {
+    if (!configuration.name.empty())
+        return configuration.name;
+    return configuration.launch.program.empty() ? "No program yet"
+                                                : std::string(baseName(configuration.launch.program));
+}
+
+} // namespace warpglass::client

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "client/BreakpointList.h"
+#include "client/Settings.h"
+
+#include <QTimer>
+#include <functional>
+
+namespace warpglass::client {
+
+/// The user's settings while the program runs. Every change is saved a moment later,
+/// and the breakpoint list always belongs to the active configuration.
+class Profile : public QObject {
+    Q_OBJECT
+public:
+    Profile(const QString& path, BreakpointList& breakpoints);
+    ~Profile() override;
+
+    const Settings& settings() const { return m_settings; }
+    const Configuration& configuration() const { return m_settings.configuration(); }
+    /// What was wrong with the file, if anything.
+    const std::string& loadProblem() const { return m_loadProblem; }
+
+    void edit(const std::function<void(Settings&)>& change);
+    /// Makes the configuration for this program the active one, adding it if need be.
+    void useProgram(const Launch& launch);
+    void rememberDump(const std::string& path);
+
+signals:
+    void changed();
+    void saveFailed(const QString& message);
+
+private:
+    void save();
+    void takeBreakpoints();
+
+    SettingsFile m_file;
+    BreakpointList& m_breakpoints;
+    Settings m_settings;
+    Settings m_saved;
+    std::string m_loadProblem;
+    QTimer m_saveTimer;
+};
+
+/// The name under which a configuration is listed.
+std::string displayName(const Configuration& configuration);
+
+} // namespace warpglass::client

@@ -1,0 +1,89 @@
+#include "client/Settings.h"
+
+#include "client/Strings.h"
+#include "protocol/CoreFields.h"
+
+#include <QDateTime>
+#include <QDir>
+#include <QSaveFile>
+#include <QStringDecoder>
+
+namespace warpglass::protocol {
+
+WG_NAMES(client::Theme, {System, "system"}, {Light, "light"}, {Dark, "dark"});
+WG_FIELDS(client::Configuration, name, launch, breakpoints, watches, warpWatch);
+WG_FIELDS(client::Layout, geometry, docks, openFiles, warpWatchScope);
+WG_FIELDS(client::Settings, version, configurations, active, sourceFolders, recentDumps, cudaGdb, theme, layout);
+
+} // namespace warpglass::protocol
+
+namespace warpglass::client {
+namespace {
+
+/// Notepad and PowerShell save UTF-16, with a byte-order mark.
+std::string asUtf8(const QByteArray& bytes) {
+    const auto encoding = QStringConverter::encodingForData(bytes);
+    return encoding ? QString(QStringDecoder(*encoding)(bytes)).toStdString() : bytes.toStdString();
+}
+
+} // namespace
+
+SettingsFile::Loaded SettingsFile::load() {
+    QFile file(m_path);
+    if (!file.exists())
+        return {};
+    if (!file.open(QIODevice::ReadOnly))
+        return leaveAlone("cannot be read: " + file.errorString().toStdString());
+    auto json = protocol::parseJson(asUtf8(file.readAll()));
+    file.close();
+    if (!json)
+        return setAside(json.error().message);
+
+    const auto version = json->is_object() ? (*json)["version"] : protocol::Json();
+    if (!version.is_number_unsigned() || version == 0)
+        return setAside("It has no format version.");
+    if (version > Settings::currentVersion)
+        return leaveAlone("are from a later release of Warpglass");
+    auto settings = protocol::decode<Settings>(std::make_shared<const protocol::Json>(std::move(*json)));
+    if (!settings)
+        return setAside(settings.error().message);
+    if (settings->configurations.empty())
+        settings->configurations.emplace_back();
+    if (settings->active >= settings->configurations.size())
+        settings->active = 0;
+    return {std::move(*settings), ""};
+}
+
+SettingsFile::Loaded SettingsFile::leaveAlone(const std::string& why) {
+    m_mayWrite = false;
+    return {.problem = concat("The settings in ", m_path.toStdString(), " ", why,
+                              ". The file is left as it is, and changes made now will not be saved.")};
+}
+
+SettingsFile::Loaded SettingsFile::setAside(const std::string& why) {
+    const auto stem = m_path + ".damaged-" + QDateTime::currentDateTime().toString("yyyyMMdd-HHmmss");
+    auto aside = stem;
+    for (int copy = 2; QFile::exists(aside); ++copy)
+        aside = stem + '-' + QString::number(copy);
+    if (!QFile::rename(m_path, aside))
+        return leaveAlone("are damaged, and cannot be moved aside");
+    return {.problem = concat("The settings file was damaged, so Warpglass starts afresh. ", why, " It is kept as ",
+                              aside.toStdString())};
+}
+
+Status SettingsFile::save(const Settings& settings) const {
+    if (!m_mayWrite)
+        return Done{};
+    QDir().mkpath(QFileInfo(m_path).path());
+    const auto text = protocol::printJson(protocol::toJson(settings), 2) + '\n';
+    QSaveFile file(m_path);
+    // Environment variables are in it, and they may hold secrets.
+    if (file.open(QIODevice::WriteOnly))
+        file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
+    if (!file.isOpen() || file.write(text.data(), static_cast<qint64>(text.size())) < 0 || !file.commit())
+        return failure(concat("The settings cannot be saved to ", m_path.toStdString(), ": ",
+                              file.errorString().toStdString(), "."));
+    return Done{};
+}
+
+} // namespace warpglass::client

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/Breakpoint.h"
+#include "core/Launch.h"
+#include "core/Values.h"
+
+#include <QString>
+
+namespace warpglass::client {
+
+/// One program to debug, with all that the user has set up for it.
+struct Configuration {
+    std::string name;
+    Launch launch;
+    std::vector<Breakpoint> breakpoints;
+    std::vector<std::string> watches;
+    std::vector<std::string> warpWatch; ///< The columns of Warp Watch.
+
+    bool operator==(const Configuration&) const = default;
+};
+
+enum class Theme { System, Light, Dark };
+
+struct Layout {
+    std::string geometry; ///< Qt's own bytes, in Base64.
+    std::string docks;
+    std::vector<std::string> openFiles;
+    LaneScope warpWatchScope = LaneScope::Warp;
+
+    bool operator==(const Layout&) const = default;
+};
+
+struct Settings {
+    static constexpr int currentVersion = 1;
+
+    int version = currentVersion;
+    std::vector<Configuration> configurations{Configuration{}}; ///< Never empty; the first may have no program yet.
+    unsigned active = 0;
+    std::vector<std::string> sourceFolders;
+    std::vector<std::string> recentDumps;
+    std::string cudaGdb;
+    Theme theme = Theme::System;
+    Layout layout;
+
+    bool operator==(const Settings&) const = default;
+    Configuration& configuration() { return configurations[active]; }
+    const Configuration& configuration() const { return configurations[active]; }
+};
+
+/// The settings on disk. Whatever goes wrong, what the file held is never lost.
+class SettingsFile {
+public:
+    struct Loaded {
+        Settings settings;
+        std::string problem; ///< For the user; empty when all is well.
+    };
+
+    explicit SettingsFile(QString path) : m_path(std::move(path)) {}
+
+    /// Sets a damaged file aside. One that is from a later release, or cannot be read, is left alone and never saved
+    /// to.
+    Loaded load();
+    /// Replaces the file in one step, or not at all.
+    Status save(const Settings& settings) const;
+
+private:
+    Loaded leaveAlone(const std::string& why);
+    Loaded setAside(const std::string& why);
+
+    QString m_path;
+    bool m_mayWrite = true;
+};
+
+} // namespace warpglass::client

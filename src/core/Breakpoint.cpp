@@ -1,0 +1,84 @@
+#include "core/Breakpoint.h"
+
+#include "core/Expression.h"
+#include "core/SourcePath.h"
+#include "core/Text.h"
+
+namespace warpglass {
+namespace {
+
+/// The position of the word "if", which a condition follows.
+std::size_t findIf(std::string_view spec) {
+    for (auto at = spec.find("if", 1); at != std::string_view::npos; at = spec.find("if", at + 1)) {
+        const auto after = spec.substr(at + 2, 1);
+        if (trim(spec.substr(at - 1, 1)).empty() && (trim(after).empty() || after == "("))
+            return at;
+    }
+    return std::string_view::npos;
+}
+
+} // namespace
+
+std::string describePlace(const Breakpoint& breakpoint) {
+    switch (breakpoint.kind) {
+    case BreakpointKind::Line:
+        return concat(baseName(breakpoint.file), ":", breakpoint.line);
+    case BreakpointKind::EveryLaunch:
+        return "Every kernel launch";
+    case BreakpointKind::ApiError:
+        return "Any CUDA API error";
+    case BreakpointKind::Function:
+    case BreakpointKind::Console:
+        break;
+    }
+    return breakpoint.function;
+}
+
+Result<std::string> fullCondition(const Breakpoint& breakpoint) {
+    auto ranges = toCondition(breakpoint.threads);
+    const auto typed = trim(breakpoint.condition);
+    if (typed.empty())
+        return ranges;
+    WG_TRY(condition, expandCoordinateMacros(typed));
+    WG_CHECK(checkReadOnly(typed));
+    return ranges.empty() ? condition : concat(ranges, " && (", condition, ")");
+}
+
+Status validate(const Breakpoint& breakpoint) {
+    if (breakpoint.kind == BreakpointKind::Line && (breakpoint.file.empty() || breakpoint.line < 1))
+        return badInput("A line breakpoint needs a file and a line number from 1.");
+    if (breakpoint.kind == BreakpointKind::Function && trim(breakpoint.function).empty())
+        return badInput("A kernel breakpoint needs the name of a kernel or function.");
+    if (breakpoint.launch == 0U)
+        return badInput("Launches are counted from 1.");
+    WG_CHECK(fullCondition(breakpoint));
+    return Done{};
+}
+
+Result<Breakpoint> parseBreakpoint(std::string_view spec) {
+    Breakpoint breakpoint;
+    auto place = trim(spec);
+    if (const auto at = findIf(place); at != std::string_view::npos) {
+        breakpoint.condition = trim(place.substr(at + 2));
+        place = trim(place.substr(0, at));
+        if (breakpoint.condition.empty())
+            return badInput(concat("The breakpoint \"", spec, "\" has no condition after \"if\"."));
+    }
+
+    const auto colon = place.rfind(':');
+    const bool scoped = colon != std::string_view::npos && colon > 0 && place[colon - 1] == ':';
+    const bool looksLikeLine = !place.empty() && (contains(place, ".") || parseNumber<int>(place));
+    if (colon != std::string_view::npos && !scoped) {
+        breakpoint.file = trim(place.substr(0, colon));
+        breakpoint.line = parseNumber<int>(trim(place.substr(colon + 1))).value_or(0);
+    } else if (!looksLikeLine) {
+        breakpoint.kind = BreakpointKind::Function;
+        breakpoint.function = place;
+    }
+    if (breakpoint.function.empty() && (breakpoint.file.empty() || breakpoint.line < 1))
+        return badInput(concat("The breakpoint \"", spec, "\" is neither FILE:LINE nor a kernel's name."));
+    WG_CHECK(validate(breakpoint));
+    return breakpoint;
+}
+
+} // namespace warpglass

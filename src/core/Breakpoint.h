@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/Result.h"
+#include "core/ThreadFilter.h"
+
+namespace warpglass {
+
+/// Chosen by the front end, from 1 up. Those made in cuda-gdb's console get negative ones from the agent.
+enum class BreakpointId : int {};
+
+enum class BreakpointKind {
+    Line,
+    Function,
+    EveryLaunch,
+    ApiError,
+    Console, ///< A watchpoint, catchpoint or the like, made in cuda-gdb's console. It ends with the run.
+};
+
+/// What the user wants. `BreakpointStatus` is what became of it.
+struct Breakpoint {
+    BreakpointId id{};
+    BreakpointKind kind = BreakpointKind::Line;
+    std::string file;
+    int line = 0;
+    std::string function; ///< For `Console`, a description.
+    bool enabled = true;
+    ThreadFilter threads;
+    std::string condition;
+    std::optional<unsigned> launch; ///< Only in this launch of the kernel, counted from 1.
+    unsigned firstHit = 1;          ///< Earlier hits are counted and passed.
+
+    bool operator==(const Breakpoint&) const = default;
+};
+
+enum class BindState {
+    Waiting, ///< For its module to load.
+    Bound,
+    Moved, ///< Bound, on another line than the one asked for.
+    Failed,
+    NeverBound, ///< It was still waiting when the program ended.
+};
+
+struct BreakpointStatus {
+    BreakpointId id{};
+    BindState state = BindState::Waiting;
+    std::string file; ///< Where it bound, if it did.
+    int line = 0;
+    std::string reason;
+    unsigned hits = 0;
+
+    bool operator==(const BreakpointStatus&) const = default;
+};
+
+/// True for the kinds that have a place in the code, and so take conditions.
+inline bool hasPlace(BreakpointKind kind) {
+    return kind == BreakpointKind::Line || kind == BreakpointKind::Function;
+}
+
+/// "big_grid.cu:22", "saxpy", "Every kernel launch".
+std::string describePlace(const Breakpoint& breakpoint);
+
+/// The thread ranges and the user's condition as one C condition, which may be empty.
+Result<std::string> fullCondition(const Breakpoint& breakpoint);
+
+Status validate(const Breakpoint& breakpoint);
+
+/// Reads "FILE:LINE" or "KERNEL", optionally followed by "if CONDITION".
+Result<Breakpoint> parseBreakpoint(std::string_view spec);
+
+} // namespace warpglass

@@ -1,0 +1,182 @@
+#include "core/Expression.h"
+
+#include "core/Text.h"
+
+#include <algorithm>
+
+namespace warpglass {
+namespace {
+
+struct Token {
+    std::string_view text;
+    int depth = 0; ///< The number of brackets around it. A bracket counts as outside its own pair.
+};
+
+using Tokens = std::vector<Token>;
+
+std::optional<std::size_t> tokenLength(std::string_view text) {
+    if (isIdentifierCharacter(text[0]))
+        return std::find_if_not(text.begin(), text.end(), isIdentifierCharacter) - text.begin();
+    if (text[0] == '"' || text[0] == '\'') {
+        for (std::size_t at = 1; at < text.size(); at += text[at] == '\\' ? 2 : 1) {
+            if (text[at] == text[0])
+                return at + 1;
+        }
+        return std::nullopt;
+    }
+    for (const std::string_view symbol : {"<<=", ">>=", "==", "!=", "<=", ">=", "&&", "||", "++", "--", "->",
+                                          "<<",  ">>",  "::", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="}) {
+        if (text.starts_with(symbol))
+            return symbol.size();
+    }
+    return 1;
+}
+
+/// Gives nothing when brackets or quotes do not pair up.
+std::optional<Tokens> tokenize(std::string_view text) {
+    Tokens tokens;
+    std::string closers;
+    for (text = trim(text); !text.empty(); text = trim(text.substr(tokens.back().text.size()))) {
+        const auto length = tokenLength(text);
+        if (!length)
+            return std::nullopt;
+        if (contains(")]}", text.substr(0, 1))) {
+            if (!closers.ends_with(text[0]))
+                return std::nullopt;
+            closers.pop_back();
+        }
+        tokens.push_back({text.substr(0, *length), static_cast<int>(closers.size())});
+        if (const auto kind = std::string_view("([{").find(text[0]); kind != std::string_view::npos)
+            closers += ")]}"[kind];
+    }
+    return closers.empty() ? std::optional(tokens) : std::nullopt;
+}
+
+bool assigns(const Token& token) {
+    const auto text = token.text;
+    const bool compares = text == "==" || text == "!=" || text == "<=" || text == ">=";
+    return text == "++" || text == "--" || (text.ends_with('=') && !compares);
+}
+
+std::string_view textOf(const Token* first, const Token* end) {
+    const auto last = (end - 1)->text;
+    return {first->text.data(), static_cast<std::size_t>(last.data() + last.size() - first->text.data())};
+}
+
+/// Narrows the filter if the tokens read like `blockIdx.x < 3`.
+bool narrow(ThreadFilter& filter, const Token* token, const Token* end) {
+    if (end - token != 5 || token[1].text != "." || (token[0].text != "blockIdx" && token[0].text != "threadIdx"))
+        return false;
+    const auto axis = token[2].text.size() == 1 ? std::string_view("xyz").find(token[2].text) : std::string_view::npos;
+    const auto number = parseNumber<std::uint32_t>(token[4].text);
+    const bool octal = token[4].text.size() > 1 && token[4].text.starts_with('0');
+    if (axis == std::string_view::npos || !number || octal || *number == Range::unbounded)
+        return false;
+
+    const auto comparison = token[3].text;
+    Range wanted;
+    if (comparison == "==")
+        wanted = {*number, *number};
+    else if (comparison == "<=" || (comparison == "<" && *number > 0))
+        wanted.last = comparison == "<" ? *number - 1 : *number;
+    else if (comparison == ">=" || comparison == ">")
+        wanted.first = comparison == ">" ? *number + 1 : *number;
+    else
+        return false;
+    Range& range = (token[0].text == "blockIdx" ? filter.block : filter.thread)[axis];
+    range = {std::max(range.first, wanted.first), std::min(range.last, wanted.last)};
+    return true;
+}
+
+void splitTerms(const Token* first, const Token* end, ThreadFilter& filter, std::vector<std::string>& rest) {
+    if (first == end)
+        return;
+    const int depth = first->depth;
+    const auto findOuter = [&](const Token* from, std::string_view text) {
+        return std::find_if(from, end, [&](const Token& token) { return token.depth == depth && token.text == text; });
+    };
+    const bool chain = findOuter(first, "||") == end && findOuter(first, "?") == end && findOuter(first, ",") == end;
+    if (chain && findOuter(first, "&&") != end) {
+        for (const Token* term = first; term != end;) {
+            const Token* termEnd = findOuter(term, "&&");
+            splitTerms(term, termEnd, filter, rest);
+            term = termEnd == end ? end : termEnd + 1;
+        }
+        return;
+    }
+    constexpr int deepestUnwrapped = 16;
+    if (first->text == "(" && findOuter(first, ")") == end - 1 && depth < deepestUnwrapped)
+        splitTerms(first + 1, end - 1, filter, rest);
+    else if (!narrow(filter, first, end))
+        rest.push_back(concat("(", textOf(first, end), ")"));
+}
+
+} // namespace
+
+Status checkReadOnly(std::string_view expression) {
+    const auto tokens = tokenize(expression);
+    if (!tokens)
+        return badInput(concat("The brackets or quotes in \"", expression, "\" do not pair up."));
+    if (tokens->empty())
+        return badInput("The expression is empty.");
+    if (const auto found = std::find_if(tokens->begin(), tokens->end(), assigns); found != tokens->end()) {
+        return badInput(concat("\"", expression, "\" would change the program with ", found->text,
+                               found->text == "=" ? ". To compare, write ==." : "."));
+    }
+    return Done{};
+}
+
+Result<std::string> expandCoordinateMacros(std::string_view condition) {
+    std::string text(condition);
+    for (const std::string_view builtin : {"blockIdx", "threadIdx"}) {
+        const auto macro = concat("@", builtin);
+        for (auto start = text.find(macro); start != std::string::npos; start = text.find(macro, start)) {
+            const auto end = text.find(')', start);
+            const auto arguments = end == std::string::npos
+                                       ? std::string_view()
+                                       : trim(std::string_view(text).substr(0, end + 1).substr(start + macro.size()));
+            const auto index = parseTriple<ThreadTag>(arguments);
+            if (!index)
+                return badInput(concat(macro, " takes up to three whole numbers, as in ", macro, "(4,0,0)."));
+            text.replace(start, end + 1 - start,
+                         concat("(", builtin, ".x==", index->x, " && ", builtin, ".y==", index->y, " && ", builtin,
+                                ".z==", index->z, ")"));
+        }
+    }
+    return text;
+}
+
+std::string expandArrayView(std::string_view expression) {
+    const auto tokens = tokenize(expression);
+    if (!tokens || tokens->size() < 3)
+        return std::string(expression);
+    const Token* comma = &(*tokens)[tokens->size() - 2];
+    const auto length = parseNumber<std::uint32_t>(tokens->back().text);
+    if (comma->text != "," || !length)
+        return std::string(expression);
+    return concat(asOperand(textOf(tokens->data(), comma)), "[0]@", *length);
+}
+
+std::string asOperand(std::string_view expression) {
+    const auto isPostfixPart = [](const Token& token) {
+        return token.depth > 0 || isIdentifierCharacter(token.text[0]) || token.text == "." || token.text == "->" ||
+               token.text == "::" || token.text == "[" || token.text == "]";
+    };
+    const auto tokens = tokenize(expression);
+    if (tokens && std::all_of(tokens->begin(), tokens->end(), isPostfixPart))
+        return std::string(expression);
+    return concat("(", expression, ")");
+}
+
+SplitCondition splitCondition(std::string_view condition) {
+    const auto tokens = tokenize(condition);
+    if (!tokens)
+        return {{}, std::string(condition)};
+    SplitCondition split;
+    std::vector<std::string> rest;
+    splitTerms(tokens->data(), tokens->data() + tokens->size(), split.filter, rest);
+    split.rest = join(rest, " && ");
+    return split;
+}
+
+} // namespace warpglass

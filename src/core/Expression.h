@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/Result.h"
+#include "core/ThreadFilter.h"
+
+/// What can be told about a C expression from its text alone.
+namespace warpglass {
+
+/// Refuses an expression that is empty, has unpaired brackets or quotes, or would change the program.
+Status checkReadOnly(std::string_view expression);
+
+/// Rewrites Nsight's `@blockIdx(x,y,z)` and `@threadIdx(x,y,z)` as C.
+Result<std::string> expandCoordinateMacros(std::string_view condition);
+
+/// Rewrites Visual Studio's `pointer,100` as an array of that length.
+std::string expandArrayView(std::string_view expression);
+
+/// Adds brackets unless a postfix operator can follow the expression as it is.
+std::string asOperand(std::string_view expression);
+
+/// A condition holds in a thread when the filter includes it and `rest` is empty or true.
+struct SplitCondition {
+    ThreadFilter filter;
+    std::string rest;
+};
+
+/// Takes the plain comparisons of coordinates out of a chain of `&&`, so that they need no debugger to test.
+SplitCondition splitCondition(std::string_view condition);
+
+} // namespace warpglass

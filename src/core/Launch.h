@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/Result.h"
+
+#include <map>
+#include <vector>
+
+namespace warpglass {
+
+/// How to start a program. Paths are the target's.
+struct Launch {
+    std::string program;
+    std::vector<std::string> args;
+    std::map<std::string, std::string> env; ///< On top of the agent's own environment.
+    std::string cwd;
+    std::string gpu; ///< A CUDA device index or a UUID; empty for all that the program would see anyway.
+
+    bool operator==(const Launch&) const = default;
+};
+
+/// Reads "NAME=VALUE".
+Result<std::pair<std::string, std::string>> parseEnvironmentEntry(std::string_view entry);
+
+Status checkEnvironmentName(std::string_view name);
+
+/// Splits a line into arguments. Quotes and backslashes work as in a POSIX shell; nothing is expanded.
+Result<std::vector<std::string>> splitArguments(std::string_view line);
+
+/// The inverse of `splitArguments`, and safe to hand to a POSIX shell.
+std::string joinArguments(const std::vector<std::string>& arguments);
+
+std::string shellQuote(std::string_view word);
+
+} // namespace warpglass

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+/// Paths as debug information records them. They belong to another machine as often as not, so they are only text.
+namespace warpglass {
+
+std::string_view baseName(std::string_view path);
+
+/// How many trailing components two paths share; 0 when even their file names differ.
+std::size_t sharedSuffixDepth(std::string_view first, std::string_view second);
+
+/// True for the headers of the compiler, the system and the CUDA toolkit.
+bool isSystemSource(std::string_view path);
+
+/// True for the files that nvcc makes and deletes during a build, and for names that are no file at all.
+bool isGeneratedSource(std::string_view path);
+
+} // namespace warpglass

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "core/Breakpoint.h"
+#include "core/Coordinates.h"
+
+namespace warpglass {
+
+struct Frame {
+    int level = 0;
+    std::string function;
+    std::string file; ///< As the debug information records it; empty without any.
+    int line = 0;
+    std::uint64_t address = 0;
+    std::string library;
+};
+
+struct Kernel {
+    KernelId id{};
+    std::string name; ///< Without a parameter list.
+    Extent gridDim;
+    Extent blockDim;
+    std::string status;
+    bool resident = false; ///< Whether any of its threads are on the GPU now.
+};
+
+struct HostThread {
+    int id = 0;
+    std::string name;
+    std::string function;
+};
+
+enum class LaneState {
+    Active,
+    Inactive, ///< Alive, but waiting while its warp runs another branch.
+    Exited,
+};
+
+inline std::string_view describe(LaneState state) {
+    return state == LaneState::Active ? "active" : state == LaneState::Inactive ? "inactive" : "exited";
+}
+
+struct GpuFocus {
+    Kernel kernel;
+    BlockIdx block;
+    ThreadIdx thread;
+    unsigned activeLanes = 0; ///< In its warp.
+    unsigned liveLanes = 0;
+    LaneState state = LaneState::Active;
+
+    GpuThread id() const { return {kernel.id, block, thread}; }
+};
+
+/// The thread and frame that every view shows.
+struct Focus {
+    std::optional<GpuFocus> gpu; ///< Absent on the host.
+    int hostThread = 0;
+    Frame frame;
+};
+
+/// Where to move the focus. What is left out stays, as far as it can.
+struct FocusTarget {
+    std::optional<KernelId> kernel;
+    std::optional<BlockIdx> block;
+    std::optional<ThreadIdx> thread;
+    std::optional<int> hostThread;
+    std::optional<int> frame;
+};
+
+enum class Direction { Next, Previous };
+
+enum class StepKind { Over, Into, Out };
+
+enum class StopReason { Breakpoint, Step, Paused, Fault, ApiError };
+
+/// Who moved in a step on the GPU.
+enum class StepScope { Warp, Block };
+
+struct Stop {
+    StopReason reason = StopReason::Paused;
+    std::string description;
+    std::optional<BreakpointId> breakpoint;
+    std::optional<StepScope> moved;
+    Focus focus;
+};
+
+/// How a session ended.
+struct Ending {
+    std::optional<int> exitCode; ///< 128 + N after signal N; absent when the program did not end by itself.
+    std::optional<std::string> failure;
+};
+
+} // namespace warpglass

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <charconv>
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpglass {
+
+namespace detail {
+inline void append(std::string& text, std::string_view part) {
+    text += part;
+}
+
+template <std::integral Number>
+void append(std::string& text, Number number) {
+    static_assert(!std::same_as<Number, char>, "pass a character as a string");
+    text += std::to_string(number);
+}
+} // namespace detail
+
+/// Joins strings and integers.
+template <typename... Parts>
+std::string concat(const Parts&... parts) {
+    std::string text;
+    (detail::append(text, parts), ...);
+    return text;
+}
+
+/// Accepts only a text that is a number from end to end.
+template <std::integral Number>
+std::optional<Number> parseNumber(std::string_view text, int base = 10) {
+    Number number{};
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, number, base);
+    return error == std::errc{} && stop == end ? std::optional(number) : std::nullopt;
+}
+
+std::optional<std::uint64_t> parseHex(std::string_view text);
+std::string toHex(std::uint64_t number);
+
+std::string_view trim(std::string_view text);
+bool contains(std::string_view text, std::string_view part);
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+bool isIdentifierCharacter(char character);
+bool isIdentifier(std::string_view text);
+
+/// The text between the first `before` and the next `after`.
+std::optional<std::string_view> between(std::string_view text, std::string_view before, std::string_view after);
+
+/// The length of the longest prefix that does not end inside a UTF-8 sequence.
+std::size_t completeUtf8Length(std::string_view bytes);
+
+/// "1 warp", "8 warps".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+} // namespace warpglass

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "core/Stop.h"
+
+#include <vector>
+
+namespace warpglass {
+
+enum class ValueState { Read, OptimizedOut, Unreadable };
+
+/// What came of reading an expression. Unless it was read, the text is the reason why not.
+struct Value {
+    ValueState state = ValueState::Unreadable;
+    std::string text;
+
+    bool operator==(const Value&) const = default;
+    bool wasRead() const { return state == ValueState::Read; }
+};
+
+enum class VariableShape { Scalar, Pointer, Struct, Array };
+
+struct Variable {
+    std::string name;
+    std::string expression; ///< Reads, expands or assigns it. Empty when no expression can name it.
+    std::string type;
+    std::string space; ///< "register", "shared", "local" and so on; empty on the host.
+    Value value;
+    VariableShape shape = VariableShape::Scalar;
+    std::uint64_t children = 0; ///< Exact for an array; otherwise only nonzero when it has any.
+};
+
+/// The members of a struct, the target of a pointer, or `count` elements of an array from `start`.
+struct PageRequest {
+    std::string expression;
+    std::uint64_t start = 0;
+    std::uint64_t count = 0;
+
+    bool operator==(const PageRequest&) const = default;
+};
+
+struct Page {
+    PageRequest request;
+    std::vector<Variable> variables;
+};
+
+/// Everything that the visible panels want at a stop, so that one round trip serves them all.
+struct SnapshotRequest {
+    bool stack = false;
+    bool kernels = false;
+    bool locals = false;
+    std::vector<std::string> watches;
+    std::vector<PageRequest> pages;
+};
+
+struct Snapshot {
+    std::vector<Frame> stack;
+    std::vector<HostThread> hostThreads;
+    std::vector<Kernel> kernels;
+    std::vector<Variable> locals;
+    std::vector<Variable> watches;
+    std::vector<Page> pages;
+};
+
+enum class LaneScope { Thread, Warp, Block };
+
+struct LanesRequest {
+    std::vector<std::string> expressions;
+    LaneScope scope = LaneScope::Warp;
+    bool whole = false; ///< Gives long arrays and strings in full.
+};
+
+struct LaneRow {
+    ThreadIdx thread;
+    unsigned position = 0; ///< In the block, with x running fastest.
+    LaneState state = LaneState::Exited;
+    std::string file;
+    int line = 0;
+    std::vector<Value> values; ///< One for each expression.
+};
+
+} // namespace warpglass

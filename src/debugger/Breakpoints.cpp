@@ -1,0 +1,113 @@
+#include "debugger/Breakpoints.h"
+
+#include "core/SourcePath.h"
+#include "core/Text.h"
+#include "debugger/Decoders.h"
+#include "debugger/MiChannel.h"
+
+namespace warpglass::debugger {
+namespace {
+
+std::string toString(BreakpointNumber number) {
+    return concat(static_cast<int>(number));
+}
+
+/// A pattern for the function's own name, without its scope and template arguments.
+std::string namePattern(const std::string& signature) {
+    const auto name = withoutParameters(signature);
+    const auto plain = std::string_view(name).substr(0, name.find('<'));
+    const auto word = plain.substr(plain.find_last_of(": ") + 1);
+    return isIdentifier(word) ? concat("\\<", word, "\\>") : "operator";
+}
+
+} // namespace
+
+Result<Installed> Breakpoints::insertAtLine(const std::string& file, int line) {
+    return insert(concat("--source ", mi::quote(file), " --line ", line));
+}
+
+Result<Installed> Breakpoints::insertAtFunction(const std::string& function) {
+    return insert("--function " + mi::quote(function));
+}
+
+Result<Installed> Breakpoints::insert(const std::string& place) {
+    WG_TRY(reply, m_channel.run("-break-insert -f " + place));
+    if (!reply.results.has("bkpt"))
+        return badInput(concat("cuda-gdb set no breakpoint. ", trim(reply.log)));
+    return decodeBreakpoint(reply.results["bkpt"]);
+}
+
+Result<Installed> Breakpoints::setCondition(BreakpointNumber number, const std::string& condition) {
+    WG_CHECK(m_channel.run(condition.empty()
+                               ? "-break-condition " + toString(number)
+                               : concat("-break-condition --force ", toString(number), " ", mi::quote(condition))));
+    WG_TRY(reply, m_channel.run("-break-info " + toString(number)));
+    const auto& rows = tableRows(reply.results);
+    if (rows.empty())
+        return badInput("cuda-gdb no longer has the breakpoint.");
+    return decodeBreakpoint(rows.front());
+}
+
+Result<std::string> Breakpoints::explainCondition(BreakpointNumber number, const std::string& condition) {
+    WG_TRY(replies, m_channel.runAll({concat("-break-condition ", toString(number), " ", mi::quote(condition))}));
+    if (!replies[0].succeeded)
+        return replies[0].message();
+    return std::string(trim(between(replies[0].log, "disabling:\n", "\n").value_or("")));
+}
+
+Status Breakpoints::setEnabled(BreakpointNumber number, bool enabled) {
+    WG_CHECK(m_channel.run((enabled ? "-break-enable " : "-break-disable ") + toString(number)));
+    return Done{};
+}
+
+Status Breakpoints::remove(BreakpointNumber number) {
+    WG_CHECK(m_channel.runAll({"-break-delete " + toString(number)}));
+    return Done{};
+}
+
+Result<std::vector<Installed>> Breakpoints::list() {
+    WG_TRY(reply, m_channel.run("-break-list"));
+    std::vector<Installed> all;
+    for (const auto& row : tableRows(reply.results))
+        all.push_back(decodeBreakpoint(row));
+    return all;
+}
+
+Status Breakpoints::apply(const StopSettings& settings) {
+    const auto change = [&](bool StopSettings::*setting, const char* name, const char* on, const char* off) -> Status {
+        if (settings.*setting != m_settings.*setting)
+            WG_CHECK(m_channel.run(concat("-gdb-set cuda ", name, " ", settings.*setting ? on : off)));
+        m_settings.*setting = settings.*setting;
+        return Done{};
+    };
+    WG_CHECK(change(&StopSettings::announceLaunches, "kernel_events", "application", "none"));
+    WG_CHECK(change(&StopSettings::atKernelEntry, "break_on_launch", "application", "none"));
+    return change(&StopSettings::atApiError, "api_failures", "stop", "ignore");
+}
+
+Result<bool> Breakpoints::isStandIn(const CodeLocation& location, int askedLine) {
+    auto known = m_functions.find(location.address);
+    if (known == m_functions.end()) {
+        WG_TRY(facts, lookUp(location));
+        known = m_functions.emplace(location.address, facts).first;
+    }
+    return known->second.deviceDummy || askedLine < known->second.firstLine;
+}
+
+Result<Breakpoints::FunctionFacts> Breakpoints::lookUp(const CodeLocation& location) {
+    WG_TRY(replies, m_channel.runAll({consoleCommand("info scope *" + toHex(location.address)),
+                                      "-symbol-info-functions --name " + mi::quote(namePattern(location.function))}));
+    // nvcc's dummy consists of a variable named ___ and a call of exit.
+    FunctionFacts facts{.deviceDummy = contains(replies[0].console, "Symbol ___ is")};
+    for (const auto& file : replies[1].results["symbols"]["debug"].items) {
+        if (baseName(file["filename"].text) != baseName(location.file))
+            continue;
+        for (const auto& symbol : file["symbols"].items) {
+            if (const int line = symbol["line"].toInt(); line <= location.line)
+                facts.firstLine = std::max(facts.firstLine, line);
+        }
+    }
+    return facts;
+}
+
+} // namespace warpglass::debugger

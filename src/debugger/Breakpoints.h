@@ -1,0 +1,54 @@
+#pragma once
+
+#include "debugger/Types.h"
+
+#include <map>
+
+namespace warpglass::debugger {
+
+class MiChannel;
+
+/// Stops that cuda-gdb has as settings, not as breakpoints.
+struct StopSettings {
+    bool atKernelEntry = false;
+    bool atApiError = false;
+    bool announceLaunches = false; ///< Costs about 1 ms a launch.
+
+    bool operator==(const StopSettings&) const = default;
+};
+
+class Breakpoints {
+public:
+    explicit Breakpoints(MiChannel& channel) : m_channel(channel) {}
+
+    /// Inserts it bare. Given with a condition on device variables, cuda-gdb answers `^done` and inserts nothing.
+    Result<Installed> insertAtLine(const std::string& file, int line);
+    Result<Installed> insertAtFunction(const std::string& function);
+    /// cuda-gdb keeps the condition, and tries it again on each location as the code is loaded.
+    Result<Installed> setCondition(BreakpointNumber number, const std::string& condition);
+    /// What cuda-gdb objects to in a condition that it marked invalid; empty when it no longer says.
+    Result<std::string> explainCondition(BreakpointNumber number, const std::string& condition);
+    Status setEnabled(BreakpointNumber number, bool enabled);
+    Status remove(BreakpointNumber number);
+    Result<std::vector<Installed>> list();
+    Status apply(const StopSettings& settings);
+
+    /// Whether a location that is not on the line asked for only stands in for device code that is yet to load:
+    /// it is in the dummy that nvcc compiles for a `__device__` function, or in a later function altogether.
+    Result<bool> isStandIn(const CodeLocation& location, int askedLine);
+
+private:
+    struct FunctionFacts {
+        bool deviceDummy = false;
+        int firstLine = 0;
+    };
+
+    Result<Installed> insert(const std::string& place);
+    Result<FunctionFacts> lookUp(const CodeLocation& location);
+
+    MiChannel& m_channel;
+    StopSettings m_settings;
+    std::map<std::uint64_t, FunctionFacts> m_functions;
+};
+
+} // namespace warpglass::debugger

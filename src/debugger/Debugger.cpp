@@ -1,0 +1,219 @@
+#include "debugger/Debugger.h"
+
+#include "core/SourcePath.h"
+#include "core/Text.h"
+#include "debugger/Decoders.h"
+#include "debugger/MiChannel.h"
+#include "debugger/StartScript.h"
+#include "debugger/Toolkit.h"
+#include "log/Log.h"
+
+#include <algorithm>
+
+namespace warpglass::debugger {
+namespace {
+
+using namespace std::chrono_literals;
+
+os::Command commandFor(const Debugger::Setup& setup) {
+    // Nothing that lies beside a program or a dump may be run, and nothing is fetched from the network.
+    os::Command command{.arguments = {setup.cudaGdb, "-nx", "-q", "--interpreter=mi3", "-iex", "set auto-load off"},
+                        .env = {{"SHELL", "/bin/sh"}, {"PATH", toolSearchPath(setup.cudaGdb)}},
+                        .cwd = setup.launch.cwd};
+    if (!setup.launch.program.empty())
+        command.arguments.push_back("--se=" + setup.launch.program);
+    // The driver's part inside cuda-gdb must see the same GPUs and the same temporary folder as the program.
+    for (const auto& [name, value] : setup.launch.env) {
+        if (name == "TMPDIR" || name == "CUDA_VISIBLE_DEVICES" || name == "CUDA_DEVICE_ORDER")
+            command.env[name] = value;
+    }
+    return command;
+}
+
+const Commands initialSettings{
+    "-gdb-set cuda ptx_cache off", // It would show a register's last known content as the variable's value.
+    "-gdb-set mi-async on",
+    "-gdb-set confirm off",
+    "-gdb-set breakpoint pending on",
+    "-gdb-set debuginfod enabled off",
+    "-gdb-set may-call-functions off",
+    "-gdb-set mem inaccessible-by-default off",
+    "-gdb-set print frame-arguments none",
+    "-gdb-set print repeats unlimited",
+    "-gdb-set print null-stop on",
+    "-gdb-set print thread-events off",
+};
+
+} // namespace
+
+Result<std::unique_ptr<Debugger>> Debugger::start(os::EventLoop& loop, Supervisor& supervisor, Setup setup) {
+    log::info(concat("Starting ", setup.cudaGdb.native(), " ", setup.launch.program));
+    WG_TRY(process, os::Process::start(commandFor(setup)));
+    auto channel = std::make_unique<MiChannel>(loop, std::move(process), supervisor);
+    WG_TRY(replies, channel->runAll(initialSettings));
+    if (!replies[0].succeeded)
+        return Error{ErrorKind::Unavailable, concat(setup.cudaGdb.native(), " is not cuda-gdb: it knows no CUDA.")};
+    return std::unique_ptr<Debugger>(new Debugger(std::move(channel), std::move(setup)));
+}
+
+Debugger::Debugger(std::unique_ptr<MiChannel> channel, Setup setup)
+    : m_channel(std::move(channel)), m_setup(std::move(setup)), m_breakpoints(*m_channel), m_gpu(*m_channel),
+      m_threads(*m_channel), m_guard(*m_channel), m_variables(*m_channel, m_threads, m_guard),
+      m_lanes(*m_channel, m_threads, m_guard) {}
+
+Debugger::~Debugger() = default;
+
+Status Debugger::run(const std::string& terminal) {
+    const auto script = m_setup.scratch / "start.sh";
+    WG_CHECK(os::writeFile(script, startScript(m_setup.launch)));
+    // The # makes a comment of the command line that cuda-gdb appends.
+    WG_CHECK(m_channel->run(concat("-gdb-set exec-wrapper /bin/sh ", script.native(), " #")));
+    WG_CHECK(m_channel->run("-inferior-tty-set " + terminal));
+    WG_TRY(replies, m_channel->runAll({"-exec-run"}));
+    if (!replies[0].succeeded)
+        return failure(concat("The program could not be started: ", trim(replies[0].log + replies[0].message())));
+    m_hasProcess = true;
+    return Done{};
+}
+
+Result<Halt> Debugger::openDump(const os::Path& dump) {
+    // cuda-gdb takes the path with no quoting, so it gets one that needs none.
+    const auto alias = m_setup.scratch / "opened.nvcudmp";
+    WG_CHECK(os::link(dump, alias));
+    WG_TRY(reply, m_channel->run("-target-select cudacore " + alias.native()));
+    // No `*stopped` follows. The process id that it announces is made up, so those records are not looked at.
+    while (m_channel->takeUnsolicited()) {
+    }
+    m_hasProcess = true;
+    auto halt = decodeHalt(reply.results);
+    if (halt.cause != Halt::Cause::GpuException)
+        halt.cause = Halt::Cause::Interrupt;
+    m_threads.adopt(halt.selection);
+    return halt;
+}
+
+Status Debugger::saveDump(const os::Path& destination) {
+    // Written beside its destination, through a path that needs no quoting, and renamed once it is whole.
+    const auto folder = m_setup.scratch / "destination";
+    WG_CHECK(os::link(destination.parent_path(), folder));
+    const auto partial = folder / concat(".", m_setup.scratch.filename().native(), ".partial");
+    if (!os::writeFile(partial, ""))
+        return badInput(concat("Cannot write in the folder ", destination.parent_path().native(), "."));
+    os::remove(partial);
+
+    WG_CHECK(m_guard.lower());
+    auto commands = m_threads.restoreCommands();
+    commands.insert(commands.begin(),
+                    consoleCommand("generate-core-file --no-cpu --cuda-core-file " + partial.native()));
+    const auto replies = m_channel->runAll(commands);
+    Status saved = Done{};
+    if (!replies)
+        saved = replies.error();
+    else if (const auto& reply = replies->front(); !reply.succeeded || !os::exists(partial))
+        saved = badInput(concat("cuda-gdb wrote no dump. ", trim(reply.succeeded ? reply.log : reply.message())));
+    else
+        saved = os::rename(partial, destination);
+    os::remove(partial);
+    return saved;
+}
+
+Status Debugger::resume() {
+    return move("-exec-continue");
+}
+
+Status Debugger::step(StepKind kind) {
+    return move(kind == StepKind::Over ? "-exec-next" : kind == StepKind::Into ? "-exec-step" : "-exec-finish");
+}
+
+Status Debugger::move(const std::string& command) {
+    WG_CHECK(m_guard.lower());
+    WG_CHECK(m_channel->run(command));
+    m_gpu.forget();
+    return Done{};
+}
+
+void Debugger::interrupt() {
+    m_channel->post("-exec-interrupt");
+    // While it steps a lane that waits for another, cuda-gdb 13.0 reads no commands and only a signal reaches it.
+    m_signalDue = std::chrono::steady_clock::now() + 2s;
+}
+
+Result<Debugger::ConsoleAnswer> Debugger::console(const std::string& command) {
+    WG_CHECK(m_guard.lower());
+    WG_TRY(reply, m_channel->runInterruptibly(consoleCommand(command)));
+    m_gpu.forget();
+    return ConsoleAnswer{reply.succeeded, reply.resumed,
+                         reply.console + (reply.succeeded ? reply.log : reply.message() + '\n')};
+}
+
+Result<std::vector<std::string>> Debugger::sourceFiles() {
+    WG_TRY(reply, m_channel->run("-file-list-exec-source-files"));
+    std::vector<std::string> files;
+    for (const auto& item : reply.results["files"].items) {
+        if (auto file = decodeFrame(item).file; !isGeneratedSource(file))
+            files.push_back(std::move(file));
+    }
+    std::sort(files.begin(), files.end());
+    files.erase(std::unique(files.begin(), files.end()), files.end());
+    return files;
+}
+
+std::optional<Error> Debugger::loss() {
+    return m_channel->loss();
+}
+
+std::optional<Event> Debugger::takeEvent() {
+    while (const auto record = m_channel->takeUnsolicited()) {
+        std::optional<Event> event;
+        if (record->kind == mi::RecordKind::Notify)
+            event = decodeNotification(record->text, record->results);
+        else if (record->kind != mi::RecordKind::Exec)
+            event = decodeText(record->text);
+        else if (record->text == "stopped")
+            event = decodeStop(record->results);
+        if (event)
+            return event;
+    }
+    if (m_signalDue && std::chrono::steady_clock::now() > *m_signalDue) {
+        m_signalDue.reset();
+        m_channel->signalInterrupt();
+    }
+    return std::nullopt;
+}
+
+std::optional<Event> Debugger::decodeStop(const mi::Value& results) {
+    m_signalDue.reset();
+    m_gpu.forget();
+    const auto said = std::exchange(m_saidWhileRunning, {});
+    if (const auto exit = decodeExit(results))
+        return *exit;
+    auto halt = decodeHalt(results);
+    const auto complaint = between(said, "Error in testing", "\n\n").value_or("");
+    halt.conditionError = trim(complaint.substr(complaint.find('\n') + 1));
+    m_threads.adopt(halt.selection);
+    return halt;
+}
+
+std::optional<Event> Debugger::decodeNotification(const std::string& name, const mi::Value& results) {
+    if (name == "thread-group-started")
+        m_guard.setProcess(results["pid"].toInt());
+    else if (name == "thread-group-exited")
+        m_hasProcess = false;
+    else if (name == "breakpoint-modified")
+        return BreakpointChanged{decodeBreakpoint(results["bkpt"])};
+    else if (name == "breakpoint-deleted")
+        return BreakpointDeleted{BreakpointNumber{results["id"].toInt()}};
+    return std::nullopt;
+}
+
+std::optional<Event> Debugger::decodeText(const std::string& text) {
+    if (auto launch = decodeLaunch(text))
+        return std::move(*launch);
+    if (text.starts_with("[Termination of CUDA Kernel"))
+        return std::nullopt;
+    if (text.starts_with("Error in testing") || !m_saidWhileRunning.empty())
+        m_saidWhileRunning += text;
+    return Remark{text};
+}
+
+} // namespace warpglass::debugger

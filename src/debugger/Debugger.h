@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core/Launch.h"
+#include "core/Progress.h"
+#include "debugger/Breakpoints.h"
+#include "debugger/GpuState.h"
+#include "debugger/Lanes.h"
+#include "debugger/MemoryGuard.h"
+#include "debugger/Threads.h"
+#include "debugger/Variables.h"
+#include "os/EventLoop.h"
+
+#include <chrono>
+
+namespace warpglass::debugger {
+
+/// One cuda-gdb process, behind typed operations.
+class Debugger {
+public:
+    struct Setup {
+        os::Path cudaGdb;
+        os::Path scratch; ///< A private folder whose path needs no quoting.
+        Launch launch;    ///< With no program when a dump is to be opened.
+    };
+
+    struct ConsoleAnswer {
+        bool succeeded = false;
+        bool resumed = false;
+        std::string text;
+    };
+
+    static Result<std::unique_ptr<Debugger>> start(os::EventLoop& loop, Supervisor& supervisor, Setup setup);
+    Debugger(const Debugger&) = delete;
+    Debugger& operator=(const Debugger&) = delete;
+    ~Debugger();
+
+    Status run(const std::string& terminal);
+    /// The dump must have passed `binary::checkDump`.
+    Result<Halt> openDump(const os::Path& dump);
+    Status saveDump(const os::Path& destination);
+
+    Status resume();
+    Status step(StepKind kind);
+    /// Returns at once; a `Halt` follows.
+    void interrupt();
+
+    /// Runs a command that the user typed. It may change anything, and may resume the program.
+    Result<ConsoleAnswer> console(const std::string& command);
+    Result<std::vector<std::string>> sourceFiles();
+
+    std::optional<Event> takeEvent();
+    /// Set once cuda-gdb has gone.
+    std::optional<Error> loss();
+    /// False once the program has ended, by a console command too.
+    bool hasProcess() const { return m_hasProcess; }
+
+    Breakpoints& breakpoints() { return m_breakpoints; }
+    GpuState& gpu() { return m_gpu; }
+    Threads& threads() { return m_threads; }
+    Variables& variables() { return m_variables; }
+    Lanes& lanes() { return m_lanes; }
+
+private:
+    Debugger(std::unique_ptr<MiChannel> channel, Setup setup);
+    Status move(const std::string& command);
+    std::optional<Event> decodeStop(const mi::Value& results);
+    std::optional<Event> decodeNotification(const std::string& name, const mi::Value& results);
+    std::optional<Event> decodeText(const std::string& text);
+
+    std::unique_ptr<MiChannel> m_channel;
+    Setup m_setup;
+    Breakpoints m_breakpoints;
+    GpuState m_gpu;
+    Threads m_threads;
+    MemoryGuard m_guard;
+    Variables m_variables;
+    Lanes m_lanes;
+    bool m_hasProcess = false;
+    std::string m_saidWhileRunning;
+    std::optional<std::chrono::steady_clock::time_point> m_signalDue;
+};
+
+} // namespace warpglass::debugger

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/Values.h"
+#include "debugger/Types.h"
+#include "mi/Record.h"
+
+/// From MI trees to typed values.
+namespace warpglass::debugger {
+
+Frame decodeFrame(const mi::Value& frame);
+
+/// Gives nothing unless every coordinate is there: cuda-gdb writes "invalid" for those that it was not asked for.
+std::optional<GpuSeat> decodeSeat(const mi::Value& focus);
+
+/// Takes the results of `*stopped`, or of the `^connected` that opens a dump.
+Halt decodeHalt(const mi::Value& results);
+std::optional<Exited> decodeExit(const mi::Value& results);
+
+Installed decodeBreakpoint(const mi::Value& breakpoint);
+std::optional<KernelLaunched> decodeLaunch(std::string_view consoleLine);
+Kernel decodeKernel(const mi::Value& row);
+
+/// The rows of the one table in a `-cuda-info-…` or `-break-list` reply.
+const std::vector<mi::Value>& tableRows(const mi::Value& results);
+
+Value decodeValue(std::string_view text);
+Value decodeValueError(std::string_view message);
+
+struct SpacedType {
+    std::string type;
+    std::string space;
+};
+
+/// Splits "const @generic float * @parameter" into the C type and the space that the value itself is in.
+SpacedType decodeType(std::string_view text);
+
+/// "saxpy" from "saxpy(int, float)", also with brackets in a template's arguments.
+std::string withoutParameters(std::string_view signature);
+
+} // namespace warpglass::debugger

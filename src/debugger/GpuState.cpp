@@ -1,0 +1,117 @@
+#include "debugger/GpuState.h"
+
+#include "core/Text.h"
+#include "debugger/Decoders.h"
+#include "debugger/MiChannel.h"
+
+#include <algorithm>
+
+namespace warpglass::debugger {
+namespace {
+
+LaneMask decodeMask(const mi::Value& mask) {
+    return static_cast<LaneMask>(parseHex(mask.text).value_or(0));
+}
+
+std::optional<Warp> decodeWarp(const mi::Value& row, WarpSlot sm, const std::vector<Kernel>& kernels) {
+    const KernelId id{parseNumber<std::int64_t>(row["kernel"].text).value_or(-1)};
+    const auto kernel = std::find_if(kernels.begin(), kernels.end(), [&](const Kernel& each) { return each.id == id; });
+    const auto block = parseTriple<BlockTag>(row["blockIdx"].text);
+    const auto firstActive = parseTriple<ThreadTag>(row["threadIdx"].text);
+    if (kernel == kernels.end() || !block || !firstActive)
+        return std::nullopt;
+    return Warp{.slot = {sm.device, sm.sm, row["warp"].toInt()},
+                .kernel = id,
+                .block = *block,
+                .blockDim = kernel->blockDim,
+                .index = warpOf(*firstActive, kernel->blockDim),
+                .active = decodeMask(row["active_lanes_mask"]),
+                .divergent = decodeMask(row["divergent_lanes_mask"]),
+                .pc = parseHex(row["active_physical_pc"].text).value_or(0)};
+}
+
+} // namespace
+
+void GpuState::forget() {
+    m_kernels.reset();
+    m_allWarps.reset();
+    m_lastSm.clear();
+}
+
+Result<std::vector<Kernel>> GpuState::kernels() {
+    if (!m_kernels) {
+        WG_TRY(replies, m_channel.runAll({"-cuda-info-kernels"}));
+        m_kernels.emplace();
+        for (const auto& row : tableRows(replies[0].results))
+            m_kernels->push_back(decodeKernel(row));
+    }
+    return *m_kernels;
+}
+
+Result<Kernel> GpuState::kernel(KernelId id) {
+    WG_TRY(all, kernels());
+    for (auto& each : all) {
+        if (each.id == id)
+            return std::move(each);
+    }
+    return badInput(concat("Kernel ", static_cast<std::int64_t>(id), " is not on the GPU."));
+}
+
+Result<std::vector<Warp>> GpuState::warpsOfBlock(const GpuSeat& seat) {
+    if (m_lastSm.empty() || m_lastSm[0].slot.device != seat.slot.device || m_lastSm[0].slot.sm != seat.slot.sm) {
+        WG_TRY(read, readWarps({seat.slot}));
+        m_lastSm = std::move(read);
+    }
+    auto warps = m_lastSm;
+    std::erase_if(
+        warps, [&](const Warp& warp) { return warp.kernel != seat.thread.kernel || warp.block != seat.thread.block; });
+    return warps;
+}
+
+Result<Warp> GpuState::warpOf(const GpuSeat& seat) {
+    WG_TRY(warps, warpsOfBlock(seat));
+    for (const auto& warp : warps) {
+        if (warp.slot == seat.slot)
+            return warp;
+    }
+    return failure(concat("cuda-gdb does not list the warp of ", describe(seat.thread), "."));
+}
+
+Result<const std::vector<Warp>*> GpuState::allWarps() {
+    if (m_allWarps)
+        return &*m_allWarps;
+    // One SM at a time: `sm all` has no column for the SM, and fails in cuda-gdb 12.9.
+    std::vector<WarpSlot> sms;
+    WG_TRY(devices, m_channel.runAll({"-cuda-info-devices"}));
+    for (const auto& device : tableRows(devices[0].results)) {
+        const int number = device["device"].toInt();
+        WG_TRY(replies, m_channel.runAll({concat("-cuda-info-sms device ", number)}));
+        for (const auto& row : tableRows(replies[0].results))
+            sms.push_back({.device = number, .sm = row["sm"].toInt()});
+    }
+    WG_TRY(warps, readWarps(sms));
+    m_allWarps = std::move(warps);
+    return &*m_allWarps;
+}
+
+Result<std::vector<Warp>> GpuState::readWarps(const std::vector<WarpSlot>& sms) {
+    WG_TRY(running, kernels());
+    Commands commands;
+    for (const auto& sm : sms)
+        commands.push_back(concat("-cuda-info-warps device ", sm.device, " sm ", sm.sm));
+    WG_TRY(replies, m_channel.runAll(commands));
+    std::vector<Warp> warps;
+    for (std::size_t index = 0; index < sms.size(); ++index) {
+        for (const auto& row : tableRows(replies[index].results)) {
+            if (const auto warp = decodeWarp(row, sms[index], running))
+                warps.push_back(*warp);
+        }
+    }
+    const auto order = [](const Warp& warp) {
+        return std::tie(warp.kernel, warp.block.z, warp.block.y, warp.block.x, warp.index);
+    };
+    std::sort(warps.begin(), warps.end(), [&](const Warp& a, const Warp& b) { return order(a) < order(b); });
+    return warps;
+}
+
+} // namespace warpglass::debugger

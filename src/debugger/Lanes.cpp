@@ -1,0 +1,137 @@
+#include "debugger/Lanes.h"
+
+#include "core/Expression.h"
+#include "debugger/Evaluation.h"
+#include "debugger/MemoryGuard.h"
+#include "debugger/Threads.h"
+
+#include <algorithm>
+
+namespace warpglass::debugger {
+namespace {
+
+void fillWithReason(LaneRow& row, std::size_t count, const std::string& reason) {
+    row.values.assign(count, {ValueState::Unreadable, reason});
+}
+
+void appendEvaluations(Commands& commands, const std::vector<std::string>& expressions) {
+    std::transform(expressions.begin(), expressions.end(), std::back_inserter(commands), evaluateCommand);
+}
+
+void append(Commands& commands, const Commands& more) {
+    commands.insert(commands.end(), more.begin(), more.end());
+}
+
+void takeValues(LaneRow& row, const Reply* first, std::size_t count) {
+    row.values.clear();
+    std::transform(first, first + count, std::back_inserter(row.values), valueOf);
+}
+
+} // namespace
+
+Result<std::vector<std::string>> Lanes::prepare(const std::vector<std::string>& expressions) {
+    WG_CHECK(m_guard.raise());
+    std::vector<std::string> prepared;
+    std::transform(expressions.begin(), expressions.end(), std::back_inserter(prepared), expandArrayView);
+    Commands commands;
+    appendEvaluations(commands, prepared);
+    WG_TRY(replies, m_channel.runAll(commands));
+    for (std::size_t index = 0; index < prepared.size(); ++index) {
+        if (replies[index].results["value"].text.starts_with("@0x"))
+            prepared[index] = throughReference(prepared[index]);
+    }
+    return prepared;
+}
+
+Result<std::vector<LaneRow>> Lanes::read(const std::vector<Wanted>& wanted, const std::vector<std::string>& expressions,
+                                         const std::string& function) {
+    WG_CHECK(m_guard.raise());
+    std::vector<LaneRow> rows;
+    rows.reserve(wanted.size() * lanesPerWarp);
+    std::vector<Visit> visits;
+    for (const auto& [warp, lanes] : wanted) {
+        for (unsigned lane = 0; lane < lanesPerWarp; ++lane) {
+            if (!hasLane(lanes, lane))
+                continue;
+            rows.push_back({warp.threadOf(lane).thread, warp.index * lanesPerWarp + lane, warp.stateOf(lane)});
+            if (rows.back().state == LaneState::Exited)
+                fillWithReason(rows.back(), expressions.size(), "The thread has exited.");
+            else
+                visits.push_back({Threads::switchCommand(warp.slot, lane), &rows.back()});
+        }
+    }
+    WG_TRY(elsewhere, readInnermost(visits, expressions, function));
+    if (!elsewhere.empty() && !expressions.empty())
+        WG_CHECK(readInCallers(elsewhere, expressions, function));
+    return rows;
+}
+
+/// Returns the lanes that turned out to be in another function.
+Result<std::vector<Lanes::Visit>> Lanes::readInnermost(const std::vector<Visit>& visits,
+                                                       const std::vector<std::string>& expressions,
+                                                       const std::string& function) {
+    Commands commands;
+    for (const auto& visit : visits) {
+        commands.push_back(visit.switchCommand);
+        appendEvaluations(commands, expressions);
+    }
+    append(commands, m_threads.restoreCommands());
+    WG_TRY(replies, m_channel.runAll(commands));
+
+    std::vector<Visit> elsewhere;
+    const Reply* reply = replies.data();
+    for (const auto& visit : visits) {
+        const auto frame = decodeFrame(reply->results["frame"]);
+        visit.row->file = frame.file;
+        visit.row->line = frame.line;
+        // After a failed switch, the evaluations that follow answer for the previous lane.
+        if (!reply->succeeded)
+            fillWithReason(*visit.row, expressions.size(), reply->message());
+        else if (function.empty() || frame.function == function)
+            takeValues(*visit.row, reply + 1, expressions.size());
+        else
+            elsewhere.push_back(visit);
+        reply += 1 + expressions.size();
+    }
+    return elsewhere;
+}
+
+Status Lanes::readInCallers(const std::vector<Visit>& visits, const std::vector<std::string>& expressions,
+                            const std::string& function) {
+    Commands commands;
+    for (const auto& visit : visits)
+        append(commands, {visit.switchCommand, "-stack-list-frames"});
+    WG_TRY(stacks, m_channel.runAll(commands));
+
+    commands.clear();
+    std::vector<LaneRow*> callers;
+    for (std::size_t index = 0; index < visits.size(); ++index) {
+        const auto& frames = stacks[2 * index + 1].results["stack"].items;
+        const auto frame = std::find_if(frames.begin(), frames.end(),
+                                        [&](const mi::Value& each) { return each["func"].text == function; });
+        fillWithReason(*visits[index].row, expressions.size(), concat("The thread is not in ", function, "."));
+        if (!stacks[2 * index].succeeded || frame == frames.end())
+            continue;
+        append(commands, {visits[index].switchCommand, concat("-stack-select-frame ", (*frame)["level"].toInt())});
+        appendEvaluations(commands, expressions);
+        callers.push_back(visits[index].row);
+    }
+    append(commands, m_threads.restoreCommands());
+    WG_TRY(replies, m_channel.runAll(commands));
+
+    const Reply* reply = replies.data();
+    for (LaneRow* row : callers) {
+        if (reply[0].succeeded && reply[1].succeeded)
+            takeValues(*row, reply + 2, expressions.size());
+        reply += 2 + expressions.size();
+    }
+    return Done{};
+}
+
+Status Lanes::setWhole(bool whole) {
+    WG_CHECK(m_channel.runAll({concat("-gdb-set print elements ", whole ? "unlimited" : "200"),
+                               concat("-gdb-set max-value-size ", whole ? "67108864" : "65536")}));
+    return Done{};
+}
+
+} // namespace warpglass::debugger

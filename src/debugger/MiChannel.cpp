@@ -1,0 +1,158 @@
+#include "debugger/MiChannel.h"
+
+#include "core/Text.h"
+#include "log/Log.h"
+#include "os/Files.h"
+
+namespace warpglass::debugger {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// Reading the symbols of a very large program is silent for minutes. The user can stop the session sooner.
+constexpr auto longestSilence = 10min;
+constexpr auto exitPatience = 2s;
+
+} // namespace
+
+std::string consoleCommand(std::string_view text) {
+    return "-interpreter-exec console " + mi::quote(text);
+}
+
+MiChannel::MiChannel(os::EventLoop& loop, std::unique_ptr<os::Process> process, Supervisor& supervisor)
+    : m_loop(loop), m_supervisor(supervisor), m_process(std::move(process)),
+      m_stream(loop, m_process->output(), m_process->input(), [this](std::string_view bytes) {
+          m_lastHeard = Clock::now();
+          for (const auto& line : m_splitter.feed(bytes))
+              receive(line);
+      }) {
+    if (const auto path = os::environmentValue("WARPGLASS_RECORD_MI"); !path.empty())
+        m_recording = os::openForAppending(path);
+}
+
+MiChannel::~MiChannel() {
+    if (m_process->hasEnded())
+        return;
+    post("-gdb-exit");
+    const auto deadline = Clock::now() + exitPatience;
+    while (!m_process->hasEnded() && Clock::now() < deadline)
+        m_loop.turn(2ms);
+}
+
+Result<Reply> MiChannel::run(const std::string& command) {
+    WG_TRY(replies, runAll({command}));
+    if (!replies[0].succeeded)
+        return badInput(replies[0].message());
+    return std::move(replies[0]);
+}
+
+Result<std::vector<Reply>> MiChannel::runAll(const Commands& commands) {
+    return exchange(commands, false);
+}
+
+Result<Reply> MiChannel::runInterruptibly(const std::string& command) {
+    WG_TRY(replies, exchange({command}, true));
+    return std::move(replies[0]);
+}
+
+void MiChannel::post(const std::string& command) {
+    send({command});
+}
+
+std::optional<mi::Record> MiChannel::takeUnsolicited() {
+    if (m_unsolicited.empty())
+        return std::nullopt;
+    auto first = std::move(m_unsolicited.front());
+    m_unsolicited.pop_front();
+    return first;
+}
+
+std::optional<Error> MiChannel::loss() {
+    if (!m_loss && (m_stream.atEnd() || m_process->hasEnded())) {
+        if (!m_process->waitForEnd(exitPatience))
+            m_process->kill();
+        while (m_stream.receiveReady()) {
+        }
+        const auto lastWords = trim(m_lastWords);
+        m_loss = failure(concat("cuda-gdb ", m_process->describeEnd(), ".",
+                                lastWords.empty() ? "" : " Its last words were: ", lastWords));
+        log::warning(m_loss->message);
+    }
+    return m_loss;
+}
+
+Result<std::vector<Reply>> MiChannel::exchange(const Commands& commands, bool interruptible) {
+    m_replies.clear();
+    m_building = {};
+    m_firstAwaited = send(commands);
+    m_awaited = commands.size();
+    m_lastHeard = Clock::now();
+    std::optional<Error> problem;
+    while (m_replies.size() < m_awaited && !problem) {
+        m_loop.turn(50ms);
+        if (m_replies.size() == m_awaited)
+            break;
+        if (Clock::now() - m_lastHeard > longestSilence) {
+            m_process->kill();
+            m_loss = failure("cuda-gdb stopped answering, and was ended after 10 minutes.");
+        }
+        if (interruptible && m_supervisor.isCancelled()) {
+            interruptible = false;
+            signalInterrupt();
+        }
+        problem = m_supervisor.isAbandoned() ? cancelled() : loss();
+    }
+    m_awaited = 0;
+    if (problem)
+        return *problem;
+    return std::exchange(m_replies, {});
+}
+
+std::uint64_t MiChannel::send(const Commands& commands) {
+    const auto first = m_nextToken;
+    std::string bytes;
+    for (const auto& command : commands) {
+        const auto line = concat(m_nextToken++, command);
+        record(">", line);
+        bytes += line + '\n';
+    }
+    m_stream.write(bytes);
+    return first;
+}
+
+void MiChannel::receive(const std::string& line) {
+    auto parsed = mi::parseLine(line);
+    if (parsed.kind == mi::RecordKind::Prompt)
+        return;
+    record("<", line);
+    const bool awaiting = m_replies.size() < m_awaited;
+    if (parsed.kind == mi::RecordKind::Result) {
+        m_lastWords.clear();
+        if (awaiting && parsed.token == m_firstAwaited + m_replies.size()) {
+            m_building.succeeded = parsed.text != "error";
+            m_building.resumed = parsed.text == "running";
+            m_building.results = std::move(parsed.results);
+            m_replies.push_back(std::exchange(m_building, {}));
+        }
+        return;
+    }
+
+    const bool isText = parsed.kind != mi::RecordKind::Exec && parsed.kind != mi::RecordKind::Notify;
+    if (isText && (parsed.kind == mi::RecordKind::Plain || contains(parsed.text, "internal-error")))
+        m_lastWords = parsed.text.substr(0, std::min<std::size_t>(parsed.text.find('\n'), 400));
+    // A launch is announced whenever it happens, in the middle of a command too.
+    if (isText && awaiting && !parsed.text.starts_with("[Launch of CUDA Kernel"))
+        (parsed.kind == mi::RecordKind::Log ? m_building.log : m_building.console) += parsed.text;
+    else
+        m_unsolicited.push_back(std::move(parsed));
+}
+
+void MiChannel::record(std::string_view direction, std::string_view line) const {
+    if (!m_recording)
+        return;
+    const auto elapsed = std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - m_started);
+    os::writeAll(m_recording.number(), concat(elapsed.count(), " ", direction, " ", line, "\n"));
+}
+
+} // namespace warpglass::debugger

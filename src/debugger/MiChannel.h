@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/Progress.h"
+#include "core/Result.h"
+#include "mi/Parser.h"
+#include "os/EventLoop.h"
+#include "os/Process.h"
+
+#include <deque>
+
+namespace warpglass::debugger {
+
+struct Reply {
+    bool succeeded = false;
+    bool resumed = false;
+    mi::Value results;
+    std::string console; ///< What was printed for the user while the command ran.
+    std::string log;     ///< Warnings, and the text of errors.
+
+    const std::string& message() const { return results["msg"].text; }
+};
+
+using Commands = std::vector<std::string>;
+
+/// Wraps one of cuda-gdb's own commands for MI.
+std::string consoleCommand(std::string_view text);
+
+/// Carries commands to a cuda-gdb process and records back.
+///
+/// A call waits for its replies by turning the event loop. So replies are read while commands are still being written,
+/// which a batch of thousands needs, and the program's output and the front end's cancellations keep flowing.
+class MiChannel {
+public:
+    MiChannel(os::EventLoop& loop, std::unique_ptr<os::Process> process, Supervisor& supervisor);
+    MiChannel(const MiChannel&) = delete;
+    MiChannel& operator=(const MiChannel&) = delete;
+    /// Gives cuda-gdb a moment to end the program and remove its files, then ends it by force.
+    ~MiChannel();
+
+    /// A refusal by cuda-gdb is an error of kind `BadInput`.
+    Result<Reply> run(const std::string& command);
+    /// Sends all at once, so that nothing comes between them. Refusals are left in the replies.
+    Result<std::vector<Reply>> runAll(const Commands& commands);
+    /// Like `runAll` for one command, but cancelling the work interrupts cuda-gdb.
+    Result<Reply> runInterruptibly(const std::string& command);
+    /// Sends a command whose reply does not matter.
+    void post(const std::string& command);
+    void signalInterrupt() { m_process->interrupt(); }
+
+    std::optional<mi::Record> takeUnsolicited();
+    /// Set once cuda-gdb has gone.
+    std::optional<Error> loss();
+
+private:
+    Result<std::vector<Reply>> exchange(const Commands& commands, bool interruptible);
+    std::uint64_t send(const Commands& commands);
+    void receive(const std::string& line);
+    void record(std::string_view direction, std::string_view line) const;
+
+    os::EventLoop& m_loop;
+    Supervisor& m_supervisor;
+    std::unique_ptr<os::Process> m_process;
+    mi::LineSplitter m_splitter;
+    os::Stream m_stream;
+    os::FileDescriptor m_recording;
+    std::chrono::steady_clock::time_point m_started = std::chrono::steady_clock::now();
+    std::chrono::steady_clock::time_point m_lastHeard = m_started;
+
+    std::uint64_t m_nextToken = 1;
+    std::uint64_t m_firstAwaited = 0;
+    std::size_t m_awaited = 0;
+    std::vector<Reply> m_replies;
+    Reply m_building;
+    std::deque<mi::Record> m_unsolicited;
+    std::string m_lastWords;
+    std::optional<Error> m_loss;
+};
+
+} // namespace warpglass::debugger

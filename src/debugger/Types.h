@@ -1,0 +1,117 @@
+#pragma once
+
+#include "core/Stop.h"
+
+#include <variant>
+#include <vector>
+
+namespace warpglass::debugger {
+
+/// Where a warp sits on the hardware.
+struct WarpSlot {
+    int device = 0;
+    int sm = 0;
+    int warp = 0;
+
+    bool operator==(const WarpSlot&) const = default;
+};
+
+struct GpuSeat {
+    GpuThread thread;
+    WarpSlot slot;
+    unsigned lane = 0;
+};
+
+/// The thread and frame in which cuda-gdb evaluates.
+struct Selection {
+    std::optional<GpuSeat> gpu;
+    int hostThread = 1;
+    Frame frame;
+};
+
+using LaneMask = std::uint32_t;
+
+inline bool hasLane(LaneMask mask, unsigned lane) {
+    return ((mask >> lane) & 1U) != 0;
+}
+
+struct Warp {
+    WarpSlot slot;
+    KernelId kernel{};
+    BlockIdx block;
+    Extent blockDim;
+    unsigned index = 0; ///< In its block.
+    LaneMask active = 0;
+    LaneMask divergent = 0;
+    std::uint64_t pc = 0; ///< Of the active lanes.
+
+    GpuThread threadOf(unsigned lane) const { return {kernel, block, threadAt(index * lanesPerWarp + lane, blockDim)}; }
+    LaneState stateOf(unsigned lane) const {
+        return hasLane(active, lane) ? LaneState::Active
+                                     : (hasLane(divergent, lane) ? LaneState::Inactive : LaneState::Exited);
+    }
+};
+
+enum class BreakpointNumber : int {};
+
+struct CodeLocation {
+    enum class State {
+        Enabled,
+        Disabled, ///< cuda-gdb does this to the host stub of a kernel.
+        ConditionInvalid,
+    };
+
+    State state = State::Enabled;
+    std::uint64_t address = 0; ///< 0 until the code is in memory.
+    std::string function;
+    std::string file;
+    int line = 0;
+};
+
+/// A breakpoint as cuda-gdb has it.
+struct Installed {
+    BreakpointNumber number{};
+    bool ordinary = true; ///< Neither temporary, nor a watchpoint or the like.
+    bool enabled = true;
+    std::string place; ///< As it was asked for.
+    std::string condition;
+    std::vector<CodeLocation> locations;
+};
+
+/// Why the program stopped, as far as cuda-gdb says.
+struct Halt {
+    enum class Cause { Breakpoint, KernelEntry, Arrived, Interrupt, Trap, Signal, GpuException, ApiError };
+
+    Cause cause = Cause::Arrived;
+    BreakpointNumber breakpoint{};
+    bool temporary = false;
+    std::string detail; ///< The signal, exception or API error; for `Arrived`, a value that was returned.
+    std::string conditionError;
+    Selection selection;
+};
+
+struct Exited {
+    int exitCode = 0;
+};
+
+struct BreakpointChanged {
+    Installed breakpoint;
+};
+
+struct BreakpointDeleted {
+    BreakpointNumber number{};
+};
+
+struct KernelLaunched {
+    KernelId id{};
+    std::string name;
+};
+
+/// Something that cuda-gdb said unasked.
+struct Remark {
+    std::string text;
+};
+
+using Event = std::variant<Halt, Exited, BreakpointChanged, BreakpointDeleted, KernelLaunched, Remark>;
+
+} // namespace warpglass::debugger

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/Values.h"
+
+namespace warpglass::mi {
+struct Value;
+}
+
+namespace warpglass::debugger {
+
+class MemoryGuard;
+class MiChannel;
+class Threads;
+
+/// Reads and writes variables in the selected thread and frame.
+///
+/// A variable is known by its expression alone. cuda-gdb's variable objects are bound to a host thread, not to a lane,
+/// and go stale, so each is made to learn a type's shape and deleted at once.
+class Variables {
+public:
+    static constexpr std::uint64_t largestPage = 1000;
+
+    Variables(MiChannel& channel, const Threads& threads, MemoryGuard& guard)
+        : m_channel(channel), m_threads(threads), m_guard(guard) {}
+
+    Result<std::vector<Variable>> locals();
+    /// A bad expression is no error: its variable says what is wrong.
+    Result<std::vector<Variable>> describe(const std::vector<std::string>& expressions);
+    Result<std::vector<Variable>> children(const PageRequest& page);
+    Result<Value> evaluate(const std::string& expression);
+    Status assign(const std::string& expression, const std::string& value);
+
+private:
+    Result<std::vector<Variable>> members(const std::string& expression, const std::string& object);
+    Status collectMembers(const std::string& object, const std::string& prefix, const std::string& base,
+                          std::vector<Variable>& found, std::vector<std::string>& bases);
+    Status readShapes(const std::vector<Variable*>& variables);
+    Status readMissingValues(std::vector<Variable>& variables);
+    Result<Value> orFromDevice(const std::string& expression, Value onHost);
+    Result<std::optional<std::string>> asDeviceMemory(const std::string& expression);
+
+    MiChannel& m_channel;
+    const Threads& m_threads;
+    MemoryGuard& m_guard;
+};
+
+} // namespace warpglass::debugger

@@ -1,0 +1,139 @@
+#include "os/Files.h"
+
+#include "core/Launch.h"
+#include "core/Text.h"
+#include "os/FileDescriptor.h"
+#include "os/Process.h"
+
+#include <fcntl.h>
+#include <fstream>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace warpglass::os {
+
+Result<std::unique_ptr<MappedFile>> MappedFile::open(const Path& path, std::string_view role) {
+    const auto refuse = [&](std::string_view why) { return badInput(concat("The ", role, " ", path.native(), why)); };
+    const FileDescriptor descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    struct stat status {};
+    if (!descriptor || ::fstat(descriptor.number(), &status) != 0)
+        return refuse(errno == ENOENT ? " does not exist." : concat(" cannot be read: ", lastError(), "."));
+    if (!S_ISREG(status.st_mode))
+        return refuse(S_ISDIR(status.st_mode) ? " is a folder." : " is not a regular file.");
+    if (status.st_size == 0)
+        return refuse(" is empty.");
+
+    const auto size = static_cast<std::size_t>(status.st_size);
+    void* start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor.number(), 0);
+    if (start == MAP_FAILED)
+        return refuse(concat(" cannot be read: ", lastError(), "."));
+    std::unique_ptr<MappedFile> file(new MappedFile);
+    file->m_start = start;
+    file->m_size = size;
+    return file;
+}
+
+MappedFile::~MappedFile() {
+    ::munmap(m_start, m_size);
+}
+
+Result<std::unique_ptr<TemporaryFolder>> TemporaryFolder::create() {
+    auto parent = environmentValue("TMPDIR");
+    if (!parent.starts_with('/') || shellQuote(parent) != parent || !isFolder(parent))
+        parent = "/tmp";
+    auto name = parent + "/warpglass-XXXXXX";
+    if (::mkdtemp(name.data()) == nullptr)
+        return failure(concat("Cannot make a temporary folder in ", parent, ": ", lastError(), "."));
+    return std::unique_ptr<TemporaryFolder>(new TemporaryFolder(name));
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(m_path, ignored);
+}
+
+bool exists(const Path& path) {
+    return ::access(path.c_str(), F_OK) == 0;
+}
+
+bool isFolder(const Path& path) {
+    std::error_code ignored;
+    return std::filesystem::is_directory(path, ignored);
+}
+
+bool isExecutableFile(const Path& path) {
+    return ::access(path.c_str(), X_OK) == 0 && !isFolder(path);
+}
+
+Path absolute(const Path& path) {
+    std::error_code ignored;
+    Path clean;
+    for (const auto& part : std::filesystem::absolute(path, ignored)) {
+        if (part != ".")
+            clean /= part;
+    }
+    return clean;
+}
+
+Status writeFile(const Path& path, std::string_view bytes) {
+    const FileDescriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    if (!file || !writeAll(file.number(), bytes))
+        return failure(concat("Cannot write ", path.native(), ": ", lastError(), "."));
+    return Done{};
+}
+
+FileDescriptor openForAppending(const Path& path) {
+    return FileDescriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR));
+}
+
+Status link(const Path& target, const Path& name) {
+    os::remove(name);
+    if (::symlink(target.c_str(), name.c_str()) != 0)
+        return failure(concat("Cannot make the link ", name.native(), ": ", lastError(), "."));
+    return Done{};
+}
+
+Status rename(const Path& from, const Path& to) {
+    if (::rename(from.c_str(), to.c_str()) != 0)
+        return badInput(concat("Cannot write ", to.native(), ": ", lastError(), "."));
+    return Done{};
+}
+
+void remove(const Path& path) {
+    ::unlink(path.c_str());
+}
+
+std::optional<Path> findOnPath(std::string_view name) {
+    const auto folders = environmentValue("PATH");
+    for (const auto folder : split(folders, ':')) {
+        if (Path candidate = Path(folder) / name; candidate.is_absolute() && isExecutableFile(candidate))
+            return candidate;
+    }
+    return std::nullopt;
+}
+
+Path ownExecutable() {
+    std::error_code ignored;
+    return std::filesystem::read_symlink("/proc/self/exe", ignored);
+}
+
+Path userFolder(const char* variable, std::string_view fallback) {
+    const auto named = environmentValue(variable);
+    return named.starts_with('/') ? Path(named) : Path(environmentValue("HOME") + "/") / fallback;
+}
+
+std::vector<AddressRange> reservedRanges(int processId) {
+    std::vector<AddressRange> ranges;
+    std::ifstream maps(concat("/proc/", processId, "/maps"));
+    for (std::string line; std::getline(maps, line);) {
+        const auto fields = split(line, ' ');
+        const auto ends = split(fields[0], '-');
+        const bool anonymous = fields.size() > 4 && fields[4] == "0";
+        if (anonymous && fields[1] == "---p" && ends.size() == 2)
+            ranges.push_back({parseHex(ends[0]).value_or(0), parseHex(ends[1]).value_or(0)});
+    }
+    return ranges;
+}
+
+} // namespace warpglass::os

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/Result.h"
+#include "os/FileDescriptor.h"
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace warpglass::os {
+
+struct Command {
+    std::vector<std::string> arguments;     ///< The first is the program's path.
+    std::map<std::string, std::string> env; ///< On top of our own.
+    std::string cwd;
+};
+
+/// A child with pipes for its input and its merged outputs. It cannot outlive this object, nor this process.
+class Process {
+public:
+    static Result<std::unique_ptr<Process>> start(const Command& command);
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+    ~Process();
+
+    int input() const { return m_input.number(); }
+    int output() const { return m_output.number(); }
+
+    void interrupt() const;
+    /// Also ends the helpers that it started in its process group.
+    void kill();
+    bool hasEnded();
+    bool waitForEnd(std::chrono::milliseconds patience);
+    /// "exited with status 1", "was ended by signal 9 (Killed)". Only for a process that has ended.
+    std::string describeEnd() const;
+
+private:
+    Process() = default;
+
+    int m_id = 0;
+    std::optional<int> m_status;
+    FileDescriptor m_input;
+    FileDescriptor m_output;
+};
+
+/// The number of a signal named like "SIGSEGV".
+std::optional<int> signalNumber(std::string_view name);
+
+/// Makes SIGTERM, SIGINT and SIGHUP set a flag in place of ending the process, and ignores SIGPIPE.
+void catchTerminationSignals();
+bool terminationRequested();
+
+/// The value of one of our environment variables; empty when it is not set.
+std::string environmentValue(const char* name);
+
+} // namespace warpglass::os

@@ -1,0 +1,64 @@
+#include "os/Terminal.h"
+
+#include "core/Text.h"
+
+#include <cstdlib>
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+
+namespace warpglass::os {
+
+Result<std::unique_ptr<Terminal>> Terminal::open(EventLoop& loop, Echo echo, Stream::Receiver receiver) {
+    std::unique_ptr<Terminal> terminal(new Terminal);
+    terminal->m_ourSide = FileDescriptor(::posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC));
+    const int ourSide = terminal->m_ourSide.number();
+    if (ourSide < 0 || ::grantpt(ourSide) != 0 || ::unlockpt(ourSide) != 0)
+        return failure(concat("Cannot make a terminal for the program: ", lastError(), "."));
+    terminal->m_path = ::ptsname(ourSide);
+    terminal->m_programSide = FileDescriptor(::open(terminal->m_path.c_str(), O_RDWR | O_NOCTTY | O_CLOEXEC));
+
+    termios settings{};
+    if (::tcgetattr(terminal->m_programSide.number(), &settings) != 0)
+        return failure(concat("Cannot open the program's terminal: ", lastError(), "."));
+    settings.c_oflag &= ~tcflag_t{OPOST};
+    settings.c_iflag = (settings.c_iflag | IUTF8) & ~tcflag_t{IXON | ICRNL};
+    if (echo == Echo::Off)
+        settings.c_lflag &= ~tcflag_t{ECHO};
+    ::tcsetattr(terminal->m_programSide.number(), TCSANOW, &settings);
+    const winsize size{.ws_row = 40, .ws_col = 120};
+    ::ioctl(ourSide, TIOCSWINSZ, &size);
+
+    terminal->m_receiver = std::move(receiver);
+    terminal->m_stream = std::make_unique<Stream>(
+        loop, ourSide, ourSide, [self = terminal.get()](std::string_view bytes) { self->receive(bytes); });
+    return terminal;
+}
+
+void Terminal::type(std::string_view text) {
+    if (!text.empty())
+        m_insideLine = !text.ends_with('\n');
+    m_stream->write(text);
+}
+
+void Terminal::endInput() {
+    // Inside a line, the first Ctrl+D only hands that line over.
+    m_stream->write(std::exchange(m_insideLine, false) ? "\x04\x04" : "\x04");
+}
+
+void Terminal::drain() {
+    // Bounded, because a child of the program may go on printing. A terminal buffers far less than this.
+    constexpr int mostReads = 256;
+    for (int reads = 0; reads < mostReads && m_stream->receiveReady(); ++reads) {
+    }
+}
+
+void Terminal::receive(std::string_view bytes) {
+    m_partial += bytes;
+    const auto complete = completeUtf8Length(m_partial);
+    if (complete > 0)
+        m_receiver(std::string_view(m_partial).substr(0, complete));
+    m_partial.erase(0, complete);
+}
+
+} // namespace warpglass::os

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/Result.h"
+#include "os/EventLoop.h"
+#include "os/FileDescriptor.h"
+
+#include <memory>
+
+namespace warpglass::os {
+
+/// A pseudo-terminal for the debugged program. Its output keeps plain `\n` line ends and whole UTF-8 sequences.
+class Terminal {
+public:
+    enum class Echo { On, Off };
+
+    static Result<std::unique_ptr<Terminal>> open(EventLoop& loop, Echo echo, Stream::Receiver receiver);
+
+    const std::string& path() const { return m_path; }
+    void type(std::string_view text);
+    /// Makes the program's next read see the end of its input.
+    void endInput();
+    /// Delivers what the program has written so far.
+    void drain();
+
+private:
+    Terminal() = default;
+    void receive(std::string_view bytes);
+
+    std::string m_path;
+    FileDescriptor m_ourSide;
+    FileDescriptor m_programSide; ///< Held open so that our side does not hang up before the program starts.
+    std::unique_ptr<Stream> m_stream;
+    Stream::Receiver m_receiver;
+    std::string m_partial;
+    bool m_insideLine = false;
+};
+
+} // namespace warpglass::os

@@ -1,0 +1,107 @@
+#include "protocol/Framing.h"
+
+#include "protocol/CoreFields.h"
+
+namespace warpglass::protocol {
+namespace {
+
+constexpr std::size_t largestHeader = 1024;
+
+struct Header {
+    Envelope::Type type = Envelope::Type::Request;
+    int seq = 0;
+    std::string command;
+    std::string event;
+    int request_seq = 0; // NOLINT(readability-identifier-naming): the specification's name
+    bool success = true;
+    std::string message;
+    ErrorKind errorKind = ErrorKind::Failed;
+};
+
+} // namespace
+
+WG_NAMES(Envelope::Type, {Request, "request"}, {Response, "response"}, {Event, "event"});
+WG_FIELDS(Header, type, seq, command, event, request_seq, success, message, errorKind);
+
+namespace {
+
+Result<Envelope> readEnvelope(std::string_view text) {
+    WG_TRY(json, parseJson(text));
+    Header header;
+    if (const auto mismatch = fromJson(json, header))
+        return badInput(concat("In a message, \"", mismatch->path, "\" must be ", mismatch->expected, "."));
+    const char* payloadKey = header.type == Envelope::Type::Request ? "arguments" : "body";
+    return Envelope{.type = header.type,
+                    .seq = header.seq,
+                    .name = header.type == Envelope::Type::Event ? header.event : header.command,
+                    .requestSeq = header.request_seq,
+                    .error = header.success ? std::nullopt : std::optional(Error{header.errorKind, header.message}),
+                    .payload = std::make_shared<const Json>(std::move(json[payloadKey]))};
+}
+
+} // namespace
+
+Result<Json> parseJson(std::string_view text) {
+    constexpr int deepestNesting = 64;
+    bool tooDeep = false;
+    const auto limitDepth = [&](int depth, Json::parse_event_t, Json&) {
+        tooDeep = tooDeep || depth > deepestNesting;
+        return !tooDeep;
+    };
+    try {
+        auto json = Json::parse(text, limitDepth, true, true);
+        if (tooDeep)
+            return badInput(concat("The JSON is nested deeper than ", deepestNesting, " levels."));
+        return json;
+    } catch (const Json::exception& error) {
+        const std::string_view what = error.what();
+        return badInput(concat("The JSON has a ", what.substr(what.find("] ") + 2, 200), "."));
+    }
+}
+
+std::string printJson(const Json& json, int indent) {
+    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string frame(const Envelope& envelope) {
+    Json json{{"seq", envelope.seq}, {"type", nameIn(envelope.type)}};
+    json[envelope.type == Envelope::Type::Event ? "event" : "command"] = envelope.name;
+    if (envelope.payload)
+        json[envelope.type == Envelope::Type::Request ? "arguments" : "body"] = *envelope.payload;
+    if (envelope.type == Envelope::Type::Response) {
+        json["request_seq"] = envelope.requestSeq;
+        json["success"] = !envelope.error;
+    }
+    if (envelope.error) {
+        json["message"] = envelope.error->message;
+        json["errorKind"] = nameIn(envelope.error->kind);
+    }
+    const auto text = printJson(json);
+    return concat("Content-Length: ", text.size(), "\r\n\r\n", text);
+}
+
+void FrameReader::feed(std::string_view bytes) {
+    m_buffer.erase(0, std::exchange(m_consumed, 0));
+    m_buffer += bytes;
+}
+
+Result<std::optional<Envelope>> FrameReader::next() {
+    const auto unread = std::string_view(m_buffer).substr(m_consumed);
+    const auto headerEnd = unread.substr(0, largestHeader).find("\r\n\r\n");
+    if (headerEnd == std::string_view::npos) {
+        if (unread.size() >= largestHeader)
+            return badInput("A message has no header.");
+        return std::optional<Envelope>();
+    }
+    const auto header = unread.substr(0, headerEnd + 4);
+    const auto length = parseNumber<std::size_t>(trim(between(header, "Content-Length:", "\r\n").value_or("")));
+    if (!length || *length > largestMessage)
+        return badInput("A message has no Content-Length, or one over 1 GiB.");
+    if (unread.size() - header.size() < *length)
+        return std::optional<Envelope>();
+    m_consumed += header.size() + *length;
+    WG_TRY(envelope, readEnvelope(unread.substr(header.size(), *length)));
+    return std::optional(std::move(envelope));
+}
+
+} // namespace warpglass::protocol

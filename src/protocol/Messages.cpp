@@ -1,0 +1,90 @@
+#include "protocol/Messages.h"
+
+#include "protocol/CoreFields.h"
+
+namespace warpglass::protocol {
+
+WG_NAMES(OutputCategory, {Program, "stdout"}, {Debugger, "console"});
+
+WG_FIELDS(LaunchRequest, program, args, env, cwd, gpu, dump, cudaGdb, echoInput);
+WG_FIELDS(Cancel, requestId);
+WG_FIELDS(Continue, threadId);
+WG_FIELDS(Next, threadId);
+WG_FIELDS(StepIn, threadId);
+WG_FIELDS(StepOut, threadId);
+WG_FIELDS(RunTo, file, line);
+WG_FIELDS(ReplaceBreakpoints, breakpoints);
+WG_FIELDS(FocusWarp, direction);
+WG_FIELDS(Assign, expression, value);
+WG_FIELDS(ConsoleReply, succeeded, text, focus);
+WG_FIELDS(Console, command);
+WG_FIELDS(Input, text, end);
+WG_FIELDS(SaveDump, path);
+WG_FIELDS(SourceList, files);
+WG_FIELDS(ListSources, launch, cudaGdb);
+WG_FIELDS(ListGpus, env);
+WG_FIELDS(StoppedEvent, reason, description, threadId, allThreadsStopped, stop);
+WG_FIELDS(ContinuedEvent, threadId, allThreadsContinued);
+WG_FIELDS(OutputEvent, category, output);
+WG_FIELDS(RowsEvent, requestId, rows);
+WG_FIELDS(BreakpointsEditedEvent, breakpoints);
+
+template <>
+struct Fields<SetFocus> : Fields<FocusTarget> {};
+template <>
+struct Fields<TakeSnapshot> : Fields<SnapshotRequest> {};
+template <>
+struct Fields<ReadLanes> : Fields<LanesRequest> {};
+template <>
+struct Fields<TerminatedEvent> : Fields<Ending> {};
+template <>
+struct Fields<BreakpointStatusEvent> : Fields<BreakpointStatus> {};
+template <>
+struct Fields<FindingEvent> : Fields<Finding> {};
+template <>
+struct Fields<ProgressEvent> : Fields<Progress> {};
+
+WG_MESSAGE(Empty);
+WG_MESSAGE(LaunchRequest);
+WG_MESSAGE(ConfigurationDone);
+WG_MESSAGE(Terminate);
+WG_MESSAGE(Disconnect);
+WG_MESSAGE(Cancel);
+WG_MESSAGE(Continue);
+WG_MESSAGE(Next);
+WG_MESSAGE(StepIn);
+WG_MESSAGE(StepOut);
+WG_MESSAGE(Pause);
+WG_MESSAGE(ContinueAll);
+WG_MESSAGE(RunTo);
+WG_MESSAGE(ReplaceBreakpoints);
+WG_MESSAGE(SetFocus);
+WG_MESSAGE(FocusWarp);
+WG_MESSAGE(Focus);
+WG_MESSAGE(TakeSnapshot);
+WG_MESSAGE(Snapshot);
+WG_MESSAGE(ReadLanes);
+WG_MESSAGE(Assign);
+WG_MESSAGE(Console);
+WG_MESSAGE(ConsoleReply);
+WG_MESSAGE(Input);
+WG_MESSAGE(SaveDump);
+WG_MESSAGE(ListSources);
+WG_MESSAGE(SourceList);
+WG_MESSAGE(ListGpus);
+WG_MESSAGE(GpuList);
+WG_MESSAGE(StoppedEvent);
+WG_MESSAGE(ContinuedEvent);
+WG_MESSAGE(TerminatedEvent);
+WG_MESSAGE(OutputEvent);
+WG_MESSAGE(RowsEvent);
+WG_MESSAGE(BreakpointStatusEvent);
+WG_MESSAGE(BreakpointsEditedEvent);
+WG_MESSAGE(FindingEvent);
+WG_MESSAGE(ProgressEvent);
+
+std::string_view nameOf(FindingCode code) {
+    return nameIn(code);
+}
+
+} // namespace warpglass::protocol

@@ -1,0 +1,200 @@
+#pragma once
+
+#include "core/Finding.h"
+#include "core/Gpu.h"
+#include "core/Launch.h"
+#include "core/Progress.h"
+#include "core/Values.h"
+#include "protocol/Payload.h"
+
+/// The requests and events that Warpglass's own front ends use. docs/protocol.md describes them.
+namespace warpglass::protocol {
+
+struct Empty {};
+
+template <typename ReplyType>
+struct Request {
+    using Reply = ReplyType;
+};
+
+/// Loads a program, which `ConfigurationDone` then starts; or opens a dump.
+struct LaunchRequest : Request<Empty>, Launch {
+    static constexpr auto name = "launch";
+    std::string dump;
+    std::string cudaGdb;
+    bool echoInput = true;
+};
+
+struct ConfigurationDone : Request<Empty> {
+    static constexpr auto name = "configurationDone";
+};
+
+struct Terminate : Request<Empty> {
+    static constexpr auto name = "terminate";
+};
+
+struct Disconnect : Request<Empty> {
+    static constexpr auto name = "disconnect";
+};
+
+struct Cancel : Request<Empty> {
+    static constexpr auto name = "cancel";
+    int requestId = 0;
+};
+
+/// Without a thread, the focused one moves.
+struct Motion : Request<Empty> {
+    std::optional<int> threadId;
+};
+
+struct Continue : Motion {
+    static constexpr auto name = "continue";
+};
+
+struct Next : Motion {
+    static constexpr auto name = "next";
+};
+
+struct StepIn : Motion {
+    static constexpr auto name = "stepIn";
+};
+
+struct StepOut : Motion {
+    static constexpr auto name = "stepOut";
+};
+
+struct Pause : Request<Empty> {
+    static constexpr auto name = "pause";
+};
+
+struct ContinueAll : Request<Empty> {
+    static constexpr auto name = "warpglass/continueAll";
+};
+
+struct RunTo : Request<Empty> {
+    static constexpr auto name = "warpglass/runTo";
+    std::string file;
+    int line = 0;
+};
+
+struct ReplaceBreakpoints : Request<Empty> {
+    static constexpr auto name = "warpglass/setBreakpoints";
+    std::vector<Breakpoint> breakpoints;
+};
+
+struct SetFocus : Request<Focus>, FocusTarget {
+    static constexpr auto name = "warpglass/focus";
+};
+
+struct FocusWarp : Request<Focus> {
+    static constexpr auto name = "warpglass/focusWarp";
+    Direction direction = Direction::Next;
+};
+
+struct TakeSnapshot : Request<Snapshot>, SnapshotRequest {
+    static constexpr auto name = "warpglass/snapshot";
+};
+
+/// The rows come as `RowsEvent`s before the reply.
+struct ReadLanes : Request<Empty>, LanesRequest {
+    static constexpr auto name = "warpglass/lanes";
+};
+
+struct Assign : Request<Empty> {
+    static constexpr auto name = "warpglass/assign";
+    std::string expression;
+    std::string value;
+};
+
+struct ConsoleReply {
+    bool succeeded = false;
+    std::string text;
+    std::optional<Focus> focus;
+};
+
+struct Console : Request<ConsoleReply> {
+    static constexpr auto name = "warpglass/console";
+    std::string command;
+};
+
+struct Input : Request<Empty> {
+    static constexpr auto name = "warpglass/input";
+    std::string text;
+    bool end = false;
+};
+
+struct SaveDump : Request<Empty> {
+    static constexpr auto name = "warpglass/saveDump";
+    std::string path;
+};
+
+struct SourceList {
+    std::vector<std::string> files;
+};
+
+/// Of the session when there is one; otherwise of the program named here.
+struct ListSources : Request<SourceList> {
+    static constexpr auto name = "warpglass/sources";
+    Launch launch;
+    std::string cudaGdb;
+};
+
+struct ListGpus : Request<GpuList> {
+    static constexpr auto name = "warpglass/gpus";
+    std::map<std::string, std::string> env;
+};
+
+struct StoppedEvent {
+    static constexpr auto name = "stopped";
+    std::string reason;
+    std::string description;
+    int threadId = 0;
+    bool allThreadsStopped = true;
+    Stop stop;
+};
+
+struct ContinuedEvent {
+    static constexpr auto name = "continued";
+    int threadId = 1;
+    bool allThreadsContinued = true;
+};
+
+struct TerminatedEvent : Ending {
+    static constexpr auto name = "terminated";
+};
+
+enum class OutputCategory { Program, Debugger };
+
+struct OutputEvent {
+    static constexpr auto name = "output";
+    OutputCategory category = OutputCategory::Program;
+    std::string output;
+};
+
+struct RowsEvent {
+    static constexpr auto name = "warpglass/rows";
+    int requestId = 0;
+    std::vector<LaneRow> rows;
+};
+
+struct BreakpointStatusEvent : BreakpointStatus {
+    static constexpr auto name = "warpglass/breakpointStatus";
+};
+
+struct BreakpointsEditedEvent {
+    static constexpr auto name = "warpglass/breakpointsEdited";
+    std::vector<Breakpoint> breakpoints;
+};
+
+struct FindingEvent : Finding {
+    static constexpr auto name = "warpglass/finding";
+};
+
+struct ProgressEvent : Progress {
+    static constexpr auto name = "warpglass/progress";
+};
+
+/// "breakpoint-moved" and so on.
+std::string_view nameOf(FindingCode code);
+
+} // namespace warpglass::protocol

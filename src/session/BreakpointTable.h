@@ -1,0 +1,75 @@
+#pragma once
+
+#include "debugger/Debugger.h"
+#include "session/Binding.h"
+#include "session/Listener.h"
+
+namespace warpglass::session {
+
+/// Keeps cuda-gdb's breakpoints in step with those that the user wants, and reports what becomes of each.
+class BreakpointTable {
+public:
+    struct Entry {
+        Breakpoint wanted;
+        BreakpointStatus status;
+        std::optional<debugger::Installed> installed;
+        std::vector<std::uint64_t> addresses; ///< Where it can really stop.
+        std::string refusal;                  ///< Why it could not be installed.
+        std::string conditionObjection;
+        Sightings sightings;
+        bool everBound = false;
+        bool statusStale = true;
+        bool parked = false;     ///< Switched off until the launch that it is limited to.
+        bool countsLate = false; ///< Its launch limit was set after launches may have gone uncounted.
+        bool launchHasPassed = false;
+
+        bool isArmed() const { return wanted.enabled && !parked && !launchHasPassed; }
+        bool stopsAt(std::uint64_t address) const;
+    };
+
+    BreakpointTable(debugger::Debugger& debugger, Listener& listener) : m_debugger(debugger), m_listener(listener) {}
+
+    void setWanted(const std::vector<Breakpoint>& breakpoints);
+    bool needsSync() const { return m_needsSync; }
+    /// Applies what is wanted. The program must not be running.
+    Status sync();
+    void noteProgramStarted() { m_programStarted = true; }
+
+    void update(const debugger::Installed& installed);
+    void noteDeleted(debugger::BreakpointNumber number);
+    /// Takes over what the user did to breakpoints in cuda-gdb's console.
+    Status adoptConsoleEdits();
+    /// Reports the statuses that have changed.
+    Status publish();
+    /// Explains each breakpoint that the whole run did not bind.
+    void reportNeverBound();
+
+    Entry* find(debugger::BreakpointNumber number);
+    Entry* findEnabled(BreakpointKind kind);
+    std::vector<Entry>& entries() { return m_entries; }
+    /// Counts a hit. False when the user asked to pass it.
+    bool countHit(Entry& entry);
+    void park(Entry& entry, bool parked);
+    void retire(Entry& entry);
+
+    /// The name to give cuda-gdb for a source file.
+    Result<std::string> nameForDebugger(const std::string& file);
+
+private:
+    Status syncEntry(Entry& entry);
+    Status install(Entry& entry);
+    Result<BreakpointStatus> assess(Entry& entry);
+    Result<std::vector<debugger::CodeLocation>> realLocations(Entry& entry);
+    void announceEdits();
+
+    debugger::Debugger& m_debugger;
+    Listener& m_listener;
+    std::vector<Entry> m_entries;
+    std::vector<debugger::BreakpointNumber> m_obsolete;
+    std::optional<std::vector<std::string>> m_sources;
+    bool m_needsSync = false;
+    bool m_programStarted = false;
+    bool m_countingSinceStart = false;
+};
+
+} // namespace warpglass::session

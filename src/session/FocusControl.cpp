@@ -1,0 +1,154 @@
+#include "session/FocusControl.h"
+
+#include "core/SourcePath.h"
+#include "core/Text.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace warpglass::session {
+namespace {
+
+using debugger::Warp;
+
+unsigned firstActiveLane(const Warp& warp) {
+    return static_cast<unsigned>(std::countr_zero(warp.active));
+}
+
+bool isLaunchStub(const Frame& frame) {
+    return contains(frame.function, "__device_stub_");
+}
+
+} // namespace
+
+Result<Focus> FocusControl::current() {
+    const auto& selection = m_debugger.threads().selection();
+    Focus focus{.hostThread = selection.hostThread, .frame = selection.frame};
+    if (const auto& seat = selection.gpu) {
+        WG_TRY(kernel, m_debugger.gpu().kernel(seat->thread.kernel));
+        WG_TRY(warp, m_debugger.gpu().warpOf(*seat));
+        focus.gpu = GpuFocus{.kernel = kernel,
+                             .block = seat->thread.block,
+                             .thread = seat->thread.thread,
+                             .activeLanes = static_cast<unsigned>(std::popcount(warp.active)),
+                             .liveLanes = static_cast<unsigned>(std::popcount(warp.active | warp.divergent)),
+                             .state = warp.stateOf(seat->lane)};
+        m_lastGpuThread = seat->thread;
+    }
+    return focus;
+}
+
+Result<Focus> FocusControl::moveTo(const FocusTarget& target) {
+    if (target.hostThread) {
+        WG_CHECK(m_debugger.threads().selectHost(*target.hostThread));
+        WG_CHECK(selectUserFrame());
+    } else if (target.kernel || target.block || target.thread || !target.frame) {
+        WG_CHECK(selectGpu(target));
+    }
+    if (target.frame)
+        WG_CHECK(m_debugger.threads().selectFrame(*target.frame));
+    return current();
+}
+
+Status FocusControl::selectGpu(const FocusTarget& target) {
+    WG_TRY(kernels, m_debugger.gpu().kernels());
+    const auto isWanted = [&](const Kernel& kernel) {
+        return target.kernel ? kernel.id == *target.kernel : m_lastGpuThread && kernel.id == m_lastGpuThread->kernel;
+    };
+    auto kernel = std::find_if(kernels.begin(), kernels.end(), isWanted);
+    if (kernel == kernels.end() && !target.kernel)
+        kernel = std::find_if(kernels.begin(), kernels.end(), [](const Kernel& each) { return each.resident; });
+    if (kernel == kernels.end())
+        return badInput(target.kernel ? "That kernel is not on the GPU." : "No kernel is on the GPU now.");
+    if (!kernel->resident)
+        return badInput(concat(kernel->name, " has no threads on the GPU now. Its status is: ", kernel->status, "."));
+    if (target.block && !isInside(*target.block, kernel->gridDim)) {
+        return badInput(concat("Block (", toString(*target.block), ") is outside the grid of ", kernel->name,
+                               ", which is (", toString(kernel->gridDim), ")."));
+    }
+    if (target.thread && !isInside(*target.thread, kernel->blockDim)) {
+        return badInput(concat("Thread (", toString(*target.thread), ") is outside a block of ", kernel->name,
+                               ", which is (", toString(kernel->blockDim), ")."));
+    }
+    return selectInBlock(*kernel, target);
+}
+
+Status FocusControl::selectInBlock(const Kernel& kernel, const FocusTarget& target) {
+    const auto last = m_lastGpuThread && m_lastGpuThread->kernel == kernel.id ? m_lastGpuThread : std::nullopt;
+    const GpuThread wanted{kernel.id, target.block.value_or(last ? last->block : BlockIdx{}),
+                           target.thread.value_or(last ? last->thread : ThreadIdx{})};
+    auto selected = m_debugger.threads().selectGpu(wanted);
+    if (selected || selected.error().kind != ErrorKind::BadInput)
+        return selected;
+
+    WG_TRY(warps, m_debugger.gpu().allWarps());
+    const bool blockIsFixed = target.block || (target.thread && last);
+    const auto warp = std::find_if(warps->begin(), warps->end(), [&](const Warp& each) {
+        return each.kernel == kernel.id && (!blockIsFixed || each.block == wanted.block);
+    });
+    if (warp == warps->end())
+        return whyNotResident(kernel, wanted.block);
+    if (!target.thread)
+        return m_debugger.threads().selectLane(warp->slot, firstActiveLane(*warp));
+    if (warp->block != wanted.block && m_debugger.threads().selectGpu({kernel.id, warp->block, wanted.thread}))
+        return Done{};
+    return badInput(
+        concat("Thread (", toString(wanted.thread), ") of block (", toString(warp->block), ") has exited."));
+}
+
+Error FocusControl::whyNotResident(const Kernel& kernel, const BlockIdx& block) {
+    WG_TRY(warps, m_debugger.gpu().allWarps());
+    std::vector<BlockIdx> resident;
+    for (const auto& warp : *warps) {
+        if (warp.kernel == kernel.id && (resident.empty() || resident.back() != warp.block))
+            resident.push_back(warp.block);
+    }
+    auto message = concat("Block (", toString(block), ") is not on the GPU: it has finished or not yet started.");
+    if (resident.size() == 1) {
+        message += concat(" Only block (", toString(resident.front()), ") of ", kernel.name, " is.");
+    } else if (!resident.empty()) {
+        message += concat(" The GPU holds ", counted(resident.size(), "block"), " of ", kernel.name, ", between (",
+                          toString(resident.front()), ") and (", toString(resident.back()), ").");
+    }
+    return badInput(message);
+}
+
+Result<Focus> FocusControl::moveToWarp(Direction direction) {
+    WG_TRY(warps, m_debugger.gpu().allWarps());
+    if (warps->empty())
+        return badInput("No kernel is on the GPU now.");
+    const auto seat = m_debugger.threads().selection().gpu;
+    const auto here =
+        std::find_if(warps->begin(), warps->end(), [&](const Warp& warp) { return seat && warp.slot == seat->slot; });
+    const auto count = std::ssize(*warps);
+    const auto offset = direction == Direction::Next ? 1 : count - 1;
+    const Warp& warp =
+        here == warps->end() ? warps->front() : *(warps->begin() + (here - warps->begin() + offset) % count);
+    const bool keepLane = seat && debugger::hasLane(warp.active, seat->lane);
+    WG_CHECK(m_debugger.threads().selectLane(warp.slot, keepLane ? seat->lane : firstActiveLane(warp)));
+    return current();
+}
+
+Status FocusControl::settleOnUserCode() {
+    if (const auto seat = m_debugger.threads().selection().gpu) {
+        WG_TRY(warp, m_debugger.gpu().warpOf(*seat));
+        if (warp.stateOf(seat->lane) != LaneState::Active)
+            WG_CHECK(m_debugger.threads().selectLane(warp.slot, firstActiveLane(warp)));
+    }
+    return selectUserFrame();
+}
+
+Status FocusControl::selectUserFrame() {
+    WG_TRY(frames, m_debugger.threads().stack());
+    for (std::size_t index = 0; index < frames.size(); ++index) {
+        const auto& frame = frames[index];
+        // The stub's caller is a wrapper that bears the kernel's name and lines.
+        const bool inLaunch = isLaunchStub(frame) || (index > 0 && isLaunchStub(frames[index - 1]));
+        // The C library's own debug information, where it is installed, has relative paths.
+        if (frame.file.starts_with('/') && !isSystemSource(frame.file) && !isGeneratedSource(frame.file) && !inLaunch)
+            return m_debugger.threads().selectFrame(frame.level);
+    }
+    return Done{};
+}
+
+} // namespace warpglass::session

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "debugger/Debugger.h"
+
+namespace warpglass::session {
+
+/// Moves the focus, and says why when it cannot go where it was asked.
+class FocusControl {
+public:
+    explicit FocusControl(debugger::Debugger& debugger) : m_debugger(debugger) {}
+
+    Result<Focus> current();
+    Result<Focus> moveTo(const FocusTarget& target);
+    Result<Focus> moveToWarp(Direction direction);
+
+    /// After a pause or a fault, cuda-gdb may have chosen an inactive lane, or a frame deep in the driver.
+    Status settleOnUserCode();
+
+private:
+    Status selectGpu(const FocusTarget& target);
+    Status selectInBlock(const Kernel& kernel, const FocusTarget& target);
+    Error whyNotResident(const Kernel& kernel, const BlockIdx& block);
+    Status selectUserFrame();
+
+    debugger::Debugger& m_debugger;
+    std::optional<GpuThread> m_lastGpuThread;
+};
+
+} // namespace warpglass::session

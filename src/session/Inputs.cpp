@@ -1,0 +1,111 @@
+#include "session/Inputs.h"
+
+#include "core/Text.h"
+#include "os/Unpack.h"
+
+#include <algorithm>
+#include <array>
+
+namespace warpglass::session {
+namespace {
+
+Error about(const std::string& path, const Error& error) {
+    return error.kind == ErrorKind::Cancelled ? error : Error{error.kind, concat(path, " ", error.message)};
+}
+
+/// A relative path is looked for from where the user is, then from the program's working folder, then on `PATH`.
+os::Path locateProgram(const Launch& launch) {
+    auto nearby = os::absolute(launch.program);
+    if (os::exists(nearby))
+        return nearby;
+    if (auto inWorkingFolder = os::absolute(os::Path(launch.cwd) / launch.program); os::exists(inWorkingFolder))
+        return inWorkingFolder;
+    return contains(launch.program, "/") ? nearby : os::findOnPath(launch.program).value_or(nearby);
+}
+
+struct RefusedCommand {
+    std::string_view name;
+    std::size_t shortest; ///< The length of its shortest abbreviation.
+    bool onlyWhenBare;
+    std::string_view why;
+};
+
+constexpr std::string_view needsMoreLines = "reads further lines, which this console cannot give. Put it in a file, "
+                                            "and run that with \"source FILE\".";
+constexpr std::string_view startsAnother = "would start another run. Use Restart.";
+constexpr std::string_view leavesSession = "would change what is being debugged. Start a new session for that.";
+
+constexpr std::array refusedCommands{
+    RefusedCommand{"commands", 4, false, needsMoreLines},
+    RefusedCommand{"define", 3, false, needsMoreLines},
+    RefusedCommand{"document", 3, false, needsMoreLines},
+    RefusedCommand{"actions", 2, false, needsMoreLines},
+    RefusedCommand{"if", 2, false, needsMoreLines},
+    RefusedCommand{"while", 5, false, needsMoreLines},
+    RefusedCommand{"python", 2, true, needsMoreLines},
+    RefusedCommand{"python-interactive", 7, true, needsMoreLines},
+    RefusedCommand{"pi", 2, true, needsMoreLines},
+    RefusedCommand{"shell", 3, true, needsMoreLines},
+    RefusedCommand{"run", 1, false, startsAnother},
+    RefusedCommand{"starti", 5, false, startsAnother},
+    RefusedCommand{"attach", 2, false, "crashes cuda-gdb in this mode, and ends the process that it attaches to."},
+    RefusedCommand{"target", 3, false, leavesSession},
+    RefusedCommand{"core-file", 3, false, leavesSession},
+    RefusedCommand{"file", 3, false, leavesSession},
+    RefusedCommand{"quit", 1, false, "would end cuda-gdb. Use Stop."},
+    RefusedCommand{"exit", 3, false, "would end cuda-gdb. Use Stop."},
+};
+
+} // namespace
+
+Result<CheckedLaunch> checkLaunch(Launch launch) {
+    if (launch.program.empty())
+        return badInput("No program was given.");
+    const auto program = locateProgram(launch);
+    WG_TRY(file, os::MappedFile::open(program, "program"));
+    const auto facts = binary::checkProgram(file->bytes());
+    if (!facts)
+        return about(program, facts.error());
+    if (!os::isExecutableFile(program))
+        return badInput(concat("The program ", program.native(), " may not be executed. Run chmod +x on it."));
+    launch.program = program;
+
+    launch.cwd = os::absolute(launch.cwd.empty() ? "." : launch.cwd);
+    if (!os::isFolder(launch.cwd))
+        return badInput(concat("The working folder ", launch.cwd, " does not exist."));
+    for (const auto& entry : launch.env)
+        WG_CHECK(checkEnvironmentName(entry.first));
+    return CheckedLaunch{std::move(launch), *facts};
+}
+
+Result<os::Path> prepareDump(const std::string& path, const os::Path& scratch, Supervisor& supervisor) {
+    auto dump = os::absolute(path);
+    WG_TRY(file, os::MappedFile::open(dump, "dump"));
+    if (os::isCompressed(file->bytes())) {
+        dump = scratch / "unpacked.nvcudmp";
+        if (const auto unpacked = os::unpack(file->bytes(), dump, supervisor); !unpacked)
+            return about(path, unpacked.error());
+        auto plain = os::MappedFile::open(dump, "dump");
+        if (!plain)
+            return badInput(concat(path, " is not a GPU core dump: it unpacks to nothing."));
+        file = std::move(*plain);
+    }
+    if (const auto checked = binary::checkDump(file->bytes()); !checked)
+        return about(path, checked.error());
+    return dump;
+}
+
+Status checkConsoleCommand(std::string_view command) {
+    command = trim(command);
+    if (contains(command, "\n"))
+        return badInput("The console takes one line at a time.");
+    const auto word = command.substr(0, command.find_first_of(" \t"));
+    for (const auto& refused : refusedCommands) {
+        const bool named = word.size() >= refused.shortest && refused.name.starts_with(word);
+        if (named && (!refused.onlyWhenBare || word == command))
+            return badInput(concat("\"", word, "\" ", refused.why));
+    }
+    return Done{};
+}
+
+} // namespace warpglass::session

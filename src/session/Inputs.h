@@ -1,0 +1,24 @@
+#pragma once
+
+#include "binary/FileKinds.h"
+#include "core/Launch.h"
+#include "core/Progress.h"
+#include "os/Files.h"
+
+/// Checks what the user named before cuda-gdb sees it, so that the message can name the cause.
+namespace warpglass::session {
+
+struct CheckedLaunch {
+    Launch launch; ///< With absolute paths.
+    binary::ProgramFacts facts;
+};
+
+Result<CheckedLaunch> checkLaunch(Launch launch);
+
+/// Gives the path of a whole, uncompressed GPU dump: the file itself, or a copy unpacked into `scratch`.
+Result<os::Path> prepareDump(const std::string& path, const os::Path& scratch, Supervisor& supervisor);
+
+/// Refuses the console commands that would hang or crash cuda-gdb, or start a program behind the session's back.
+Status checkConsoleCommand(std::string_view command);
+
+} // namespace warpglass::session

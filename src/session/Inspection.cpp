@@ -1,0 +1,130 @@
+#include "session/Inspection.h"
+
+#include "core/Expression.h"
+
+#include <algorithm>
+
+namespace warpglass::session {
+namespace {
+
+using debugger::Debugger;
+using Wanted = debugger::Lanes::Wanted;
+
+constexpr std::size_t warpsPerChunk = 4;
+
+/// The lanes in scope, with the focused warp first. Warps that have exited are in it too.
+Result<std::vector<Wanted>> lanesInScope(Debugger& debugger, const debugger::GpuSeat& seat, LaneScope scope) {
+    WG_TRY(focused, debugger.gpu().warpOf(seat));
+    const auto threads = volume(focused.blockDim);
+    const auto existingLanes = [&](unsigned index) {
+        const auto count = std::min<std::uint64_t>(lanesPerWarp, threads - std::uint64_t{index} * lanesPerWarp);
+        return static_cast<debugger::LaneMask>((std::uint64_t{1} << count) - 1);
+    };
+    std::vector<Wanted> wanted{{focused, existingLanes(focused.index)}};
+    if (scope == LaneScope::Warp)
+        return wanted;
+
+    WG_TRY(living, debugger.gpu().warpsOfBlock(seat));
+    for (unsigned index = 0; std::uint64_t{index} * lanesPerWarp < threads; ++index) {
+        if (index == focused.index)
+            continue;
+        const auto found =
+            std::find_if(living.begin(), living.end(), [&](const auto& warp) { return warp.index == index; });
+        const debugger::Warp exited{
+            .kernel = focused.kernel, .block = focused.block, .blockDim = focused.blockDim, .index = index};
+        wanted.push_back({found == living.end() ? exited : *found, existingLanes(index)});
+    }
+    return wanted;
+}
+
+Status readAccepted(Debugger& debugger, const std::vector<std::string>& typed, LaneScope scope, Supervisor& supervisor,
+                    const RowSink& sink) {
+    WG_TRY(expressions, debugger.lanes().prepare(typed));
+    const auto selection = debugger.threads().selection();
+    if (!selection.gpu || scope == LaneScope::Thread) {
+        LaneRow row{.state = LaneState::Active, .file = selection.frame.file, .line = selection.frame.line};
+        if (const auto& seat = selection.gpu) {
+            WG_TRY(warp, debugger.gpu().warpOf(*seat));
+            row.thread = seat->thread.thread;
+            row.position = warp.index * lanesPerWarp + seat->lane;
+            row.state = warp.stateOf(seat->lane);
+        }
+        for (const auto& expression : expressions) {
+            WG_TRY(value, debugger.variables().evaluate(expression));
+            row.values.push_back(std::move(value));
+        }
+        sink({row});
+        return Done{};
+    }
+
+    WG_TRY(wanted, lanesInScope(debugger, *selection.gpu, scope));
+    for (auto next = wanted.begin(); next != wanted.end();) {
+        if (supervisor.isCancelled())
+            return cancelled();
+        const auto end =
+            next == wanted.begin() ? next + 1 : next + std::min<std::ptrdiff_t>(warpsPerChunk, wanted.end() - next);
+        WG_TRY(rows, debugger.lanes().read({next, end}, expressions, selection.frame.function));
+        sink(std::move(rows));
+        next = end;
+    }
+    return Done{};
+}
+
+} // namespace
+
+Result<Snapshot> takeSnapshot(Debugger& debugger, const SnapshotRequest& request, bool hasHost) {
+    Snapshot snapshot;
+    if (request.stack) {
+        WG_TRY(stack, debugger.threads().stack());
+        snapshot.stack = std::move(stack);
+    }
+    if (request.stack && hasHost) {
+        WG_TRY(threads, debugger.threads().hostThreads());
+        snapshot.hostThreads = std::move(threads);
+    }
+    if (request.kernels) {
+        WG_TRY(kernels, debugger.gpu().kernels());
+        snapshot.kernels = std::move(kernels);
+    }
+    if (request.locals) {
+        WG_TRY(locals, debugger.variables().locals());
+        snapshot.locals = std::move(locals);
+    }
+    if (!request.watches.empty()) {
+        WG_TRY(watches, debugger.variables().describe(request.watches));
+        snapshot.watches = std::move(watches);
+    }
+    for (const auto& page : request.pages) {
+        WG_TRY(variables, debugger.variables().children(page));
+        snapshot.pages.push_back({page, std::move(variables)});
+    }
+    return snapshot;
+}
+
+Status readLanes(Debugger& debugger, const LanesRequest& request, Supervisor& supervisor, const RowSink& sink) {
+    // An expression that would change the program spoils only its own column.
+    std::vector<std::string> accepted;
+    std::vector<std::pair<std::ptrdiff_t, Value>> refused;
+    for (const auto& expression : request.expressions) {
+        if (const auto checked = checkReadOnly(expression))
+            accepted.push_back(expression);
+        else
+            refused.emplace_back(&expression - request.expressions.data(), Value{.text = checked.error().message});
+    }
+    const auto withRefusals = [&](std::vector<LaneRow> rows) {
+        for (auto& row : rows) {
+            for (const auto& [column, value] : refused)
+                row.values.insert(row.values.begin() + column, value);
+        }
+        sink(std::move(rows));
+    };
+
+    if (request.whole)
+        WG_CHECK(debugger.lanes().setWhole(true));
+    auto status = readAccepted(debugger, accepted, request.scope, supervisor, withRefusals);
+    if (request.whole)
+        WG_CHECK(debugger.lanes().setWhole(false));
+    return status;
+}
+
+} // namespace warpglass::session

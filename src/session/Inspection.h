@@ -1,0 +1,19 @@
+#pragma once
+
+#include "debugger/Debugger.h"
+
+#include <functional>
+
+/// Reading a stopped program for the views.
+namespace warpglass::session {
+
+using RowSink = std::function<void(std::vector<LaneRow>)>;
+
+/// A dump has no host threads, though cuda-gdb lists one.
+Result<Snapshot> takeSnapshot(debugger::Debugger& debugger, const SnapshotRequest& request, bool hasHost);
+
+/// Hands the rows over in chunks, the focused warp's first. On the host there is one row.
+Status readLanes(debugger::Debugger& debugger, const LanesRequest& request, Supervisor& supervisor,
+                 const RowSink& sink);
+
+} // namespace warpglass::session

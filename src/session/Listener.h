@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/Finding.h"
+#include "core/Progress.h"
+#include "core/Stop.h"
+
+#include <vector>
+
+namespace warpglass::session {
+
+/// Hears all that happens in a session. It must not call back into the session.
+class Listener : public Supervisor {
+public:
+    virtual void resumed() = 0;
+    virtual void stopped(const Stop& stop) = 0;
+    virtual void ended(const Ending& ending) = 0;
+    virtual void programPrinted(std::string_view text) = 0;
+    virtual void debuggerPrinted(std::string_view text) = 0;
+    virtual void breakpointChanged(const BreakpointStatus& status) = 0;
+    /// The user changed the set of breakpoints through cuda-gdb's console.
+    virtual void breakpointsEdited(const std::vector<Breakpoint>& breakpoints) = 0;
+    virtual void found(const Finding& finding) = 0;
+};
+
+} // namespace warpglass::session

@@ -1,0 +1,295 @@
+#include "session/RunControl.h"
+
+#include "core/SourcePath.h"
+#include "core/Text.h"
+#include "session/StopWording.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace warpglass::session {
+namespace {
+
+using debugger::Halt;
+
+const std::optional<Stop> stillRunning;
+
+Stop breakpointStop(const Breakpoint& breakpoint, std::string_view remark) {
+    return {.reason = StopReason::Breakpoint,
+            .description = concat("Stopped at ", breakpoint.kind == BreakpointKind::Console ? "" : "breakpoint ",
+                                  describePlace(breakpoint), remark),
+            .breakpoint = breakpoint.id};
+}
+
+} // namespace
+
+RunControl::Outcome RunControl::proceed() {
+    m_motion = Continuing{};
+    return advance();
+}
+
+RunControl::Outcome RunControl::resumeAll() {
+    m_motion = Continuing{};
+    return resume();
+}
+
+RunControl::Outcome RunControl::step(StepKind kind) {
+    Stepping stepping{.kind = kind, .seat = m_debugger.threads().selection().gpu};
+    if (stepping.seat) {
+        WG_TRY(block, m_debugger.gpu().warpsOfBlock(*stepping.seat));
+        stepping.block = std::move(block);
+    }
+    if (const auto stepped = m_debugger.step(kind); !stepped) {
+        if (contains(stepped.error().message, "outermost frame"))
+            return badInput(concat(m_debugger.threads().selection().frame.function, " has no caller to step out to."));
+        return stepped.error();
+    }
+    m_motion = std::move(stepping);
+    m_waiting.forgetTests();
+    return stillRunning;
+}
+
+RunControl::Outcome RunControl::runTo(const std::string& file, int line) {
+    WG_TRY(name, m_breakpoints.nameForDebugger(file));
+    WG_TRY(installed, m_debugger.breakpoints().insertAtLine(name, line));
+    if (installed.locations.empty() && m_debugger.threads().selection().gpu) {
+        WG_CHECK(m_debugger.breakpoints().remove(installed.number));
+        return badInput(concat("There is no code at ", baseName(file), ":", line, " to run to."));
+    }
+    m_motion = RunningTo{installed.number, line, m_debugger.threads().selection().gpu};
+    return resume();
+}
+
+void RunControl::pause() {
+    m_pauseWanted = true;
+    m_interruptSent = true;
+    m_debugger.interrupt();
+}
+
+void RunControl::interruptForEdits() {
+    // An interrupted step cannot be taken up again, so there the edits wait for its end.
+    const bool resumable = std::holds_alternative<Continuing>(m_motion) || std::holds_alternative<RunningTo>(m_motion);
+    if (resumable && !std::exchange(m_interruptSent, true))
+        m_debugger.interrupt();
+}
+
+RunControl::Outcome RunControl::resume() {
+    WG_CHECK(m_breakpoints.sync());
+    WG_CHECK(m_debugger.resume());
+    m_waiting.forgetAll();
+    return stillRunning;
+}
+
+RunControl::Outcome RunControl::advance() {
+    while (true) {
+        WG_CHECK(m_breakpoints.sync());
+        const auto next = m_waiting.next(m_breakpoints);
+        if (!next && next.error().kind == ErrorKind::Cancelled)
+            return stopWith({.description = "Paused, with warps at a breakpoint still to be tested."});
+        if (!next)
+            return next.error();
+        if (!*next)
+            return resume();
+        const auto& hit = **next;
+        WG_CHECK(m_debugger.threads().selectLane(hit.slot, hit.lane));
+        WG_TRY(admitted, admits(*hit.entry));
+        if (admitted)
+            return stopWith(breakpointStop(hit.entry->wanted, ", where this warp was already waiting."));
+    }
+}
+
+/// Goes on after a halt that is none of the user's business.
+RunControl::Outcome RunControl::carryOn() {
+    if (m_pauseWanted)
+        return stopUnasked({.cause = Halt::Cause::Interrupt});
+    if (std::holds_alternative<Stepping>(m_motion))
+        return onArrival("");
+    return advance();
+}
+
+RunControl::Outcome RunControl::handle(const Halt& halt) {
+    // When another halt overtakes an interrupt, the signal stays pending and strikes as soon as the program runs again.
+    const bool interrupted = halt.cause == Halt::Cause::Interrupt;
+    const bool sent = std::exchange(m_interruptSent, false);
+    const bool lingered = std::exchange(m_interruptMayLinger, sent && !interrupted);
+    WG_CHECK(m_breakpoints.sync());
+    switch (halt.cause) {
+    case Halt::Cause::Interrupt:
+        return onInterrupt(halt, sent || lingered);
+    case Halt::Cause::Breakpoint:
+        return onBreakpoint(halt);
+    case Halt::Cause::KernelEntry:
+        return onKernelEntry();
+    case Halt::Cause::Arrived:
+        return onArrival(halt.detail);
+    case Halt::Cause::ApiError:
+        if (auto* entry = m_breakpoints.findEnabled(BreakpointKind::ApiError);
+            entry != nullptr && !m_breakpoints.countHit(*entry))
+            return carryOn();
+        return stopUnasked(halt);
+    default:
+        return stopUnasked(halt);
+    }
+}
+
+RunControl::Outcome RunControl::onInterrupt(const Halt& halt, bool ours) {
+    if (m_pauseWanted || !ours)
+        return stopUnasked(halt);
+    if (const auto* stepping = std::get_if<Stepping>(&m_motion))
+        return step(stepping->kind);
+    return advance();
+}
+
+RunControl::Outcome RunControl::onBreakpoint(const Halt& halt) {
+    if (const auto* motion = std::get_if<RunningTo>(&m_motion)) {
+        auto arrived = onCursor(*motion, halt.breakpoint == motion->number);
+        if (!arrived || *arrived)
+            return arrived;
+        if (halt.breakpoint == motion->number)
+            return carryOn();
+    }
+    if (halt.temporary)
+        return stopWith({.reason = StopReason::Breakpoint, .description = "Stopped at a temporary breakpoint."});
+
+    // cuda-gdb names one breakpoint, which may be a stand-in or have hits to pass while another there wants the stop.
+    std::optional<Stop> stop;
+    for (auto& entry : m_breakpoints.entries()) {
+        WG_TRY(hit, isHit(entry, halt));
+        if (!hit)
+            continue;
+        WG_TRY(admitted, admits(entry));
+        const auto& error = halt.conditionError;
+        if (admitted && !stop)
+            stop = breakpointStop(entry.wanted, error.empty() ? "." : ", as its condition failed: " + error);
+    }
+    return stop ? stopWith(*stop) : carryOn();
+}
+
+Result<bool> RunControl::isHit(const BreakpointTable::Entry& entry, const Halt& halt) {
+    if (!entry.installed || !entry.isArmed())
+        return false;
+    const bool named = entry.installed->number == halt.breakpoint;
+    if (!entry.stopsAt(halt.selection.frame.address))
+        return named && !hasPlace(entry.wanted.kind);
+    if (named || entry.installed->condition.empty())
+        return true;
+    WG_TRY(value, m_debugger.variables().evaluate(concat("(", entry.installed->condition, ") ? 1 : 0")));
+    return value.text == "1";
+}
+
+/// Applies a breakpoint's launch limit and hit count to a hit in the selected thread.
+Result<bool> RunControl::admits(BreakpointTable::Entry& entry) {
+    const auto& selection = m_debugger.threads().selection();
+    if (const auto limit = entry.wanted.launch; limit && selection.gpu) {
+        const auto ordinal = m_launches.ordinalOf(selection.gpu->thread.kernel);
+        if (ordinal != *limit) {
+            if (!hasPlace(entry.wanted.kind))
+                return false;
+            // Left on, it would halt every wave of every other launch. Other kernels may still reach a shared line.
+            WG_TRY(kernel, m_debugger.gpu().kernel(selection.gpu->thread.kernel));
+            if (ordinal > *limit && entry.addresses.size() == 1 && selection.frame.function == kernel.name)
+                m_breakpoints.retire(entry);
+            else
+                m_breakpoints.park(entry, true);
+            return false;
+        }
+    }
+    m_waiting.markSelectedAsSeen();
+    return m_breakpoints.countHit(entry);
+}
+
+RunControl::Outcome RunControl::onKernelEntry() {
+    const auto seat = m_debugger.threads().selection().gpu;
+    bool awaited = false;
+    for (auto& entry : m_breakpoints.entries()) {
+        awaited = awaited || entry.parked;
+        if (entry.parked && seat && m_launches.ordinalOf(seat->thread.kernel) == entry.wanted.launch)
+            m_breakpoints.park(entry, false);
+    }
+    Stop stop{.reason = StopReason::Breakpoint, .description = "Stopped at the start of a kernel."};
+    if (auto* entry = m_breakpoints.findEnabled(BreakpointKind::EveryLaunch)) {
+        WG_TRY(admitted, admits(*entry));
+        stop.breakpoint = entry->wanted.id;
+        return admitted ? stopWith(stop) : carryOn();
+    }
+    return awaited ? carryOn() : stopWith(stop);
+}
+
+/// On the GPU, running to a line means the focused warp's arrival, for as long as that warp lives.
+RunControl::Outcome RunControl::onCursor(const RunningTo& motion, bool hit) {
+    WG_TRY(all, m_debugger.breakpoints().list());
+    const auto installed =
+        std::find_if(all.begin(), all.end(), [&](const auto& each) { return each.number == motion.number; });
+    const auto locationAt = [&](std::uint64_t address) -> const debugger::CodeLocation* {
+        if (installed == all.end())
+            return nullptr;
+        const auto found = std::find_if(installed->locations.begin(), installed->locations.end(),
+                                        [&](const auto& location) { return location.address == address; });
+        return found == installed->locations.end() ? nullptr : &*found;
+    };
+
+    Stop stop{.reason = StopReason::Step, .description = "Ran to the cursor."};
+    if (const auto seat = motion.seat) {
+        WG_TRY(warps, m_debugger.gpu().warpsOfBlock(*seat));
+        const auto warp =
+            std::find_if(warps.begin(), warps.end(), [&](const auto& each) { return each.slot == seat->slot; });
+        if (warp != warps.end()) {
+            if (locationAt(warp->pc) == nullptr)
+                return stillRunning;
+            const bool laneIsThere = debugger::hasLane(warp->active, seat->lane);
+            const auto lane = laneIsThere ? seat->lane : static_cast<unsigned>(std::countr_zero(warp->active));
+            WG_CHECK(m_debugger.threads().selectLane(warp->slot, lane));
+            if (!laneIsThere)
+                stop.description += " The focused thread is not there, so the focus is on another of its warp.";
+            return stopWith(stop);
+        }
+        stop.description += " The focused warp ended on the way, so the focus is on another thread.";
+    }
+    const auto* location = locationAt(m_debugger.threads().selection().frame.address);
+    if (location == nullptr)
+        return hit ? stopWith(stop) : stillRunning;
+    if (location->line != motion.line && !m_debugger.threads().selection().gpu) {
+        WG_TRY(standIn, m_debugger.breakpoints().isStandIn(*location, motion.line));
+        if (standIn)
+            return stillRunning;
+    }
+    return stopWith(stop);
+}
+
+RunControl::Outcome RunControl::onArrival(const std::string& returned) {
+    Stop stop{.reason = StopReason::Step};
+    std::optional<GpuThread> stepped;
+    const auto seat = m_debugger.threads().selection().gpu;
+    if (const auto* stepping = std::get_if<Stepping>(&m_motion); stepping != nullptr && stepping->seat) {
+        stepped = stepping->seat->thread;
+        if (seat && seat->slot == stepping->seat->slot && seat->thread.block == stepped->block) {
+            WG_TRY(block, m_debugger.gpu().warpsOfBlock(*seat));
+            stop.moved = scopeOfStep(stepping->block, block, seat->slot);
+        }
+    }
+    WG_TRY(focus, m_focus.current());
+    stop.description = describeStep(stepped, focus, stop.moved, returned);
+    return stopWith(stop);
+}
+
+RunControl::Outcome RunControl::stopUnasked(const Halt& halt) {
+    WG_CHECK(m_focus.settleOnUserCode());
+    WG_TRY(focus, m_focus.current());
+    if (const auto finding = findingFor(halt, focus))
+        m_listener.found(*finding);
+    return stopWith(unaskedStop(halt, focus));
+}
+
+RunControl::Outcome RunControl::stopWith(Stop stop) {
+    m_pauseWanted = false;
+    if (const auto* motion = std::get_if<RunningTo>(&m_motion))
+        WG_CHECK(m_debugger.breakpoints().remove(motion->number));
+    m_motion = Continuing{};
+    if (stop.reason != StopReason::Paused)
+        m_waiting.markSelectedAsSeen();
+    WG_TRY(focus, m_focus.current());
+    stop.focus = std::move(focus);
+    return std::optional(std::move(stop));
+}
+
+} // namespace warpglass::session

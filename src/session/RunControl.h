@@ -1,0 +1,76 @@
+#pragma once
+
+#include "session/FocusControl.h"
+#include "session/LaunchCounter.h"
+#include "session/WaitingWarps.h"
+
+namespace warpglass::session {
+
+/// Sets the program in motion, and decides which of cuda-gdb's halts are stops for the user.
+/// An operation or halt that yields no `Stop` has left the program running.
+class RunControl {
+public:
+    using Outcome = Result<std::optional<Stop>>;
+
+    RunControl(debugger::Debugger& debugger, BreakpointTable& breakpoints, FocusControl& focus, Listener& listener)
+        : m_debugger(debugger), m_breakpoints(breakpoints), m_focus(focus), m_listener(listener),
+          m_waiting(debugger, listener) {}
+
+    /// Goes to the next warp that waits at a breakpoint; when there is none, resumes.
+    Outcome proceed();
+    /// Resumes, passing over the warps that wait at breakpoints.
+    Outcome resumeAll();
+    Outcome step(StepKind kind);
+    Outcome runTo(const std::string& file, int line);
+    /// Call when a console command has resumed the program.
+    void noteConsoleMotion() { m_motion = Following{}; }
+
+    void pause();
+    /// Halts the running program for a moment, so that changed breakpoints can be applied.
+    void interruptForEdits();
+    /// Call when variables or breakpoints have changed.
+    void forgetTests() { m_waiting.forgetTests(); }
+
+    void countLaunch(const debugger::KernelLaunched& launch) { m_launches.count(launch); }
+    Outcome handle(const debugger::Halt& halt);
+
+private:
+    struct Continuing {};
+    struct Following {};
+    struct Stepping {
+        StepKind kind = StepKind::Over;
+        std::optional<debugger::GpuSeat> seat;
+        std::vector<debugger::Warp> block;
+    };
+    struct RunningTo {
+        debugger::BreakpointNumber number{};
+        int line = 0;
+        std::optional<debugger::GpuSeat> seat;
+    };
+
+    Outcome resume();
+    Outcome carryOn();
+    Outcome advance();
+    Outcome onInterrupt(const debugger::Halt& halt, bool ours);
+    Outcome onBreakpoint(const debugger::Halt& halt);
+    Outcome onKernelEntry();
+    Outcome onCursor(const RunningTo& motion, bool hit);
+    Outcome onArrival(const std::string& returned);
+    Outcome stopUnasked(const debugger::Halt& halt);
+    Outcome stopWith(Stop stop);
+    Result<bool> isHit(const BreakpointTable::Entry& entry, const debugger::Halt& halt);
+    Result<bool> admits(BreakpointTable::Entry& entry);
+
+    debugger::Debugger& m_debugger;
+    BreakpointTable& m_breakpoints;
+    FocusControl& m_focus;
+    Listener& m_listener;
+    WaitingWarps m_waiting;
+    LaunchCounter m_launches;
+    std::variant<Continuing, Following, Stepping, RunningTo> m_motion;
+    bool m_pauseWanted = false;
+    bool m_interruptSent = false;
+    bool m_interruptMayLinger = false;
+};
+
+} // namespace warpglass::session

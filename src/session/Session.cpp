@@ -1,0 +1,280 @@
+#include "session/Session.h"
+
+#include "core/Text.h"
+#include "debugger/Toolkit.h"
+#include "log/Log.h"
+#include "session/Inputs.h"
+
+#include <algorithm>
+
+namespace warpglass::session {
+
+using debugger::Debugger;
+
+Session::Engine::Engine(std::unique_ptr<Debugger> started, Listener& listener)
+    : debugger(std::move(started)), breakpoints(*debugger, listener), focus(*debugger),
+      run(*debugger, breakpoints, focus, listener) {}
+
+Result<std::unique_ptr<Session>> Session::load(const Context& context, const Launch& launch, os::Terminal::Echo echo) {
+    std::unique_ptr<Session> session(new Session(context.listener));
+    WG_TRY(scratch, os::TemporaryFolder::create());
+    session->m_scratch = std::move(scratch);
+    WG_TRY(terminal, os::Terminal::open(context.loop, echo, [&listener = context.listener](std::string_view text) {
+               listener.programPrinted(text);
+           }));
+    session->m_terminal = std::move(terminal);
+    context.listener.report({"Reading the program's symbols"});
+    WG_CHECK(session->startDebugger(context, launch));
+    return session;
+}
+
+Result<std::unique_ptr<Session>> Session::openDump(const Context& context, const std::string& path) {
+    std::unique_ptr<Session> session(new Session(context.listener));
+    WG_TRY(scratch, os::TemporaryFolder::create());
+    session->m_scratch = std::move(scratch);
+    WG_TRY(dump, prepareDump(path, session->m_scratch->path(), context.listener));
+    context.listener.report({"Reading the dump"});
+    WG_CHECK(session->startDebugger(context, {}));
+
+    const auto halt = session->m_engine->debugger->openDump(dump);
+    if (!halt && halt.error().kind != ErrorKind::Cancelled)
+        return Error{halt.error().kind, concat(path, " could not be opened. ", halt.error().message)};
+    WG_CHECK(halt);
+    if (!halt->selection.gpu)
+        return badInput(concat(path, " holds no GPU threads: no kernel was running when it was written."));
+    WG_CHECK(session->follow(session->m_engine->run.handle(*halt)));
+    return session;
+}
+
+Status Session::startDebugger(const Context& context, const Launch& launch) {
+    WG_TRY(cudaGdb, debugger::findCudaGdb(context.cudaGdb));
+    WG_TRY(started, Debugger::start(context.loop, m_listener, {cudaGdb, m_scratch->path(), launch}));
+    m_engine = std::make_unique<Engine>(std::move(started), m_listener);
+    return Done{};
+}
+
+void Session::processEvents() {
+    Status status = Done{};
+    bool heardAnything = false;
+    while (status && m_engine) {
+        const auto event = m_engine->debugger->takeEvent();
+        if (event) {
+            heardAnything = true;
+            status = handle(*event);
+            continue;
+        }
+        if (!std::exchange(heardAnything, false))
+            break;
+        // Only now: while a module loads, a breakpoint passes through several states that mean nothing.
+        if (m_engine->debugger->hasProcess())
+            status = m_engine->breakpoints.publish();
+        reportConditionTesting();
+    }
+    if (!m_engine)
+        return;
+    if (const auto loss = m_engine->debugger->loss())
+        end({.failure = loss->message});
+    else if (!status && status.error().kind != ErrorKind::Cancelled)
+        end({.failure = status.error().message});
+}
+
+Status Session::handle(const debugger::Event& event) {
+    if (const auto* halt = std::get_if<debugger::Halt>(&event))
+        return follow(m_engine->run.handle(*halt));
+    if (const auto* changed = std::get_if<debugger::BreakpointChanged>(&event)) {
+        m_engine->breakpoints.update(changed->breakpoint);
+    } else if (const auto* deleted = std::get_if<debugger::BreakpointDeleted>(&event)) {
+        m_engine->breakpoints.noteDeleted(deleted->number);
+    } else if (const auto* launch = std::get_if<debugger::KernelLaunched>(&event)) {
+        m_engine->run.countLaunch(*launch);
+    } else if (const auto* remark = std::get_if<debugger::Remark>(&event)) {
+        m_listener.debuggerPrinted(remark->text);
+    } else if (const auto* exit = std::get_if<debugger::Exited>(&event)) {
+        m_engine->breakpoints.reportNeverBound();
+        end({.exitCode = exit->exitCode});
+    }
+    return Done{};
+}
+
+Status Session::follow(const RunControl::Outcome& outcome) {
+    if (!outcome)
+        return outcome.error();
+    if (*outcome) {
+        m_state = State::Stopped;
+        m_listener.report({});
+        m_listener.stopped(**outcome);
+    } else {
+        noteRunning();
+    }
+    return Done{};
+}
+
+void Session::noteRunning() {
+    if (std::exchange(m_state, State::Running) != State::Running)
+        m_listener.resumed();
+    reportConditionTesting();
+}
+
+void Session::reportConditionTesting() {
+    if (m_state != State::Running)
+        return;
+    const auto& entries = m_engine->breakpoints.entries();
+    const auto tested = std::find_if(entries.begin(), entries.end(), [](const BreakpointTable::Entry& entry) {
+        return entry.isArmed() && !entry.addresses.empty() && !entry.installed->condition.empty();
+    });
+    m_listener.report({tested == entries.end()
+                           ? ""
+                           : concat("cuda-gdb is testing the condition in every thread that reaches ",
+                                    describePlace(tested->wanted))});
+}
+
+void Session::end(const Ending& ending) {
+    if (std::exchange(m_state, State::Ended) == State::Ended)
+        return;
+    log::info(concat("The session ends. ", ending.failure.value_or("")));
+    m_engine.reset();
+    if (m_terminal)
+        m_terminal->drain();
+    m_terminal.reset();
+    m_scratch.reset();
+    m_listener.report({});
+    m_listener.ended(ending);
+}
+
+Status Session::requireStopped() const {
+    if (m_state == State::Stopped)
+        return Done{};
+    return Error{ErrorKind::WrongState,
+                 m_state == State::Running ? "The program is running. Pause it first." : "No program is stopped."};
+}
+
+Status Session::requireLiveStop() const {
+    WG_CHECK(requireStopped());
+    if (!m_terminal)
+        return Error{ErrorKind::WrongState, "A dump is a record of one moment: it can neither run nor be changed."};
+    return Done{};
+}
+
+Status Session::setBreakpoints(const std::vector<Breakpoint>& breakpoints) {
+    if (!m_terminal)
+        return Done{};
+    m_engine->breakpoints.setWanted(breakpoints);
+    m_engine->run.forgetTests();
+    if (m_state != State::Running)
+        return m_engine->breakpoints.sync();
+    m_engine->run.interruptForEdits();
+    return Done{};
+}
+
+Status Session::start() {
+    if (m_state != State::Loaded)
+        return Error{ErrorKind::WrongState, "The program has been started already."};
+    m_engine->breakpoints.noteProgramStarted();
+    if (auto started = m_engine->debugger->run(m_terminal->path()); !started) {
+        end({.failure =
+                 started.error().kind == ErrorKind::Cancelled ? std::nullopt : std::optional(started.error().message)});
+        return started;
+    }
+    noteRunning();
+    return Done{};
+}
+
+Status Session::proceed() {
+    WG_CHECK(requireLiveStop());
+    return follow(m_engine->run.proceed());
+}
+
+Status Session::resumeAll() {
+    WG_CHECK(requireLiveStop());
+    return follow(m_engine->run.resumeAll());
+}
+
+Status Session::step(StepKind kind) {
+    WG_CHECK(requireLiveStop());
+    return follow(m_engine->run.step(kind));
+}
+
+Status Session::runTo(const std::string& file, int line) {
+    WG_CHECK(requireLiveStop());
+    return follow(m_engine->run.runTo(file, line));
+}
+
+Status Session::pause() {
+    if (m_state == State::Running)
+        m_engine->run.pause();
+    return Done{};
+}
+
+Result<Focus> Session::moveFocus(const FocusTarget& target) {
+    WG_CHECK(requireStopped());
+    if (target.hostThread && !m_terminal)
+        return badInput("A GPU dump has no host threads.");
+    return m_engine->focus.moveTo(target);
+}
+
+Result<Focus> Session::moveFocus(Direction direction) {
+    WG_CHECK(requireStopped());
+    return m_engine->focus.moveToWarp(direction);
+}
+
+Result<Snapshot> Session::snapshot(const SnapshotRequest& request) {
+    WG_CHECK(requireStopped());
+    return takeSnapshot(*m_engine->debugger, request, m_terminal != nullptr);
+}
+
+Status Session::lanes(const LanesRequest& request, const RowSink& sink) {
+    WG_CHECK(requireStopped());
+    return readLanes(*m_engine->debugger, request, m_listener, sink);
+}
+
+Status Session::assign(const std::string& expression, const std::string& value) {
+    WG_CHECK(requireLiveStop());
+    m_engine->run.forgetTests();
+    return m_engine->debugger->variables().assign(expression, value);
+}
+
+Status Session::saveDump(const std::string& path) {
+    WG_CHECK(requireLiveStop());
+    WG_TRY(kernels, m_engine->debugger->gpu().kernels());
+    if (std::none_of(kernels.begin(), kernels.end(), [](const Kernel& kernel) { return kernel.resident; }))
+        return badInput("No kernel is on the GPU now, so a GPU dump would hold no threads.");
+    m_listener.report({"Writing the dump"});
+    return m_engine->debugger->saveDump(os::absolute(path));
+}
+
+Result<std::vector<std::string>> Session::sourceFiles() {
+    return m_engine->debugger->sourceFiles();
+}
+
+Result<Session::ConsoleResult> Session::console(const std::string& command) {
+    WG_CHECK(requireStopped());
+    WG_CHECK(checkConsoleCommand(command));
+    WG_TRY(answer, m_engine->debugger->console(command));
+    m_engine->run.forgetTests();
+    if (answer.resumed) {
+        m_engine->run.noteConsoleMotion();
+        noteRunning();
+        return ConsoleResult{answer, std::nullopt};
+    }
+    processEvents();
+    if (m_engine && !m_engine->debugger->hasProcess())
+        end({});
+    if (!m_engine)
+        return ConsoleResult{answer, std::nullopt};
+    if (m_terminal)
+        WG_CHECK(m_engine->breakpoints.adoptConsoleEdits());
+    WG_CHECK(m_engine->debugger->threads().requery());
+    WG_TRY(focus, m_engine->focus.current());
+    return ConsoleResult{answer, focus};
+}
+
+Status Session::type(std::string_view text, bool endOfInput) {
+    if (!m_terminal)
+        return Error{ErrorKind::WrongState, "No program is there to read the input."};
+    m_terminal->type(text);
+    if (endOfInput)
+        m_terminal->endInput();
+    return Done{};
+}
+
+} // namespace warpglass::session

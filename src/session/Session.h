@@ -1,0 +1,81 @@
+#pragma once
+
+#include "core/Launch.h"
+#include "os/Terminal.h"
+#include "session/Inspection.h"
+#include "session/RunControl.h"
+
+namespace warpglass::session {
+
+enum class State { Loaded, Running, Stopped, Ended };
+
+/// One run of a program, or one opened dump, from cuda-gdb's start to its end.
+class Session {
+public:
+    struct Context {
+        os::EventLoop& loop;
+        Listener& listener;
+        std::string cudaGdb; ///< Empty to look for it.
+    };
+
+    /// The launch must have passed `checkLaunch`. Nothing runs until `start`.
+    static Result<std::unique_ptr<Session>> load(const Context& context, const Launch& launch, os::Terminal::Echo echo);
+    static Result<std::unique_ptr<Session>> openDump(const Context& context, const std::string& path);
+
+    State state() const { return m_state; }
+    /// Handles all that cuda-gdb has reported since the last call.
+    void processEvents();
+    void end(const Ending& ending);
+
+    Status setBreakpoints(const std::vector<Breakpoint>& breakpoints);
+    Status start();
+    Status proceed();
+    Status resumeAll();
+    Status step(StepKind kind);
+    Status runTo(const std::string& file, int line);
+    Status pause();
+
+    Result<Focus> moveFocus(const FocusTarget& target);
+    Result<Focus> moveFocus(Direction direction);
+    Result<Snapshot> snapshot(const SnapshotRequest& request);
+    Status lanes(const LanesRequest& request, const RowSink& sink);
+    Status assign(const std::string& expression, const std::string& value);
+    Status saveDump(const std::string& path);
+    Result<std::vector<std::string>> sourceFiles();
+
+    struct ConsoleResult {
+        debugger::Debugger::ConsoleAnswer answer;
+        std::optional<Focus> focus; ///< Absent when the command resumed or ended the program.
+    };
+    Result<ConsoleResult> console(const std::string& command);
+
+    Status type(std::string_view text, bool endOfInput);
+
+private:
+    /// Everything that lives only as long as cuda-gdb does.
+    struct Engine {
+        Engine(std::unique_ptr<debugger::Debugger> started, Listener& listener);
+
+        std::unique_ptr<debugger::Debugger> debugger;
+        BreakpointTable breakpoints;
+        FocusControl focus;
+        RunControl run;
+    };
+
+    explicit Session(Listener& listener) : m_listener(listener) {}
+    Status startDebugger(const Context& context, const Launch& launch);
+    Status requireStopped() const;
+    Status requireLiveStop() const;
+    Status follow(const RunControl::Outcome& outcome);
+    Status handle(const debugger::Event& event);
+    void noteRunning();
+    void reportConditionTesting();
+
+    Listener& m_listener;
+    State m_state = State::Loaded;
+    std::unique_ptr<os::TemporaryFolder> m_scratch;
+    std::unique_ptr<os::Terminal> m_terminal; ///< Absent for a dump.
+    std::unique_ptr<Engine> m_engine;
+};
+
+} // namespace warpglass::session

@@ -1,0 +1,95 @@
+#include "session/StopWording.h"
+
+#include "core/SourcePath.h"
+#include "core/Text.h"
+
+#include <algorithm>
+
+namespace warpglass::session {
+namespace {
+
+using Cause = debugger::Halt::Cause;
+
+/// "cudaLaunchKernel returned cudaErrorInvalidValue…", without cuda-gdb's preamble.
+std::string apiErrorText(const std::string& detail) {
+    const std::string_view preamble = "detected: ";
+    const auto at = detail.find(preamble);
+    return std::string(trim(at == std::string::npos ? detail : detail.substr(at + preamble.size())));
+}
+
+} // namespace
+
+Stop unaskedStop(const debugger::Halt& halt, const Focus& focus) {
+    switch (halt.cause) {
+    case Cause::GpuException:
+        return {.reason = StopReason::Fault, .description = concat("GPU fault: ", halt.detail, "."), .focus = focus};
+    case Cause::Signal:
+        return {.reason = StopReason::Fault,
+                .description = concat("The program received ", halt.detail, "."),
+                .focus = focus};
+    case Cause::ApiError:
+        return {.reason = StopReason::ApiError, .description = apiErrorText(halt.detail) + ".", .focus = focus};
+    case Cause::Trap:
+        return {.reason = StopReason::Breakpoint, .description = "Stopped at a trap in the program.", .focus = focus};
+    default:
+        return {.reason = StopReason::Paused, .description = "Paused.", .focus = focus};
+    }
+}
+
+std::optional<Finding> findingFor(const debugger::Halt& halt, const Focus& focus) {
+    Finding finding{.file = focus.frame.file, .line = focus.frame.line};
+    if (halt.cause == Cause::ApiError) {
+        finding.code = FindingCode::ApiError;
+        finding.message = apiErrorText(halt.detail) + ".";
+        finding.remedy = "Check the arguments of the call. The Console has the driver's own account, if it gave one.";
+        return finding;
+    }
+    if (halt.cause != Cause::GpuException)
+        return std::nullopt;
+
+    const bool assertion = contains(halt.detail, "Assert");
+    finding.code = assertion ? FindingCode::DeviceAssert : FindingCode::DeviceFault;
+    finding.message = concat("The GPU reported \"", halt.detail, "\"");
+    if (focus.gpu) {
+        const auto& gpu = *focus.gpu;
+        finding.message += concat(" in ", gpu.kernel.name, ", in warp ", warpOf(gpu.thread, gpu.kernel.blockDim),
+                                  " of block (", toString(gpu.block), ")");
+    }
+    finding.message += ".";
+    if (!assertion && halt.detail.starts_with("Warp")) {
+        finding.message += " It reports this for a whole warp, so the focused thread is only the first that is active "
+                           "there, and the culprit may be any of them.";
+    }
+    finding.remedy = assertion
+                         ? "The program's output has the condition that failed."
+                         : "Put the line's pointers and indices in Warp Watch, and look for the lane that differs.";
+    return finding;
+}
+
+StepScope scopeOfStep(const std::vector<debugger::Warp>& before, const std::vector<debugger::Warp>& after,
+                      const debugger::WarpSlot& stepped) {
+    const auto stoodStill = [&](const debugger::Warp& was) {
+        return was.slot == stepped || std::any_of(after.begin(), after.end(), [&](const debugger::Warp& is) {
+                   return is.slot == was.slot && is.pc == was.pc;
+               });
+    };
+    return std::all_of(before.begin(), before.end(), stoodStill) ? StepScope::Warp : StepScope::Block;
+}
+
+std::string describeStep(const std::optional<GpuThread>& stepped, const Focus& focus, std::optional<StepScope> moved,
+                         const std::string& returned) {
+    std::string text = "Stepped.";
+    if (moved == StepScope::Block)
+        text = "Stepped the whole block, as a barrier needs all of its warps.";
+    else if (moved == StepScope::Warp)
+        text = concat("Stepped warp ", warpOf(focus.gpu->thread, focus.gpu->kernel.blockDim), " alone.");
+    if (!returned.empty())
+        text += concat(" The call returned ", returned, ".");
+    if (stepped && (!focus.gpu || focus.gpu->id() != *stepped)) {
+        text += concat(" The focus has moved from thread (", toString(stepped->thread), ") to ",
+                       focus.gpu ? describe(focus.gpu->id()) : "the host", ".");
+    }
+    return text;
+}
+
+} // namespace warpglass::session

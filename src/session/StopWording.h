@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/Finding.h"
+#include "debugger/Types.h"
+
+/// What the user is told at a stop. Pure functions.
+namespace warpglass::session {
+
+/// For a stop that no breakpoint or step of the user's caused.
+Stop unaskedStop(const debugger::Halt& halt, const Focus& focus);
+std::optional<Finding> findingFor(const debugger::Halt& halt, const Focus& focus);
+
+/// Compares the warps of the stepped block from before and after, to see who moved.
+StepScope scopeOfStep(const std::vector<debugger::Warp>& before, const std::vector<debugger::Warp>& after,
+                      const debugger::WarpSlot& stepped);
+
+std::string describeStep(const std::optional<GpuThread>& stepped, const Focus& focus, std::optional<StepScope> moved,
+                         const std::string& returned);
+
+} // namespace warpglass::session

@@ -1,0 +1,66 @@
+#include "session/WaitingWarps.h"
+
+#include "core/Text.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace warpglass::session {
+
+void WaitingWarps::markSelectedAsSeen() {
+    const auto& selection = m_debugger.threads().selection();
+    if (const auto& seat = selection.gpu)
+        m_seen.insert({seat->thread.kernel, seat->thread.block, seat->slot.warp, selection.frame.address});
+}
+
+void WaitingWarps::forgetAll() {
+    m_seen.clear();
+    forgetTests();
+}
+
+Result<std::optional<WaitingWarps::Hit>> WaitingWarps::next(BreakpointTable& table) {
+    for (auto& entry : table.entries()) {
+        if (!entry.isArmed() || entry.addresses.empty())
+            continue;
+        const auto condition = splitCondition(entry.installed->condition);
+        WG_TRY(warps, m_debugger.gpu().allWarps());
+        for (const auto& warp : *warps) {
+            const Position position{warp.kernel, warp.block, warp.slot.warp, warp.pc};
+            if (!entry.stopsAt(warp.pc) || m_seen.contains(position) ||
+                m_failedTests.contains({entry.wanted.id, position}))
+                continue;
+            WG_TRY(lane, firstMatch(warp, condition));
+            if (lane)
+                return std::optional<Hit>({&entry, warp.slot, *lane});
+            m_failedTests.insert({entry.wanted.id, position});
+            if (condition.rest.empty())
+                continue;
+            m_supervisor.report(
+                {concat("Testing the condition in the warps that wait at ", describePlace(entry.wanted)),
+                 static_cast<int>(100 * (&warp - warps->data()) / std::ssize(*warps))});
+            if (m_supervisor.isCancelled())
+                return cancelled();
+        }
+    }
+    return std::optional<Hit>();
+}
+
+Result<std::optional<unsigned>> WaitingWarps::firstMatch(const debugger::Warp& warp, const SplitCondition& condition) {
+    debugger::LaneMask candidates = 0;
+    for (unsigned lane = 0; lane < lanesPerWarp; ++lane) {
+        if (debugger::hasLane(warp.active, lane) && condition.filter.includes(warp.block, warp.threadOf(lane).thread))
+            candidates |= 1U << lane;
+    }
+    if (candidates == 0)
+        return std::optional<unsigned>();
+    if (condition.rest.empty())
+        return std::optional<unsigned>(std::countr_zero(candidates));
+
+    WG_TRY(rows, m_debugger.lanes().read({{warp, candidates}}, {concat("(", condition.rest, ") ? 1 : 0")}, ""));
+    // A condition that cannot be evaluated stops, as it does in cuda-gdb: passing it would hide the mistake.
+    const auto match =
+        std::find_if(rows.begin(), rows.end(), [](const LaneRow& row) { return row.values[0].text != "0"; });
+    return match == rows.end() ? std::nullopt : std::optional(match->position % lanesPerWarp);
+}
+
+} // namespace warpglass::session
