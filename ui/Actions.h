@@ -1,0 +1,65 @@
+#pragma once
+
+#include "client/DebugSession.h"
+
+#include <QKeySequence>
+
+class QAction;
+class QMainWindow;
+class QMenu;
+
+namespace warpglass::client {
+class Profile;
+}
+
+namespace warpglass::ui {
+
+class Launcher;
+class SourceArea;
+class Workspace;
+
+/// Everything that the menus, the toolbar and the keys can do, and when each is possible.
+class Actions final : public QObject {
+    Q_OBJECT
+public:
+    struct Parts {
+        QMainWindow& window;
+        client::DebugSession& session;
+        client::Profile& profile;
+        Launcher& launcher;
+        SourceArea& sources;
+    };
+
+    explicit Actions(const Parts& parts);
+
+    QAction* operator[](const char* name) const;
+    /// Call once the panels are there.
+    void finishMenus(Workspace& workspace);
+    void goToSource(const QString& query);
+
+signals:
+    void focusBarWanted();
+
+private:
+    using Condition = std::function<bool()>;
+
+    QAction* add(QMenu* menu, const char* name, const QString& text, const QKeySequence& key,
+                 const std::function<void()>& run, Condition possible = {});
+    void addFileMenu();
+    void addEditMenu();
+    void addRunActions(QMenu* menu);
+    void addStepActions(QMenu* menu);
+    void addBreakpointActions(QMenu* menu);
+
+    void addSettingSwitch(QMenu* menu, const char* name, const QString& text, BreakpointKind kind);
+    void refresh();
+
+    QMainWindow& m_window;
+    client::DebugSession& m_session;
+    client::Profile& m_profile;
+    Launcher& m_launcher;
+    SourceArea& m_sources;
+    std::vector<std::pair<QAction*, Condition>> m_conditions;
+};
+
+} // namespace warpglass::ui

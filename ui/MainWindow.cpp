@@ -1,0 +1,188 @@
+#include "MainWindow.h"
+
+#include "Actions.h"
+#include "Notices.h"
+#include "client/Strings.h"
+#include "core/SourcePath.h"
+#include "models/SourceText.h"
+#include "panels/BreakpointsPanel.h"
+#include "panels/CallStackPanel.h"
+#include "panels/FindingsPanel.h"
+#include "panels/FocusBar.h"
+#include "panels/SourceArea.h"
+#include "panels/SourceTabs.h"
+#include "panels/StatusLine.h"
+#include "panels/TextPanels.h"
+#include "panels/VariablePanels.h"
+#include "panels/WarpWatchPanel.h"
+#include "panels/WelcomePage.h"
+#include "widgets/Banners.h"
+#include "widgets/Icons.h"
+#include "widgets/SourceView.h"
+#include "widgets/Theme.h"
+
+#include <QComboBox>
+#include <QToolBar>
+
+namespace warpglass::ui {
+
+using client::DebugSession;
+using client::SessionState;
+
+MainWindow::MainWindow(const QString& agent, const QString& settingsFile)
+    : m_session(agent), m_profile(settingsFile, m_session.breakpoints()), m_inspector(m_session),
+      m_launcher(*this, m_session, m_profile), m_workspace(*this) {
+    followProfile();
+    setWindowIcon(icon(Glyph::Application));
+    auto* welcome = new WelcomePage(m_profile);
+    m_sources = new SourceArea(m_session, m_profile, welcome, new HoverValue(m_inspector, m_profile, this));
+    setCentralWidget(m_sources);
+    setStatusBar(new StatusLine(m_session));
+    m_actions = std::make_unique<Actions>(Actions::Parts{*this, m_session, m_profile, m_launcher, *m_sources});
+    const auto& actions = *m_actions;
+    welcome->addChoice(actions["newProgram"],
+                       tr("Choose a program built with nvcc -g -G, set a breakpoint, and press F5."));
+    welcome->addChoice(actions["openDump"], tr("Look into a crash or a saved stop. This needs no GPU."));
+    welcome->addChoice(actions["openSample"], tr("See a real kernel, stopped with half of each warp in a branch."));
+    addToolBar();
+    addPanels();
+    m_actions->finishMenus(m_workspace);
+    postNotices(m_sources->banners(), m_session, m_profile, m_launcher);
+    followSession();
+
+    connect(welcome, &WelcomePage::dumpChosen, &m_launcher, &Launcher::openDump);
+    connect(&m_launcher, &Launcher::bringsSources, m_sources, &SourceArea::setExtraFolder);
+    connect(&m_launcher, &Launcher::programChosen, this, &MainWindow::showMainSource);
+    connect(&m_launcher, &Launcher::refused, this, &MainWindow::showRefusal);
+    connect(&m_profile, &client::Profile::changed, this, &MainWindow::followProfile);
+    m_workspace.restore(m_profile.settings().layout);
+    for (const auto& file : m_profile.settings().layout.openFiles)
+        static_cast<void>(m_sources->tabs().open(qt(file)));
+}
+
+MainWindow::~MainWindow() {
+    // The widgets refer to the members, and Qt would destroy them after those.
+    m_actions.reset();
+    while (auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly))
+        delete child;
+}
+
+void MainWindow::addToolBar() {
+    const auto& actions = *m_actions;
+    auto* bar = QMainWindow::addToolBar(tr("Debug"));
+    bar->setObjectName("DebugToolBar");
+    bar->setMovable(false);
+    bar->setIconSize({18, 18});
+    bar->toggleViewAction()->setVisible(false);
+
+    auto* configurations = new QComboBox;
+    configurations->setObjectName("configurations");
+    configurations->setAccessibleName(tr("Configuration"));
+    configurations->setFixedWidth(24 * fontMetrics().horizontalAdvance('0'));
+    const auto list = [this, configurations] {
+        configurations->clear();
+        for (const auto& configuration : m_profile.settings().configurations)
+            configurations->addItem(qt(client::displayName(configuration)));
+        configurations->setCurrentIndex(static_cast<int>(m_profile.settings().active));
+        configurations->setEnabled(m_session.state() == SessionState::Idle || m_session.isDump());
+    };
+    list();
+    connect(&m_profile, &client::Profile::changed, configurations, list);
+    connect(&m_session, &DebugSession::stateChanged, configurations, list);
+    connect(configurations, &QComboBox::activated, this, [this](int index) {
+        m_profile.edit([&](client::Settings& settings) { settings.active = static_cast<unsigned>(index); });
+        showMainSource();
+    });
+    bar->addWidget(configurations);
+    bar->addAction(actions["configure"]);
+    bar->addSeparator();
+    bar->addActions({actions["run"], actions["continueAll"], actions["pause"], actions["stop"], actions["restart"]});
+    bar->addSeparator();
+    bar->addActions({actions["stepOver"], actions["stepInto"], actions["stepOut"]});
+    bar->addSeparator();
+
+    auto* focusBar = new FocusBar(m_inspector, actions["previousWarp"], actions["nextWarp"]);
+    connect(focusBar, &FocusBar::refused, this, &MainWindow::showRefusal);
+    connect(&actions, &Actions::focusBarWanted, focusBar, [focusBar] { focusBar->setFocus(Qt::ShortcutFocusReason); });
+    bar->addWidget(focusBar);
+}
+
+void MainWindow::addPanels() {
+    const auto& actions = *m_actions;
+    auto* warpWatch = new WarpWatchPanel(m_inspector, m_profile);
+    auto* breakpoints = new BreakpointsPanel(
+        m_session.breakpoints(), {actions["breakOnKernel"], actions["breakOnLaunch"], actions["breakOnApiError"]});
+    auto* findings = new FindingsPanel(m_session);
+    connect(warpWatch, &WarpWatchPanel::refused, this, &MainWindow::showRefusal);
+    connect(breakpoints, &BreakpointsPanel::placeActivated, m_sources, &SourceArea::showPlace);
+    connect(findings, &FindingsPanel::placeActivated, m_sources, &SourceArea::showPlace);
+
+    m_workspace.add(Panel::Locals, "Locals", Qt::ALT | Qt::Key_1, new LocalsPanel(m_inspector, m_profile));
+    m_workspace.add(Panel::Watch, "Watch", Qt::ALT | Qt::Key_2, new WatchPanel(m_inspector, m_profile));
+    m_workspace.add(Panel::CallStack, "Call Stack", Qt::ALT | Qt::Key_3, new CallStackPanel(m_inspector));
+    m_workspace.add(Panel::WarpWatch, "Warp Watch", Qt::ALT | Qt::Key_4, warpWatch);
+    m_workspace.add(Panel::Breakpoints, "Breakpoints", Qt::ALT | Qt::Key_5, breakpoints);
+    m_workspace.add(Panel::Findings, "Findings", Qt::ALT | Qt::Key_6, findings);
+    m_workspace.add(Panel::Terminal, "Terminal", Qt::ALT | Qt::Key_7, new TerminalPanel(m_session));
+    m_workspace.add(Panel::Console, "Console", Qt::ALT | Qt::Key_8, new ConsolePanel(m_session));
+}
+
+void MainWindow::followSession() {
+    // The terminal comes forward when the program prints, and gives way again at a stop on the GPU.
+    connect(&m_session, &DebugSession::programPrinted, this, [this] {
+        if (m_workspace.isInFront(Panel::WarpWatch) && m_session.state() == SessionState::Running) {
+            m_terminalRaisedByUs = true;
+            m_workspace.raise(Panel::Terminal);
+        }
+    });
+    connect(&m_session, &DebugSession::stopped, this, [this](const Stop& stop) {
+        if (stop.focus.gpu && std::exchange(m_terminalRaisedByUs, false) && m_workspace.isInFront(Panel::Terminal))
+            m_workspace.raise(Panel::WarpWatch);
+    });
+    const auto countFindings = [this] {
+        const auto count = m_session.findings().size();
+        m_workspace.setTitle(Panel::Findings, count == 0 ? tr("Findings") : tr("Findings (%1)").arg(count));
+    };
+    connect(&m_session, &DebugSession::findingAdded, this, countFindings);
+    connect(&m_session, &DebugSession::findingsCleared, this, countFindings);
+    connect(&m_session, &DebugSession::stateChanged, this, &MainWindow::followProfile);
+}
+
+void MainWindow::followProfile() {
+    if (const auto theme = m_profile.settings().theme; std::exchange(m_theme, theme) != theme)
+        applyTheme(theme);
+    const auto subject =
+        baseName(m_session.isDump() ? m_session.launched().dump : m_profile.configuration().launch.program);
+    setWindowTitle(subject.empty() ? "Warpglass" : qt(subject) + " — Warpglass");
+}
+
+/// Opens the likeliest source of a program that has just been chosen, so that there is a margin to click.
+void MainWindow::showMainSource() {
+    if (m_session.state() != SessionState::Idle || m_profile.configuration().launch.program.empty())
+        return;
+    m_launcher.listSources(this, [this](const Result<std::vector<std::string>>& files) {
+        if (!files)
+            return files.error().kind == ErrorKind::Cancelled ? void() : showRefusal(qt(files.error().message));
+        m_sources->banners().dismiss(Banners::Topic::Refusal);
+        const auto main = likeliestSource(*files, m_profile.configuration().launch.program);
+        if (!main.empty() && m_session.state() != SessionState::Stopped)
+            m_sources->showPlace(qt(main), 0);
+    });
+}
+
+void MainWindow::showRefusal(const QString& message) {
+    m_sources->banners().post(Banners::Topic::Refusal, {.text = message});
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    m_profile.edit([this](client::Settings& settings) {
+        m_workspace.save(settings.layout);
+        settings.layout.openFiles.clear();
+        for (const auto* view : m_sources->tabs().views())
+            settings.layout.openFiles.push_back(view->path().toStdString());
+    });
+    m_session.stop();
+    QMainWindow::closeEvent(event);
+}
+
+} // namespace warpglass::ui

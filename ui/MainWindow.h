@@ -1,0 +1,50 @@
+#pragma once
+
+#include "Launcher.h"
+#include "Workspace.h"
+#include "client/Profile.h"
+#include "panels/Inspector.h"
+
+#include <QMainWindow>
+
+namespace warpglass::ui {
+
+class Actions;
+class SourceArea;
+
+/// Puts the parts of the window together.
+class MainWindow final : public QMainWindow {
+    Q_OBJECT
+public:
+    MainWindow(const QString& agent, const QString& settingsFile);
+    ~MainWindow() override;
+
+    void openFromCommandLine(const QStringList& arguments) { m_launcher.openFromCommandLine(arguments); }
+
+    client::DebugSession& session() { return m_session; }
+    client::Profile& profile() { return m_profile; }
+    const Inspector& inspector() const { return m_inspector; }
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void addToolBar();
+    void addPanels();
+    void followSession();
+    void followProfile();
+    void showMainSource();
+    void showRefusal(const QString& message);
+
+    client::DebugSession m_session;
+    client::Profile m_profile;
+    Inspector m_inspector;
+    Launcher m_launcher;
+    Workspace m_workspace;
+    SourceArea* m_sources = nullptr;
+    std::unique_ptr<Actions> m_actions;
+    std::optional<client::Theme> m_theme;
+    bool m_terminalRaisedByUs = false;
+};
+
+} // namespace warpglass::ui

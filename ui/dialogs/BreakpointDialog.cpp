@@ -1,0 +1,128 @@
+#include "dialogs/BreakpointDialog.h"
+
+#include "client/Strings.h"
+#include "dialogs/FormDialog.h"
+#include "widgets/Controls.h"
+
+#include <QCheckBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QSpinBox>
+
+namespace warpglass::ui {
+namespace {
+
+using RangeFields = std::array<QLineEdit*, 3>;
+
+class BreakpointDialog final : public FormDialog {
+public:
+    BreakpointDialog(QWidget* parent, client::BreakpointList& list, const Breakpoint& breakpoint)
+        : FormDialog(parent, tr("Breakpoint")), m_list(list), m_breakpoint(breakpoint) {
+        setMinimumWidth(560);
+        if (breakpoint.kind == BreakpointKind::Function) {
+            m_function = lineEdit("function", tr("The name of a kernel, or of any function"));
+            m_function->setText(qt(breakpoint.function));
+            form()->addRow(tr("&Kernel"), m_function);
+        } else {
+            form()->addRow(tr("Place"), plainLabel(qt(describePlace(breakpoint))));
+        }
+        if (hasPlace(breakpoint.kind))
+            addConditions();
+        if (hasPlace(breakpoint.kind) || breakpoint.kind == BreakpointKind::EveryLaunch)
+            m_launch = addCount(tr("Only in &launch"), "launch", 0, tr("any"), breakpoint.launch.value_or(0));
+        m_firstHit = addCount(tr("Stop from &hit"), "firstHit", 1, {}, breakpoint.firstHit);
+        m_enabled->setChecked(breakpoint.enabled);
+        form()->addRow(QString(), m_enabled);
+        (m_function != nullptr    ? m_function
+         : m_condition != nullptr ? m_block[0]
+                                  : static_cast<QWidget*>(m_firstHit))
+            ->setFocus();
+    }
+
+private:
+    void addConditions() {
+        m_block = addRanges(tr("&Blocks"), "block", m_breakpoint.threads.block);
+        m_thread = addRanges(tr("&Threads"), "thread", m_breakpoint.threads.thread);
+        addHint(tr("A number, or a range such as 4-9."));
+        m_condition = lineEdit("condition", tr("always"));
+        m_condition->setText(qt(m_breakpoint.condition));
+        form()->addRow(tr("&Condition"), m_condition);
+        addHint(tr("C, such as v > 300; or @blockIdx(100,0,0) && @threadIdx(77,0,0)."));
+    }
+
+    RangeFields addRanges(const QString& label, const QString& name, const std::array<Range, 3>& ranges) {
+        RangeFields fields{};
+        auto* row = new QWidget;
+        auto* layout = controlRow(row);
+        layout->setContentsMargins({});
+        for (std::size_t axis = 0; axis < fields.size(); ++axis) {
+            const QChar letter("XYZ"[axis]);
+            fields[axis] = lineEdit(qPrintable(name + letter), tr("any"));
+            fields[axis]->setAccessibleName(name + ' ' + letter);
+            fields[axis]->setText(qt(toString(ranges[axis])));
+            layout->addWidget(plainLabel(letter.toLower()));
+            layout->addWidget(fields[axis]);
+        }
+        row->setFocusProxy(fields[0]);
+        form()->addRow(label, row);
+        return fields;
+    }
+
+    QSpinBox* addCount(const QString& label, const char* name, int least, const QString& leastText, unsigned value) {
+        auto* box = new QSpinBox;
+        box->setObjectName(name);
+        box->setRange(least, 999'999'999);
+        box->setSpecialValueText(leastText);
+        box->setValue(static_cast<int>(value));
+        box->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+        form()->addRow(label, box);
+        return box;
+    }
+
+    static Status readRanges(const RangeFields& fields, std::array<Range, 3>& ranges) {
+        for (std::size_t axis = 0; axis < fields.size(); ++axis) {
+            WG_TRY(range, parseRange(fields[axis]->text().toStdString()));
+            ranges[axis] = range;
+        }
+        return Done{};
+    }
+
+    Status apply() override {
+        if (m_function != nullptr)
+            m_breakpoint.function = m_function->text().trimmed().toStdString();
+        if (m_condition != nullptr) {
+            WG_CHECK(readRanges(m_block, m_breakpoint.threads.block));
+            WG_CHECK(readRanges(m_thread, m_breakpoint.threads.thread));
+            m_breakpoint.condition = m_condition->text().trimmed().toStdString();
+        }
+        if (m_launch != nullptr)
+            m_breakpoint.launch = m_launch->value() > 0 ? std::optional<unsigned>(m_launch->value()) : std::nullopt;
+        m_breakpoint.firstHit = static_cast<unsigned>(m_firstHit->value());
+        m_breakpoint.enabled = m_enabled->isChecked();
+        WG_CHECK(validate(m_breakpoint));
+        if (m_list.find(m_breakpoint.id) != nullptr)
+            m_list.update(m_breakpoint);
+        else
+            m_list.add(m_breakpoint);
+        return Done{};
+    }
+
+    client::BreakpointList& m_list;
+    Breakpoint m_breakpoint;
+    QLineEdit* m_function = nullptr;
+    RangeFields m_block{};
+    RangeFields m_thread{};
+    QLineEdit* m_condition = nullptr;
+    QSpinBox* m_launch = nullptr;
+    QSpinBox* m_firstHit = nullptr;
+    QCheckBox* m_enabled = new QCheckBox(tr("&Enabled"));
+};
+
+} // namespace
+
+void editBreakpoint(QWidget* parent, client::BreakpointList& list, const Breakpoint& breakpoint) {
+    (new BreakpointDialog(parent, list, breakpoint))->open();
+}
+
+} // namespace warpglass::ui

@@ -1,0 +1,192 @@
+#include "dialogs/ConfigurationDialog.h"
+
+#include "client/AgentConnection.h"
+#include "client/Strings.h"
+#include "core/Text.h"
+#include "protocol/Messages.h"
+#include "widgets/Controls.h"
+
+#include <QComboBox>
+#include <QDir>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QPlainTextEdit>
+#include <QPushButton>
+
+namespace warpglass::ui {
+namespace {
+
+using Environment = std::map<std::string, std::string>;
+
+Result<Environment> parseEnvironment(const QString& text) {
+    Environment environment;
+    for (const auto& line : text.split('\n')) {
+        if (line.trimmed().isEmpty())
+            continue;
+        WG_TRY(entry, parseEnvironmentEntry(line.toStdString()));
+        environment[entry.first] = entry.second;
+    }
+    return environment;
+}
+
+/// Saved paths must mean the same wherever Warpglass is started next. A bare name is left for `PATH`.
+std::string settledPath(const QLineEdit* field) {
+    auto path = field->text().trimmed();
+    if (path == "~" || path.startsWith("~/"))
+        path.replace(0, 1, QDir::homePath());
+    const bool here = !path.isEmpty() && QFileInfo::exists(path) && QDir::isRelativePath(path);
+    return (here ? QDir::cleanPath(QDir::current().filePath(path)) : path).toStdString();
+}
+
+} // namespace
+
+ConfigurationDialog::ConfigurationDialog(QWidget* parent, client::Profile& profile, client::AgentConnection& agent)
+    : FormDialog(parent, tr("Configurations")), m_profile(profile), m_configurations(profile.settings().configurations),
+      m_list(new QListWidget), m_name(lineEdit("name", tr("the program's name"))),
+      m_program(lineEdit("program", tr("built with nvcc -g -G"))),
+      m_arguments(lineEdit("arguments", tr("quote those with spaces; nothing is expanded"))),
+      m_folder(lineEdit("folder", tr("the program's folder"))), m_environment(new QPlainTextEdit),
+      m_gpu(new QComboBox) {
+    resize(780, 380);
+    body()->insertLayout(0, buildList());
+    m_environment->setObjectName("environment");
+    m_environment->setPlaceholderText(tr("NAME=VALUE, one on each line"));
+    m_environment->setTabChangesFocus(true);
+    m_gpu->setObjectName("gpu");
+    m_gpu->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    addPathRow(tr("&Program"), m_program, PathKind::File);
+    form()->addRow(tr("&Arguments"), m_arguments);
+    addPathRow(tr("&Working folder"), m_folder, PathKind::Folder);
+    form()->addRow(tr("&Environment"), m_environment);
+    form()->addRow(tr("&GPU"), m_gpu);
+    form()->addRow(tr("&Name"), m_name);
+    load(profile.settings().active);
+
+    agent.send(protocol::ListGpus{}, this, [this](const Result<GpuList>& list) {
+        m_configurations[m_current].launch.gpu = m_gpu->currentData().toString().toStdString();
+        m_gpus = list ? *list : GpuList{.problem = list.error().message};
+        listGpus();
+    });
+}
+
+QLayout* ConfigurationDialog::buildList() {
+    m_list->setFixedWidth(200);
+    m_list->setAccessibleName(tr("Configurations"));
+    connect(m_list, &QListWidget::currentRowChanged, this, &ConfigurationDialog::select, Qt::QueuedConnection);
+    auto* buttons = new QHBoxLayout;
+    buttons->setSpacing(3);
+    const auto addButton = [&](const QString& text, const char* name, const std::function<void()>& onClick) {
+        auto* button = new QPushButton(text);
+        button->setObjectName(name);
+        button->setAutoDefault(false);
+        button->setFixedWidth(64);
+        connect(button, &QPushButton::clicked, this, onClick);
+        buttons->addWidget(button);
+    };
+    addButton(tr("New"), "newConfiguration", [this] { add({}); });
+    addButton(tr("Copy"), "copyConfiguration", [this] {
+        if (!passes(store()))
+            return;
+        auto copy = m_configurations[m_current];
+        copy.name = client::displayName(copy) + " (copy)";
+        add(std::move(copy));
+    });
+    addButton(tr("Delete"), "deleteConfiguration", [this] { removeCurrent(); });
+    auto* column = new QVBoxLayout;
+    column->setSpacing(5);
+    column->addWidget(m_list);
+    column->addLayout(buttons);
+    return column;
+}
+
+void ConfigurationDialog::startWithNew() {
+    if (!m_configurations[m_current].launch.program.empty())
+        add({});
+}
+
+void ConfigurationDialog::add(client::Configuration configuration) {
+    if (!passes(store()))
+        return;
+    m_configurations.push_back(std::move(configuration));
+    load(static_cast<unsigned>(m_configurations.size() - 1));
+}
+
+void ConfigurationDialog::removeCurrent() {
+    m_configurations.erase(m_configurations.begin() + m_current);
+    if (m_configurations.empty())
+        m_configurations.emplace_back();
+    load(m_current > 0 ? m_current - 1 : 0);
+}
+
+void ConfigurationDialog::select(int row) {
+    if (row >= 0 && passes(store())) {
+        load(static_cast<unsigned>(row));
+        m_list->setFocus();
+    } else {
+        const QSignalBlocker quiet(m_list);
+        m_list->setCurrentRow(static_cast<int>(m_current));
+    }
+}
+
+void ConfigurationDialog::load(unsigned index) {
+    m_current = index;
+    const QSignalBlocker quiet(m_list);
+    m_list->clear();
+    for (const auto& configuration : m_configurations)
+        m_list->addItem(qt(client::displayName(configuration)));
+    m_list->setCurrentRow(static_cast<int>(index));
+
+    const auto& launch = m_configurations[index].launch;
+    m_name->setText(qt(m_configurations[index].name));
+    m_program->setText(qt(launch.program));
+    m_arguments->setText(qt(joinArguments(launch.args)));
+    m_folder->setText(qt(launch.cwd));
+    QStringList lines;
+    for (const auto& [name, value] : launch.env)
+        lines << qt(concat(name, "=", value));
+    m_environment->setPlainText(lines.join('\n'));
+    m_environment->document()->setModified(false);
+    listGpus();
+    m_program->setFocus();
+}
+
+void ConfigurationDialog::listGpus() {
+    const auto chosen = qt(m_configurations[m_current].launch.gpu);
+    m_gpu->clear();
+    m_gpu->addItem(m_gpus && m_gpus->gpus.empty() ? tr("None found. %1").arg(qt(m_gpus->problem)) : tr("All of them"),
+                   QString());
+    for (const auto& gpu : m_gpus ? m_gpus->gpus : std::vector<Gpu>())
+        m_gpu->addItem(qt(concat(gpu.index, ": ", gpu.name, ", compute capability ", gpu.computeCapability)),
+                       qt(gpu.uuid));
+    if (!chosen.isEmpty() && m_gpu->findData(chosen) < 0)
+        m_gpu->addItem(chosen, chosen);
+    m_gpu->setCurrentIndex(std::max(0, m_gpu->findData(chosen)));
+}
+
+Status ConfigurationDialog::store() {
+    auto& configuration = m_configurations[m_current];
+    WG_TRY(arguments, splitArguments(m_arguments->text().toStdString()));
+    // Left alone unless edited, because a value that holds a line break does not survive this form.
+    if (m_environment->document()->isModified()) {
+        WG_TRY(environment, parseEnvironment(m_environment->toPlainText()));
+        configuration.launch.env = std::move(environment);
+    }
+    configuration.name = m_name->text().trimmed().toStdString();
+    configuration.launch.program = settledPath(m_program);
+    configuration.launch.args = std::move(arguments);
+    configuration.launch.cwd = settledPath(m_folder);
+    configuration.launch.gpu = m_gpu->currentData().toString().toStdString();
+    return Done{};
+}
+
+Status ConfigurationDialog::apply() {
+    WG_CHECK(store());
+    m_profile.edit([this](client::Settings& settings) {
+        settings.configurations = m_configurations;
+        settings.active = m_current;
+    });
+    return Done{};
+}
+
+} // namespace warpglass::ui

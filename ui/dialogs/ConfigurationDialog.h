@@ -1,0 +1,49 @@
+#pragma once
+
+#include "client/Profile.h"
+#include "core/Gpu.h"
+#include "dialogs/FormDialog.h"
+
+class QComboBox;
+class QListWidget;
+class QPlainTextEdit;
+
+namespace warpglass::client {
+class AgentConnection;
+}
+
+namespace warpglass::ui {
+
+/// Edits the list of programs to debug. The one selected when it is accepted becomes the active one.
+class ConfigurationDialog final : public FormDialog {
+    Q_OBJECT
+public:
+    ConfigurationDialog(QWidget* parent, client::Profile& profile, client::AgentConnection& agent);
+
+    /// Starts on an empty configuration, adding one if need be.
+    void startWithNew();
+
+private:
+    Status apply() override;
+    QLayout* buildList();
+    Status store();
+    void select(int row);
+    void load(unsigned index);
+    void add(client::Configuration configuration);
+    void removeCurrent();
+    void listGpus();
+
+    client::Profile& m_profile;
+    std::vector<client::Configuration> m_configurations;
+    unsigned m_current = 0;
+    std::optional<GpuList> m_gpus;
+    QListWidget* m_list;
+    QLineEdit* m_name;
+    QLineEdit* m_program;
+    QLineEdit* m_arguments;
+    QLineEdit* m_folder;
+    QPlainTextEdit* m_environment;
+    QComboBox* m_gpu;
+};
+
+} // namespace warpglass::ui

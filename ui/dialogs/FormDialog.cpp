@@ -1,0 +1,72 @@
+#include "dialogs/FormDialog.h"
+
+#include "client/Strings.h"
+#include "dialogs/FileDialogs.h"
+#include "models/Colors.h"
+#include "widgets/Controls.h"
+
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace warpglass::ui {
+
+FormDialog::FormDialog(QWidget* parent, const QString& title)
+    : QDialog(parent), m_form(new QFormLayout), m_body(new QHBoxLayout), m_problem(plainLabel({}, "problem")) {
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(title);
+    auto red = m_problem->palette();
+    red.setColor(QPalette::WindowText, colors().danger);
+    m_problem->setPalette(red);
+    m_problem->setWordWrap(true);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    connect(buttons, &QDialogButtonBox::accepted, this, &FormDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &FormDialog::reject);
+
+    m_body->setSpacing(14);
+    m_body->addLayout(m_form, 1);
+    m_form->setSpacing(7);
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(m_body, 1);
+    layout->addWidget(m_problem);
+    layout->addWidget(buttons);
+}
+
+void FormDialog::accept() {
+    if (passes(apply()))
+        QDialog::accept();
+}
+
+void FormDialog::addPathRow(const QString& label, QLineEdit* edit, PathKind kind) {
+    auto* browse = new QPushButton(tr("Browse…"));
+    browse->setAutoDefault(false);
+    connect(browse, &QPushButton::clicked, this, [this, edit, kind, title = QString(label).remove('&')] {
+        const auto take = [edit](const QString& path) { edit->setText(path); };
+        if (kind == PathKind::File)
+            chooseFile(this, title, {}, take);
+        else
+            chooseFolder(this, title, take);
+    });
+    auto* row = new QWidget;
+    row->setFocusProxy(edit);
+    auto* layout = controlRow(row);
+    layout->setContentsMargins({});
+    layout->addWidget(edit);
+    layout->addWidget(browse);
+    m_form->addRow(label, row);
+}
+
+void FormDialog::addHint(const QString& text) {
+    auto* hint = plainLabel(text);
+    hint->setForegroundRole(QPalette::PlaceholderText);
+    m_form->addRow(QString(), hint);
+}
+
+bool FormDialog::passes(const Status& status) {
+    m_problem->setText(status ? QString() : qt(status.error().message));
+    return static_cast<bool>(status);
+}
+
+} // namespace warpglass::ui

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/Result.h"
+
+#include <QDialog>
+
+class QBoxLayout;
+class QFormLayout;
+class QLabel;
+class QLineEdit;
+
+namespace warpglass::ui {
+
+/// A form that deletes itself when closed. When its input is refused it says why, and stays open with all that was
+/// typed.
+class FormDialog : public QDialog {
+    Q_OBJECT
+public:
+    void accept() override;
+
+protected:
+    enum class PathKind { File, Folder };
+
+    FormDialog(QWidget* parent, const QString& title);
+
+    QFormLayout* form() const { return m_form; }
+    /// The row that holds the form, for what goes beside it.
+    QBoxLayout* body() const { return m_body; }
+    void addPathRow(const QString& label, QLineEdit* edit, PathKind kind);
+    void addHint(const QString& text);
+    /// Shows the error, if there is one.
+    bool passes(const Status& status);
+
+    virtual Status apply() = 0;
+
+private:
+    QFormLayout* m_form;
+    QBoxLayout* m_body;
+    QLabel* m_problem;
+};
+
+} // namespace warpglass::ui

@@ -1,0 +1,86 @@
+#include "dialogs/QuickOpen.h"
+
+#include "client/Strings.h"
+#include "core/SourcePath.h"
+#include "models/RowsModel.h"
+#include "models/SourceText.h"
+#include "widgets/Controls.h"
+
+#include <QBoxLayout>
+#include <QCoreApplication>
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QTreeView>
+
+namespace warpglass::ui {
+
+QuickOpen::QuickOpen(QWidget* parent, const QString& query)
+    : QDialog(parent), m_query(lineEdit("query", tr("Part of a file's name; add :22 for a line"))),
+      m_rows(new RowsModel({tr("File"), tr("Folder")}, this)), m_view(flatList("files", m_rows)) {
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(tr("Go to Source"));
+    resize(660, 380);
+    m_query->setText(query);
+    m_view->setHeaderHidden(true);
+    m_view->setColumnWidth(0, 220);
+    m_view->setFocusPolicy(Qt::NoFocus);
+    m_view->setTextElideMode(Qt::ElideMiddle);
+    setEmptyText(m_view, query.isEmpty() ? tr("Reading the program's list of sources…") : tr("Type a line number."));
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(m_query);
+    layout->addWidget(m_view);
+    m_query->setFocus(Qt::OtherFocusReason);
+    connect(m_query, &QLineEdit::textChanged, this, &QuickOpen::refilter);
+    connect(m_view, &QTreeView::clicked, this, &QuickOpen::choose);
+}
+
+void QuickOpen::setFiles(const Result<std::vector<std::string>>& files) {
+    m_files.emplace();
+    if (!files)
+        return setEmptyText(m_view, qt(files.error().message));
+    for (const auto& file : *files)
+        *m_files << qt(file);
+    setEmptyText(m_view,
+                 files->empty() ? tr("The program names no sources. Build it with -g -G.") : tr("No file matches."));
+    refilter();
+    if (m_chooseWhenListed)
+        choose();
+}
+
+void QuickOpen::refilter() {
+    constexpr qsizetype mostShown = 200;
+    const auto query = m_query->text();
+    m_shown = query.startsWith(':')
+                  ? QStringList()
+                  : rankPaths(m_files.value_or(QStringList()), query.section(':', 0, 0)).mid(0, mostShown);
+    std::vector<RowsModel::Row> rows;
+    for (const auto& path : m_shown)
+        rows.push_back(
+            {.cells = {path.section('/', -1), path.section('/', 0, -2)}, .muted = isSystemSource(path.toStdString())});
+    m_rows->setRows(std::move(rows));
+    m_view->setCurrentIndex(m_rows->index(0, 0));
+}
+
+void QuickOpen::choose() {
+    const auto file = m_shown.value(m_view->currentIndex().row());
+    m_chooseWhenListed = !m_files;
+    if (file.isEmpty() && !m_query->text().startsWith(':'))
+        return;
+    accept();
+    emit chosen(file, m_query->text().section(':', 1, 1).toInt());
+}
+
+void QuickOpen::keyPressEvent(QKeyEvent* event) {
+    const int key = event->key();
+    if (key == Qt::Key_Return || key == Qt::Key_Enter) {
+        choose();
+    } else if (key == Qt::Key_Up || key == Qt::Key_Down) {
+        const auto next = m_rows->index(m_view->currentIndex().row() + (key == Qt::Key_Up ? -1 : 1), 0);
+        if (next.isValid())
+            m_view->setCurrentIndex(next);
+    } else {
+        QDialog::keyPressEvent(event);
+    }
+}
+
+} // namespace warpglass::ui

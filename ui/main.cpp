@@ -1,0 +1,60 @@
+#include "MainWindow.h"
+#include "client/Locations.h"
+#include "core/Version.h"
+#include "log/Log.h"
+
+#include <QApplication>
+#include <cstdio>
+
+namespace {
+
+constexpr auto usage = "usage: warpglass [PROGRAM [ARGS...] | DUMP.nvcudmp]\n"
+                       "Opens the debugger, ready to run the program or showing the GPU core dump.\n";
+
+/// Answers --help and --version, which must work without a display.
+bool answered(std::string_view flag) {
+    if (flag == "--help" || flag == "-h")
+        std::fputs(usage, stdout);
+    else if (flag == "--version")
+        std::printf("warpglass %s\n", warpglass::version);
+    else
+        return false;
+    return true;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    using namespace warpglass;
+    if (argc > 1 && answered(argv[1]))
+        return 0;
+    if (argc > 1 && argv[1][0] == '-' && std::string_view(argv[1]) != "--") {
+        std::fprintf(stderr, "warpglass: unknown option %s\n%s", argv[1], usage);
+        return 2;
+    }
+#ifdef Q_OS_WIN
+    const QApplication application(argc, argv);
+    auto arguments = QApplication::arguments().mid(1);
+#else
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+        qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+        std::fputs("warpglass: there is no display to open a window on. warpglass-cli needs none.\n", stderr);
+        return 1;
+    }
+    // Qt would take "-style" and the like out of the debugged program's arguments.
+    QStringList arguments;
+    for (int index = 1; index < argc; ++index)
+        arguments << QString::fromLocal8Bit(argv[index]);
+    int ownCount = 1;
+    const QApplication application(ownCount, argv);
+#endif
+    if (arguments.startsWith("--"))
+        arguments.removeFirst();
+    QApplication::setApplicationName("Warpglass");
+    log::start(client::logFolder().toStdString(), "warpglass");
+
+    ui::MainWindow window(client::localAgent(), client::settingsFile());
+    window.show();
+    window.openFromCommandLine(arguments);
+    return QApplication::exec();
+}

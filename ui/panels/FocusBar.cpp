@@ -1,0 +1,99 @@
+#include "panels/FocusBar.h"
+
+#include "client/Strings.h"
+#include "core/Text.h"
+#include "widgets/Controls.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QToolButton>
+
+namespace warpglass::ui {
+namespace {
+
+std::string shapeOf(const Extent& extent) {
+    return extent.y == 1 && extent.z == 1 ? concat(extent.x) : concat("(", toString(extent), ")");
+}
+
+QString labelOf(const Kernel& kernel) {
+    return qt(concat(kernel.name, "<<<", shapeOf(kernel.gridDim), ", ", shapeOf(kernel.blockDim), ">>>",
+                     kernel.resident ? "" : "  " + kernel.status));
+}
+
+} // namespace
+
+FocusBar::FocusBar(Inspector& inspector, QAction* previousWarp, QAction* nextWarp)
+    : StopView(inspector), m_kernels(new QComboBox), m_block(lineEdit("focusBlock", "x,y,z")),
+      m_thread(lineEdit("focusThread", "x,y,z")) {
+    auto* layout = controlRow(this);
+    layout->setContentsMargins(4, 0, 4, 0);
+    const auto addField = [&](const QString& title, QWidget* field, int digits) {
+        auto* label = plainLabel(title);
+        label->setBuddy(field);
+        field->setFixedWidth(digits * fontMetrics().horizontalAdvance('0'));
+        layout->addSpacing(4);
+        layout->addWidget(label);
+        layout->addWidget(field);
+    };
+    m_kernels->setObjectName("focusKernel");
+    addField(tr("Kernel"), m_kernels, 33);
+    addField(tr("Block"), m_block, 13);
+    addField(tr("Thread"), m_thread, 11);
+    layout->addWidget(actionButton(previousWarp));
+    layout->addWidget(actionButton(nextWarp));
+    layout->addStretch();
+    setFocusProxy(m_block);
+
+    connect(m_kernels, &QComboBox::activated, this,
+            [this](int index) { session().setFocus({.kernel = KernelId{m_kernels->itemData(index).toLongLong()}}); });
+    connect(m_block, &QLineEdit::returnPressed, this, &FocusBar::applyTyped);
+    connect(m_thread, &QLineEdit::returnPressed, this, &FocusBar::applyTyped);
+    connect(&session(), &client::DebugSession::focusChanged, this, &FocusBar::showFocus);
+    clear();
+}
+
+bool FocusBar::prepare(SnapshotRequest& request) {
+    request.kernels = true;
+    return true;
+}
+
+void FocusBar::present(const Snapshot& snapshot) {
+    const auto& gpu = session().focus().gpu;
+    m_kernels->clear();
+    for (const auto& kernel : snapshot.kernels)
+        m_kernels->addItem(labelOf(kernel), static_cast<qlonglong>(kernel.id));
+    m_kernels->setPlaceholderText(snapshot.kernels.empty() ? tr("none on the GPU") : tr("focus is on the host"));
+    m_kernels->setCurrentIndex(gpu ? m_kernels->findData(static_cast<qlonglong>(gpu->kernel.id)) : -1);
+    setEnabled(!snapshot.kernels.empty());
+}
+
+void FocusBar::showFocus() {
+    const auto& gpu = session().focus().gpu;
+    m_block->setText(gpu ? qt(toString(gpu->block)) : "");
+    m_thread->setText(gpu ? qt(toString(gpu->thread)) : "");
+}
+
+void FocusBar::applyTyped() {
+    const FocusTarget target{.block = parseTriple<BlockTag>(m_block->text().toStdString()),
+                             .thread = parseTriple<ThreadTag>(m_thread->text().toStdString())};
+    for (const auto& [field, understood] :
+         {std::pair(m_block, target.block.has_value()), {m_thread, target.thread.has_value()}}) {
+        if (!understood && !field->text().trimmed().isEmpty()) {
+            emit refused(tr("\"%1\" is no coordinate. Write x, or x,y or x,y,z.").arg(field->text()));
+            return;
+        }
+    }
+    session().setFocus(target);
+}
+
+void FocusBar::clear() {
+    m_kernels->clear();
+    m_kernels->setPlaceholderText({});
+    m_block->clear();
+    m_thread->clear();
+    setEnabled(false);
+}
+
+} // namespace warpglass::ui

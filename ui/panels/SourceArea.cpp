@@ -1,0 +1,239 @@
+#include "panels/SourceArea.h"
+
+#include "client/Profile.h"
+#include "client/Strings.h"
+#include "core/SourcePath.h"
+#include "core/Text.h"
+#include "dialogs/FileDialogs.h"
+#include "panels/SourceTabs.h"
+#include "panels/VariablePanels.h"
+#include "widgets/Banners.h"
+#include "widgets/Controls.h"
+#include "widgets/FindBar.h"
+#include "widgets/SourceView.h"
+
+#include <QBoxLayout>
+#include <QFileInfo>
+#include <QFutureWatcher>
+#include <QMenu>
+#include <QPromise>
+#include <QThreadPool>
+
+namespace warpglass::ui {
+namespace {
+
+using client::DebugSession;
+using client::SessionState;
+using Topic = Banners::Topic;
+
+QString noteFor(const Focus& focus) {
+    if (!focus.gpu)
+        return {};
+    const auto& gpu = *focus.gpu;
+    const auto thread = qt(toString(gpu.thread));
+    if (gpu.state == LaneState::Inactive)
+        return SourceArea::tr("thread (%1) waits here; %2 of %3 lanes are on another branch")
+            .arg(thread)
+            .arg(gpu.activeLanes)
+            .arg(gpu.liveLanes);
+    return SourceArea::tr("thread (%1); %2 of %3 lanes active").arg(thread).arg(gpu.activeLanes).arg(gpu.liveLanes);
+}
+
+QFuture<client::SourceLocator> searchInBackground(const QStringList& folders) {
+    const auto promise = std::make_shared<QPromise<client::SourceLocator>>();
+    promise->start();
+    QThreadPool::globalInstance()->start([promise, folders] {
+        promise->addResult(client::SourceLocator(folders));
+        promise->finish();
+    });
+    return promise->future();
+}
+
+} // namespace
+
+SourceArea::SourceArea(DebugSession& session, client::Profile& profile, QWidget* welcome, HoverValue* hover)
+    : m_session(session), m_profile(profile), m_banners(new Banners), m_tabs(new SourceTabs(welcome)),
+      m_findBar(new FindBar), m_hover(hover) {
+    auto* layout = tightColumn(this);
+    layout->addWidget(m_banners);
+    layout->addWidget(m_tabs, 1);
+    layout->addWidget(m_findBar);
+
+    connect(m_tabs, &SourceTabs::opened, this, &SourceArea::adopt);
+    connect(m_tabs, &QTabWidget::currentChanged, this, [this] { m_findBar->setTarget(m_tabs->currentView()); });
+    connect(&session, &DebugSession::focusChanged, this, &SourceArea::showFocus);
+    connect(&session, &DebugSession::stateChanged, this, [this] {
+        if (m_session.state() == SessionState::Starting)
+            m_tabs->reloadChanged();
+        if (m_session.state() != SessionState::Stopped)
+            hidePosition();
+    });
+    connect(&session.breakpoints(), &client::BreakpointList::changed, this, &SourceArea::refreshMarks);
+    connect(&profile, &client::Profile::changed, this, &SourceArea::followFolders);
+    followFolders();
+}
+
+void SourceArea::adopt(SourceView* view) {
+    connect(view, &SourceView::marginClicked, this, &SourceArea::toggleBreakpoint);
+    connect(view, &SourceView::hovered, this, [this, view](const QString& expression, const QPoint& position) {
+        if (view->position())
+            m_hover->showFor(expression, position);
+    });
+    connect(view, &SourceView::menuRequested, this, [this, view](const QPoint& position) {
+        auto* menu = new QMenu(this);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        menu->addActions(m_contextActions);
+        menu->addSeparator();
+        menu->addAction(tr("Copy"), view, &QPlainTextEdit::copy)->setEnabled(view->textCursor().hasSelection());
+        menu->popup(position);
+    });
+    refreshMarks();
+    if (const auto& focus = m_session.focus();
+        m_session.state() == SessionState::Stopped && isIn(*view, focus.frame.file))
+        view->setPosition({{focus.frame.line, focus.frame.level > 0, noteFor(focus)}});
+}
+
+void SourceArea::setExtraFolder(const QString& folder) {
+    m_extraFolder = folder;
+    followFolders();
+}
+
+void SourceArea::followFolders() {
+    QStringList folders{m_extraFolder};
+    for (const auto& folder : m_profile.settings().sourceFolders)
+        folders << qt(folder);
+    folders.removeAll("");
+    if (std::exchange(m_folders, folders) == folders)
+        return;
+    m_searching = true;
+    auto* watcher = new QFutureWatcher<client::SourceLocator>(this);
+    connect(watcher, &QFutureWatcherBase::finished, this, [this, watcher, folders] {
+        watcher->deleteLater();
+        if (folders != m_folders)
+            return;
+        m_locator = watcher->result();
+        m_searching = false;
+        refreshMarks();
+        if (const auto missing = std::exchange(m_missing, std::nullopt))
+            showPlace(missing->first, missing->second);
+    });
+    watcher->setFuture(searchInBackground(folders));
+}
+
+SourceView* SourceArea::showPlace(const QString& file, int line) {
+    const auto path = m_locator.locate(file);
+    if (path.isEmpty()) {
+        m_missing = {file, line};
+        reportMissing(file);
+        return nullptr;
+    }
+    m_missing.reset();
+    const auto view = m_tabs->open(path);
+    if (!view) {
+        m_banners->post(Topic::Source, {.text = qt(view.error().message)});
+        return nullptr;
+    }
+    m_banners->dismiss(Topic::Source);
+    if (line > 0)
+        (*view)->goToLine(line);
+    return *view;
+}
+
+void SourceArea::reportMissing(const QString& file) {
+    if (m_searching)
+        return m_banners->post(Topic::Source, {Banners::Severity::Information, tr("Looking for %1…").arg(file)});
+    const auto text =
+        m_profile.settings().sourceFolders.empty()
+            ? tr("The source %1 is not on this machine at that path. Name a folder that holds it, at any depth.")
+            : tr("The source %1 is neither at that path nor in the folders that you named.");
+    m_banners->post(Topic::Source, {Banners::Severity::Warning, text.arg(file), tr("Find Sources…"), [this] {
+                                        chooseFolder(this, tr("A Folder That Holds the Sources"),
+                                                     [this](const QString& folder) {
+                                                         m_folders.clear();
+                                                         m_profile.edit([&](client::Settings& settings) {
+                                                             std::erase(settings.sourceFolders, folder.toStdString());
+                                                             settings.sourceFolders.push_back(folder.toStdString());
+                                                         });
+                                                         followFolders();
+                                                     });
+                                    }});
+}
+
+void SourceArea::showFocus() {
+    hidePosition();
+    const auto& focus = m_session.focus();
+    const auto& frame = focus.frame;
+    if (frame.file.empty()) {
+        const auto where = frame.function.empty() ? toHex(frame.address) : frame.function;
+        m_banners->post(Topic::Source,
+                        {Banners::Severity::Information,
+                         tr("There is no source for %1: it was built without %2.")
+                             .arg(qt(frame.library.empty() ? where : concat(where, " in ", baseName(frame.library))),
+                                  focus.gpu ? tr("-G or -lineinfo") : tr("-g"))});
+    } else if (auto* view = showPlace(qt(frame.file), frame.line)) {
+        view->setPosition({{frame.line, frame.level > 0, noteFor(focus)}});
+    }
+}
+
+void SourceArea::hidePosition() {
+    m_missing.reset();
+    m_banners->dismiss(Topic::Source);
+    for (auto* view : m_tabs->views())
+        view->setPosition(std::nullopt);
+}
+
+bool SourceArea::isIn(const SourceView& view, const std::string& file) const {
+    if (baseName(file) != baseName(view.path().toStdString()))
+        return false;
+    return qt(file) == view.path() || QFileInfo(m_locator.locate(qt(file))) == QFileInfo(view.path());
+}
+
+void SourceArea::refreshMarks() {
+    const auto& breakpoints = m_session.breakpoints();
+    for (auto* view : m_tabs->views()) {
+        std::map<int, SourceView::Mark> marks;
+        for (const auto& breakpoint : breakpoints.all()) {
+            const auto look = lookOf(breakpoint, breakpoints);
+            const auto* status = breakpoints.status(breakpoint.id);
+            const bool explained = look.marker == Marker::Failed || look.marker == Marker::Moved;
+            if (breakpoint.kind == BreakpointKind::Line && isIn(*view, breakpoint.file)) {
+                marks[breakpoint.line] = {look.marker, look.toolTip(), explained ? look.reason : look.limits};
+                if (look.movedTo > 0) {
+                    const auto note = tr("the breakpoint of line %1 stops here").arg(breakpoint.line);
+                    marks.try_emplace(look.movedTo, SourceView::Mark{Marker::Plain, look.toolTip(), note});
+                }
+            } else if (breakpoint.kind == BreakpointKind::Function && status != nullptr && isIn(*view, status->file)) {
+                const auto note = tr("breakpoint on %1").arg(qt(breakpoint.function));
+                marks.try_emplace(status->line, SourceView::Mark{look.marker, look.toolTip(), note});
+            }
+        }
+        view->setMarks(std::move(marks));
+    }
+}
+
+std::optional<Breakpoint> SourceArea::breakpointAtCursor() const {
+    const auto* view = m_tabs->currentView();
+    if (view == nullptr)
+        return std::nullopt;
+    Breakpoint found{.file = view->path().toStdString(), .line = view->cursorLine()};
+    for (const auto& breakpoint : m_session.breakpoints().all()) {
+        if (breakpoint.line == view->cursorLine() && isIn(*view, breakpoint.file))
+            return breakpoint;
+        const auto* status = m_session.breakpoints().status(breakpoint.id);
+        if (status != nullptr && status->line == view->cursorLine() && isIn(*view, status->file))
+            found = breakpoint;
+    }
+    return found;
+}
+
+void SourceArea::toggleBreakpoint() {
+    const auto breakpoint = breakpointAtCursor();
+    if (!breakpoint)
+        return;
+    if (m_session.breakpoints().find(breakpoint->id) != nullptr)
+        m_session.breakpoints().remove(breakpoint->id);
+    else
+        m_session.breakpoints().add(*breakpoint);
+}
+
+} // namespace warpglass::ui

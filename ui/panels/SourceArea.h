@@ -1,0 +1,61 @@
+#pragma once
+
+#include "client/SourceLocator.h"
+#include "panels/Inspector.h"
+
+namespace warpglass::client {
+class Profile;
+}
+
+namespace warpglass::ui {
+
+class Banners;
+class FindBar;
+class HoverValue;
+class SourceTabs;
+class SourceView;
+
+/// The middle of the window. It keeps the sources in step with the focus and the breakpoints.
+class SourceArea final : public QWidget {
+    Q_OBJECT
+public:
+    SourceArea(client::DebugSession& session, client::Profile& profile, QWidget* welcome, HoverValue* hover);
+
+    Banners& banners() const { return *m_banners; }
+    FindBar& findBar() const { return *m_findBar; }
+    SourceTabs& tabs() const { return *m_tabs; }
+    void setContextActions(const QList<QAction*>& actions) { m_contextActions = actions; }
+
+    /// Opens a file by the name that the debug information or the user gave it. Line 0 leaves the view where it is.
+    SourceView* showPlace(const QString& file, int line);
+    /// A folder to look in besides the user's, until the next call.
+    void setExtraFolder(const QString& folder);
+
+    /// The breakpoint that is on the cursor's line or has moved there, or else a new one for that line.
+    std::optional<Breakpoint> breakpointAtCursor() const;
+    void toggleBreakpoint();
+
+private:
+    void adopt(SourceView* view);
+    void followFolders();
+    void showFocus();
+    void hidePosition();
+    void reportMissing(const QString& file);
+    void refreshMarks();
+    bool isIn(const SourceView& view, const std::string& file) const;
+
+    client::DebugSession& m_session;
+    client::Profile& m_profile;
+    Banners* m_banners;
+    SourceTabs* m_tabs;
+    FindBar* m_findBar;
+    HoverValue* m_hover;
+    QList<QAction*> m_contextActions;
+    client::SourceLocator m_locator;
+    QStringList m_folders;
+    QString m_extraFolder;
+    bool m_searching = false;
+    std::optional<std::pair<QString, int>> m_missing;
+};
+
+} // namespace warpglass::ui

@@ -1,0 +1,82 @@
+#include "panels/SourceTabs.h"
+
+#include "client/SourceLocator.h"
+#include "models/PlainText.h"
+#include "widgets/Controls.h"
+#include "widgets/SourceView.h"
+
+#include <QFileInfo>
+#include <QTabBar>
+#include <QToolButton>
+
+namespace warpglass::ui {
+
+SourceTabs::SourceTabs(QWidget* welcome) : m_welcome(welcome) {
+    setDocumentMode(true);
+    setMovable(true);
+    showWelcome();
+}
+
+Result<SourceView*> SourceTabs::open(const QString& path) {
+    const QFileInfo file(path);
+    for (auto* view : views()) {
+        if (QFileInfo(view->path()) == file) {
+            reloadChanged();
+            setCurrentWidget(view);
+            return view;
+        }
+    }
+    WG_TRY(text, client::readSource(path));
+    auto* view = new SourceView(path, text);
+    m_readAt[path] = file.lastModified();
+    const int index = addTab(view, plainCaption(file.fileName()));
+    setTabToolTip(index, plainToolTip(path));
+    auto* close = glyphButton(Glyph::Close, tr("Close"), this, [this, view] { closeTab(indexOf(view)); });
+    close->setFixedSize(18, 18);
+    close->setFocusPolicy(Qt::NoFocus);
+    tabBar()->setTabButton(index, QTabBar::RightSide, close);
+    setCurrentWidget(view);
+    removeTab(indexOf(m_welcome));
+    emit opened(view);
+    return view;
+}
+
+void SourceTabs::reloadChanged() {
+    for (auto* view : views()) {
+        const auto modified = QFileInfo(view->path()).lastModified();
+        if (std::exchange(m_readAt[view->path()], modified) == modified)
+            continue;
+        if (const auto text = client::readSource(view->path()))
+            view->replaceText(*text);
+    }
+}
+
+void SourceTabs::showWelcome() {
+    if (indexOf(m_welcome) < 0)
+        insertTab(0, m_welcome, tr("Welcome"));
+    setCurrentWidget(m_welcome);
+}
+
+void SourceTabs::closeTab(int index) {
+    auto* page = widget(index);
+    removeTab(index);
+    if (page != m_welcome)
+        page->deleteLater();
+    if (count() == 0)
+        showWelcome();
+}
+
+SourceView* SourceTabs::currentView() const {
+    return qobject_cast<SourceView*>(currentWidget());
+}
+
+QList<SourceView*> SourceTabs::views() const {
+    QList<SourceView*> all;
+    for (int index = 0; index < count(); ++index) {
+        if (auto* view = qobject_cast<SourceView*>(widget(index)))
+            all << view;
+    }
+    return all;
+}
+
+} // namespace warpglass::ui

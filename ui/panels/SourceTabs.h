@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QDateTime>
+#include <QTabWidget>
+
+#include "core/Result.h"
+
+namespace warpglass::ui {
+
+class SourceView;
+
+/// The open source files, and the welcome page when there are none.
+class SourceTabs final : public QTabWidget {
+    Q_OBJECT
+public:
+    explicit SourceTabs(QWidget* welcome);
+
+    /// Brings the file to the front, and reads it again if it has changed on disk.
+    Result<SourceView*> open(const QString& path);
+    void reloadChanged();
+    void showWelcome();
+    void closeTab(int index);
+
+    SourceView* currentView() const;
+    QList<SourceView*> views() const;
+
+signals:
+    void opened(warpglass::ui::SourceView* view);
+
+private:
+    QWidget* m_welcome;
+    QHash<QString, QDateTime> m_readAt;
+};
+
+} // namespace warpglass::ui

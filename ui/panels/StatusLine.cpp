@@ -1,0 +1,98 @@
+#include "panels/StatusLine.h"
+
+#include "client/Strings.h"
+#include "core/SourcePath.h"
+#include "widgets/Controls.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QProgressBar>
+#include <QToolButton>
+
+namespace warpglass::ui {
+
+using client::DebugSession;
+using client::SessionState;
+
+StatusLine::StatusLine(DebugSession& session)
+    : m_session(session), m_state(plainLabel(tr("Ready."), "state")), m_activity(new QWidget),
+      m_activityText(plainLabel({}, "activityText")), m_bar(new QProgressBar) {
+    setSizeGripEnabled(false);
+    m_state->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_state->setIndent(4);
+    addWidget(m_state, 1);
+
+    auto* cancel = new QToolButton;
+    cancel->setObjectName("cancelWork");
+    cancel->setText(tr("Cancel"));
+    connect(cancel, &QToolButton::clicked, &session, &DebugSession::cancelWork);
+    m_bar->setFixedSize(110, 12);
+    m_bar->setTextVisible(false);
+    auto* row = controlRow(m_activity);
+    row->setContentsMargins({});
+    row->addWidget(m_activityText);
+    row->addWidget(m_bar);
+    row->addWidget(cancel);
+    m_state->setMinimumHeight(m_activity->sizeHint().height());
+    addPermanentWidget(m_activity);
+    m_activity->hide();
+
+    m_ticker.setInterval(500);
+    connect(&m_ticker, &QTimer::timeout, this, &StatusLine::showActivity);
+    connect(&session, &DebugSession::stateChanged, this, &StatusLine::showState);
+    connect(&session, &DebugSession::stopped, this, &StatusLine::showState);
+    connect(&session, &DebugSession::ended, this, &StatusLine::showEnding);
+    connect(&session, &DebugSession::progressChanged, this, &StatusLine::followActivity);
+    connect(&session.connection(), &client::AgentConnection::busyChanged, this, &StatusLine::followActivity);
+}
+
+void StatusLine::showState() {
+    const auto& launched = m_session.launched();
+    const auto name = qt(baseName(m_session.isDump() ? launched.dump : launched.program));
+    switch (m_session.state()) {
+    case SessionState::Starting:
+        return m_state->setText((m_session.isDump() ? tr("Opening %1…") : tr("Starting %1…")).arg(name));
+    case SessionState::Running:
+        return m_state->setText(tr("%1 is running.").arg(name));
+    case SessionState::Stopped:
+        return m_state->setText((m_session.isDump() ? tr("Dump %1. ").arg(name) : "") +
+                                qt(m_session.lastStop().description));
+    case SessionState::Stopping:
+        return m_state->setText(tr("Stopping…"));
+    case SessionState::Idle:
+        break;
+    }
+}
+
+void StatusLine::showEnding(const Ending& ending) {
+    if (ending.exitCode)
+        m_state->setText(tr("The program ended with status %1.").arg(*ending.exitCode));
+    else
+        m_state->setText(ending.failure ? tr("The session was lost.") : tr("Ready."));
+}
+
+void StatusLine::followActivity() {
+    const bool busy = m_session.connection().isBusy() || !m_session.progress().text.empty();
+    if (!busy) {
+        m_ticker.stop();
+        m_activity->hide();
+    } else if (!m_ticker.isActive()) {
+        m_busyFor.start();
+        m_ticker.start();
+    } else if (m_activity->isVisible()) {
+        showActivity();
+    }
+}
+
+void StatusLine::showActivity() {
+    const auto& progress = m_session.progress();
+    const auto text = progress.text.empty() ? tr("Waiting for cuda-gdb") : qt(progress.text);
+    m_activityText->setText(tr("%1: %2 s")
+                                .arg(fontMetrics().elidedText(text, Qt::ElideMiddle, width() / 2),
+                                     QString::number(m_busyFor.elapsed() / 1000)));
+    m_bar->setRange(0, progress.percent ? 100 : 0);
+    m_bar->setValue(progress.percent.value_or(0));
+    m_activity->show();
+}
+
+} // namespace warpglass::ui

@@ -1,0 +1,55 @@
+#include "panels/TextPanels.h"
+
+#include "widgets/Controls.h"
+#include "widgets/Theme.h"
+#include "widgets/Transcript.h"
+
+#include <QBoxLayout>
+
+namespace warpglass::ui {
+
+using client::DebugSession;
+using client::SessionState;
+
+TextPanel::TextPanel(const char* name, const QString& placeholder)
+    : m_transcript(new Transcript(name, placeholder)), m_input(new HistoryEdit) {
+    m_input->setObjectName(QString(name) + "Input");
+    m_input->setFont(codeFont());
+    auto* layout = tightColumn(this);
+    layout->addWidget(m_transcript);
+    layout->addWidget(m_input);
+    setFocusProxy(m_input);
+}
+
+TerminalPanel::TerminalPanel(DebugSession& session)
+    : TextPanel("terminal",
+                tr("What the program prints appears here. A kernel's printf appears once the kernel has ended.")) {
+    input()->setPlaceholderText(tr("Input for the program; Ctrl+D ends it"));
+    input()->setEnabled(false);
+    connect(&session, &DebugSession::programPrinted, transcript(), &Transcript::print);
+    connect(&session, &DebugSession::stateChanged, this, [this, &session] {
+        if (session.state() == SessionState::Starting)
+            transcript()->reset();
+        input()->setEnabled(session.state() != SessionState::Idle && !session.isDump());
+    });
+    connect(input(), &HistoryEdit::entered, this,
+            [&session](const QString& line) { session.type(line.toStdString() + '\n'); });
+    localAction(input(), tr("End Input"), Qt::CTRL | Qt::Key_D, [this, &session] {
+        session.type(input()->text().toStdString(), true);
+        input()->clear();
+    });
+}
+
+ConsolePanel::ConsolePanel(DebugSession& session)
+    : TextPanel("console", tr("cuda-gdb's answers and warnings appear here.")) {
+    input()->setPlaceholderText(tr("A cuda-gdb command, such as: info cuda warps"));
+    connect(&session, &DebugSession::debuggerPrinted, transcript(), &Transcript::print);
+    connect(input(), &HistoryEdit::entered, this, [this, &session](const QString& line) {
+        if (line.trimmed().isEmpty())
+            return;
+        transcript()->print("(cuda-gdb) " + line + '\n');
+        session.console(line.toStdString());
+    });
+}
+
+} // namespace warpglass::ui

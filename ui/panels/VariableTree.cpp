@@ -1,0 +1,111 @@
+#include "panels/VariableTree.h"
+
+#include "client/Profile.h"
+#include "widgets/Controls.h"
+
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QTreeView>
+
+namespace warpglass::ui {
+namespace {
+
+void addTo(client::Profile& profile, std::vector<std::string> client::Configuration::*list, const QString& expression) {
+    const auto text = expression.trimmed().toStdString();
+    profile.edit([&](client::Settings& settings) {
+        auto& expressions = settings.configuration().*list;
+        if (!text.empty() && std::find(expressions.begin(), expressions.end(), text) == expressions.end())
+            expressions.push_back(text);
+    });
+}
+
+} // namespace
+
+void addWatch(client::Profile& profile, const QString& expression) {
+    addTo(profile, &client::Configuration::watches, expression);
+}
+
+void addWarpWatch(client::Profile& profile, const QString& expression) {
+    addTo(profile, &client::Configuration::warpWatch, expression);
+}
+
+VariableTree::VariableTree(Inspector& inspector, client::Profile& profile, const char* name, QWidget* parent)
+    : StopView(inspector, parent), m_profile(profile), m_view(flatList(name, &m_model)) {
+    tightColumn(this)->addWidget(m_view);
+    setFocusProxy(m_view);
+    m_view->setRootIsDecorated(true);
+    m_view->setIndentation(14);
+    m_view->setSelectionBehavior(QAbstractItemView::SelectRows);
+    m_view->setEditTriggers(QAbstractItemView::DoubleClicked);
+    m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
+    const int digit = fontMetrics().horizontalAdvance('0');
+    m_view->header()->resizeSection(VariableModel::Name, 13 * digit);
+    m_view->header()->resizeSection(VariableModel::ValueColumn, 22 * digit);
+    addActions();
+
+    connect(m_view, &QTreeView::expanded, this, [this](const QModelIndex& index) {
+        m_model.setExpanded(index, true);
+        if (m_model.lacksPages())
+            requestRefresh();
+    });
+    connect(m_view, &QTreeView::collapsed, this,
+            [this](const QModelIndex& index) { m_model.setExpanded(index, false); });
+    connect(&m_model, &VariableModel::assignmentRequested, this,
+            [this](const QString& expression, const QString& value) {
+                session().assign(expression.toStdString(), value.toStdString());
+            });
+}
+
+void VariableTree::addActions() {
+    const auto valueCell = [this] { return m_view->currentIndex().siblingAtColumn(VariableModel::ValueColumn); };
+    auto* edit = localAction(m_view, tr("Edit Value"), Qt::Key_F2, [this, valueCell] { m_view->edit(valueCell()); });
+    localAction(m_view, tr("Copy Value"), QKeySequence::Copy,
+                [valueCell] { QGuiApplication::clipboard()->setText(valueCell().data().toString()); });
+    localAction(m_view, tr("Add to Watch"), {}, [this] { addWatch(m_profile, currentExpression()); });
+    localAction(m_view, tr("Add to Warp Watch"), {}, [this] { addWarpWatch(m_profile, currentExpression()); });
+    auto* asArray =
+        localAction(m_view, tr("Watch as an Array"), {}, [this] { addWatch(m_profile, currentExpression() + ",100"); });
+
+    const auto enable = [this, edit, asArray, valueCell] {
+        edit->setEnabled(valueCell().flags().testFlag(Qt::ItemIsEditable));
+        asArray->setVisible(m_view->currentIndex().data(VariableModel::ShapeRole) ==
+                            static_cast<int>(VariableShape::Pointer));
+    };
+    connect(m_view->selectionModel(), &QItemSelectionModel::currentChanged, this, enable);
+    connect(&m_model, &VariableModel::dataChanged, this, enable);
+    enable();
+}
+
+QString VariableTree::currentExpression() const {
+    return m_view->currentIndex().data(VariableModel::ExpressionRole).toString();
+}
+
+void VariableTree::addPages(SnapshotRequest& request) const {
+    const auto pages = m_model.expandedPages();
+    request.pages.insert(request.pages.end(), pages.begin(), pages.end());
+}
+
+void VariableTree::display(const std::vector<Variable>& roots, const std::vector<Page>& pages) {
+    m_model.setContext(session().revision(), session().focus(), session().isLiveStop());
+    m_model.update(roots, pages);
+    restoreExpansion({});
+    if (m_model.lacksPages())
+        requestRefresh();
+}
+
+void VariableTree::restoreExpansion(const QModelIndex& parent) {
+    for (int row = 0; row < m_model.rowCount(parent); ++row) {
+        if (const auto index = m_model.index(row, 0, parent); m_model.isExpanded(index)) {
+            m_view->expand(index);
+            restoreExpansion(index);
+        }
+    }
+}
+
+void VariableTree::markStale() {
+    m_model.markStale();
+}
+
+} // namespace warpglass::ui

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "models/VariableModel.h"
+#include "panels/Inspector.h"
+
+class QTreeView;
+
+namespace warpglass::client {
+class Profile;
+}
+
+namespace warpglass::ui {
+
+/// What Locals, Watch and the hover have in common: a tree of variables that expand and can be edited.
+class VariableTree : public StopView {
+    Q_OBJECT
+public:
+    VariableTree(Inspector& inspector, client::Profile& profile, const char* name, QWidget* parent = nullptr);
+
+protected:
+    QTreeView* view() const { return m_view; }
+    VariableModel& model() { return m_model; }
+    client::Profile& profile() const { return m_profile; }
+
+    void addPages(SnapshotRequest& request) const;
+    void display(const std::vector<Variable>& roots, const std::vector<Page>& pages);
+    void markStale() override;
+
+private:
+    void addActions();
+    void restoreExpansion(const QModelIndex& parent);
+    QString currentExpression() const;
+
+    client::Profile& m_profile;
+    VariableModel m_model;
+    QTreeView* m_view;
+};
+
+void addWatch(client::Profile& profile, const QString& expression);
+void addWarpWatch(client::Profile& profile, const QString& expression);
+
+} // namespace warpglass::ui

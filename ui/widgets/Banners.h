@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QWidget>
+#include <functional>
+
+namespace warpglass::ui {
+
+/// Messages above the source. Each topic shows its latest message only.
+class Banners : public QWidget {
+    Q_OBJECT
+public:
+    enum class Topic { Settings, Finding, Source, Refusal, Failure };
+    enum class Severity { Information, Warning, Error };
+
+    struct Message {
+        Severity severity = Severity::Error;
+        QString text;
+        QString actionText;
+        std::function<void()> action;
+    };
+
+    explicit Banners(QWidget* parent = nullptr);
+
+    void post(Topic topic, const Message& message);
+    void dismiss(Topic topic);
+    /// Empty when the topic shows nothing.
+    QString text(Topic topic) const;
+
+private:
+    struct Shown {
+        QWidget* widget = nullptr;
+        QString text;
+    };
+
+    std::map<Topic, Shown> m_shown;
+};
+
+} // namespace warpglass::ui

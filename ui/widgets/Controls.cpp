@@ -1,0 +1,101 @@
+#include "widgets/Controls.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QToolButton>
+#include <QTreeView>
+
+namespace warpglass::ui {
+
+QLabel* plainLabel(const QString& text, const char* name) {
+    auto* label = new QLabel;
+    label->setObjectName(name);
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return label;
+}
+
+QLineEdit* lineEdit(const char* name, const QString& placeholder) {
+    auto* edit = new QLineEdit;
+    edit->setObjectName(name);
+    edit->setPlaceholderText(placeholder);
+    edit->setAccessibleDescription(placeholder);
+    return edit;
+}
+
+QToolButton* glyphButton(Glyph glyph, const QString& toolTip, QObject* owner, const std::function<void()>& onClick) {
+    auto* button = new QToolButton;
+    button->setIcon(icon(glyph));
+    button->setToolTip(toolTip);
+    button->setAccessibleName(toolTip);
+    button->setAutoRaise(true);
+    QObject::connect(button, &QToolButton::clicked, owner, onClick);
+    return button;
+}
+
+QToolButton* actionButton(QAction* action) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setAutoRaise(true);
+    return button;
+}
+
+QAction* localAction(QWidget* widget, const QString& text, const QKeySequence& key,
+                     const std::function<void()>& onTrigger) {
+    auto* action = widget->addAction(text, key);
+    action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    QObject::connect(action, &QAction::triggered, widget, onTrigger);
+    return action;
+}
+
+QHBoxLayout* controlRow(QWidget* parent) {
+    auto* layout = new QHBoxLayout(parent);
+    layout->setContentsMargins(4, 3, 4, 3);
+    layout->setSpacing(5);
+    return layout;
+}
+
+QVBoxLayout* tightColumn(QWidget* parent) {
+    auto* layout = new QVBoxLayout(parent);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    return layout;
+}
+
+QTreeView* flatList(const char* name, QAbstractItemModel* model) {
+    auto* view = new QTreeView;
+    view->setObjectName(name);
+    view->setModel(model);
+    view->setRootIsDecorated(false);
+    view->setUniformRowHeights(true);
+    view->setAllColumnsShowFocus(true);
+    view->setFrameShape(QFrame::NoFrame);
+    return view;
+}
+
+void setEmptyText(QAbstractItemView* view, const QString& text) {
+    auto* label = view->findChild<QLabel*>("emptyText");
+    if (label == nullptr) {
+        // A child of the view, not of its viewport, which would scroll it away.
+        label = plainLabel({}, "emptyText");
+        label->setAlignment(Qt::AlignCenter);
+        label->setWordWrap(true);
+        label->setForegroundRole(QPalette::PlaceholderText);
+        label->setAttribute(Qt::WA_TransparentForMouseEvents);
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        auto* layout = new QVBoxLayout(view);
+        layout->setContentsMargins(16, 24, 16, 4);
+        layout->addWidget(label);
+        const auto* model = view->model();
+        const auto follow = [label, model] { label->setVisible(model->rowCount() == 0); };
+        QObject::connect(model, &QAbstractItemModel::rowsInserted, label, follow);
+        QObject::connect(model, &QAbstractItemModel::rowsRemoved, label, follow);
+        QObject::connect(model, &QAbstractItemModel::modelReset, label, follow);
+        follow();
+    }
+    label->setText(text);
+}
+
+} // namespace warpglass::ui

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "widgets/Icons.h"
+
+#include <functional>
+
+class QAbstractItemModel;
+class QAbstractItemView;
+class QAction;
+class QHBoxLayout;
+class QLabel;
+class QLineEdit;
+class QToolButton;
+class QTreeView;
+class QVBoxLayout;
+
+/// Qt's controls, set up as this program always wants them. Names are for assistive tools and tests.
+namespace warpglass::ui {
+
+/// Never takes its text for HTML.
+QLabel* plainLabel(const QString& text, const char* name = "");
+QLineEdit* lineEdit(const char* name, const QString& placeholder);
+QToolButton* glyphButton(Glyph glyph, const QString& toolTip, QObject* owner, const std::function<void()>& onClick);
+QToolButton* actionButton(QAction* action);
+/// An action whose key works while the widget or one of its children has the focus.
+QAction* localAction(QWidget* widget, const QString& text, const QKeySequence& key,
+                     const std::function<void()>& onTrigger);
+
+QHBoxLayout* controlRow(QWidget* parent = nullptr);
+QVBoxLayout* tightColumn(QWidget* parent);
+QTreeView* flatList(const char* name, QAbstractItemModel* model);
+
+/// Says what would fill a view, in its middle, for as long as it has no rows.
+void setEmptyText(QAbstractItemView* view, const QString& text);
+
+} // namespace warpglass::ui

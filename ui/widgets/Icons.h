@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/BreakpointLook.h"
+
+#include <QIcon>
+
+namespace warpglass::ui {
+
+enum class Glyph {
+    Application,
+    Run,
+    ContinueAll,
+    Pause,
+    Stop,
+    Restart,
+    StepOver,
+    StepInto,
+    StepOut,
+    Configure,
+    Previous,
+    Next,
+    Close,
+    CurrentLine,
+    CallerLine,
+    Blank,
+    Warning,
+    Error,
+    Information,
+};
+
+/// Painted, so that they are sharp at any scale and follow the theme.
+QIcon icon(Glyph glyph);
+QIcon icon(Marker marker);
+
+} // namespace warpglass::ui

@@ -1,0 +1,44 @@
+#include "widgets/LaneDelegate.h"
+
+#include "models/Colors.h"
+#include "models/LaneModel.h"
+#include "widgets/Icons.h"
+
+#include <QPainter>
+
+namespace warpglass::ui {
+
+void LaneDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
+    auto cell = option;
+    initStyleOption(&cell, index);
+    const auto oddity = static_cast<Oddity>(index.data(LaneModel::OddityRole).toInt());
+    painter->save();
+    painter->fillRect(cell.rect, cell.backgroundBrush);
+    if (oddity != Oddity::None) {
+        painter->fillRect(cell.rect,
+                          oddity == Oddity::NotFinite ? colors().dangerBackground : colors().cautionBackground);
+    } else if (const auto fraction = index.data(LaneModel::FractionRole); fraction.isValid()) {
+        auto bar = cell.rect.adjusted(2, 3, -2, -2);
+        bar.setWidth(3 + static_cast<int>(fraction.toDouble() * (bar.width() - 3)));
+        painter->fillRect(bar, colors().bar);
+    }
+    if (cell.state.testFlag(QStyle::State_Selected)) {
+        auto tint = cell.palette.color(QPalette::Highlight);
+        tint.setAlpha(90);
+        painter->fillRect(cell.rect, tint);
+    }
+
+    auto space = cell.rect.adjusted(5, 0, -6, 0);
+    painter->setFont(cell.font);
+    painter->setPen(cell.palette.color(QPalette::Text));
+    if (oddity == Oddity::NotFinite)
+        icon(Glyph::Error).paint(painter, space.left(), space.center().y() - 6, 13, 13);
+    else if (oddity != Oddity::None)
+        painter->drawText(space, Qt::AlignVCenter, oddity == Oddity::High ? "▲" : "▼");
+    space.setLeft(space.left() + (oddity == Oddity::None ? 0 : 15));
+    painter->drawText(space, cell.displayAlignment.toInt() | Qt::TextSingleLine,
+                      QFontMetrics(cell.font).elidedText(cell.text, Qt::ElideRight, space.width()));
+    painter->restore();
+}
+
+} // namespace warpglass::ui

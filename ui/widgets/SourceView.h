@@ -1,0 +1,73 @@
+#pragma once
+
+#include "models/BreakpointLook.h"
+
+#include <QPlainTextEdit>
+#include <map>
+
+namespace warpglass::ui {
+
+class CudaHighlighter;
+
+/// One source file, read-only, with a margin for breakpoints and the place where the program stands.
+class SourceView : public QPlainTextEdit {
+    Q_OBJECT
+public:
+    struct Mark {
+        Marker marker = Marker::Plain;
+        QString toolTip;
+        QString note; ///< Written after the line's text.
+    };
+
+    struct Position {
+        int line = 0;
+        bool isCaller = false;
+        QString note;
+    };
+
+    SourceView(QString path, const QString& text, QWidget* parent = nullptr);
+
+    const QString& path() const { return m_path; }
+    /// Keeps the view where it is.
+    void replaceText(const QString& text);
+    void setMarks(std::map<int, Mark> marks);
+    const std::map<int, Mark>& marks() const { return m_marks; }
+    void setPosition(std::optional<Position> position);
+    const std::optional<Position>& position() const { return m_position; }
+
+    int cursorLine() const;
+    void goToLine(int line);
+    /// The selection, or else the variable at the cursor.
+    QString expressionAtCursor() const;
+    QWidget* margin() const { return m_margin; }
+    /// The middle of a line's row, in the coordinates of the viewport and of the margin.
+    int yOfLine(int line) const;
+
+signals:
+    void marginClicked(int line);
+    void menuRequested(const QPoint& globalPosition);
+    void hovered(const QString& expression, const QPoint& globalPosition);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    bool viewportEvent(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void changeEvent(QEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+
+private:
+    void layOutMargin();
+    void paintMargin();
+    void highlightLines();
+    int lineAt(int y) const;
+    void forEachVisibleLine(const std::function<void(int line, const QTextBlock&, const QRect&)>& visit) const;
+
+    QString m_path;
+    QWidget* m_margin;
+    CudaHighlighter* m_highlighter;
+    std::map<int, Mark> m_marks;
+    std::optional<Position> m_position;
+};
+
+} // namespace warpglass::ui

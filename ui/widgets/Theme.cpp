@@ -1,0 +1,66 @@
+#include "widgets/Theme.h"
+
+#include <QApplication>
+#include <QDir>
+#include <QFontDatabase>
+#include <QFontInfo>
+#include <QStyle>
+
+namespace warpglass::ui {
+namespace {
+
+struct Shades {
+    QColor window, base, alternate, button, text, faint, edge, highlight, link;
+};
+
+QPalette paletteOf(const Shades& shades) {
+    QPalette palette(shades.button, shades.window);
+    palette.setColor(QPalette::Base, shades.base);
+    palette.setColor(QPalette::AlternateBase, shades.alternate);
+    palette.setColor(QPalette::ToolTipBase, shades.base);
+    palette.setColor(QPalette::Mid, shades.edge);
+    palette.setColor(QPalette::Highlight, shades.highlight);
+    palette.setColor(QPalette::Link, shades.link);
+    palette.setColor(QPalette::PlaceholderText, shades.faint);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText,
+                            QPalette::HighlightedText}) {
+        palette.setColor(role, shades.text);
+        palette.setColor(QPalette::Disabled, role, shades.faint);
+    }
+    return palette;
+}
+
+/// Servers often have no fonts at all, so the package brings two.
+void useBundledFontsIfNeeded() {
+    if (!QFontDatabase::families().isEmpty())
+        return;
+    for (const auto& file :
+         QDir(QApplication::applicationDirPath() + "/../share/warpglass/fonts").entryInfoList(QDir::Files))
+        QFontDatabase::addApplicationFont(file.filePath());
+    QApplication::setFont(QFont("DejaVu Sans", 9));
+}
+
+} // namespace
+
+void applyTheme(client::Theme theme) {
+    static const bool systemIsDark = [] {
+        const bool dark = QApplication::palette().color(QPalette::Window).lightness() < 128;
+        useBundledFontsIfNeeded();
+        QApplication::setStyle("Fusion");
+        return dark;
+    }();
+    const bool dark = theme == client::Theme::System ? systemIsDark : theme == client::Theme::Dark;
+    QApplication::setPalette(
+        dark ? paletteOf({0x272B32, 0x1B1E23, 0x20242A, 0x323740, 0xE1E5EB, 0x7F8896, 0x434A55, 0x2F5A94, 0x69A8FF})
+             : paletteOf({0xF1F3F6, 0xFFFFFF, 0xF7F9FB, 0xF6F7F9, 0x1D232B, 0x858D99, 0xCDD3DB, 0xA9CBF7, 0x1F66D1}));
+}
+
+QFont codeFont() {
+    auto font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    if (!QFontInfo(font).fixedPitch())
+        font.setFamilies({"DejaVu Sans Mono", "Consolas"});
+    font.setPointSizeF(QApplication::font().pointSizeF() + 1);
+    return font;
+}
+
+} // namespace warpglass::ui
