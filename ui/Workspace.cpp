@@ -19,7 +19,6 @@ QByteArray decoded(const std::string& base64) {
 Workspace::Workspace(QMainWindow& window) : m_window(window) {
     window.setDockOptions(QMainWindow::AllowNestedDocks | QMainWindow::AllowTabbedDocks);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
-    window.setDocumentMode(true);
 }
 
 void Workspace::add(Panel panel, const QString& title, const QKeySequence& key, QWidget* widget) {

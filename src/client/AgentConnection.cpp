@@ -5,6 +5,7 @@
 #include "protocol/Messages.h"
 
 #include <QProcess>
+#include <QScopedValueRollback>
 
 namespace warpglass::client {
 
@@ -44,21 +45,35 @@ int AgentConnection::post(const char* command, protocol::Payload arguments, QObj
     const auto bytes = protocol::frame({.seq = seq, .name = command, .payload = std::move(arguments)});
     if (m_process->isOpen())
         m_process->write(bytes.data(), static_cast<qint64>(bytes.size()));
+    flush();
     if (m_pending.size() == 1)
         emit busyChanged();
     return seq;
+}
+
+/// Qt would write only after the next repaint, and the agent can work during that. This does not wait.
+void AgentConnection::flush() {
+    if (m_process->state() != QProcess::Running)
+        return;
+    const QScopedValueRollback flushing(m_flushing, true);
+    m_process->waitForBytesWritten(0);
 }
 
 void AgentConnection::startAgent() {
     m_reader = {};
     auto* process = m_process = new QProcess(this);
     connect(process, &QProcess::readyReadStandardOutput, this, &AgentConnection::receive);
-    connect(process, &QProcess::finished, this, [this, process](int code, QProcess::ExitStatus status) {
-        const auto ending = status == QProcess::CrashExit ? tr("The Warpglass agent crashed or was killed.")
-                                                          : tr("The Warpglass agent exited with status %1.").arg(code);
-        lose((ending + ' ' + QString::fromUtf8(process->readAllStandardError().right(500))).trimmed());
-    });
-    // Queued, because a failure to start can be reported from inside `start`.
+    // Queued, because these can be reported from inside `start` or `flush`.
+    connect(
+        process, &QProcess::finished, process,
+        [this, process](int code, QProcess::ExitStatus status) {
+            receive();
+            const auto ending = status == QProcess::CrashExit
+                                    ? tr("The Warpglass agent crashed or was killed.")
+                                    : tr("The Warpglass agent exited with status %1.").arg(code);
+            lose((ending + ' ' + QString::fromUtf8(process->readAllStandardError().right(500))).trimmed());
+        },
+        Qt::QueuedConnection);
     connect(
         process, &QProcess::errorOccurred, process,
         [this, process](QProcess::ProcessError error) {
@@ -70,6 +85,12 @@ void AgentConnection::startAgent() {
 }
 
 void AgentConnection::receive() {
+    if (m_process == nullptr)
+        return;
+    if (m_flushing) {
+        QMetaObject::invokeMethod(this, &AgentConnection::receive, Qt::QueuedConnection);
+        return;
+    }
     const auto bytes = m_process->readAllStandardOutput();
     m_reader.feed({bytes.constData(), static_cast<std::size_t>(bytes.size())});
     while (m_process != nullptr) {
@@ -96,8 +117,10 @@ void AgentConnection::dispatch(const Envelope& message) {
 }
 
 void AgentConnection::lose(const QString& message) {
+    if (m_process == nullptr)
+        return;
     log::warning(message.toStdString());
-    m_process->disconnect(this);
+    m_process->disconnect();
     m_process->kill();
     std::exchange(m_process, nullptr)->deleteLater();
     const auto unanswered = std::exchange(m_pending, {});

@@ -60,6 +60,7 @@ private:
     };
 
     int post(const char* command, protocol::Payload arguments, QObject* owner, RawHandler handler);
+    void flush();
     void startAgent();
     void receive();
     void dispatch(const protocol::Envelope& message);
@@ -71,6 +72,7 @@ private:
     std::map<int, Pending> m_pending;
     std::map<std::string, std::function<void(const protocol::Payload&)>> m_listeners;
     int m_nextSeq = 1;
+    bool m_flushing = false;
 };
 
 } // namespace warpglass::client

@@ -99,12 +99,11 @@ void DebugSession::settle(const std::optional<Focus>& focus) {
     if (m_state != SessionState::Stopped)
         return;
     dropReads();
-    if (focus) {
-        m_focus = *focus;
+    m_focus = focus.value_or(m_focus);
+    // The reads go out first, so that the agent works while the source is being shown.
+    emit invalidated();
+    if (focus && m_state == SessionState::Stopped)
         emit focusChanged();
-    }
-    if (m_state == SessionState::Stopped)
-        emit invalidated();
 }
 
 void DebugSession::launch(const LaunchRequest& request) {
@@ -146,8 +145,6 @@ template <typename Request>
 void DebugSession::move(const Request& request) {
     if (!isLiveStop())
         return;
-    emit acted();
-    enter(SessionState::Running);
     m_connection.send(request, this, [this](const auto& reply) {
         if (reply || m_state != SessionState::Running)
             return;
@@ -155,6 +152,8 @@ void DebugSession::move(const Request& request) {
         settle(m_focus);
         report(reply.error());
     });
+    emit acted();
+    enter(SessionState::Running);
 }
 
 void DebugSession::proceed() {

@@ -146,15 +146,20 @@ Result<std::string> expandCoordinateMacros(std::string_view condition) {
     return text;
 }
 
-std::string expandArrayView(std::string_view expression) {
+std::optional<ArrayView> parseArrayView(std::string_view expression) {
     const auto tokens = tokenize(expression);
     if (!tokens || tokens->size() < 3)
-        return std::string(expression);
+        return std::nullopt;
     const Token* comma = &(*tokens)[tokens->size() - 2];
     const auto length = parseNumber<std::uint32_t>(tokens->back().text);
     if (comma->text != "," || !length)
-        return std::string(expression);
-    return concat(asOperand(textOf(tokens->data(), comma)), "[0]@", *length);
+        return std::nullopt;
+    return ArrayView{asOperand(textOf(tokens->data(), comma)), *length};
+}
+
+std::string expandArrayView(std::string_view expression) {
+    const auto view = parseArrayView(expression);
+    return view ? concat(view->pointer, "[0]@", view->length) : std::string(expression);
 }
 
 std::string asOperand(std::string_view expression) {

@@ -12,7 +12,15 @@ Status checkReadOnly(std::string_view expression);
 /// Rewrites Nsight's `@blockIdx(x,y,z)` and `@threadIdx(x,y,z)` as C.
 Result<std::string> expandCoordinateMacros(std::string_view condition);
 
-/// Rewrites Visual Studio's `pointer,100` as an array of that length.
+/// Visual Studio's `pointer,100`: that many elements from a pointer.
+struct ArrayView {
+    std::string pointer; ///< Ready to be subscripted.
+    std::uint64_t length = 0;
+};
+
+std::optional<ArrayView> parseArrayView(std::string_view expression);
+
+/// Rewrites an array view for cuda-gdb, and leaves any other expression as it is.
 std::string expandArrayView(std::string_view expression);
 
 /// Adds brackets unless a postfix operator can follow the expression as it is.

@@ -73,7 +73,11 @@ enum class StepKind { Over, Into, Out };
 enum class StopReason { Breakpoint, Step, Paused, Fault, ApiError };
 
 /// Who moved in a step on the GPU.
-enum class StepScope { Warp, Block };
+enum class StepScope {
+    Warp,
+    Block,
+    Gpu, ///< cuda-gdb lets every warp run to get into, over or out of some calls.
+};
 
 struct Stop {
     StopReason reason = StopReason::Paused;

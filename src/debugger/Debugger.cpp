@@ -30,6 +30,11 @@ os::Command commandFor(const Debugger::Setup& setup) {
     return command;
 }
 
+constexpr std::string_view barrierWarning = "other than the current warp had to be single-stepped";
+
+/// Listing a frame's arguments is half the cost of a focus switch.
+constexpr auto terseFrames = "-gdb-set print frame-arguments presence";
+
 const Commands initialSettings{
     "-gdb-set cuda ptx_cache off", // It would show a register's last known content as the variable's value.
     "-gdb-set mi-async on",
@@ -38,7 +43,7 @@ const Commands initialSettings{
     "-gdb-set debuginfod enabled off",
     "-gdb-set may-call-functions off",
     "-gdb-set mem inaccessible-by-default off",
-    "-gdb-set print frame-arguments none",
+    terseFrames,
     "-gdb-set print repeats unlimited",
     "-gdb-set print null-stop on",
     "-gdb-set print thread-events off",
@@ -72,7 +77,6 @@ Status Debugger::run(const std::string& terminal) {
     WG_TRY(replies, m_channel->runAll({"-exec-run"}));
     if (!replies[0].succeeded)
         return failure(concat("The program could not be started: ", trim(replies[0].log + replies[0].message())));
-    m_hasProcess = true;
     return Done{};
 }
 
@@ -84,7 +88,6 @@ Result<Halt> Debugger::openDump(const os::Path& dump) {
     // No `*stopped` follows. The process id that it announces is made up, so those records are not looked at.
     while (m_channel->takeUnsolicited()) {
     }
-    m_hasProcess = true;
     auto halt = decodeHalt(reply.results);
     if (halt.cause != Halt::Cause::GpuException)
         halt.cause = Halt::Cause::Interrupt;
@@ -134,13 +137,14 @@ Status Debugger::move(const std::string& command) {
 
 void Debugger::interrupt() {
     m_channel->post("-exec-interrupt");
-    // While it steps a lane that waits for another, cuda-gdb 13.0 reads no commands and only a signal reaches it.
-    m_signalDue = std::chrono::steady_clock::now() + 2s;
+    m_haltDue = std::chrono::steady_clock::now() + 5s;
 }
 
 Result<Debugger::ConsoleAnswer> Debugger::console(const std::string& command) {
     WG_CHECK(m_guard.lower());
+    WG_CHECK(m_channel->runAll({"-gdb-set print frame-arguments scalars"}));
     WG_TRY(reply, m_channel->runInterruptibly(consoleCommand(command)));
+    m_channel->post(terseFrames);
     m_gpu.forget();
     return ConsoleAnswer{reply.succeeded, reply.resumed,
                          reply.console + (reply.succeeded ? reply.log : reply.message() + '\n')};
@@ -174,35 +178,53 @@ std::optional<Event> Debugger::takeEvent() {
         if (event)
             return event;
     }
-    if (m_signalDue && std::chrono::steady_clock::now() > *m_signalDue) {
-        m_signalDue.reset();
-        m_channel->signalInterrupt();
+    if (m_exitUnexplained)
+        return explainExit();
+    if (m_haltDue && std::chrono::steady_clock::now() > *m_haltDue) {
+        m_haltDue.reset();
+        return InterruptIgnored{};
     }
     return std::nullopt;
 }
 
+/// When the driver refuses to be debugged, cuda-gdb ends the program with a "fatal:" line and no `*stopped`.
+std::optional<Event> Debugger::explainExit() {
+    m_exitUnexplained = false;
+    // By the time that any command has been answered, all that there is to say of the exit has been said.
+    const auto replies = m_channel->runAll({"-list-features"});
+    if (!replies)
+        return std::nullopt;
+    const auto reason = replies->front().log.empty() ? m_lastComplaint : replies->front().log;
+    while (auto event = takeEvent()) {
+        if (std::holds_alternative<Exited>(*event))
+            return event;
+    }
+    return ProgramGone{std::string(trim(reason))};
+}
+
 std::optional<Event> Debugger::decodeStop(const mi::Value& results) {
-    m_signalDue.reset();
+    m_haltDue.reset();
+    m_exitUnexplained = false;
     m_gpu.forget();
     const auto said = std::exchange(m_saidWhileRunning, {});
     if (const auto exit = decodeExit(results))
         return *exit;
     auto halt = decodeHalt(results);
     const auto complaint = between(said, "Error in testing", "\n\n").value_or("");
+    halt.crossedBarrier = contains(said, barrierWarning);
     halt.conditionError = trim(complaint.substr(complaint.find('\n') + 1));
     m_threads.adopt(halt.selection);
     return halt;
 }
 
 std::optional<Event> Debugger::decodeNotification(const std::string& name, const mi::Value& results) {
+    if (name == "breakpoint-modified")
+        return BreakpointChanged{decodeBreakpoint(results["bkpt"])};
+    if (name == "breakpoint-deleted")
+        return BreakpointDeleted{BreakpointNumber{results["id"].toInt()}};
     if (name == "thread-group-started")
         m_guard.setProcess(results["pid"].toInt());
-    else if (name == "thread-group-exited")
-        m_hasProcess = false;
-    else if (name == "breakpoint-modified")
-        return BreakpointChanged{decodeBreakpoint(results["bkpt"])};
-    else if (name == "breakpoint-deleted")
-        return BreakpointDeleted{BreakpointNumber{results["id"].toInt()}};
+    m_exitUnexplained = m_exitUnexplained || name == "thread-group-exited";
     return std::nullopt;
 }
 
@@ -211,7 +233,9 @@ std::optional<Event> Debugger::decodeText(const std::string& text) {
         return std::move(*launch);
     if (text.starts_with("[Termination of CUDA Kernel"))
         return std::nullopt;
-    if (text.starts_with("Error in testing") || !m_saidWhileRunning.empty())
+    if (text.starts_with("fatal:"))
+        m_lastComplaint = text;
+    if (text.starts_with("Error in testing") || contains(text, barrierWarning) || !m_saidWhileRunning.empty())
         m_saidWhileRunning += text;
     return Remark{text};
 }

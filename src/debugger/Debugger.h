@@ -51,8 +51,6 @@ public:
     std::optional<Event> takeEvent();
     /// Set once cuda-gdb has gone.
     std::optional<Error> loss();
-    /// False once the program has ended, by a console command too.
-    bool hasProcess() const { return m_hasProcess; }
 
     Breakpoints& breakpoints() { return m_breakpoints; }
     GpuState& gpu() { return m_gpu; }
@@ -63,6 +61,7 @@ public:
 private:
     Debugger(std::unique_ptr<MiChannel> channel, Setup setup);
     Status move(const std::string& command);
+    std::optional<Event> explainExit();
     std::optional<Event> decodeStop(const mi::Value& results);
     std::optional<Event> decodeNotification(const std::string& name, const mi::Value& results);
     std::optional<Event> decodeText(const std::string& text);
@@ -75,9 +74,10 @@ private:
     MemoryGuard m_guard;
     Variables m_variables;
     Lanes m_lanes;
-    bool m_hasProcess = false;
+    bool m_exitUnexplained = false;
+    std::string m_lastComplaint;
     std::string m_saidWhileRunning;
-    std::optional<std::chrono::steady_clock::time_point> m_signalDue;
+    std::optional<std::chrono::steady_clock::time_point> m_haltDue;
 };
 
 } // namespace warpglass::debugger

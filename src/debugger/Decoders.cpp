@@ -168,6 +168,8 @@ SpacedType decodeType(std::string_view text) {
             result.space.clear();
         result.type += concat(result.type.empty() ? "" : " ", word);
     }
+    if (result.space == "generic")
+        result.space.clear();
     return result;
 }
 

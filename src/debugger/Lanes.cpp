@@ -22,6 +22,11 @@ void append(Commands& commands, const Commands& more) {
     commands.insert(commands.end(), more.begin(), more.end());
 }
 
+void takePlace(LaneRow& row, const Frame& innermost) {
+    row.file = innermost.file;
+    row.line = innermost.line;
+}
+
 void takeValues(LaneRow& row, const Reply* first, std::size_t count) {
     row.values.clear();
     std::transform(first, first + count, std::back_inserter(row.values), valueOf);
@@ -61,12 +66,12 @@ Result<std::vector<LaneRow>> Lanes::read(const std::vector<Wanted>& wanted, cons
         }
     }
     WG_TRY(elsewhere, readInnermost(visits, expressions, function));
-    if (!elsewhere.empty() && !expressions.empty())
+    if (!elsewhere.empty())
         WG_CHECK(readInCallers(elsewhere, expressions, function));
     return rows;
 }
 
-/// Returns the lanes that turned out to be in another function.
+/// Returns the lanes whose frame has yet to be found.
 Result<std::vector<Lanes::Visit>> Lanes::readInnermost(const std::vector<Visit>& visits,
                                                        const std::vector<std::string>& expressions,
                                                        const std::string& function) {
@@ -82,12 +87,12 @@ Result<std::vector<Lanes::Visit>> Lanes::readInnermost(const std::vector<Visit>&
     const Reply* reply = replies.data();
     for (const auto& visit : visits) {
         const auto frame = decodeFrame(reply->results["frame"]);
-        visit.row->file = frame.file;
-        visit.row->line = frame.line;
+        takePlace(*visit.row, frame);
         // After a failed switch, the evaluations that follow answer for the previous lane.
+        // The lane that has the focus already is given no frame.
         if (!reply->succeeded)
             fillWithReason(*visit.row, expressions.size(), reply->message());
-        else if (function.empty() || frame.function == function)
+        else if (reply->results.has("frame") && (function.empty() || frame.function == function))
             takeValues(*visit.row, reply + 1, expressions.size());
         else
             elsewhere.push_back(visit);
@@ -107,8 +112,11 @@ Status Lanes::readInCallers(const std::vector<Visit>& visits, const std::vector<
     std::vector<LaneRow*> callers;
     for (std::size_t index = 0; index < visits.size(); ++index) {
         const auto& frames = stacks[2 * index + 1].results["stack"].items;
-        const auto frame = std::find_if(frames.begin(), frames.end(),
-                                        [&](const mi::Value& each) { return each["func"].text == function; });
+        const auto frame = std::find_if(frames.begin(), frames.end(), [&](const mi::Value& each) {
+            return function.empty() || each["func"].text == function;
+        });
+        if (!frames.empty() && stacks[2 * index].succeeded)
+            takePlace(*visits[index].row, decodeFrame(frames.front()));
         fillWithReason(*visits[index].row, expressions.size(), concat("The thread is not in ", function, "."));
         if (!stacks[2 * index].succeeded || frame == frames.end())
             continue;

@@ -99,7 +99,7 @@ Result<std::vector<Reply>> MiChannel::exchange(const Commands& commands, bool in
         }
         if (interruptible && m_supervisor.isCancelled()) {
             interruptible = false;
-            signalInterrupt();
+            m_process->interrupt();
         }
         problem = m_supervisor.isAbandoned() ? cancelled() : loss();
     }

@@ -45,7 +45,6 @@ public:
     Result<Reply> runInterruptibly(const std::string& command);
     /// Sends a command whose reply does not matter.
     void post(const std::string& command);
-    void signalInterrupt() { m_process->interrupt(); }
 
     std::optional<mi::Record> takeUnsolicited();
     /// Set once cuda-gdb has gone.

@@ -30,6 +30,9 @@ Status Threads::switchGpu(const std::string& command) {
     if (!seat)
         return requery();
     m_selection.gpu = seat;
+    // A switch to the lane that has the focus already names no frame, and leaves the selected one as it is.
+    if (!reply.results.has("frame"))
+        return selectFrame(0);
     m_selection.frame = decodeFrame(reply.results["frame"]);
     return Done{};
 }

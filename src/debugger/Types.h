@@ -85,7 +85,8 @@ struct Halt {
     Cause cause = Cause::Arrived;
     BreakpointNumber breakpoint{};
     bool temporary = false;
-    std::string detail; ///< The signal, exception or API error; for `Arrived`, a value that was returned.
+    bool crossedBarrier = false; ///< cuda-gdb had to step other warps of the block too.
+    std::string detail;          ///< The signal, exception or API error; for `Arrived`, a value that was returned.
     std::string conditionError;
     Selection selection;
 };
@@ -93,6 +94,14 @@ struct Halt {
 struct Exited {
     int exitCode = 0;
 };
+
+/// The program was ended by cuda-gdb, or by a console command.
+struct ProgramGone {
+    std::string reason;
+};
+
+/// cuda-gdb 13.0 heeds neither commands nor signals while it steps a lane that waits for a spinning one.
+struct InterruptIgnored {};
 
 struct BreakpointChanged {
     Installed breakpoint;
@@ -112,6 +121,7 @@ struct Remark {
     std::string text;
 };
 
-using Event = std::variant<Halt, Exited, BreakpointChanged, BreakpointDeleted, KernelLaunched, Remark>;
+using Event = std::variant<Halt, Exited, ProgramGone, InterruptIgnored, BreakpointChanged, BreakpointDeleted,
+                           KernelLaunched, Remark>;
 
 } // namespace warpglass::debugger

@@ -62,11 +62,17 @@ bool isPreviewed(const Variable& variable) {
     return variable.shape == VariableShape::Array && variable.children > previewElements && !text;
 }
 
+/// An array view is never made as a whole, because cuda-gdb would read all of it for each element.
+std::string subscriptable(const std::string& array) {
+    const auto view = parseArrayView(array);
+    return view ? view->pointer : asOperand(array);
+}
+
 /// The expression whose value stands beside the variable's name.
 std::string summaryOf(const Variable& variable) {
     if (isPreviewed(variable))
-        return concat(asOperand(variable.expression), "[0]@", previewElements);
-    return variable.type.ends_with('&') ? throughReference(variable.expression) : variable.expression;
+        return concat(subscriptable(variable.expression), "[0]@", previewElements);
+    return variable.type.ends_with('&') ? throughReference(variable.expression) : expandArrayView(variable.expression);
 }
 
 } // namespace
@@ -114,7 +120,7 @@ Result<std::vector<Variable>> Variables::describe(const std::vector<std::string>
             variables[index].value.text = checked.error().message;
             continue;
         }
-        variables[index].expression = expandArrayView(expressions[index]);
+        variables[index].expression = expressions[index];
         valid.push_back(&variables[index]);
     }
     WG_CHECK(readShapes(valid));
@@ -134,7 +140,7 @@ Result<std::vector<Variable>> Variables::children(const PageRequest& page) {
     }
 
     // A slice, because listing any children of an array makes cuda-gdb create all of them.
-    const auto array = asOperand(page.expression);
+    const auto array = subscriptable(page.expression);
     WG_TRY(replies,
            m_channel.runAll({createCommand(concat(array, "[", page.start, "]@", std::min(page.count, largestPage))),
                              "-var-list-children --all-values " + scratchObject, deleteCommand()}));
@@ -213,13 +219,20 @@ Status Variables::assign(const std::string& expression, const std::string& value
 Status Variables::readShapes(const std::vector<Variable*>& variables) {
     Commands commands;
     for (const Variable* variable : variables) {
-        commands.push_back(createCommand(variable->expression));
+        const auto view = parseArrayView(variable->expression);
+        commands.push_back(createCommand(view ? view->pointer + "[0]@1" : variable->expression));
         commands.push_back(deleteCommand());
     }
     WG_TRY(replies, m_channel.runAll(commands));
     for (std::size_t index = 0; index < variables.size(); ++index) {
-        if (const auto& created = replies[2 * index]; created.succeeded)
-            takeShape(*variables[index], created.results);
+        if (!replies[2 * index].succeeded)
+            continue;
+        auto& variable = *variables[index];
+        takeShape(variable, replies[2 * index].results);
+        if (const auto view = parseArrayView(variable.expression); view && contains(variable.type, "[1]")) {
+            variable.children = view->length;
+            variable.type.replace(variable.type.find("[1]"), 3, concat("[", view->length, "]"));
+        }
     }
     return Done{};
 }
@@ -259,9 +272,16 @@ Result<Value> Variables::orFromDevice(const std::string& expression, Value onHos
 
 /// The same object, named by its address in the GPU's global memory. Gives nothing for one that has no address.
 Result<std::optional<std::string>> Variables::asDeviceMemory(const std::string& expression) {
-    WG_TRY(replies, m_channel.runAll({createCommand(expression), deleteCommand(),
-                                      evaluateCommand(concat("(unsigned long long)&(", expression, ")"))}));
-    if (m_threads.selection().gpu || !replies[0].succeeded || !replies[2].succeeded)
+    // Even the address of `first@8` cannot be taken without reading it.
+    const auto repeat = expression.rfind('@');
+    const bool repeats = repeat != std::string::npos && parseNumber<unsigned>(expression.substr(repeat + 1));
+    const auto first = expression.substr(0, repeats ? repeat : std::string::npos);
+    WG_TRY(replies,
+           m_channel.runAll({createCommand(expression), deleteCommand(),
+                             evaluateCommand(concat("(unsigned long long)&(", first, ")")), "-cuda-info-contexts"}));
+    // With no CUDA context, cuda-gdb answers any read of global memory with zeros.
+    const bool hasContext = !tableRows(replies[3].results).empty();
+    if (m_threads.selection().gpu || !replies[0].succeeded || !replies[2].succeeded || !hasContext)
         return std::optional<std::string>();
     const auto type = decodeType(replies[0].results["type"].text).type;
     const auto element = type.substr(0, type.find('['));

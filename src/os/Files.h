@@ -32,6 +32,7 @@ private:
 };
 
 /// A folder that only this user can enter, removed with all in it. Its path never needs quoting.
+/// Making one also removes those that were left by a process that was killed.
 class TemporaryFolder {
 public:
     static Result<std::unique_ptr<TemporaryFolder>> create();
@@ -42,9 +43,10 @@ public:
     const Path& path() const { return m_path; }
 
 private:
-    explicit TemporaryFolder(Path path) : m_path(std::move(path)) {}
+    TemporaryFolder(Path path, FileDescriptor lock) : m_path(std::move(path)), m_lock(std::move(lock)) {}
 
     Path m_path;
+    FileDescriptor m_lock;
 };
 
 bool exists(const Path& path);

@@ -23,7 +23,7 @@ WG_NAMES(LaneState, {Active, "active"}, {Inactive, "inactive"}, {Exited, "exited
 WG_NAMES(Direction, {Next, "next"}, {Previous, "previous"});
 WG_NAMES(StopReason, {Breakpoint, "breakpoint"}, {Step, "step"}, {Paused, "paused"}, {Fault, "fault"},
          {ApiError, "apiError"});
-WG_NAMES(StepScope, {Warp, "warp"}, {Block, "block"});
+WG_NAMES(StepScope, {Warp, "warp"}, {Block, "block"}, {Gpu, "gpu"});
 WG_NAMES(ValueState, {Read, "read"}, {OptimizedOut, "optimizedOut"}, {Unreadable, "unreadable"});
 WG_NAMES(VariableShape, {Scalar, "scalar"}, {Pointer, "pointer"}, {Struct, "struct"}, {Array, "array"});
 WG_NAMES(LaneScope, {Thread, "thread"}, {Warp, "warp"}, {Block, "block"});

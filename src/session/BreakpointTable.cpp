@@ -60,6 +60,8 @@ void BreakpointTable::setWanted(const std::vector<Breakpoint>& breakpoints) {
         }
         if (entry.wanted.launch != wanted.launch) {
             entry.parked = entry.launchHasPassed = false;
+            // cuda-gdb halts only at the launches that are queued after it was told to, so later is too late.
+            entry.awaitsLaunch = wanted.launch && wanted.enabled && hasPlace(wanted.kind) && !m_programStarted;
             entry.countsLate = wanted.launch && m_programStarted && !m_countingSinceStart;
         }
         entry.statusStale = entry.statusStale || entry.wanted != wanted;
@@ -90,11 +92,13 @@ Status BreakpointTable::sync() {
                 WG_CHECK(m_debugger.breakpoints().remove(installed->number));
         }
         settings.announceLaunches |= entry.wanted.launch.has_value();
+        settings.atKernelEntry |= entry.awaitsLaunch;
         if (entry.wanted.enabled) {
-            settings.atKernelEntry |= entry.wanted.kind == BreakpointKind::EveryLaunch || entry.parked;
+            settings.atKernelEntry |= entry.wanted.kind == BreakpointKind::EveryLaunch;
             settings.atApiError |= entry.wanted.kind == BreakpointKind::ApiError;
         }
     }
+    m_everStoppedAtLaunches |= settings.atKernelEntry;
     if (!m_programStarted)
         m_countingSinceStart = settings.announceLaunches;
     WG_CHECK(m_debugger.breakpoints().apply(settings));
@@ -299,14 +303,19 @@ bool BreakpointTable::countHit(Entry& entry) {
     return entry.status.hits >= entry.wanted.firstHit;
 }
 
-void BreakpointTable::park(Entry& entry, bool parked) {
-    entry.parked = parked;
+void BreakpointTable::park(Entry& entry) {
+    entry.parked = true;
+    m_needsSync = true;
+}
+
+void BreakpointTable::wake(Entry& entry) {
+    entry.parked = entry.awaitsLaunch = false;
     m_needsSync = true;
 }
 
 void BreakpointTable::retire(Entry& entry) {
     entry.launchHasPassed = true;
-    park(entry, false);
+    wake(entry);
 }
 
 } // namespace warpglass::session

@@ -19,8 +19,9 @@ public:
         Sightings sightings;
         bool everBound = false;
         bool statusStale = true;
-        bool parked = false;     ///< Switched off until the launch that it is limited to.
-        bool countsLate = false; ///< Its launch limit was set after launches may have gone uncounted.
+        bool awaitsLaunch = false; ///< Every launch halts, until the one that it is limited to.
+        bool parked = false;       ///< Switched off until the launch that it is limited to.
+        bool countsLate = false;   ///< Its launch limit was set after launches may have gone uncounted.
         bool launchHasPassed = false;
 
         bool isArmed() const { return wanted.enabled && !parked && !launchHasPassed; }
@@ -49,7 +50,10 @@ public:
     std::vector<Entry>& entries() { return m_entries; }
     /// Counts a hit. False when the user asked to pass it.
     bool countHit(Entry& entry);
-    void park(Entry& entry, bool parked);
+    /// False when only the user's own console command can have caused a halt at a kernel's entry.
+    bool everStoppedAtLaunches() const { return m_everStoppedAtLaunches; }
+    void park(Entry& entry);
+    void wake(Entry& entry);
     void retire(Entry& entry);
 
     /// The name to give cuda-gdb for a source file.
@@ -70,6 +74,7 @@ private:
     bool m_needsSync = false;
     bool m_programStarted = false;
     bool m_countingSinceStart = false;
+    bool m_everStoppedAtLaunches = false;
 };
 
 } // namespace warpglass::session

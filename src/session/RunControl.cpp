@@ -83,7 +83,7 @@ RunControl::Outcome RunControl::resume() {
 RunControl::Outcome RunControl::advance() {
     while (true) {
         WG_CHECK(m_breakpoints.sync());
-        const auto next = m_waiting.next(m_breakpoints);
+        const auto next = m_waiting.next(m_breakpoints, m_launches);
         if (!next && next.error().kind == ErrorKind::Cancelled)
             return stopWith({.description = "Paused, with warps at a breakpoint still to be tested."});
         if (!next)
@@ -103,7 +103,7 @@ RunControl::Outcome RunControl::carryOn() {
     if (m_pauseWanted)
         return stopUnasked({.cause = Halt::Cause::Interrupt});
     if (std::holds_alternative<Stepping>(m_motion))
-        return onArrival("");
+        return onArrival({});
     return advance();
 }
 
@@ -113,6 +113,8 @@ RunControl::Outcome RunControl::handle(const Halt& halt) {
     const bool sent = std::exchange(m_interruptSent, false);
     const bool lingered = std::exchange(m_interruptMayLinger, sent && !interrupted);
     WG_CHECK(m_breakpoints.sync());
+    if (halt.selection.gpu)
+        wakeForLaunch(halt.selection.gpu->thread.kernel);
     switch (halt.cause) {
     case Halt::Cause::Interrupt:
         return onInterrupt(halt, sent || lingered);
@@ -121,7 +123,7 @@ RunControl::Outcome RunControl::handle(const Halt& halt) {
     case Halt::Cause::KernelEntry:
         return onKernelEntry();
     case Halt::Cause::Arrived:
-        return onArrival(halt.detail);
+        return onArrival(halt);
     case Halt::Cause::ApiError:
         if (auto* entry = m_breakpoints.findEnabled(BreakpointKind::ApiError);
             entry != nullptr && !m_breakpoints.countHit(*entry))
@@ -189,8 +191,8 @@ Result<bool> RunControl::admits(BreakpointTable::Entry& entry) {
             WG_TRY(kernel, m_debugger.gpu().kernel(selection.gpu->thread.kernel));
             if (ordinal > *limit && entry.addresses.size() == 1 && selection.frame.function == kernel.name)
                 m_breakpoints.retire(entry);
-            else
-                m_breakpoints.park(entry, true);
+            else if (entry.awaitsLaunch)
+                m_breakpoints.park(entry);
             return false;
         }
     }
@@ -198,21 +200,23 @@ Result<bool> RunControl::admits(BreakpointTable::Entry& entry) {
     return m_breakpoints.countHit(entry);
 }
 
-RunControl::Outcome RunControl::onKernelEntry() {
-    const auto seat = m_debugger.threads().selection().gpu;
-    bool awaited = false;
+void RunControl::wakeForLaunch(KernelId kernel) {
     for (auto& entry : m_breakpoints.entries()) {
-        awaited = awaited || entry.parked;
-        if (entry.parked && seat && m_launches.ordinalOf(seat->thread.kernel) == entry.wanted.launch)
-            m_breakpoints.park(entry, false);
+        // A breakpoint whose code is not loaded cannot be in the kernel that has just started.
+        if (entry.awaitsLaunch && !entry.addresses.empty() && m_launches.ordinalOf(kernel) == entry.wanted.launch)
+            m_breakpoints.wake(entry);
     }
+}
+
+RunControl::Outcome RunControl::onKernelEntry() {
     Stop stop{.reason = StopReason::Breakpoint, .description = "Stopped at the start of a kernel."};
     if (auto* entry = m_breakpoints.findEnabled(BreakpointKind::EveryLaunch)) {
         WG_TRY(admitted, admits(*entry));
         stop.breakpoint = entry->wanted.id;
         return admitted ? stopWith(stop) : carryOn();
     }
-    return awaited ? carryOn() : stopWith(stop);
+    // Launches that were queued while it was on still stop after we have switched it off.
+    return m_breakpoints.everStoppedAtLaunches() ? carryOn() : stopWith(stop);
 }
 
 /// On the GPU, running to a line means the focused warp's arrival, for as long as that warp lives.
@@ -256,7 +260,7 @@ RunControl::Outcome RunControl::onCursor(const RunningTo& motion, bool hit) {
     return stopWith(stop);
 }
 
-RunControl::Outcome RunControl::onArrival(const std::string& returned) {
+RunControl::Outcome RunControl::onArrival(const Halt& halt) {
     Stop stop{.reason = StopReason::Step};
     std::optional<GpuThread> stepped;
     const auto seat = m_debugger.threads().selection().gpu;
@@ -264,11 +268,11 @@ RunControl::Outcome RunControl::onArrival(const std::string& returned) {
         stepped = stepping->seat->thread;
         if (seat && seat->slot == stepping->seat->slot && seat->thread.block == stepped->block) {
             WG_TRY(block, m_debugger.gpu().warpsOfBlock(*seat));
-            stop.moved = scopeOfStep(stepping->block, block, seat->slot);
+            stop.moved = scopeOfStep(stepping->block, block, seat->slot, halt.crossedBarrier);
         }
     }
     WG_TRY(focus, m_focus.current());
-    stop.description = describeStep(stepped, focus, stop.moved, returned);
+    stop.description = describeStep(stepped, focus, stop.moved, halt.detail);
     return stopWith(stop);
 }
 

@@ -55,9 +55,10 @@ private:
     Outcome onBreakpoint(const debugger::Halt& halt);
     Outcome onKernelEntry();
     Outcome onCursor(const RunningTo& motion, bool hit);
-    Outcome onArrival(const std::string& returned);
+    Outcome onArrival(const debugger::Halt& halt);
     Outcome stopUnasked(const debugger::Halt& halt);
     Outcome stopWith(Stop stop);
+    void wakeForLaunch(KernelId kernel);
     Result<bool> isHit(const BreakpointTable::Entry& entry, const debugger::Halt& halt);
     Result<bool> admits(BreakpointTable::Entry& entry);
 

@@ -66,9 +66,8 @@ void Session::processEvents() {
         if (!std::exchange(heardAnything, false))
             break;
         // Only now: while a module loads, a breakpoint passes through several states that mean nothing.
-        if (m_engine->debugger->hasProcess())
-            status = m_engine->breakpoints.publish();
-        reportConditionTesting();
+        status = m_engine->breakpoints.publish();
+        reportProgress();
     }
     if (!m_engine)
         return;
@@ -92,6 +91,11 @@ Status Session::handle(const debugger::Event& event) {
     } else if (const auto* exit = std::get_if<debugger::Exited>(&event)) {
         m_engine->breakpoints.reportNeverBound();
         end({.exitCode = exit->exitCode});
+    } else if (const auto* gone = std::get_if<debugger::ProgramGone>(&event)) {
+        const bool byTheUser = m_state != State::Running;
+        end({.failure = byTheUser ? std::nullopt : std::optional("cuda-gdb ended the program. " + gone->reason)});
+    } else {
+        m_pauseIgnored = true;
     }
     return Done{};
 }
@@ -101,6 +105,7 @@ Status Session::follow(const RunControl::Outcome& outcome) {
         return outcome.error();
     if (*outcome) {
         m_state = State::Stopped;
+        m_pauseIgnored = false;
         m_listener.report({});
         m_listener.stopped(**outcome);
     } else {
@@ -112,12 +117,14 @@ Status Session::follow(const RunControl::Outcome& outcome) {
 void Session::noteRunning() {
     if (std::exchange(m_state, State::Running) != State::Running)
         m_listener.resumed();
-    reportConditionTesting();
+    reportProgress();
 }
 
-void Session::reportConditionTesting() {
+void Session::reportProgress() {
     if (m_state != State::Running)
         return;
+    if (m_pauseIgnored)
+        return m_listener.report({"cuda-gdb cannot pause here, and Stop ends the run. Waiting"});
     const auto& entries = m_engine->breakpoints.entries();
     const auto tested = std::find_if(entries.begin(), entries.end(), [](const BreakpointTable::Entry& entry) {
         return entry.isArmed() && !entry.addresses.empty() && !entry.installed->condition.empty();
@@ -257,8 +264,6 @@ Result<Session::ConsoleResult> Session::console(const std::string& command) {
         return ConsoleResult{answer, std::nullopt};
     }
     processEvents();
-    if (m_engine && !m_engine->debugger->hasProcess())
-        end({});
     if (!m_engine)
         return ConsoleResult{answer, std::nullopt};
     if (m_terminal)

@@ -69,10 +69,11 @@ private:
     Status follow(const RunControl::Outcome& outcome);
     Status handle(const debugger::Event& event);
     void noteRunning();
-    void reportConditionTesting();
+    void reportProgress();
 
     Listener& m_listener;
     State m_state = State::Loaded;
+    bool m_pauseIgnored = false;
     std::unique_ptr<os::TemporaryFolder> m_scratch;
     std::unique_ptr<os::Terminal> m_terminal; ///< Absent for a dump.
     std::unique_ptr<Engine> m_engine;

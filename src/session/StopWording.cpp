@@ -67,13 +67,15 @@ std::optional<Finding> findingFor(const debugger::Halt& halt, const Focus& focus
 }
 
 StepScope scopeOfStep(const std::vector<debugger::Warp>& before, const std::vector<debugger::Warp>& after,
-                      const debugger::WarpSlot& stepped) {
+                      const debugger::WarpSlot& stepped, bool crossedBarrier) {
+    if (crossedBarrier)
+        return StepScope::Block;
     const auto stoodStill = [&](const debugger::Warp& was) {
         return was.slot == stepped || std::any_of(after.begin(), after.end(), [&](const debugger::Warp& is) {
                    return is.slot == was.slot && is.pc == was.pc;
                });
     };
-    return std::all_of(before.begin(), before.end(), stoodStill) ? StepScope::Warp : StepScope::Block;
+    return std::all_of(before.begin(), before.end(), stoodStill) ? StepScope::Warp : StepScope::Gpu;
 }
 
 std::string describeStep(const std::optional<GpuThread>& stepped, const Focus& focus, std::optional<StepScope> moved,
@@ -81,6 +83,8 @@ std::string describeStep(const std::optional<GpuThread>& stepped, const Focus& f
     std::string text = "Stepped.";
     if (moved == StepScope::Block)
         text = "Stepped the whole block, as a barrier needs all of its warps.";
+    else if (moved == StepScope::Gpu)
+        text = "Stepped, and cuda-gdb let the other warps run on meanwhile.";
     else if (moved == StepScope::Warp)
         text = concat("Stepped warp ", warpOf(focus.gpu->thread, focus.gpu->kernel.blockDim), " alone.");
     if (!returned.empty())

@@ -12,7 +12,7 @@ std::optional<Finding> findingFor(const debugger::Halt& halt, const Focus& focus
 
 /// Compares the warps of the stepped block from before and after, to see who moved.
 StepScope scopeOfStep(const std::vector<debugger::Warp>& before, const std::vector<debugger::Warp>& after,
-                      const debugger::WarpSlot& stepped);
+                      const debugger::WarpSlot& stepped, bool crossedBarrier);
 
 std::string describeStep(const std::optional<GpuThread>& stepped, const Focus& focus, std::optional<StepScope> moved,
                          const std::string& returned);

@@ -18,7 +18,7 @@ void WaitingWarps::forgetAll() {
     forgetTests();
 }
 
-Result<std::optional<WaitingWarps::Hit>> WaitingWarps::next(BreakpointTable& table) {
+Result<std::optional<WaitingWarps::Hit>> WaitingWarps::next(BreakpointTable& table, const LaunchCounter& launches) {
     for (auto& entry : table.entries()) {
         if (!entry.isArmed() || entry.addresses.empty())
             continue;
@@ -26,7 +26,8 @@ Result<std::optional<WaitingWarps::Hit>> WaitingWarps::next(BreakpointTable& tab
         WG_TRY(warps, m_debugger.gpu().allWarps());
         for (const auto& warp : *warps) {
             const Position position{warp.kernel, warp.block, warp.slot.warp, warp.pc};
-            if (!entry.stopsAt(warp.pc) || m_seen.contains(position) ||
+            const bool otherLaunch = entry.wanted.launch && launches.ordinalOf(warp.kernel) != entry.wanted.launch;
+            if (!entry.stopsAt(warp.pc) || otherLaunch || m_seen.contains(position) ||
                 m_failedTests.contains({entry.wanted.id, position}))
                 continue;
             WG_TRY(lane, firstMatch(warp, condition));

@@ -2,6 +2,7 @@
 
 #include "core/Expression.h"
 #include "session/BreakpointTable.h"
+#include "session/LaunchCounter.h"
 
 #include <set>
 
@@ -28,7 +29,7 @@ public:
     /// Call when a condition may come out differently.
     void forgetTests() { m_failedTests.clear(); }
 
-    Result<std::optional<Hit>> next(BreakpointTable& table);
+    Result<std::optional<Hit>> next(BreakpointTable& table, const LaunchCounter& launches);
 
 private:
     struct Position {

@@ -106,6 +106,8 @@ void SourceArea::followFolders() {
     if (std::exchange(m_folders, folders) == folders)
         return;
     m_searching = true;
+    if (m_missing)
+        reportMissing(m_missing->first);
     auto* watcher = new QFutureWatcher<client::SourceLocator>(this);
     connect(watcher, &QFutureWatcherBase::finished, this, [this, watcher, folders] {
         watcher->deleteLater();

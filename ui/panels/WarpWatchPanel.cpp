@@ -125,8 +125,8 @@ void WarpWatchPanel::present(const Snapshot& snapshot) {
     std::vector<std::string> plainLocals;
     for (const auto& local : snapshot.locals) {
         const bool differsByLane = local.space != "parameter";
-        if (local.shape == VariableShape::Scalar && differsByLane && !local.expression.empty() &&
-            plainLocals.size() < mostLocals)
+        const bool plain = local.shape == VariableShape::Scalar || local.shape == VariableShape::Pointer;
+        if (plain && differsByLane && !local.expression.empty() && plainLocals.size() < mostLocals)
             plainLocals.push_back(local.expression);
     }
     read(plainLocals);
@@ -152,11 +152,25 @@ void WarpWatchPanel::read(const std::vector<std::string>& expressions) {
                                      m_complete = complete;
                                      enableActions();
                                      widenColumns();
+                                     revealFocus();
                                  }});
     }
     setEmptyText(m_table, tr("No lane matches the filter."));
     enableActions();
-    m_table->scrollTo(m_filter.mapFromSource(m_lanes.index(m_lanes.focusedRow(), std::max(0, m_table->columnAt(0)))));
+    revealFocus();
+}
+
+/// Once for each thread, so that a step does not undo the user's scrolling.
+void WarpWatchPanel::revealFocus() {
+    const auto& gpu = session().focus().gpu;
+    const auto index = m_filter.mapFromSource(m_lanes.index(m_lanes.focusedRow(), std::max(0, m_table->columnAt(0))));
+    if (!gpu || !index.isValid() || m_revealed == gpu->id())
+        return;
+    m_table->doItemsLayout();
+    if (!m_table->viewport()->rect().contains(m_table->visualRect(index).bottomLeft()))
+        m_table->scrollTo(index, QAbstractItemView::PositionAtCenter);
+    if (m_complete)
+        m_revealed = gpu->id();
 }
 
 void WarpWatchPanel::markStale() {
@@ -167,6 +181,7 @@ void WarpWatchPanel::markStale() {
 
 void WarpWatchPanel::clear() {
     m_complete = false;
+    m_revealed.reset();
     m_lanes.clear(m_chosen);
     setEmptyText(m_table, idleText(tr("variables across a warp or a block")));
     enableActions();

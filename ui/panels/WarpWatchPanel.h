@@ -51,6 +51,7 @@ private:
     void read(const std::vector<std::string>& expressions);
     void sizeColumns();
     void widenColumns();
+    void revealFocus();
     void enableActions();
     void focusRow(const QModelIndex& index);
     void showColumnMenu(const QPoint& position);
@@ -69,6 +70,7 @@ private:
     std::vector<std::string> m_chosen;
     LaneScope m_scope = LaneScope::Warp;
     Reading m_reading;
+    std::optional<GpuThread> m_revealed;
     bool m_complete = false;
     bool m_confirmed = false;
 };

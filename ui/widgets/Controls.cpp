@@ -4,10 +4,23 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QStyledItemDelegate>
 #include <QToolButton>
 #include <QTreeView>
 
 namespace warpglass::ui {
+namespace {
+
+class RoomyRows final : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        return {QStyledItemDelegate::sizeHint(option, index).width(), option.fontMetrics.height() + 4};
+    }
+};
+
+} // namespace
 
 QLabel* plainLabel(const QString& text, const char* name) {
     auto* label = new QLabel;
@@ -68,6 +81,7 @@ QTreeView* flatList(const char* name, QAbstractItemModel* model) {
     auto* view = new QTreeView;
     view->setObjectName(name);
     view->setModel(model);
+    view->setItemDelegate(new RoomyRows(view));
     view->setRootIsDecorated(false);
     view->setUniformRowHeights(true);
     view->setAllColumnsShowFocus(true);

@@ -4,6 +4,7 @@
 #include <QDir>
 #include <QFontDatabase>
 #include <QFontInfo>
+#include <QFontMetrics>
 #include <QStyle>
 
 namespace warpglass::ui {
@@ -32,7 +33,7 @@ QPalette paletteOf(const Shades& shades) {
 
 /// Servers often have no fonts at all, so the package brings two.
 void useBundledFontsIfNeeded() {
-    if (!QFontDatabase::families().isEmpty())
+    if (QFontMetrics(QApplication::font()).inFont('a'))
         return;
     for (const auto& file :
          QDir(QApplication::applicationDirPath() + "/../share/warpglass/fonts").entryInfoList(QDir::Files))
@@ -57,7 +58,7 @@ void applyTheme(client::Theme theme) {
 
 QFont codeFont() {
     auto font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    if (!QFontInfo(font).fixedPitch())
+    if (!QFontInfo(font).fixedPitch() || !QFontMetrics(font).inFont('a'))
         font.setFamilies({"DejaVu Sans Mono", "Consolas"});
     font.setPointSizeF(QApplication::font().pointSizeF() + 1);
     return font;

@@ -1,0 +1,196 @@
+// Times the real window beside bare cuda-gdb on this machine's GPU. docs/performance.md has the method.
+// usage: warpglass-benchmark [ROUNDS]
+#include "benchmark/BareGdb.h"
+#include "client/Strings.h"
+#include "panels/WarpWatchPanel.h"
+#include "support/Window.h"
+
+#include <QCoreApplication>
+#include <QElapsedTimer>
+#include <cstdio>
+
+namespace {
+
+using namespace warpglass;
+using namespace warpglass::test;
+
+class Results {
+public:
+    void addBare(const std::string& name, double ms) { of(name).bare.push_back(ms); }
+    void addOurs(const std::string& name, double ms) { of(name).ours.push_back(ms); }
+
+    void print() {
+        std::printf("%-52s %22s %22s %7s %9s\n", "median (least-most), ms", "bare cuda-gdb", "Warpglass", "ratio",
+                    "extra");
+        for (auto& [name, bare, ours] : m_rows) {
+            std::sort(bare.begin(), bare.end());
+            std::sort(ours.begin(), ours.end());
+            const double theirs = bare[bare.size() / 2];
+            const double mine = ours[ours.size() / 2];
+            std::printf("%-52s %8.0f (%5.0f-%5.0f) %8.0f (%5.0f-%5.0f) %7.2f %+9.0f\n", name.c_str(), theirs,
+                        bare.front(), bare.back(), mine, ours.front(), ours.back(), mine / theirs, mine - theirs);
+        }
+    }
+
+private:
+    struct Row {
+        std::string name;
+        std::vector<double> bare;
+        std::vector<double> ours;
+    };
+
+    Row& of(const std::string& name) {
+        const auto found = std::find_if(m_rows.begin(), m_rows.end(), [&](const Row& row) { return row.name == name; });
+        return found != m_rows.end() ? *found : m_rows.emplace_back(Row{name});
+    }
+
+    std::vector<Row> m_rows;
+};
+
+struct Workload {
+    std::string title;
+    QString sample;
+    QString arguments;
+    int line = 0;
+    QString condition;
+    int block = 0;
+};
+
+const std::vector<std::string> fourColumns{"i", "v", "p.lo", "y[i]"};
+
+double timed(const std::function<void()>& work) {
+    QElapsedTimer timer;
+    timer.start();
+    work();
+    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
+}
+
+QStringList laneCommands(int block, int firstThread, int count, const std::vector<std::string>& expressions) {
+    QStringList commands;
+    for (int thread = firstThread; thread < firstThread + count; ++thread) {
+        commands << QString("-cuda-focus-switch block %1,0,0 thread %2,0,0").arg(block).arg(thread);
+        for (const auto& expression : expressions)
+            commands << "-data-evaluate-expression " + qt(expression);
+    }
+    return commands << QString("-cuda-focus-switch block %1,0,0 thread 77,0,0").arg(block);
+}
+
+std::unique_ptr<BareGdb> bareAtFirstStop(const Workload& workload, Results& results) {
+    std::unique_ptr<BareGdb> gdb;
+    results.addBare("start to first stop, " + workload.title, timed([&] {
+                        gdb = std::make_unique<BareGdb>(builtSample(workload.sample), workload.arguments);
+                        gdb->run({QString("-break-insert -f %1.cu:%2").arg(workload.sample).arg(workload.line),
+                                  "-break-condition --force 1 " + workload.condition});
+                        gdb->move("-exec-run");
+                    }));
+    return gdb;
+}
+
+/// Includes the painting.
+void settle(Window& window) {
+    window.settle();
+    QCoreApplication::processEvents();
+    if (!window.session().focus().gpu || !window.main().findChild<ui::WarpWatchPanel*>()->isComplete())
+        throw std::runtime_error("the window did not stop on the GPU and fill Warp Watch");
+}
+
+void windowToFirstStop(Window& window, const Workload& workload, Results& results) {
+    window.main().profile().edit([&](client::Settings& settings) {
+        settings.configuration() = {
+            .launch = {builtSample(workload.sample), *splitArguments(workload.arguments.toStdString())},
+            .breakpoints = {{.file = workload.sample.toStdString() + ".cu",
+                             .line = workload.line,
+                             .condition = workload.condition.toStdString()}},
+            .watches = {"threadIdx", "blockIdx.x * blockDim.x"},
+            .warpWatch = {"threadIdx.x"}};
+    });
+    results.addOurs("start to first stop, " + workload.title, timed([&] {
+                        window.press(Qt::Key_F5);
+                        settle(window);
+                    }));
+}
+
+void measureWarpAndSteps(const Workload& workload, Results& results) {
+    const auto lanes = "Warp Watch, 32 lanes x 4, " + workload.title;
+    const auto stepName = [&](int step) {
+        return "step over line " + std::to_string(workload.line + step) + ", " + workload.title;
+    };
+    constexpr int steps = 2;
+    if (const auto gdb = bareAtFirstStop(workload, results)) {
+        results.addBare(lanes, timed([&] { gdb->run(laneCommands(workload.block, 64, 32, fourColumns)); }));
+        for (int step = 0; step < steps; ++step)
+            results.addBare(stepName(step), timed([&] { gdb->move("-exec-next"); }));
+    }
+
+    Window window;
+    windowToFirstStop(window, workload, results);
+    results.addOurs(lanes, timed([&] {
+                        window.main().profile().edit(
+                            [](client::Settings& settings) { settings.configuration().warpWatch = fourColumns; });
+                        settle(window);
+                    }));
+    for (int step = 0; step < steps; ++step) {
+        results.addOurs(stepName(step), timed([&] {
+                            window.press(Qt::Key_F10);
+                            settle(window);
+                        }));
+    }
+}
+
+void measureBlock(Results& results) {
+    const Workload workload{"1,024-thread blocks",
+                            "block_sum",
+                            "",
+                            markedLine("samples/block_sum.cu", "load"),
+                            "blockIdx.x==1 && threadIdx.x==77",
+                            1};
+    const std::string first = "one expression over a block, first rows";
+    const std::string all = "one expression over a block, all 1,024";
+    if (const auto gdb = bareAtFirstStop(workload, results)) {
+        const double warp = timed([&] { gdb->run(laneCommands(1, 0, 32, {"mine"})); });
+        results.addBare(first, warp);
+        results.addBare(all, warp + timed([&] { gdb->run(laneCommands(1, 32, 992, {"mine"})); }));
+    }
+
+    Window window;
+    windowToFirstStop(window, workload, results);
+    const auto& lanes = window.model("lanes");
+    const auto shows = [&](int thread) {
+        return lanes.index(thread, ui::LaneModel::FirstExpression).data() == QString::number(3 * (1024 + thread));
+    };
+    const double firstRows = timed([&] {
+        window.main().profile().edit([](client::Settings& settings) {
+            settings.configuration().warpWatch = {"mine"};
+            settings.layout.warpWatchScope = LaneScope::Block;
+        });
+        waitUntil("the first rows", [&] { return shows(77); });
+    });
+    results.addOurs(first, firstRows);
+    results.addOurs(all, firstRows + timed([&] { settle(window); }));
+    if (!shows(0) || !shows(1023))
+        throw std::runtime_error("Warp Watch shows wrong values");
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const Environment environment;
+    if (!hasGpu()) {
+        std::puts("Not run: the benchmark needs a GPU.");
+        return 1;
+    }
+    try {
+        Results results;
+        for (int round = 0, rounds = std::max(1, argc > 1 ? std::atoi(argv[1]) : 5); round < rounds; ++round) {
+            measureWarpAndSteps({"2 blocks", "big_grid", "2", 21, "blockIdx.x==1 && threadIdx.x==77", 1}, results);
+            measureWarpAndSteps({"full GPU", "big_grid", "65536", 21, "blockIdx.x==100 && threadIdx.x==77", 100},
+                                results);
+            measureBlock(results);
+        }
+        results.print();
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "The benchmark failed: %s\n", error.what());
+        return 1;
+    }
+    return 0;
+}

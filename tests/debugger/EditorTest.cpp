@@ -1,0 +1,86 @@
+#include "protocol/EditorMessages.h"
+#include "support/Driver.h"
+
+#include <QProcess>
+#include <gmock/gmock.h>
+
+namespace warpglass::test {
+namespace {
+
+namespace dap = protocol::dap;
+
+/// An editor's side of the protocol: standard requests only.
+class Editor {
+public:
+    Editor() {
+        m_agent.listen<protocol::StoppedEvent>([this](const auto& event) { m_stop = event; });
+    }
+
+    template <typename Request>
+    typename Request::Reply ask(const Request& request) {
+        std::optional<Result<typename Request::Reply>> reply;
+        m_agent.send(request, nullptr, [&](const auto& answer) { reply = answer; });
+        waitUntil(Request::name, [&] { return reply.has_value(); });
+        if (!*reply)
+            throw std::runtime_error(reply->error().message);
+        return **reply;
+    }
+
+    protocol::StoppedEvent nextStop() {
+        waitUntil("a stop", [&] { return m_stop.has_value(); });
+        return *std::exchange(m_stop, std::nullopt);
+    }
+
+private:
+    client::AgentConnection m_agent{productProgram("warpglass-agent")};
+    std::optional<protocol::StoppedEvent> m_stop;
+};
+
+} // namespace
+
+TEST(Editor, DebugsHostCodeWithStandardRequests) {
+    const int line = markedLine("tests/programs/host_tour.cpp", "callee");
+    Editor editor;
+    EXPECT_TRUE(editor.ask(dap::Initialize{}).supportsConfigurationDoneRequest);
+    editor.ask(protocol::LaunchRequest{{}, {testProgram("host_tour")}, "", cudaGdbUnderTest()});
+    editor.ask(dap::SetBreakpoints{.source = {projectFile("tests/programs/host_tour.cpp")},
+                                   .breakpoints = {{.line = line, .condition = "number == 3"}}});
+    editor.ask(protocol::ConfigurationDone{});
+    const auto stop = editor.nextStop();
+    EXPECT_EQ(stop.reason, "breakpoint");
+
+    const auto frames = editor.ask(dap::StackTrace{.threadId = stop.threadId}).stackFrames;
+    EXPECT_EQ(frames.at(0).line, line);
+    EXPECT_EQ(editor.ask(dap::Evaluate{.expression = "total", .frameId = frames.at(1).id}).result, "9");
+    const auto scope = editor.ask(dap::Scopes{.frameId = frames.at(0).id}).scopes.at(0);
+    EXPECT_EQ(editor.ask(dap::Variables{.variablesReference = scope.variablesReference}).variables.at(1).value, "3");
+    editor.ask(protocol::Next{{.threadId = stop.threadId}});
+    EXPECT_EQ(editor.nextStop().stop.focus.frame.line, line + 1);
+}
+
+TEST(Editor, SeesTheGpuThreadOfADump) {
+    Editor editor;
+    editor.ask(protocol::LaunchRequest{.dump = sampleDump("big_grid_2"), .cudaGdb = cudaGdbUnderTest()});
+    EXPECT_EQ(editor.nextStop().threadId, editor.ask(dap::Threads{}).threads.at(0).id);
+    const auto tile = editor.ask(dap::Evaluate{.expression = "tile"});
+    EXPECT_EQ(tile.indexedVariables, 256U);
+    const auto page =
+        editor.ask(dap::Variables{.variablesReference = tile.variablesReference, .start = 250, .count = 100});
+    EXPECT_EQ(page.variables.size(), 6U);
+    EXPECT_EQ(page.variables.at(0).value, "250");
+}
+
+TEST(Agent, AnswersBadRequestsAndQuitsOnWhatIsNotTheProtocol) {
+    QProcess agent;
+    agent.start(productProgram("warpglass-agent"), {});
+    for (const QByteArray body : {R"({"seq":1,"type":"request","command":"nosuch"})",
+                                  R"({"seq":2,"type":"request","command":"launch","arguments":{"args":[1]}})", "{oops"})
+        agent.write("Content-Length: " + QByteArray::number(body.size()) + "\r\n\r\n" + body);
+    ASSERT_TRUE(agent.waitForFinished());
+    const auto answers = agent.readAllStandardOutput().toStdString();
+    EXPECT_THAT(answers, testing::HasSubstr("no request named"));
+    EXPECT_THAT(answers, testing::HasSubstr("args[0] must be a string"));
+    EXPECT_EQ(agent.exitCode(), 2);
+}
+
+} // namespace warpglass::test

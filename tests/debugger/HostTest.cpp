@@ -1,0 +1,251 @@
+#include "client/Strings.h"
+#include "core/Text.h"
+#include "support/Driver.h"
+
+#include <QDir>
+#include <csignal>
+#include <gmock/gmock.h>
+
+namespace warpglass::test {
+namespace {
+
+using client::SessionState;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+int lineOf(const QString& mark) {
+    return markedLine("tests/programs/host_tour.cpp", mark);
+}
+
+std::string at(const QString& mark) {
+    return concat("host_tour.cpp:", lineOf(mark));
+}
+
+class Host : public testing::Test {
+protected:
+    void stopAt(const QString& mark) {
+        first = driver.breakAt(at(mark));
+        driver.launch(tour);
+    }
+
+    void startSpinning() {
+        driver.session().launch({{}, {tour, {"spin"}}, "", cudaGdbUnderTest()});
+        waitUntil("the program to spin", [&] { return driver.output().ends_with('\n'); });
+    }
+
+    std::vector<qint64> processes() { return descendantsOf(driver.session().connection().processId()); }
+
+    const std::string tour = testProgram("host_tour");
+    Driver driver;
+    BreakpointId first{};
+};
+
+} // namespace
+
+TEST_F(Host, StepsOverIntoAndOutAndRunsToALine) {
+    stopAt("loop");
+    driver.step(StepKind::Into);
+    EXPECT_EQ(driver.line(), lineOf("callee"));
+    driver.step(StepKind::Out);
+    EXPECT_THAT(driver.stop().description, HasSubstr("returned 3"));
+    driver.step();
+    EXPECT_EQ(driver.line(), lineOf("after"));
+    EXPECT_FALSE(driver.stop().moved);
+    driver.session().breakpoints().remove(first);
+    driver.session().runTo(projectFile("tests/programs/host_tour.cpp"), lineOf("print"));
+    driver.settle();
+    EXPECT_EQ(driver.value("total"), "45");
+    driver.proceed();
+    EXPECT_EQ(driver.ending()->exitCode, 0);
+    EXPECT_EQ(driver.output(), "total=45\n");
+}
+
+TEST_F(Host, ConditionsHitCountsAndDisabling) {
+    const auto counted = driver.breakAt(at("loop"), [](Breakpoint& each) { each.firstHit = 4; });
+    const auto conditional = driver.breakAt(at("loop") + " if round == 2");
+    driver.launch(tour);
+    EXPECT_EQ(driver.value("round"), "2");
+    EXPECT_EQ(driver.stop().breakpoint, conditional);
+    driver.proceed();
+    EXPECT_EQ(driver.value("round"), "4");
+    EXPECT_EQ(driver.status(counted).hits, 4U);
+    EXPECT_EQ(driver.status(conditional).hits, 1U);
+
+    auto disabled = *driver.session().breakpoints().find(counted);
+    disabled.enabled = false;
+    driver.session().breakpoints().update(disabled);
+    driver.proceed();
+    EXPECT_TRUE(driver.ending());
+}
+
+TEST_F(Host, BreakpointsSayWhatBecameOfThem) {
+    const auto moved = driver.breakAt(at("comment"));
+    const auto failed = driver.breakAt(at("print") + " if nosuch > 1");
+    const auto lost = driver.breakAt("elsewhere.cu:3");
+    driver.launch(tour);
+    EXPECT_EQ(driver.status(moved).state, BindState::Moved);
+    EXPECT_EQ(driver.status(moved).line, lineOf("after"));
+    EXPECT_THAT(driver.status(failed).reason, HasSubstr("No symbol \"nosuch\""));
+    EXPECT_EQ(driver.status(lost).state, BindState::Waiting);
+
+    auto mended = *driver.session().breakpoints().find(failed);
+    mended.condition = "total > 100";
+    driver.session().breakpoints().update(mended);
+    EXPECT_EQ(driver.status(failed).state, BindState::Bound);
+    driver.session().breakpoints().remove(moved);
+    driver.proceed();
+    EXPECT_THAT(driver.status(lost).reason, HasSubstr("built from that file"));
+}
+
+TEST_F(Host, DeviceLinesNeverStopInTheHostCodeTheySlideTo) {
+    if (!QFile::exists(qt(testProgram("stand_ins"))))
+        GTEST_SKIP() << "needs nvcc";
+    const auto place = [](const QString& mark) {
+        return concat("stand_ins.cu:", markedLine("tests/programs/stand_ins.cu", mark));
+    };
+    const auto inDummy = driver.breakAt(place("dummy"));
+    const auto inTemplate = driver.breakAt(place("template"));
+    const auto onHost = driver.breakAt(place("comment"));
+    driver.launch(testProgram("stand_ins"));
+    EXPECT_EQ(driver.stop().breakpoint, onHost);
+    EXPECT_EQ(driver.status(inDummy).state, BindState::Waiting);
+    EXPECT_EQ(driver.status(inTemplate).state, BindState::Waiting);
+    EXPECT_EQ(driver.status(inTemplate).hits, 0U);
+    EXPECT_EQ(driver.hasFinding(FindingCode::DebuggingUnavailable), !hasGpu());
+}
+
+TEST_F(Host, StructsFlattenTheirBasesAndUnions) {
+    stopAt("loop");
+    std::vector<std::string> members;
+    for (const auto& member : driver.children({"pointer"}))
+        members.push_back(member.expression + " " + member.value.text);
+    EXPECT_THAT(members, ElementsAre("pointer->Base::id 1", "pointer->id 2", "pointer->whole 7", HasSubstr("->part"),
+                                     "pointer->corners {0.5, 1.5, 2.5}", "pointer->next 0x0"));
+    EXPECT_EQ(driver.watch("shape.next").children, 0U);
+    EXPECT_EQ(driver.watch("squares").value.text, "{0, 1, 4, 9, 16, 25, 36, 49, …}");
+    EXPECT_EQ(driver.children({"squares", 99900, 100}).at(99).value.text, "998001");
+}
+
+TEST_F(Host, ValuesAreEditedButWatchesChangeNothing) {
+    stopAt("print");
+    EXPECT_FALSE(driver.watch("total++").value.wasRead());
+    EXPECT_FALSE(driver.watch("triple(2)").value.wasRead());
+    EXPECT_FALSE(driver.lanes({{"total = 1"}}).at(0).values[0].wasRead());
+    EXPECT_EQ(driver.value("alias"), "45");
+    driver.assign("total", "nosuch");
+    EXPECT_THAT(driver.takeRefusal(), HasSubstr("No symbol"));
+    driver.assign("total", "total + 5");
+    driver.proceed();
+    EXPECT_EQ(driver.output(), "total=50\n");
+}
+
+TEST_F(Host, ReservedMemoryIsNotPassedOffAsZeros) {
+    stopAt("loop");
+    EXPECT_THAT(driver.console("print reserved[3]"), HasSubstr("= 0"));
+    EXPECT_THAT(driver.value("reserved[3]"), HasSubstr("Cannot access memory"));
+    EXPECT_FALSE(driver.children({"reserved"}).at(0).value.wasRead());
+    driver.assign("reserved[3]", "1");
+    EXPECT_THAT(driver.takeRefusal(), HasSubstr("cannot be changed"));
+}
+
+TEST_F(Host, ConsoleCommandsLeaveTheSessionRight) {
+    stopAt("callee");
+    driver.console("up");
+    EXPECT_EQ(driver.line(), lineOf("loop"));
+    driver.console("set variable total = 100");
+    EXPECT_EQ(driver.value("total"), "100");
+    EXPECT_THAT(driver.console("nonsense"), HasSubstr("Undefined command"));
+    EXPECT_THAT(driver.console("attach 1"), HasSubstr("crashes cuda-gdb"));
+
+    const auto& breakpoints = driver.session().breakpoints().all();
+    driver.console("disable 1");
+    EXPECT_FALSE(breakpoints.at(0).enabled);
+    driver.console("break " + at("print"));
+    EXPECT_EQ(breakpoints.at(1).line, lineOf("print"));
+    driver.console("delete 1");
+    EXPECT_EQ(breakpoints.size(), 1U);
+    driver.console("watch -location shape.whole");
+    driver.console("continue");
+    EXPECT_THAT(driver.stop().description, HasSubstr("watchpoint"));
+    driver.console("kill");
+    EXPECT_EQ(driver.session().state(), SessionState::Idle);
+    driver.launch(tour);
+    EXPECT_EQ(driver.line(), lineOf("print"));
+}
+
+TEST_F(Host, PausesInTheUsersFrameAndListsThreads) {
+    startSpinning();
+    driver.session().pause();
+    driver.settle();
+    EXPECT_EQ(driver.stop().reason, StopReason::Paused);
+    EXPECT_EQ(driver.session().focus().frame.function, "spin");
+    ASSERT_EQ(driver.snapshot({.stack = true}).hostThreads.size(), 2U);
+    driver.focus({.hostThread = 2});
+    EXPECT_EQ(driver.session().focus().hostThread, 2);
+}
+
+TEST_F(Host, BreakpointsAreTakenWhileRunningWithoutAStop) {
+    startSpinning();
+    int stops = 0;
+    QObject::connect(&driver.session(), &client::DebugSession::stopped, [&] { ++stops; });
+    const auto never = driver.breakAt(at("print"));
+    waitUntil("it to bind", [&] { return driver.session().breakpoints().status(never) != nullptr; });
+    driver.breakAt(at("spin"));
+    driver.settle();
+    EXPECT_EQ(driver.stop().reason, StopReason::Breakpoint);
+    EXPECT_EQ(stops, 1);
+}
+
+TEST_F(Host, CrashStopsOnTheUsersLineAndEndsWithItsSignal) {
+    driver.launch(tour, {"crash"});
+    EXPECT_EQ(driver.stop().reason, StopReason::Fault);
+    EXPECT_EQ(driver.line(), lineOf("crash"));
+    driver.proceed();
+    EXPECT_EQ(driver.ending()->exitCode, 128 + SIGABRT);
+}
+
+TEST_F(Host, BreakpointInAMovedSourceBinds) {
+    const auto gone = freshFolder();
+    auto program = readFile(qt(tour));
+    const auto copy = writeFile(gone + "/program", program.replace("/tests/programs", "/tests/vanished"));
+    QFile::setPermissions(copy, QFile::ReadOwner | QFile::ExeOwner);
+    driver.breakAt(concat(projectFile("tests/programs/host_tour.cpp"), ":", lineOf("print")));
+    driver.launch(copy.toStdString());
+    EXPECT_THAT(driver.stop().focus.frame.file, HasSubstr("/tests/vanished/host_tour.cpp"));
+}
+
+TEST_F(Host, LosingCudaGdbIsReportedAndARestartWorks) {
+    stopAt("loop");
+    const auto started = processes();
+    kill(static_cast<pid_t>(started.at(0)), SIGKILL);
+    waitUntil("the loss", [&] { return driver.ending().has_value(); });
+    EXPECT_THAT(driver.ending()->failure.value_or(""), HasSubstr("cuda-gdb was ended by signal 9"));
+    waitUntil("all to end", [&] { return std::none_of(started.begin(), started.end(), isAlive); });
+    driver.launch(tour);
+    EXPECT_EQ(driver.line(), lineOf("loop"));
+}
+
+TEST_F(Host, LosingTheAgentEndsAllThatItStarted) {
+    startSpinning();
+    const auto started = processes();
+    ASSERT_EQ(started.size(), 2U);
+    kill(static_cast<pid_t>(driver.session().connection().processId()), SIGKILL);
+    waitUntil("all to end", [&] { return driver.ending() && std::none_of(started.begin(), started.end(), isAlive); });
+    EXPECT_THAT(driver.ending()->failure.value_or(""), HasSubstr("agent"));
+    stopAt("loop");
+    EXPECT_EQ(driver.line(), lineOf("loop"));
+    EXPECT_EQ(QDir::temp().entryList({"warpglass-*"}).size(), 1) << "the killed agent's folder is cleared away";
+}
+
+TEST_F(Host, FrozenCudaGdbCanBeStopped) {
+    stopAt("loop");
+    const auto started = processes();
+    kill(static_cast<pid_t>(started.at(0)), SIGSTOP);
+    driver.session().step(StepKind::Over);
+    driver.session().stop();
+    driver.settle();
+    EXPECT_EQ(driver.session().state(), SessionState::Idle);
+    waitUntil("all to end", [&] { return std::none_of(started.begin(), started.end(), isAlive); });
+}
+
+} // namespace warpglass::test

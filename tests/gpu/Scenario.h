@@ -1,0 +1,66 @@
+#pragma once
+
+#include "client/Strings.h"
+#include "support/Environment.h"
+
+#include <QFile>
+#include <gmock/gmock.h>
+
+namespace warpglass::test {
+
+enum class Backend { Live, Replay };
+
+/// A test of a live GPU session, which runs twice: on this machine's GPU, and against the traffic that
+/// the same test recorded on an H100. With WARPGLASS_RECORD_INTO set, the live run records it anew.
+class Scenario : public testing::TestWithParam<Backend> {
+protected:
+    void SetUp() override {
+        const auto name = QString(testing::UnitTest::GetInstance()->current_test_info()->name()).section('/', 0, 0);
+        if (isLive() && !hasGpu())
+            GTEST_SKIP() << "needs a GPU";
+        if (!isLive()) {
+            m_realCudaGdb = qgetenv("WARPGLASS_TEST_CUDA_GDB");
+            qputenv("WARPGLASS_TEST_CUDA_GDB", testProgram("replay-gdb").c_str());
+            qputenv("WARPGLASS_REPLAY", projectFile("tests/recordings/" + name + ".mi.xz").c_str());
+        } else if (const auto folder = qEnvironmentVariable("WARPGLASS_RECORD_INTO"); !folder.isEmpty()) {
+            const auto path = folder + '/' + name + ".mi";
+            QFile::remove(path);
+            qputenv("WARPGLASS_RECORD_MI", path.toLocal8Bit());
+        }
+    }
+
+    void TearDown() override {
+        qunsetenv("WARPGLASS_RECORD_MI");
+        if (!isLive())
+            qputenv("WARPGLASS_TEST_CUDA_GDB", m_realCudaGdb);
+    }
+
+    static bool isLive() { return GetParam() == Backend::Live; }
+
+    /// In a replay nothing is run, but the agent still checks that the program is one.
+    static std::string program(const QString& sample) {
+        return isLive() ? builtSample(sample) : testProgram("replay-gdb");
+    }
+
+    static int lineOf(const QString& sample, const QString& mark) {
+        return markedLine("samples/" + sample + ".cu", mark);
+    }
+
+    static std::string at(const QString& sample, const QString& mark) {
+        return (sample + ".cu:" + QString::number(lineOf(sample, mark))).toStdString();
+    }
+
+private:
+    QByteArray m_realCudaGdb;
+};
+
+/// For what recorded traffic cannot hold: the program's output, files, processes and the command line.
+class LiveGpu : public testing::Test {
+protected:
+    void SetUp() override {
+        if (!hasGpu())
+            GTEST_SKIP() << "needs a GPU";
+    }
+};
+
+} // namespace warpglass::test

@@ -1,0 +1,84 @@
+// Host code with one of each kind of variable, for the tests to stop in.
+// usage: host_tour [show | ask | spin | crash | exit CODE] [ARGS...]
+#include <cstdio>
+#include <cstdlib>
+#include <string_view>
+#include <sys/mman.h>
+#include <thread>
+#include <unistd.h>
+
+struct Base {
+    int id = 1;
+};
+
+struct Shape : Base {
+    int id = 2;
+    union {
+        int whole = 7;
+        float part;
+    };
+    double corners[3] = {0.5, 1.5, 2.5};
+    Shape* next = nullptr;
+};
+
+int squares[100000];
+volatile bool spinning = true;
+
+int triple(int number) {
+    const int result = 3 * number; // MARK:callee
+    return result;
+}
+
+void spin() {
+    while (spinning) {
+        usleep(1000); // MARK:spin
+    }
+}
+
+int tour() {
+    for (int index = 0; index < 100000; ++index)
+        squares[index] = index % 1000 * (index % 1000);
+    // Reserved and inaccessible, as the host sees device memory.
+    auto* reserved = static_cast<float*>(mmap(nullptr, 4U << 20U, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    Shape shape;
+    Shape* pointer = &shape;
+    int total = 0;
+    int& alias = total;
+    for (int round = 1; round <= 5; ++round) {
+        total += triple(round); // MARK:loop
+        // MARK:comment
+        shape.whole = total; // MARK:after
+    }
+    std::printf("total=%d\n", alias); // MARK:print
+    return pointer->id + (reserved == nullptr ? 1 : -2);
+}
+
+void show(int argc, char** argv) {
+    for (int index = 2; index < argc; ++index)
+        std::printf("[%s]\n", argv[index]);
+    char folder[4096];
+    const char* variable = std::getenv("TOUR");
+    std::printf("cwd=%s\nTOUR=[%s]\ntty=%d\n", getcwd(folder, sizeof folder), variable != nullptr ? variable : "",
+                isatty(1));
+}
+
+int main(int argc, char** argv) {
+    const std::string_view mode = argc > 1 ? argv[1] : "";
+    if (mode == "show") {
+        show(argc, argv);
+    } else if (mode == "ask") {
+        std::printf("Name? ");
+        for (char name[100]; std::scanf("%99s", name) == 1;)
+            std::printf("Hello, %s\n", name);
+    } else if (mode == "spin") {
+        std::thread helper(spin);
+        std::printf("pid %d\n", getpid());
+        spin();
+        helper.join();
+    } else if (mode == "crash") {
+        std::abort(); // MARK:crash
+    } else {
+        return mode == "exit" ? std::atoi(argv[2]) : tour();
+    }
+    return 0;
+}
