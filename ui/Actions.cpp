@@ -17,6 +17,7 @@
 #include "widgets/SourceView.h"
 
 #include <QDesktopServices>
+#include <QInputDialog>
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -90,7 +91,7 @@ void Actions::addFileMenu() {
         menu, "saveDump", tr("&Save a GPU Dump…"), {}, [this] { m_launcher.saveDump(); },
         [this] { return m_session.isLiveStop(); });
     menu->addSeparator();
-    add(menu, "goToSource", tr("&Go to Source…"), Qt::CTRL | Qt::Key_P, [this] { goToSource({}); });
+    add(menu, "goToSource", tr("&Go to Source…"), Qt::CTRL | Qt::Key_P, [this] { goToSource(); });
     add(menu, "openSource", tr("&Open a Source File…"), Qt::CTRL | Qt::Key_O, [this] {
         chooseFile(&m_window, tr("Open a Source File"), tr("CUDA and C++ (*.cu *.cuh *.cpp *.cc *.cxx *.c *.h *.hpp)"),
                    [this](const QString& path) { m_sources.showPlace(path, 0); });
@@ -116,7 +117,7 @@ void Actions::addEditMenu() {
         menu, "findPrevious", tr("Find &Previous"), Qt::SHIFT | Qt::Key_F3, [&find] { find.findPrevious(); },
         hasSource);
     add(
-        menu, "goToLine", tr("Go to &Line…"), Qt::CTRL | Qt::Key_G, [this] { goToSource(":"); }, hasSource);
+        menu, "goToLine", tr("Go to &Line…"), Qt::CTRL | Qt::Key_G, [this] { goToLine(); }, hasSource);
     menu->addSeparator();
     add(
         menu, "addWatch", tr("Add to &Watch"), Qt::SHIFT | Qt::Key_F9,
@@ -248,13 +249,25 @@ void Actions::finishMenus(Workspace& workspace) {
     });
 }
 
-void Actions::goToSource(const QString& query) {
-    auto* dialog = new QuickOpen(&m_window, query);
+void Actions::goToLine() {
+    auto* view = m_sources.tabs().currentView();
+    auto* dialog = new QInputDialog(&m_window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Go to Line"));
+    dialog->setLabelText(tr("Line, from 1 to %1").arg(view->blockCount()));
+    dialog->setIntRange(1, view->blockCount());
+    dialog->setIntValue(view->cursorLine());
+    connect(dialog, &QInputDialog::intValueSelected, view, [view](int line) {
+        view->goToLine(line);
+        view->setFocus();
+    });
+    dialog->open();
+}
+
+void Actions::goToSource() {
+    auto* dialog = new QuickOpen(&m_window);
     connect(dialog, &QuickOpen::chosen, this, [this](const QString& file, int line) {
-        const auto* current = m_sources.tabs().currentView();
-        if (file.isEmpty() && current == nullptr)
-            return;
-        if (auto* view = m_sources.showPlace(file.isEmpty() ? current->path() : file, line))
+        if (auto* view = m_sources.showPlace(file, line))
             view->setFocus();
     });
     dialog->open();

@@ -35,7 +35,6 @@ public:
     QAction* operator[](const char* name) const;
     /// Call once the panels are there.
     void finishMenus(Workspace& workspace);
-    void goToSource(const QString& query);
 
 signals:
     void focusBarWanted();
@@ -52,6 +51,8 @@ private:
     void addBreakpointActions(QMenu* menu);
 
     void addSettingSwitch(QMenu* menu, const char* name, const QString& text, BreakpointKind kind);
+    void goToSource();
+    void goToLine();
     void refresh();
 
     QMainWindow& m_window;

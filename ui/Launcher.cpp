@@ -78,6 +78,8 @@ void Launcher::configureNew() {
 
 ConfigurationDialog* Launcher::makeConfigurationDialog() {
     auto* dialog = new ConfigurationDialog(&m_window, m_profile, m_session.connection());
+    if (m_session.state() != client::SessionState::Idle && !m_session.isDump())
+        dialog->holdToCurrent();
     connect(dialog, &QDialog::accepted, this, [this, before = activeLaunch().program] {
         if (const auto program = activeLaunch().program; program != before && !program.empty())
             emit programChosen();

@@ -6,6 +6,7 @@
 #include <QDockWidget>
 #include <QMainWindow>
 #include <QScreen>
+#include <QTabBar>
 
 namespace warpglass::ui {
 namespace {
@@ -29,6 +30,9 @@ void Workspace::add(Panel panel, const QString& title, const QKeySequence& key, 
     m_docks[panel].widget = dock;
     QObject::connect(dock, &QDockWidget::visibilityChanged, widget, [this, panel, widget](bool visible) {
         m_docks[panel].inFront = visible;
+        // Qt draws the base line of the docks' tabs on over the neighbouring docks.
+        for (auto* tabs : m_window.findChildren<QTabBar*>(Qt::FindDirectChildrenOnly))
+            tabs->setDrawBase(false);
         if (auto* view = qobject_cast<StopView*>(widget))
             view->setOnScreen(visible);
     });

@@ -1,5 +1,6 @@
 #include "cli/Command.h"
 #include "client/Locations.h"
+#include "core/Text.h"
 #include "log/Log.h"
 
 #include <QCoreApplication>
@@ -29,9 +30,13 @@ void forwardInput(client::DebugSession& session) {
         std::binary_semaphore taken(0);
         QFile input;
         const bool opened = input.open(0, QIODevice::ReadOnly | QIODevice::Unbuffered);
+        std::string unsent;
         for (bool more = true; more;) {
-            const auto line = opened ? input.readLine(longestPiece).toStdString() : "";
-            more = !line.empty();
+            const auto piece = opened ? input.readLine(longestPiece).toStdString() : "";
+            more = !piece.empty();
+            unsent += piece;
+            const auto line = unsent.substr(0, more ? completeUtf8Length(unsent) : unsent.size());
+            unsent.erase(0, line.size());
             QMetaObject::invokeMethod(&session, [&] {
                 session.connection().send(protocol::Input{.text = line, .end = !more}, &session,
                                           [&](const auto& reply) {

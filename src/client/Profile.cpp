@@ -47,10 +47,12 @@ void Profile::useProgram(const Launch& launch) {
         if (settings.active == all.size())
             all.emplace_back();
         auto& chosen = settings.configuration().launch;
-        if (chosen.program.empty())
+        if (chosen.program.empty()) {
             chosen = launch;
-        else if (!launch.args.empty())
+        } else if (!launch.args.empty()) {
             chosen.args = launch.args;
+            chosen.cwd = launch.cwd;
+        }
     });
 }
 
@@ -73,7 +75,7 @@ void Profile::takeBreakpoints() {
 void Profile::save() {
     if (m_settings == m_saved)
         return;
-    if (const auto saved = m_file.save(m_settings))
+    if (const auto saved = m_file.saveChanges(m_saved, m_settings))
         m_saved = m_settings;
     else
         emit saveFailed(qt(saved.error().message));

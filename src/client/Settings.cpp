@@ -5,6 +5,7 @@
 
 #include <QDateTime>
 #include <QDir>
+#include <QLockFile>
 #include <QSaveFile>
 #include <QStringDecoder>
 
@@ -26,7 +27,46 @@ std::string asUtf8(const QByteArray& bytes) {
     return encoding ? QString(QStringDecoder(*encoding)(bytes)).toStdString() : bytes.toStdString();
 }
 
+const Configuration* counterpart(const Settings& settings, const Configuration& configuration) {
+    for (const auto& each : settings.configurations) {
+        if (each.name == configuration.name && each.launch.program == configuration.launch.program)
+            return &each;
+    }
+    return nullptr;
+}
+
+Settings merged(const Settings& before, Settings ours, const Settings& theirs) {
+    const auto takeIfUntouched = [&](auto part) {
+        if (ours.*part == before.*part)
+            ours.*part = theirs.*part;
+    };
+    takeIfUntouched(&Settings::sourceFolders);
+    takeIfUntouched(&Settings::recentDumps);
+    takeIfUntouched(&Settings::cudaGdb);
+    takeIfUntouched(&Settings::theme);
+    for (auto& configuration : ours.configurations) {
+        const auto* was = counterpart(before, configuration);
+        if (const auto* other = counterpart(theirs, configuration);
+            was != nullptr && *was == configuration && other != nullptr)
+            configuration = *other;
+    }
+    for (const auto& other : theirs.configurations) {
+        if (other != Configuration{} && counterpart(before, other) == nullptr && counterpart(ours, other) == nullptr)
+            ours.configurations.push_back(other);
+    }
+    return ours;
+}
+
 } // namespace
+
+Status SettingsFile::saveChanges(const Settings& before, const Settings& now) {
+    // Another window holds it for a few milliseconds at most. Without the lock, saving is still better than not.
+    QLockFile lock(m_path + ".lock");
+    lock.tryLock(100);
+    const bool existed = QFile::exists(m_path);
+    const auto onDisk = load();
+    return save(existed && onDisk.problem.empty() ? merged(before, now, onDisk.settings) : now);
+}
 
 SettingsFile::Loaded SettingsFile::load() {
     QFile file(m_path);

@@ -63,6 +63,9 @@ public:
     /// Replaces the file in one step, or not at all.
     Status save(const Settings& settings) const;
 
+    /// Saves `now`, but keeps what another window has saved in the parts that are still as in `before`.
+    Status saveChanges(const Settings& before, const Settings& now);
+
 private:
     Loaded leaveAlone(const std::string& why);
     Loaded setAside(const std::string& why);

@@ -45,7 +45,7 @@ const Commands initialSettings{
     "-gdb-set mem inaccessible-by-default off",
     terseFrames,
     "-gdb-set print repeats unlimited",
-    "-gdb-set print null-stop on",
+    consoleCommand("handle SIGPIPE SIGUSR1 SIGUSR2 nostop noprint pass"), // Programs use these in their normal work.
     "-gdb-set print thread-events off",
 };
 
@@ -136,7 +136,11 @@ Status Debugger::move(const std::string& command) {
 }
 
 void Debugger::interrupt() {
-    m_channel->post("-exec-interrupt");
+    // While a console command runs the program, cuda-gdb reads no further commands.
+    if (m_runByConsole)
+        m_channel->signalInterrupt();
+    else
+        m_channel->post("-exec-interrupt");
     m_haltDue = std::chrono::steady_clock::now() + 5s;
 }
 
@@ -144,7 +148,9 @@ Result<Debugger::ConsoleAnswer> Debugger::console(const std::string& command) {
     WG_CHECK(m_guard.lower());
     WG_CHECK(m_channel->runAll({"-gdb-set print frame-arguments scalars"}));
     WG_TRY(reply, m_channel->runInterruptibly(consoleCommand(command)));
+    m_runByConsole = reply.resumed;
     m_channel->post(terseFrames);
+    m_channel->post("-gdb-set print address on");
     m_gpu.forget();
     return ConsoleAnswer{reply.succeeded, reply.resumed,
                          reply.console + (reply.succeeded ? reply.log : reply.message() + '\n')};
@@ -204,7 +210,7 @@ std::optional<Event> Debugger::explainExit() {
 
 std::optional<Event> Debugger::decodeStop(const mi::Value& results) {
     m_haltDue.reset();
-    m_exitUnexplained = false;
+    m_runByConsole = m_exitUnexplained = false;
     m_gpu.forget();
     const auto said = std::exchange(m_saidWhileRunning, {});
     if (const auto exit = decodeExit(results))

@@ -74,6 +74,7 @@ private:
     MemoryGuard m_guard;
     Variables m_variables;
     Lanes m_lanes;
+    bool m_runByConsole = false;
     bool m_exitUnexplained = false;
     std::string m_lastComplaint;
     std::string m_saidWhileRunning;

@@ -22,14 +22,19 @@ void append(Commands& commands, const Commands& more) {
     commands.insert(commands.end(), more.begin(), more.end());
 }
 
+bool isChosen(const std::string& function, const Lanes::FrameChoice& choice) {
+    return choice.function.empty() || function == choice.function;
+}
+
 void takePlace(LaneRow& row, const Frame& innermost) {
     row.file = innermost.file;
     row.line = innermost.line;
 }
 
-void takeValues(LaneRow& row, const Reply* first, std::size_t count) {
+void takeValues(LaneRow& row, const Reply* reply, const std::vector<std::string>& expressions) {
     row.values.clear();
-    std::transform(first, first + count, std::back_inserter(row.values), valueOf);
+    for (const auto& expression : expressions)
+        row.values.push_back(withCastHint(expression, valueOf(*reply++)));
 }
 
 } // namespace
@@ -49,7 +54,7 @@ Result<std::vector<std::string>> Lanes::prepare(const std::vector<std::string>& 
 }
 
 Result<std::vector<LaneRow>> Lanes::read(const std::vector<Wanted>& wanted, const std::vector<std::string>& expressions,
-                                         const std::string& function) {
+                                         const FrameChoice& choice) {
     WG_CHECK(m_guard.raise());
     std::vector<LaneRow> rows;
     rows.reserve(wanted.size() * lanesPerWarp);
@@ -65,16 +70,16 @@ Result<std::vector<LaneRow>> Lanes::read(const std::vector<Wanted>& wanted, cons
                 visits.push_back({Threads::switchCommand(warp.slot, lane), &rows.back()});
         }
     }
-    WG_TRY(elsewhere, readInnermost(visits, expressions, function));
+    WG_TRY(elsewhere, readInnermost(visits, expressions, choice));
     if (!elsewhere.empty())
-        WG_CHECK(readInCallers(elsewhere, expressions, function));
+        WG_CHECK(readInCallers(elsewhere, expressions, choice));
     return rows;
 }
 
 /// Returns the lanes whose frame has yet to be found.
 Result<std::vector<Lanes::Visit>> Lanes::readInnermost(const std::vector<Visit>& visits,
                                                        const std::vector<std::string>& expressions,
-                                                       const std::string& function) {
+                                                       const FrameChoice& choice) {
     Commands commands;
     for (const auto& visit : visits) {
         commands.push_back(visit.switchCommand);
@@ -92,8 +97,8 @@ Result<std::vector<Lanes::Visit>> Lanes::readInnermost(const std::vector<Visit>&
         // The lane that has the focus already is given no frame.
         if (!reply->succeeded)
             fillWithReason(*visit.row, expressions.size(), reply->message());
-        else if (reply->results.has("frame") && (function.empty() || frame.function == function))
-            takeValues(*visit.row, reply + 1, expressions.size());
+        else if (reply->results.has("frame") && !choice.depth && isChosen(frame.function, choice))
+            takeValues(*visit.row, reply + 1, expressions);
         else
             elsewhere.push_back(visit);
         reply += 1 + expressions.size();
@@ -102,7 +107,7 @@ Result<std::vector<Lanes::Visit>> Lanes::readInnermost(const std::vector<Visit>&
 }
 
 Status Lanes::readInCallers(const std::vector<Visit>& visits, const std::vector<std::string>& expressions,
-                            const std::string& function) {
+                            const FrameChoice& choice) {
     Commands commands;
     for (const auto& visit : visits)
         append(commands, {visit.switchCommand, "-stack-list-frames"});
@@ -113,11 +118,13 @@ Status Lanes::readInCallers(const std::vector<Visit>& visits, const std::vector<
     for (std::size_t index = 0; index < visits.size(); ++index) {
         const auto& frames = stacks[2 * index + 1].results["stack"].items;
         const auto frame = std::find_if(frames.begin(), frames.end(), [&](const mi::Value& each) {
-            return function.empty() || each["func"].text == function;
+            const auto depth = std::ssize(frames) - each["level"].toInt();
+            return isChosen(each["func"].text, choice) && choice.depth.value_or(depth) == depth;
         });
         if (!frames.empty() && stacks[2 * index].succeeded)
             takePlace(*visits[index].row, decodeFrame(frames.front()));
-        fillWithReason(*visits[index].row, expressions.size(), concat("The thread is not in ", function, "."));
+        fillWithReason(*visits[index].row, expressions.size(),
+                       concat("The thread is not in ", choice.function, choice.depth ? " at that depth." : "."));
         if (!stacks[2 * index].succeeded || frame == frames.end())
             continue;
         append(commands, {visits[index].switchCommand, concat("-stack-select-frame ", (*frame)["level"].toInt())});
@@ -130,7 +137,7 @@ Status Lanes::readInCallers(const std::vector<Visit>& visits, const std::vector<
     const Reply* reply = replies.data();
     for (LaneRow* row : callers) {
         if (reply[0].succeeded && reply[1].succeeded)
-            takeValues(*row, reply + 2, expressions.size());
+            takeValues(*row, reply + 2, expressions);
         reply += 2 + expressions.size();
     }
     return Done{};

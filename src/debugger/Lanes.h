@@ -17,16 +17,21 @@ public:
         LaneMask lanes = 0;
     };
 
+    /// The frame to read in each lane, so that a name means the same variable in all of them.
+    struct FrameChoice {
+        std::string function;     ///< Empty for any.
+        std::optional<int> depth; ///< As `Threads::depth`, which tells recursive calls apart. Else the innermost.
+    };
+
     Lanes(MiChannel& channel, const Threads& threads, MemoryGuard& guard)
         : m_channel(channel), m_threads(threads), m_guard(guard) {}
 
     /// Rewrites a user's expressions into what `read` takes, going by the selected thread.
     Result<std::vector<std::string>> prepare(const std::vector<std::string>& expressions);
 
-    /// One row for each wanted lane, in order. With a `function`, each lane is read in its innermost frame of that
-    /// function, so that a name means the same variable in all of them.
+    /// One row for each wanted lane, in order.
     Result<std::vector<LaneRow>> read(const std::vector<Wanted>& wanted, const std::vector<std::string>& expressions,
-                                      const std::string& function);
+                                      const FrameChoice& choice);
 
     /// Lifts or restores the limits at which cuda-gdb cuts arrays and strings short.
     Status setWhole(bool whole);
@@ -38,9 +43,9 @@ private:
     };
 
     Result<std::vector<Visit>> readInnermost(const std::vector<Visit>& visits,
-                                             const std::vector<std::string>& expressions, const std::string& function);
+                                             const std::vector<std::string>& expressions, const FrameChoice& choice);
     Status readInCallers(const std::vector<Visit>& visits, const std::vector<std::string>& expressions,
-                         const std::string& function);
+                         const FrameChoice& choice);
 
     MiChannel& m_channel;
     const Threads& m_threads;

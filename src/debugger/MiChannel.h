@@ -46,6 +46,8 @@ public:
     /// Sends a command whose reply does not matter.
     void post(const std::string& command);
 
+    void signalInterrupt() { m_process->interrupt(); }
+
     std::optional<mi::Record> takeUnsolicited();
     /// Set once cuda-gdb has gone.
     std::optional<Error> loss();

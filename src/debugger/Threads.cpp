@@ -58,6 +58,11 @@ Result<std::vector<Frame>> Threads::stack() {
     return frames;
 }
 
+Result<int> Threads::depth() {
+    WG_TRY(reply, m_channel.run("-stack-info-depth"));
+    return reply.results["depth"].toInt() - m_selection.frame.level;
+}
+
 Result<std::vector<HostThread>> Threads::hostThreads() {
     auto commands = restoreCommands();
     commands.insert(commands.begin(), "-thread-info");

@@ -23,6 +23,8 @@ public:
 
     /// The innermost frames of the selected thread, up to a limit that only runaway recursion reaches.
     Result<std::vector<Frame>> stack();
+    /// The number of frames from the selected one to the outermost, both included.
+    Result<int> depth();
     Result<std::vector<HostThread>> hostThreads();
 
     static std::string switchCommand(WarpSlot slot, unsigned lane);

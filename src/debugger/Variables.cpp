@@ -57,9 +57,32 @@ void takeShape(Variable& variable, const mi::Value& object) {
     }
 }
 
+bool isText(const Variable& array) {
+    return array.type.starts_with("char [") || array.type.starts_with("const char [");
+}
+
 bool isPreviewed(const Variable& variable) {
-    const bool text = variable.type.starts_with("char [") || variable.type.starts_with("const char [");
-    return variable.shape == VariableShape::Array && variable.children > previewElements && !text;
+    return variable.shape == VariableShape::Array && variable.children > previewElements && !isText(variable);
+}
+
+/// cuda-gdb prints any array of bytes as a string. Text loses its trailing zeros, and the others become numbers.
+std::string bytesAsShown(const Variable& array, std::string quoted) {
+    if (isText(array)) {
+        while (quoted.ends_with("\\000\"") && !quoted.ends_with("\\\\000\""))
+            quoted.erase(quoted.size() - 5, 4);
+        return quoted;
+    }
+    const bool isUnsigned = contains(array.type, "unsigned") || contains(array.type, "uint8");
+    if (!isUnsigned && !contains(array.type, "signed char") && !contains(array.type, "int8"))
+        return quoted;
+    // It leaves out one zero at the end.
+    auto bytes = mi::parseLine("~" + quoted).text;
+    bytes.resize(std::min(array.children, previewElements));
+    std::vector<std::string> numbers;
+    for (const char byte : bytes)
+        numbers.push_back(isUnsigned ? concat(static_cast<std::uint8_t>(byte))
+                                     : concat(static_cast<std::int8_t>(byte)));
+    return concat("{", join(numbers, ", "), "}");
 }
 
 /// An array view is never made as a whole, because cuda-gdb would read all of it for each element.
@@ -250,8 +273,10 @@ Status Variables::readMissingValues(std::vector<Variable>& variables) {
         if (!needsValue(variable))
             continue;
         WG_TRY(value, orFromDevice(summaryOf(variable), valueOf(*reply++)));
+        if (variable.shape == VariableShape::Array && value.wasRead() && value.text.starts_with('"'))
+            value.text = bytesAsShown(variable, value.text);
         if (value.wasRead() && isPreviewed(variable))
-            value.text.insert(value.text.size() - 1, ", …");
+            value.text.insert(value.text.size() - (value.text.ends_with('}') ? 1 : 0), ", …");
         else if (!value.wasRead() && contains(value.text, "max-value-size"))
             value = {ValueState::Read, "{…}"};
         variable.value = std::move(value);
@@ -261,7 +286,9 @@ Status Variables::readMissingValues(std::vector<Variable>& variables) {
 
 /// In host code, tries memory that the host cannot read as the GPU's.
 Result<Value> Variables::orFromDevice(const std::string& expression, Value onHost) {
-    if (m_threads.selection().gpu || !isUnreadableMemory(onHost))
+    if (m_threads.selection().gpu)
+        return withCastHint(expression, std::move(onHost));
+    if (!isUnreadableMemory(onHost))
         return onHost;
     WG_TRY(onDevice, asDeviceMemory(expression));
     if (!onDevice)

@@ -2,6 +2,7 @@
 
 #include "core/Text.h"
 
+#include <csignal>
 #include <cstdlib>
 #include <fcntl.h>
 #include <sys/ioctl.h>
@@ -36,14 +37,33 @@ Result<std::unique_ptr<Terminal>> Terminal::open(EventLoop& loop, Echo echo, Str
 }
 
 void Terminal::type(std::string_view text) {
-    if (!text.empty())
-        m_insideLine = !text.ends_with('\n');
-    m_stream->write(text);
+    // A terminal holds 4,095 bytes of a line. Ctrl+D hands over what there is, and Ctrl+V takes a byte literally.
+    constexpr std::size_t longestPiece = 2000;
+    std::string keys;
+    for (const char character : text) {
+        const bool control = character != '\n' && (static_cast<unsigned char>(character) < ' ' || character == '\x7f');
+        keys += control ? std::string{'\x16', character} : std::string{character};
+        m_lineLength = character == '\n' ? 0 : m_lineLength + 1;
+        if (m_lineLength == longestPiece) {
+            keys += '\x04';
+            m_lineLength = 0;
+        }
+    }
+    m_stream->write(keys);
 }
 
 void Terminal::endInput() {
     // Inside a line, the first Ctrl+D only hands that line over.
-    m_stream->write(std::exchange(m_insideLine, false) ? "\x04\x04" : "\x04");
+    m_stream->write(std::exchange(m_lineLength, 0) > 0 ? "\x04\x04" : "\x04");
+}
+
+void Terminal::noteProgram() {
+    m_programGroup = ::tcgetsid(m_ourSide.number());
+}
+
+void Terminal::endProgram() {
+    if (const int group = std::exchange(m_programGroup, 0); group > 1)
+        ::kill(-group, SIGKILL);
 }
 
 void Terminal::drain() {

@@ -19,6 +19,10 @@ public:
     void type(std::string_view text);
     /// Makes the program's next read see the end of its input.
     void endInput();
+    /// Call once the program has started, to learn its process group from the terminal itself.
+    void noteProgram();
+    /// Ends what is left in that group. The driver's helper process can outlive a program that was killed.
+    void endProgram();
     /// Delivers what the program has written so far.
     void drain();
 
@@ -32,7 +36,8 @@ private:
     std::unique_ptr<Stream> m_stream;
     Stream::Receiver m_receiver;
     std::string m_partial;
-    bool m_insideLine = false;
+    int m_programGroup = 0;
+    std::size_t m_lineLength = 0;
 };
 
 } // namespace warpglass::os

@@ -61,9 +61,11 @@ void BreakpointTable::setWanted(const std::vector<Breakpoint>& breakpoints) {
         if (entry.wanted.launch != wanted.launch) {
             entry.parked = entry.launchHasPassed = false;
             // cuda-gdb halts only at the launches that are queued after it was told to, so later is too late.
-            entry.awaitsLaunch = wanted.launch && wanted.enabled && hasPlace(wanted.kind) && !m_programStarted;
+            entry.awaitsLaunch = wanted.launch && hasPlace(wanted.kind) && !m_programStarted;
             entry.countsLate = wanted.launch && m_programStarted && !m_countingSinceStart;
         }
+        if (!wanted.enabled)
+            entry.parked = entry.awaitsLaunch = false;
         entry.statusStale = entry.statusStale || entry.wanted != wanted;
         entry.wanted = wanted;
         m_entries.push_back(std::move(entry));

@@ -46,6 +46,7 @@ constexpr std::array refusedCommands{
     RefusedCommand{"python-interactive", 7, true, needsMoreLines},
     RefusedCommand{"pi", 2, true, needsMoreLines},
     RefusedCommand{"shell", 3, true, needsMoreLines},
+    RefusedCommand{"!", 1, true, needsMoreLines},
     RefusedCommand{"run", 1, false, startsAnother},
     RefusedCommand{"starti", 5, false, startsAnother},
     RefusedCommand{"attach", 2, false, "crashes cuda-gdb in this mode, and ends the process that it attaches to."},

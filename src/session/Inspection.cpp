@@ -57,13 +57,18 @@ Status readAccepted(Debugger& debugger, const std::vector<std::string>& typed, L
         return Done{};
     }
 
+    debugger::Lanes::FrameChoice choice{selection.frame.function};
+    if (selection.frame.level > 0) {
+        WG_TRY(depth, debugger.threads().depth());
+        choice.depth = depth;
+    }
     WG_TRY(wanted, lanesInScope(debugger, *selection.gpu, scope));
     for (auto next = wanted.begin(); next != wanted.end();) {
         if (supervisor.isCancelled())
             return cancelled();
         const auto end =
             next == wanted.begin() ? next + 1 : next + std::min<std::ptrdiff_t>(warpsPerChunk, wanted.end() - next);
-        WG_TRY(rows, debugger.lanes().read({next, end}, expressions, selection.frame.function));
+        WG_TRY(rows, debugger.lanes().read({next, end}, expressions, choice));
         sink(std::move(rows));
         next = end;
     }

@@ -34,18 +34,42 @@ RunControl::Outcome RunControl::resumeAll() {
 }
 
 RunControl::Outcome RunControl::step(StepKind kind) {
-    Stepping stepping{.kind = kind, .seat = m_debugger.threads().selection().gpu};
-    if (stepping.seat) {
-        WG_TRY(block, m_debugger.gpu().warpsOfBlock(*stepping.seat));
+    const auto from = m_debugger.threads().selection();
+    WG_TRY(depth, m_debugger.threads().depth());
+    if (kind == StepKind::Out && depth <= 1)
+        return badInput(concat(from.frame.function, " has no caller to step out to."));
+    Stepping stepping{.kind = kind, .from = from, .depth = kind == StepKind::Out ? depth - 1 : depth};
+    if (from.gpu) {
+        WG_TRY(block, m_debugger.gpu().warpsOfBlock(*from.gpu));
         stepping.block = std::move(block);
     }
-    if (const auto stepped = m_debugger.step(kind); !stepped) {
-        if (contains(stepped.error().message, "outermost frame"))
-            return badInput(concat(m_debugger.threads().selection().frame.function, " has no caller to step out to."));
-        return stepped.error();
-    }
-    m_motion = std::move(stepping);
     m_waiting.forgetTests();
+    auto& started = m_motion.emplace<Stepping>(std::move(stepping));
+    if (from.frame.level > 0)
+        return resumeStep(started);
+    WG_CHECK(m_debugger.step(kind));
+    return stillRunning;
+}
+
+/// Takes a step on from deeper in the stack: after a halt that was passed, or when the user is looking at a caller.
+RunControl::Outcome RunControl::resumeStep(Stepping& stepping) {
+    auto& threads = m_debugger.threads();
+    const auto& from = stepping.from;
+    stepping.returning = false;
+    if (!(from.gpu ? threads.selectLane(from.gpu->slot, from.gpu->lane) : threads.selectHost(from.hostThread)))
+        return onArrival({});
+    WG_CHECK(threads.selectFrame(0));
+    WG_TRY(depth, threads.depth());
+    if (depth > stepping.depth) {
+        WG_CHECK(threads.selectFrame(depth - stepping.depth - 1));
+        stepping.returning = stepping.kind != StepKind::Out;
+        WG_CHECK(m_debugger.step(StepKind::Out));
+    } else if (stepping.kind != StepKind::Out && depth == stepping.depth &&
+               threads.selection().frame.line == from.frame.line) {
+        WG_CHECK(m_debugger.step(stepping.kind));
+    } else {
+        return onArrival({});
+    }
     return stillRunning;
 }
 
@@ -67,16 +91,19 @@ void RunControl::pause() {
 }
 
 void RunControl::interruptForEdits() {
-    // An interrupted step cannot be taken up again, so there the edits wait for its end.
-    const bool resumable = std::holds_alternative<Continuing>(m_motion) || std::holds_alternative<RunningTo>(m_motion);
+    // A console command cannot be taken up again, and a step on the GPU is short. There the edits wait for its end.
+    const auto* stepping = std::get_if<Stepping>(&m_motion);
+    const bool resumable = stepping != nullptr ? !stepping->from.gpu : !std::holds_alternative<Following>(m_motion);
     if (resumable && !std::exchange(m_interruptSent, true))
         m_debugger.interrupt();
 }
 
 RunControl::Outcome RunControl::resume() {
     WG_CHECK(m_breakpoints.sync());
-    WG_CHECK(m_debugger.resume());
     m_waiting.forgetAll();
+    if (auto* stepping = std::get_if<Stepping>(&m_motion))
+        return resumeStep(*stepping);
+    WG_CHECK(m_debugger.resume());
     return stillRunning;
 }
 
@@ -102,8 +129,11 @@ RunControl::Outcome RunControl::advance() {
 RunControl::Outcome RunControl::carryOn() {
     if (m_pauseWanted)
         return stopUnasked({.cause = Halt::Cause::Interrupt});
-    if (std::holds_alternative<Stepping>(m_motion))
-        return onArrival({});
+    // A step on the GPU leaves the other warps where they wait.
+    if (auto* stepping = std::get_if<Stepping>(&m_motion); stepping != nullptr && stepping->from.gpu) {
+        WG_CHECK(m_breakpoints.sync());
+        return resumeStep(*stepping);
+    }
     return advance();
 }
 
@@ -117,12 +147,14 @@ RunControl::Outcome RunControl::handle(const Halt& halt) {
         wakeForLaunch(halt.selection.gpu->thread.kernel);
     switch (halt.cause) {
     case Halt::Cause::Interrupt:
-        return onInterrupt(halt, sent || lingered);
+        return sent || lingered ? carryOn() : stopUnasked(halt);
     case Halt::Cause::Breakpoint:
         return onBreakpoint(halt);
     case Halt::Cause::KernelEntry:
         return onKernelEntry();
     case Halt::Cause::Arrived:
+        if (const auto* stepping = std::get_if<Stepping>(&m_motion); stepping != nullptr && stepping->returning)
+            return carryOn();
         return onArrival(halt);
     case Halt::Cause::ApiError:
         if (auto* entry = m_breakpoints.findEnabled(BreakpointKind::ApiError);
@@ -132,14 +164,6 @@ RunControl::Outcome RunControl::handle(const Halt& halt) {
     default:
         return stopUnasked(halt);
     }
-}
-
-RunControl::Outcome RunControl::onInterrupt(const Halt& halt, bool ours) {
-    if (m_pauseWanted || !ours)
-        return stopUnasked(halt);
-    if (const auto* stepping = std::get_if<Stepping>(&m_motion))
-        return step(stepping->kind);
-    return advance();
 }
 
 RunControl::Outcome RunControl::onBreakpoint(const Halt& halt) {
@@ -175,8 +199,8 @@ Result<bool> RunControl::isHit(const BreakpointTable::Entry& entry, const Halt& 
         return named && !hasPlace(entry.wanted.kind);
     if (named || entry.installed->condition.empty())
         return true;
-    WG_TRY(value, m_debugger.variables().evaluate(concat("(", entry.installed->condition, ") ? 1 : 0")));
-    return value.text == "1";
+    WG_TRY(value, m_debugger.variables().evaluate(asTest(entry.installed->condition)));
+    return passed(value);
 }
 
 /// Applies a breakpoint's launch limit and hit count to a hit in the selected thread.
@@ -264,9 +288,9 @@ RunControl::Outcome RunControl::onArrival(const Halt& halt) {
     Stop stop{.reason = StopReason::Step};
     std::optional<GpuThread> stepped;
     const auto seat = m_debugger.threads().selection().gpu;
-    if (const auto* stepping = std::get_if<Stepping>(&m_motion); stepping != nullptr && stepping->seat) {
-        stepped = stepping->seat->thread;
-        if (seat && seat->slot == stepping->seat->slot && seat->thread.block == stepped->block) {
+    if (const auto* stepping = std::get_if<Stepping>(&m_motion); stepping != nullptr && stepping->from.gpu) {
+        stepped = stepping->from.gpu->thread;
+        if (seat && seat->slot == stepping->from.gpu->slot && seat->thread.block == stepped->block) {
             WG_TRY(block, m_debugger.gpu().warpsOfBlock(*seat));
             stop.moved = scopeOfStep(stepping->block, block, seat->slot, halt.crossedBarrier);
         }

@@ -39,8 +39,10 @@ private:
     struct Following {};
     struct Stepping {
         StepKind kind = StepKind::Over;
-        std::optional<debugger::GpuSeat> seat;
+        debugger::Selection from;
         std::vector<debugger::Warp> block;
+        int depth = 0;          ///< Of the frame in which the step is to go on, or for a step out, to end.
+        bool returning = false; ///< On the way back to that frame.
     };
     struct RunningTo {
         debugger::BreakpointNumber number{};
@@ -49,9 +51,10 @@ private:
     };
 
     Outcome resume();
+    Outcome resumeStep(Stepping& stepping);
     Outcome carryOn();
     Outcome advance();
-    Outcome onInterrupt(const debugger::Halt& halt, bool ours);
+
     Outcome onBreakpoint(const debugger::Halt& halt);
     Outcome onKernelEntry();
     Outcome onCursor(const RunningTo& motion, bool hit);

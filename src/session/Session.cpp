@@ -79,7 +79,7 @@ void Session::processEvents() {
 
 Status Session::handle(const debugger::Event& event) {
     if (const auto* halt = std::get_if<debugger::Halt>(&event))
-        return follow(m_engine->run.handle(*halt));
+        return followHalt(*halt);
     if (const auto* changed = std::get_if<debugger::BreakpointChanged>(&event)) {
         m_engine->breakpoints.update(changed->breakpoint);
     } else if (const auto* deleted = std::get_if<debugger::BreakpointDeleted>(&event)) {
@@ -98,6 +98,16 @@ Status Session::handle(const debugger::Event& event) {
         m_pauseIgnored = true;
     }
     return Done{};
+}
+
+/// Trouble in making sense of a halt is no reason to end a program that can still be looked at.
+Status Session::followHalt(const debugger::Halt& halt) {
+    const auto outcome = m_engine->run.handle(halt);
+    if (outcome || outcome.error().kind == ErrorKind::Cancelled || m_engine->debugger->loss())
+        return follow(outcome);
+    return follow(
+        std::optional<Stop>({.description = "Paused, because of this: " + outcome.error().message,
+                             .focus = {.hostThread = halt.selection.hostThread, .frame = halt.selection.frame}}));
 }
 
 Status Session::follow(const RunControl::Outcome& outcome) {
@@ -140,8 +150,10 @@ void Session::end(const Ending& ending) {
         return;
     log::info(concat("The session ends. ", ending.failure.value_or("")));
     m_engine.reset();
-    if (m_terminal)
+    if (m_terminal) {
+        m_terminal->endProgram();
         m_terminal->drain();
+    }
     m_terminal.reset();
     m_scratch.reset();
     m_listener.report({});
@@ -182,6 +194,7 @@ Status Session::start() {
                  started.error().kind == ErrorKind::Cancelled ? std::nullopt : std::optional(started.error().message)});
         return started;
     }
+    m_terminal->noteProgram();
     noteRunning();
     return Done{};
 }
@@ -256,6 +269,11 @@ Result<std::vector<std::string>> Session::sourceFiles() {
 Result<Session::ConsoleResult> Session::console(const std::string& command) {
     WG_CHECK(requireStopped());
     WG_CHECK(checkConsoleCommand(command));
+    // Run by cuda-gdb's console, it would keep cuda-gdb from taking changes to breakpoints until the next stop.
+    if (const auto word = trim(command); m_terminal && (word == "c" || word == "cont" || word == "continue")) {
+        WG_CHECK(resumeAll());
+        return ConsoleResult{{.succeeded = true, .resumed = true}, std::nullopt};
+    }
     WG_TRY(answer, m_engine->debugger->console(command));
     m_engine->run.forgetTests();
     if (answer.resumed) {

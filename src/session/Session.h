@@ -67,6 +67,7 @@ private:
     Status requireStopped() const;
     Status requireLiveStop() const;
     Status follow(const RunControl::Outcome& outcome);
+    Status followHalt(const debugger::Halt& halt);
     Status handle(const debugger::Event& event);
     void noteRunning();
     void reportProgress();

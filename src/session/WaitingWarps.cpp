@@ -7,6 +7,15 @@
 
 namespace warpglass::session {
 
+std::string asTest(std::string_view condition) {
+    return concat("(", condition, ") ? 1 : 0");
+}
+
+bool passed(const Value& test) {
+    // In hexadecimal, should the user have changed the console's radix.
+    return parseHex(test.text) != 0U;
+}
+
 void WaitingWarps::markSelectedAsSeen() {
     const auto& selection = m_debugger.threads().selection();
     if (const auto& seat = selection.gpu)
@@ -57,10 +66,8 @@ Result<std::optional<unsigned>> WaitingWarps::firstMatch(const debugger::Warp& w
     if (condition.rest.empty())
         return std::optional<unsigned>(std::countr_zero(candidates));
 
-    WG_TRY(rows, m_debugger.lanes().read({{warp, candidates}}, {concat("(", condition.rest, ") ? 1 : 0")}, ""));
-    // A condition that cannot be evaluated stops, as it does in cuda-gdb: passing it would hide the mistake.
-    const auto match =
-        std::find_if(rows.begin(), rows.end(), [](const LaneRow& row) { return row.values[0].text != "0"; });
+    WG_TRY(rows, m_debugger.lanes().read({{warp, candidates}}, {asTest(condition.rest)}, {}));
+    const auto match = std::find_if(rows.begin(), rows.end(), [](const LaneRow& row) { return passed(row.values[0]); });
     return match == rows.end() ? std::nullopt : std::optional(match->position % lanesPerWarp);
 }
 

@@ -8,6 +8,10 @@
 
 namespace warpglass::session {
 
+std::string asTest(std::string_view condition);
+/// Takes the value of `asTest`. One that cannot be read passes, as in cuda-gdb: not stopping would hide the mistake.
+bool passed(const Value& test);
+
 /// Finds the warps that stand at a breakpoint and have not been reported.
 ///
 /// Many warps reach a breakpoint together. cuda-gdb reports one of them, and lets the rest pass unseen when it resumes.

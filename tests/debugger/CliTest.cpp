@@ -104,6 +104,13 @@ TEST(Cli, PassesItsInputOn) {
               "Name? Hello, Ada\nHello, Émile\n");
 }
 
+TEST(Cli, LongLinesAndControlCharactersArriveUnchanged) {
+    std::string input = "a\x7f\x15\x03\x04z";
+    for (int count = 0; count < 5000; ++count)
+        input += "é";
+    EXPECT_EQ(reportOf({"run", "--", "cat"}, 0, input + "\nend")["output"], input + "\nend");
+}
+
 TEST(Cli, ArgumentsPathsAndVariablesStayText) {
     const auto folder = freshFolder() + "/it's a \"folder\"";
     const auto program = executable(folder + "/`touch ran`;$(touch ran)=é", readFile(qt(testProgram("host_tour"))));

@@ -74,6 +74,14 @@ TEST(Dump, PointerViewedAsAHugeArrayReadsOnlyItsPages) {
     EXPECT_FALSE(driver.children({view.expression, 15000000, 100}).at(7).value.wasRead());
 }
 
+TEST(Dump, CastThatNamesNoMemoryIsToldHowTo) {
+    Driver driver;
+    driver.openDump(sampleDump("big_grid_2"));
+    EXPECT_THAT(driver.value("*(int*)x"), HasSubstr("(@global int*)(unsigned long long)x"));
+    EXPECT_EQ(driver.value("((@global int*)(unsigned long long)x)[1]"), "1065353216");
+    EXPECT_EQ(driver.value("((@shared int*)&tile[0])[1]"), "1065353216");
+}
+
 TEST(Dump, CannotBeRunOrChanged) {
     Driver driver;
     driver.openDump(sampleDump("big_grid_2"));
@@ -178,7 +186,7 @@ TEST(Dump, FailedFocusSwitchNeverYieldsAnotherLanesValue) {
     auto warp = *gdb->gpu().warpOf(*gdb->openDump(dump)->selection.gpu);
     // Lane 16 has exited. Passed off as active, it is switched to.
     warp.active = ~0U;
-    const auto rows = *gdb->lanes().read({{warp, ~0U}}, {"x"}, "");
+    const auto rows = *gdb->lanes().read({{warp, ~0U}}, {"x"}, {});
     EXPECT_EQ(rows[15].values[0].text, "15");
     EXPECT_FALSE(rows[16].values[0].wasRead());
     EXPECT_EQ(rows[17].values[0].text, "1");

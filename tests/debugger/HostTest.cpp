@@ -196,6 +196,50 @@ TEST_F(Host, BreakpointsAreTakenWhileRunningWithoutAStop) {
     EXPECT_EQ(stops, 1);
 }
 
+TEST_F(Host, StepOverPassesABreakpointThatIsNotDue) {
+    driver.breakAt(at("callee"), [](Breakpoint& each) { each.firstHit = 4; });
+    stopAt("loop");
+    driver.step();
+    EXPECT_EQ(driver.line(), lineOf("after"));
+}
+
+TEST_F(Host, StepAfterAPauseGoesOnInTheFrameThatIsShown) {
+    startSpinning();
+    driver.session().pause();
+    driver.settle();
+    driver.step();
+    EXPECT_EQ(driver.session().focus().frame.function, "spin");
+    EXPECT_EQ(driver.session().focus().frame.level, 0);
+}
+
+TEST_F(Host, BreakpointSetDuringALongStepIsHit) {
+    driver.breakAt(at("call"));
+    driver.launch(tour, {"spin"});
+    driver.session().step(StepKind::Over);
+    waitUntil("the program to spin", [&] { return driver.output().ends_with('\n'); });
+    const auto late = driver.breakAt(at("spin"));
+    driver.settle();
+    EXPECT_EQ(driver.stop().breakpoint, late);
+}
+
+TEST_F(Host, RunStartedFromTheConsoleCanBePaused) {
+    driver.breakAt(at("call"));
+    driver.launch(tour, {"spin"});
+    driver.session().console("next");
+    waitUntil("the program to spin",
+              [&] { return driver.output().ends_with('\n') && driver.session().state() == SessionState::Running; });
+    driver.session().pause();
+    driver.settle();
+    EXPECT_EQ(driver.stop().reason, StopReason::Paused);
+}
+
+TEST_F(Host, ByteArraysShowEveryByte) {
+    stopAt("loop");
+    EXPECT_EQ(driver.value("pixels"), "{200, 0, 3, 4, 0, 0, 0, 0, …}");
+    EXPECT_EQ(driver.value("deltas"), "{0, -5, 34, 0}");
+    EXPECT_EQ(driver.value("label"), "\"tour\"");
+}
+
 TEST_F(Host, CrashStopsOnTheUsersLineAndEndsWithItsSignal) {
     driver.launch(tour, {"crash"});
     EXPECT_EQ(driver.stop().reason, StopReason::Fault);

@@ -22,6 +22,9 @@ struct Shape : Base {
 };
 
 int squares[100000];
+unsigned char pixels[12] = {200, 0, 3, 4};
+signed char deltas[4] = {0, -5, 34};
+char label[16] = "tour";
 volatile bool spinning = true;
 
 int triple(int number) {
@@ -29,7 +32,9 @@ int triple(int number) {
     return result;
 }
 
-void spin() {
+void spin(bool announce) {
+    if (announce)
+        std::printf("pid %d\n", getpid());
     while (spinning) {
         usleep(1000); // MARK:spin
     }
@@ -71,10 +76,9 @@ int main(int argc, char** argv) {
         for (char name[100]; std::scanf("%99s", name) == 1;)
             std::printf("Hello, %s\n", name);
     } else if (mode == "spin") {
-        std::thread helper(spin);
-        std::printf("pid %d\n", getpid());
-        spin();
-        helper.join();
+        std::thread helper(spin, false);
+        spin(true);    // MARK:call
+        helper.join(); // MARK:join
     } else if (mode == "crash") {
         std::abort(); // MARK:crash
     } else {

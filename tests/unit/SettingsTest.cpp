@@ -89,6 +89,23 @@ TEST(Profile, BreakpointsBelongToTheirConfiguration) {
     EXPECT_EQ(profile.settings().configurations.size(), 2U);
 }
 
+TEST(Profile, TwoWindowsKeepEachOthersWork) {
+    const auto path = freshFolder() + "/s.json";
+    {
+        BreakpointList firstList;
+        Profile first(path, firstList);
+        first.useProgram({.program = "/a"});
+        BreakpointList secondList;
+        Profile second(path, secondList);
+        second.useProgram({.program = "/b"});
+        secondList.add({.file = "b.cu", .line = 3});
+    }
+    const auto saved = SettingsFile(path).load().settings;
+    ASSERT_EQ(saved.configurations.size(), 2U);
+    EXPECT_EQ(saved.configuration().launch.program, "/a");
+    EXPECT_EQ(saved.configurations[1].breakpoints.size(), 1U);
+}
+
 TEST(SourceLocator, PrefersTheCopyWhoseFoldersMatch) {
     const auto folder = freshFolder();
     writeFile(folder + "/k.cu", "");

@@ -155,6 +155,10 @@ TEST(HostWindow, QuickSearchOpensSourcesAndFindFindsText) {
     EXPECT_EQ(window.source()->cursorLine(), lineOf("loop"));
     window.press(Qt::Key_F3);
     EXPECT_EQ(window.source()->cursorLine(), lineOf("callee") - 1);
+    window.press(Qt::CTRL | Qt::Key_G);
+    window.type("7");
+    window.press(Qt::Key_Return);
+    EXPECT_EQ(window.source()->cursorLine(), 7);
 }
 
 TEST(HostWindow, EverythingIsThereAtTheNextStart) {

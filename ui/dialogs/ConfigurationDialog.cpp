@@ -83,6 +83,7 @@ QLayout* ConfigurationDialog::buildList() {
         button->setFixedWidth(64);
         connect(button, &QPushButton::clicked, this, onClick);
         buttons->addWidget(button);
+        m_choosers << button;
     };
     addButton(tr("New"), "newConfiguration", [this] { add({}); });
     addButton(tr("Copy"), "copyConfiguration", [this] {
@@ -103,6 +104,12 @@ QLayout* ConfigurationDialog::buildList() {
 void ConfigurationDialog::startWithNew() {
     if (!m_configurations[m_current].launch.program.empty())
         add({});
+}
+
+void ConfigurationDialog::holdToCurrent() {
+    m_list->setEnabled(false);
+    for (auto* chooser : m_choosers)
+        chooser->setEnabled(false);
 }
 
 void ConfigurationDialog::add(client::Configuration configuration) {

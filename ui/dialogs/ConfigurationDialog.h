@@ -23,6 +23,9 @@ public:
     /// Starts on an empty configuration, adding one if need be.
     void startWithNew();
 
+    /// While a configuration's program runs, no other can take its place.
+    void holdToCurrent();
+
 private:
     Status apply() override;
     QLayout* buildList();
@@ -37,6 +40,7 @@ private:
     std::vector<client::Configuration> m_configurations;
     unsigned m_current = 0;
     std::optional<GpuList> m_gpus;
+    QList<QWidget*> m_choosers;
     QListWidget* m_list;
     QLineEdit* m_name;
     QLineEdit* m_program;

@@ -14,18 +14,18 @@
 
 namespace warpglass::ui {
 
-QuickOpen::QuickOpen(QWidget* parent, const QString& query)
+QuickOpen::QuickOpen(QWidget* parent)
     : QDialog(parent), m_query(lineEdit("query", tr("Part of a file's name; add :22 for a line"))),
       m_rows(new RowsModel({tr("File"), tr("Folder")}, this)), m_view(flatList("files", m_rows)) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("Go to Source"));
     resize(660, 380);
-    m_query->setText(query);
+
     m_view->setHeaderHidden(true);
     m_view->setColumnWidth(0, 220);
     m_view->setFocusPolicy(Qt::NoFocus);
     m_view->setTextElideMode(Qt::ElideMiddle);
-    setEmptyText(m_view, query.isEmpty() ? tr("Reading the program's list of sources…") : tr("Type a line number."));
+    setEmptyText(m_view, tr("Reading the program's list of sources…"));
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(m_query);
     layout->addWidget(m_view);
@@ -50,9 +50,7 @@ void QuickOpen::setFiles(const Result<std::vector<std::string>>& files) {
 void QuickOpen::refilter() {
     constexpr qsizetype mostShown = 200;
     const auto query = m_query->text();
-    m_shown = query.startsWith(':')
-                  ? QStringList()
-                  : rankPaths(m_files.value_or(QStringList()), query.section(':', 0, 0)).mid(0, mostShown);
+    m_shown = rankPaths(m_files.value_or(QStringList()), query.section(':', 0, 0)).mid(0, mostShown);
     std::vector<RowsModel::Row> rows;
     for (const auto& path : m_shown)
         rows.push_back(
@@ -64,7 +62,7 @@ void QuickOpen::refilter() {
 void QuickOpen::choose() {
     const auto file = m_shown.value(m_view->currentIndex().row());
     m_chooseWhenListed = !m_files;
-    if (file.isEmpty() && !m_query->text().startsWith(':'))
+    if (file.isEmpty())
         return;
     accept();
     emit chosen(file, m_query->text().section(':', 1, 1).toInt());

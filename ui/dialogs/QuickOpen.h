@@ -11,16 +11,15 @@ namespace warpglass::ui {
 
 class RowsModel;
 
-/// Picks one of the program's source files by a few letters of its name. "name:22" goes to a line, and so does ":22".
+/// Picks one of the program's source files by a few letters of its name. "name:22" goes to a line.
 class QuickOpen final : public QDialog {
     Q_OBJECT
 public:
-    explicit QuickOpen(QWidget* parent, const QString& query = {});
+    explicit QuickOpen(QWidget* parent);
 
     void setFiles(const Result<std::vector<std::string>>& files);
 
 signals:
-    /// The file is empty for a line in the current one.
     void chosen(const QString& file, int line);
 
 protected:

@@ -193,6 +193,8 @@ QVariant LaneModel::valueData(const Row& row, std::size_t expression, int role) 
         const auto fraction = measured ? m_scales[expression].fractionOf(*cell.number) : std::nullopt;
         return fraction ? *fraction : QVariant();
     }
+    case WasReadRole:
+        return value.wasRead();
     case OddityRole:
         return static_cast<int>(oddity);
     case Qt::TextAlignmentRole:

@@ -43,6 +43,7 @@ WatchPanel::WatchPanel(Inspector& inspector, client::Profile& profile) : Variabl
         addWatch(profile, input->text());
         input->clear();
     });
+    view()->setColumnWidth(VariableModel::Name, 18 * fontMetrics().horizontalAdvance('0'));
     model().setNamesEditable(true);
     // Queued, because the row's editor is still open.
     connect(&model(), &VariableModel::renameRequested, this, &WatchPanel::replace, Qt::QueuedConnection);

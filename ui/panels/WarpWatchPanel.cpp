@@ -137,7 +137,8 @@ void WarpWatchPanel::read(const std::vector<std::string>& expressions) {
     const auto& gpu = *focus.gpu;
     const auto warp =
         m_scope == LaneScope::Warp ? std::optional(warpOf(gpu.thread, gpu.kernel.blockDim)) : std::nullopt;
-    const Reading wanted{session().revision(), gpu.kernel.id, gpu.block, warp, focus.frame.function, expressions};
+    const Reading wanted{session().revision(), gpu.kernel.id,     gpu.block,  warp,
+                         focus.frame.function, focus.frame.level, expressions};
     m_confirmed = true;
     if (std::exchange(m_reading, wanted) == wanted && m_complete) {
         m_lanes.confirm();
@@ -204,7 +205,8 @@ void WarpWatchPanel::sizeColumns() {
 void WarpWatchPanel::widenColumns() {
     const int widest = 45 * fontMetrics().horizontalAdvance('0');
     for (int column = LaneModel::FirstExpression; column < m_lanes.columnCount(); ++column) {
-        const auto text = m_lanes.index(m_lanes.focusedRow(), column).data().toString();
+        const auto cell = m_lanes.index(m_lanes.focusedRow(), column);
+        const auto text = cell.data(LaneModel::WasReadRole).toBool() ? cell.data().toString() : QString();
         const int needed = std::min(fontMetrics().horizontalAdvance(text) * 9 / 8 + 32, widest);
         m_table->setColumnWidth(column, std::max(m_table->columnWidth(column), needed));
     }

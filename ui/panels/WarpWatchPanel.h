@@ -34,6 +34,7 @@ private:
         BlockIdx block;
         std::optional<unsigned> warp;
         std::string function;
+        int level = 0;
         std::vector<std::string> expressions;
 
         bool operator==(const Reading&) const = default;
