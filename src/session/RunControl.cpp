@@ -90,12 +90,26 @@ void RunControl::pause() {
     m_debugger.interrupt();
 }
 
-void RunControl::interruptForEdits() {
+void RunControl::interruptBriefly() {
     // A console command cannot be taken up again, and a step on the GPU is short. There the edits wait for its end.
     const auto* stepping = std::get_if<Stepping>(&m_motion);
     const bool resumable = stepping != nullptr ? !stepping->from.gpu : !std::holds_alternative<Following>(m_motion);
     if (resumable && !std::exchange(m_interruptSent, true))
         m_debugger.interrupt();
+}
+
+void RunControl::countLaunch(const debugger::KernelLaunched& launch) {
+    m_launches.count(launch);
+    m_haltOverdue = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+}
+
+/// cuda-gdb 13.0 now and then misses a halt of the GPU while it is announcing launches, and waits for ever.
+/// An interrupt makes it look.
+void RunControl::recoverLostHalt() {
+    if (m_haltOverdue && std::chrono::steady_clock::now() > *m_haltOverdue) {
+        m_haltOverdue.reset();
+        interruptBriefly();
+    }
 }
 
 RunControl::Outcome RunControl::resume() {
@@ -142,6 +156,7 @@ RunControl::Outcome RunControl::handle(const Halt& halt) {
     const bool interrupted = halt.cause == Halt::Cause::Interrupt;
     const bool sent = std::exchange(m_interruptSent, false);
     const bool lingered = std::exchange(m_interruptMayLinger, sent && !interrupted);
+    m_haltOverdue.reset();
     WG_CHECK(m_breakpoints.sync());
     if (halt.selection.gpu)
         wakeForLaunch(halt.selection.gpu->thread.kernel);

@@ -26,12 +26,14 @@ public:
     void noteConsoleMotion() { m_motion = Following{}; }
 
     void pause();
-    /// Halts the running program for a moment, so that changed breakpoints can be applied.
-    void interruptForEdits();
+    /// Halts the running program for a moment, unseen by the user. Changed breakpoints are applied at every halt.
+    void interruptBriefly();
     /// Call when variables or breakpoints have changed.
     void forgetTests() { m_waiting.forgetTests(); }
 
-    void countLaunch(const debugger::KernelLaunched& launch) { m_launches.count(launch); }
+    void countLaunch(const debugger::KernelLaunched& launch);
+    /// Call regularly while the program runs.
+    void recoverLostHalt();
     Outcome handle(const debugger::Halt& halt);
 
 private:
@@ -72,6 +74,7 @@ private:
     WaitingWarps m_waiting;
     LaunchCounter m_launches;
     std::variant<Continuing, Following, Stepping, RunningTo> m_motion;
+    std::optional<std::chrono::steady_clock::time_point> m_haltOverdue;
     bool m_pauseWanted = false;
     bool m_interruptSent = false;
     bool m_interruptMayLinger = false;

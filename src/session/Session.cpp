@@ -71,6 +71,8 @@ void Session::processEvents() {
     }
     if (!m_engine)
         return;
+    if (m_state == State::Running)
+        m_engine->run.recoverLostHalt();
     if (const auto loss = m_engine->debugger->loss())
         end({.failure = loss->message});
     else if (!status && status.error().kind != ErrorKind::Cancelled)
@@ -181,7 +183,7 @@ Status Session::setBreakpoints(const std::vector<Breakpoint>& breakpoints) {
     m_engine->run.forgetTests();
     if (m_state != State::Running)
         return m_engine->breakpoints.sync();
-    m_engine->run.interruptForEdits();
+    m_engine->run.interruptBriefly();
     return Done{};
 }
 

@@ -26,7 +26,8 @@ TEST_P(Scenario, WindowStopsInOneThreadAndStepsIntoTheDivergentBranch) {
     window.clickMargin(22);
     window.press(Qt::ALT | Qt::Key_F9);
     window.fill("blockX", "100");
-    window.fill("threadX", "77");
+    window.press(Qt::ALT | Qt::Key_T);
+    window.type("77");
     window.screenshot("breakpoint-dialog");
     window.press(Qt::Key_Return);
     for (const char* column : {"i", "v", "r", "p.hi"})

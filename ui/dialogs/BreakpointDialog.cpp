@@ -64,8 +64,7 @@ private:
             layout->addWidget(plainLabel(letter.toLower()));
             layout->addWidget(fields[axis]);
         }
-        row->setFocusProxy(fields[0]);
-        form()->addRow(label, row);
+        addRow(label, row, fields[0]);
         return fields;
     }
 

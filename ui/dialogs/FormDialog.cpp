@@ -50,12 +50,18 @@ void FormDialog::addPathRow(const QString& label, QLineEdit* edit, PathKind kind
             chooseFolder(this, title, take);
     });
     auto* row = new QWidget;
-    row->setFocusProxy(edit);
+
     auto* layout = controlRow(row);
     layout->setContentsMargins({});
     layout->addWidget(edit);
     layout->addWidget(browse);
-    m_form->addRow(label, row);
+    addRow(label, row, edit);
+}
+
+void FormDialog::addRow(const QString& label, QWidget* row, QWidget* firstField) {
+    auto* title = plainLabel(label);
+    title->setBuddy(firstField);
+    m_form->addRow(title, row);
 }
 
 void FormDialog::addHint(const QString& text) {

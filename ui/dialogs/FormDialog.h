@@ -27,6 +27,8 @@ protected:
     /// The row that holds the form, for what goes beside it.
     QBoxLayout* body() const { return m_body; }
     void addPathRow(const QString& label, QLineEdit* edit, PathKind kind);
+    /// For a row of several widgets. The label's key leads to the first field.
+    void addRow(const QString& label, QWidget* row, QWidget* firstField);
     void addHint(const QString& text);
     /// Shows the error, if there is one.
     bool passes(const Status& status);

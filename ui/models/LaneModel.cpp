@@ -184,8 +184,10 @@ QVariant LaneModel::valueData(const Row& row, std::size_t expression, int role) 
     const bool changed = row.fresh && cell.changed;
     switch (role) {
     case Qt::DisplayRole:
+        if (row.lane.state == LaneState::Exited)
+            return "—";
         if (!value.wasRead())
-            return row.lane.state == LaneState::Exited ? "—" : qt(value.text);
+            return value.text.starts_with("No symbol ") ? tr("not in scope") : qt(value.text);
         return plainText(row, FirstExpression + static_cast<int>(expression));
     case NumberRole:
         return cell.number ? *cell.number : QVariant();

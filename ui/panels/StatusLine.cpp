@@ -87,7 +87,7 @@ void StatusLine::followActivity() {
 void StatusLine::showActivity() {
     const auto& progress = m_session.progress();
     const auto text = progress.text.empty() ? tr("Waiting for cuda-gdb") : qt(progress.text);
-    m_activityText->setText(tr("%1: %2 s")
+    m_activityText->setText(tr("%1 (%2 s)")
                                 .arg(fontMetrics().elidedText(text, Qt::ElideMiddle, width() / 2),
                                      QString::number(m_busyFor.elapsed() / 1000)));
     m_bar->setRange(0, progress.percent ? 100 : 0);

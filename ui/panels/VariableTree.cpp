@@ -43,6 +43,7 @@ VariableTree::VariableTree(Inspector& inspector, client::Profile& profile, const
     const int digit = fontMetrics().horizontalAdvance('0');
     m_view->header()->resizeSection(VariableModel::Name, 13 * digit);
     m_view->header()->resizeSection(VariableModel::ValueColumn, 22 * digit);
+    m_view->header()->resizeSection(VariableModel::Type, 6 * digit);
     addActions();
 
     connect(m_view, &QTreeView::expanded, this, [this](const QModelIndex& index) {
