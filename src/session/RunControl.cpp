@@ -100,14 +100,15 @@ void RunControl::interruptBriefly() {
 
 void RunControl::countLaunch(const debugger::KernelLaunched& launch) {
     m_launches.count(launch);
-    m_haltOverdue = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+    m_quietSince = std::chrono::steady_clock::now();
 }
 
 /// cuda-gdb 13.0 now and then misses a halt of the GPU while it is announcing launches, and waits for ever.
-/// An interrupt makes it look.
+/// An interrupt makes it look. In a program that is only busy, the interrupts come ever more rarely.
 void RunControl::recoverLostHalt() {
-    if (m_haltOverdue && std::chrono::steady_clock::now() > *m_haltOverdue) {
-        m_haltOverdue.reset();
+    if (m_quietSince && std::chrono::steady_clock::now() > *m_quietSince + m_patience) {
+        m_quietSince = std::chrono::steady_clock::now();
+        m_patience *= 2;
         interruptBriefly();
     }
 }
@@ -115,6 +116,8 @@ void RunControl::recoverLostHalt() {
 RunControl::Outcome RunControl::resume() {
     WG_CHECK(m_breakpoints.sync());
     m_waiting.forgetAll();
+    if (m_quietSince)
+        m_quietSince = std::chrono::steady_clock::now();
     if (auto* stepping = std::get_if<Stepping>(&m_motion))
         return resumeStep(*stepping);
     WG_CHECK(m_debugger.resume());
@@ -156,7 +159,8 @@ RunControl::Outcome RunControl::handle(const Halt& halt) {
     const bool interrupted = halt.cause == Halt::Cause::Interrupt;
     const bool sent = std::exchange(m_interruptSent, false);
     const bool lingered = std::exchange(m_interruptMayLinger, sent && !interrupted);
-    m_haltOverdue.reset();
+    if (!interrupted)
+        m_patience = firstPatience;
     WG_CHECK(m_breakpoints.sync());
     if (halt.selection.gpu)
         wakeForLaunch(halt.selection.gpu->thread.kernel);

@@ -74,7 +74,9 @@ private:
     WaitingWarps m_waiting;
     LaunchCounter m_launches;
     std::variant<Continuing, Following, Stepping, RunningTo> m_motion;
-    std::optional<std::chrono::steady_clock::time_point> m_haltOverdue;
+    static constexpr std::chrono::seconds firstPatience{2};
+    std::chrono::seconds m_patience = firstPatience;
+    std::optional<std::chrono::steady_clock::time_point> m_quietSince; ///< Set once launches are being announced.
     bool m_pauseWanted = false;
     bool m_interruptSent = false;
     bool m_interruptMayLinger = false;

@@ -23,6 +23,14 @@ std::vector<std::string> valuesAtEveryStop(Driver& driver, const std::string& ex
     return values;
 }
 
+std::vector<std::string> stepsSeenInSecondLaunch(const std::string& heatPlate, const std::string& cudaGdb) {
+    Driver driver;
+    driver.breakAt("diffuse if @blockIdx(1,1,0) && @threadIdx(0,0,0)",
+                   [](Breakpoint& breakpoint) { breakpoint.launch = 2; });
+    driver.launch(protocol::LaunchRequest{{}, {heatPlate, {"4"}}, "", cudaGdb});
+    return valuesAtEveryStop(driver, "step");
+}
+
 } // namespace
 
 TEST_P(Scenario, ConditionSetBeforeTheModuleLoadsStopsInItsThread) {
@@ -111,11 +119,13 @@ TEST_P(Scenario, LaunchLimitStopsOnlyInThatLaunch) {
 }
 
 TEST_P(Scenario, LaunchLimitWorksOnAKernelsName) {
-    Driver driver;
-    driver.breakAt("diffuse if @blockIdx(1,1,0) && @threadIdx(0,0,0)",
-                   [](Breakpoint& breakpoint) { breakpoint.launch = 2; });
-    driver.launch(program("heat_plate"), {"4"});
-    EXPECT_THAT(valuesAtEveryStop(driver, "step"), testing::ElementsAre("2"));
+    EXPECT_THAT(stepsSeenInSecondLaunch(program("heat_plate"), cudaGdbUnderTest()), testing::ElementsAre("2"));
+}
+
+TEST(Replay, HaltThatCudaGdbMissedIsRecovered) {
+    qputenv("WARPGLASS_REPLAY", projectFile("tests/recordings/MissedHalt.mi.xz").c_str());
+    const auto replayer = testProgram("replay-gdb");
+    EXPECT_THAT(stepsSeenInSecondLaunch(replayer, replayer), testing::ElementsAre("2"));
 }
 
 TEST_P(Scenario, ApiErrorStopsOnTheUsersLine) {
