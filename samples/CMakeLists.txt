@@ -19,7 +19,8 @@ function(warpglass_cuda_program source)
   add_custom_target(cuda_${name} ALL DEPENDS ${name})
 endfunction()
 
-foreach(sample big_grid block_sum cut_pointer early_return heat_plate silent_launch stuck_block twin_branches)
+foreach(sample big_grid block_sum cut_pointer early_return heat_plate silent_launch stuck_block template_kernel
+               twin_branches)
   warpglass_cuda_program(${sample}.cu)
 endforeach()
 warpglass_cuda_program(nested_launch.cu -rdc=true -lcudadevrt)

@@ -22,5 +22,6 @@ if(LINUX)
   warpglass_layer(session USES core log os binary debugger)
   warpglass_layer(agent USES protocol gpu session)
   warpglass_program(warpglass-agent agent/main.cpp agent)
-  target_link_options(warpglass-agent PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections)
+  target_link_options(warpglass-agent PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections
+                      -Wl,--wrap=_dl_find_object -Wl,--undefined=__wrap__dl_find_object)
 endif()

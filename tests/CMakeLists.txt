@@ -8,10 +8,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_executable(host_tour programs/host_tour.cpp)
 warpglass_own(host_tour)
 target_compile_options(host_tour PRIVATE -g -O0)
-target_link_libraries(host_tour PRIVATE Threads::Threads)
+target_link_libraries(host_tour PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # ccache would make its paths relative, and the tests set breakpoints by absolute path as the window does.
 set_target_properties(host_tour PROPERTIES CXX_COMPILER_LAUNCHER "")
 warpglass_cuda_program(programs/stand_ins.cu)
+warpglass_cuda_program(programs/library_kernel.cu -shared -Xcompiler -fPIC)
 
 add_executable(replay-gdb replay/main.cpp)
 warpglass_own(replay-gdb)

@@ -5,6 +5,8 @@
 #include "debugger/Decoders.h"
 #include "debugger/MiChannel.h"
 
+#include <set>
+
 namespace warpglass::debugger {
 namespace {
 
@@ -17,7 +19,24 @@ std::string namePattern(const std::string& signature) {
     const auto name = withoutParameters(signature);
     const auto plain = std::string_view(name).substr(0, name.find('<'));
     const auto word = plain.substr(plain.find_last_of(": ") + 1);
-    return isIdentifier(word) ? concat("\\<", word, "\\>") : "operator";
+    return isIdentifier(word) ? std::string(word) : "operator";
+}
+
+/// "scale<a::b>" from "maths::scale<a::b>".
+std::string withoutScope(const std::string& name) {
+    const auto scopeEnd = name.rfind("::", name.find_first_of("<("));
+    return scopeEnd == std::string::npos ? name : name.substr(scopeEnd + 2);
+}
+
+/// A stub's name holds the kernel's mangled one, in which each word follows its length.
+bool namesKernel(const std::string& stub, const std::string& word) {
+    return contains(stub, concat(word.size(), word));
+}
+
+/// A launch stub takes the kernel's parameters, with structs by reference.
+std::string comparableType(std::string type) {
+    std::erase_if(type, [](char character) { return character == '&' || character == ' '; });
+    return type;
 }
 
 } // namespace
@@ -27,7 +46,11 @@ Result<Installed> Breakpoints::insertAtLine(const std::string& file, int line) {
 }
 
 Result<Installed> Breakpoints::insertAtFunction(const std::string& function) {
-    return insert("--function " + mi::quote(function));
+    WG_TRY(installed, insert("--function " + mi::quote(function)));
+    if (!installed.locations.empty() || withoutScope(function) == function)
+        return installed;
+    WG_CHECK(remove(installed.number));
+    return insert("--function " + mi::quote(withoutScope(function)));
 }
 
 Result<Installed> Breakpoints::insert(const std::string& place) {
@@ -95,18 +118,31 @@ Result<bool> Breakpoints::isStandIn(const CodeLocation& location, int askedLine)
 }
 
 Result<Breakpoints::FunctionFacts> Breakpoints::lookUp(const CodeLocation& location) {
+    const auto word = namePattern(location.function);
     WG_TRY(replies, m_channel.runAll({consoleCommand("info scope *" + toHex(location.address)),
-                                      "-symbol-info-functions --name " + mi::quote(namePattern(location.function))}));
+                                      "-symbol-info-functions --name " + mi::quote(word),
+                                      consoleCommand("info symbol " + toHex(location.address))}));
     // nvcc's dummy consists of a variable named ___ and a call of exit.
     FunctionFacts facts{.deviceDummy = contains(replies[0].console, "Symbol ___ is")};
+    std::string ownType;
+    std::set<std::string> stubTypes;
     for (const auto& file : replies[1].results["symbols"]["debug"].items) {
-        if (baseName(file["filename"].text) != baseName(location.file))
-            continue;
         for (const auto& symbol : file["symbols"].items) {
-            if (const int line = symbol["line"].toInt(); line <= location.line)
-                facts.firstLine = std::max(facts.firstLine, line);
+            const int line = symbol["line"].toInt();
+            if (contains(symbol["name"].text, "__device_stub_") && namesKernel(symbol["name"].text, word)) {
+                stubTypes.insert(comparableType(symbol["type"].text));
+            } else if (baseName(file["filename"].text) == baseName(location.file) && facts.firstLine < line &&
+                       line <= location.line) {
+                facts.firstLine = line;
+                ownType = comparableType(symbol["type"].text);
+            }
         }
     }
+    // cuda-gdb switches off most kernels' host wrappers itself, but not those of templates in a namespace, nor any in
+    // an anonymous one. Device code is in sections named ".text.FUNCTION".
+    const bool onHost =
+        contains(replies[2].console, "in section .text") && !contains(replies[2].console, "section .text.");
+    facts.deviceDummy = facts.deviceDummy || (onHost && stubTypes.contains(ownType));
     return facts;
 }
 

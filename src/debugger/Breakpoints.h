@@ -23,6 +23,8 @@ public:
 
     /// Inserts it bare. Given with a condition on device variables, cuda-gdb answers `^done` and inserts nothing.
     Result<Installed> insertAtLine(const std::string& file, int line);
+    /// cuda-gdb finds a kernel template only without its namespace. So a scoped name that it does not know is inserted
+    /// without the scope, and may then bind to functions of other scopes too.
     Result<Installed> insertAtFunction(const std::string& function);
     /// cuda-gdb keeps the condition, and tries it again on each location as the code is loaded.
     Result<Installed> setCondition(BreakpointNumber number, const std::string& condition);
@@ -33,8 +35,8 @@ public:
     Result<std::vector<Installed>> list();
     Status apply(const StopSettings& settings);
 
-    /// Whether a location that is not on the line asked for only stands in for device code that is yet to load:
-    /// it is in the dummy that nvcc compiles for a `__device__` function, or in a later function altogether.
+    /// Whether a location only stands in for device code: it is in what nvcc compiles for the host in place of a kernel
+    /// or a `__device__` function, or in a later function altogether.
     Result<bool> isStandIn(const CodeLocation& location, int askedLine);
 
 private:

@@ -20,6 +20,11 @@ bool mayHoldDeviceCode(std::string_view file) {
     return !file.ends_with(".c") && !file.ends_with(".cc") && !file.ends_with(".cpp") && !file.ends_with(".cxx");
 }
 
+/// Whether a function has the scope that a name such as "maths::scale" gives.
+bool isInScope(const std::string& function, const std::string& name) {
+    return contains(function, name.substr(0, name.find_first_of("<(")));
+}
+
 Breakpoint fromConsole(const Installed& installed) {
     Breakpoint breakpoint{.id = BreakpointId{-static_cast<int>(installed.number)},
                           .kind = BreakpointKind::Console,
@@ -78,8 +83,10 @@ void BreakpointTable::setWanted(const std::vector<Breakpoint>& breakpoints) {
 }
 
 Status BreakpointTable::sync() {
+    if (!m_needsSync)
+        WG_CHECK(publish());
     if (!std::exchange(m_needsSync, false))
-        return publish();
+        return Done{};
     for (const auto number : std::exchange(m_obsolete, {}))
         WG_CHECK(m_debugger.breakpoints().remove(number));
 
@@ -115,7 +122,11 @@ Status BreakpointTable::syncEntry(Entry& entry) {
         return Done{};
 
     WG_TRY(condition, fullCondition(entry.wanted));
-    if (condition != entry.installed->condition) {
+    if (entry.conditionWaits && entry.statusStale)
+        WG_CHECK(assess(entry));
+    entry.conditionWaits = entry.conditionWaits && entry.addresses.empty();
+    if (!entry.conditionWaits && condition != entry.installed->condition) {
+        entry.conditionIsNew = entry.statusStale = true;
         WG_TRY(changed, m_debugger.breakpoints().setCondition(entry.installed->number, condition));
         entry.installed = std::move(changed);
         entry.conditionObjection.clear();
@@ -140,6 +151,7 @@ Status BreakpointTable::install(Entry& entry) {
     WG_TRY(installed, wanted.kind == BreakpointKind::Line ? m_debugger.breakpoints().insertAtLine(file, wanted.line)
                                                           : m_debugger.breakpoints().insertAtFunction(wanted.function));
     entry.installed = installed;
+    entry.conditionWaits = installed.locations.empty();
     update(installed);
     return Done{};
 }
@@ -196,7 +208,9 @@ Status BreakpointTable::adoptConsoleEdits() {
             entry->parked = entry->launchHasPassed = false;
             edited = true;
         }
-        if (const auto condition = fullCondition(entry->wanted); condition && *condition != installed.condition) {
+        const auto condition = entry->conditionWaits ? std::string() : fullCondition(entry->wanted);
+        if (condition && *condition != installed.condition) {
+            entry->conditionWaits = false;
             entry->wanted.threads = {};
             entry->wanted.condition = installed.condition;
             edited = true;
@@ -220,6 +234,7 @@ Status BreakpointTable::publish() {
         if (!std::exchange(entry.statusStale, false))
             continue;
         WG_TRY(status, assess(entry));
+        m_needsSync = m_needsSync || (entry.conditionWaits && !entry.addresses.empty());
         status.hits = entry.status.hits;
         entry.everBound = entry.everBound || status.state != BindState::Waiting;
         if (status == entry.status)
@@ -262,10 +277,15 @@ Result<BreakpointStatus> BreakpointTable::assess(Entry& entry) {
 Result<std::vector<CodeLocation>> BreakpointTable::realLocations(Entry& entry) {
     std::vector<CodeLocation> real;
     for (const auto& location : entry.installed->locations) {
-        const bool slid = entry.wanted.kind == BreakpointKind::Line && location.line != entry.wanted.line;
-        if (slid && location.address != 0 && location.state != CodeLocation::State::Disabled &&
+        const bool byLine = entry.wanted.kind == BreakpointKind::Line;
+        if (!byLine && !contains(entry.installed->place, entry.wanted.function) &&
+            !isInScope(location.function, entry.wanted.function))
+            continue;
+        const bool doubtful =
+            !byLine || location.line != entry.wanted.line || location.state == CodeLocation::State::ConditionInvalid;
+        if (doubtful && location.address != 0 && location.state != CodeLocation::State::Disabled &&
             mayHoldDeviceCode(location.file)) {
-            WG_TRY(standIn, m_debugger.breakpoints().isStandIn(location, entry.wanted.line));
+            WG_TRY(standIn, m_debugger.breakpoints().isStandIn(location, byLine ? entry.wanted.line : location.line));
             if (standIn)
                 continue;
         }

@@ -17,6 +17,10 @@ public:
         std::string refusal;                  ///< Why it could not be installed.
         std::string conditionObjection;
         Sightings sightings;
+        /// cuda-gdb switches off a breakpoint whose first location cannot take its condition, as a kernel's host stub
+        /// cannot. So one that was inserted with no location stays bare until it has really bound.
+        bool conditionWaits = false;
+        bool conditionIsNew = false; ///< Set at the current halt, so cuda-gdb has not tested it there.
         bool everBound = false;
         bool statusStale = true;
         bool awaitsLaunch = false; ///< Every launch halts, until the one that it is limited to.

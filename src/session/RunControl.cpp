@@ -161,6 +161,8 @@ RunControl::Outcome RunControl::handle(const Halt& halt) {
     const bool lingered = std::exchange(m_interruptMayLinger, sent && !interrupted);
     if (!interrupted)
         m_patience = firstPatience;
+    for (auto& entry : m_breakpoints.entries())
+        entry.conditionIsNew = false;
     WG_CHECK(m_breakpoints.sync());
     if (halt.selection.gpu)
         wakeForLaunch(halt.selection.gpu->thread.kernel);
@@ -216,7 +218,7 @@ Result<bool> RunControl::isHit(const BreakpointTable::Entry& entry, const Halt& 
     const bool named = entry.installed->number == halt.breakpoint;
     if (!entry.stopsAt(halt.selection.frame.address))
         return named && !hasPlace(entry.wanted.kind);
-    if (named || entry.installed->condition.empty())
+    if ((named && !entry.conditionIsNew) || entry.installed->condition.empty())
         return true;
     WG_TRY(value, m_debugger.variables().evaluate(asTest(entry.installed->condition)));
     return passed(value);

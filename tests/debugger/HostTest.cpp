@@ -114,6 +114,36 @@ TEST_F(Host, DeviceLinesNeverStopInTheHostCodeTheySlideTo) {
     EXPECT_EQ(driver.hasFinding(FindingCode::DebuggingUnavailable), !hasGpu());
 }
 
+TEST_F(Host, KernelsHostWrappersAreNoPlaceToStop) {
+    if (!QFile::exists(qt(testProgram("stand_ins"))))
+        GTEST_SKIP() << "needs nvcc";
+    const auto scoped = driver.breakAt("space::scoped");
+    const auto byLine = driver.breakAt(
+        concat("stand_ins.cu:", markedLine("tests/programs/stand_ins.cu", "hidden"), " if threadIdx.x == 1"));
+    driver.breakAt("hidden");
+    driver.launch(testProgram("stand_ins"));
+    EXPECT_EQ(driver.line(), markedLine("tests/programs/stand_ins.cu", "overload"));
+    EXPECT_EQ(driver.status(scoped).hits, 0U);
+    EXPECT_NE(driver.status(byLine).state, BindState::Failed);
+}
+
+TEST_F(Host, ConditionsWaitForALibraryThatIsLoadedLate) {
+    if (!QFile::exists(qt(testProgram("library_kernel"))))
+        GTEST_SKIP() << "needs nvcc";
+    const auto place = [](const QString& mark) {
+        return concat("library_kernel.cu:", markedLine("tests/programs/library_kernel.cu", mark));
+    };
+    const auto inKernel = driver.breakAt(place("kernel") + " if me == 5");
+    const auto onHost = driver.breakAt(place("host") + " if number == 3");
+    driver.launch(tour, {"load", testProgram("library_kernel")});
+    EXPECT_EQ(driver.value("number"), "3");
+    EXPECT_EQ(driver.status(onHost).hits, 1U);
+    driver.console("info breakpoints");
+    EXPECT_EQ(driver.status(inKernel).state, BindState::Waiting);
+    EXPECT_TRUE(driver.session().breakpoints().find(inKernel)->enabled);
+    EXPECT_EQ(driver.session().breakpoints().find(inKernel)->condition, "me == 5");
+}
+
 TEST_F(Host, StructsFlattenTheirBasesAndUnions) {
     stopAt("loop");
     std::vector<std::string> members;

@@ -128,6 +128,15 @@ TEST(Replay, HaltThatCudaGdbMissedIsRecovered) {
     EXPECT_THAT(stepsSeenInSecondLaunch(replayer, replayer), testing::ElementsAre("2"));
 }
 
+TEST_P(Scenario, TemplateUnknownToTheHostTakesItsCondition) {
+    Driver driver;
+    driver.breakAt("maths::scale if threadIdx.x == 35", [](Breakpoint& breakpoint) { breakpoint.launch = 2; });
+    driver.launch(program("template_kernel"));
+    EXPECT_EQ(driver.gpu().kernel.name, "maths::scale<float, 2>");
+    EXPECT_EQ(driver.lanes({{"threadIdx.x"}}).size(), 8U);
+    EXPECT_THAT(valuesAtEveryStop(driver, "threadIdx.x * 10 + round"), testing::ElementsAre("352"));
+}
+
 TEST_P(Scenario, ApiErrorStopsOnTheUsersLine) {
     Driver driver;
     driver.session().breakpoints().add({.kind = BreakpointKind::ApiError});

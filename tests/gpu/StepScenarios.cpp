@@ -141,6 +141,14 @@ TEST_P(Scenario, FaultStopsWithAFindingThatBlamesNoThread) {
     EXPECT_THAT(driver.session().findings()[0].message, HasSubstr("may be any of them"));
 }
 
+TEST_P(Scenario, FailedAssertStopsInItsThread) {
+    Driver driver;
+    driver.launch(program("template_kernel"), {"strict"});
+    EXPECT_EQ(driver.line(), lineOf("template_kernel", "assert"));
+    EXPECT_EQ(driver.gpu().thread, (ThreadIdx{13, 0, 0}));
+    EXPECT_TRUE(driver.hasFinding(FindingCode::DeviceAssert));
+}
+
 TEST_P(Scenario, ChildKernelsHaveTheirOwnFocus) {
     Driver driver;
     driver.breakAt(at("nested_launch", "child") + " if parent == 1 && threadIdx.x == 4");

@@ -1,7 +1,8 @@
 // Host code with one of each kind of variable, for the tests to stop in.
-// usage: host_tour [show | ask | spin | crash | exit CODE] [ARGS...]
+// usage: host_tour [show | ask | spin | load LIBRARY | crash | exit CODE] [ARGS...]
 #include <cstdio>
 #include <cstdlib>
+#include <dlfcn.h>
 #include <string_view>
 #include <sys/mman.h>
 #include <thread>
@@ -79,6 +80,10 @@ int main(int argc, char** argv) {
         std::thread helper(spin, false);
         spin(true);    // MARK:call
         helper.join(); // MARK:join
+    } else if (mode == "load") {
+        const auto twice = reinterpret_cast<int (*)(int)>(dlsym(dlopen(argv[2], RTLD_NOW), "twice"));
+        for (int number = 1; number <= 5; ++number)
+            twice(number);
     } else if (mode == "crash") {
         std::abort(); // MARK:crash
     } else {

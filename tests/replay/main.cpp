@@ -80,6 +80,7 @@ std::pair<std::string, std::string> normalised(std::string_view line) {
 std::vector<Exchange> parse(std::istream& recording) {
     std::vector<Exchange> exchanges;
     std::size_t answered = 0;
+    std::optional<std::size_t> mover;
     for (std::string entry; std::getline(recording, entry);) {
         const auto text = std::string_view(entry).substr(entry.find(' ') + 1);
         const auto line = text.substr(2);
@@ -88,11 +89,19 @@ std::vector<Exchange> parse(std::istream& recording) {
             continue;
         }
         const auto record = mi::parseLine(line);
-        auto& owner = exchanges.at(std::min(answered, exchanges.size() - 1));
         const bool isReply = record.kind == mi::RecordKind::Result;
+        // What the running program causes belongs to the command that moved it, whatever was being asked just then.
+        const bool unasked = answered == exchanges.size() || record.kind == mi::RecordKind::Exec ||
+                             record.kind == mi::RecordKind::Notify || record.text.starts_with("[Launch");
+        const auto index = mover && unasked ? *mover : std::min(answered, exchanges.size() - 1);
+        auto& owner = exchanges.at(index);
         owner.lines.emplace_back(isReply ? line.substr(line.find('^')) : line);
         owner.moves = owner.moves || owner.command.starts_with("-exec-") || (isReply && record.text == "running");
         answered += isReply ? 1 : 0;
+        if (line.starts_with("*stopped"))
+            mover.reset();
+        else if (owner.moves && isReply)
+            mover = index;
     }
     Context context;
     for (auto& exchange : exchanges) {
