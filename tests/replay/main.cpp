@@ -80,7 +80,8 @@ std::pair<std::string, std::string> normalised(std::string_view line) {
 std::vector<Exchange> parse(std::istream& recording) {
     std::vector<Exchange> exchanges;
     std::size_t answered = 0;
-    std::optional<std::size_t> mover;
+    std::size_t mover = 0;
+    bool running = false;
     for (std::string entry; std::getline(recording, entry);) {
         const auto text = std::string_view(entry).substr(entry.find(' ') + 1);
         const auto line = text.substr(2);
@@ -93,15 +94,16 @@ std::vector<Exchange> parse(std::istream& recording) {
         // What the running program causes belongs to the command that moved it, whatever was being asked just then.
         const bool unasked = answered == exchanges.size() || record.kind == mi::RecordKind::Exec ||
                              record.kind == mi::RecordKind::Notify || record.text.starts_with("[Launch");
-        const auto index = mover && unasked ? *mover : std::min(answered, exchanges.size() - 1);
+        const auto index = running && unasked ? mover : std::min(answered, exchanges.size() - 1);
         auto& owner = exchanges.at(index);
         owner.lines.emplace_back(isReply ? line.substr(line.find('^')) : line);
         owner.moves = owner.moves || owner.command.starts_with("-exec-") || (isReply && record.text == "running");
         answered += isReply ? 1 : 0;
-        if (line.starts_with("*stopped"))
-            mover.reset();
-        else if (owner.moves && isReply)
+        if (owner.moves && isReply) {
             mover = index;
+            running = true;
+        }
+        running = running && !line.starts_with("*stopped");
     }
     Context context;
     for (auto& exchange : exchanges) {
