@@ -35,7 +35,6 @@ public:
     BreakpointTable(debugger::Debugger& debugger, Listener& listener) : m_debugger(debugger), m_listener(listener) {}
 
     void setWanted(const std::vector<Breakpoint>& breakpoints);
-    bool needsSync() const { return m_needsSync; }
     /// Applies what is wanted. The program must not be running.
     Status sync();
     void noteProgramStarted() { m_programStarted = true; }

@@ -10,7 +10,7 @@ namespace {
 struct Layer {
     QString uses;
     bool portable = false;
-    QString qt; ///< "", "core" or "widgets"
+    bool mayUseQt = false;
 };
 
 /// The table in docs/architecture.md.
@@ -25,9 +25,9 @@ const std::map<QString, Layer> layers{
     {"src/debugger", {"debugger core log os mi"}},
     {"src/session", {"session core log os binary debugger"}},
     {"src/agent", {"agent core log os protocol gpu session"}},
-    {"src/client", {"client core log protocol", true, "core"}},
-    {"src/cli", {"cli core log protocol client", true, "core"}},
-    {"ui", {"core log protocol client models widgets panels dialogs", true, "widgets"}},
+    {"src/client", {"client core log protocol", true, true}},
+    {"src/cli", {"cli core log protocol client", true, true}},
+    {"ui", {"core log protocol client models widgets panels dialogs", true, true}},
 };
 
 QStringList violationsIn(const QString& path, const Layer& layer) {
@@ -38,7 +38,7 @@ QStringList violationsIn(const QString& path, const Layer& layer) {
         const auto header = match.captured(2);
         const bool reachesOut = match.captured(1) == "\"" && header.contains('/') &&
                                 !layer.uses.split(' ').contains(header.section('/', 0, 0));
-        if (reachesOut || (layer.portable && header.contains(posix)) || (layer.qt.isEmpty() && header.startsWith('Q')))
+        if (reachesOut || (layer.portable && header.contains(posix)) || (!layer.mayUseQt && header.startsWith('Q')))
             violations << path + " includes " + header;
     }
     return violations;
