@@ -7,6 +7,17 @@
 #include <QPainter>
 
 namespace warpglass::ui {
+namespace {
+
+/// Eliding lays the text out, which costs as much as drawing it. Most cells plainly fit.
+QString fitted(const QString& text, const QFontMetrics& metrics, int width) {
+    int roughWidth = 0;
+    for (qsizetype index = 0; index < text.size() && roughWidth <= width; ++index)
+        roughWidth += metrics.horizontalAdvance(text[index]) + 1;
+    return roughWidth <= width ? text : metrics.elidedText(text, Qt::ElideRight, width);
+}
+
+} // namespace
 
 void LaneDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
     auto cell = option;
@@ -37,7 +48,7 @@ void LaneDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
         painter->drawText(space, Qt::AlignVCenter, oddity == Oddity::High ? "▲" : "▼");
     space.setLeft(space.left() + (oddity == Oddity::None ? 0 : 15));
     painter->drawText(space, cell.displayAlignment.toInt() | Qt::TextSingleLine,
-                      QFontMetrics(cell.font).elidedText(cell.text, Qt::ElideRight, space.width()));
+                      fitted(cell.text, QFontMetrics(cell.font), space.width()));
     painter->restore();
 }
 
