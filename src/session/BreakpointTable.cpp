@@ -64,13 +64,13 @@ void BreakpointTable::setWanted(const std::vector<Breakpoint>& breakpoints) {
             old.erase(kept);
         }
         if (entry.wanted.launch != wanted.launch) {
-            entry.parked = entry.launchHasPassed = false;
             // cuda-gdb halts only at the launches that are queued after it was told to, so later is too late.
-            entry.awaitsLaunch = wanted.launch && hasPlace(wanted.kind) && !m_programStarted;
+            const bool awaits = wanted.launch && hasPlace(wanted.kind) && !m_programStarted;
+            entry.launchWait = awaits ? LaunchWait::Awaiting : LaunchWait::None;
             entry.countsLate = wanted.launch && m_programStarted && !m_countingSinceStart;
         }
-        if (!wanted.enabled)
-            entry.parked = entry.awaitsLaunch = false;
+        if (!wanted.enabled && entry.awaitsLaunch())
+            entry.launchWait = LaunchWait::None;
         entry.statusStale = entry.statusStale || entry.wanted != wanted;
         entry.wanted = wanted;
         m_entries.push_back(std::move(entry));
@@ -101,7 +101,7 @@ Status BreakpointTable::sync() {
                 WG_CHECK(m_debugger.breakpoints().remove(installed->number));
         }
         settings.announceLaunches |= entry.wanted.launch.has_value();
-        settings.atKernelEntry |= entry.awaitsLaunch;
+        settings.atKernelEntry |= entry.awaitsLaunch();
         if (entry.wanted.enabled) {
             settings.atKernelEntry |= entry.wanted.kind == BreakpointKind::EveryLaunch;
             settings.atApiError |= entry.wanted.kind == BreakpointKind::ApiError;
@@ -205,7 +205,7 @@ Status BreakpointTable::adoptConsoleEdits() {
         }
         if (installed.enabled != entry->isArmed()) {
             entry->wanted.enabled = installed.enabled;
-            entry->parked = entry->launchHasPassed = false;
+            entry->launchWait = entry->awaitsLaunch() ? LaunchWait::Awaiting : LaunchWait::None;
             edited = true;
         }
         const auto condition = entry->conditionWaits ? std::string() : fullCondition(entry->wanted);
@@ -325,19 +325,9 @@ bool BreakpointTable::countHit(Entry& entry) {
     return entry.status.hits >= entry.wanted.firstHit;
 }
 
-void BreakpointTable::park(Entry& entry) {
-    entry.parked = true;
+void BreakpointTable::setLaunchWait(Entry& entry, LaunchWait wait) {
+    entry.launchWait = wait;
     m_needsSync = true;
-}
-
-void BreakpointTable::wake(Entry& entry) {
-    entry.parked = entry.awaitsLaunch = false;
-    m_needsSync = true;
-}
-
-void BreakpointTable::retire(Entry& entry) {
-    entry.launchHasPassed = true;
-    wake(entry);
 }
 
 } // namespace warpglass::session

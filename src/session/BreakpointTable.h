@@ -9,6 +9,14 @@ namespace warpglass::session {
 /// Keeps cuda-gdb's breakpoints in step with those that the user wants, and reports what becomes of each.
 class BreakpointTable {
 public:
+    /// Where a breakpoint stands with the launch that it is limited to.
+    enum class LaunchWait {
+        None,
+        Awaiting, ///< Every launch halts, until that one.
+        Parked,   ///< Awaiting, and switched off meanwhile.
+        Passed,
+    };
+
     struct Entry {
         Breakpoint wanted;
         BreakpointStatus status;
@@ -23,12 +31,13 @@ public:
         bool conditionIsNew = false; ///< Set at the current halt, so cuda-gdb has not tested it there.
         bool everBound = false;
         bool statusStale = true;
-        bool awaitsLaunch = false; ///< Every launch halts, until the one that it is limited to.
-        bool parked = false;       ///< Switched off until the launch that it is limited to.
-        bool countsLate = false;   ///< Its launch limit was set after launches may have gone uncounted.
-        bool launchHasPassed = false;
+        bool countsLate = false; ///< Its launch limit was set after launches may have gone uncounted.
+        LaunchWait launchWait = LaunchWait::None;
 
-        bool isArmed() const { return wanted.enabled && !parked && !launchHasPassed; }
+        bool awaitsLaunch() const { return launchWait == LaunchWait::Awaiting || launchWait == LaunchWait::Parked; }
+        bool isArmed() const {
+            return wanted.enabled && launchWait != LaunchWait::Parked && launchWait != LaunchWait::Passed;
+        }
         bool stopsAt(std::uint64_t address) const;
     };
 
@@ -55,9 +64,7 @@ public:
     bool countHit(Entry& entry);
     /// False when only the user's own console command can have caused a halt at a kernel's entry.
     bool everStoppedAtLaunches() const { return m_everStoppedAtLaunches; }
-    void park(Entry& entry);
-    void wake(Entry& entry);
-    void retire(Entry& entry);
+    void setLaunchWait(Entry& entry, LaunchWait wait);
 
     /// The name to give cuda-gdb for a source file.
     Result<std::string> nameForDebugger(const std::string& file);

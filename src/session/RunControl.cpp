@@ -11,6 +11,7 @@ namespace warpglass::session {
 namespace {
 
 using debugger::Halt;
+using LaunchWait = BreakpointTable::LaunchWait;
 
 const std::optional<Stop> stillRunning;
 
@@ -235,9 +236,9 @@ Result<bool> RunControl::admits(BreakpointTable::Entry& entry) {
             // Left on, it would halt every wave of every other launch. Other kernels may still reach a shared line.
             WG_TRY(kernel, m_debugger.gpu().kernel(selection.gpu->thread.kernel));
             if (ordinal > *limit && entry.addresses.size() == 1 && selection.frame.function == kernel.name)
-                m_breakpoints.retire(entry);
-            else if (entry.awaitsLaunch)
-                m_breakpoints.park(entry);
+                m_breakpoints.setLaunchWait(entry, LaunchWait::Passed);
+            else if (entry.awaitsLaunch())
+                m_breakpoints.setLaunchWait(entry, LaunchWait::Parked);
             return false;
         }
     }
@@ -248,8 +249,8 @@ Result<bool> RunControl::admits(BreakpointTable::Entry& entry) {
 void RunControl::wakeForLaunch(KernelId kernel) {
     for (auto& entry : m_breakpoints.entries()) {
         // A breakpoint whose code is not loaded cannot be in the kernel that has just started.
-        if (entry.awaitsLaunch && !entry.addresses.empty() && m_launches.ordinalOf(kernel) == entry.wanted.launch)
-            m_breakpoints.wake(entry);
+        if (entry.awaitsLaunch() && !entry.addresses.empty() && m_launches.ordinalOf(kernel) == entry.wanted.launch)
+            m_breakpoints.setLaunchWait(entry, LaunchWait::None);
     }
 }
 
