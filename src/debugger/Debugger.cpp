@@ -32,9 +32,6 @@ os::Command commandFor(const Debugger::Setup& setup) {
 
 constexpr std::string_view barrierWarning = "other than the current warp had to be single-stepped";
 
-/// Listing a frame's arguments is half the cost of a focus switch.
-constexpr auto terseFrames = "-gdb-set print frame-arguments presence";
-
 const Commands initialSettings{
     "-gdb-set cuda ptx_cache off", // It would show a register's last known content as the variable's value.
     "-gdb-set mi-async on",
@@ -43,7 +40,7 @@ const Commands initialSettings{
     "-gdb-set debuginfod enabled off",
     "-gdb-set may-call-functions off",
     "-gdb-set mem inaccessible-by-default off",
-    terseFrames,
+    concat("-gdb-set print frame-arguments ", terseFrameArguments),
     "-gdb-set print repeats unlimited",
     consoleCommand("handle SIGPIPE SIGUSR1 SIGUSR2 nostop noprint pass"), // Programs use these in their normal work.
     "-gdb-set print thread-events off",
@@ -64,7 +61,7 @@ Result<std::unique_ptr<Debugger>> Debugger::start(os::EventLoop& loop, Superviso
 Debugger::Debugger(std::unique_ptr<MiChannel> channel, Setup setup)
     : m_channel(std::move(channel)), m_setup(std::move(setup)), m_breakpoints(*m_channel), m_gpu(*m_channel),
       m_threads(*m_channel), m_guard(*m_channel), m_variables(*m_channel, m_threads, m_guard),
-      m_lanes(*m_channel, m_threads, m_guard) {}
+      m_lanes(*m_channel, m_threads, m_guard), m_consoleSettings(*m_channel) {}
 
 Debugger::~Debugger() = default;
 
@@ -146,11 +143,12 @@ void Debugger::interrupt() {
 
 Result<Debugger::ConsoleAnswer> Debugger::console(const std::string& command) {
     WG_CHECK(m_guard.lower());
-    WG_CHECK(m_channel->runAll({"-gdb-set print frame-arguments scalars"}));
+    WG_CHECK(m_consoleSettings.enter());
     WG_TRY(reply, m_channel->runInterruptibly(consoleCommand(command)));
     m_runByConsole = reply.resumed;
-    m_channel->post(terseFrames);
-    m_channel->post("-gdb-set print address on");
+    if (!reply.resumed)
+        WG_CHECK(m_consoleSettings.remember());
+    m_consoleSettings.leave();
     m_gpu.forget();
     return ConsoleAnswer{reply.succeeded, reply.resumed,
                          reply.console + (reply.succeeded ? reply.log : reply.message() + '\n')};

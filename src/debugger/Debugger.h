@@ -3,6 +3,7 @@
 #include "core/Launch.h"
 #include "core/Progress.h"
 #include "debugger/Breakpoints.h"
+#include "debugger/ConsoleSettings.h"
 #include "debugger/GpuState.h"
 #include "debugger/Lanes.h"
 #include "debugger/MemoryGuard.h"
@@ -74,6 +75,7 @@ private:
     MemoryGuard m_guard;
     Variables m_variables;
     Lanes m_lanes;
+    ConsoleSettings m_consoleSettings;
     bool m_runByConsole = false;
     bool m_exitUnexplained = false;
     std::string m_lastComplaint;

@@ -203,6 +203,61 @@ TEST_F(Host, ConsoleCommandsLeaveTheSessionRight) {
     EXPECT_EQ(driver.line(), lineOf("print"));
 }
 
+TEST_F(Host, ConditionsAndPagesSurviveAChangeOfRadix) {
+    stopAt("loop");
+    driver.console("set output-radix 16");
+    EXPECT_EQ(driver.children({"squares", 12, 2}).at(1).value.text, "0xa9");
+
+    // cuda-gdb reports the first breakpoint, which passes its hits, so the agent tests this condition itself.
+    auto passing = *driver.session().breakpoints().find(first);
+    passing.firstHit = 100;
+    driver.session().breakpoints().update(passing);
+    driver.breakAt(at("loop") + " if round == 4");
+    driver.proceed();
+    EXPECT_EQ(driver.value("round"), "0x4");
+}
+
+TEST_F(Host, ConsoleSettingsDoNotSpoilThePanels) {
+    stopAt("loop");
+    const auto shown = [&] {
+        std::vector<std::string> texts{driver.children({"squares", 12, 2}).at(1).value.text};
+        for (const auto* expression : {"squares[12]", "squares", "pixels", "label", "pointer", "alias", "shape"})
+            texts.push_back(driver.value(expression));
+        for (const auto& member : driver.children({"pointer"}))
+            texts.push_back(member.value.text);
+        return texts;
+    };
+    const auto before = shown();
+    for (const auto* setting : {"print pretty on", "print array on", "print array-indexes on", "print elements 2",
+                                "print repeats 2", "print null-stop on", "print address off", "print max-depth 0",
+                                "max-value-size 16", "may-call-functions on", "input-radix 16", "language fortran"}) {
+        driver.console(concat("set ", setting));
+        EXPECT_EQ(shown(), before) << setting;
+    }
+    EXPECT_FALSE(driver.watch("triple(2)").value.wasRead());
+    driver.console("next");
+    driver.console("set language c");
+    EXPECT_EQ(driver.value("squares[12]"), "144");
+    EXPECT_EQ(driver.console("output squares[12]"), "324") << "the console keeps its own radix";
+    EXPECT_THAT(driver.console("show max-value-size"), HasSubstr(" 16 bytes"));
+}
+
+TEST_F(Host, DisabledLaunchLimitLetsLaunchesRun) {
+    const auto limited = driver.breakAt("kernel.cu:3", [](Breakpoint& each) { each.launch = 2; });
+    stopAt("loop");
+    EXPECT_THAT(driver.console("show cuda break_on_launch"), HasSubstr("'application'"));
+    auto disabled = *driver.session().breakpoints().find(limited);
+    disabled.enabled = false;
+    driver.session().breakpoints().update(disabled);
+    EXPECT_THAT(driver.console("show cuda break_on_launch"), HasSubstr("'none'"));
+}
+
+TEST_F(Host, SignalsOfNormalWorkReachTheProgramWithoutAStop) {
+    driver.launch(tour, {"signals"});
+    ASSERT_TRUE(driver.ending());
+    EXPECT_EQ(driver.output(), "caught\ncaught\ncaught\n");
+}
+
 TEST_F(Host, PausesInTheUsersFrameAndListsThreads) {
     startSpinning();
     driver.session().pause();

@@ -1,5 +1,6 @@
 // Host code with one of each kind of variable, for the tests to stop in.
-// usage: host_tour [show | ask | spin | load LIBRARY | crash | exit CODE] [ARGS...]
+// usage: host_tour [show | ask | spin | load LIBRARY | crash | signals | exit CODE] [ARGS...]
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <dlfcn.h>
@@ -8,7 +9,7 @@
 #include <thread>
 #include <unistd.h>
 
-struct Base {
+struct Base { // MARK:struct
     int id = 1;
 };
 
@@ -84,6 +85,11 @@ int main(int argc, char** argv) {
         const auto twice = reinterpret_cast<int (*)(int)>(dlsym(dlopen(argv[2], RTLD_NOW), "twice"));
         for (int number = 1; number <= 5; ++number)
             twice(number);
+    } else if (mode == "signals") {
+        for (const int number : {SIGPIPE, SIGUSR1, SIGUSR2}) {
+            std::signal(number, [](int) { write(STDOUT_FILENO, "caught\n", 7); });
+            std::raise(number);
+        }
     } else if (mode == "crash") {
         std::abort(); // MARK:crash
     } else {

@@ -135,17 +135,31 @@ TEST(HostWindow, ProgramGetsItsConfigurationAndTerminalInput) {
     EXPECT_EQ(window.stateText(), "The program ended with status 0.");
 }
 
+TEST(HostWindow, RunKeepsItsConfiguration) {
+    Window window;
+    stopInLoop(window);
+    EXPECT_FALSE(window.find<QWidget>("configurations")->isEnabled());
+    window.press(Qt::CTRL | Qt::Key_E);
+    for (const char* chooser : {"newConfiguration", "copyConfiguration", "deleteConfiguration"})
+        EXPECT_FALSE(window.find<QWidget>(chooser)->isEnabled()) << chooser;
+    window.enter("arguments", "exit 3");
+    pressAndSettle(window, Qt::Key_F5);
+    EXPECT_EQ(window.valueOf("locals", "round"), "2");
+    pressAndSettle(window, Qt::CTRL | Qt::SHIFT | Qt::Key_F5);
+    EXPECT_EQ(window.stateText(), "The program ended with status 3.");
+}
+
 TEST(HostWindow, QuickSearchOpensSourcesAndFindFindsText) {
     Window window;
     window.main().openFromCommandLine({qt(testProgram("host_tour"))});
     window.settle();
     window.press(Qt::CTRL | Qt::Key_W);
     window.press(Qt::CTRL | Qt::Key_P);
-    window.type("tour:11");
+    window.type("tour:" + QString::number(lineOf("struct")));
     window.settle();
     window.screenshot("quick-open");
     window.press(Qt::Key_Return);
-    EXPECT_EQ(window.source()->cursorLine(), 11);
+    EXPECT_EQ(window.source()->cursorLine(), lineOf("struct"));
     EXPECT_FALSE(window.source()->textCursor().block().layout()->formats().isEmpty()) << "\"struct\" is highlighted";
 
     window.press(Qt::CTRL | Qt::Key_F);

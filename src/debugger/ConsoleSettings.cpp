@@ -1,0 +1,68 @@
+#include "debugger/ConsoleSettings.h"
+
+#include "core/Text.h"
+#include "debugger/MiChannel.h"
+
+#include <array>
+
+namespace warpglass::debugger {
+namespace {
+
+struct Setting {
+    const char* name;
+    const char* ours;
+};
+
+/// The first two decide how the numbers in the others are read.
+constexpr std::array settings{
+    Setting{"language", "auto"},
+    Setting{"input-radix", "0xa"},
+    Setting{"cuda ptx_cache", "off"},
+    Setting{"max-value-size", "65536"},
+    Setting{"may-call-functions", "off"},
+    Setting{"print address", "on"},
+    Setting{"print array", "off"},
+    Setting{"print array-indexes", "off"},
+    Setting{"print characters", "elements"},
+    Setting{"print elements", "200"},
+    Setting{"print frame-arguments", terseFrameArguments},
+    Setting{"print max-depth", "20"},
+    Setting{"print null-stop", "off"},
+    Setting{"print pretty", "off"},
+    Setting{"print repeats", "unlimited"},
+};
+
+std::string setCommand(std::string_view name, std::string_view value) {
+    return concat("-gdb-set ", name, " ", value);
+}
+
+} // namespace
+
+Status ConsoleSettings::enter() {
+    Commands commands;
+    for (auto setting = settings.rbegin(); setting != settings.rend(); ++setting) {
+        if (const auto chosen = m_chosen.find(setting->name); chosen != m_chosen.end())
+            commands.push_back(setCommand(setting->name, chosen->second));
+    }
+    WG_CHECK(m_channel.runAll(commands));
+    return Done{};
+}
+
+Status ConsoleSettings::remember() {
+    Commands commands;
+    for (const auto& setting : settings)
+        commands.push_back(concat("-gdb-show ", setting.name));
+    WG_TRY(replies, m_channel.runAll(commands));
+    for (std::size_t index = 0; index < settings.size(); ++index) {
+        if (replies[index].succeeded && replies[index].results.has("value"))
+            m_chosen[settings[index].name] = replies[index].results["value"].text;
+    }
+    return Done{};
+}
+
+void ConsoleSettings::leave() {
+    for (const auto& setting : settings)
+        m_channel.post(setCommand(setting.name, setting.ours));
+}
+
+} // namespace warpglass::debugger

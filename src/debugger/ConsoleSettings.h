@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/Result.h"
+
+#include <map>
+
+namespace warpglass::debugger {
+
+class MiChannel;
+
+/// Listing a frame's arguments is half the cost of a focus switch.
+inline constexpr auto terseFrameArguments = "presence";
+
+/// Keeps to the console those of cuda-gdb's settings that change what an expression means or how a value is written.
+/// With a user's `set radix 16` in force, for one, our request for element 12 would be answered with element 18.
+class ConsoleSettings {
+public:
+    explicit ConsoleSettings(MiChannel& channel) : m_channel(channel) {}
+
+    /// Call before a console command: puts the user's choices in force.
+    Status enter();
+    /// Call after it, unless it resumed the program: notes what it changed.
+    Status remember();
+    /// Call last: puts ours back. Does not wait, as cuda-gdb reads nothing while a console command runs the program.
+    void leave();
+
+private:
+    MiChannel& m_channel;
+    std::map<std::string, std::string> m_chosen{{"print frame-arguments", "scalars"}};
+};
+
+} // namespace warpglass::debugger
