@@ -3,7 +3,7 @@
 #include "debugger/Toolkit.h"
 #include "support/Driver.h"
 
-#include <QFile>
+#include <QDir>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
@@ -121,6 +121,11 @@ TEST(Cli, ArgumentsPathsAndVariablesStayText) {
     EXPECT_EQ(reportOf(arguments)["output"],
               concat("[", join(hostile, "]\n["), "]\ncwd=", folder.toStdString(), "\nTOUR=[ $HOME\n'x' ]\ntty=1\n"));
     EXPECT_FALSE(QFile::exists(folder + "/ran"));
+}
+
+TEST(Cli, ProgramRunsInTheCallersFolderByDefault) {
+    EXPECT_THAT(reportOf({"run", "--", testProgram("host_tour"), "show"})["output"].get<std::string>(),
+                HasSubstr(concat("cwd=", QDir::currentPath().toStdString(), "\n")));
 }
 
 TEST(Cli, UnusableInputIsStatusTwoWithItsCause) {

@@ -128,6 +128,19 @@ TEST(Replay, HaltThatCudaGdbMissedIsRecovered) {
     EXPECT_THAT(stepsSeenInSecondLaunch(replayer, replayer), testing::ElementsAre("2"));
 }
 
+TEST(Replay, TroubleAtAHaltLeavesTheProgramPaused) {
+    qputenv("WARPGLASS_REPLAY", projectFile("tests/recordings/FaultStopsWithAFindingThatBlamesNoThread.mi.xz").c_str());
+    const auto replayer = testProgram("replay-gdb");
+    const auto refusing = writeFile(freshFolder() + "/cuda-gdb",
+                                    "#!/bin/sh\nsed -u s/-cuda-info-warps/-refused/ | \"$WARPGLASS_REPLAYER\"\n");
+    qputenv("WARPGLASS_REPLAYER", replayer.c_str());
+    QFile::setPermissions(refusing, QFile::ReadOwner | QFile::ExeOwner);
+    Driver driver;
+    driver.launch({{}, {replayer}, "", refusing.toStdString()});
+    EXPECT_THAT(driver.stop().description, HasSubstr("Paused, because of this: cuda-gdb does not list the warp"));
+    EXPECT_EQ(driver.line(), markedLine("samples/cut_pointer.cu", "fault"));
+}
+
 TEST_P(Scenario, TemplateUnknownToTheHostTakesItsCondition) {
     Driver driver;
     driver.breakAt("maths::scale if threadIdx.x == 35", [](Breakpoint& breakpoint) { breakpoint.launch = 2; });
