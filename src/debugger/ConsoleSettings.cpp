@@ -17,9 +17,11 @@ struct Setting {
 constexpr std::array settings{
     Setting{"language", "auto"},
     Setting{"input-radix", "0xa"},
+    Setting{"backtrace limit", "unlimited"},
     Setting{"cuda ptx_cache", "off"},
     Setting{"max-value-size", "65536"},
     Setting{"may-call-functions", "off"},
+    Setting{"mem inaccessible-by-default", "off"},
     Setting{"print address", "on"},
     Setting{"print array", "off"},
     Setting{"print array-indexes", "off"},

@@ -30,6 +30,14 @@ os::Command commandFor(const Debugger::Setup& setup) {
     return command;
 }
 
+/// A shell command would inherit cuda-gdb's input, and wait on it or take our commands from it.
+std::string withoutInput(std::string_view command) {
+    command = trim(command);
+    const auto word = command.substr(0, command.starts_with('!') ? 1 : command.find_first_of(" \t"));
+    const bool isShell = word == "!" || word == "she" || word == "shel" || word == "shell";
+    return isShell ? concat("shell exec </dev/null; ", command.substr(word.size())) : std::string(command);
+}
+
 constexpr std::string_view barrierWarning = "other than the current warp had to be single-stepped";
 
 const Commands initialSettings{
@@ -144,7 +152,7 @@ void Debugger::interrupt() {
 Result<Debugger::ConsoleAnswer> Debugger::console(const std::string& command) {
     WG_CHECK(m_guard.lower());
     WG_CHECK(m_consoleSettings.enter());
-    WG_TRY(reply, m_channel->runInterruptibly(consoleCommand(command)));
+    WG_TRY(reply, m_channel->runInterruptibly(consoleCommand(withoutInput(command))));
     m_runByConsole = reply.resumed;
     if (!reply.resumed)
         WG_CHECK(m_consoleSettings.remember());

@@ -185,6 +185,8 @@ TEST_F(Host, ConsoleCommandsLeaveTheSessionRight) {
     driver.console("set variable total = 100");
     EXPECT_EQ(driver.value("total"), "100");
     EXPECT_THAT(driver.console("nonsense"), HasSubstr("Undefined command"));
+    EXPECT_EQ(driver.console("shell cat; echo one"), "one\n");
+    EXPECT_EQ(driver.console("!cat; echo two"), "two\n");
     EXPECT_THAT(driver.console("attach 1"), HasSubstr("crashes cuda-gdb"));
 
     const auto& breakpoints = driver.session().breakpoints().all();
@@ -225,12 +227,14 @@ TEST_F(Host, ConsoleSettingsDoNotSpoilThePanels) {
             texts.push_back(driver.value(expression));
         for (const auto& member : driver.children({"pointer"}))
             texts.push_back(member.value.text);
+        texts.push_back(concat(driver.snapshot({.stack = true}).stack.size()));
         return texts;
     };
     const auto before = shown();
-    for (const auto* setting : {"print pretty on", "print array on", "print array-indexes on", "print elements 2",
-                                "print repeats 2", "print null-stop on", "print address off", "print max-depth 0",
-                                "max-value-size 16", "may-call-functions on", "input-radix 16", "language fortran"}) {
+    for (const auto* setting :
+         {"print pretty on", "print array on", "print array-indexes on", "print elements 2", "print repeats 2",
+          "print null-stop on", "print address off", "print max-depth 0", "max-value-size 16", "backtrace limit 1",
+          "mem inaccessible-by-default on", "may-call-functions on", "input-radix 16", "language fortran"}) {
         driver.console(concat("set ", setting));
         EXPECT_EQ(shown(), before) << setting;
     }
