@@ -11,6 +11,7 @@ namespace {
 struct Setting {
     const char* name;
     const char* ours;
+    bool setAtStart = false;
 };
 
 /// The first two decide how the numbers in the others are read.
@@ -18,20 +19,22 @@ constexpr std::array settings{
     Setting{"language", "auto"},
     Setting{"input-radix", "0xa"},
     Setting{"backtrace limit", "unlimited"},
-    Setting{"cuda ptx_cache", "off"},
+    // It would show a register's last known content as the variable's value.
+    Setting{.name = "cuda ptx_cache", .ours = "off", .setAtStart = true},
     Setting{"max-value-size", "65536"},
-    Setting{"may-call-functions", "off"},
-    Setting{"mem inaccessible-by-default", "off"},
+    Setting{.name = "may-call-functions", .ours = "off", .setAtStart = true},
+    Setting{.name = "mem inaccessible-by-default", .ours = "off", .setAtStart = true},
     Setting{"print address", "on"},
     Setting{"print array", "off"},
     Setting{"print array-indexes", "off"},
     Setting{"print characters", "elements"},
     Setting{"print elements", "200"},
-    Setting{"print frame-arguments", terseFrameArguments},
+    // Listing a frame's arguments is half the cost of a focus switch.
+    Setting{.name = "print frame-arguments", .ours = "presence", .setAtStart = true},
     Setting{"print max-depth", "20"},
     Setting{"print null-stop", "off"},
     Setting{"print pretty", "off"},
-    Setting{"print repeats", "unlimited"},
+    Setting{.name = "print repeats", .ours = "unlimited", .setAtStart = true},
 };
 
 std::string setCommand(std::string_view name, std::string_view value) {
@@ -39,6 +42,15 @@ std::string setCommand(std::string_view name, std::string_view value) {
 }
 
 } // namespace
+
+Commands ConsoleSettings::startCommands() {
+    Commands commands;
+    for (const auto& setting : settings) {
+        if (setting.setAtStart)
+            commands.push_back(setCommand(setting.name, setting.ours));
+    }
+    return commands;
+}
 
 Status ConsoleSettings::enter() {
     Commands commands;

@@ -3,19 +3,20 @@
 #include "core/Result.h"
 
 #include <map>
+#include <vector>
 
 namespace warpglass::debugger {
 
 class MiChannel;
-
-/// Listing a frame's arguments is half the cost of a focus switch.
-inline constexpr auto terseFrameArguments = "presence";
 
 /// Keeps to the console those of cuda-gdb's settings that change what an expression means or how a value is written.
 /// With a user's `set radix 16` in force, for one, our request for element 12 would be answered with element 18.
 class ConsoleSettings {
 public:
     explicit ConsoleSettings(MiChannel& channel) : m_channel(channel) {}
+
+    /// Sets those of ours that differ from cuda-gdb's defaults. A plain gdb refuses the first command.
+    static std::vector<std::string> startCommands();
 
     /// Call before a console command: puts the user's choices in force.
     Status enter();

@@ -41,15 +41,10 @@ std::string withoutInput(std::string_view command) {
 constexpr std::string_view barrierWarning = "other than the current warp had to be single-stepped";
 
 const Commands initialSettings{
-    "-gdb-set cuda ptx_cache off", // It would show a register's last known content as the variable's value.
     "-gdb-set mi-async on",
     "-gdb-set confirm off",
     "-gdb-set breakpoint pending on",
     "-gdb-set debuginfod enabled off",
-    "-gdb-set may-call-functions off",
-    "-gdb-set mem inaccessible-by-default off",
-    concat("-gdb-set print frame-arguments ", terseFrameArguments),
-    "-gdb-set print repeats unlimited",
     consoleCommand("handle SIGPIPE SIGUSR1 SIGUSR2 nostop noprint pass"), // Programs use these in their normal work.
     "-gdb-set print thread-events off",
 };
@@ -60,7 +55,9 @@ Result<std::unique_ptr<Debugger>> Debugger::start(os::EventLoop& loop, Superviso
     log::info(concat("Starting ", setup.cudaGdb.native(), " ", setup.launch.program));
     WG_TRY(process, os::Process::start(commandFor(setup)));
     auto channel = std::make_unique<MiChannel>(loop, std::move(process), supervisor);
-    WG_TRY(replies, channel->runAll(initialSettings));
+    auto commands = ConsoleSettings::startCommands();
+    commands.insert(commands.end(), initialSettings.begin(), initialSettings.end());
+    WG_TRY(replies, channel->runAll(commands));
     if (!replies[0].succeeded)
         return Error{ErrorKind::Unavailable, concat(setup.cudaGdb.native(), " is not cuda-gdb: it knows no CUDA.")};
     return std::unique_ptr<Debugger>(new Debugger(std::move(channel), std::move(setup)));
