@@ -11,8 +11,10 @@ using client::DebugSession;
 using client::SessionState;
 
 std::string sourceLineOf(const Frame& frame, const std::string& folder) {
-    const client::SourceLocator locator(folder.empty() ? QStringList() : QStringList{qt(folder)});
-    const auto text = client::readSource(locator.locate(qt(frame.file)));
+    auto path = client::SourceLocator().locate(qt(frame.file));
+    if (path.isEmpty() && !folder.empty())
+        path = client::SourceLocator({qt(folder)}).locate(qt(frame.file));
+    const auto text = client::readSource(path);
     return text ? text->section('\n', frame.line - 1, frame.line - 1).trimmed().toStdString() : "";
 }
 
