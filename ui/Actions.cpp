@@ -67,14 +67,14 @@ QAction* Actions::add(QMenu* menu, const char* name, const QString& text, const 
 void Actions::refresh() {
     for (const auto& [action, possible] : m_conditions)
         action->setEnabled(possible());
-    const bool continues = m_session.state() != SessionState::Idle && !m_session.isDump();
+    const bool continues = m_session.isLiveRun();
     (*this)["run"]->setText(continues ? tr("&Continue") : tr("&Start"));
     (*this)["run"]->setToolTip(continues ? tr("Continue to the next warp at a breakpoint (F5)") : tr("Start (F5)"));
 }
 
 void Actions::addFileMenu() {
     auto* menu = m_window.menuBar()->addMenu(tr("&File"));
-    const auto noLiveRun = [this] { return m_session.state() == SessionState::Idle || m_session.isDump(); };
+    const auto noLiveRun = [this] { return !m_session.isLiveRun(); };
     add(
         menu, "newProgram", tr("Debug a &Program…"), Qt::CTRL | Qt::Key_N, [this] { m_launcher.configureNew(); },
         noLiveRun);

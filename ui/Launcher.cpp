@@ -78,7 +78,7 @@ void Launcher::configureNew() {
 
 ConfigurationDialog* Launcher::makeConfigurationDialog() {
     auto* dialog = new ConfigurationDialog(&m_window, m_profile, m_session.connection());
-    if (m_session.state() != client::SessionState::Idle && !m_session.isDump())
+    if (m_session.isLiveRun())
         dialog->holdToCurrent();
     connect(dialog, &QDialog::accepted, this, [this, before = activeLaunch().program] {
         if (const auto program = activeLaunch().program; program != before && !program.empty())

@@ -84,7 +84,7 @@ void MainWindow::addToolBar() {
         for (const auto& configuration : m_profile.settings().configurations)
             configurations->addItem(qt(client::displayName(configuration)));
         configurations->setCurrentIndex(static_cast<int>(m_profile.settings().active));
-        configurations->setEnabled(m_session.state() == SessionState::Idle || m_session.isDump());
+        configurations->setEnabled(!m_session.isLiveRun());
     };
     list();
     connect(&m_profile, &client::Profile::changed, configurations, list);

@@ -42,7 +42,7 @@ public:
 
     dap::VariableInfo describe(const Variable& variable, std::optional<int> frameId) {
         return {.name = variable.name,
-                .value = variable.value.wasRead() ? variable.value.text : concat("<", variable.value.text, ">"),
+                .value = variable.value.markedText(),
                 .type = variable.type,
                 .variablesReference = variable.children > 0 ? add({frameId, variable}) : 0,
                 .indexedVariables =
@@ -92,7 +92,7 @@ Result<dap::ThreadList> threads(Session& session, const dap::Threads& /*request*
         return dap::ThreadList{{{1, "Program"}}};
     WG_TRY(snapshot, session.snapshot({.stack = true, .kernels = true}));
     dap::ThreadList list;
-    if (std::any_of(snapshot.kernels.begin(), snapshot.kernels.end(), [](const Kernel& each) { return each.resident; }))
+    if (anyResident(snapshot.kernels))
         list.threads.push_back({dap::gpuThreadId, "GPU thread in focus"});
     for (const auto& thread : snapshot.hostThreads)
         list.threads.push_back({thread.id, concat("Host thread ", thread.id, " ", thread.name)});
@@ -106,7 +106,7 @@ Result<dap::FrameList> stackTrace(Session& session, const dap::StackTrace& reque
     for (const auto& frame : snapshot.stack) {
         list.stackFrames.push_back(
             {.id = request.threadId * framesPerThread + frame.level,
-             .name = frame.function.empty() ? toHex(frame.address) : frame.function,
+             .name = frame.name(),
              .source = frame.file.empty() ? std::nullopt : std::optional(dap::Source{frame.file}),
              .line = frame.line,
              .column = frame.line > 0 ? 1 : 0});

@@ -10,10 +10,6 @@ namespace {
 
 using Table = std::vector<std::vector<std::string>>;
 
-std::string cellText(const Value& value) {
-    return value.wasRead() ? value.text : concat("<", value.text, ">");
-}
-
 std::string align(const Table& table) {
     constexpr std::size_t widestPadded = 40;
     std::vector<std::size_t> widths(table.front().size());
@@ -36,7 +32,7 @@ std::string stopText(const Stop& stop, const std::string& sourceLine) {
     auto text = concat(stop.description, "\n  ",
                        gpu ? concat(gpu->kernel.name, ", ", describe(gpu->id()))
                            : concat("host thread ", stop.focus.hostThread),
-                       "\n  in ", frame.function.empty() ? toHex(frame.address) : frame.function);
+                       "\n  in ", frame.name());
     if (!frame.file.empty())
         text += concat(" at ", baseName(frame.file), ":", frame.line);
     return concat(text, sourceLine.empty() ? "" : ":  ", sourceLine, "\n");
@@ -46,7 +42,7 @@ std::string valuesText(const Report& report) {
     if (!report.valuesBlock) {
         std::string text;
         for (std::size_t column = 0; column < report.expressions.size(); ++column)
-            text += concat(report.expressions[column], " = ", cellText(report.rows[0].values[column]), "\n");
+            text += concat(report.expressions[column], " = ", report.rows[0].values[column].markedText(), "\n");
         return text;
     }
     Table table{{"block", "thread", "state"}};
@@ -55,7 +51,7 @@ std::string valuesText(const Report& report) {
         const bool exited = row.state == LaneState::Exited;
         table.push_back({toString(*report.valuesBlock), toString(row.thread), std::string(describe(row.state))});
         for (const auto& value : row.values)
-            table.back().push_back(exited ? "-" : cellText(value));
+            table.back().push_back(exited ? "-" : value.markedText());
     }
     return align(table);
 }

@@ -21,6 +21,7 @@ public:
 
     SessionState state() const { return m_state; }
     bool isDump() const { return m_state != SessionState::Idle && !m_launch.dump.empty(); }
+    bool isLiveRun() const { return m_state != SessionState::Idle && !isDump(); }
     bool isLiveStop() const { return m_state == SessionState::Stopped && !isDump(); }
     /// The last launch, also after it has ended.
     const protocol::LaunchRequest& launched() const { return m_launch; }

@@ -3,6 +3,8 @@
 #include "core/Breakpoint.h"
 #include "core/Coordinates.h"
 
+#include <vector>
+
 namespace warpglass {
 
 struct Frame {
@@ -12,6 +14,9 @@ struct Frame {
     int line = 0;
     std::uint64_t address = 0;
     std::string library;
+
+    /// The function, or the address where that is unknown.
+    std::string name() const;
 };
 
 struct Kernel {
@@ -22,6 +27,8 @@ struct Kernel {
     std::string status;
     bool resident = false; ///< Whether any of its threads are on the GPU now.
 };
+
+bool anyResident(const std::vector<Kernel>& kernels);
 
 struct HostThread {
     int id = 0;

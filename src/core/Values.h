@@ -15,6 +15,8 @@ struct Value {
 
     bool operator==(const Value&) const = default;
     bool wasRead() const { return state == ValueState::Read; }
+    /// For plain text, where a reason must not pass for a value: it stands in angle brackets.
+    std::string markedText() const { return wasRead() ? text : '<' + text + '>'; }
 };
 
 enum class VariableShape { Scalar, Pointer, Struct, Array };

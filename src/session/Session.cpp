@@ -258,7 +258,7 @@ Status Session::assign(const std::string& expression, const std::string& value) 
 Status Session::saveDump(const std::string& path) {
     WG_CHECK(requireLiveStop());
     WG_TRY(kernels, m_engine->debugger->gpu().kernels());
-    if (std::none_of(kernels.begin(), kernels.end(), [](const Kernel& kernel) { return kernel.resident; }))
+    if (!anyResident(kernels))
         return badInput("No kernel is on the GPU now, so a GPU dump would hold no threads.");
     m_listener.report({"Writing the dump"});
     return m_engine->debugger->saveDump(os::absolute(path));

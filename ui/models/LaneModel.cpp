@@ -139,7 +139,7 @@ QString LaneModel::plainText(const Row& row, int column) const {
     const auto& value = row.lane.values[expression];
     if (const auto number = row.cells[expression].number; number && std::isnan(*number))
         return "NaN";
-    return value.wasRead() ? qt(value.text) : '<' + qt(value.text) + '>';
+    return qt(value.markedText());
 }
 
 QVariant LaneModel::placeData(const Row& row, int column, int role) const {

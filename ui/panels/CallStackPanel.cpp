@@ -14,7 +14,7 @@ namespace warpglass::ui {
 namespace {
 
 RowsModel::Row rowOf(const Frame& frame, bool focused) {
-    const auto name = frame.function.empty() ? toHex(frame.address) : frame.function;
+    const auto name = frame.name();
     const bool hasSource = !frame.file.empty();
     return {
         .cells = {qt(name), qt(hasSource ? concat(baseName(frame.file), ":", frame.line) : baseName(frame.library))},
@@ -69,8 +69,7 @@ void CallStackPanel::listThreads(const Snapshot& snapshot) {
     m_threads->clear();
     if (focus.gpu)
         m_threads->addItem(tr("GPU: %1").arg(qt(describe(focus.gpu->id()))));
-    else if (std::any_of(snapshot.kernels.begin(), snapshot.kernels.end(),
-                         [](const Kernel& each) { return each.resident; }))
+    else if (anyResident(snapshot.kernels))
         m_threads->addItem(tr("GPU thread"));
     for (const auto& thread : snapshot.hostThreads) {
         m_threads->addItem(qt(concat("Host thread ", thread.id, ": ", thread.name,

@@ -166,7 +166,7 @@ void SourceArea::showFocus() {
     const auto& focus = m_session.focus();
     const auto& frame = focus.frame;
     if (frame.file.empty()) {
-        const auto where = frame.function.empty() ? toHex(frame.address) : frame.function;
+        const auto where = frame.name();
         m_banners->post(Topic::Source,
                         {Banners::Severity::Information,
                          tr("There is no source for %1: it was built without %2.")

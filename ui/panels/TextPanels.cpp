@@ -30,7 +30,7 @@ TerminalPanel::TerminalPanel(DebugSession& session)
     connect(&session, &DebugSession::stateChanged, this, [this, &session] {
         if (session.state() == SessionState::Starting)
             transcript()->reset();
-        input()->setEnabled(session.state() != SessionState::Idle && !session.isDump());
+        input()->setEnabled(session.isLiveRun());
     });
     connect(input(), &HistoryEdit::entered, this,
             [&session](const QString& line) { session.type(line.toStdString() + '\n'); });
