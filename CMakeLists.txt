@@ -15,6 +15,9 @@ include(GNUInstallDirs)
 include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)
 
+if(LINUX)
+  add_subdirectory(kernels)
+endif()
 add_subdirectory(src)
 add_subdirectory(ui)
 

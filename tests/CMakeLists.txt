@@ -14,13 +14,33 @@ set_target_properties(host_tour PROPERTIES CXX_COMPILER_LAUNCHER "")
 warpglass_cuda_program(programs/stand_ins.cu)
 warpglass_cuda_program(programs/library_kernel.cu -shared -Xcompiler -fPIC)
 
+warpglass_cuda_program(programs/runtime_only.cu -rdc=true -lcudadevrt)
+warpglass_cuda_program(programs/shared_line.cu -rdc=true -lcudadevrt)
+warpglass_cuda_variant(launch_tree_optimised ../samples/launch_tree.cu -g -O2 -arch=sm_90 -rdc=true -lcudadevrt)
+warpglass_cuda_variant(nested_launch_cdp1 ../samples/nested_launch.cu -G -arch=sm_80 -rdc=true -lcudadevrt
+                       -DCUDA_FORCE_CDP1_IF_SUPPORTED)
+warpglass_cuda_variant(twin_branches_lines ../samples/twin_branches.cu -O3 -lineinfo -gencode arch=compute_80,code=sm_80
+                       --compress-mode=speed -Xfatbin=-compress-all)
+
+# Stand-ins for NVML and the CUDA driver, each in a folder of its own.
+add_library(stand_in_driver OBJECT standins/Driver.cpp)
+warpglass_own(stand_in_driver)
+target_link_libraries(stand_in_driver PRIVATE warpglass_core)
+function(warpglass_stand_in folder library)
+  add_library(stand_in_${folder} MODULE)
+  target_link_libraries(stand_in_${folder} PRIVATE stand_in_driver warpglass_core)
+  set_target_properties(stand_in_${folder} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder} OUTPUT_NAME ${library} SUFFIX .so.1)
+endfunction()
+warpglass_stand_in(nvml nvidia-ml)
+warpglass_stand_in(cuda cuda)
+
 add_executable(replay-gdb replay/main.cpp)
 warpglass_own(replay-gdb)
 target_link_libraries(replay-gdb PRIVATE warpglass_os warpglass_mi)
 
 warpglass_layer(support USES ui)
 target_include_directories(warpglass_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(warpglass_support PUBLIC Qt6::Test)
+target_link_libraries(warpglass_support PUBLIC Qt6::Test GTest::gmock)
 
 file(GLOB suites CONFIGURE_DEPENDS unit/*.cpp debugger/*.cpp gpu/*.cpp window/*.cpp)
 add_executable(warpglass-tests main.cpp ${suites})
@@ -28,7 +48,7 @@ warpglass_own(warpglass-tests)
 target_compile_options(warpglass-tests PRIVATE -O0)
 target_link_libraries(warpglass-tests PRIVATE warpglass_support warpglass_cli warpglass_session warpglass_gpu
                                               GTest::gmock rapidcheck)
-add_dependencies(warpglass-tests warpglass-agent warpglass-cli host_tour replay-gdb)
+add_dependencies(warpglass-tests warpglass-agent warpglass-cli host_tour replay-gdb stand_in_nvml stand_in_cuda)
 gtest_discover_tests(warpglass-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST
                      DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 

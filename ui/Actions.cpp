@@ -37,6 +37,8 @@ Actions::Actions(const Parts& parts)
     addStepActions(debug);
     debug->addSeparator();
     addBreakpointActions(debug);
+    debug->addSeparator();
+    add(debug, "doctor", tr("Doctor"), Qt::CTRL | Qt::SHIFT | Qt::Key_D, [this] { emit doctorWanted(); });
 
     const auto& all = *this;
     m_sources.setContextActions({all["toggleBreakpoint"], all["editBreakpoint"], all["enableBreakpoint"],

@@ -38,6 +38,7 @@ public:
 
 signals:
     void focusBarWanted();
+    void doctorWanted();
 
 private:
     using Condition = std::function<bool()>;

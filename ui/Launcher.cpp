@@ -33,8 +33,8 @@ Result<QString> unpackSample(const QString& folder) {
 
 } // namespace
 
-Launcher::Launcher(QWidget& window, client::DebugSession& session, client::Profile& profile)
-    : m_window(window), m_session(session), m_profile(profile) {
+Launcher::Launcher(QWidget& window, client::DebugSession& session, client::Profile& profile, client::GpuInventory& gpus)
+    : m_window(window), m_session(session), m_profile(profile), m_gpus(gpus) {
     connect(&session, &client::DebugSession::dumpSaved, this,
             [this](const QString& path) { m_profile.rememberDump(path.toStdString()); });
     connect(&session, &client::DebugSession::stopped, this, [this] {
@@ -77,7 +77,7 @@ void Launcher::configureNew() {
 }
 
 ConfigurationDialog* Launcher::makeConfigurationDialog() {
-    auto* dialog = new ConfigurationDialog(&m_window, m_profile, m_session.connection());
+    auto* dialog = new ConfigurationDialog(&m_window, m_profile, m_gpus);
     if (m_session.isLiveRun())
         dialog->holdToCurrent();
     connect(dialog, &QDialog::accepted, this, [this, before = activeLaunch().program] {
@@ -94,6 +94,24 @@ void Launcher::listSources(QObject* owner,
     m_session.connection().send(
         protocol::ListSources{.launch = activeLaunch(), .cudaGdb = m_profile.settings().cudaGdb}, owner,
         [handler](const Result<protocol::SourceList>& list) { list ? handler(list->files) : handler(list.error()); });
+}
+
+void Launcher::examine(bool selfTest, QObject* owner, const std::function<void(const Result<Checkup>&)>& handler) {
+    protocol::Examine request{
+        {}, activeLaunch(), m_profile.settings().cudaGdb, m_session.breakpoints().all(), selfTest};
+    m_session.connection().send(
+        request, owner, [this, request, owner, handler](const Result<Checkup>& checkup) mutable {
+            if (checkup || checkup.error().kind != ErrorKind::BadInput)
+                return handler(checkup);
+            // The machine is worth checking even when the program is not there.
+            request.launch.program.clear();
+            m_session.connection().send(request, owner, [handler, problem = checkup.error()](Result<Checkup> rest) {
+                if (rest)
+                    rest->add(Subject::Program, Verdict::Fail, problem.message,
+                              "Choose it under File > Configurations.");
+                handler(rest);
+            });
+        });
 }
 
 void Launcher::chooseDump() {

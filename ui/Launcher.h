@@ -5,8 +5,9 @@
 class QWidget;
 
 namespace warpglass::client {
+class GpuInventory;
 class Profile;
-}
+} // namespace warpglass::client
 
 namespace warpglass::ui {
 
@@ -16,7 +17,7 @@ class ConfigurationDialog;
 class Launcher final : public QObject {
     Q_OBJECT
 public:
-    Launcher(QWidget& window, client::DebugSession& session, client::Profile& profile);
+    Launcher(QWidget& window, client::DebugSession& session, client::Profile& profile, client::GpuInventory& gpus);
 
     /// Runs the active configuration; with no program in it yet, asks for one first.
     void start();
@@ -34,6 +35,9 @@ public:
     /// The sources of the session, or with none under way, of the active configuration's program.
     void listSources(QObject* owner, const std::function<void(const Result<std::vector<std::string>>&)>& handler);
 
+    /// Runs the doctor on the active configuration.
+    void examine(bool selfTest, QObject* owner, const std::function<void(const Result<Checkup>&)>& handler);
+
 signals:
     /// A folder that holds the sources of the session that is starting; usually empty.
     void bringsSources(const QString& folder);
@@ -50,6 +54,7 @@ private:
     QWidget& m_window;
     client::DebugSession& m_session;
     client::Profile& m_profile;
+    client::GpuInventory& m_gpus;
 };
 
 } // namespace warpglass::ui

@@ -7,8 +7,11 @@
 #include "models/SourceText.h"
 #include "panels/BreakpointsPanel.h"
 #include "panels/CallStackPanel.h"
+#include "panels/DoctorPage.h"
 #include "panels/FindingsPanel.h"
 #include "panels/FocusBar.h"
+#include "panels/GpusPanel.h"
+#include "panels/GridsPanel.h"
 #include "panels/SourceArea.h"
 #include "panels/SourceTabs.h"
 #include "panels/StatusLine.h"
@@ -30,24 +33,28 @@ using client::DebugSession;
 using client::SessionState;
 
 MainWindow::MainWindow(const QString& agent, const QString& settingsFile)
-    : m_session(agent), m_profile(settingsFile, m_session.breakpoints()), m_inspector(m_session),
-      m_launcher(*this, m_session, m_profile), m_workspace(*this) {
+    : m_session(agent), m_profile(settingsFile, m_session.breakpoints()), m_gpus(m_session.connection()),
+      m_inspector(m_session), m_launcher(*this, m_session, m_profile, m_gpus),
+      m_remedies(m_session, m_profile, m_gpus, m_launcher), m_workspace(*this) {
     followProfile();
     setWindowIcon(icon(Glyph::Application));
     auto* welcome = new WelcomePage(m_profile);
     m_sources = new SourceArea(m_session, m_profile, welcome, new HoverValue(m_inspector, m_profile, this));
     setCentralWidget(m_sources);
-    setStatusBar(new StatusLine(m_session));
+    addStatusLine();
     m_actions = std::make_unique<Actions>(Actions::Parts{*this, m_session, m_profile, m_launcher, *m_sources});
     const auto& actions = *m_actions;
     welcome->addChoice(actions["newProgram"],
                        tr("Choose a program built with nvcc -g -G, set a breakpoint, and press F5."));
     welcome->addChoice(actions["openDump"], tr("Look into a crash or a saved stop. This needs no GPU."));
     welcome->addChoice(actions["openSample"], tr("See a real kernel, stopped with half of each warp in a branch."));
+    welcome->addChoice(actions["doctor"],
+                       tr("Check that this machine can debug kernels, and learn what to do if not."));
     addToolBar();
+    addDoctor();
     addPanels();
     m_actions->finishMenus(m_workspace);
-    postNotices(m_sources->banners(), m_session, m_profile, m_launcher);
+    postNotices(m_sources->banners(), m_session, m_profile, m_launcher, m_remedies);
     followSession();
 
     connect(welcome, &WelcomePage::dumpChosen, &m_launcher, &Launcher::openDump);
@@ -117,14 +124,47 @@ void MainWindow::addPanels() {
     connect(breakpoints, &BreakpointsPanel::placeActivated, m_sources, &SourceArea::showPlace);
     connect(findings, &FindingsPanel::placeActivated, m_sources, &SourceArea::showPlace);
 
+    connect(findings, &FindingsPanel::offerTaken, &m_remedies, &Remedies::apply);
     m_workspace.add(Panel::Locals, "Locals", Qt::ALT | Qt::Key_1, new LocalsPanel(m_inspector, m_profile));
     m_workspace.add(Panel::Watch, "Watch", Qt::ALT | Qt::Key_2, new WatchPanel(m_inspector, m_profile));
     m_workspace.add(Panel::CallStack, "Call Stack", Qt::ALT | Qt::Key_3, new CallStackPanel(m_inspector));
     m_workspace.add(Panel::WarpWatch, "Warp Watch", Qt::ALT | Qt::Key_4, warpWatch);
     m_workspace.add(Panel::Breakpoints, "Breakpoints", Qt::ALT | Qt::Key_5, breakpoints);
+    m_workspace.add(Panel::Grids, "Grids", Qt::ALT | Qt::Key_9, new GridsPanel(m_inspector));
     m_workspace.add(Panel::Findings, "Findings", Qt::ALT | Qt::Key_6, findings);
     m_workspace.add(Panel::Terminal, "Terminal", Qt::ALT | Qt::Key_7, new TerminalPanel(m_session));
     m_workspace.add(Panel::Console, "Console", Qt::ALT | Qt::Key_8, new ConsolePanel(m_session));
+    m_workspace.add(Panel::Gpus, "GPUs", Qt::ALT | Qt::SHIFT | Qt::Key_G,
+                    new GpusPanel(m_gpus, m_profile, actions["doctor"]));
+}
+
+void MainWindow::addStatusLine() {
+    auto* status = new StatusLine(m_session);
+    setStatusBar(status);
+    const auto showGpu = [this, status] { status->showGpu(m_gpus.list(), m_profile.configuration().launch.gpu); };
+    showGpu();
+    connect(&m_gpus, &client::GpuInventory::changed, status, showGpu);
+    connect(&m_profile, &client::Profile::changed, status, showGpu);
+    connect(status, &StatusLine::gpuClicked, this, [this] { m_workspace.reveal(Panel::Gpus); });
+}
+
+void MainWindow::addDoctor() {
+    auto* page = new DoctorPage(std::bind_front(&Launcher::examine, &m_launcher));
+    page->setParent(m_sources);
+    page->hide();
+    const auto open = [this, page] {
+        m_sources->tabs().showPage(page, tr("Doctor"));
+        page->examine();
+    };
+    connect(m_actions.get(), &Actions::doctorWanted, page, open);
+    connect(page, &DoctorPage::offerTaken, &m_remedies, &Remedies::remember);
+    connect(page, &DoctorPage::examined, this, [this](const Checkup& checkup) { m_gpus.adopt(checkup.machine); });
+    // Only once for each cause: host code can be debugged without a GPU, and some do so all day.
+    connect(&m_session, &DebugSession::findingAdded, page,
+            [open, seen = std::set<std::string>()](const Finding& finding) mutable {
+                if (finding.code == FindingCode::DebuggingUnavailable && seen.insert(finding.message).second)
+                    open();
+            });
 }
 
 void MainWindow::followSession() {
@@ -151,6 +191,7 @@ void MainWindow::followSession() {
 void MainWindow::followProfile() {
     if (const auto theme = m_profile.settings().theme; std::exchange(m_theme, theme) != theme)
         applyTheme(theme);
+    m_gpus.follow(m_profile.configuration().launch.env);
     const auto subject =
         baseName(m_session.isDump() ? m_session.launched().dump : m_profile.configuration().launch.program);
     setWindowTitle(subject.empty() ? "Warpglass" : qt(subject) + " — Warpglass");

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "Launcher.h"
+#include "Remedies.h"
 #include "Workspace.h"
+#include "client/GpuInventory.h"
 #include "client/Profile.h"
 #include "panels/Inspector.h"
 
@@ -31,6 +33,8 @@ protected:
 private:
     void addToolBar();
     void addPanels();
+    void addStatusLine();
+    void addDoctor();
     void followSession();
     void followProfile();
     void showMainSource();
@@ -38,8 +42,10 @@ private:
 
     client::DebugSession m_session;
     client::Profile m_profile;
+    client::GpuInventory m_gpus;
     Inspector m_inspector;
     Launcher m_launcher;
+    Remedies m_remedies;
     Workspace m_workspace;
     SourceArea* m_sources = nullptr;
     std::unique_ptr<Actions> m_actions;

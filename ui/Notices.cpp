@@ -1,9 +1,12 @@
 #include "Notices.h"
 
 #include "Launcher.h"
+#include "Remedies.h"
 #include "client/Profile.h"
 #include "client/Strings.h"
 #include "widgets/Banners.h"
+
+#include <algorithm>
 
 namespace warpglass::ui {
 namespace {
@@ -19,10 +22,8 @@ void postRefusals(Banners& banners, DebugSession& session, Launcher& launcher) {
         if (banners.text(Topic::Finding).startsWith(qt(error.message)))
             return;
         Banners::Message message{.text = qt(error.message)};
-        if (session.state() == SessionState::Starting && !session.isDump() && error.kind == ErrorKind::BadInput) {
-            message.actionText = Banners::tr("Edit the Configuration…");
-            message.action = [&launcher] { launcher.configure(); };
-        }
+        if (session.state() == SessionState::Starting && !session.isDump() && error.kind == ErrorKind::BadInput)
+            message.actions = {{Banners::tr("Edit the Configuration…"), [&launcher] { launcher.configure(); }}};
         banners.post(Topic::Refusal, message);
     });
     QObject::connect(&session, &DebugSession::acted, &banners, [&] { banners.dismiss(Topic::Refusal); });
@@ -31,22 +32,38 @@ void postRefusals(Banners& banners, DebugSession& session, Launcher& launcher) {
     });
 }
 
+/// What follows from a graver finding must not hide it.
+int gravity(FindingCode code) {
+    return code == FindingCode::DebuggingUnavailable ? 2 : code == FindingCode::CdpOnDisplayGpu ? 1 : 0;
+}
+
+void postFindings(Banners& banners, DebugSession& session, Remedies& remedies) {
+    QObject::connect(
+        &session, &DebugSession::findingAdded, &banners, [&, toldOfWatchdog = false](const Finding& finding) mutable {
+            const auto isGraver = [&](const Finding& other) { return gravity(other.code) > gravity(finding.code); };
+            // Most desktops have a watchdog. Once said, the Findings panel is place enough for it.
+            if (std::ranges::any_of(session.findings(), isGraver) ||
+                (finding.code == FindingCode::DisplayWatchdog && std::exchange(toldOfWatchdog, true)))
+                return;
+            Banners::Message message{Severity::Warning,
+                                     qt(finding.message + (finding.offers.empty() ? ' ' : '\n') + finding.remedy)};
+            for (const auto& offer : finding.offers)
+                message.actions.push_back({qt(offer.label), [&remedies, offer] { remedies.apply(offer); }});
+            banners.post(Topic::Finding, message);
+        });
+}
+
 } // namespace
 
-void postNotices(Banners& banners, DebugSession& session, client::Profile& profile, Launcher& launcher) {
+void postNotices(Banners& banners, DebugSession& session, client::Profile& profile, Launcher& launcher,
+                 Remedies& remedies) {
     if (!profile.loadProblem().empty())
         banners.post(Topic::Settings, {Severity::Warning, qt(profile.loadProblem())});
     QObject::connect(&profile, &client::Profile::saveFailed, &banners,
                      [&](const QString& message) { banners.post(Topic::Settings, {.text = message}); });
     postRefusals(banners, session, launcher);
 
-    QObject::connect(&session, &DebugSession::findingAdded, &banners, [&](const Finding& finding) {
-        // What follows from there being no GPU must not hide that.
-        const bool overshadowed = finding.code != FindingCode::DebuggingUnavailable &&
-                                  session.findings().front().code == FindingCode::DebuggingUnavailable;
-        if (!overshadowed)
-            banners.post(Topic::Finding, {Severity::Warning, qt(finding.message + ' ' + finding.remedy)});
-    });
+    postFindings(banners, session, remedies);
     QObject::connect(&session, &DebugSession::findingsCleared, &banners, [&] {
         for (const auto topic : {Topic::Finding, Topic::Refusal, Topic::Failure})
             banners.dismiss(topic);
@@ -58,7 +75,7 @@ void postNotices(Banners& banners, DebugSession& session, client::Profile& profi
         banners.post(Topic::Failure,
                      {Severity::Error,
                       qt(*ending.failure) + Banners::tr("\nYour breakpoints, watches and settings are kept."),
-                      Banners::tr("Restart"), [&launcher] { launcher.restart(); }});
+                      {{Banners::tr("Restart"), [&launcher] { launcher.restart(); }}}});
     });
 }
 

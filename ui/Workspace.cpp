@@ -36,11 +36,14 @@ void Workspace::add(Panel panel, const QString& title, const QKeySequence& key, 
         if (auto* view = qobject_cast<StopView*>(widget))
             view->setOnScreen(visible);
     });
-    m_revealActions << m_window.addAction(title, key, dock, [dock, widget] {
-        dock->show();
-        dock->raise();
-        widget->setFocus();
-    });
+    m_revealActions << m_window.addAction(title, key, dock, [this, panel] { reveal(panel); });
+}
+
+void Workspace::reveal(Panel panel) {
+    auto* dock = m_docks.at(panel).widget;
+    dock->show();
+    dock->raise();
+    dock->widget()->setFocus();
 }
 
 void Workspace::raise(Panel panel) {

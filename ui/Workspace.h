@@ -15,7 +15,7 @@ struct Layout;
 
 namespace warpglass::ui {
 
-enum class Panel { Locals, Watch, CallStack, WarpWatch, Breakpoints, Findings, Terminal, Console };
+enum class Panel { Locals, Watch, CallStack, WarpWatch, Breakpoints, Grids, Findings, Terminal, Console, Gpus };
 
 /// Arranges the panels around the source. It is all that knows of docks.
 class Workspace {
@@ -27,6 +27,8 @@ public:
     const QList<QAction*>& revealActions() const { return m_revealActions; }
     /// Brings its tab to the front, unless the user has closed it.
     void raise(Panel panel);
+    /// Opens it too, and gives it the keyboard.
+    void reveal(Panel panel);
     bool isInFront(Panel panel) const;
     void setTitle(Panel panel, const QString& title);
 

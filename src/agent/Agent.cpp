@@ -12,6 +12,7 @@ int Agent::serve() {
     addLifecycleHandlers(router, *this);
     addExecutionHandlers(router, *this);
     addInspectionHandlers(router, *this);
+    addDoctorHandlers(router, *this);
     addEditorHandlers(router, *this);
 
     while (!m_quitting && (m_wire.hasRequest() || !m_wire.isClosed())) {

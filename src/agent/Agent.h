@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agent/Machine.h"
 #include "agent/Reporter.h"
 #include "agent/Router.h"
 #include "session/Session.h"
@@ -15,8 +16,8 @@ public:
 
     Wire& wire() { return m_wire; }
     Reporter& reporter() { return m_reporter; }
-    os::EventLoop& loop() { return m_loop; }
-    session::Session::Context context(const std::string& cudaGdb) { return {m_loop, m_reporter, cudaGdb}; }
+    Machine& machine() { return m_machine; }
+    session::Session::Context context(const std::string& cudaGdb) { return m_machine.context(m_reporter, cudaGdb); }
 
     Result<session::Session*> session();
     Status adopt(std::unique_ptr<session::Session> started);
@@ -38,6 +39,7 @@ private:
     os::EventLoop m_loop;
     Wire m_wire{m_loop};
     Reporter m_reporter{m_wire, m_loop};
+    Machine m_machine{m_loop, m_reporter};
     std::vector<Breakpoint> m_breakpoints;
     std::unique_ptr<session::Session> m_session;
     bool m_quitting = false;
@@ -46,6 +48,7 @@ private:
 void addLifecycleHandlers(Router& router, Agent& agent);
 void addExecutionHandlers(Router& router, Agent& agent);
 void addInspectionHandlers(Router& router, Agent& agent);
+void addDoctorHandlers(Router& router, Agent& agent);
 void addEditorHandlers(Router& router, Agent& agent);
 
 /// Moves the focus to the thread that an editor knows by this id, unless it is there already.

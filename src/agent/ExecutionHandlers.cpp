@@ -35,6 +35,7 @@ void addExecutionHandlers(Router& router, Agent& agent) {
     agent.onSession<Console>(router, console);
     agent.onSession<Input>(
         router, [](Session& session, const auto& request) { return session.type(request.text, request.end); });
+    agent.onSession<DebugAnyway>(router, [](Session& session, const auto&) { return session.debugAnyway(); });
     router.on<ReplaceBreakpoints>([&](const auto& request) { return agent.setBreakpoints(request.breakpoints); });
 }
 

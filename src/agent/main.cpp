@@ -1,5 +1,5 @@
 #include "agent/Agent.h"
-#include "agent/GpuProbe.h"
+#include "agent/SelfTestProgram.h"
 #include "core/Version.h"
 #include "log/Log.h"
 #include "os/Process.h"
@@ -13,6 +13,8 @@ int main(int argc, char** argv) {
         agent::printGpus();
         return 0;
     }
+    if (flag == agent::selfTestFlag)
+        return agent::runSelfTestKernels();
     if (flag == "--version") {
         std::printf("warpglass-agent %s\n", version);
         return 0;

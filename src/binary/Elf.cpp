@@ -1,9 +1,9 @@
 #include "binary/Elf.h"
 
+#include "binary/Bytes.h"
 #include "core/Text.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace warpglass::binary {
 namespace {
@@ -32,17 +32,6 @@ constexpr std::uint32_t nullSection = 0;
 constexpr std::uint32_t sectionWithoutBytes = 8;
 constexpr std::uint16_t extendedIndex = 0xFFFF;
 
-bool fits(std::string_view bytes, std::uint64_t offset, std::uint64_t size) {
-    return offset <= bytes.size() && size <= bytes.size() - offset;
-}
-
-template <typename Header>
-Header readAt(std::string_view bytes, std::uint64_t offset) {
-    Header header{};
-    std::memcpy(&header, bytes.data() + offset, sizeof header);
-    return header;
-}
-
 Error cutShort(std::string_view bytes) {
     return badInput(concat("is cut short or damaged: parts of it lie beyond its ", bytes.size(), " bytes."));
 }
@@ -69,10 +58,8 @@ Result<std::vector<Section>> readSections(std::string_view bytes, const FileHead
         sections[index].bytes = bytes.substr(section.offset, section.size);
     }
     const auto names = sections[namesIndex].bytes;
-    for (std::uint64_t index = 0; index < count; ++index) {
-        const auto name = names.substr(std::min<std::size_t>(headerAt(index).name, names.size()));
-        sections[index].name = name.substr(0, name.find('\0'));
-    }
+    for (std::uint64_t index = 0; index < count; ++index)
+        sections[index].name = textAt(names, headerAt(index).name);
     return sections;
 }
 
@@ -82,6 +69,15 @@ const Section* Elf::find(std::string_view name) const {
     const auto found =
         std::find_if(sections.begin(), sections.end(), [&](const Section& section) { return section.name == name; });
     return found == sections.end() ? nullptr : &*found;
+}
+
+std::string_view Elf::bytesOf(std::string_view name) const {
+    const auto* section = find(name);
+    return section != nullptr ? section->bytes : std::string_view();
+}
+
+bool isElf32(std::string_view bytes) {
+    return bytes.starts_with("\177ELF\1");
 }
 
 bool isElf(std::string_view bytes) {

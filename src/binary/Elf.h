@@ -23,9 +23,12 @@ struct Elf {
     std::vector<Section> sections;
 
     const Section* find(std::string_view name) const;
+    /// Empty when there is no such section.
+    std::string_view bytesOf(std::string_view name) const;
 };
 
 bool isElf(std::string_view bytes);
+bool isElf32(std::string_view bytes);
 
 /// Errors are worded to follow the file's name.
 Result<Elf> readElf(std::string_view bytes);

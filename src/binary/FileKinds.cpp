@@ -1,11 +1,12 @@
 #include "binary/FileKinds.h"
 
 #include "binary/Elf.h"
+#include "binary/Pe.h"
 
 namespace warpglass::binary {
 
 Result<ProgramFacts> checkProgram(std::string_view bytes) {
-    if (bytes.starts_with("MZ"))
+    if (isPe(bytes))
         return badInput("is a Windows program. cuda-gdb debugs Linux programs only: build it on Linux or in WSL 2.");
     if (bytes.starts_with("#!"))
         return badInput("is a script. Choose its interpreter as the program, and give the script as an argument.");
@@ -18,7 +19,15 @@ Result<ProgramFacts> checkProgram(std::string_view bytes) {
         return badInput("is GPU code alone (a cubin). Choose the program that loads it.");
     if (elf.type == Elf::Type::Relocatable || elf.entry == 0)
         return badInput("is a library or an object file. Choose the program that uses it.");
-    return ProgramFacts{.hasDeviceCode = elf.find(".nv_fatbin") != nullptr};
+    ProgramFacts facts{.hasDeviceCode = elf.find(deviceCodeSection) != nullptr,
+                       .linksDeviceCode = elf.find(relocatableCodeSection) != nullptr};
+    for (const auto section : {deviceCodeSection, relocatableCodeSection}) {
+        for (const auto& images : readFatBinaries(elf.bytesOf(section))) {
+            for (const auto& image : images)
+                facts.architectures.insert(image.architecture);
+        }
+    }
+    return facts;
 }
 
 Status checkDump(std::string_view bytes) {

@@ -43,8 +43,25 @@ Command::Command(const QString& agent, Options options) : m_options(std::move(op
 }
 
 void Command::start() {
+    if (m_options.task == Task::Doctor)
+        return examine();
+    if (m_options.grids)
+        m_report.grids.emplace();
     m_session.breakpoints().reset(m_options.breakpoints);
     m_session.launch(m_options.launch);
+}
+
+void Command::examine() {
+    const auto& launch = m_options.launch;
+    m_session.connection().send(
+        protocol::Examine{{}, launch, launch.cudaGdb, m_options.breakpoints, m_options.selfTest}, this,
+        [this](const Result<Checkup>& checkup) {
+            m_report.checkup = checkup ? *checkup : Checkup{};
+            m_report.findings = m_report.checkup->findings;
+            if (!checkup)
+                m_report.error = checkup.error();
+            emit finished();
+        });
 }
 
 void Command::onStop(const Stop& stop) {
@@ -64,6 +81,12 @@ void Command::onStop(const Stop& stop) {
 void Command::inspect() {
     if (const auto target = std::exchange(m_options.focus, std::nullopt))
         return m_session.setFocus(*target);
+    if (std::exchange(m_options.grids, false)) {
+        return m_session.snapshot({.grids = true}, this, [this](const Snapshot& snapshot) {
+            m_report.grids = snapshot.grids;
+            inspect();
+        });
+    }
     if (m_options.watches.empty())
         return m_session.stop();
 

@@ -22,6 +22,7 @@ signals:
     void finished();
 
 private:
+    void examine();
     void onStop(const Stop& stop);
     void inspect();
     void fail(const Error& error);

@@ -1,5 +1,6 @@
 #include "cli/Report.h"
 #include "core/SourcePath.h"
+#include "core/Text.h"
 #include "protocol/Messages.h"
 
 #include <nlohmann/json.hpp>
@@ -65,17 +66,50 @@ Json findingJson(const Finding& finding) {
     return json;
 }
 
+Json gridsJson(const std::vector<Grid>& grids) {
+    auto list = Json::array();
+    for (const auto& [kernel, arguments, unread] : grids) {
+        auto values = Json::array();
+        for (const auto& argument : arguments)
+            values.push_back(
+                {{"name", argument.name}, {argument.value.wasRead() ? "value" : "error", argument.value.text}});
+        list.push_back({{"id", kernel.id},
+                        {"parent", kernel.parent ? Json(*kernel.parent) : Json()},
+                        {"kernel", kernel.name},
+                        {"gridDim", coordinates(kernel.gridDim)},
+                        {"blockDim", coordinates(kernel.blockDim)},
+                        {"state", lowerCase(kernel.status)},
+                        {"resident", kernel.resident},
+                        {"arguments", unread.empty() ? values : Json()}});
+    }
+    return list;
+}
+
+/// In the protocol's own form, but with base names for files as everywhere in this report.
+void addCheckup(Json& json, Checkup checkup) {
+    for (auto& forecast : checkup.breakpoints)
+        forecast.file = baseName(forecast.file);
+    const auto encoded = protocol::encode(checkup);
+    json["gpus"] = encoded->at("machine").at("gpus");
+    json["checks"] = encoded->at("checks");
+    json["breakpoints"] = encoded->at("breakpoints");
+}
+
 } // namespace
 
 std::string asJson(const Report& report) {
     auto findings = Json::array();
     for (const auto& finding : report.findings)
         findings.push_back(findingJson(finding));
-    const Json json{{"stop", report.stop ? stopJson(*report.stop) : Json()},
-                    {"values", valuesJson(report)},
-                    {"findings", findings},
-                    {"output", report.output},
-                    {"exitCode", report.exitCode ? Json(*report.exitCode) : Json()}};
+    Json json{{"stop", report.stop ? stopJson(*report.stop) : Json()},
+              {"values", valuesJson(report)},
+              {"findings", findings},
+              {"output", report.output},
+              {"exitCode", report.exitCode ? Json(*report.exitCode) : Json()}};
+    if (report.grids)
+        json["grids"] = gridsJson(*report.grids);
+    if (report.checkup)
+        addCheckup(json, *report.checkup);
     return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

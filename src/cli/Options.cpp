@@ -46,23 +46,35 @@ void addRepeated(CLI::App& app, const char* name, std::vector<std::string>& valu
 
 void addInspection(CLI::App& app, Typed& typed) {
     app.add_option("--focus", typed.focus, "The block and thread to read in")->type_name("BX,BY,BZ:TX,TY,TZ");
+    app.add_flag("--grids", typed.options.grids, "List the grids on the GPU, each under its parent");
     addRepeated(app, "--watch", typed.options.watches, "EXPR", "An expression to read; may be repeated");
     app.add_option("--scope", typed.scope, "Read in the focused thread (the default), its warp or its block")
         ->type_name("thread|warp|block")
         ->check(CLI::IsMember({"thread", "warp", "block"}).description(""));
 }
 
-void addRun(CLI::App& app, Typed& typed) {
-    auto& run = *app.add_subcommand("run", "Run a program to its first stop, report, and end it");
-    const auto wholeFrom = [](unsigned least) {
-        return CLI::Validator(
-            [least](const std::string& text) {
+CLI::Validator wholeFrom(unsigned least) {
+    return {[least](const std::string& text) {
                 const auto number = parseNumber<unsigned>(text);
                 return number && *number >= least ? "" : concat(text, " is not a whole number from ", least);
             },
-            "");
-    };
-    addRepeated(run, "--break", typed.breakpoints, "SPEC", "FILE:LINE or KERNEL, then optionally: if CONDITION");
+            ""};
+}
+
+void addBreakpoints(CLI::App& app, Typed& typed) {
+    addRepeated(app, "--break", typed.breakpoints, "SPEC", "FILE:LINE or KERNEL, then optionally: if CONDITION");
+}
+
+void addGpuChoice(CLI::App& app, Typed& typed) {
+    addRepeated(app, "--env", typed.environment, "NAME=VALUE", "A variable for the program; may be repeated");
+    app.add_option("--gpu", typed.gpu, "Let the program see only this GPU")->type_name("INDEX")->check(wholeFrom(0));
+    app.add_flag("--debug-anyway", typed.options.launch.debugAnyway,
+                 "Keep kernel breakpoints with dynamic parallelism on a GPU that drives a display");
+}
+
+void addRun(CLI::App& app, Typed& typed) {
+    auto& run = *app.add_subcommand("run", "Run a program to its first stop, report, and end it");
+    addBreakpoints(run, typed);
     run.add_option("--skip", typed.options.skip, "Pass this many stops, one a warp")
         ->type_name("N")
         ->check(wholeFrom(0));
@@ -72,8 +84,7 @@ void addRun(CLI::App& app, Typed& typed) {
     run.add_option("--pause-after", typed.options.pauseAfterSeconds, "Pause a program that has run this long")
         ->type_name("SECONDS");
     run.add_option("--cwd", typed.options.launch.cwd, "The program's working folder")->type_name("DIR");
-    addRepeated(run, "--env", typed.environment, "NAME=VALUE", "A variable for the program; may be repeated");
-    run.add_option("--gpu", typed.gpu, "Let the program see only this GPU")->type_name("INDEX")->check(wholeFrom(0));
+    addGpuChoice(run, typed);
     addInspection(run, typed);
     addCommon(run, typed);
     run.add_option("program", typed.options.launch.program, "After --, the program and its arguments")->type_name("");
@@ -87,6 +98,16 @@ void addCore(CLI::App& app, Typed& typed) {
     addCommon(core, typed);
 }
 
+void addDoctor(CLI::App& app, Typed& typed) {
+    auto& doctor = *app.add_subcommand("doctor", "Check the target, a program and its breakpoints, without running it");
+    doctor.add_option("program", typed.options.launch.program, "The program to check")->type_name("");
+    addBreakpoints(doctor, typed);
+    doctor.add_flag("--self-test", typed.options.selfTest,
+                    "Also stop in a kernel of Warpglass's own, and in its child");
+    addGpuChoice(doctor, typed);
+    addCommon(doctor, typed);
+}
+
 Result<FocusTarget> parseFocus(std::string_view text) {
     const auto halves = split(text, ':');
     const auto block = parseTriple<BlockTag>(halves.front());
@@ -98,6 +119,8 @@ Result<FocusTarget> parseFocus(std::string_view text) {
 
 Result<Options> interpret(Typed typed) {
     auto& options = typed.options;
+    if (!typed.breakpoints.empty() && options.launch.program.empty())
+        return badInput("--break needs a program to look in.");
     for (const auto& spec : typed.breakpoints) {
         WG_TRY(breakpoint, parseBreakpoint(spec));
         breakpoint.launch = typed.launch;
@@ -124,13 +147,14 @@ Result<Options> interpret(Typed typed) {
 }
 
 /// What follows "--" is the program and its arguments, or the dump, and is never read as options.
-Status takeOperands(Options& options, bool running, std::vector<std::string> operands) {
+Status takeOperands(Options& options, std::vector<std::string> operands) {
+    const bool running = options.task != Task::Core;
     auto& subject = running ? options.launch.program : options.launch.dump;
     if (subject.empty() && !operands.empty()) {
         subject = operands.front();
         operands.erase(operands.begin());
     }
-    if (subject.empty())
+    if (subject.empty() && options.task != Task::Doctor)
         return badInput(running ? "run needs a program: warpglass-cli run [OPTIONS] -- PROGRAM [ARGS]"
                                 : "core needs a dump: warpglass-cli core FILE [OPTIONS]");
     if (!running && !operands.empty())
@@ -150,6 +174,7 @@ Result<std::variant<Options, Information>> parseOptions(const std::vector<std::s
     addCommon(app, typed);
     addRun(app, typed);
     addCore(app, typed);
+    addDoctor(app, typed);
 
     const auto separator = std::find(arguments.begin(), arguments.end(), "--");
     try {
@@ -163,10 +188,10 @@ Result<std::variant<Options, Information>> parseOptions(const std::vector<std::s
         return badInput(concat(error.what(), ". See warpglass-cli --help."));
     }
     if (app.get_subcommands().empty())
-        return badInput("Give a command: run or core. See warpglass-cli --help.");
+        return badInput("Give a command: run, core or doctor. See warpglass-cli --help.");
 
-    WG_CHECK(takeOperands(typed.options, app.got_subcommand("run"),
-                          {separator == arguments.end() ? separator : separator + 1, arguments.end()}));
+    typed.options.task = app.got_subcommand("run") ? Task::Run : app.got_subcommand("core") ? Task::Core : Task::Doctor;
+    WG_CHECK(takeOperands(typed.options, {separator == arguments.end() ? separator : separator + 1, arguments.end()}));
     WG_TRY(options, interpret(std::move(typed)));
     return Parsed(std::move(options));
 }

@@ -4,7 +4,10 @@
 
 namespace warpglass::cli {
 
+enum class Task { Run, Core, Doctor };
+
 struct Options {
+    Task task = Task::Run;
     protocol::LaunchRequest launch;
     std::vector<Breakpoint> breakpoints;
     unsigned skip = 0;
@@ -12,6 +15,8 @@ struct Options {
     std::optional<FocusTarget> focus;
     std::vector<std::string> watches;
     LaneScope scope = LaneScope::Thread;
+    bool grids = false;
+    bool selfTest = false;
     std::string sourceFolder;
 };
 

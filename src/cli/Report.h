@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/Finding.h"
+#include "core/Checkup.h"
 #include "core/Values.h"
 
 namespace warpglass::cli {
@@ -11,7 +11,9 @@ struct Report {
     std::string sourceLine;              ///< The text of the line stopped on, where the file was found.
     std::optional<BlockIdx> valuesBlock; ///< Absent when the values are the host's.
     std::vector<std::string> expressions;
-    std::vector<LaneRow> rows; ///< In thread order.
+    std::vector<LaneRow> rows;              ///< In thread order.
+    std::optional<std::vector<Grid>> grids; ///< When they were asked for.
+    std::optional<Checkup> checkup;         ///< From the doctor.
     std::vector<Finding> findings;
     std::string output;
     std::optional<int> exitCode;

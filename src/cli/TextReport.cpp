@@ -1,4 +1,5 @@
 #include "cli/Report.h"
+#include "core/GridTree.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
 #include "protocol/Messages.h"
@@ -56,14 +57,27 @@ std::string valuesText(const Report& report) {
     return align(table);
 }
 
+std::string gridsText(const std::vector<Grid>& grids) {
+    Table table{{"grid", "state", "arguments"}};
+    for (const auto& place : treeOrder(grids))
+        table.push_back(
+            {std::string(2 * static_cast<std::size_t>(place.depth), ' ') + describeLaunch(place.grid->kernel),
+             lowerCase(place.grid->kernel.status), argumentsText(*place.grid)});
+    return align(table);
+}
+
 } // namespace
 
 std::string asText(const Report& report) {
+    if (report.checkup)
+        return report.error ? "" : asReport(*report.checkup);
     std::vector<std::string> parts;
     if (report.stop)
         parts.push_back(stopText(*report.stop, report.sourceLine));
     else if (report.exitCode)
         parts.push_back(concat("The program ended with status ", *report.exitCode, ".\n"));
+    if (report.grids && !report.grids->empty())
+        parts.push_back(gridsText(*report.grids));
     if (!report.rows.empty())
         parts.push_back(valuesText(report));
     for (const auto& finding : report.findings) {

@@ -66,7 +66,7 @@ int conclude(const cli::Report& report, bool json) {
                          [](const QString& text) { print(text.toStdString(), stdout); });
     }
     command.start();
-    if (options.launch.dump.empty())
+    if (options.task == cli::Task::Run)
         forwardInput(command.session());
     QCoreApplication::exec();
     const int status = conclude(command.report(), json);

@@ -54,6 +54,11 @@ void BreakpointList::setStatus(const BreakpointStatus& status) {
     emit changed();
 }
 
+void BreakpointList::forget(BindState state) {
+    if (std::erase_if(m_statuses, [&](const auto& entry) { return entry.second.state == state; }) > 0)
+        emit changed();
+}
+
 void BreakpointList::takeDebuggerEdits(std::vector<Breakpoint> breakpoints) {
     m_breakpoints = std::move(breakpoints);
     emit changed();

@@ -26,6 +26,8 @@ public:
     void reset(std::vector<Breakpoint> breakpoints);
 
     void setStatus(const BreakpointStatus& status);
+    /// Drops the statuses that are in this state.
+    void forget(BindState state);
     void takeDebuggerEdits(std::vector<Breakpoint> breakpoints);
     /// While false, the statuses are those that the last run left.
     bool isRunning() const { return m_running; }

@@ -182,6 +182,14 @@ void DebugSession::pause() {
         m_connection.send(Pause{});
 }
 
+void DebugSession::debugAnyway() {
+    if (!isLiveRun() || std::exchange(m_launch.debugAnyway, true))
+        return;
+    m_connection.send(DebugAnyway{});
+    if (std::erase_if(m_findings, [](const Finding& each) { return each.code == FindingCode::CdpOnDisplayGpu; }) > 0)
+        emit findingsCleared();
+}
+
 void DebugSession::cancelWork() {
     if (m_state == SessionState::Starting)
         stop();

@@ -43,6 +43,8 @@ public:
     void step(StepKind kind);
     void runTo(const std::string& file, int line);
     void pause();
+    /// Brings back the breakpoints that dynamic parallelism on a display GPU has disabled in this run.
+    void debugAnyway();
     /// Calls off whatever is taking long: a start, a run, a read or a console command.
     void cancelWork();
 
@@ -76,6 +78,7 @@ signals:
     /// Something that the user asked for was refused.
     void failed(const warpglass::Error& error);
     void findingAdded(const warpglass::Finding& finding);
+    /// Some or all of them.
     void findingsCleared();
     void progressChanged();
     void programPrinted(const QString& text);

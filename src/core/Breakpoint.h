@@ -37,6 +37,7 @@ enum class BindState {
     Bound,
     Moved, ///< Bound, on another line than the one asked for.
     Failed,
+    Blocked,    ///< Disabled by the rule for dynamic parallelism on a display GPU.
     NeverBound, ///< It was still waiting when the program ended.
 };
 

@@ -184,4 +184,14 @@ SplitCondition splitCondition(std::string_view condition) {
     return split;
 }
 
+std::string withoutParameters(std::string_view signature) {
+    int depth = 0;
+    for (auto at = signature.rfind(')'); at != std::string_view::npos; --at) {
+        depth += signature[at] == ')' ? 1 : signature[at] == '(' ? -1 : 0;
+        if (depth == 0)
+            return std::string(signature.substr(0, at));
+    }
+    return std::string(signature);
+}
+
 } // namespace warpglass

@@ -26,6 +26,9 @@ std::string expandArrayView(std::string_view expression);
 /// Adds brackets unless a postfix operator can follow the expression as it is.
 std::string asOperand(std::string_view expression);
 
+/// "saxpy" from "saxpy(int, float)", also with brackets in a template's arguments.
+std::string withoutParameters(std::string_view signature);
+
 /// A condition holds in a thread when the filter includes it and `rest` is empty or true.
 struct SplitCondition {
     ThreadFilter filter;

@@ -1,17 +1,31 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace warpglass {
 
 enum class FindingCode {
     DebuggingUnavailable,
+    CdpOnDisplayGpu,
+    DisplayWatchdog,
+    NoDeviceDebugInfo,
     BreakpointMoved,
     KernelNeverLaunched,
     LineNotReached,
     DeviceAssert,
     DeviceFault,
     ApiError,
+};
+
+/// A remedy that a front end can apply with one click.
+struct Offer {
+    enum class Kind { UseGpu, DebugAnyway };
+
+    Kind kind = Kind::DebugAnyway;
+    std::string label;
+    std::string gpu; ///< Its UUID.
+    bool operator==(const Offer&) const = default;
 };
 
 /// Something the user should know, with the evidence and what to do about it.
@@ -22,7 +36,7 @@ struct Finding {
     std::string file;
     int line = 0;      ///< The line asked for; 0 for none.
     int boundLine = 0; ///< The line that a moved breakpoint bound to.
-
+    std::vector<Offer> offers;
     bool operator==(const Finding&) const = default;
 };
 

@@ -1,20 +1,53 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace warpglass {
 
+enum class Platform { Linux, Wsl, Windows };
+enum class DriverModel { Unknown, Linux, Wddm, Tcc, Mcdm };
+
+enum class GpuMode {
+    Unknown,
+    Preemption, ///< It drives a display.
+    Headless,
+    Tcc,
+};
+
+/// What could not be found out is empty.
 struct Gpu {
     int index = 0; ///< CUDA's, under the program's `CUDA_VISIBLE_DEVICES`.
     std::string name;
     std::string uuid;
     std::string computeCapability;
+    std::string busId; ///< "0000:3b:00.0"
+    DriverModel driverModel = DriverModel::Unknown;
+    std::optional<bool> drivesDisplay;
+    std::optional<bool> displayAttached; ///< No evidence: NVML says so of headless server GPUs too.
+    std::optional<bool> watchdog;
+    bool tccCapable = false;
+    GpuMode mode = GpuMode::Unknown;
+    std::string evidence; ///< For the mode, as a sentence.
 };
 
 struct GpuList {
     std::vector<Gpu> gpus;
-    std::string problem; ///< Why there are none.
+    std::string problem;     ///< Why CUDA cannot run here. NVML may have listed GPUs all the same.
+    std::vector<Gpu> hidden; ///< In the machine, but not visible to the program.
+    Platform platform = Platform::Linux;
+    std::string driverVersion; ///< "580.95.05"
+    std::string cudaVersion;   ///< The latest that the driver supports.
+
+    /// By CUDA index or UUID. An empty name gives the GPU that CUDA uses unless told otherwise.
+    const Gpu* find(std::string_view name) const;
 };
+
+std::string_view describe(GpuMode mode);
+std::string_view describe(DriverModel model);
+
+/// "GPU 0 (NVIDIA H100)".
+std::string describe(const Gpu& gpu);
 
 } // namespace warpglass

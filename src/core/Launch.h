@@ -15,6 +15,7 @@ struct Launch {
     std::string cwd;
     std::string gpu; ///< A CUDA device index or a UUID; empty for all that the program would see anyway.
 
+    bool debugAnyway = false; ///< Keeps kernel breakpoints with dynamic parallelism on a display GPU.
     bool operator==(const Launch&) const = default;
 };
 

@@ -58,8 +58,8 @@ using Status = Result<Done>;
 /// Returns the error of a `Result` from the calling function.
 #define WG_CHECK(expression)                                                                                           \
     do {                                                                                                               \
-        if (const auto checked = (expression); !checked)                                                               \
-            return checked.error();                                                                                    \
+        if (const auto wgChecked = (expression); !wgChecked)                                                           \
+            return wgChecked.error();                                                                                  \
     } while (false)
 
 /// Declares `name` as the value of a `Result`, or returns its error from the calling function.

@@ -25,9 +25,12 @@ struct Kernel {
     Extent gridDim;
     Extent blockDim;
     std::string status;
-    bool resident = false; ///< Whether any of its threads are on the GPU now.
+    bool resident = false;          ///< Whether any of its threads are on the GPU now.
+    std::optional<KernelId> parent; ///< For a grid that was launched on the GPU.
 };
 
+/// "saxpy<<<65536, 256>>>".
+std::string describeLaunch(const Kernel& kernel);
 bool anyResident(const std::vector<Kernel>& kernels);
 
 struct HostThread {

@@ -49,6 +49,19 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
     return text;
 }
 
+std::string replaceAll(std::string text, std::string_view from, std::string_view to) {
+    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+        text.replace(at, from.size(), to);
+    return text;
+}
+
+std::string lowerCase(std::string_view text) {
+    std::string lower(text);
+    for (char& each : lower)
+        each = each >= 'A' && each <= 'Z' ? static_cast<char>(each - 'A' + 'a') : each;
+    return lower;
+}
+
 bool isIdentifierCharacter(char character) {
     return character == '_' || (character >= '0' && character <= '9') || (character >= 'a' && character <= 'z') ||
            (character >= 'A' && character <= 'Z');
@@ -85,6 +98,15 @@ std::size_t completeUtf8Length(std::string_view bytes) {
 
 std::string counted(std::uint64_t count, std::string_view noun) {
     return concat(count, " ", noun, count == 1 ? "" : "s");
+}
+
+std::string listed(std::vector<std::string> names) {
+    constexpr std::size_t most = 4;
+    if (names.size() < 2)
+        return join(names, "");
+    const auto last = names.size() > most ? concat(names.size() - most + 1, " more") : names.back();
+    names.resize(std::min(names.size(), most) - 1);
+    return concat(join(names, ", "), " and ", last);
 }
 
 } // namespace warpglass

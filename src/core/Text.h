@@ -46,6 +46,9 @@ std::string_view trim(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::string replaceAll(std::string text, std::string_view from, std::string_view to);
+/// Of ASCII letters only.
+std::string lowerCase(std::string_view text);
 bool isIdentifierCharacter(char character);
 bool isIdentifier(std::string_view text);
 
@@ -57,5 +60,8 @@ std::size_t completeUtf8Length(std::string_view bytes);
 
 /// "1 warp", "8 warps".
 std::string counted(std::uint64_t count, std::string_view noun);
+
+/// "a", "a and b", "a, b, c and 4 more".
+std::string listed(std::vector<std::string> names);
 
 } // namespace warpglass

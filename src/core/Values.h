@@ -45,6 +45,13 @@ struct Page {
     std::vector<Variable> variables;
 };
 
+/// One launch of a kernel, with what it was given.
+struct Grid {
+    Kernel kernel;
+    std::vector<Variable> arguments;
+    std::string unread; ///< Why the arguments are not there.
+};
+
 /// Everything that the visible panels want at a stop, so that one round trip serves them all.
 struct SnapshotRequest {
     bool stack = false;
@@ -52,6 +59,7 @@ struct SnapshotRequest {
     bool locals = false;
     std::vector<std::string> watches;
     std::vector<PageRequest> pages;
+    bool grids = false;
 };
 
 struct Snapshot {
@@ -61,6 +69,7 @@ struct Snapshot {
     std::vector<Variable> locals;
     std::vector<Variable> watches;
     std::vector<Page> pages;
+    std::vector<Grid> grids; ///< In the order of their ids.
 };
 
 enum class LaneScope { Thread, Warp, Block };

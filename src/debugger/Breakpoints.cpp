@@ -1,11 +1,10 @@
 #include "debugger/Breakpoints.h"
 
+#include "core/Expression.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
 #include "debugger/Decoders.h"
 #include "debugger/MiChannel.h"
-
-#include <set>
 
 namespace warpglass::debugger {
 namespace {
@@ -83,12 +82,42 @@ Status Breakpoints::setEnabled(BreakpointNumber number, bool enabled) {
     return Done{};
 }
 
+Status Breakpoints::setLocationEnabled(BreakpointNumber number, std::size_t index, bool enabled) {
+    WG_CHECK(m_channel.run(concat(enabled ? "-break-enable " : "-break-disable ", toString(number), ".", index + 1)));
+    return Done{};
+}
+
 Status Breakpoints::remove(BreakpointNumber number) {
     WG_CHECK(m_channel.runAll({"-break-delete " + toString(number)}));
     return Done{};
 }
 
 Result<std::vector<Installed>> Breakpoints::list() {
+    WG_TRY(all, listAll());
+    std::erase_if(all, [this](const Installed& each) { return m_unlisted.contains(each.number); });
+    return all;
+}
+
+Result<std::optional<BreakpointNumber>> Breakpoints::insertUnlisted(const std::string& function) {
+    const auto installed = insert("--function " + mi::quote(function));
+    if (!installed && installed.error().kind != ErrorKind::BadInput)
+        return installed.error();
+    return installed ? std::optional(*m_unlisted.insert(installed->number).first) : std::nullopt;
+}
+
+Result<std::set<std::uint64_t>> Breakpoints::addressesOf(const std::set<BreakpointNumber>& numbers) {
+    WG_TRY(all, listAll());
+    std::set<std::uint64_t> addresses;
+    for (const auto& each : all) {
+        for (const auto& location : each.locations) {
+            if (numbers.contains(each.number))
+                addresses.insert(location.address);
+        }
+    }
+    return addresses;
+}
+
+Result<std::vector<Installed>> Breakpoints::listAll() {
     WG_TRY(reply, m_channel.run("-break-list"));
     std::vector<Installed> all;
     for (const auto& row : tableRows(reply.results))

@@ -3,6 +3,7 @@
 #include "debugger/Types.h"
 
 #include <map>
+#include <set>
 
 namespace warpglass::debugger {
 
@@ -31,8 +32,15 @@ public:
     /// What cuda-gdb objects to in a condition that it marked invalid; empty when it no longer says.
     Result<std::string> explainCondition(BreakpointNumber number, const std::string& condition);
     Status setEnabled(BreakpointNumber number, bool enabled);
+    /// `index` is its place in `Installed::locations`. For a sole location, cuda-gdb switches the whole breakpoint.
+    Status setLocationEnabled(BreakpointNumber number, std::size_t index, bool enabled);
     Status remove(BreakpointNumber number);
     Result<std::vector<Installed>> list();
+
+    /// A breakpoint on a function for our own purposes, which `list` leaves out. Nothing when cuda-gdb refuses it.
+    Result<std::optional<BreakpointNumber>> insertUnlisted(const std::string& function);
+    Result<std::set<std::uint64_t>> addressesOf(const std::set<BreakpointNumber>& numbers);
+
     Status apply(const StopSettings& settings);
 
     /// Whether a location only stands in for device code: it is in what nvcc compiles for the host in place of a kernel
@@ -46,10 +54,12 @@ private:
     };
 
     Result<Installed> insert(const std::string& place);
+    Result<std::vector<Installed>> listAll();
     Result<FunctionFacts> lookUp(const CodeLocation& location);
 
     MiChannel& m_channel;
     StopSettings m_settings;
+    std::set<BreakpointNumber> m_unlisted;
     std::map<std::uint64_t, FunctionFacts> m_functions;
 };
 

@@ -66,7 +66,8 @@ Result<std::unique_ptr<Debugger>> Debugger::start(os::EventLoop& loop, Superviso
 Debugger::Debugger(std::unique_ptr<MiChannel> channel, Setup setup)
     : m_channel(std::move(channel)), m_setup(std::move(setup)), m_breakpoints(*m_channel), m_gpu(*m_channel),
       m_threads(*m_channel), m_guard(*m_channel), m_variables(*m_channel, m_threads, m_guard),
-      m_lanes(*m_channel, m_threads, m_guard), m_consoleSettings(*m_channel) {}
+      m_lanes(*m_channel, m_threads, m_guard), m_consoleSettings(*m_channel), m_modules(*m_channel),
+      m_linked(*m_channel, m_breakpoints, m_setup.scratch) {}
 
 Debugger::~Debugger() = default;
 
@@ -76,9 +77,11 @@ Status Debugger::run(const std::string& terminal) {
     // The # makes a comment of the command line that cuda-gdb appends.
     WG_CHECK(m_channel->run(concat("-gdb-set exec-wrapper /bin/sh ", script.native(), " #")));
     WG_CHECK(m_channel->run("-inferior-tty-set " + terminal));
+    WG_CHECK(m_linked.watch(m_setup.launch.program));
     WG_TRY(replies, m_channel->runAll({"-exec-run"}));
     if (!replies[0].succeeded)
         return failure(concat("The program could not be started: ", trim(replies[0].log + replies[0].message())));
+    m_running = true;
     return Done{};
 }
 
@@ -133,6 +136,7 @@ Status Debugger::step(StepKind kind) {
 Status Debugger::move(const std::string& command) {
     WG_CHECK(m_guard.lower());
     WG_CHECK(m_channel->run(command));
+    m_running = true;
     m_gpu.forget();
     return Done{};
 }
@@ -150,7 +154,7 @@ Result<Debugger::ConsoleAnswer> Debugger::console(const std::string& command) {
     WG_CHECK(m_guard.lower());
     WG_CHECK(m_consoleSettings.enter());
     WG_TRY(reply, m_channel->runInterruptibly(consoleCommand(withoutInput(command))));
-    m_runByConsole = reply.resumed;
+    m_running = m_runByConsole = reply.resumed;
     if (!reply.resumed)
         WG_CHECK(m_consoleSettings.remember());
     m_consoleSettings.leave();
@@ -213,7 +217,7 @@ std::optional<Event> Debugger::explainExit() {
 
 std::optional<Event> Debugger::decodeStop(const mi::Value& results) {
     m_haltDue.reset();
-    m_runByConsole = m_exitUnexplained = false;
+    m_running = m_runByConsole = m_exitUnexplained = false;
     m_gpu.forget();
     const auto said = std::exchange(m_saidWhileRunning, {});
     if (const auto exit = decodeExit(results))

@@ -6,7 +6,9 @@
 #include "debugger/ConsoleSettings.h"
 #include "debugger/GpuState.h"
 #include "debugger/Lanes.h"
+#include "debugger/LinkedModules.h"
 #include "debugger/MemoryGuard.h"
+#include "debugger/Modules.h"
 #include "debugger/Threads.h"
 #include "debugger/Variables.h"
 #include "os/EventLoop.h"
@@ -40,6 +42,8 @@ public:
     Result<Halt> openDump(const os::Path& dump);
     Status saveDump(const os::Path& destination);
 
+    /// Call at each halt at a breakpoint, for those that were set to make up for the toolkit's faults.
+    Status serveHooks(const Halt& halt) { return m_linked.repairAt(halt, m_guard.processId()); }
     Status resume();
     Status step(StepKind kind);
     /// Returns at once; a `Halt` follows.
@@ -49,6 +53,8 @@ public:
     Result<ConsoleAnswer> console(const std::string& command);
     Result<std::vector<std::string>> sourceFiles();
 
+    /// As of the last event taken.
+    bool isRunning() const { return m_running; }
     std::optional<Event> takeEvent();
     /// Set once cuda-gdb has gone.
     std::optional<Error> loss();
@@ -57,6 +63,7 @@ public:
     GpuState& gpu() { return m_gpu; }
     Threads& threads() { return m_threads; }
     Variables& variables() { return m_variables; }
+    Modules& modules() { return m_modules; }
     Lanes& lanes() { return m_lanes; }
 
 private:
@@ -76,6 +83,9 @@ private:
     Variables m_variables;
     Lanes m_lanes;
     ConsoleSettings m_consoleSettings;
+    Modules m_modules;
+    LinkedModules m_linked;
+    bool m_running = false;
     bool m_runByConsole = false;
     bool m_exitUnexplained = false;
     std::string m_lastComplaint;

@@ -1,5 +1,6 @@
 #include "debugger/Decoders.h"
 
+#include "core/Expression.h"
 #include "core/Text.h"
 #include "os/Process.h"
 
@@ -124,6 +125,7 @@ std::optional<KernelLaunched> decodeLaunch(std::string_view consoleLine) {
 Kernel decodeKernel(const mi::Value& row) {
     // The invocation reads `saxpy(,args=[{name="n",…}])`: a piece of MI inside a string.
     const std::string_view invocation = row["invocation"].text;
+    const auto parent = parseNumber<std::int64_t>(row["parent"].text);
     const auto arguments = invocation.find("(,args=");
     return {.id = KernelId{parseNumber<std::int64_t>(row["kernel"].text).value_or(0)},
             .name = arguments == std::string_view::npos ? withoutParameters(invocation)
@@ -131,7 +133,8 @@ Kernel decodeKernel(const mi::Value& row) {
             .gridDim = parseTriple<ExtentTag>(row["gridDim"].text).value_or(Extent{1, 1, 1}),
             .blockDim = parseTriple<ExtentTag>(row["blockDim"].text).value_or(Extent{1, 1, 1}),
             .status = row["status"].text,
-            .resident = row["sms_mask"].text.find_first_not_of("0x") != std::string::npos};
+            .resident = row["sms_mask"].text.find_first_not_of("0x") != std::string::npos,
+            .parent = parent ? std::optional(KernelId{*parent}) : std::nullopt};
 }
 
 const std::vector<mi::Value>& tableRows(const mi::Value& results) {
@@ -171,16 +174,6 @@ SpacedType decodeType(std::string_view text) {
     if (result.space == "generic")
         result.space.clear();
     return result;
-}
-
-std::string withoutParameters(std::string_view signature) {
-    int depth = 0;
-    for (auto at = signature.rfind(')'); at != std::string_view::npos; --at) {
-        depth += signature[at] == ')' ? 1 : signature[at] == '(' ? -1 : 0;
-        if (depth == 0)
-            return std::string(signature.substr(0, at));
-    }
-    return std::string(signature);
 }
 
 } // namespace warpglass::debugger

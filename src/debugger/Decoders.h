@@ -34,7 +34,4 @@ struct SpacedType {
 /// Splits "const @generic float * @parameter" into the C type and the space that the value itself is in.
 SpacedType decodeType(std::string_view text);
 
-/// "saxpy" from "saxpy(int, float)", also with brackets in a template's arguments.
-std::string withoutParameters(std::string_view signature);
-
 } // namespace warpglass::debugger

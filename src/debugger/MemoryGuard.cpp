@@ -12,8 +12,8 @@ Status MemoryGuard::raise() {
     // The driver reserves addresses in units of 2 MiB. Smaller ranges are the guard pages of stacks and libraries.
     constexpr std::uint64_t smallestReservation = std::uint64_t{2} << 20U;
     Commands commands;
-    for (const auto& range : os::reservedRanges(m_processId)) {
-        if (range.end - range.start >= smallestReservation)
+    for (const auto& range : os::mappingsOf(m_processId)) {
+        if (range.isReserved && range.end - range.start >= smallestReservation)
             commands.push_back(consoleCommand(concat("mem ", toHex(range.start), " ", toHex(range.end), " wo")));
     }
     WG_CHECK(m_channel.runAll(commands));

@@ -17,6 +17,8 @@ public:
     explicit MemoryGuard(MiChannel& channel) : m_channel(channel) {}
 
     void setProcess(int processId) { m_processId = processId; }
+    int processId() const { return m_processId; }
+
     /// Call before reading values. It costs nothing when the guard is up already.
     Status raise();
     /// Call before the program runs, as its mappings may change.

@@ -1,7 +1,9 @@
 #include "debugger/Toolkit.h"
 
 #include "core/Text.h"
-#include "os/Process.h"
+#include "os/Capture.h"
+
+#include <set>
 
 namespace warpglass::debugger {
 namespace {
@@ -16,6 +18,8 @@ std::vector<os::Path> toolkits() {
     std::vector<os::Path> roots{os::environmentValue("CUDA_HOME"), os::environmentValue("CUDA_PATH"), "/usr/local/cuda",
                                 "/opt/cuda"};
     std::erase_if(roots, [](const os::Path& root) { return root.empty(); });
+    for (auto& versioned : os::entriesOf("/usr/local", "cuda-"))
+        roots.push_back(std::move(versioned));
     for (auto& fetched : fetchedToolkits())
         roots.push_back(std::move(fetched));
     return roots;
@@ -23,20 +27,46 @@ std::vector<os::Path> toolkits() {
 
 } // namespace
 
-Result<os::Path> findCudaGdb(const std::string& named) {
+Result<std::vector<os::Path>> findCudaGdbs(const std::string& named) {
     if (!named.empty()) {
         const auto path = contains(named, "/") ? os::absolute(named) : os::findOnPath(named).value_or(os::Path());
         if (os::isExecutableFile(path))
-            return path;
+            return std::vector{path};
         return Error{ErrorKind::Unavailable, concat("cuda-gdb was not found: ", named, " is not an executable file.")};
     }
-    if (auto onPath = os::findOnPath("cuda-gdb"))
-        return *onPath;
-    for (const auto& root : toolkits()) {
-        if (auto candidate = root / "bin/cuda-gdb"; os::isExecutableFile(candidate))
-            return candidate;
+    std::vector<os::Path> found;
+    std::set<os::Path> seen;
+    const auto searchPath = toolSearchPath({});
+    for (const auto folder : split(searchPath, ':')) {
+        auto path = os::Path(folder) / "cuda-gdb";
+        if (path.is_absolute() && os::isExecutableFile(path) && seen.insert(os::resolved(path)).second)
+            found.push_back(std::move(path));
     }
-    return Error{ErrorKind::Unavailable, "cuda-gdb was not found on PATH, nor in CUDA_HOME or /usr/local/cuda."};
+    if (found.empty())
+        return Error{ErrorKind::Unavailable, "cuda-gdb was not found on PATH, nor in CUDA_HOME or /usr/local/cuda."};
+    return found;
+}
+
+Result<std::vector<CudaGdb>> askVersions(os::EventLoop& loop, Supervisor& supervisor,
+                                         const std::vector<os::Path>& paths) {
+    constexpr std::size_t longestTrouble = 200;
+    std::vector<os::Command> commands;
+    for (const auto& path : paths)
+        commands.push_back({{path, "--version"}});
+    WG_TRY(answers, os::capture(loop, supervisor, commands, std::chrono::seconds(20)));
+    std::vector<CudaGdb> debuggers;
+    for (const auto& [output, timedOut] : answers) {
+        // Not the first line, which the toolkit's wrapper script prints. Earlier releases word it otherwise.
+        auto& debugger = debuggers.emplace_back(CudaGdb{paths[debuggers.size()]});
+        for (const char* lead : {"(R) cuda-gdb ", "CUDA Toolkit ", "CUDA Debugger\n"}) {
+            if (!debugger.version)
+                debugger.version = parseRelease(between(output, lead, "\n").value_or(""));
+        }
+        if (!debugger.version)
+            debugger.trouble =
+                trim(output).empty() ? "nothing." : output.substr(0, std::min(output.find('\n'), longestTrouble));
+    }
+    return debuggers;
 }
 
 std::string toolSearchPath(const os::Path& cudaGdb) {

@@ -215,6 +215,24 @@ Status Variables::collectMembers(const std::string& object, const std::string& p
     return Done{};
 }
 
+Result<std::optional<std::vector<Variable>>> Variables::kernelArguments(WarpSlot slot, unsigned lane) {
+    // The table of kernels has arguments only for the grids that have had the focus, and none of their structs.
+    WG_CHECK(m_guard.raise());
+    auto commands = m_threads.restoreCommands();
+    commands.insert(commands.begin(), {Threads::switchCommand(slot, lane), "-stack-list-arguments --all-values",
+                                       consoleCommand("info line *$pc")});
+    WG_TRY(replies, m_channel.runAll(commands));
+    // "Line 9 of "a.cu" starts at address 0x7ffddb7cf700 <_Z4fillPi> and ends at 0x7ffddb7cfa10 <_Z4fillPi+784>."
+    const auto& frames = replies[1].results["stack-args"].items;
+    const auto lineStart = between(replies[2].console, "starts at address", "and ends").value_or("+");
+    if (!replies[0].succeeded || frames.empty() || (frames.size() == 1 && !contains(lineStart, "+")))
+        return std::optional<std::vector<Variable>>();
+    std::vector<Variable> arguments;
+    for (const auto& argument : frames.back()["args"].items)
+        arguments.push_back({.name = argument["name"].text, .value = decodeValue(argument["value"].text)});
+    return std::optional(std::move(arguments));
+}
+
 Result<Value> Variables::evaluate(const std::string& expression) {
     WG_CHECK(m_guard.raise());
     WG_TRY(replies, m_channel.runAll({evaluateCommand(expression)}));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Values.h"
+#include "debugger/Types.h"
 
 namespace warpglass::mi {
 struct Value;
@@ -27,6 +28,9 @@ public:
     /// A bad expression is no error: its variable says what is wrong.
     Result<std::vector<Variable>> describe(const std::vector<std::string>& expressions);
     Result<std::vector<Variable>> children(const PageRequest& page);
+    /// What the kernel's parameters hold in one lane, with no expressions. The selection is put back.
+    /// Nothing while the lane is in the kernel's prologue, which is still copying them to their places.
+    Result<std::optional<std::vector<Variable>>> kernelArguments(WarpSlot slot, unsigned lane);
     Result<Value> evaluate(const std::string& expression);
     Status assign(const std::string& expression, const std::string& value);
 

@@ -1,7 +1,7 @@
 #include "gpu/CudaDriver.h"
 
 #include "core/Text.h"
-#include "gpu/SharedLibrary.h"
+#include "gpu/Modes.h"
 
 #include <array>
 
@@ -9,6 +9,8 @@ namespace warpglass::gpu {
 namespace {
 
 constexpr int noDevice = 100;
+constexpr int kernelExecTimeout = 17;
+constexpr int tccDriver = 35;
 constexpr int computeCapabilityMajor = 75;
 constexpr int computeCapabilityMinor = 76;
 
@@ -27,40 +29,61 @@ std::string uuidOf(const SharedLibrary& driver, int device) {
     return uuid;
 }
 
-int attribute(const SharedLibrary& driver, int device, int which) {
+std::optional<int> attribute(const SharedLibrary& driver, int device, int which) {
     int value = 0;
-    driver.call("cuDeviceGetAttribute", &value, which, device);
-    return value;
+    return driver.call("cuDeviceGetAttribute", &value, which, device) == 0 ? std::optional(value) : std::nullopt;
+}
+
+std::string textOf(const SharedLibrary& driver, const char* function, int device) {
+    std::array<char, 256> text{};
+    driver.call(function, text.data(), static_cast<int>(text.size() - 1), device);
+    return text.data();
+}
+
+Gpu describeDevice(const SharedLibrary& driver, int device) {
+    Gpu gpu{.name = textOf(driver, "cuDeviceGetName", device),
+            .uuid = uuidOf(driver, device),
+            .computeCapability = toString(Release{attribute(driver, device, computeCapabilityMajor).value_or(0),
+                                                  attribute(driver, device, computeCapabilityMinor).value_or(0)}),
+            .busId = normalBusId(textOf(driver, "cuDeviceGetPCIBusId", device)),
+            .driverModel = attribute(driver, device, tccDriver) == 1 ? DriverModel::Tcc : DriverModel::Unknown};
+    if (const auto timeout = attribute(driver, device, kernelExecTimeout))
+        gpu.watchdog = *timeout != 0;
+    return gpu;
 }
 
 } // namespace
 
-GpuList listCudaGpus() {
-    const SharedLibrary driver("libcuda.so.1", "nvcuda.dll");
-    if (!driver)
-        return {.problem = "No NVIDIA driver is installed: the CUDA driver library cannot be loaded."};
-    const int status = driver.call("cuInit", 0U);
-    if (status != 0 && status != noDevice) {
-        const char* name = "an unknown error";
-        driver.call("cuGetErrorName", status, &name);
-        return {.problem = concat("The NVIDIA driver does not start: it reports ", name ? name : "an error", ".")};
-    }
+SharedLibrary loadCudaDriver() {
+    return {"libcuda.so.1", "nvcuda.dll"};
+}
 
+std::string errorName(const SharedLibrary& driver, int status) {
+    const char* name = nullptr;
+    driver.call("cuGetErrorName", status, &name);
+    return name != nullptr ? name : concat("error ", status);
+}
+
+CudaView listCudaGpus() {
+    const auto driver = loadCudaDriver();
+    if (!driver)
+        return {{.problem = "No NVIDIA driver is installed: the CUDA driver library cannot be loaded."}};
     GpuList list;
+    if (int version = 0; driver.call("cuDriverGetVersion", &version) == 0)
+        list.cudaVersion = toString(cudaRelease(version));
+    if (const int status = driver.call("cuInit", 0U); status != 0 && status != noDevice) {
+        list.problem = concat("The NVIDIA driver does not start: it reports ", errorName(driver, status), ".");
+        return {list};
+    }
     int count = 0;
     driver.call("cuDeviceGetCount", &count);
     for (int index = 0; index < count; ++index) {
-        int device = 0;
-        std::array<char, 256> name{};
-        driver.call("cuDeviceGet", &device, index);
-        driver.call("cuDeviceGetName", name.data(), static_cast<int>(name.size() - 1), device);
-        list.gpus.push_back({index, name.data(), uuidOf(driver, device),
-                             concat(attribute(driver, device, computeCapabilityMajor), ".",
-                                    attribute(driver, device, computeCapabilityMinor))});
+        if (int device = 0; driver.call("cuDeviceGet", &device, index) == 0)
+            list.gpus.push_back(describeDevice(driver, device));
     }
     if (list.gpus.empty())
         list.problem = "The NVIDIA driver finds no GPU, or CUDA_VISIBLE_DEVICES hides them all.";
-    return list;
+    return {list, true};
 }
 
 } // namespace warpglass::gpu

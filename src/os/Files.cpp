@@ -5,8 +5,10 @@
 #include "os/FileDescriptor.h"
 #include "os/Process.h"
 
+#include <algorithm>
 #include <fcntl.h>
 #include <fstream>
+#include <sstream>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -113,6 +115,13 @@ Status writeFile(const Path& path, std::string_view bytes) {
     return Done{};
 }
 
+Status writeInto(const Path& path, std::uint64_t offset, std::string_view bytes) {
+    const FileDescriptor file(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!file || ::lseek(file.number(), static_cast<off_t>(offset), SEEK_SET) < 0 || !writeAll(file.number(), bytes))
+        return failure(concat("Cannot write ", path.native(), ": ", lastError(), "."));
+    return Done{};
+}
+
 FileDescriptor openForAppending(const Path& path) {
     return FileDescriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR));
 }
@@ -134,9 +143,31 @@ void remove(const Path& path) {
     ::unlink(path.c_str());
 }
 
-std::optional<Path> findOnPath(std::string_view name) {
-    const auto folders = environmentValue("PATH");
-    for (const auto folder : split(folders, ':')) {
+std::string readFile(const Path& path) {
+    std::ostringstream text;
+    text << std::ifstream(path).rdbuf();
+    return text.str();
+}
+
+std::vector<Path> entriesOf(const Path& folder, std::string_view prefix) {
+    std::vector<Path> entries;
+    std::error_code error;
+    for (std::filesystem::directory_iterator walk(folder, error), end; !error && walk != end; walk.increment(error)) {
+        if (walk->path().filename().native().starts_with(prefix))
+            entries.push_back(walk->path());
+    }
+    std::sort(entries.begin(), entries.end());
+    return entries;
+}
+
+Path resolved(const Path& path) {
+    std::error_code error;
+    auto real = std::filesystem::canonical(path, error);
+    return error ? path : real;
+}
+
+std::optional<Path> findOnPath(std::string_view name, const std::string& searchPath) {
+    for (const auto folder : split(searchPath, ':')) {
         if (Path candidate = Path(folder) / name; candidate.is_absolute() && isExecutableFile(candidate))
             return candidate;
     }
@@ -153,17 +184,22 @@ Path userFolder(const char* variable, std::string_view fallback) {
     return named.starts_with('/') ? Path(named) : Path(environmentValue("HOME") + "/") / fallback;
 }
 
-std::vector<AddressRange> reservedRanges(int processId) {
-    std::vector<AddressRange> ranges;
-    std::ifstream maps(concat("/proc/", processId, "/maps"));
-    for (std::string line; std::getline(maps, line);) {
+std::vector<Mapping> parseMappings(std::string_view maps) {
+    std::vector<Mapping> mappings;
+    for (const auto line : split(maps, '\n')) {
         const auto fields = split(line, ' ');
-        const auto ends = split(fields[0], '-');
-        const bool anonymous = fields.size() > 4 && fields[4] == "0";
-        if (anonymous && fields[1] == "---p" && ends.size() == 2)
-            ranges.push_back({parseHex(ends[0]).value_or(0), parseHex(ends[1]).value_or(0)});
+        const auto ends = split(line.substr(0, line.find(' ')), '-');
+        if (fields.size() > 4 && ends.size() == 2)
+            mappings.push_back({parseHex(ends[0]).value_or(0), parseHex(ends[1]).value_or(0),
+                                parseHex(fields[2]).value_or(0),
+                                std::string(line.substr(std::min(line.find('/'), line.size()))),
+                                fields[4] == "0" && fields[1] == "---p"});
     }
-    return ranges;
+    return mappings;
+}
+
+std::vector<Mapping> mappingsOf(int processId) {
+    return parseMappings(readFile(concat("/proc/", processId, "/maps")));
 }
 
 } // namespace warpglass::os

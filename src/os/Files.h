@@ -2,6 +2,7 @@
 
 #include "core/Result.h"
 #include "os/FileDescriptor.h"
+#include "os/Process.h"
 
 #include <cstdint>
 #include <filesystem>
@@ -54,23 +55,36 @@ bool isFolder(const Path& path);
 bool isExecutableFile(const Path& path);
 Path absolute(const Path& path);
 Status writeFile(const Path& path, std::string_view bytes);
+/// Overwrites a part of a file.
+Status writeInto(const Path& path, std::uint64_t offset, std::string_view bytes);
 FileDescriptor openForAppending(const Path& path);
 /// Makes or replaces a symbolic link.
 Status link(const Path& target, const Path& name);
 Status rename(const Path& from, const Path& to);
 void remove(const Path& path);
-std::optional<Path> findOnPath(std::string_view name);
+/// For files that cannot be mapped, or that may shrink meanwhile. Empty when it cannot be read.
+std::string readFile(const Path& path);
+/// The entries whose names begin so, sorted.
+std::vector<Path> entriesOf(const Path& folder, std::string_view prefix = {});
+/// With every link followed.
+Path resolved(const Path& path);
+
+std::optional<Path> findOnPath(std::string_view name, const std::string& searchPath = environmentValue("PATH"));
 Path ownExecutable();
 
 /// The folder that an XDG variable names, or `fallback` under the home folder.
 Path userFolder(const char* variable, std::string_view fallback);
 
-struct AddressRange {
+struct Mapping {
     std::uint64_t start = 0;
     std::uint64_t end = 0;
+    std::uint64_t offset = 0;
+    std::string path;
+    bool isReserved = false; ///< It has no file, and may not be touched. CUDA keeps device memory in such ranges.
 };
 
-/// The address ranges that a process has reserved and may not touch. CUDA keeps device memory in such ranges.
-std::vector<AddressRange> reservedRanges(int processId);
+/// Takes the text of /proc/PID/maps.
+std::vector<Mapping> parseMappings(std::string_view maps);
+std::vector<Mapping> mappingsOf(int processId);
 
 } // namespace warpglass::os

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/Finding.h"
-#include "core/Gpu.h"
+#include "core/Checkup.h"
 #include "core/Launch.h"
 #include "core/Progress.h"
 #include "core/Values.h"
@@ -14,11 +13,22 @@ WG_NAMES(ErrorKind, {BadInput, "badInput"}, {WrongState, "notStopped"}, {Unavail
          {Failed, "failed"}, {Cancelled, "cancelled"});
 WG_NAMES(BreakpointKind, {Line, "line"}, {Function, "function"}, {EveryLaunch, "everyLaunch"}, {ApiError, "apiError"},
          {Console, "console"});
-WG_NAMES(BindState, {Waiting, "waiting"}, {Bound, "bound"}, {Moved, "moved"}, {Failed, "failed"},
+WG_NAMES(BindState, {Waiting, "waiting"}, {Bound, "bound"}, {Moved, "moved"}, {Failed, "failed"}, {Blocked, "blocked"},
          {NeverBound, "neverBound"});
-WG_NAMES(FindingCode, {DebuggingUnavailable, "debugging-unavailable"}, {BreakpointMoved, "breakpoint-moved"},
-         {KernelNeverLaunched, "kernel-never-launched"}, {LineNotReached, "line-not-reached"},
-         {DeviceAssert, "device-assert"}, {DeviceFault, "device-fault"}, {ApiError, "api-error"});
+WG_NAMES(FindingCode, {DebuggingUnavailable, "debugging-unavailable"}, {CdpOnDisplayGpu, "cdp-on-display-gpu"},
+         {DisplayWatchdog, "display-watchdog"}, {NoDeviceDebugInfo, "no-device-debug-info"},
+         {BreakpointMoved, "breakpoint-moved"}, {KernelNeverLaunched, "kernel-never-launched"},
+         {LineNotReached, "line-not-reached"}, {DeviceAssert, "device-assert"}, {DeviceFault, "device-fault"},
+         {ApiError, "api-error"});
+WG_NAMES(Offer::Kind, {UseGpu, "useGpu"}, {DebugAnyway, "debugAnyway"});
+WG_NAMES(Platform, {Linux, "linux"}, {Wsl, "wsl"}, {Windows, "windows"});
+WG_NAMES(DriverModel, {Unknown, "unknown"}, {Linux, "linux"}, {Wddm, "wddm"}, {Tcc, "tcc"}, {Mcdm, "mcdm"});
+WG_NAMES(GpuMode, {Unknown, "unknown"}, {Preemption, "preemption"}, {Headless, "headless"}, {Tcc, "tcc"});
+WG_NAMES(Verdict, {Pass, "pass"}, {Note, "note"}, {Warning, "warning"}, {Fail, "fail"});
+WG_NAMES(Subject, {Driver, "driver"}, {Gpu, "gpu"}, {Watchdog, "watchdog"}, {CudaGdb, "cuda-gdb"}, {Toolkit, "toolkit"},
+         {Ptrace, "ptrace"}, {Wsl, "wsl"}, {Program, "program"}, {DebugInfo, "debug-info"}, {Ptx, "ptx"},
+         {GpuCode, "gpu-code"}, {DynamicParallelism, "dynamic-parallelism"}, {Breakpoint, "breakpoint"},
+         {SelfTest, "self-test"});
 WG_NAMES(LaneState, {Active, "active"}, {Inactive, "inactive"}, {Exited, "exited"});
 WG_NAMES(Direction, {Next, "next"}, {Previous, "previous"});
 WG_NAMES(StopReason, {Breakpoint, "breakpoint"}, {Step, "step"}, {Paused, "paused"}, {Fault, "fault"},
@@ -32,9 +42,10 @@ WG_FIELDS(Range, first, last);
 WG_FIELDS(ThreadFilter, block, thread);
 WG_FIELDS(Breakpoint, id, kind, file, line, function, enabled, threads, condition, launch, firstHit);
 WG_FIELDS(BreakpointStatus, id, state, file, line, reason, hits);
-WG_FIELDS(Finding, code, message, remedy, file, line, boundLine);
+WG_FIELDS(Offer, kind, label, gpu);
+WG_FIELDS(Finding, code, message, remedy, file, line, boundLine, offers);
 WG_FIELDS(Frame, level, function, file, line, address, library);
-WG_FIELDS(Kernel, id, name, gridDim, blockDim, status, resident);
+WG_FIELDS(Kernel, id, name, gridDim, blockDim, status, resident, parent);
 WG_FIELDS(HostThread, id, name, function);
 WG_FIELDS(GpuFocus, kernel, block, thread, activeLanes, liveLanes, state);
 WG_FIELDS(Focus, gpu, hostThread, frame);
@@ -45,13 +56,18 @@ WG_FIELDS(Value, state, text);
 WG_FIELDS(Variable, name, expression, type, space, value, shape, children);
 WG_FIELDS(PageRequest, expression, start, count);
 WG_FIELDS(Page, request, variables);
-WG_FIELDS(SnapshotRequest, stack, kernels, locals, watches, pages);
-WG_FIELDS(Snapshot, stack, hostThreads, kernels, locals, watches, pages);
+WG_FIELDS(Grid, kernel, arguments, unread);
+WG_FIELDS(SnapshotRequest, stack, kernels, locals, watches, pages, grids);
+WG_FIELDS(Snapshot, stack, hostThreads, kernels, locals, watches, pages, grids);
 WG_FIELDS(LanesRequest, expressions, scope, whole);
 WG_FIELDS(LaneRow, thread, position, state, file, line, values);
-WG_FIELDS(Launch, program, args, env, cwd, gpu);
+WG_FIELDS(Launch, program, args, env, cwd, gpu, debugAnyway);
 WG_FIELDS(Progress, text, percent);
-WG_FIELDS(Gpu, index, name, uuid, computeCapability);
-WG_FIELDS(GpuList, gpus, problem);
+WG_FIELDS(Gpu, index, name, uuid, computeCapability, busId, driverModel, drivesDisplay, displayAttached, watchdog,
+          tccCapable, mode, evidence);
+WG_FIELDS(GpuList, gpus, problem, hidden, platform, driverVersion, cudaVersion);
+WG_FIELDS(Check, subject, verdict, text, remedy, offers);
+WG_FIELDS(Forecast, place, state, file, line, function, onDevice, onHost, reason);
+WG_FIELDS(Checkup, checks, findings, breakpoints, machine, home);
 
 } // namespace warpglass::protocol

@@ -6,7 +6,7 @@ namespace warpglass::protocol {
 
 WG_NAMES(OutputCategory, {Program, "stdout"}, {Debugger, "console"});
 
-WG_FIELDS(LaunchRequest, program, args, env, cwd, gpu, dump, cudaGdb, echoInput);
+WG_FIELDS(LaunchRequest, program, args, env, cwd, gpu, debugAnyway, dump, cudaGdb, echoInput);
 WG_FIELDS(Cancel, requestId);
 WG_FIELDS(Continue, threadId);
 WG_FIELDS(Next, threadId);
@@ -23,6 +23,7 @@ WG_FIELDS(SaveDump, path);
 WG_FIELDS(SourceList, files);
 WG_FIELDS(ListSources, launch, cudaGdb);
 WG_FIELDS(ListGpus, env);
+WG_FIELDS(Examine, launch, cudaGdb, breakpoints, selfTest);
 WG_FIELDS(StoppedEvent, reason, description, threadId, allThreadsStopped, stop);
 WG_FIELDS(ContinuedEvent, threadId, allThreadsContinued);
 WG_FIELDS(OutputEvent, category, output);
@@ -73,6 +74,9 @@ WG_MESSAGE(ListSources);
 WG_MESSAGE(SourceList);
 WG_MESSAGE(ListGpus);
 WG_MESSAGE(GpuList);
+WG_MESSAGE(Examine);
+WG_MESSAGE(Checkup);
+WG_MESSAGE(DebugAnyway);
 WG_MESSAGE(StoppedEvent);
 WG_MESSAGE(ContinuedEvent);
 WG_MESSAGE(TerminatedEvent);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/Finding.h"
-#include "core/Gpu.h"
+#include "core/Checkup.h"
 #include "core/Launch.h"
 #include "core/Progress.h"
 #include "core/Values.h"
@@ -142,6 +141,19 @@ struct ListSources : Request<SourceList> {
 struct ListGpus : Request<GpuList> {
     static constexpr auto name = "warpglass/gpus";
     std::map<std::string, std::string> env;
+};
+
+/// Runs the doctor. With no program, it checks the machine alone.
+struct Examine : Request<Checkup> {
+    static constexpr auto name = "warpglass/doctor";
+    Launch launch;
+    std::string cudaGdb;
+    std::vector<Breakpoint> breakpoints;
+    bool selfTest = false;
+};
+
+struct DebugAnyway : Request<Empty> {
+    static constexpr auto name = "warpglass/debugAnyway";
 };
 
 struct StoppedEvent {

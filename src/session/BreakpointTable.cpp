@@ -111,7 +111,9 @@ Status BreakpointTable::sync() {
     if (!m_programStarted)
         m_countingSinceStart = settings.announceLaunches;
     WG_CHECK(m_debugger.breakpoints().apply(settings));
-    return publish();
+    m_barsChanged = false;
+    WG_CHECK(publish());
+    return m_barsChanged ? sync() : Done{};
 }
 
 Status BreakpointTable::syncEntry(Entry& entry) {
@@ -134,6 +136,20 @@ Status BreakpointTable::syncEntry(Entry& entry) {
     if (entry.isArmed() != entry.installed->enabled) {
         WG_CHECK(m_debugger.breakpoints().setEnabled(entry.installed->number, entry.isArmed()));
         entry.installed->enabled = entry.isArmed();
+    }
+    return switchBarred(entry);
+}
+
+/// For a breakpoint that has other locations too, such as the host's in a `__host__ __device__` function.
+Status BreakpointTable::switchBarred(Entry& entry) {
+    auto& locations = entry.installed->locations;
+    for (std::size_t index = 0; index < locations.size() && locations.size() > 1; ++index) {
+        const auto address = locations[index].address;
+        const bool off = !entry.blocked && entry.barred.contains(address);
+        if (off ? !entry.switchedOff.insert(address).second : entry.switchedOff.erase(address) == 0)
+            continue;
+        WG_CHECK(m_debugger.breakpoints().setLocationEnabled(entry.installed->number, index, !off));
+        locations[index].state = CodeLocation::State::Enabled;
     }
     return Done{};
 }
@@ -169,7 +185,8 @@ Result<std::string> BreakpointTable::nameForDebugger(const std::string& file) {
     for (const auto& source : *m_sources) {
         if (source == path)
             return path;
-        if (baseName(source) == baseName(path) && !os::exists(source))
+        // A copy stands for its original, while another file of the same name does not.
+        if (baseName(source) == baseName(path) && (!os::exists(source) || os::readFile(source) == os::readFile(path)))
             moved.push_back(source);
     }
     return recordedName(path, moved);
@@ -181,7 +198,9 @@ void BreakpointTable::update(const Installed& installed) {
         return;
     entry->installed = installed;
     entry->statusStale = true;
-    for (const auto& location : installed.locations) {
+    for (auto& location : entry->installed->locations) {
+        if (entry->switchedOff.contains(location.address))
+            location.state = CodeLocation::State::Enabled;
         entry->sightings.hostStub |= location.state == CodeLocation::State::Disabled;
         // Once the program runs, only device code has lines but no address.
         entry->sightings.deviceCode |= m_programStarted && location.address == 0 && location.line > 0;
@@ -242,19 +261,33 @@ Status BreakpointTable::publish() {
         entry.status = status;
         m_listener.breakpointChanged(status);
         if (status.state == BindState::Moved)
-            m_listener.found(movedFinding(entry.wanted, status));
+            m_listener.found(explain::movedFinding(entry.wanted, status.line));
     }
     return Done{};
+}
+
+void BreakpointTable::reassess() {
+    for (auto& entry : m_entries)
+        entry.statusStale = true;
 }
 
 Result<BreakpointStatus> BreakpointTable::assess(Entry& entry) {
     entry.addresses.clear();
     if (!entry.refusal.empty())
         return BreakpointStatus{.id = entry.wanted.id, .state = BindState::Failed, .reason = entry.refusal};
+    if (entry.wanted.kind == BreakpointKind::EveryLaunch && !m_guard.reason().empty())
+        return BreakpointStatus{
+            .id = entry.wanted.id, .state = BindState::Blocked, .reason = "A launch passes when " + m_guard.reason()};
     if (!hasPlace(entry.wanted.kind) || !entry.installed)
         return BreakpointStatus{.id = entry.wanted.id, .state = BindState::Bound};
 
     WG_TRY(locations, realLocations(entry));
+    WG_TRY(decided, takeBarred(entry, locations));
+    if (!decided)
+        return entry.status;
+    if (entry.blocked)
+        return BreakpointStatus{
+            .id = entry.wanted.id, .state = BindState::Blocked, .reason = "Disabled, as " + m_guard.reason()};
     for (const auto& location : locations) {
         if (location.state == CodeLocation::State::Enabled && location.address != 0)
             entry.addresses.push_back(location.address);
@@ -268,6 +301,8 @@ Result<BreakpointStatus> BreakpointTable::assess(Entry& entry) {
         }
         if (!entry.conditionObjection.empty())
             status.reason = "The condition cannot be used there: " + entry.conditionObjection;
+    } else if (!entry.barred.empty()) {
+        status.reason = "Disabled where " + m_guard.reason();
     } else if (status.state == BindState::Bound && entry.countsLate) {
         status.reason = "Launches are counted from when the limit was set. Restart to count from the beginning.";
     }
@@ -294,11 +329,39 @@ Result<std::vector<CodeLocation>> BreakpointTable::realLocations(Entry& entry) {
     return real;
 }
 
+/// Moves the barred ones out of `locations`. False when that cannot be decided until the program halts.
+Result<bool> BreakpointTable::takeBarred(Entry& entry, std::vector<CodeLocation>& locations) {
+    std::set<std::uint64_t> barred;
+    bool anyAllowed = false;
+    for (const auto& location : locations) {
+        if (location.address == 0 || location.state == CodeLocation::State::Disabled)
+            continue;
+        const auto ruling = m_guard.ruleOn(location.address, location.function);
+        if (!ruling || *ruling == CdpGuard::Ruling::NeedsHalt) {
+            entry.statusStale = m_wantsHalt = true;
+            return ruling ? Result<bool>(false) : ruling.error();
+        }
+        if (*ruling == CdpGuard::Ruling::Barred)
+            barred.insert(location.address);
+        else
+            anyAllowed = true;
+    }
+    std::erase_if(locations, [&](const CodeLocation& location) { return barred.contains(location.address); });
+    const bool blocked = !anyAllowed && (!barred.empty() || m_guard.isForetold(entry.wanted));
+    if (blocked != entry.blocked || (!blocked && barred != entry.barred)) {
+        m_needsSync = m_barsChanged = true;
+        m_wantsHalt = m_wantsHalt || m_debugger.isRunning();
+    }
+    entry.blocked = blocked;
+    entry.barred = std::move(barred);
+    return true;
+}
+
 void BreakpointTable::reportNeverBound() {
     for (auto& entry : m_entries) {
         if (entry.everBound || !entry.wanted.enabled)
             continue;
-        const auto finding = neverBoundFinding(entry.wanted, entry.sightings);
+        const auto finding = explain::neverBoundFinding(entry.wanted, entry.sightings);
         entry.status = {.id = entry.wanted.id, .state = BindState::NeverBound, .reason = finding.message};
         m_listener.breakpointChanged(entry.status);
         m_listener.found(finding);

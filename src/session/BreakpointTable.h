@@ -1,7 +1,9 @@
 #pragma once
 
 #include "debugger/Debugger.h"
+#include "explain/BreakpointFindings.h"
 #include "session/Binding.h"
+#include "session/CdpGuard.h"
 #include "session/Listener.h"
 
 namespace warpglass::session {
@@ -24,7 +26,10 @@ public:
         std::vector<std::uint64_t> addresses; ///< Where it can really stop.
         std::string refusal;                  ///< Why it could not be installed.
         std::string conditionObjection;
-        Sightings sightings;
+        explain::Sightings sightings;
+        std::set<std::uint64_t> barred;      ///< Its locations in modules that the rule for display GPUs bars.
+        std::set<std::uint64_t> switchedOff; ///< Those of them that were disabled one by one.
+        bool blocked = false;                ///< It has no others.
         /// cuda-gdb switches off a breakpoint whose first location cannot take its condition, as a kernel's host stub
         /// cannot. So one that was inserted with no location stays bare until it has really bound.
         bool conditionWaits = false;
@@ -36,12 +41,13 @@ public:
 
         bool awaitsLaunch() const { return launchWait == LaunchWait::Awaiting || launchWait == LaunchWait::Parked; }
         bool isArmed() const {
-            return wanted.enabled && launchWait != LaunchWait::Parked && launchWait != LaunchWait::Passed;
+            return wanted.enabled && !blocked && launchWait != LaunchWait::Parked && launchWait != LaunchWait::Passed;
         }
         bool stopsAt(std::uint64_t address) const;
     };
 
-    BreakpointTable(debugger::Debugger& debugger, Listener& listener) : m_debugger(debugger), m_listener(listener) {}
+    BreakpointTable(debugger::Debugger& debugger, CdpGuard& guard, Listener& listener)
+        : m_debugger(debugger), m_guard(guard), m_listener(listener) {}
 
     void setWanted(const std::vector<Breakpoint>& breakpoints);
     /// Applies what is wanted. The program must not be running.
@@ -54,6 +60,10 @@ public:
     Status adoptConsoleEdits();
     /// Reports the statuses that have changed.
     Status publish();
+    /// True once after `publish` has found that the rule for display GPUs needs the running program halted.
+    bool takeHaltWish() { return std::exchange(m_wantsHalt, false); }
+    /// Call when that rule may come out differently.
+    void reassess();
     /// Explains each breakpoint that the whole run did not bind.
     void reportNeverBound();
 
@@ -74,14 +84,19 @@ private:
     Status install(Entry& entry);
     Result<BreakpointStatus> assess(Entry& entry);
     Result<std::vector<debugger::CodeLocation>> realLocations(Entry& entry);
+    Result<bool> takeBarred(Entry& entry, std::vector<debugger::CodeLocation>& locations);
+    Status switchBarred(Entry& entry);
     void announceEdits();
 
     debugger::Debugger& m_debugger;
+    CdpGuard& m_guard;
     Listener& m_listener;
     std::vector<Entry> m_entries;
     std::vector<debugger::BreakpointNumber> m_obsolete;
     std::optional<std::vector<std::string>> m_sources;
     bool m_needsSync = false;
+    bool m_barsChanged = false;
+    bool m_wantsHalt = false;
     bool m_programStarted = false;
     bool m_countingSinceStart = false;
     bool m_everStoppedAtLaunches = false;

@@ -1,5 +1,7 @@
 #include "session/Inputs.h"
 
+#include "binary/FrameRepair.h"
+#include "binary/Pe.h"
 #include "core/Text.h"
 #include "os/Unpack.h"
 
@@ -79,11 +81,23 @@ Result<CheckedLaunch> checkLaunch(Launch launch) {
     return CheckedLaunch{std::move(launch), *facts};
 }
 
+Result<binary::Program> readProgram(const Launch& launch, binary::Detail detail) {
+    const auto path = locateProgram(launch);
+    WG_TRY(file, os::MappedFile::open(path, "program"));
+    auto program = binary::readProgram(file->bytes(), detail);
+    if (program && (program->forWindows || program->is32Bit))
+        return program;
+    if (const auto checked = binary::checkProgram(file->bytes()); !checked && !binary::isPe(file->bytes()))
+        return about(path, checked.error());
+    return program ? std::move(program) : about(path, program.error());
+}
+
 Result<os::Path> prepareDump(const std::string& path, const os::Path& scratch, Supervisor& supervisor) {
+    const auto copy = scratch / "copy.nvcudmp";
     auto dump = os::absolute(path);
     WG_TRY(file, os::MappedFile::open(dump, "dump"));
     if (os::isCompressed(file->bytes())) {
-        dump = scratch / "unpacked.nvcudmp";
+        dump = copy;
         if (const auto unpacked = os::unpack(file->bytes(), dump, supervisor); !unpacked)
             return about(path, unpacked.error());
         auto plain = os::MappedFile::open(dump, "dump");
@@ -93,6 +107,11 @@ Result<os::Path> prepareDump(const std::string& path, const os::Path& scratch, S
     }
     if (const auto checked = binary::checkDump(file->bytes()); !checked)
         return about(path, checked.error());
+    const auto repairs = binary::dumpRepairs(file->bytes());
+    if (!repairs.empty() && dump != copy)
+        WG_CHECK(os::writeFile(dump = copy, file->bytes()));
+    for (const auto& patch : repairs)
+        WG_CHECK(os::writeInto(copy, patch.offset, patch.bytes));
     return dump;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "binary/FileKinds.h"
+#include "binary/Program.h"
 #include "core/Launch.h"
 #include "core/Progress.h"
 #include "os/Files.h"
@@ -15,7 +16,10 @@ struct CheckedLaunch {
 
 Result<CheckedLaunch> checkLaunch(Launch launch);
 
-/// Gives the path of a whole, uncompressed GPU dump: the file itself, or a copy unpacked into `scratch`.
+/// Takes programs that cannot be launched, too: those for Windows, and for 32 bits.
+Result<binary::Program> readProgram(const Launch& launch, binary::Detail detail);
+
+/// Gives the path of a whole, uncompressed GPU dump: the file itself, or a copy in `scratch`, unpacked and mended.
 Result<os::Path> prepareDump(const std::string& path, const os::Path& scratch, Supervisor& supervisor);
 
 /// Refuses the console commands that would hang or crash cuda-gdb, or start a program behind the session's back.

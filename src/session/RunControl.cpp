@@ -116,6 +116,7 @@ void RunControl::recoverLostHalt() {
 
 RunControl::Outcome RunControl::resume() {
     WG_CHECK(m_breakpoints.sync());
+    WG_CHECK(m_grids.watchParents(m_guard.launchersToWatch()));
     m_waiting.forgetAll();
     if (m_quietSince)
         m_quietSince = std::chrono::steady_clock::now();
@@ -167,6 +168,9 @@ RunControl::Outcome RunControl::handle(const Halt& halt) {
     WG_CHECK(m_breakpoints.sync());
     if (halt.selection.gpu)
         wakeForLaunch(halt.selection.gpu->thread.kernel);
+    WG_TRY(barred, isBarred(halt));
+    if (barred)
+        return carryOn();
     switch (halt.cause) {
     case Halt::Cause::Interrupt:
         return sent || lingered ? carryOn() : stopUnasked(halt);
@@ -188,7 +192,26 @@ RunControl::Outcome RunControl::handle(const Halt& halt) {
     }
 }
 
+/// A kernel can reach a breakpoint before that has been disabled, and stops at every launch cannot be disabled by
+/// module.
+Result<bool> RunControl::isBarred(const Halt& halt) {
+    if (!halt.selection.gpu || (halt.cause != Halt::Cause::Breakpoint && halt.cause != Halt::Cause::KernelEntry))
+        return false;
+    WG_TRY(ruling, m_guard.ruleOn(halt.selection.frame.address, halt.selection.frame.function));
+    if (ruling == CdpGuard::Ruling::Allowed)
+        return false;
+    m_breakpoints.reassess();
+    if (const auto* motion = std::get_if<RunningTo>(&m_motion);
+        motion != nullptr && motion->number == halt.breakpoint) {
+        WG_CHECK(m_debugger.breakpoints().remove(motion->number));
+        m_motion = Continuing{};
+    }
+    return true;
+}
+
 RunControl::Outcome RunControl::onBreakpoint(const Halt& halt) {
+    WG_CHECK(m_debugger.serveHooks(halt));
+    WG_CHECK(m_grids.noteArrivals(halt));
     if (const auto* motion = std::get_if<RunningTo>(&m_motion)) {
         auto arrived = onCursor(*motion, halt.breakpoint == motion->number);
         if (!arrived || *arrived)
@@ -338,6 +361,11 @@ RunControl::Outcome RunControl::stopWith(Stop stop) {
     if (stop.reason != StopReason::Paused)
         m_waiting.markSelectedAsSeen();
     WG_TRY(focus, m_focus.current());
+    if (focus.gpu) {
+        WG_TRY(spoilt, m_debugger.modules().hasSpoiltFrames(focus.frame));
+        if (spoilt)
+            m_listener.found(spoiltFramesFinding(focus.gpu->kernel.name));
+    }
     stop.focus = std::move(focus);
     return std::optional(std::move(stop));
 }

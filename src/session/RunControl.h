@@ -1,6 +1,7 @@
 #pragma once
 
 #include "session/FocusControl.h"
+#include "session/Grids.h"
 #include "session/LaunchCounter.h"
 #include "session/WaitingWarps.h"
 
@@ -12,9 +13,18 @@ class RunControl {
 public:
     using Outcome = Result<std::optional<Stop>>;
 
-    RunControl(debugger::Debugger& debugger, BreakpointTable& breakpoints, FocusControl& focus, Listener& listener)
-        : m_debugger(debugger), m_breakpoints(breakpoints), m_focus(focus), m_listener(listener),
-          m_waiting(debugger, listener) {}
+    struct Parts {
+        debugger::Debugger& debugger;
+        BreakpointTable& breakpoints;
+        CdpGuard& guard;
+        Grids& grids;
+        FocusControl& focus;
+        Listener& listener;
+    };
+
+    explicit RunControl(const Parts& parts)
+        : m_debugger(parts.debugger), m_breakpoints(parts.breakpoints), m_guard(parts.guard), m_grids(parts.grids),
+          m_focus(parts.focus), m_listener(parts.listener), m_waiting(parts.debugger, parts.listener) {}
 
     /// Goes to the next warp that waits at a breakpoint; when there is none, resumes.
     Outcome proceed();
@@ -64,11 +74,14 @@ private:
     Outcome stopUnasked(const debugger::Halt& halt);
     Outcome stopWith(Stop stop);
     void wakeForLaunch(KernelId kernel);
+    Result<bool> isBarred(const debugger::Halt& halt);
     Result<bool> isHit(const BreakpointTable::Entry& entry, const debugger::Halt& halt);
     Result<bool> admits(BreakpointTable::Entry& entry);
 
     debugger::Debugger& m_debugger;
     BreakpointTable& m_breakpoints;
+    CdpGuard& m_guard;
+    Grids& m_grids;
     FocusControl& m_focus;
     Listener& m_listener;
     WaitingWarps m_waiting;

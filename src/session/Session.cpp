@@ -1,7 +1,6 @@
 #include "session/Session.h"
 
 #include "core/Text.h"
-#include "debugger/Toolkit.h"
 #include "log/Log.h"
 #include "session/Inputs.h"
 
@@ -11,11 +10,12 @@ namespace warpglass::session {
 
 using debugger::Debugger;
 
-Session::Engine::Engine(std::unique_ptr<Debugger> started, Listener& listener)
-    : debugger(std::move(started)), breakpoints(*debugger, listener), focus(*debugger),
-      run(*debugger, breakpoints, focus, listener) {}
+Session::Engine::Engine(std::unique_ptr<Debugger> started, Listener& listener, CdpGuard::Setup setup)
+    : debugger(std::move(started)), guard(*debugger, listener, std::move(setup)), grids(*debugger),
+      breakpoints(*debugger, guard, listener), focus(*debugger),
+      run({*debugger, breakpoints, guard, grids, focus, listener}) {}
 
-Result<std::unique_ptr<Session>> Session::load(const Context& context, const Launch& launch, os::Terminal::Echo echo) {
+Result<std::unique_ptr<Session>> Session::load(const Context& context, Setup setup, os::Terminal::Echo echo) {
     std::unique_ptr<Session> session(new Session(context.listener));
     WG_TRY(scratch, os::TemporaryFolder::create());
     session->m_scratch = std::move(scratch);
@@ -24,7 +24,8 @@ Result<std::unique_ptr<Session>> Session::load(const Context& context, const Lau
            }));
     session->m_terminal = std::move(terminal);
     context.listener.report({"Reading the program's symbols"});
-    WG_CHECK(session->startDebugger(context, launch));
+    WG_CHECK(session->startDebugger(context, std::move(setup)));
+    WG_CHECK(session->m_engine->guard.foretell());
     return session;
 }
 
@@ -46,10 +47,10 @@ Result<std::unique_ptr<Session>> Session::openDump(const Context& context, const
     return session;
 }
 
-Status Session::startDebugger(const Context& context, const Launch& launch) {
-    WG_TRY(cudaGdb, debugger::findCudaGdb(context.cudaGdb));
-    WG_TRY(started, Debugger::start(context.loop, m_listener, {cudaGdb, m_scratch->path(), launch}));
-    m_engine = std::make_unique<Engine>(std::move(started), m_listener);
+Status Session::startDebugger(const Context& context, Setup setup) {
+    WG_TRY(cudaGdb, context.findCudaGdb());
+    WG_TRY(started, Debugger::start(context.loop, m_listener, {cudaGdb, m_scratch->path(), setup.launch}));
+    m_engine = std::make_unique<Engine>(std::move(started), m_listener, std::move(setup.guard));
     return Done{};
 }
 
@@ -71,6 +72,8 @@ void Session::processEvents() {
     }
     if (!m_engine)
         return;
+    if (m_engine->breakpoints.takeHaltWish() && m_state == State::Running)
+        m_engine->run.interruptBriefly();
     if (m_state == State::Running)
         m_engine->run.recoverLostHalt();
     if (const auto loss = m_engine->debugger->loss())
@@ -95,6 +98,8 @@ Status Session::handle(const debugger::Event& event) {
         end({.exitCode = exit->exitCode});
     } else if (const auto* gone = std::get_if<debugger::ProgramGone>(&event)) {
         const bool byTheUser = m_state != State::Running;
+        if (!byTheUser)
+            reportUnavailable("cuda-gdb ended the program. " + gone->reason);
         end({.failure = byTheUser ? std::nullopt : std::optional("cuda-gdb ended the program. " + gone->reason)});
     } else {
         m_pauseIgnored = true;
@@ -124,6 +129,11 @@ Status Session::follow(const RunControl::Outcome& outcome) {
         noteRunning();
     }
     return Done{};
+}
+
+void Session::reportUnavailable(const std::string& message) {
+    m_listener.found(
+        {FindingCode::DebuggingUnavailable, message, "The doctor checks the driver, cuda-gdb and the permissions."});
 }
 
 void Session::noteRunning() {
@@ -180,6 +190,26 @@ Status Session::setBreakpoints(const std::vector<Breakpoint>& breakpoints) {
     if (!m_terminal)
         return Done{};
     m_engine->breakpoints.setWanted(breakpoints);
+    return applyBreakpoints();
+}
+
+Status Session::debugAnyway() {
+    if (!m_terminal)
+        return Done{};
+    m_engine->guard.debugAnyway();
+    m_engine->breakpoints.reassess();
+    return applyBreakpoints();
+}
+
+Status Session::recheckDisplays() {
+    if (m_engine->guard.reason().empty())
+        return Done{};
+    WG_CHECK(m_engine->guard.reconsider());
+    m_engine->breakpoints.reassess();
+    return applyBreakpoints();
+}
+
+Status Session::applyBreakpoints() {
     m_engine->run.forgetTests();
     if (m_state != State::Running)
         return m_engine->breakpoints.sync();
@@ -190,8 +220,11 @@ Status Session::setBreakpoints(const std::vector<Breakpoint>& breakpoints) {
 Status Session::start() {
     if (m_state != State::Loaded)
         return Error{ErrorKind::WrongState, "The program has been started already."};
+    WG_CHECK(m_engine->grids.watchParents(m_engine->guard.launchersToWatch()));
     m_engine->breakpoints.noteProgramStarted();
     if (auto started = m_engine->debugger->run(m_terminal->path()); !started) {
+        if (started.error().kind == ErrorKind::Failed && contains(started.error().message, "ptrace"))
+            reportUnavailable(started.error().message);
         end({.failure =
                  started.error().kind == ErrorKind::Cancelled ? std::nullopt : std::optional(started.error().message)});
         return started;
@@ -241,7 +274,12 @@ Result<Focus> Session::moveFocus(Direction direction) {
 
 Result<Snapshot> Session::snapshot(const SnapshotRequest& request) {
     WG_CHECK(requireStopped());
-    return takeSnapshot(*m_engine->debugger, request, m_terminal != nullptr);
+    WG_TRY(snapshot, takeSnapshot(*m_engine->debugger, request, isLive()));
+    if (request.grids) {
+        WG_TRY(grids, m_engine->grids.list());
+        snapshot.grids = std::move(grids);
+    }
+    return std::move(snapshot);
 }
 
 Status Session::lanes(const LanesRequest& request, const RowSink& sink) {

@@ -15,19 +15,29 @@ public:
     struct Context {
         os::EventLoop& loop;
         Listener& listener;
-        std::string cudaGdb; ///< Empty to look for it.
+        std::function<Result<os::Path>()> findCudaGdb;
+    };
+
+    struct Setup {
+        Launch launch;
+        CdpGuard::Setup guard;
     };
 
     /// The launch must have passed `checkLaunch`. Nothing runs until `start`.
-    static Result<std::unique_ptr<Session>> load(const Context& context, const Launch& launch, os::Terminal::Echo echo);
+    static Result<std::unique_ptr<Session>> load(const Context& context, Setup setup, os::Terminal::Echo echo);
     static Result<std::unique_ptr<Session>> openDump(const Context& context, const std::string& path);
 
     State state() const { return m_state; }
+    bool isLive() const { return m_terminal != nullptr; }
     /// Handles all that cuda-gdb has reported since the last call.
     void processEvents();
     void end(const Ending& ending);
 
     Status setBreakpoints(const std::vector<Breakpoint>& breakpoints);
+    /// Brings back the breakpoints that the rule for display GPUs has disabled.
+    Status debugAnyway();
+    /// Brings them back if their GPU no longer drives a display.
+    Status recheckDisplays();
     Status start();
     Status proceed();
     Status resumeAll();
@@ -54,21 +64,25 @@ public:
 private:
     /// Everything that lives only as long as cuda-gdb does.
     struct Engine {
-        Engine(std::unique_ptr<debugger::Debugger> started, Listener& listener);
+        Engine(std::unique_ptr<debugger::Debugger> started, Listener& listener, CdpGuard::Setup setup);
 
         std::unique_ptr<debugger::Debugger> debugger;
+        CdpGuard guard;
+        Grids grids;
         BreakpointTable breakpoints;
         FocusControl focus;
         RunControl run;
     };
 
     explicit Session(Listener& listener) : m_listener(listener) {}
-    Status startDebugger(const Context& context, const Launch& launch);
+    Status startDebugger(const Context& context, Setup setup);
+    Status applyBreakpoints();
     Status requireStopped() const;
     Status requireLiveStop() const;
     Status follow(const RunControl::Outcome& outcome);
     Status followHalt(const debugger::Halt& halt);
     Status handle(const debugger::Event& event);
+    void reportUnavailable(const std::string& message);
     void noteRunning();
     void reportProgress();
 

@@ -66,6 +66,14 @@ std::optional<Finding> findingFor(const debugger::Halt& halt, const Focus& focus
     return finding;
 }
 
+Finding spoiltFramesFinding(const std::string& kernel) {
+    return {FindingCode::NoDeviceDebugInfo,
+            concat("nvlink has spoilt the call frames in the module of ", kernel,
+                   ". cuda-gdb reads its local structs and arrays at wrong addresses, and may miss callers."),
+            "Trust only plain variables here. Warpglass mends this in dumps, in programs that it launches, and in "
+            "their libraries unless those have optimised host code."};
+}
+
 StepScope scopeOfStep(const std::vector<debugger::Warp>& before, const std::vector<debugger::Warp>& after,
                       const debugger::WarpSlot& stepped, bool crossedBarrier) {
     if (crossedBarrier)

@@ -10,6 +10,8 @@ namespace warpglass::session {
 Stop unaskedStop(const debugger::Halt& halt, const Focus& focus);
 std::optional<Finding> findingFor(const debugger::Halt& halt, const Focus& focus);
 
+Finding spoiltFramesFinding(const std::string& kernel);
+
 /// Compares the warps of the stepped block from before and after, to see who moved.
 StepScope scopeOfStep(const std::vector<debugger::Warp>& before, const std::vector<debugger::Warp>& after,
                       const debugger::WarpSlot& stepped, bool crossedBarrier);

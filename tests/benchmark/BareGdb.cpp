@@ -7,10 +7,10 @@
 namespace warpglass::test {
 
 BareGdb::BareGdb(const std::string& program, const QString& arguments) {
-    const auto cudaGdb = debugger::findCudaGdb(cudaGdbUnderTest());
+    const auto cudaGdb = debugger::findCudaGdbs(cudaGdbUnderTest());
     if (!cudaGdb)
         throw std::runtime_error(cudaGdb.error().message);
-    m_process.start(qt(cudaGdb->native()), {"-nx", "-q", "--interpreter=mi3", qt(program)});
+    m_process.start(qt(cudaGdb->front().native()), {"-nx", "-q", "--interpreter=mi3", qt(program)});
     run({"-gdb-set mi-async on", "-gdb-set breakpoint pending on", "-gdb-set args " + arguments});
 }
 

@@ -104,6 +104,7 @@ void windowToFirstStop(Window& window, const Workload& workload, Results& result
             .watches = {"threadIdx", "blockIdx.x * blockDim.x"},
             .warpWatch = {"threadIdx.x"}};
     });
+    window.settle();
     results.addOurs("start to first stop, " + workload.title, timed([&] {
                         window.press(Qt::Key_F5);
                         settle(window);

@@ -1,39 +1,17 @@
 #include "client/Strings.h"
 #include "core/Text.h"
 #include "debugger/Toolkit.h"
-#include "support/Driver.h"
+#include "support/CliReport.h"
 
 #include <QDir>
-#include <gmock/gmock.h>
-#include <nlohmann/json.hpp>
 
 namespace warpglass::test {
 namespace {
 
-using nlohmann::json;
 using testing::HasSubstr;
-using Words = std::vector<std::string>;
-
-json reportOf(Words arguments, int status = 0, const std::string& input = "") {
-    arguments.insert(arguments.begin() + 1, "--json");
-    const auto result = runCli(arguments, input);
-    EXPECT_EQ(result.status, status) << result.errors;
-    EXPECT_EQ(result.errors.empty(), status == 0) << result.errors;
-    auto report = json::parse(result.output);
-    Words keys;
-    for (const auto& item : report.items())
-        keys.push_back(item.key());
-    EXPECT_THAT(keys, testing::UnorderedElementsAre("stop", "values", "findings", "output", "exitCode"));
-    return report;
-}
 
 std::string at(const QString& mark) {
     return concat("host_tour.cpp:", markedLine("tests/programs/host_tour.cpp", mark));
-}
-
-std::string executable(const QString& path, const QByteArray& bytes) {
-    QFile::setPermissions(writeFile(path, bytes), QFile::ReadOwner | QFile::ExeOwner);
-    return path.toStdString();
 }
 
 } // namespace
@@ -170,7 +148,7 @@ TEST(Cli, MissingOrBrokenCudaGdbIsStatusOne) {
 
 TEST(Cli, CudaGdbMayBeAScriptThatPrints) {
     const auto script = concat("#!/bin/sh\necho 'exec: a binary'\nexec ",
-                               shellQuote(debugger::findCudaGdb(cudaGdbUnderTest())->native()), " \"$@\"");
+                               shellQuote(debugger::findCudaGdbs(cudaGdbUnderTest())->front().native()), " \"$@\"");
     const auto wrapper = executable(freshFolder() + "/cuda-gdb", QByteArray::fromStdString(script));
     EXPECT_EQ(reportOf({"core", sampleDump("big_grid_2"), "--cuda-gdb", wrapper})["stop"]["line"], 22);
 }

@@ -181,8 +181,8 @@ TEST(Dump, FailedFocusSwitchNeverYieldsAnotherLanesValue) {
     Unwatched unwatched;
     const auto scratch = std::move(*os::TemporaryFolder::create());
     const auto dump = *session::prepareDump(sampleDump("heat_plate"), scratch->path(), unwatched);
-    const auto gdb = std::move(
-        *debugger::Debugger::start(loop, unwatched, {*debugger::findCudaGdb(cudaGdbUnderTest()), scratch->path()}));
+    const auto gdb = std::move(*debugger::Debugger::start(
+        loop, unwatched, {debugger::findCudaGdbs(cudaGdbUnderTest())->front(), scratch->path()}));
     auto warp = *gdb->gpu().warpOf(*gdb->openDump(dump)->selection.gpu);
     // Lane 16 has exited. Passed off as active, it is switched to.
     warp.active = ~0U;

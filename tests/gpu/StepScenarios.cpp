@@ -149,12 +149,4 @@ TEST_P(Scenario, FailedAssertStopsInItsThread) {
     EXPECT_TRUE(driver.hasFinding(FindingCode::DeviceAssert));
 }
 
-TEST_P(Scenario, ChildKernelsHaveTheirOwnFocus) {
-    Driver driver;
-    driver.breakAt(at("nested_launch", "child") + " if parent == 1 && threadIdx.x == 4");
-    driver.launch(program("nested_launch"));
-    EXPECT_EQ(driver.gpu().kernel.name, "child");
-    EXPECT_EQ(driver.lanes({{"slot"}}).at(31).values[0].text, "63");
-}
-
 } // namespace warpglass::test

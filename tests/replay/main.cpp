@@ -68,7 +68,8 @@ class Silent final : public Supervisor {
 std::pair<std::string, std::string> normalised(std::string_view line) {
     const auto token = line.substr(0, line.find_first_not_of("0123456789"));
     std::string command(line.substr(token.size()));
-    for (const auto* varying : {"-gdb-set exec-wrapper", "-inferior-tty-set", "-interpreter-exec console \"mem "}) {
+    for (const auto* varying : {"-gdb-set exec-wrapper", "-inferior-tty-set", "-interpreter-exec console \"mem ",
+                                "-interpreter-exec console \"restore "}) {
         if (command.starts_with(varying))
             command = varying;
     }
@@ -122,6 +123,13 @@ Result<std::vector<Exchange>> load(const std::string& path) {
     return parse(recording);
 }
 
+/// cuda-gdb's copies of the modules are not in a recording. WARPGLASS_REPLAY_MODULE names a cubin to stand for them.
+std::string withModule(const std::string& line) {
+    const auto module = os::environmentValue("WARPGLASS_REPLAY_MODULE");
+    const auto path = between(line, " of /tmp/", "\\n");
+    return path && !module.empty() ? replaceAll(line, concat("/tmp/", *path), module) : line;
+}
+
 Exchange* find(std::vector<Exchange>& exchanges, std::size_t& start, const std::string& command,
                const std::string& key) {
     Exchange* repeated = nullptr;
@@ -158,10 +166,11 @@ int main() {
             std::cout << token << "^error,msg=" << mi::quote("Not in the recording: " + command) << std::endl;
             continue;
         }
-        for (const auto& answer : exchange->lines) {
+        for (const auto& recorded : exchange->lines) {
+            const auto answer = withModule(recorded);
             if (answer.starts_with('^'))
                 std::cout << token << answer << '\n';
-            else if (!exchange->used)
+            else if (!exchange->used || contains(command, "info symbol"))
                 std::cout << answer << '\n';
         }
         std::cout.flush();

@@ -1,4 +1,5 @@
 // The MI lines here are cuda-gdb 13.0's on an H100, with fields that do not matter left out.
+#include "core/Expression.h"
 #include "debugger/Decoders.h"
 #include "mi/Parser.h"
 #include "session/Binding.h"

@@ -1,11 +1,11 @@
 #include "dialogs/ConfigurationDialog.h"
 
-#include "client/AgentConnection.h"
+#include "client/GpuInventory.h"
 #include "client/Strings.h"
 #include "core/Text.h"
-#include "protocol/Messages.h"
 #include "widgets/Controls.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDir>
 #include <QFormLayout>
@@ -41,13 +41,13 @@ std::string settledPath(const QLineEdit* field) {
 
 } // namespace
 
-ConfigurationDialog::ConfigurationDialog(QWidget* parent, client::Profile& profile, client::AgentConnection& agent)
-    : FormDialog(parent, tr("Configurations")), m_profile(profile), m_configurations(profile.settings().configurations),
-      m_list(new QListWidget), m_name(lineEdit("name", tr("the program's name"))),
-      m_program(lineEdit("program", tr("built with nvcc -g -G"))),
+ConfigurationDialog::ConfigurationDialog(QWidget* parent, client::Profile& profile, const client::GpuInventory& gpus)
+    : FormDialog(parent, tr("Configurations")), m_profile(profile), m_gpus(gpus),
+      m_configurations(profile.settings().configurations), m_list(new QListWidget),
+      m_name(lineEdit("name", tr("the program's name"))), m_program(lineEdit("program", tr("built with nvcc -g -G"))),
       m_arguments(lineEdit("arguments", tr("quote those with spaces; nothing is expanded"))),
-      m_folder(lineEdit("folder", tr("the program's folder"))), m_environment(new QPlainTextEdit),
-      m_gpu(new QComboBox) {
+      m_folder(lineEdit("folder", tr("the program's folder"))), m_environment(new QPlainTextEdit), m_gpu(new QComboBox),
+      m_debugAnyway(new QCheckBox(tr("&Debug dynamic parallelism even on a GPU that drives a display"))) {
     resize(780, 380);
     body()->insertLayout(0, buildList());
     m_environment->setObjectName("environment");
@@ -60,12 +60,13 @@ ConfigurationDialog::ConfigurationDialog(QWidget* parent, client::Profile& profi
     addPathRow(tr("&Working folder"), m_folder, PathKind::Folder);
     form()->addRow(tr("&Environment"), m_environment);
     form()->addRow(tr("&GPU"), m_gpu);
+    m_debugAnyway->setObjectName("debugAnyway");
+    form()->addRow(QString(), m_debugAnyway);
     form()->addRow(tr("&Name"), m_name);
     load(profile.settings().active);
 
-    agent.send(protocol::ListGpus{}, this, [this](const Result<GpuList>& list) {
+    connect(&gpus, &client::GpuInventory::changed, this, [this] {
         m_configurations[m_current].launch.gpu = m_gpu->currentData().toString().toStdString();
-        m_gpus = list ? *list : GpuList{.problem = list.error().message};
         listGpus();
     });
 }
@@ -77,11 +78,8 @@ QLayout* ConfigurationDialog::buildList() {
     auto* buttons = new QHBoxLayout;
     buttons->setSpacing(3);
     const auto addButton = [&](const QString& text, const char* name, const std::function<void()>& onClick) {
-        auto* button = new QPushButton(text);
-        button->setObjectName(name);
-        button->setAutoDefault(false);
+        auto* button = pushButton(name, text, this, onClick);
         button->setFixedWidth(64);
-        connect(button, &QPushButton::clicked, this, onClick);
         buttons->addWidget(button);
         m_choosers << button;
     };
@@ -154,6 +152,7 @@ void ConfigurationDialog::load(unsigned index) {
         lines << qt(concat(name, "=", value));
     m_environment->setPlainText(lines.join('\n'));
     m_environment->document()->setModified(false);
+    m_debugAnyway->setChecked(launch.debugAnyway);
     listGpus();
     m_program->setFocus();
 }
@@ -161,11 +160,12 @@ void ConfigurationDialog::load(unsigned index) {
 void ConfigurationDialog::listGpus() {
     const auto chosen = qt(m_configurations[m_current].launch.gpu);
     m_gpu->clear();
-    m_gpu->addItem(m_gpus && m_gpus->gpus.empty() ? tr("None found. %1").arg(qt(m_gpus->problem)) : tr("All of them"),
+    const auto& machine = m_gpus.list();
+    m_gpu->addItem(machine && machine->gpus.empty() ? tr("None found. %1").arg(qt(machine->problem))
+                                                    : tr("All of them"),
                    QString());
-    for (const auto& gpu : m_gpus ? m_gpus->gpus : std::vector<Gpu>())
-        m_gpu->addItem(qt(concat(gpu.index, ": ", gpu.name, ", compute capability ", gpu.computeCapability)),
-                       qt(gpu.uuid));
+    for (const auto& gpu : machine ? machine->gpus : std::vector<Gpu>())
+        m_gpu->addItem(qt(concat(gpu.index, ": ", gpu.name, ", ", describe(gpu.mode))), qt(gpu.uuid));
     if (!chosen.isEmpty() && m_gpu->findData(chosen) < 0)
         m_gpu->addItem(chosen, chosen);
     m_gpu->setCurrentIndex(std::max(0, m_gpu->findData(chosen)));
@@ -182,6 +182,7 @@ Status ConfigurationDialog::store() {
     configuration.name = m_name->text().trimmed().toStdString();
     configuration.launch.program = settledPath(m_program);
     configuration.launch.args = std::move(arguments);
+    configuration.launch.debugAnyway = m_debugAnyway->isChecked();
     configuration.launch.cwd = settledPath(m_folder);
     configuration.launch.gpu = m_gpu->currentData().toString().toStdString();
     return Done{};

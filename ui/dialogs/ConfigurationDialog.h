@@ -1,15 +1,15 @@
 #pragma once
 
 #include "client/Profile.h"
-#include "core/Gpu.h"
 #include "dialogs/FormDialog.h"
 
+class QCheckBox;
 class QComboBox;
 class QListWidget;
 class QPlainTextEdit;
 
 namespace warpglass::client {
-class AgentConnection;
+class GpuInventory;
 }
 
 namespace warpglass::ui {
@@ -18,7 +18,7 @@ namespace warpglass::ui {
 class ConfigurationDialog final : public FormDialog {
     Q_OBJECT
 public:
-    ConfigurationDialog(QWidget* parent, client::Profile& profile, client::AgentConnection& agent);
+    ConfigurationDialog(QWidget* parent, client::Profile& profile, const client::GpuInventory& gpus);
 
     /// Starts on an empty configuration, adding one if need be.
     void startWithNew();
@@ -37,9 +37,9 @@ private:
     void listGpus();
 
     client::Profile& m_profile;
+    const client::GpuInventory& m_gpus;
     std::vector<client::Configuration> m_configurations;
     unsigned m_current = 0;
-    std::optional<GpuList> m_gpus;
     QList<QWidget*> m_choosers;
     QListWidget* m_list;
     QLineEdit* m_name;
@@ -48,6 +48,7 @@ private:
     QLineEdit* m_folder;
     QPlainTextEdit* m_environment;
     QComboBox* m_gpu;
+    QCheckBox* m_debugAnyway;
 };
 
 } // namespace warpglass::ui

@@ -34,6 +34,8 @@ BreakpointLook lookOf(const Breakpoint& breakpoint, const client::BreakpointList
     if (state == BindState::Failed || state == BindState::NeverBound)
         return {Marker::Failed, look.limits,
                 state == BindState::Failed ? QObject::tr("Failed") : QObject::tr("Never bound"), reason};
+    if (state == BindState::Blocked)
+        return {Marker::Disabled, look.limits, QObject::tr("Disabled for this GPU"), reason};
     if (state == BindState::Moved)
         return {Marker::Moved, look.limits, QObject::tr("Moved"), reason, status->line};
     if (!list.isRunning())

@@ -8,10 +8,11 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QListView>
+#include <QPushButton>
 
 namespace warpglass::ui {
 
-FindingsPanel::FindingsPanel(client::DebugSession& session) {
+FindingsPanel::FindingsPanel(client::DebugSession& session) : m_offers(new QWidget) {
     auto* rows = new RowsModel({tr("Finding")}, this);
     auto* view = new QListView;
     view->setObjectName("findings");
@@ -25,10 +26,14 @@ FindingsPanel::FindingsPanel(client::DebugSession& session) {
     setEmptyText(view, tr("Nothing to report. Faults, and breakpoints that move or never bind, are explained here."));
     localAction(view, tr("Copy"), QKeySequence::Copy,
                 [view] { QGuiApplication::clipboard()->setText(view->currentIndex().data().toString()); });
-    tightColumn(this)->addWidget(view);
+    auto* layout = tightColumn(this);
+    layout->addWidget(view);
+    layout->addWidget(m_offers);
+    controlRow(m_offers)->setAlignment(Qt::AlignLeft);
+    m_offers->hide();
     setFocusProxy(view);
 
-    const auto refresh = [&session, rows] {
+    const auto refresh = [this, &session, rows] {
         std::vector<RowsModel::Row> all;
         for (const auto& finding : session.findings()) {
             all.push_back({.cells = {qt(finding.message + '\n' + finding.remedy) + "  [" +
@@ -36,6 +41,7 @@ FindingsPanel::FindingsPanel(client::DebugSession& session) {
                            .icon = icon(Glyph::Warning)});
         }
         rows->setRows(std::move(all));
+        listOffers(session.findings());
     };
     connect(&session, &client::DebugSession::findingAdded, this, refresh);
     connect(&session, &client::DebugSession::findingsCleared, this, refresh);
@@ -43,6 +49,24 @@ FindingsPanel::FindingsPanel(client::DebugSession& session) {
         if (const auto& finding = session.findings().at(static_cast<std::size_t>(index.row())); !finding.file.empty())
             emit placeActivated(qt(finding.file), finding.line);
     });
+}
+
+void FindingsPanel::listOffers(const std::vector<Finding>& findings) {
+    for (auto* button : m_offers->findChildren<QPushButton*>()) {
+        button->hide();
+        button->deleteLater();
+    }
+    std::vector<Offer> shown;
+    for (const auto& finding : findings) {
+        for (const auto& offer : finding.offers) {
+            if (std::find(shown.begin(), shown.end(), offer) != shown.end())
+                continue;
+            shown.push_back(offer);
+            m_offers->layout()->addWidget(
+                pushButton("findingOffer", qt(offer.label), this, [this, offer] { emit offerTaken(offer); }));
+        }
+    }
+    m_offers->setVisible(!shown.empty());
 }
 
 } // namespace warpglass::ui

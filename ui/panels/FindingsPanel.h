@@ -13,6 +13,12 @@ public:
 
 signals:
     void placeActivated(const QString& file, int line);
+    void offerTaken(const warpglass::Offer& offer);
+
+private:
+    void listOffers(const std::vector<Finding>& findings);
+
+    QWidget* m_offers;
 };
 
 } // namespace warpglass::ui

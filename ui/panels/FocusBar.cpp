@@ -13,13 +13,8 @@
 namespace warpglass::ui {
 namespace {
 
-std::string shapeOf(const Extent& extent) {
-    return extent.y == 1 && extent.z == 1 ? concat(extent.x) : concat("(", toString(extent), ")");
-}
-
 QString labelOf(const Kernel& kernel) {
-    return qt(concat(kernel.name, "<<<", shapeOf(kernel.gridDim), ", ", shapeOf(kernel.blockDim), ">>>",
-                     kernel.resident ? "" : "  " + kernel.status));
+    return qt(concat(describeLaunch(kernel), kernel.resident ? "" : "  " + kernel.status));
 }
 
 } // namespace

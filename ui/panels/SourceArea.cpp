@@ -148,17 +148,16 @@ void SourceArea::reportMissing(const QString& file) {
         m_profile.settings().sourceFolders.empty()
             ? tr("The source %1 is not on this machine at that path. Name a folder that holds it, at any depth.")
             : tr("The source %1 is neither at that path nor in the folders that you named.");
-    m_banners->post(Topic::Source, {Banners::Severity::Warning, text.arg(file), tr("Find Sources…"), [this] {
-                                        chooseFolder(this, tr("A Folder That Holds the Sources"),
-                                                     [this](const QString& folder) {
-                                                         m_folders.clear();
-                                                         m_profile.edit([&](client::Settings& settings) {
-                                                             std::erase(settings.sourceFolders, folder.toStdString());
-                                                             settings.sourceFolders.push_back(folder.toStdString());
-                                                         });
-                                                         followFolders();
-                                                     });
-                                    }});
+    const auto search = [this](const QString& folder) {
+        m_folders.clear();
+        m_profile.edit([&](client::Settings& settings) {
+            std::erase(settings.sourceFolders, folder.toStdString());
+            settings.sourceFolders.push_back(folder.toStdString());
+        });
+        followFolders();
+    };
+    const auto ask = [this, search] { chooseFolder(this, tr("A Folder That Holds the Sources"), search); };
+    m_banners->post(Topic::Source, {Banners::Severity::Warning, text.arg(file), {{tr("Find Sources…"), ask}}});
 }
 
 void SourceArea::showFocus() {
@@ -197,7 +196,8 @@ void SourceArea::refreshMarks() {
         for (const auto& breakpoint : breakpoints.all()) {
             const auto look = lookOf(breakpoint, breakpoints);
             const auto* status = breakpoints.status(breakpoint.id);
-            const bool explained = look.marker == Marker::Failed || look.marker == Marker::Moved;
+            const bool explained = look.marker == Marker::Failed || look.marker == Marker::Moved ||
+                                   (look.marker == Marker::Disabled && breakpoint.enabled);
             if (breakpoint.kind == BreakpointKind::Line && isIn(*view, breakpoint.file)) {
                 marks[breakpoint.line] = {look.marker, look.toolTip(), explained ? look.reason : look.limits};
                 if (look.movedTo > 0) {

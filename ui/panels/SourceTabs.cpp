@@ -29,16 +29,27 @@ Result<SourceView*> SourceTabs::open(const QString& path) {
     WG_TRY(text, client::readSource(path));
     auto* view = new SourceView(path, text);
     m_readAt[path] = file.lastModified();
-    const int index = addTab(view, plainCaption(file.fileName()));
+    const int index = addClosableTab(view, plainCaption(file.fileName()));
     setTabToolTip(index, plainToolTip(path));
-    auto* close = glyphButton(Glyph::Close, tr("Close"), this, [this, view] { closeTab(indexOf(view)); });
-    close->setFixedSize(18, 18);
-    close->setFocusPolicy(Qt::NoFocus);
-    tabBar()->setTabButton(index, QTabBar::RightSide, close);
     setCurrentWidget(view);
     removeTab(indexOf(m_welcome));
     emit opened(view);
     return view;
+}
+
+int SourceTabs::addClosableTab(QWidget* page, const QString& title) {
+    const int index = addTab(page, title);
+    auto* close = glyphButton(Glyph::Close, tr("Close"), this, [this, page] { closeTab(indexOf(page)); });
+    close->setFixedSize(18, 18);
+    close->setFocusPolicy(Qt::NoFocus);
+    tabBar()->setTabButton(index, QTabBar::RightSide, close);
+    return index;
+}
+
+void SourceTabs::showPage(QWidget* page, const QString& title) {
+    if (indexOf(page) < 0)
+        addClosableTab(page, title);
+    setCurrentWidget(page);
 }
 
 void SourceTabs::reloadChanged() {
@@ -60,7 +71,7 @@ void SourceTabs::showWelcome() {
 void SourceTabs::closeTab(int index) {
     auto* page = widget(index);
     removeTab(index);
-    if (page != m_welcome)
+    if (qobject_cast<SourceView*>(page) != nullptr)
         page->deleteLater();
     if (count() == 0)
         showWelcome();

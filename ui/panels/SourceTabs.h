@@ -19,6 +19,8 @@ public:
     Result<SourceView*> open(const QString& path);
     void reloadChanged();
     void showWelcome();
+    /// Brings up a page that is no source. Closing its tab keeps the page.
+    void showPage(QWidget* page, const QString& title);
     void closeTab(int index);
 
     SourceView* currentView() const;
@@ -28,6 +30,8 @@ signals:
     void opened(warpglass::ui::SourceView* view);
 
 private:
+    int addClosableTab(QWidget* page, const QString& title);
+
     QWidget* m_welcome;
     QHash<QString, QDateTime> m_readAt;
 };

@@ -2,6 +2,8 @@
 
 #include "client/Strings.h"
 #include "core/SourcePath.h"
+#include "core/Text.h"
+#include "models/PlainText.h"
 #include "widgets/Controls.h"
 
 #include <QBoxLayout>
@@ -15,7 +17,7 @@ using client::DebugSession;
 using client::SessionState;
 
 StatusLine::StatusLine(DebugSession& session)
-    : m_session(session), m_state(plainLabel(tr("Ready."), "state")), m_activity(new QWidget),
+    : m_session(session), m_gpu(new QToolButton), m_state(plainLabel(tr("Ready."), "state")), m_activity(new QWidget),
       m_activityText(plainLabel({}, "activityText")), m_bar(new QProgressBar) {
     setSizeGripEnabled(false);
     m_state->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -36,6 +38,11 @@ StatusLine::StatusLine(DebugSession& session)
     m_state->setMinimumHeight(m_activity->sizeHint().height());
     addPermanentWidget(m_activity);
     m_activity->hide();
+    m_gpu->setObjectName("gpuMode");
+    m_gpu->setAutoRaise(true);
+    m_gpu->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    addPermanentWidget(m_gpu);
+    connect(m_gpu, &QToolButton::clicked, this, &StatusLine::gpuClicked);
 
     m_ticker.setInterval(500);
     connect(&m_ticker, &QTimer::timeout, this, &StatusLine::showActivity);
@@ -44,6 +51,16 @@ StatusLine::StatusLine(DebugSession& session)
     connect(&session, &DebugSession::ended, this, &StatusLine::showEnding);
     connect(&session, &DebugSession::progressChanged, this, &StatusLine::followActivity);
     connect(&session.connection(), &client::AgentConnection::busyChanged, this, &StatusLine::followActivity);
+}
+
+void StatusLine::showGpu(const std::optional<GpuList>& machine, const std::string& chosen) {
+    m_gpu->setVisible(machine.has_value());
+    if (!machine)
+        return;
+    const auto* gpu = machine->find(chosen);
+    const auto none = machine->gpus.empty() ? tr("No GPU") : tr("The chosen GPU is missing");
+    m_gpu->setText(gpu != nullptr ? plainCaption(qt(concat(gpu->name, " · ", describe(gpu->mode)))) : none);
+    m_gpu->setToolTip(plainToolTip(qt(gpu != nullptr ? gpu->evidence : machine->problem)));
 }
 
 void StatusLine::showState() {

@@ -8,6 +8,7 @@
 
 class QLabel;
 class QProgressBar;
+class QToolButton;
 
 namespace warpglass::ui {
 
@@ -17,6 +18,12 @@ class StatusLine final : public QStatusBar {
 public:
     explicit StatusLine(client::DebugSession& session);
 
+    /// Names the GPU that a launch with this choice starts on, and its mode.
+    void showGpu(const std::optional<GpuList>& machine, const std::string& chosen);
+
+signals:
+    void gpuClicked();
+
 private:
     void showState();
     void showEnding(const Ending& ending);
@@ -24,6 +31,7 @@ private:
     void showActivity();
 
     client::DebugSession& m_session;
+    QToolButton* m_gpu;
     QLabel* m_state;
     QWidget* m_activity;
     QLabel* m_activityText;

@@ -45,7 +45,7 @@ Banners::Banners(QWidget* parent) : QWidget(parent) {
 }
 
 void Banners::post(Topic topic, const Message& message) {
-    constexpr qsizetype longest = 700;
+    constexpr qsizetype longest = 1000;
     dismiss(topic);
     auto* banner = new Banner(message.severity);
     auto* row = new QHBoxLayout(banner);
@@ -55,12 +55,12 @@ void Banners::post(Topic topic, const Message& message) {
     label->setMinimumWidth(100);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     row->addWidget(label, 1);
-    if (message.action) {
-        auto* button = new QPushButton(message.actionText);
-        button->setObjectName("bannerAction");
-        connect(button, &QPushButton::clicked, this, message.action);
-        row->addWidget(button);
-    }
+    auto* buttons = new QVBoxLayout;
+    buttons->setSpacing(3);
+    buttons->setAlignment(Qt::AlignVCenter);
+    for (const auto& action : message.actions)
+        buttons->addWidget(pushButton("bannerAction", action.text, this, action.run));
+    row->addLayout(buttons);
     row->addWidget(glyphButton(Glyph::Close, tr("Dismiss"), this, [this, topic] { dismiss(topic); }));
     layout()->addWidget(banner);
     m_shown[topic] = {banner, message.text};

@@ -12,11 +12,15 @@ public:
     enum class Topic { Settings, Finding, Source, Refusal, Failure };
     enum class Severity { Information, Warning, Error };
 
+    struct Action {
+        QString text;
+        std::function<void()> run;
+    };
+
     struct Message {
         Severity severity = Severity::Error;
         QString text;
-        QString actionText;
-        std::function<void()> action;
+        std::vector<Action> actions;
     };
 
     explicit Banners(QWidget* parent = nullptr);

@@ -4,6 +4,7 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QStyledItemDelegate>
 #include <QToolButton>
 #include <QTreeView>
@@ -45,6 +46,14 @@ QToolButton* glyphButton(Glyph glyph, const QString& toolTip, QObject* owner, co
     button->setAccessibleName(toolTip);
     button->setAutoRaise(true);
     QObject::connect(button, &QToolButton::clicked, owner, onClick);
+    return button;
+}
+
+QPushButton* pushButton(const char* name, const QString& text, QObject* owner, const std::function<void()>& onClick) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setAutoDefault(false);
+    QObject::connect(button, &QPushButton::clicked, owner, onClick);
     return button;
 }
 

@@ -10,6 +10,7 @@ class QAction;
 class QHBoxLayout;
 class QLabel;
 class QLineEdit;
+class QPushButton;
 class QToolButton;
 class QTreeView;
 class QVBoxLayout;
@@ -21,6 +22,8 @@ namespace warpglass::ui {
 QLabel* plainLabel(const QString& text, const char* name = "");
 QLineEdit* lineEdit(const char* name, const QString& placeholder);
 QToolButton* glyphButton(Glyph glyph, const QString& toolTip, QObject* owner, const std::function<void()>& onClick);
+/// Never the default of its dialog.
+QPushButton* pushButton(const char* name, const QString& text, QObject* owner, const std::function<void()>& onClick);
 QToolButton* actionButton(QAction* action);
 /// An action whose key works while the widget or one of its children has the focus.
 QAction* localAction(QWidget* widget, const QString& text, const QKeySequence& key,

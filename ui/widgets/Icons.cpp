@@ -142,6 +142,9 @@ void drawGlyph(QPainter& painter, Glyph glyph) {
     case Glyph::Error:
     case Glyph::Information:
         return drawNotice(painter, glyph);
+    case Glyph::Passed:
+        stroke(painter, colors().good, 2);
+        return line(painter, {{3, 8.5}, {6.5, 12}, {13, 4}});
     case Glyph::Configure:
         for (const QPointF knob : {QPointF(10.5, 3.5), QPointF(5, 8), QPointF(9.5, 12.5)}) {
             line(painter, {{2, knob.y()}, {14, knob.y()}});

@@ -26,6 +26,7 @@ enum class Glyph {
     Warning,
     Error,
     Information,
+    Passed,
 };
 
 /// Painted, so that they are sharp at any scale and follow the theme.

@@ -1,0 +1,52 @@
+#include "agent/Agent.h"
+#include "agent/SelfTest.h"
+#include "explain/MachineChecks.h"
+#include "explain/ProgramChecks.h"
+#include "os/Process.h"
+#include "protocol/Messages.h"
+#include "session/Inputs.h"
+
+namespace warpglass::agent {
+namespace {
+
+Result<Checkup> examine(Agent& agent, const protocol::Examine& request) {
+    if (request.selfTest && agent.session() && (*agent.session())->isLive())
+        return Error{ErrorKind::WrongState, "The self-test needs the GPU to itself. Stop the program first."};
+    auto& machine = agent.machine();
+    const auto& launch = request.launch;
+    std::optional<binary::Program> program;
+    if (!launch.program.empty()) {
+        agent.reporter().report({"Reading the program"});
+        WG_TRY(read, session::readProgram(launch, request.breakpoints.empty() ? binary::Detail::Modules
+                                                                              : binary::Detail::WithHostCode));
+        program = std::move(read);
+    }
+
+    agent.reporter().report({"Asking the driver and the tools"});
+    WG_TRY(gpus, machine.listGpus(launch.env));
+    WG_TRY(installation, machine.installation(request.cudaGdb, gpus));
+    Checkup checkup{.machine = std::move(gpus), .home = os::environmentValue("HOME")};
+    explain::checkGpus(checkup, launch.gpu);
+    explain::checkInstallation(checkup, installation);
+    if (request.selfTest)
+        WG_CHECK(addSelfTest(checkup, machine, launch, request.cudaGdb));
+    if (program) {
+        const auto cudaGdb = installation.debuggers.empty() ? std::nullopt : installation.debuggers.front().version;
+        explain::checkProgram(checkup, {*program, launch, request.breakpoints, cudaGdb});
+    }
+    return checkup;
+}
+
+} // namespace
+
+void addDoctorHandlers(Router& router, Agent& agent) {
+    using namespace protocol;
+    router.on<ListGpus>([&](const auto& request) -> Result<GpuList> {
+        if (const auto session = agent.session())
+            WG_CHECK((*session)->recheckDisplays());
+        return agent.machine().listGpus(request.env);
+    });
+    router.on<Examine>([&](const auto& request) { return examine(agent, request); });
+}
+
+} // namespace warpglass::agent

@@ -1,0 +1,84 @@
+#include "agent/Launching.h"
+
+#include "core/SourcePath.h"
+#include "core/Text.h"
+#include "explain/MachineChecks.h"
+#include "explain/ProgramChecks.h"
+#include "gpu/DisplayRule.h"
+#include "session/Inputs.h"
+
+#include <algorithm>
+
+namespace warpglass::agent {
+namespace {
+
+using session::Session;
+
+Status warnOfGpu(Agent& agent, const session::CheckedLaunch& checked) {
+    const auto& launch = checked.launch;
+    WG_TRY(machine, agent.machine().gpusWorthKnowing(launch.env));
+    if (!machine)
+        return Done{};
+    if (!machine->problem.empty()) {
+        agent.reporter().found(
+            {.code = FindingCode::DebuggingUnavailable,
+             .message = concat(baseName(launch.program), " has kernels, but no GPU can run them. ", machine->problem),
+             .remedy =
+                 "Host code can still be debugged, and GPU dumps opened. Kernels need an NVIDIA GPU and its driver."});
+    }
+    const auto* gpu = machine->find(launch.gpu);
+    if (gpu == nullptr)
+        return Done{};
+    if (const auto finding = gpu::watchdogFinding(*machine, *gpu))
+        agent.reporter().found(*finding);
+    const auto& built = checked.facts.architectures;
+    const auto hasCode = [&](const Gpu& each) {
+        const auto capability = parseRelease(each.computeCapability);
+        return !capability ||
+               std::any_of(built.begin(), built.end(), [&](const auto& one) { return one.runsOn(*capability); });
+    };
+    if (!built.empty() && (launch.gpu.empty() ? std::ranges::none_of(machine->gpus, hasCode) : !hasCode(*gpu)))
+        agent.reporter().found(explain::noCodeFinding(built, *gpu));
+    return Done{};
+}
+
+/// The program's modules, when any of them launches kernels.
+binary::Program readIfNested(const session::CheckedLaunch& checked) {
+    const auto launches = [](const binary::DeviceModule& module) { return !module.launchers.empty(); };
+    if (!checked.facts.linksDeviceCode)
+        return {};
+    auto program = session::readProgram(checked.launch, binary::Detail::Modules);
+    if (program && std::ranges::any_of(program->modules, launches))
+        program = session::readProgram(checked.launch, binary::Detail::WithHostCode);
+    return program ? std::move(*program) : binary::Program{};
+}
+
+Result<std::unique_ptr<Session>> loadProgram(Agent& agent, const protocol::LaunchRequest& request) {
+    const auto checked = session::checkLaunch(request);
+    if (!checked) {
+        const auto program = session::readProgram(request, binary::Detail::Modules);
+        const auto finding = program ? explain::foreignProgramFinding(*program, request.program) : std::nullopt;
+        if (finding)
+            agent.reporter().found(*finding);
+        return finding ? badInput(finding->message) : checked.error();
+    }
+    WG_TRY(setup, agent.machine().prepare(checked->launch));
+    if (checked->facts.hasDeviceCode)
+        WG_CHECK(warnOfGpu(agent, *checked));
+    setup.guard.program = readIfNested(*checked);
+    return Session::load(agent.context(request.cudaGdb), std::move(setup),
+                         request.echoInput ? os::Terminal::Echo::On : os::Terminal::Echo::Off);
+}
+
+} // namespace
+
+Result<std::unique_ptr<Session>> startSession(Agent& agent, const protocol::LaunchRequest& request) {
+    auto started = request.dump.empty() ? loadProgram(agent, request)
+                                        : Session::openDump(agent.context(request.cudaGdb), request.dump);
+    if (!started && started.error().kind == ErrorKind::Unavailable)
+        agent.reporter().found(
+            {FindingCode::DebuggingUnavailable, started.error().message, std::string(explain::cudaGdbRemedy)});
+    return started;
+}
+
+} // namespace warpglass::agent

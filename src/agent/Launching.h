@@ -1,0 +1,11 @@
+#pragma once
+
+#include "agent/Agent.h"
+#include "protocol/Messages.h"
+
+namespace warpglass::agent {
+
+/// Loads the program or opens the dump. What is wrong with the program or the GPU comes as findings too.
+Result<std::unique_ptr<session::Session>> startSession(Agent& agent, const protocol::LaunchRequest& request);
+
+} // namespace warpglass::agent

@@ -1,0 +1,120 @@
+#include "agent/Machine.h"
+
+#include "core/Text.h"
+#include "debugger/Toolkit.h"
+#include "explain/MachineChecks.h"
+#include "gpu/Modes.h"
+#include "os/Capture.h"
+#include "os/Tracing.h"
+#include "protocol/Framing.h"
+
+#include <unistd.h>
+
+namespace warpglass::agent {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto visibleDevices = "CUDA_VISIBLE_DEVICES";
+
+Machine::Environment forTheDriver(Machine::Environment env) {
+    std::erase_if(
+        env, [](const auto& entry) { return !entry.first.starts_with("CUDA_") && entry.first != "LD_LIBRARY_PATH"; });
+    return env;
+}
+
+GpuList decodeGpus(const os::Captured& captured) {
+    // The driver may have printed something of its own first.
+    protocol::FrameReader reader;
+    reader.feed(std::string_view(captured.output)
+                    .substr(std::min(captured.output.find("Content-Length"), captured.output.size())));
+    if (const auto answer = reader.next(); answer && *answer) {
+        if (auto list = protocol::decode<GpuList>((*answer)->payload))
+            return std::move(*list);
+    }
+    return {.problem = captured.timedOut ? "The NVIDIA driver did not answer within a minute."
+                                         : "The NVIDIA driver crashed when it was asked for its GPUs."};
+}
+
+} // namespace
+
+void printGpus() {
+    os::writeAll(STDOUT_FILENO, protocol::frame({.type = protocol::Envelope::Type::Event,
+                                                 .name = "gpus",
+                                                 .payload = protocol::encode(gpu::surveyGpus())}));
+}
+
+Result<GpuList> Machine::listGpus(const Environment& env) {
+    const os::Command command{{os::ownExecutable(), std::string(listGpusFlag)}, forTheDriver(env)};
+    WG_TRY(captured, os::capture(m_loop, m_supervisor, {command}, 60s));
+    return m_lastGpus[command.env] = decodeGpus(captured.front());
+}
+
+Result<std::optional<GpuList>> Machine::gpusWorthKnowing(const Environment& env) {
+    if (const auto last = m_lastGpus.find(forTheDriver(env)); last != m_lastGpus.end() && last->second.problem.empty())
+        return std::optional(last->second);
+    const bool mayLackGpu =
+        !os::exists("/dev/nvidiactl") || env.contains(visibleDevices) || std::getenv(visibleDevices) != nullptr;
+    const bool mayHaveWatchdog = os::exists("/dev/nvidia-modeset");
+    if (!mayLackGpu && !mayHaveWatchdog)
+        return std::optional<GpuList>();
+    WG_TRY(list, listGpus(env));
+    return std::optional(std::move(list));
+}
+
+Result<Installation> Machine::installation(const std::string& namedCudaGdb, const GpuList& gpus) {
+    Installation found{.rights = os::traceRights()};
+    if (const auto paths = debugger::findCudaGdbs(namedCudaGdb)) {
+        WG_TRY(debuggers, debugger::askVersions(m_loop, m_supervisor, *paths));
+        explain::rankDebuggers(debuggers, parseRelease(gpus.cudaVersion));
+        m_choices[*paths] = debuggers.front().path;
+        found.debuggers = std::move(debuggers);
+    } else {
+        found.noDebugger = paths.error().message;
+    }
+    const auto searchPath = debugger::toolSearchPath(found.debuggers.empty() ? "" : found.debuggers.front().path);
+    for (const char* tool : {"nvdisasm", "cuobjdump"}) {
+        if (!os::findOnPath(tool, searchPath))
+            found.missingTools.emplace_back(tool);
+    }
+    if (const auto nvcc = os::findOnPath("nvcc", searchPath)) {
+        WG_TRY(captured, os::capture(m_loop, m_supervisor, {{{*nvcc, "--version"}}}, 20s));
+        found.nvcc = parseRelease(between(captured.front().output, "release ", ",").value_or(""));
+    }
+    return found;
+}
+
+Result<os::Path> Machine::chooseCudaGdb(const std::string& named) {
+    WG_TRY(paths, debugger::findCudaGdbs(named));
+    if (paths.size() == 1)
+        return paths.front();
+    if (!m_choices.contains(paths)) {
+        WG_TRY(gpus, m_lastGpus.empty() ? listGpus({}) : m_lastGpus.begin()->second);
+        WG_CHECK(installation(named, gpus));
+    }
+    return m_choices[paths];
+}
+
+session::Session::Context Machine::context(session::Listener& listener, const std::string& namedCudaGdb) {
+    return {m_loop, listener, [this, namedCudaGdb] { return chooseCudaGdb(namedCudaGdb); }};
+}
+
+Result<session::Session::Setup> Machine::prepare(const Launch& launch) {
+    session::Session::Setup setup{launch,
+                                  {[this, env = launch.env] { return listGpus(env); }, launch.gpu, launch.debugAnyway}};
+    if (launch.gpu.empty())
+        return setup;
+    WG_TRY(list, listGpus(launch.env));
+    const auto* chosen = list.find(launch.gpu);
+    if (chosen == nullptr) {
+        std::vector<std::string> choices;
+        for (const auto& gpu : list.gpus)
+            choices.push_back(concat(gpu.index, " (", gpu.name, ")"));
+        return badInput(concat("There is no GPU ", launch.gpu, ". ",
+                               choices.empty() ? list.problem : concat("There is: ", join(choices, ", "), ".")));
+    }
+    setup.launch.env[visibleDevices] = chosen->uuid;
+    return setup;
+}
+
+} // namespace warpglass::agent

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/Installation.h"
+#include "session/Session.h"
+
+namespace warpglass::agent {
+
+/// The agent's flag that makes it print its GPUs and exit.
+constexpr std::string_view listGpusFlag = "--list-gpus";
+void printGpus();
+
+/// What the agent knows of the machine that it runs on.
+class Machine {
+public:
+    using Environment = std::map<std::string, std::string>;
+
+    Machine(os::EventLoop& loop, Supervisor& supervisor) : m_loop(loop), m_supervisor(supervisor) {}
+
+    os::EventLoop& loop() { return m_loop; }
+    Supervisor& supervisor() { return m_supervisor; }
+
+    /// The GPUs that a program with this environment would see now. A second copy of the agent asks the driver,
+    /// so a driver that hangs or crashes takes no session with it.
+    Result<GpuList> listGpus(const Environment& env);
+    /// Starting the driver takes 0.3 s, which a launch is spared when nothing suggests trouble. Then this is the last
+    /// answer for the same environment, or nothing.
+    Result<std::optional<GpuList>> gpusWorthKnowing(const Environment& env);
+
+    Result<Installation> installation(const std::string& namedCudaGdb, const GpuList& gpus);
+
+    session::Session::Context context(session::Listener& listener, const std::string& namedCudaGdb);
+    /// Turns the choice of a GPU into the program's environment.
+    Result<session::Session::Setup> prepare(const Launch& launch);
+
+private:
+    Result<os::Path> chooseCudaGdb(const std::string& named);
+
+    os::EventLoop& m_loop;
+    Supervisor& m_supervisor;
+    std::map<Environment, GpuList> m_lastGpus;
+    std::map<std::vector<os::Path>, os::Path> m_choices;
+};
+
+} // namespace warpglass::agent

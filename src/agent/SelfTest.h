@@ -1,0 +1,11 @@
+#pragma once
+
+#include "agent/Machine.h"
+#include "core/Checkup.h"
+
+namespace warpglass::agent {
+
+/// Debugs the self-test's kernels with the launch's GPU and variables, and adds what came of it to the report.
+Status addSelfTest(Checkup& checkup, Machine& machine, Launch launch, const std::string& cudaGdb);
+
+} // namespace warpglass::agent

@@ -1,0 +1,54 @@
+#include "binary/Code.h"
+
+#include "binary/LineTable.h"
+#include "binary/Symbols.h"
+
+#include <map>
+
+namespace warpglass::binary {
+namespace {
+
+/// In a cubin every function starts at 0, and only a relocation tells whose lines a sequence holds.
+std::map<std::uint64_t, std::size_t> ownersByAddressField(const Elf& cubin) {
+    std::map<std::uint64_t, std::size_t> owners;
+    for (const auto& section : cubin.sections) {
+        if (relocatedSection(section) != ".debug_line")
+            continue;
+        for (const auto& relocation : readRelocations(section))
+            owners[relocation.offset] = relocation.symbol;
+    }
+    return owners;
+}
+
+} // namespace
+
+Code readCode(const Elf& elf) {
+    const auto symbols = readSymbols(elf);
+    auto table = readLineTable(elf);
+    const bool isCubin = elf.machine == Elf::cudaMachine;
+    auto owners = ownersByAddressField(elf);
+    std::map<std::size_t, Code::Function> functions;
+    for (std::size_t index = 0; index < symbols.size(); ++index) {
+        if (!symbols[index].isFunction)
+            continue;
+        functions[index] = {std::string(symbols[index].name), symbols[index].isKernel};
+        if (!isCubin)
+            owners[symbols[index].address] = index;
+    }
+
+    for (const auto& row : table.rows) {
+        auto owner = owners.upper_bound(isCubin ? row.addressField : row.address);
+        if (owner == owners.begin())
+            continue;
+        const auto [start, index] = *--owner;
+        if (functions.contains(index) &&
+            (isCubin ? start == row.addressField : row.address - start < symbols[index].size))
+            functions[index].lines.push_back({row.file, row.line});
+    }
+    Code code{.files = std::move(table.files)};
+    for (auto& [index, function] : functions)
+        code.functions.push_back(std::move(function));
+    return code;
+}
+
+} // namespace warpglass::binary

@@ -1,0 +1,147 @@
+#include "binary/Forecast.h"
+
+#include "binary/Symbols.h"
+#include "core/SourcePath.h"
+#include "core/Text.h"
+
+#include <algorithm>
+
+namespace warpglass::binary {
+namespace {
+
+struct Site {
+    const DeviceModule* module = nullptr; ///< Null on the host.
+    const Code* code = nullptr;
+    const Code::Function* function = nullptr;
+    std::size_t row = 0;
+
+    bool hasLine() const { return row < function->lines.size(); }
+    int line() const { return hasLine() ? function->lines[row].number : 0; }
+    std::string_view file() const { return hasLine() ? code->files[function->lines[row].file] : std::string_view(); }
+};
+
+/// Device functions first. What nvcc compiles for the host under a kernel's name is only its launch stub.
+std::vector<Site> allFunctions(const Program& program) {
+    std::vector<Site> sites;
+    std::set<std::string_view> kernels;
+    for (const auto& module : program.modules) {
+        kernels.insert(module.kernels.begin(), module.kernels.end());
+        for (const auto& function : module.code.functions)
+            sites.push_back({&module, &module.code, &function});
+    }
+    for (const auto& function : program.host.functions) {
+        if (!kernels.contains(function.symbol) && !contains(function.symbol, "__device_stub_"))
+            sites.push_back({nullptr, &program.host, &function});
+    }
+    return sites;
+}
+
+/// The first row, in each function, of the nearest line at or after the one asked for.
+std::vector<Site> sitesOfLine(const Program& program, const Breakpoint& breakpoint) {
+    std::vector<Site> sites;
+    const auto rank = [&](const Site& site) {
+        return std::pair(sharedSuffixDepth(site.file(), breakpoint.file), -site.line());
+    };
+    for (auto site : allFunctions(program)) {
+        for (; site.hasLine(); ++site.row) {
+            if (site.line() < breakpoint.line || baseName(site.file()) != baseName(breakpoint.file))
+                continue;
+            if (!sites.empty() && rank(site) > rank(sites.front()))
+                sites.clear();
+            if (sites.empty() || (rank(site) == rank(sites.front()) && sites.back().function != site.function))
+                sites.push_back(site);
+        }
+    }
+    return sites;
+}
+
+/// "scale" and "maths::scale" both name "maths::scale<float>".
+bool isNamed(const std::string& symbol, const std::string& wanted) {
+    const auto word = std::string_view(wanted).substr(0, wanted.find_first_of("<("));
+    if (!contains(symbol, word.substr(word.rfind(':') + 1)))
+        return false;
+    const auto name = "::" + readableName(symbol);
+    const auto compared = std::string_view(name).substr(0, name.find('<'));
+    return symbol == wanted || compared.ends_with(concat("::", word)) || compared.ends_with(concat(" ", word));
+}
+
+std::vector<Site> sitesOfFunction(const Program& program, const std::string& name) {
+    auto sites = allFunctions(program);
+    std::erase_if(sites, [&](const Site& site) { return !isNamed(site.function->symbol, name); });
+    return sites;
+}
+
+bool knowsFile(const Code& code, std::string_view file) {
+    return std::any_of(code.files.begin(), code.files.end(),
+                       [&](const std::string& each) { return baseName(each) == baseName(file); });
+}
+
+/// For a line outside the host's functions, in a source that the host knows and no cubin does: a module with no lines.
+const DeviceModule* blindModuleFor(const Program& program, const Breakpoint& breakpoint,
+                                   const std::vector<Site>& sites) {
+    const bool inFunction = !sites.empty() && sites.front().function->lines.front().number <= breakpoint.line;
+    if (inFunction || !knowsFile(program.host, breakpoint.file))
+        return nullptr;
+    const DeviceModule* blind = nullptr;
+    for (const auto& module : program.modules) {
+        if (knowsFile(module.code, breakpoint.file))
+            return nullptr;
+        blind = module.code.files.empty() ? &module : blind;
+    }
+    return blind;
+}
+
+Forecast inBlindModule(const DeviceModule& module) {
+    if (module.debugLevel == DebugLevel::None)
+        return {.state = BindState::Failed,
+                .reason = "It is in no host function, and the device code has no lines, so it cannot bind."};
+    return {.reason = "The device code is only PTX, so its line is known once the driver has compiled that."};
+}
+
+Forecast nowhere(const Program& program, const Breakpoint& breakpoint) {
+    if (breakpoint.kind == BreakpointKind::Function)
+        return {.reason = "The program's file has no such function. It binds if a library or module brings one."};
+    const bool known = knowsFile(program.host, breakpoint.file) ||
+                       std::any_of(program.modules.begin(), program.modules.end(),
+                                   [&](const DeviceModule& module) { return knowsFile(module.code, breakpoint.file); });
+    if (known)
+        return {.state = BindState::Failed,
+                .reason = "Neither that line nor any after it has code, so it cannot bind."};
+    return {.reason = "The program's file has no lines of that source. It binds if a library or module brings them."};
+}
+
+/// cuda-gdb stops after the prologue of a host function or a kernel, not on its heading.
+void skipPrologue(Site& site) {
+    const bool skips =
+        site.module == nullptr || (site.function->isKernel && site.module->debugLevel == DebugLevel::Full);
+    if (site.row == 0 && site.function->lines.size() > 1 && skips)
+        site.row = 1;
+}
+
+} // namespace
+
+Placement forecast(const Program& program, const Breakpoint& breakpoint) {
+    const bool byLine = breakpoint.kind == BreakpointKind::Line;
+    auto sites = byLine ? sitesOfLine(program, breakpoint) : sitesOfFunction(program, breakpoint.function);
+    Placement placement;
+    auto& result = placement.forecast;
+    if (const auto* blind = byLine ? blindModuleFor(program, breakpoint, sites) : nullptr) {
+        result = inBlindModule(*blind);
+    } else if (sites.empty()) {
+        result = nowhere(program, breakpoint);
+    } else {
+        auto& site = sites.front();
+        skipPrologue(site);
+        placement.module = site.module;
+        result = {.state = byLine && site.line() != breakpoint.line ? BindState::Moved : BindState::Bound,
+                  .file = std::string(site.file()),
+                  .line = site.line(),
+                  .function = readableName(site.function->symbol),
+                  .onDevice = site.module != nullptr,
+                  .onHost = sites.back().module == nullptr};
+    }
+    result.place = describePlace(breakpoint);
+    return placement;
+}
+
+} // namespace warpglass::binary

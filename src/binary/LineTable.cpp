@@ -1,0 +1,245 @@
+#include "binary/LineTable.h"
+
+#include "binary/Bytes.h"
+#include "core/Text.h"
+
+#include <algorithm>
+
+namespace warpglass::binary {
+namespace {
+
+/// Reads on through a section. Past the end, everything is zero.
+class Cursor {
+public:
+    Cursor(std::string_view bytes, std::uint64_t at) : m_bytes(bytes), m_at(at) {}
+
+    std::uint64_t position() const { return m_at; }
+    bool atEnd() const { return m_at >= m_bytes.size(); }
+    void skip(std::uint64_t count) { m_at = fits(m_bytes, m_at, count) ? m_at + count : m_bytes.size(); }
+
+    template <typename Number>
+    Number fixed() {
+        const auto number = readAt<Number>(m_bytes, m_at);
+        skip(sizeof number);
+        return number;
+    }
+
+    std::uint8_t byte() { return fixed<std::uint8_t>(); }
+    std::uint64_t offset(bool wide) { return wide ? fixed<std::uint64_t>() : fixed<std::uint32_t>(); }
+
+    /// LEB128. A negative number comes as its two's complement.
+    std::uint64_t number(bool isSigned = false) {
+        std::uint64_t value = 0;
+        for (unsigned shift = 0; shift < 64; shift += 7) {
+            const std::uint64_t next = byte();
+            value |= (next & 0x7FU) << shift;
+            if ((next & 0x80U) == 0)
+                return isSigned && (next & 0x40U) != 0 && shift < 57 ? value | (~std::uint64_t{0} << (shift + 7))
+                                                                     : value;
+        }
+        return value;
+    }
+
+    std::string_view text() {
+        const auto found = textAt(m_bytes, m_at);
+        skip(found.size() + 1);
+        return found;
+    }
+
+private:
+    std::string_view m_bytes;
+    std::uint64_t m_at;
+};
+
+struct Entry {
+    std::string_view path;
+    std::uint64_t folder = 0;
+};
+
+struct Header {
+    bool wide = false;
+    std::uint8_t instructionSize = 1;
+    bool startsAsStatement = true;
+    std::int8_t lineBase = 0;
+    std::uint8_t lineRange = 0;
+    std::vector<std::uint8_t> operandCounts; ///< By opcode. Those beyond it are special.
+    std::size_t firstFile = 0;
+};
+
+Entry readField(Cursor& cursor, std::uint64_t form, const Elf& elf, bool wide) {
+    enum Form { Data2 = 0x05, Text = 0x08, Data1 = 0x0B, InStrings = 0x0E, Data16 = 0x1E, InLineStrings = 0x1F };
+    switch (form) {
+    case Text:
+        return {cursor.text()};
+    case InStrings:
+    case InLineStrings:
+        return {textAt(elf.bytesOf(form == InStrings ? ".debug_str" : ".debug_line_str"), cursor.offset(wide))};
+    case Data1:
+        return {.folder = cursor.byte()};
+    case Data2:
+        return {.folder = cursor.fixed<std::uint16_t>()};
+    case Data16:
+        cursor.skip(16);
+        return {};
+    default:
+        return {.folder = cursor.number()};
+    }
+}
+
+/// A table of folders or files of version 5, which begins by describing its own columns.
+std::vector<Entry> readDescribedTable(Cursor& cursor, const Elf& elf, bool wide) {
+    constexpr std::uint64_t pathColumn = 1;
+    constexpr std::uint64_t folderColumn = 2;
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> columns(cursor.byte());
+    for (auto& [content, form] : columns) {
+        content = cursor.number();
+        form = cursor.number();
+    }
+    std::vector<Entry> entries;
+    for (auto left = cursor.number(); left > 0 && !cursor.atEnd() && !columns.empty(); --left) {
+        auto& entry = entries.emplace_back();
+        for (const auto& [content, form] : columns) {
+            const auto field = readField(cursor, form, elf, wide);
+            entry.path = content == pathColumn ? field.path : entry.path;
+            entry.folder = content == folderColumn ? field.folder : entry.folder;
+        }
+    }
+    return entries;
+}
+
+/// Before version 5 the tables count from 1.
+std::vector<Entry> readPlainTable(Cursor& cursor, bool ofFiles) {
+    std::vector<Entry> entries(1);
+    for (auto path = cursor.text(); !path.empty(); path = cursor.text()) {
+        entries.push_back({path, ofFiles ? cursor.number() : 0});
+        for (int timeAndSize = 0; ofFiles && timeAndSize < 2; ++timeAndSize)
+            cursor.number();
+    }
+    return entries;
+}
+
+/// Leaves the cursor at the unit's program.
+Header readHeader(Cursor& cursor, const Elf& elf, bool wide, std::vector<std::string>& files) {
+    const auto version = cursor.fixed<std::uint16_t>();
+    cursor.skip(version >= 5 ? 2 : 0);
+    const auto length = cursor.offset(wide);
+    auto fields = cursor;
+    cursor.skip(length);
+
+    Header header{.wide = wide, .instructionSize = fields.byte(), .firstFile = files.size()};
+    fields.skip(version >= 4 ? 1 : 0);
+    header.startsAsStatement = fields.byte() != 0;
+    header.lineBase = fields.fixed<std::int8_t>();
+    header.lineRange = fields.byte();
+    header.operandCounts.resize(std::max<std::size_t>(1, fields.byte()));
+    std::generate(header.operandCounts.begin() + 1, header.operandCounts.end(), [&] { return fields.byte(); });
+
+    const auto folders = version >= 5 ? readDescribedTable(fields, elf, wide) : readPlainTable(fields, false);
+    for (const auto& file : version >= 5 ? readDescribedTable(fields, elf, wide) : readPlainTable(fields, true)) {
+        const auto folder =
+            file.folder < folders.size() && !file.path.starts_with('/') ? folders[file.folder].path : "";
+        files.push_back(concat(folder, folder.empty() ? "" : "/", file.path));
+    }
+    return header;
+}
+
+/// Runs a unit's line program.
+class Machine {
+public:
+    Machine(const Header& header, LineTable& table) : m_header(header), m_table(table) { reset(); }
+
+    void step(Cursor& cursor) {
+        enum Opcode { Extended, Copy, AdvancePc, AdvanceLine, SetFile, NegateStatement = 6, AddPc = 8, AddFixedPc };
+        const auto opcode = cursor.byte();
+        if (opcode >= m_header.operandCounts.size()) {
+            const auto special = opcode - m_header.operandCounts.size();
+            advance(special / m_header.lineRange);
+            m_line += static_cast<std::uint64_t>(m_header.lineBase) + special % m_header.lineRange;
+            return addRow();
+        }
+        switch (opcode) {
+        case Extended:
+            return stepExtended(cursor);
+        case Copy:
+            return addRow();
+        case AdvancePc:
+            return advance(cursor.number());
+        case AdvanceLine:
+            m_line += cursor.number(true);
+            return;
+        case SetFile:
+            m_file = cursor.number();
+            return;
+        case NegateStatement:
+            m_isStatement = !m_isStatement;
+            return;
+        case AddPc:
+            return advance((255 - m_header.operandCounts.size()) / m_header.lineRange);
+        case AddFixedPc:
+            m_address += cursor.fixed<std::uint16_t>();
+            return;
+        default:
+            for (int left = m_header.operandCounts[opcode]; left > 0; --left)
+                cursor.number();
+        }
+    }
+
+private:
+    void stepExtended(Cursor& cursor) {
+        enum Opcode { EndSequence = 1, SetAddress };
+        const auto length = cursor.number();
+        auto operands = cursor;
+        cursor.skip(length);
+        if (const auto opcode = operands.byte(); opcode == EndSequence) {
+            reset();
+        } else if (opcode == SetAddress) {
+            m_addressField = operands.position();
+            m_address = operands.fixed<std::uint64_t>();
+        }
+    }
+
+    void reset() {
+        m_address = 0;
+        m_file = m_line = 1;
+        m_isStatement = m_header.startsAsStatement;
+    }
+
+    void advance(std::uint64_t instructions) { m_address += instructions * m_header.instructionSize; }
+
+    void addRow() {
+        if (m_isStatement && m_line > 0 && m_file < m_table.files.size() - m_header.firstFile)
+            m_table.rows.push_back({m_address, m_addressField, m_header.firstFile + m_file, static_cast<int>(m_line)});
+    }
+
+    const Header& m_header;
+    LineTable& m_table;
+    std::uint64_t m_address = 0;
+    std::uint64_t m_addressField = 0;
+    std::uint64_t m_file = 1;
+    std::uint64_t m_line = 1;
+    bool m_isStatement = true;
+};
+
+} // namespace
+
+LineTable readLineTable(const Elf& elf) {
+    const auto section = elf.bytesOf(".debug_line");
+    LineTable table;
+    for (Cursor units(section, 0); !units.atEnd();) {
+        std::uint64_t length = units.fixed<std::uint32_t>();
+        const bool wide = length == 0xFFFFFFFF;
+        length = wide ? units.fixed<std::uint64_t>() : length;
+        if (!fits(section, units.position(), length))
+            break;
+        Cursor cursor(section.substr(0, units.position() + length), units.position());
+        units.skip(length);
+        if (const auto version = Cursor(cursor).fixed<std::uint16_t>(); version < 2 || version > 5)
+            break;
+        const auto header = readHeader(cursor, elf, wide, table.files);
+        for (Machine machine(header, table); header.lineRange > 0 && !cursor.atEnd();)
+            machine.step(cursor);
+    }
+    return table;
+}
+
+} // namespace warpglass::binary

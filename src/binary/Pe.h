@@ -1,0 +1,20 @@
+#pragma once
+
+#include "binary/Elf.h"
+
+namespace warpglass::binary {
+
+/// A view of a Windows executable.
+struct Pe {
+    bool is32Bit = false;
+    std::vector<Section> sections; ///< Their names are cut to eight characters.
+};
+
+inline bool isPe(std::string_view bytes) {
+    return bytes.starts_with("MZ");
+}
+
+/// Errors are worded to follow the file's name.
+Result<Pe> readPe(std::string_view bytes);
+
+} // namespace warpglass::binary

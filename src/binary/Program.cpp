@@ -1,0 +1,156 @@
+#include "binary/Program.h"
+
+#include "binary/CallGraph.h"
+#include "binary/Pe.h"
+#include "binary/Symbols.h"
+#include "core/Text.h"
+
+#include <algorithm>
+
+namespace warpglass::binary {
+namespace {
+
+constexpr std::size_t peNameLength = 8;
+
+std::vector<FatBinary> fatBinariesIn(const std::vector<Section>& sections, std::string_view name) {
+    for (const auto& section : sections) {
+        if (section.name == name || section.name == name.substr(0, peNameLength))
+            return readFatBinaries(section.bytes);
+    }
+    return {};
+}
+
+/// The images of a module differ in little but their instructions, so one speaks for all: the latest cubin, if any.
+const Image& speaker(const FatBinary& images) {
+    return *std::max_element(images.begin(), images.end(), [](const Image& a, const Image& b) {
+        return std::pair(!a.architecture.isPtx, a.architecture) < std::pair(!b.architecture.isPtx, b.architecture);
+    });
+}
+
+void takeCalls(DeviceModule& module, const CallGraph& calls) {
+    module.kernels = calls.kernels();
+    module.launchers = calls.launchers();
+}
+
+DebugLevel levelOfPtx(const Image& image, std::string_view ptx) {
+    return image.forDebugging ? DebugLevel::Full : contains(ptx, ".loc\t") ? DebugLevel::Lines : DebugLevel::None;
+}
+
+Result<DeviceModule> readModule(const FatBinary& images) {
+    DeviceModule module;
+    for (const auto& image : images)
+        module.architectures.insert(image.architecture);
+    const auto& image = speaker(images);
+    WG_TRY(bytes, image.unpack());
+    module.toolkit = parseRelease(between(bytes, "Cuda compilation tools, release ", ",").value_or(""));
+    CallGraph calls;
+    if (image.architecture.isPtx) {
+        calls.addPtx(bytes);
+        module.debugLevel = levelOfPtx(image, bytes);
+    } else {
+        const auto cubin = readElf(bytes);
+        if (!cubin)
+            return badInput(concat("Its code for ", image.architecture.name(), " ", cubin.error().message));
+        calls.addCubin(*cubin);
+        module.code = readCode(*cubin);
+        module.debugLevel = cubin->find(".nv_debug_info_reg_sass") != nullptr ? DebugLevel::Full
+                            : cubin->find(".debug_line") != nullptr           ? DebugLevel::Lines
+                                                                              : DebugLevel::None;
+    }
+    takeCalls(module, calls);
+    return module;
+}
+
+/// With -rdc, PTX is kept apart in the pieces that were linked, and the driver links it again when no cubin fits.
+Result<DeviceModule> readRelocatablePtx(const std::vector<FatBinary>& pieces) {
+    DeviceModule module;
+    CallGraph calls;
+    for (const auto& images : pieces) {
+        const auto ptx =
+            std::find_if(images.begin(), images.end(), [](const Image& each) { return each.architecture.isPtx; });
+        if (ptx == images.end())
+            continue;
+        WG_TRY(text, ptx->unpack());
+        CallGraph alone;
+        alone.addPtx(text);
+        if (alone.hasDeviceRuntime())
+            continue;
+        calls.addPtx(text);
+        module.debugLevel = std::max(module.debugLevel, levelOfPtx(*ptx, text));
+        for (const auto& image : images) {
+            if (image.architecture.isPtx)
+                module.architectures.insert(image.architecture);
+        }
+    }
+    takeCalls(module, calls);
+    return module;
+}
+
+void addRelocatable(std::vector<DeviceModule>& modules, DeviceModule ptx) {
+    const auto linked = std::find_if(modules.begin(), modules.end(), [&](const DeviceModule& module) {
+        return std::find_first_of(module.kernels.begin(), module.kernels.end(), ptx.kernels.begin(),
+                                  ptx.kernels.end()) != module.kernels.end();
+    });
+    if (linked != modules.end())
+        linked->architectures.merge(ptx.architectures);
+    else if (!ptx.kernels.empty())
+        modules.push_back(std::move(ptx));
+}
+
+void readDeviceCode(Program& program, const std::vector<Section>& sections) {
+    for (const auto& images : fatBinariesIn(sections, deviceCodeSection)) {
+        if (auto module = readModule(images); !module)
+            program.damage = module.error().message;
+        else if (!module->kernels.empty())
+            program.modules.push_back(std::move(*module));
+    }
+    if (auto ptx = readRelocatablePtx(fatBinariesIn(sections, relocatableCodeSection)))
+        addRelocatable(program.modules, std::move(*ptx));
+    else
+        program.damage = ptx.error().message;
+}
+
+} // namespace
+
+bool DeviceModule::runsOn(const Release& gpu) const {
+    return std::any_of(architectures.begin(), architectures.end(), [&](const auto& each) { return each.runsOn(gpu); });
+}
+
+bool DeviceModule::hasPtx() const {
+    return std::any_of(architectures.begin(), architectures.end(), [](const auto& each) { return each.isPtx; });
+}
+
+Result<Program> readProgram(std::string_view bytes, Detail detail) {
+    if (isPe(bytes)) {
+        WG_TRY(pe, readPe(bytes));
+        Program program{.forWindows = true, .is32Bit = pe.is32Bit};
+        readDeviceCode(program, pe.sections);
+        return program;
+    }
+    if (isElf32(bytes))
+        return Program{.is32Bit = true};
+    WG_TRY(elf, readElf(bytes));
+    Program program{.hasHostLines = elf.find(".debug_line") != nullptr};
+    readDeviceCode(program, elf.sections);
+    if (detail == Detail::WithHostCode)
+        program.host = readCode(elf);
+    return program;
+}
+
+std::vector<std::string> launchersIn(const Elf& cubin) {
+    // Most modules have no part of the device runtime, and some are large.
+    if (!contains(cubin.bytesOf(".strtab"), "LaunchDevice"))
+        return {};
+    CallGraph calls;
+    calls.addCubin(cubin);
+    return readableNames(calls.launchers());
+}
+
+std::vector<std::string> readableNames(const std::vector<std::string>& symbols) {
+    std::set<std::string> names;
+    for (const auto& symbol : symbols)
+        names.insert(readableName(symbol));
+    return {names.begin(), names.end()};
+}
+
+} // namespace warpglass::binary

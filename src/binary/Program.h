@@ -1,0 +1,45 @@
+#pragma once
+
+#include "binary/Code.h"
+#include "binary/FatBinary.h"
+
+#include <set>
+
+namespace warpglass::binary {
+
+enum class DebugLevel { None, Lines, Full };
+
+/// The device code that is loaded as one: that of a source file, or of all that were linked with -rdc.
+struct DeviceModule {
+    std::set<Architecture> architectures;
+    DebugLevel debugLevel = DebugLevel::None;
+    std::optional<Release> toolkit;
+    std::vector<std::string> kernels;   ///< Symbols.
+    std::vector<std::string> launchers; ///< Symbols of the kernels that launch kernels.
+    Code code;                          ///< Empty for a module that has only PTX.
+
+    bool runsOn(const Release& gpu) const;
+    bool hasPtx() const;
+};
+
+/// What a program's file tells, with no GPU and no debugger.
+struct Program {
+    bool forWindows = false;
+    bool is32Bit = false;
+    bool hasHostLines = false;
+    std::vector<DeviceModule> modules; ///< Those with kernels.
+    std::string damage;                ///< Why a part of the device code could not be read.
+    Code host;
+};
+
+enum class Detail { Modules, WithHostCode };
+
+/// Takes a Linux or Windows executable, or a library. Errors are worded to follow the file's name.
+Result<Program> readProgram(std::string_view bytes, Detail detail);
+
+/// The names of the kernels in a cubin that launch kernels.
+std::vector<std::string> launchersIn(const Elf& cubin);
+
+std::vector<std::string> readableNames(const std::vector<std::string>& symbols);
+
+} // namespace warpglass::binary

@@ -1,0 +1,77 @@
+#include "binary/Symbols.h"
+
+#include "binary/Bytes.h"
+#include "core/Expression.h"
+
+#include <cstdlib>
+#include <memory>
+
+#if __has_include(<cxxabi.h>)
+#include <cxxabi.h>
+#endif
+
+namespace warpglass::binary {
+namespace {
+
+struct SymbolRecord {
+    std::uint32_t name;
+    std::uint8_t info, other;
+    std::uint16_t section;
+    std::uint64_t value, size;
+};
+
+struct RelocationRecord {
+    std::uint64_t offset;
+    std::uint32_t type, symbol;
+};
+
+constexpr std::uint8_t functionType = 2;
+constexpr std::uint8_t cudaEntry = 0x10;
+constexpr std::string_view withAddends = ".rela.";
+constexpr std::string_view withoutAddends = ".rel.";
+
+} // namespace
+
+std::vector<Symbol> readSymbols(const Elf& elf) {
+    const auto table = elf.bytesOf(".symtab");
+    const auto names = elf.bytesOf(".strtab");
+    std::vector<Symbol> symbols;
+    for (std::size_t at = 0; fits(table, at, sizeof(SymbolRecord)); at += sizeof(SymbolRecord)) {
+        const auto record = readAt<SymbolRecord>(table, at);
+        const bool isFunction = record.info % 16 == functionType && record.section != 0;
+        symbols.push_back({textAt(names, record.name), record.value, record.size, record.section, isFunction,
+                           isFunction && elf.machine == Elf::cudaMachine && (record.other & cudaEntry) != 0});
+    }
+    return symbols;
+}
+
+std::vector<Relocation> readRelocations(const Section& section) {
+    std::vector<Relocation> relocations;
+    if (relocatedSection(section).empty())
+        return relocations;
+    const auto step = sizeof(RelocationRecord) + (section.name.starts_with(withAddends) ? sizeof(std::int64_t) : 0);
+    for (std::size_t at = 0; fits(section.bytes, at, step); at += step) {
+        const auto record = readAt<RelocationRecord>(section.bytes, at);
+        relocations.push_back({record.offset, record.symbol});
+    }
+    return relocations;
+}
+
+std::string_view relocatedSection(const Section& section) {
+    const bool relocates = section.name.starts_with(withAddends) || section.name.starts_with(withoutAddends);
+    return relocates ? section.name.substr(section.name.find('.', 1)) : std::string_view();
+}
+
+std::string readableName(std::string_view symbol) {
+    std::string name(symbol);
+#if __has_include(<cxxabi.h>)
+    if (const std::unique_ptr<char, decltype(&std::free)> readable(
+            name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr) : nullptr, std::free);
+        readable)
+        name = withoutParameters(readable.get());
+#endif
+    constexpr std::string_view kernelsResult = "void ";
+    return name.starts_with(kernelsResult) ? name.substr(kernelsResult.size()) : name;
+}
+
+} // namespace warpglass::binary

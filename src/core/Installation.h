@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/Release.h"
+
+#include <vector>
+
+/// What is installed and allowed on a target.
+namespace warpglass {
+
+struct CudaGdb {
+    std::string path;
+    std::optional<Release> version; ///< Absent when it does not run.
+    std::string trouble;            ///< What it printed then.
+};
+
+struct TraceRights {
+    std::string refusal; ///< Why not even a child can be traced.
+    int yamaScope = 0;
+    bool privileged = false; ///< Has CAP_SYS_PTRACE.
+};
+
+struct Installation {
+    std::vector<CudaGdb> debuggers; ///< The one that is used comes first.
+    std::string noDebugger;         ///< Why there is none.
+    std::vector<std::string> missingTools;
+    std::optional<Release> nvcc;
+    TraceRights rights;
+};
+
+} // namespace warpglass

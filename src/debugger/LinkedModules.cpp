@@ -1,0 +1,54 @@
+#include "debugger/LinkedModules.h"
+
+#include "binary/FileKinds.h"
+#include "binary/FrameRepair.h"
+#include "core/Text.h"
+#include "debugger/Breakpoints.h"
+#include "debugger/MiChannel.h"
+
+#include <algorithm>
+
+namespace warpglass::debugger {
+
+Status LinkedModules::watch(const os::Path& program) {
+    // The first is inlined where the host code is optimised. The second then serves the program, though no library.
+    std::vector<std::string> functions{"__cudaRegisterLinkedBinary"};
+    if (const auto file = os::MappedFile::open(program, "program")) {
+        if (const auto facts = binary::checkProgram((*file)->bytes()); facts && facts->linksDeviceCode)
+            functions.emplace_back("main");
+    }
+    for (const auto& function : functions) {
+        WG_TRY(hook, m_breakpoints.insertUnlisted(function));
+        if (hook)
+            m_hooks.insert(*hook);
+    }
+    return Done{};
+}
+
+Status LinkedModules::repairAt(const Halt& halt, int processId) {
+    if (!m_hooks.contains(halt.breakpoint))
+        return Done{};
+    const auto mappings = os::mappingsOf(processId);
+    const auto code =
+        std::find_if(mappings.begin(), mappings.end(), [pc = halt.selection.frame.address](const auto& each) {
+            return each.start <= pc && pc < each.end;
+        });
+    if (code == mappings.end() || !m_seen.emplace(code->start, code->path).second)
+        return Done{};
+    const auto file = os::MappedFile::open(code->path, "program");
+    for (const auto& patch : file ? binary::programRepairs((*file)->bytes()) : std::vector<binary::Patch>()) {
+        const auto holder = std::find_if(mappings.begin(), mappings.end(), [&](const os::Mapping& each) {
+            return each.path == code->path && each.offset <= patch.offset &&
+                   patch.offset + patch.bytes.size() <= each.offset + (each.end - each.start);
+        });
+        if (holder == mappings.end())
+            continue;
+        const auto bytes = m_scratch / "repair";
+        WG_CHECK(os::writeFile(bytes, patch.bytes));
+        const auto address = toHex(holder->start + patch.offset - holder->offset);
+        WG_CHECK(m_channel.runAll({consoleCommand(concat("restore ", bytes.native(), " binary ", address))}));
+    }
+    return Done{};
+}
+
+} // namespace warpglass::debugger

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/Stop.h"
+#include "os/Files.h"
+
+#include <map>
+
+namespace warpglass::debugger {
+
+class MiChannel;
+
+/// The device modules that are loaded. cuda-gdb keeps a copy of each cubin in a file, for as long as it is.
+class Modules {
+public:
+    explicit Modules(MiChannel& channel) : m_channel(channel) {}
+
+    /// The file of the module that holds an address; empty for host code. It works while the program runs.
+    /// The function's name tells apart modules that were at the same address one after the other.
+    Result<os::Path> fileAt(std::uint64_t address, const std::string& function);
+
+    /// The bus id of the GPU that a module is on, without its domain; empty when cuda-gdb does not tell.
+    Result<std::string> busIdOf(const os::Path& module);
+
+    /// Whether the module of a frame has the fault that `binary/FrameRepair.h` describes.
+    Result<bool> hasSpoiltFrames(const Frame& frame);
+
+private:
+    MiChannel& m_channel;
+    std::map<std::pair<std::uint64_t, std::string>, os::Path> m_files;
+    std::map<os::Path, bool> m_spoilt;
+};
+
+} // namespace warpglass::debugger

@@ -1,0 +1,145 @@
+#include "explain/MachineChecks.h"
+
+#include "core/Text.h"
+#include "gpu/DisplayRule.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace warpglass::explain {
+namespace {
+
+std::string driverRemedy(const GpuList& machine) {
+    if (!machine.hidden.empty())
+        return "Unset CUDA_VISIBLE_DEVICES, or give it a GPU that exists.";
+    return concat(machine.platform == Platform::Wsl
+                      ? "Install NVIDIA's driver in Windows, not in WSL, and run wsl --update."
+                      : "Install NVIDIA's driver and restart; a container needs --gpus. Or use a remote target.",
+                  " Host code and GPU dumps need no GPU.");
+}
+
+std::string factsOf(const Gpu& gpu) {
+    return concat(" is ",
+                  gpu.mode == GpuMode::Headless  ? ""
+                  : gpu.mode == GpuMode::Unknown ? "of "
+                                                 : "in ",
+                  gpu.mode == GpuMode::Unknown ? "unknown mode" : describe(gpu.mode), ". ", gpu.evidence,
+                  " Compute capability ", gpu.computeCapability.empty() ? "unknown" : gpu.computeCapability,
+                  ", driver model ", describe(gpu.driverModel), ".");
+}
+
+void checkWatchdog(Checkup& checkup, const Gpu& gpu) {
+    if (auto finding = gpu::watchdogFinding(checkup.machine, gpu))
+        checkup.add(Subject::Watchdog, Verdict::Warning, std::move(*finding));
+    else if (gpu.watchdog)
+        checkup.add(Subject::Watchdog, Verdict::Pass, concat(describe(gpu), " has none."));
+}
+
+std::string nameOf(const CudaGdb& debugger) {
+    return concat(debugger.version ? toString(*debugger.version) : "one that does not run", " at ", debugger.path);
+}
+
+void checkDebuggers(Checkup& checkup, const Installation& installation) {
+    if (installation.debuggers.empty())
+        return checkup.fail(Subject::CudaGdb, installation.noDebugger, std::string(cudaGdbRemedy));
+    const auto& used = installation.debuggers.front();
+    if (!used.version)
+        return checkup.fail(Subject::CudaGdb, concat(used.path, " does not run as cuda-gdb. It says: ", used.trouble),
+                            std::string(cudaGdbRemedy));
+    const auto driver = parseRelease(checkup.machine.cudaVersion);
+    if (driver && used.version->major > driver->major)
+        return checkup.fail(Subject::CudaGdb,
+                            concat("cuda-gdb ", nameOf(used), " is of a later CUDA than the driver, which supports ",
+                                   toString(*driver), "."),
+                            concat("Update the driver, or use the cuda-gdb of CUDA ", driver->major, "."));
+
+    std::vector<std::string> others;
+    std::transform(installation.debuggers.begin() + 1, installation.debuggers.end(), std::back_inserter(others),
+                   nameOf);
+    auto text = concat("Version ", nameOf(used), ".");
+    if (!others.empty())
+        text +=
+            concat(driver ? " It suits the driver best." : " It is the latest.", " Also found: ", listed(others), ".");
+    if (driver && used.version > driver)
+        return checkup.add(Subject::CudaGdb, Verdict::Note,
+                           concat(text, " The driver supports only CUDA ", toString(*driver), "."),
+                           "That usually works. If kernels do not stop, update the driver.");
+    checkup.add(Subject::CudaGdb, Verdict::Pass, text);
+}
+
+void checkToolkit(Checkup& checkup, const Installation& installation) {
+    const auto compiler = installation.nvcc ? concat("nvcc is version ", toString(*installation.nvcc), ".")
+                                            : "There is no nvcc, which only building needs.";
+    if (installation.missingTools.empty())
+        return checkup.add(Subject::Toolkit, Verdict::Pass, "nvdisasm and cuobjdump are there. " + compiler);
+    checkup.add(Subject::Toolkit, Verdict::Warning,
+                concat("cuda-gdb will not find ", listed(installation.missingTools),
+                       ", and it disassembles kernels to step through them. ", compiler),
+                "Install the toolkit's cuda-nvdisasm and cuda-cuobjdump beside cuda-gdb, or put them on PATH.");
+}
+
+void checkRights(Checkup& checkup, const TraceRights& rights) {
+    constexpr int closedForGood = 3;
+    const std::string lowerScope = rights.yamaScope == closedForGood
+                                       ? "Set kernel.yama.ptrace_scope to 0 in /etc/sysctl.d, and restart the machine."
+                                       : "Run: sudo sysctl kernel.yama.ptrace_scope=0";
+    if (!rights.refusal.empty()) {
+        const bool byYama = rights.yamaScope > 1;
+        return checkup.fail(Subject::Ptrace,
+                            concat("ptrace is refused (", rights.refusal, "), so nothing can be debugged.",
+                                   byYama ? concat(" Yama's ptrace_scope is ", rights.yamaScope, ".") : ""),
+                            byYama ? lowerScope
+                                   : "Start the container with --cap-add=SYS_PTRACE, or allow ptrace in the seccomp, "
+                                     "SELinux or AppArmor policy.");
+    }
+    if (rights.yamaScope > 0 && !rights.privileged)
+        return checkup.add(
+            Subject::Ptrace, Verdict::Note,
+            concat("Programs can be launched, but not attached to: Yama's ptrace_scope is ", rights.yamaScope, "."),
+            lowerScope);
+    checkup.add(Subject::Ptrace, Verdict::Pass, "ptrace is allowed.");
+}
+
+} // namespace
+
+void rankDebuggers(std::vector<CudaGdb>& debuggers, const std::optional<Release>& driver) {
+    // A driver refuses a later generation's debugger, and an earlier generation's cannot read what the driver can run.
+    const auto merit = [&](const CudaGdb& debugger) {
+        const auto version = debugger.version.value_or(Release{});
+        const bool tooLate = driver && version > *driver;
+        return std::tuple(debugger.version.has_value(), !driver || version.major <= driver->major, version.major,
+                          !tooLate, tooLate ? -version.minor : version.minor);
+    };
+    std::stable_sort(debuggers.begin(), debuggers.end(),
+                     [&](const auto& a, const auto& b) { return merit(a) > merit(b); });
+}
+
+void checkGpus(Checkup& checkup, const std::string& chosenGpu) {
+    const auto& machine = checkup.machine;
+    if (machine.problem.empty())
+        checkup.add(Subject::Driver, Verdict::Pass,
+                    concat("NVIDIA's driver", machine.driverVersion.empty() ? "" : " ", machine.driverVersion,
+                           " supports CUDA ", machine.cudaVersion, "."));
+    else
+        checkup.fail(Subject::Driver, machine.problem, driverRemedy(machine));
+
+    for (const auto& gpu : machine.gpus)
+        checkup.add(Subject::Gpu, gpu.mode == GpuMode::Unknown ? Verdict::Note : Verdict::Pass,
+                    describe(gpu) + factsOf(gpu));
+    for (const auto& gpu : machine.hidden)
+        checkup.add(Subject::Gpu, Verdict::Note, concat(gpu.name, ", which the program cannot see,", factsOf(gpu)),
+                    "CUDA_VISIBLE_DEVICES decides which GPUs it sees.");
+
+    if (const auto* gpu = machine.find(chosenGpu))
+        checkWatchdog(checkup, *gpu);
+    else if (!machine.gpus.empty())
+        checkup.fail(Subject::Gpu, concat("The GPU that was chosen is not among these."), "Choose one of them.");
+}
+
+void checkInstallation(Checkup& checkup, const Installation& installation) {
+    checkDebuggers(checkup, installation);
+    checkToolkit(checkup, installation);
+    checkRights(checkup, installation.rights);
+}
+
+} // namespace warpglass::explain

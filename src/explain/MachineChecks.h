@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/Checkup.h"
+#include "core/Installation.h"
+
+/// The doctor's checks of a target. Each adds to the report, whose `machine` must be filled in.
+namespace warpglass::explain {
+
+constexpr std::string_view cudaGdbRemedy = "Install cuda-gdb, which is part of the CUDA toolkit, or name its path: "
+                                           "under File > Preferences, or with --cuda-gdb.";
+
+/// Puts first the one that suits the driver best. Among equals, the order is kept.
+void rankDebuggers(std::vector<CudaGdb>& debuggers, const std::optional<Release>& driver);
+
+/// `chosenGpu` is an index or a UUID, or empty.
+void checkGpus(Checkup& checkup, const std::string& chosenGpu);
+void checkInstallation(Checkup& checkup, const Installation& installation);
+
+} // namespace warpglass::explain

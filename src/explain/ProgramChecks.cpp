@@ -1,0 +1,233 @@
+#include "explain/ProgramChecks.h"
+
+#include "binary/Forecast.h"
+#include "core/SourcePath.h"
+#include "core/Text.h"
+#include "explain/BreakpointFindings.h"
+#include "gpu/DisplayRule.h"
+
+#include <algorithm>
+#include <functional>
+
+namespace warpglass::explain {
+namespace {
+
+using binary::DebugLevel;
+using binary::DeviceModule;
+
+/// The kernels and architectures of some of a program's modules.
+struct Selection {
+    std::vector<std::string> kernels;
+    std::set<binary::Architecture> architectures;
+    bool isAll = true;
+
+    explicit operator bool() const { return !kernels.empty(); }
+    std::string subject() const { return isAll ? "The device code" : "The code of " + listed(kernels); }
+};
+
+Selection select(const binary::Program& program, const std::function<bool(const DeviceModule&)>& wanted) {
+    Selection selection;
+    for (const auto& module : program.modules) {
+        if (!wanted(module)) {
+            selection.isAll = false;
+            continue;
+        }
+        selection.kernels.insert(selection.kernels.end(), module.kernels.begin(), module.kernels.end());
+        selection.architectures.insert(module.architectures.begin(), module.architectures.end());
+    }
+    selection.kernels = binary::readableNames(selection.kernels);
+    return selection;
+}
+
+std::string namesOf(const std::set<binary::Architecture>& architectures) {
+    std::vector<std::string> names;
+    for (const auto& architecture : architectures)
+        names.push_back(architecture.name());
+    return join(names, ", ");
+}
+
+void checkFile(Checkup& checkup, const Patient& patient) {
+    const auto& program = patient.program;
+    const auto name = baseName(patient.launch.program);
+    if (auto finding = foreignProgramFinding(program, name))
+        checkup.add(Subject::Program, Verdict::Fail, std::move(*finding));
+    else if (!program.hasHostLines)
+        checkup.add(Subject::Program, Verdict::Note, concat(name, " has no line information for its host code."),
+                    "Build it with -g, and do not strip it.");
+    else
+        checkup.add(Subject::Program, Verdict::Pass,
+                    concat(name, " is a 64-bit Linux program with debug information."));
+
+    if (!program.damage.empty())
+        checkup.add(Subject::Program, Verdict::Warning, program.damage, "Build or copy it again.");
+    else if (program.modules.empty() && !program.is32Bit)
+        checkup.add(
+            Subject::Program, Verdict::Note,
+            concat(name,
+                   " holds no kernels. Any that it loads from libraries or compiles as it runs are not checked."));
+}
+
+void checkDebugInformation(Checkup& checkup, const binary::Program& program) {
+    const auto lacking = select(program, [](const auto& module) { return module.debugLevel != DebugLevel::Full; });
+    if (!lacking)
+        return checkup.add(Subject::DebugInfo, Verdict::Pass, "The device code was built with -G.");
+    const bool hasLines = !select(program, [](const auto& module) { return module.debugLevel == DebugLevel::None; });
+    Finding finding{FindingCode::NoDeviceDebugInfo,
+                    concat(lacking.subject(), " was built without -G, so it has no variables to show",
+                           hasLines ? ", though -lineinfo gives it lines." : " and no lines to stop on."),
+                    "Build with nvcc -g -G. CMake's Debug type does not add -G: put it in CMAKE_CUDA_FLAGS_DEBUG."};
+    // Libraries such as cuBLAS bring optimised kernels into a program whose own are fine.
+    if (lacking.isAll)
+        checkup.add(Subject::DebugInfo, Verdict::Warning, std::move(finding));
+    else
+        checkup.add(Subject::DebugInfo, Verdict::Note, finding.message + " The rest has it.", finding.remedy);
+}
+
+void checkPtx(Checkup& checkup, const binary::Program& program) {
+    if (const auto lacking = select(program, [](const auto& module) { return !module.hasPtx(); }))
+        return checkup.add(Subject::Ptx, Verdict::Note,
+                           lacking.subject() + " has no PTX, so it runs only on the GPUs that it was built for.",
+                           "nvcc -arch=sm_NN keeps PTX, as does CMake's NN. CMake's NN-real and native drop it.");
+    checkup.add(Subject::Ptx, Verdict::Pass, "The device code has its PTX.");
+}
+
+void checkArchitectures(Checkup& checkup, const binary::Program& program, const Gpu* gpu) {
+    const auto built = namesOf(select(program, [](const auto&) { return true; }).architectures);
+    const auto capability = gpu != nullptr ? parseRelease(gpu->computeCapability) : std::nullopt;
+    if (!capability)
+        return checkup.add(Subject::GpuCode, Verdict::Note,
+                           concat("It is built for ", built, ". There is no GPU to compare."));
+    const auto unfit = select(program, [&](const auto& module) { return !module.runsOn(*capability); });
+    if (!unfit)
+        return checkup.add(Subject::GpuCode, Verdict::Pass,
+                           concat("It is built for ", built, ", and runs on ", describe(*gpu), "."));
+    auto finding = noCodeFinding(unfit.architectures, *gpu);
+    if (unfit.isAll)
+        checkup.add(Subject::GpuCode, Verdict::Fail, std::move(finding));
+    else
+        checkup.add(Subject::GpuCode, Verdict::Warning,
+                    concat(unfit.subject(), " is built for ", namesOf(unfit.architectures), ", and cannot run on ",
+                           describe(*gpu), "."),
+                    finding.remedy);
+}
+
+void checkVersions(Checkup& checkup, const Patient& patient) {
+    std::optional<Release> built;
+    for (const auto& module : patient.program.modules)
+        built = std::max(built, module.toolkit);
+    if (!built)
+        return;
+    const auto subject = concat("The program was built with CUDA ", toString(*built));
+    if (const auto driver = parseRelease(checkup.machine.cudaVersion); driver && driver->major < built->major)
+        checkup.fail(Subject::Driver, concat(subject, ", and the driver supports only ", toString(*driver), "."),
+                     concat("Update the driver, or build with CUDA ", driver->major, "."));
+    if (patient.cudaGdb && patient.cudaGdb->major < built->major)
+        checkup.add(Subject::CudaGdb, Verdict::Warning,
+                    concat(subject, ", and cuda-gdb ", toString(*patient.cudaGdb), " may not read all of its code."),
+                    concat("Use the cuda-gdb of CUDA ", toString(*built), "."));
+}
+
+/// Gives the modules whose breakpoints will be disabled.
+std::set<const DeviceModule*> checkNesting(Checkup& checkup, const Patient& patient, const Gpu* gpu) {
+    std::set<const DeviceModule*> launching;
+    std::vector<std::string> launchers;
+    for (const auto& module : patient.program.modules) {
+        launchers.insert(launchers.end(), module.launchers.begin(), module.launchers.end());
+        if (!module.launchers.empty())
+            launching.insert(&module);
+    }
+    launchers = binary::readableNames(launchers);
+    if (auto finding = gpu != nullptr
+                           ? gpu::barBreakpoints(checkup.machine, *gpu, launchers, patient.launch.debugAnyway)
+                           : std::nullopt) {
+        if (patient.launch.gpu.empty() && checkup.machine.gpus.size() > 1)
+            finding->message += " This assumes that the program keeps to CUDA's first GPU.";
+        checkup.add(Subject::DynamicParallelism, Verdict::Warning, std::move(*finding));
+        return launching;
+    }
+    auto text =
+        launchers.empty() ? "No kernel launches kernels." : concat("Kernels are launched by ", listed(launchers), ".");
+    if (!launchers.empty() && gpu != nullptr)
+        text +=
+            gpu->mode == GpuMode::Preemption
+                ? concat(" ", describe(*gpu), " drives a display, and you chose to debug anyway.")
+                : concat(" Breakpoints stay on, as ", describe(*gpu),
+                         gpu->mode == GpuMode::Unknown ? " is not known to drive a display." : " drives no display.");
+    checkup.add(Subject::DynamicParallelism, Verdict::Pass, text);
+    return {};
+}
+
+std::string siteOf(const Forecast& forecast) {
+    return concat(forecast.line > 0 ? concat("at ", baseName(forecast.file), ":", forecast.line, ", ") : "", "in ",
+                  forecast.function,
+                  forecast.onDevice && forecast.onHost ? " on the GPU and the host"
+                  : forecast.onDevice                  ? " on the GPU"
+                                                       : " on the host");
+}
+
+void checkBreakpoint(Checkup& checkup, const Breakpoint& breakpoint, const Forecast& forecast) {
+    const auto add = [&](Verdict verdict, const std::string& text, const char* remedy = "") {
+        checkup.add(Subject::Breakpoint, verdict, concat(forecast.place, text), remedy);
+    };
+    switch (forecast.state) {
+    case BindState::Bound:
+        return add(Verdict::Pass, concat(" will bind ", siteOf(forecast), "."));
+    case BindState::Moved:
+        return checkup.add(Subject::Breakpoint, Verdict::Warning, movedFinding(breakpoint, forecast.line));
+    case BindState::Blocked:
+        return add(Verdict::Warning, concat(" would bind ", siteOf(forecast), ", and will be disabled."),
+                   "See Dynamic parallelism, above.");
+    case BindState::Waiting:
+        return add(Verdict::Note, ": " + forecast.reason,
+                   "If it should be there, check the name, and build with -g -G.");
+    default:
+        return add(Verdict::Warning, ": " + forecast.reason, "Check the line, and build with -g -G.");
+    }
+}
+
+} // namespace
+
+void checkProgram(Checkup& checkup, const Patient& patient) {
+    const auto& program = patient.program;
+    checkFile(checkup, patient);
+    std::set<const DeviceModule*> barred;
+    if (!program.modules.empty()) {
+        const auto* gpu = checkup.machine.find(patient.launch.gpu);
+        checkDebugInformation(checkup, program);
+        checkPtx(checkup, program);
+        checkArchitectures(checkup, program, gpu);
+        checkVersions(checkup, patient);
+        barred = checkNesting(checkup, patient, gpu);
+    }
+    for (const auto& breakpoint : patient.breakpoints) {
+        if (!breakpoint.enabled || !hasPlace(breakpoint.kind))
+            continue;
+        auto [forecast, module] = binary::forecast(program, breakpoint);
+        if (barred.contains(module) && !forecast.onHost)
+            forecast.state = BindState::Blocked;
+        checkBreakpoint(checkup, breakpoint, forecast);
+        checkup.breakpoints.push_back(std::move(forecast));
+    }
+}
+
+std::optional<Finding> foreignProgramFinding(const binary::Program& program, std::string_view path) {
+    if (program.is32Bit)
+        return Finding{FindingCode::DebuggingUnavailable,
+                       concat(path, " is a 32-bit", program.forWindows ? " Windows" : "",
+                              " program, and cuda-gdb debugs 64-bit Linux programs only."),
+                       "Build it for 64-bit Linux."};
+    if (program.forWindows)
+        return Finding{FindingCode::DebuggingUnavailable,
+                       concat(path, " is a Windows program, and cuda-gdb debugs Linux programs only."),
+                       "Build it in WSL 2 or on a Linux machine, and debug it there."};
+    return std::nullopt;
+}
+
+Finding noCodeFinding(const std::set<binary::Architecture>& architectures, const Gpu& gpu) {
+    return {FindingCode::DebuggingUnavailable,
+            concat("The program has no code for ", describe(gpu), ", whose compute capability is ",
+                   gpu.computeCapability, ": it is built for ", namesOf(architectures), "."),
+            concat("Build it with -arch=sm_", replaceAll(gpu.computeCapability, ".", ""), ".")};
+}
+
+} // namespace warpglass::explain

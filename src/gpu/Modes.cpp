@@ -1,0 +1,140 @@
+#include "gpu/Modes.h"
+
+#include "core/Text.h"
+#include "gpu/Nvml.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <utility>
+
+namespace warpglass::gpu {
+namespace {
+
+using Gpus = std::vector<Gpu>;
+
+/// Takes out the entry for the same card. A UUID decides before a bus id, which a virtual machine may change.
+std::optional<Gpu> takeSame(Gpus& gpus, const Gpu& wanted) {
+    for (const auto key : {&Gpu::uuid, &Gpu::busId}) {
+        const auto found = std::find_if(gpus.begin(), gpus.end(), [&](const Gpu& each) {
+            return !(wanted.*key).empty() && each.*key == wanted.*key;
+        });
+        if (found != gpus.end()) {
+            auto same = std::move(*found);
+            gpus.erase(found);
+            return same;
+        }
+    }
+    return std::nullopt;
+}
+
+/// As CUDA reads the variable: indices or the beginnings of UUIDs, up to the first that names no GPU.
+Gpus takeVisible(Gpus& gpus, const std::optional<std::string>& visibleDevices) {
+    std::stable_sort(gpus.begin(), gpus.end(), [](const Gpu& a, const Gpu& b) { return a.busId < b.busId; });
+    if (!visibleDevices)
+        return std::exchange(gpus, {});
+    for (auto& gpu : gpus)
+        gpu.index = static_cast<int>(&gpu - gpus.data());
+    Gpus visible;
+    for (const auto word : split(*visibleDevices, ',')) {
+        const auto isNamed = [name = trim(word)](const Gpu& gpu) {
+            return parseNumber<int>(name) == gpu.index || (name.starts_with("GPU-") && gpu.uuid.starts_with(name));
+        };
+        if (std::count_if(gpus.begin(), gpus.end(), isNamed) != 1)
+            break;
+        visible.push_back(*std::find_if(gpus.begin(), gpus.end(), isNamed));
+        std::erase_if(gpus, isNamed);
+    }
+    return visible;
+}
+
+void takeNvmlFacts(Gpu& gpu, const Gpu& fromNvml) {
+    if (fromNvml.driverModel != DriverModel::Unknown)
+        gpu.driverModel = fromNvml.driverModel;
+    gpu.drivesDisplay = fromNvml.drivesDisplay;
+    gpu.displayAttached = fromNvml.displayAttached;
+    gpu.tccCapable = fromNvml.tccCapable;
+}
+
+void assignMode(Gpu& gpu, const Sightings& sightings) {
+    if (gpu.driverModel == DriverModel::Unknown && sightings.platform == Platform::Linux)
+        gpu.driverModel = DriverModel::Linux;
+    const auto decide = [&](GpuMode mode, std::string evidence) {
+        gpu.mode = mode;
+        gpu.evidence = std::move(evidence);
+    };
+    if (gpu.driverModel == DriverModel::Tcc)
+        return decide(GpuMode::Tcc, "Its driver model is TCC, which cannot drive a display.");
+    if (gpu.drivesDisplay == true)
+        return decide(GpuMode::Preemption, "NVML reports a display active on it.");
+    if (gpu.drivesDisplay == false) {
+        return decide(GpuMode::Headless,
+                      concat("NVML reports no display active on it",
+                             gpu.driverModel == DriverModel::Wddm ? ", though its driver model is WDDM." : ".",
+                             gpu.displayAttached == true ? " It does call one attached, as it does for many GPUs "
+                                                           "that have no connector."
+                                                         : ""));
+    }
+    if (gpu.driverModel == DriverModel::Mcdm)
+        return decide(GpuMode::Headless, "Its driver model is MCDM, which cannot drive a display.");
+    const auto& silence = sightings.nvml.problem;
+    decide(GpuMode::Unknown, silence.empty() ? "NVML does not say whether it drives a display."
+                                             : silence + ", and nothing else tells whether it drives a display.");
+}
+
+Platform ownPlatform() {
+#ifdef _WIN32
+    return Platform::Windows;
+#else
+    std::error_code ignored;
+    const bool wsl = std::filesystem::exists("/dev/dxg", ignored) || std::getenv("WSL_DISTRO_NAME") != nullptr;
+    return wsl ? Platform::Wsl : Platform::Linux;
+#endif
+}
+
+} // namespace
+
+GpuList classify(const Sightings& sightings) {
+    auto list = sightings.cuda.list;
+    list.platform = sightings.platform;
+    list.driverVersion = sightings.nvml.driverVersion;
+    if (list.cudaVersion.empty())
+        list.cudaVersion = sightings.nvml.cudaVersion;
+    list.hidden = sightings.nvml.gpus;
+    for (auto& gpu : list.gpus) {
+        if (const auto same = takeSame(list.hidden, gpu))
+            takeNvmlFacts(gpu, *same);
+    }
+    if (!sightings.cuda.started)
+        list.gpus = takeVisible(list.hidden, sightings.visibleDevices);
+    for (auto& gpu : list.gpus) {
+        gpu.index = static_cast<int>(&gpu - list.gpus.data());
+        assignMode(gpu, sightings);
+    }
+    for (auto& gpu : list.hidden) {
+        gpu.index = -1;
+        assignMode(gpu, sightings);
+    }
+    return list;
+}
+
+GpuList surveyGpus() {
+    const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
+    return classify({ownPlatform(), listCudaGpus(), listNvmlGpus(),
+                     visible != nullptr ? std::optional<std::string>(visible) : std::nullopt});
+}
+
+std::string normalBusId(std::string_view busId) {
+    constexpr std::size_t length = std::string_view("0000:00:00.0").size();
+    if (busId.size() < length || busId[busId.size() - 2] != '.')
+        return {};
+    return lowerCase(busId.substr(busId.size() - length));
+}
+
+const Gpu* findByBusId(const GpuList& list, std::string_view busId) {
+    const auto isThere = [ending = lowerCase(busId)](const Gpu& gpu) { return gpu.busId.ends_with(ending); };
+    const bool unique = !busId.empty() && std::count_if(list.gpus.begin(), list.gpus.end(), isThere) == 1;
+    return unique ? &*std::find_if(list.gpus.begin(), list.gpus.end(), isThere) : nullptr;
+}
+
+} // namespace warpglass::gpu

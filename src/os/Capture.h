@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/Progress.h"
+#include "os/EventLoop.h"
+#include "os/Process.h"
+
+namespace warpglass::os {
+
+struct Captured {
+    std::string output; ///< Both streams, up to 1 MiB.
+    bool timedOut = false;
+};
+
+/// Runs the commands side by side to their ends, turning the loop meanwhile. One that cannot start says why as its
+/// output.
+Result<std::vector<Captured>> capture(EventLoop& loop, Supervisor& supervisor, const std::vector<Command>& commands,
+                                      std::chrono::seconds patience);
+
+} // namespace warpglass::os

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "binary/Program.h"
+#include "core/Gpu.h"
+#include "debugger/Debugger.h"
+#include "session/Listener.h"
+
+#include <functional>
+
+namespace warpglass::session {
+
+/// Applies the rule for dynamic parallelism on a display GPU to the modules of one run.
+class CdpGuard {
+public:
+    struct Setup {
+        /// Asked only once a module that launches kernels has turned up, since starting the driver is slow.
+        std::function<Result<GpuList>()> listGpus;
+        std::string chosenGpu; ///< Empty when the program may use any.
+        bool debugAnyway = false;
+        binary::Program program; ///< May be left empty for one that launches no kernels.
+    };
+
+    enum class Ruling {
+        Allowed,
+        Barred,
+        NeedsHalt, ///< Only a halted program tells which GPU a module is on.
+    };
+
+    CdpGuard(debugger::Debugger& debugger, Listener& listener, Setup setup)
+        : m_debugger(debugger), m_listener(listener), m_setup(std::move(setup)) {}
+
+    /// Call before the run. Raises the finding at once when the program's file and the GPUs leave no doubt.
+    Status foretell();
+    bool isForetold(const Breakpoint& breakpoint) const;
+
+    Result<Ruling> ruleOn(std::uint64_t address, const std::string& function);
+    void debugAnyway() { m_setup.debugAnyway = true; }
+    /// Asks for the GPUs again, as a display may have been moved.
+    Status reconsider();
+
+    /// Why breakpoints are disabled; empty while none has had to be.
+    std::string reason() const { return m_setup.debugAnyway ? "" : m_reason; }
+
+    /// The symbols of the program's launching kernels, if it is sure to be allowed to stop in them.
+    std::vector<std::string> launchersToWatch() const;
+
+private:
+    /// The GPUs that the program can use.
+    std::vector<const Gpu*> candidates() const;
+    bool mayBar() const;
+    Status learnGpus();
+    bool bars(const Gpu& gpu, const std::vector<std::string>& launchers);
+
+    debugger::Debugger& m_debugger;
+    Listener& m_listener;
+    Setup m_setup;
+    std::optional<GpuList> m_machine;
+    std::map<os::Path, Ruling> m_rulings;
+    std::set<std::string> m_reported;
+    std::string m_reason;
+    bool m_foretold = false;
+};
+
+} // namespace warpglass::session

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "session/Listener.h"
+
+namespace warpglass::session {
+
+/// A base for those who care for only a few of a session's events.
+class QuietListener : public Listener {
+public:
+    void report(const Progress& /*progress*/) override {}
+    bool isCancelled() override { return false; }
+    bool isAbandoned() override { return false; }
+    void resumed() override {}
+    void stopped(const Stop& /*stop*/) override {}
+    void ended(const Ending& /*ending*/) override {}
+    void programPrinted(std::string_view /*text*/) override {}
+    void debuggerPrinted(std::string_view /*text*/) override {}
+    void breakpointChanged(const BreakpointStatus& /*status*/) override {}
+    void breakpointsEdited(const std::vector<Breakpoint>& /*breakpoints*/) override {}
+    void found(const Finding& /*finding*/) override {}
+};
+
+} // namespace warpglass::session

@@ -1,0 +1,46 @@
+#include "Remedies.h"
+
+#include "Launcher.h"
+#include "client/GpuInventory.h"
+#include "client/Profile.h"
+
+namespace warpglass::ui {
+
+Remedies::Remedies(client::DebugSession& session, client::Profile& profile, client::GpuInventory& gpus,
+                   Launcher& launcher)
+    : m_session(session), m_profile(profile), m_gpus(gpus), m_launcher(launcher) {
+    connect(&profile, &client::Profile::changed, this, &Remedies::followCause);
+    connect(&gpus, &client::GpuInventory::changed, this, &Remedies::followCause);
+}
+
+void Remedies::remember(const Offer& offer) {
+    m_profile.edit([&](client::Settings& settings) {
+        auto& launch = settings.configuration().launch;
+        if (offer.kind == Offer::Kind::UseGpu)
+            launch.gpu = offer.gpu;
+        else
+            launch.debugAnyway = true;
+    });
+}
+
+void Remedies::apply(const Offer& offer) {
+    // The offer may lie in a finding that the new run clears.
+    const bool goesOn = offer.kind == Offer::Kind::DebugAnyway && m_session.isLiveRun();
+    remember(Offer(offer));
+    if (!goesOn)
+        m_launcher.start();
+}
+
+void Remedies::followCause() {
+    const auto& launch = m_profile.configuration().launch;
+    if (m_session.isLiveRun()) {
+        if (launch.debugAnyway)
+            m_session.debugAnyway();
+        return;
+    }
+    const auto* gpu = m_gpus.list() ? m_gpus.list()->find(launch.gpu) : nullptr;
+    if (launch.debugAnyway || (gpu != nullptr && gpu->mode != GpuMode::Preemption))
+        m_session.breakpoints().forget(BindState::Blocked);
+}
+
+} // namespace warpglass::ui

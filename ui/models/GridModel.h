@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/Values.h"
+
+#include <QStandardItemModel>
+
+namespace warpglass::ui {
+
+/// Grids under the grids that launched them.
+class GridModel final : public QStandardItemModel {
+    Q_OBJECT
+
+public:
+    enum Column { Name, State, Arguments };
+    static constexpr int KernelRole = Qt::UserRole;
+
+    explicit GridModel(QObject* parent);
+
+    /// Gives the row of the focused grid.
+    QModelIndex setGrids(const std::vector<Grid>& grids, std::optional<KernelId> focused, const QIcon& focusIcon);
+    void muteAll();
+
+private:
+    QList<QStandardItem*> m_items;
+};
+
+} // namespace warpglass::ui

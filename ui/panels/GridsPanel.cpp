@@ -1,0 +1,55 @@
+#include "panels/GridsPanel.h"
+
+#include "models/GridModel.h"
+#include "widgets/Controls.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QTreeView>
+
+namespace warpglass::ui {
+
+GridsPanel::GridsPanel(Inspector& inspector)
+    : StopView(inspector), m_grids(new GridModel(this)), m_view(flatList("grids", m_grids)) {
+    m_view->setRootIsDecorated(true);
+    m_view->setExpandsOnDoubleClick(false);
+    tightColumn(this)->addWidget(m_view);
+    setFocusProxy(m_view);
+
+    const auto choose = [this](const QModelIndex& index) {
+        session().setFocus({.kernel = KernelId{index.data(GridModel::KernelRole).toLongLong()}});
+    };
+    connect(m_view, &QTreeView::clicked, this, choose);
+    connect(m_view, &QTreeView::activated, this, choose);
+    clear();
+}
+
+bool GridsPanel::prepare(SnapshotRequest& request) {
+    request.grids = true;
+    return true;
+}
+
+void GridsPanel::present(const Snapshot& snapshot) {
+    constexpr int gap = 16;
+    const auto& gpu = session().focus().gpu;
+    const auto focused =
+        m_grids->setGrids(snapshot.grids, gpu ? std::optional(gpu->kernel.id) : std::nullopt, icon(Glyph::CurrentLine));
+    m_view->expandAll();
+    m_view->setCurrentIndex(focused);
+    for (const auto column : {GridModel::Name, GridModel::State}) {
+        m_view->resizeColumnToContents(column);
+        m_view->setColumnWidth(column, std::min(m_view->columnWidth(column) + gap, width() / 2));
+    }
+    setEmptyText(m_view, tr("No kernel is on the GPU now."));
+}
+
+void GridsPanel::markStale() {
+    m_grids->muteAll();
+}
+
+void GridsPanel::clear() {
+    m_grids->setGrids({}, std::nullopt, {});
+    setEmptyText(m_view, idleText(tr("the grids on the GPU, each under the one that launched it")));
+}
+
+} // namespace warpglass::ui
