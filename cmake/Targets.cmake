@@ -1,7 +1,7 @@
 # Gives a target the project's warnings. Every target of ours goes through this.
 function(warpglass_own target)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /utf-8 /permissive- /Zc:preprocessor /bigobj
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:/W4 /utf-8 /permissive- /Zc:preprocessor /bigobj>
                                              $<$<BOOL:${WARPGLASS_WERROR}>:/WX>)
   else()
     # Designated initialisers leave fields at their defaults on purpose.
@@ -27,9 +27,19 @@ function(warpglass_layer name)
   set_target_properties(warpglass_${name} PROPERTIES AUTOMOC ${ARG_QT})
 endfunction()
 
+# On Windows, gives a program its icon, version and manifest.
+function(warpglass_resources name)
+  if(WIN32)
+    configure_file(${PROJECT_SOURCE_DIR}/ui/windows/program.rc.in ${name}.rc @ONLY)
+    target_sources(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.rc)
+    target_link_options(${name} PRIVATE $<$<CXX_COMPILER_ID:MSVC>:/MANIFEST:NO>)
+  endif()
+endfunction()
+
 function(warpglass_program name main layer)
   add_executable(${name} ${main})
   warpglass_own(${name})
   target_link_libraries(${name} PRIVATE warpglass_${layer})
+  warpglass_resources(${name})
   install(TARGETS ${name})
 endfunction()

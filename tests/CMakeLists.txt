@@ -38,7 +38,7 @@ add_executable(replay-gdb replay/main.cpp)
 warpglass_own(replay-gdb)
 target_link_libraries(replay-gdb PRIVATE warpglass_os warpglass_mi)
 
-warpglass_layer(support USES ui)
+warpglass_layer(support USES ui debugger)
 target_include_directories(warpglass_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(warpglass_support PUBLIC Qt6::Test GTest::gmock)
 
@@ -48,11 +48,15 @@ warpglass_own(warpglass-tests)
 target_compile_options(warpglass-tests PRIVATE -O0)
 target_link_libraries(warpglass-tests PRIVATE warpglass_support warpglass_cli warpglass_session warpglass_gpu
                                               GTest::gmock rapidcheck)
-add_dependencies(warpglass-tests warpglass-agent warpglass-cli host_tour replay-gdb stand_in_nvml stand_in_cuda)
+add_dependencies(warpglass-tests warpglass warpglass-agent warpglass-cli host_tour replay-gdb stand_in_nvml stand_in_cuda)
 gtest_discover_tests(warpglass-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST
                      DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
 add_executable(warpglass-benchmark benchmark/main.cpp benchmark/BareGdb.cpp)
 warpglass_own(warpglass-benchmark)
 target_link_libraries(warpglass-benchmark PRIVATE warpglass_support warpglass_debugger)
-add_dependencies(warpglass-benchmark warpglass-agent)
+add_dependencies(warpglass-benchmark warpglass-agent slow-line)
+
+add_executable(slow-line benchmark/slow_line.cpp)
+warpglass_own(slow-line)
+target_link_libraries(slow-line PRIVATE warpglass_os)

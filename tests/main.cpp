@@ -5,7 +5,7 @@
 int main(int argc, char** argv) {
     testing::InitGoogleTest(&argc, argv);
     // Properties are tried on the same cases in every run, unless another seed is asked for.
-    setenv("RC_PARAMS", "seed=1 max_success=300", 0);
+    qputenv("RC_PARAMS", qEnvironmentVariable("RC_PARAMS", "seed=1 max_success=300").toLocal8Bit());
     const warpglass::test::Environment environment;
     return RUN_ALL_TESTS();
 }

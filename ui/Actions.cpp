@@ -69,6 +69,9 @@ QAction* Actions::add(QMenu* menu, const char* name, const QString& text, const 
 void Actions::refresh() {
     for (const auto& [action, possible] : m_conditions)
         action->setEnabled(possible());
+    (*this)["stop"]->setText(m_session.isAttached() ? tr("De&tach") : tr("S&top"));
+    (*this)["stop"]->setToolTip(m_session.isAttached() ? tr("Detach, and leave it running (Shift+F5)")
+                                                       : tr("Stop (Shift+F5)"));
     const bool continues = m_session.isLiveRun();
     (*this)["run"]->setText(continues ? tr("&Continue") : tr("&Start"));
     (*this)["run"]->setToolTip(continues ? tr("Continue to the next warp at a breakpoint (F5)") : tr("Start (F5)"));
@@ -83,10 +86,23 @@ void Actions::addFileMenu() {
     add(menu, "configure", tr("&Configurations…"), Qt::CTRL | Qt::Key_E, [this] {
         m_launcher.configure();
     })->setIcon(icon(Glyph::Configure));
+    add(
+        menu, "attach", tr("&Attach to a Process…"), Qt::CTRL | Qt::ALT | Qt::Key_P, [this] { m_launcher.attach(); },
+        noLiveRun);
+    add(
+        menu, "catchCrash", tr("Run and Catch a GPU Cras&h"), {}, [this] { m_launcher.catchCrash(); }, noLiveRun);
+    menu->addSeparator();
+    add(
+        menu, "addTarget", tr("Add a Targ&et…"), {}, [this] { m_launcher.addTarget(); }, noLiveRun);
+    add(
+        menu, "editTarget", tr("Ed&it the Target…"), {}, [this] { m_launcher.editTarget(); }, noLiveRun);
     menu->addSeparator();
     add(
         menu, "openDump", tr("Open a GPU &Dump…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O,
         [this] { m_launcher.chooseDump(); }, noLiveRun);
+    add(
+        menu, "openTargetDump", tr("Open a Dump o&n the Target…"), {}, [this] { m_launcher.chooseDumpOnTarget(); },
+        noLiveRun);
     add(
         menu, "openSample", tr("Open the Sa&mple Dump"), {}, [this] { m_launcher.openSampleDump(); }, noLiveRun);
     add(

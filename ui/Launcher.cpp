@@ -1,11 +1,15 @@
 #include "Launcher.h"
 
+#include "client/Doctor.h"
 #include "client/Locations.h"
 #include "client/Profile.h"
 #include "client/Strings.h"
 #include "core/SourcePath.h"
+#include "dialogs/AttachDialog.h"
 #include "dialogs/ConfigurationDialog.h"
 #include "dialogs/FileDialogs.h"
+#include "dialogs/TargetDialog.h"
+#include "dialogs/TargetFileDialog.h"
 
 #include <QDirIterator>
 #include <QRegularExpression>
@@ -35,6 +39,14 @@ Result<QString> unpackSample(const QString& folder) {
 
 Launcher::Launcher(QWidget& window, client::DebugSession& session, client::Profile& profile, client::GpuInventory& gpus)
     : m_window(window), m_session(session), m_profile(profile), m_gpus(gpus) {
+    connect(&m_catcher, &client::CrashCatcher::printed, &session, &client::DebugSession::programPrinted);
+    connect(&m_catcher, &client::CrashCatcher::finished, this, [this](const client::CrashCatcher::Catch& result) {
+        if (result.dump.isEmpty())
+            return;
+        m_profile.rememberDump(result.dump.toStdString());
+        if (m_session.connection().canHaveAgent() && !m_session.isLiveRun())
+            openDump(result.dump);
+    });
     connect(&session, &client::DebugSession::dumpSaved, this,
             [this](const QString& path) { m_profile.rememberDump(path.toStdString()); });
     connect(&session, &client::DebugSession::stopped, this, [this] {
@@ -45,8 +57,9 @@ Launcher::Launcher(QWidget& window, client::DebugSession& session, client::Profi
 
 Launch Launcher::activeLaunch() const {
     auto launch = m_profile.configuration().launch;
-    if (const QFileInfo program(qt(launch.program)); launch.cwd.empty() && program.isAbsolute())
-        launch.cwd = program.path().toStdString();
+    const bool isAbsolute = launch.program.starts_with('/') || isWindowsPath(launch.program);
+    if (launch.cwd.empty() && isAbsolute && !(launch.upload && m_profile.settings().target().needsUploads()))
+        launch.cwd = launch.program.substr(0, launch.program.size() - baseName(launch.program).size());
     return launch;
 }
 
@@ -54,16 +67,22 @@ void Launcher::start() {
     if (m_profile.configuration().launch.program.empty())
         return configureNew();
     emit bringsSources({});
-    m_session.launch({{}, activeLaunch(), "", m_profile.settings().cudaGdb});
+    launch({{}, activeLaunch()});
+}
+
+void Launcher::launch(protocol::LaunchRequest request) {
+    const auto target = m_profile.settings().target();
+    request.cudaGdb = target.cudaGdb;
+    request.server = target.server;
+    m_session.launch(request);
 }
 
 void Launcher::restart() {
-    auto again = m_session.launched();
-    again.cudaGdb = m_profile.settings().cudaGdb;
-    if (again.dump.empty())
+    const auto again = m_session.launched();
+    if (again.dump.empty() && again.processId == 0)
         start();
     else
-        m_session.launch(again);
+        launch(again);
 }
 
 void Launcher::configure() {
@@ -76,8 +95,33 @@ void Launcher::configureNew() {
     dialog->open();
 }
 
+void Launcher::addTarget() {
+    (new TargetDialog(&m_window, m_profile, m_session.connection().programs(), {}))->open();
+}
+
+void Launcher::editTarget() {
+    const auto* target = m_profile.settings().findTarget(m_profile.configuration().target);
+    (new TargetDialog(&m_window, m_profile, m_session.connection().programs(),
+                      target != nullptr ? *target : client::Target{}))
+        ->open();
+}
+
+void Launcher::attach() {
+    chooseProcess(&m_window, m_session.connection(), [this](const RunningProcess& process) {
+        emit bringsSources({});
+        launch({{}, {.program = process.name, .debugAnyway = activeLaunch().debugAnyway}, {}, {}, false, process.id});
+    });
+}
+
+void Launcher::catchCrash() {
+    if (activeLaunch().program.empty())
+        return configureNew();
+    m_catcher.start(activeLaunch());
+    emit catching(qt(baseName(activeLaunch().program)));
+}
+
 ConfigurationDialog* Launcher::makeConfigurationDialog() {
-    auto* dialog = new ConfigurationDialog(&m_window, m_profile, m_gpus);
+    auto* dialog = new ConfigurationDialog(&m_window, m_profile, m_gpus, m_session.connection());
     if (m_session.isLiveRun())
         dialog->holdToCurrent();
     connect(dialog, &QDialog::accepted, this, [this, before = activeLaunch().program] {
@@ -91,27 +135,38 @@ void Launcher::listSources(QObject* owner,
                            const std::function<void(const Result<std::vector<std::string>>&)>& handler) {
     if (m_session.state() == client::SessionState::Idle && activeLaunch().program.empty())
         return handler(badInput("Choose a program or open a dump first, or open a file with Ctrl+O."));
-    m_session.connection().send(
-        protocol::ListSources{.launch = activeLaunch(), .cudaGdb = m_profile.settings().cudaGdb}, owner,
-        [handler](const Result<protocol::SourceList>& list) { list ? handler(list->files) : handler(list.error()); });
+    const auto ask = [this, owner, handler](const Result<Launch>& launch) {
+        if (!launch)
+            return handler(launch.error());
+        m_session.connection().send(
+            protocol::ListSources{.launch = *launch, .cudaGdb = m_profile.settings().target().cudaGdb}, owner,
+            [handler](const Result<protocol::SourceList>& list) {
+                list ? handler(list->files) : handler(list.error());
+            });
+    };
+    if (m_session.state() == client::SessionState::Idle)
+        m_session.files().prepare(activeLaunch(), owner, client::TargetFiles::Handler<Launch>(ask));
+    else
+        ask(Launch{});
 }
 
 void Launcher::examine(bool selfTest, QObject* owner, const std::function<void(const Result<Checkup>&)>& handler) {
     protocol::Examine request{
-        {}, activeLaunch(), m_profile.settings().cudaGdb, m_session.breakpoints().all(), selfTest};
-    m_session.connection().send(
-        request, owner, [this, request, owner, handler](const Result<Checkup>& checkup) mutable {
-            if (checkup || checkup.error().kind != ErrorKind::BadInput)
-                return handler(checkup);
-            // The machine is worth checking even when the program is not there.
-            request.launch.program.clear();
-            m_session.connection().send(request, owner, [handler, problem = checkup.error()](Result<Checkup> rest) {
-                if (rest)
-                    rest->add(Subject::Program, Verdict::Fail, problem.message,
-                              "Choose it under File > Configurations.");
-                handler(rest);
-            });
-        });
+        {}, activeLaunch(), m_profile.settings().target().cudaGdb, m_session.breakpoints().all(), selfTest};
+    client::examine(m_session.connection(), m_session.files(), request, owner,
+                    [this, request, owner, handler](const Result<Checkup>& checkup) mutable {
+                        if (checkup || checkup.error().kind != ErrorKind::BadInput)
+                            return handler(checkup);
+                        // The machine is worth checking even when the program is not there.
+                        request.launch.program.clear();
+                        client::examine(m_session.connection(), m_session.files(), request, owner,
+                                        [handler, problem = checkup.error()](Result<Checkup> rest) {
+                                            if (rest)
+                                                rest->add(Subject::Program, Verdict::Fail, problem.message,
+                                                          "Choose it under File > Configurations.");
+                                            handler(rest);
+                                        });
+                    });
 }
 
 void Launcher::chooseDump() {
@@ -120,8 +175,14 @@ void Launcher::chooseDump() {
                [this](const QString& path) { openDump(path); });
 }
 
+void Launcher::chooseDumpOnTarget() {
+    chooseOnTarget(&m_window, m_session.connection(), tr("Open a GPU Core Dump"), Wanted::File, {},
+                   [this](const QString& path) { openDump(path); });
+}
+
 void Launcher::openDump(const QString& path) {
-    launchDump(QFileInfo(path).absoluteFilePath(), {});
+    // On Windows, such a path is the target's and has no drive.
+    launchDump(path.startsWith('/') ? path : QFileInfo(path).absoluteFilePath(), {});
 }
 
 void Launcher::openSampleDump() {
@@ -134,12 +195,17 @@ void Launcher::openSampleDump() {
 
 void Launcher::launchDump(const QString& path, const QString& sources) {
     emit bringsSources(sources);
-    m_session.launch({.dump = path.toStdString(), .cudaGdb = m_profile.settings().cudaGdb});
+    launch({.dump = path.toStdString()});
 }
 
 void Launcher::saveDump() {
-    chooseNewFile(&m_window, tr("Save a GPU Core Dump"), qt(baseName(m_session.launched().program)) + ".nvcudmp",
-                  [this](const QString& path) { m_session.saveDump(path.toStdString()); });
+    const auto title = tr("Save a GPU Core Dump");
+    const auto name = qt(baseName(m_session.launched().program)) + ".nvcudmp";
+    const auto save = [this](const QString& path) { m_session.saveDump(path.toStdString()); };
+    if (m_session.connection().target().needsUploads())
+        chooseOnTarget(&m_window, m_session.connection(), title, Wanted::NewFile, name, save);
+    else
+        chooseNewFile(&m_window, title, name, save);
 }
 
 void Launcher::openFromCommandLine(const QStringList& arguments) {
@@ -150,11 +216,15 @@ void Launcher::openFromCommandLine(const QStringList& arguments) {
     if (first.contains(dumpName))
         return openDump(first);
 
-    const bool onPath = !first.contains('/') && !QFileInfo::exists(first);
+    const bool onPath = !first.contains('/') && !first.contains('\\') && !QFileInfo::exists(first);
     Launch launch{.program = (onPath ? first : QDir::cleanPath(QDir::current().absoluteFilePath(first))).toStdString(),
                   .cwd = QDir::currentPath().toStdString()};
     for (const auto& argument : arguments.mid(1))
         launch.args.push_back(argument.toStdString());
+    // What is named on our own command line is on our own machine.
+    launch.upload = m_profile.settings().target().needsUploads() && !onPath;
+    if (m_profile.settings().target().needsUploads())
+        launch.cwd.clear();
     m_profile.useProgram(launch);
     emit programChosen();
 }

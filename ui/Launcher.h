@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/CrashCatcher.h"
 #include "client/DebugSession.h"
 
 class QWidget;
@@ -25,7 +26,15 @@ public:
     void restart();
     void configure();
     void configureNew();
+    void addTarget();
+    void editTarget();
+    void attach();
+    /// Runs the active configuration's program on this machine with no debugger, and opens the dump that it leaves.
+    void catchCrash();
+    client::CrashCatcher& catcher() { return m_catcher; }
+
     void chooseDump();
+    void chooseDumpOnTarget();
     void openDump(const QString& path);
     void openSampleDump();
     void saveDump();
@@ -43,18 +52,21 @@ signals:
     void bringsSources(const QString& folder);
     /// The program has been chosen, and its main source is worth showing.
     void programChosen();
+    void catching(const QString& program);
     void refused(const QString& message);
 
 private:
     /// The active configuration's launch, with its defaults filled in.
     Launch activeLaunch() const;
     ConfigurationDialog* makeConfigurationDialog();
+    void launch(protocol::LaunchRequest request);
     void launchDump(const QString& path, const QString& sources);
 
     QWidget& m_window;
     client::DebugSession& m_session;
     client::Profile& m_profile;
     client::GpuInventory& m_gpus;
+    client::CrashCatcher m_catcher;
 };
 
 } // namespace warpglass::ui

@@ -2,11 +2,13 @@
 
 #include "Actions.h"
 #include "Notices.h"
+#include "client/Doctor.h"
 #include "client/Strings.h"
 #include "core/SourcePath.h"
 #include "models/SourceText.h"
 #include "panels/BreakpointsPanel.h"
 #include "panels/CallStackPanel.h"
+#include "panels/ChoiceBoxes.h"
 #include "panels/DoctorPage.h"
 #include "panels/FindingsPanel.h"
 #include "panels/FocusBar.h"
@@ -25,6 +27,7 @@
 #include "widgets/Theme.h"
 
 #include <QComboBox>
+#include <QFileInfo>
 #include <QToolBar>
 
 namespace warpglass::ui {
@@ -36,6 +39,8 @@ MainWindow::MainWindow(const QString& agent, const QString& settingsFile)
     : m_session(agent), m_profile(settingsFile, m_session.breakpoints()), m_gpus(m_session.connection()),
       m_inspector(m_session), m_launcher(*this, m_session, m_profile, m_gpus),
       m_remedies(m_session, m_profile, m_gpus, m_launcher), m_workspace(*this) {
+    m_session.connection().setAskpass(QFileInfo(agent).path() +
+                                      (client::isOnWindows ? "/warpglass.exe" : "/warpglass"));
     followProfile();
     setWindowIcon(icon(Glyph::Application));
     auto* welcome = new WelcomePage(m_profile);
@@ -48,6 +53,10 @@ MainWindow::MainWindow(const QString& agent, const QString& settingsFile)
                        tr("Choose a program built with nvcc -g -G, set a breakpoint, and press F5."));
     welcome->addChoice(actions["openDump"], tr("Look into a crash or a saved stop. This needs no GPU."));
     welcome->addChoice(actions["openSample"], tr("See a real kernel, stopped with half of each warp in a branch."));
+    welcome->addChoice(actions["addTarget"],
+                       client::isOnWindows
+                           ? tr("Start here: programs are debugged, and dumps opened, in WSL 2 or over SSH.")
+                           : tr("Debug over SSH, in a container, or through cuda-gdbserver."));
     welcome->addChoice(actions["doctor"],
                        tr("Check that this machine can debug kernels, and learn what to do if not."));
     addToolBar();
@@ -82,26 +91,9 @@ void MainWindow::addToolBar() {
     bar->setIconSize({18, 18});
     bar->toggleViewAction()->setVisible(false);
 
-    auto* configurations = new QComboBox;
-    configurations->setObjectName("configurations");
-    configurations->setAccessibleName(tr("Configuration"));
-    configurations->setFixedWidth(24 * fontMetrics().horizontalAdvance('0'));
-    const auto list = [this, configurations] {
-        configurations->clear();
-        for (const auto& configuration : m_profile.settings().configurations)
-            configurations->addItem(qt(client::displayName(configuration)));
-        configurations->setCurrentIndex(static_cast<int>(m_profile.settings().active));
-        configurations->setEnabled(!m_session.isLiveRun());
-    };
-    list();
-    connect(&m_profile, &client::Profile::changed, configurations, list);
-    connect(&m_session, &DebugSession::stateChanged, configurations, list);
-    connect(configurations, &QComboBox::activated, this, [this](int index) {
-        m_profile.edit([&](client::Settings& settings) { settings.active = static_cast<unsigned>(index); });
-        showMainSource();
-    });
-    bar->addWidget(configurations);
+    bar->addWidget(configurationBox(m_session, m_profile, [this] { showMainSource(); }));
     bar->addAction(actions["configure"]);
+    bar->addWidget(targetBox(m_session, m_profile, actions["addTarget"], actions["editTarget"]));
     bar->addSeparator();
     bar->addActions({actions["run"], actions["continueAll"], actions["pause"], actions["stop"], actions["restart"]});
     bar->addSeparator();
@@ -191,6 +183,8 @@ void MainWindow::followSession() {
 void MainWindow::followProfile() {
     if (const auto theme = m_profile.settings().theme; std::exchange(m_theme, theme) != theme)
         applyTheme(theme);
+    if (m_session.state() == SessionState::Idle)
+        m_session.connection().setTarget(m_profile.settings().target());
     m_gpus.follow(m_profile.configuration().launch.env);
     const auto subject =
         baseName(m_session.isDump() ? m_session.launched().dump : m_profile.configuration().launch.program);
@@ -201,6 +195,9 @@ void MainWindow::followProfile() {
 void MainWindow::showMainSource() {
     if (m_session.state() != SessionState::Idle || m_profile.configuration().launch.program.empty())
         return;
+    // Starting it only explains why it cannot be debugged.
+    if (client::nativeProgramFinding(m_profile.configuration().launch.program))
+        return m_launcher.start();
     m_launcher.listSources(this, [this](const Result<std::vector<std::string>>& files) {
         if (!files)
             return files.error().kind == ErrorKind::Cancelled ? void() : showRefusal(qt(files.error().message));

@@ -6,6 +6,7 @@
 #include "client/Strings.h"
 #include "widgets/Banners.h"
 
+#include <QDir>
 #include <algorithm>
 
 namespace warpglass::ui {
@@ -53,6 +54,32 @@ void postFindings(Banners& banners, DebugSession& session, Remedies& remedies) {
         });
 }
 
+void postCatches(Banners& banners, DebugSession& session, Launcher& launcher) {
+    auto& catcher = launcher.catcher();
+    QObject::connect(&launcher, &Launcher::catching, &banners, [&](const QString& program) {
+        banners.dismiss(Topic::Finding);
+        banners.post(Topic::Catch,
+                     {Severity::Information,
+                      Banners::tr("%1 is running. If a kernel faults, the driver writes a dump.").arg(program),
+                      {{Banners::tr("Stop"), [&catcher] { catcher.stop(); }}}});
+    });
+    QObject::connect(
+        &catcher, &client::CrashCatcher::finished, &banners, [&](const client::CrashCatcher::Catch& result) {
+            Banners::Message message{Severity::Information, result.ending + ' '};
+            message.text +=
+                result.dump.isEmpty()
+                    ? Banners::tr("The driver wrote no dump. If a kernel did fault, see the doctor.")
+                    : Banners::tr("A kernel faulted, and its dump is %1.").arg(QDir::toNativeSeparators(result.dump));
+            if (!result.dump.isEmpty() && !session.connection().canHaveAgent()) {
+                message.text += Banners::tr(" Opening it takes a WSL or SSH target.");
+                message.actions = {
+                    {Banners::tr("Add a Target…"), [&launcher] { launcher.addTarget(); }},
+                    {Banners::tr("Open the Dump"), [&launcher, dump = result.dump] { launcher.openDump(dump); }}};
+            }
+            banners.post(Topic::Catch, message);
+        });
+}
+
 } // namespace
 
 void postNotices(Banners& banners, DebugSession& session, client::Profile& profile, Launcher& launcher,
@@ -64,6 +91,7 @@ void postNotices(Banners& banners, DebugSession& session, client::Profile& profi
     postRefusals(banners, session, launcher);
 
     postFindings(banners, session, remedies);
+    postCatches(banners, session, launcher);
     QObject::connect(&session, &DebugSession::findingsCleared, &banners, [&] {
         for (const auto topic : {Topic::Finding, Topic::Refusal, Topic::Failure})
             banners.dismiss(topic);
@@ -75,7 +103,10 @@ void postNotices(Banners& banners, DebugSession& session, client::Profile& profi
         banners.post(Topic::Failure,
                      {Severity::Error,
                       qt(*ending.failure) + Banners::tr("\nYour breakpoints, watches and settings are kept."),
-                      {{Banners::tr("Restart"), [&launcher] { launcher.restart(); }}}});
+                      {{session.connection().target().isRemote() && !session.connection().isConnected()
+                            ? Banners::tr("Reconnect")
+                            : Banners::tr("Restart"),
+                        [&launcher] { launcher.restart(); }}}});
     });
 }
 

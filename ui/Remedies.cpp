@@ -14,6 +14,10 @@ Remedies::Remedies(client::DebugSession& session, client::Profile& profile, clie
 }
 
 void Remedies::remember(const Offer& offer) {
+    if (offer.kind == Offer::Kind::CatchCrash)
+        return m_launcher.catchCrash();
+    if (offer.kind == Offer::Kind::AddTarget)
+        return m_launcher.addTarget();
     m_profile.edit([&](client::Settings& settings) {
         auto& launch = settings.configuration().launch;
         if (offer.kind == Offer::Kind::UseGpu)
@@ -24,10 +28,8 @@ void Remedies::remember(const Offer& offer) {
 }
 
 void Remedies::apply(const Offer& offer) {
-    // The offer may lie in a finding that the new run clears.
-    const bool goesOn = offer.kind == Offer::Kind::DebugAnyway && m_session.isLiveRun();
-    remember(Offer(offer));
-    if (!goesOn)
+    remember(offer);
+    if (offer.kind == Offer::Kind::UseGpu || (offer.kind == Offer::Kind::DebugAnyway && !m_session.isLiveRun()))
         m_launcher.start();
 }
 

@@ -1,6 +1,7 @@
 #include "MainWindow.h"
 #include "client/Locations.h"
 #include "core/Version.h"
+#include "dialogs/AskpassDialog.h"
 #include "log/Log.h"
 
 #include <QApplication>
@@ -26,6 +27,10 @@ bool answered(std::string_view flag) {
 
 int main(int argc, char** argv) {
     using namespace warpglass;
+    if (argc == 2 && qEnvironmentVariableIsSet(client::askpassVariable)) {
+        const QApplication application(argc, argv);
+        return ui::answerSsh(QApplication::arguments().value(1));
+    }
     if (argc > 1 && answered(argv[1]))
         return 0;
     if (argc > 1 && argv[1][0] == '-' && std::string_view(argv[1]) != "--") {
@@ -53,7 +58,7 @@ int main(int argc, char** argv) {
     QApplication::setApplicationName("Warpglass");
     log::start(client::logFolder().toStdString(), "warpglass");
 
-    ui::MainWindow window(client::localAgent(), client::settingsFile());
+    ui::MainWindow window(client::installedProgram("warpglass-agent"), client::settingsFile());
     window.show();
     window.openFromCommandLine(arguments);
     return QApplication::exec();

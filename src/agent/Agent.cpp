@@ -13,6 +13,7 @@ int Agent::serve() {
     addExecutionHandlers(router, *this);
     addInspectionHandlers(router, *this);
     addDoctorHandlers(router, *this);
+    addTargetHandlers(router, *this);
     addEditorHandlers(router, *this);
 
     while (!m_quitting && (m_wire.hasRequest() || !m_wire.isClosed())) {
@@ -46,9 +47,11 @@ Result<session::Session*> Agent::session() {
 }
 
 Status Agent::adopt(std::unique_ptr<session::Session> started) {
-    WG_CHECK(started->setBreakpoints(m_breakpoints));
     m_session = std::move(started);
-    return Done{};
+    auto applied = m_session->setBreakpoints(m_breakpoints);
+    if (!applied)
+        endSession();
+    return applied;
 }
 
 void Agent::endSession() {

@@ -49,6 +49,7 @@ void addLifecycleHandlers(Router& router, Agent& agent);
 void addExecutionHandlers(Router& router, Agent& agent);
 void addInspectionHandlers(Router& router, Agent& agent);
 void addDoctorHandlers(Router& router, Agent& agent);
+void addTargetHandlers(Router& router, Agent& agent);
 void addEditorHandlers(Router& router, Agent& agent);
 
 /// Moves the focus to the thread that an editor knows by this id, unless it is there already.

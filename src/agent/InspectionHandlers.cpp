@@ -11,7 +11,12 @@ void addInspectionHandlers(Router& router, Agent& agent) {
         router, [](Session& session, const auto& request) { return session.moveFocus(request.direction); });
     agent.onSession<TakeSnapshot>(router,
                                   [](Session& session, const auto& request) { return session.snapshot(request); });
-    agent.onSession<ReadLanes>(router, [&wire = agent.wire()](Session& session, const auto& request) {
+    agent.onSession<ReadLanes>(router, [&wire = agent.wire()](Session& session, LanesRequest request) -> Status {
+        if (request.plainLocals) {
+            WG_TRY(snapshot, session.snapshot({.locals = true}));
+            request.expressions = session::plainLocals(snapshot.locals);
+            wire.emitEvent(RowsEvent{wire.currentRequest(), {}, request.expressions});
+        }
         return session.lanes(request, [&](std::vector<LaneRow> rows) {
             wire.emitEvent(RowsEvent{wire.currentRequest(), std::move(rows)});
         });

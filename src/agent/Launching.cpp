@@ -2,9 +2,13 @@
 
 #include "core/SourcePath.h"
 #include "core/Text.h"
+#include "explain/AttachRules.h"
 #include "explain/MachineChecks.h"
 #include "explain/ProgramChecks.h"
 #include "gpu/DisplayRule.h"
+#include "gpu/Modes.h"
+#include "os/ProcessTable.h"
+#include "os/Tracing.h"
 #include "session/Inputs.h"
 
 #include <algorithm>
@@ -26,6 +30,8 @@ Status warnOfGpu(Agent& agent, const session::CheckedLaunch& checked) {
              .remedy =
                  "Host code can still be debugged, and GPU dumps opened. Kernels need an NVIDIA GPU and its driver."});
     }
+    if (machine->windows && machine->windows->enableInterface != 1U)
+        agent.reporter().found(explain::interfaceOffFinding(*machine->windows));
     const auto* gpu = machine->find(launch.gpu);
     if (gpu == nullptr)
         return Done{};
@@ -62,6 +68,13 @@ Result<std::unique_ptr<Session>> loadProgram(Agent& agent, const protocol::Launc
             agent.reporter().found(*finding);
         return finding ? badInput(finding->message) : checked.error();
     }
+    if (!request.server.address.empty()) {
+        // Its GPUs are on the server's machine, which we cannot ask.
+        WG_CHECK(validate(request.server));
+        return Session::load(
+            agent.context(request.cudaGdb),
+            {.launch = checked->launch, .guard = {.program = readIfNested(*checked)}, .server = request.server}, {});
+    }
     WG_TRY(setup, agent.machine().prepare(checked->launch));
     if (checked->facts.hasDeviceCode)
         WG_CHECK(warnOfGpu(agent, *checked));
@@ -70,11 +83,31 @@ Result<std::unique_ptr<Session>> loadProgram(Agent& agent, const protocol::Launc
                          request.echoInput ? os::Terminal::Echo::On : os::Terminal::Echo::Off);
 }
 
+Result<std::unique_ptr<Session>> attach(Agent& agent, const protocol::LaunchRequest& request) {
+    const auto tracee = os::inspectProcess(request.processId);
+    if (!tracee)
+        return badInput(concat("There is no process ", request.processId, "."));
+    std::optional<Release> cudaGdb;
+    if (gpu::ownPlatform() == Platform::Wsl) {
+        WG_TRY(gpus, agent.machine().listGpus({}));
+        WG_TRY(installation, agent.machine().installation(request.cudaGdb, gpus));
+        cudaGdb = installation.debuggers.empty() ? std::nullopt : installation.debuggers.front().version;
+    }
+    if (const auto finding = explain::whyNoAttach(*tracee, os::traceRights(), gpu::ownPlatform(), cudaGdb)) {
+        agent.reporter().found(*finding);
+        return failure(finding->message);
+    }
+    WG_TRY(setup, agent.machine().prepare({.debugAnyway = request.debugAnyway}));
+    setup.processId = request.processId;
+    return Session::attach(agent.context(request.cudaGdb), std::move(setup));
+}
+
 } // namespace
 
 Result<std::unique_ptr<Session>> startSession(Agent& agent, const protocol::LaunchRequest& request) {
-    auto started = request.dump.empty() ? loadProgram(agent, request)
-                                        : Session::openDump(agent.context(request.cudaGdb), request.dump);
+    auto started = request.processId != 0 ? attach(agent, request)
+                   : request.dump.empty() ? loadProgram(agent, request)
+                                          : Session::openDump(agent.context(request.cudaGdb), request.dump);
     if (!started && started.error().kind == ErrorKind::Unavailable)
         agent.reporter().found(
             {FindingCode::DebuggingUnavailable, started.error().message, std::string(explain::cudaGdbRemedy)});

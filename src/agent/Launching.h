@@ -5,7 +5,7 @@
 
 namespace warpglass::agent {
 
-/// Loads the program or opens the dump. What is wrong with the program or the GPU comes as findings too.
+/// Loads the program, opens the dump or attaches. What is wrong with the program or the GPU comes as findings too.
 Result<std::unique_ptr<session::Session>> startSession(Agent& agent, const protocol::LaunchRequest& request);
 
 } // namespace warpglass::agent

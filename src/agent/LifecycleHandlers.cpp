@@ -32,6 +32,9 @@ Result<protocol::SourceList> listSources(Agent& agent, const protocol::ListSourc
 void addLifecycleHandlers(Router& router, Agent& agent) {
     using namespace protocol;
     router.on<LaunchRequest>([&](const auto& request) { return launch(agent, request); });
+    router.on<AttachRequest>([&](const auto& request) {
+        return request.processId > 0 ? launch(agent, request) : badInput("attach needs a processId.");
+    });
     agent.onSession<ConfigurationDone>(router, [](Session& session, const auto&) {
         return session.state() == session::State::Loaded ? session.start() : Status(Done{});
     });

@@ -47,7 +47,13 @@ void printGpus() {
 Result<GpuList> Machine::listGpus(const Environment& env) {
     const os::Command command{{os::ownExecutable(), std::string(listGpusFlag)}, forTheDriver(env)};
     WG_TRY(captured, os::capture(m_loop, m_supervisor, {command}, 60s));
-    return m_lastGpus[command.env] = decodeGpus(captured.front());
+    auto list = decodeGpus(captured.front());
+    return m_lastGpus[command.env] = m_host ? gpu::withHostView(std::move(list), *m_host) : std::move(list);
+}
+
+void Machine::setHost(GpuList host) {
+    m_host = std::move(host);
+    m_lastGpus.clear();
 }
 
 Result<std::optional<GpuList>> Machine::gpusWorthKnowing(const Environment& env) {

@@ -26,6 +26,9 @@ public:
     /// answer for the same environment, or nothing.
     Result<std::optional<GpuList>> gpusWorthKnowing(const Environment& env);
 
+    /// In WSL: what Windows sees, which is added to every list from now on.
+    void setHost(GpuList host);
+
     Result<Installation> installation(const std::string& namedCudaGdb, const GpuList& gpus);
 
     session::Session::Context context(session::Listener& listener, const std::string& namedCudaGdb);
@@ -37,6 +40,7 @@ private:
 
     os::EventLoop& m_loop;
     Supervisor& m_supervisor;
+    std::optional<GpuList> m_host;
     std::map<Environment, GpuList> m_lastGpus;
     std::map<std::vector<os::Path>, os::Path> m_choices;
 };

@@ -1,7 +1,7 @@
 #include "agent/Wire.h"
 
-#include "os/FileDescriptor.h"
 #include "os/Process.h"
+#include "protocol/Heartbeat.h"
 #include "protocol/Messages.h"
 
 #include <algorithm>
@@ -14,6 +14,7 @@ using protocol::Envelope;
 Wire::Wire(os::EventLoop& loop) : m_input(loop, STDIN_FILENO, -1, [this](std::string_view bytes) { receive(bytes); }) {}
 
 void Wire::receive(std::string_view bytes) {
+    m_pulse.countReceived(bytes.size());
     m_reader.feed(bytes);
     while (!m_fault) {
         auto next = m_reader.next();
@@ -26,6 +27,8 @@ void Wire::receive(std::string_view bytes) {
             if (const auto cancel = protocol::decode<protocol::Cancel>(message.payload))
                 m_cancelled.insert(cancel->requestId);
         }
+        if (message.name == protocol::heartbeatEvent)
+            m_pulse.start();
         if (message.type == Envelope::Type::Request)
             m_queue.push_back(std::move(message));
     }
@@ -55,12 +58,11 @@ void Wire::respond(const Envelope& request, const Result<protocol::Payload>& res
 
 void Wire::send(Envelope envelope) {
     envelope.seq = m_nextSeq++;
-    // Blocking is deliberate: a front end that falls behind slows down a program that prints without end.
-    m_outputBroken = m_outputBroken || !os::writeAll(STDOUT_FILENO, protocol::frame(envelope));
+    m_outputBroken = m_outputBroken || !m_pulse.write(protocol::frame(envelope));
 }
 
 bool Wire::isClosed() const {
-    return m_input.atEnd() || m_outputBroken || m_fault || os::terminationRequested();
+    return m_input.atEnd() || m_outputBroken || m_fault || os::terminationRequested() || m_pulse.hasStopped();
 }
 
 bool Wire::isWaiting(std::string_view command) const {

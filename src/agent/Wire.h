@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agent/Pulse.h"
 #include "os/EventLoop.h"
 #include "protocol/Framing.h"
 
@@ -53,6 +54,7 @@ private:
     void send(protocol::Envelope envelope);
     bool isWaiting(std::string_view command) const;
 
+    Pulse m_pulse;
     protocol::FrameReader m_reader;
     os::Stream m_input;
     std::deque<protocol::Envelope> m_queue;

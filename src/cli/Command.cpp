@@ -1,5 +1,6 @@
 #include "cli/Command.h"
 
+#include "client/Doctor.h"
 #include "client/SourceLocator.h"
 #include "client/Strings.h"
 #include "core/Text.h"
@@ -10,12 +11,9 @@ namespace {
 using client::DebugSession;
 using client::SessionState;
 
-std::string sourceLineOf(const Frame& frame, const std::string& folder) {
-    auto path = client::SourceLocator().locate(qt(frame.file));
-    if (path.isEmpty() && !folder.empty())
-        path = client::SourceLocator({qt(folder)}).locate(qt(frame.file));
+std::string lineOf(const QString& path, int line) {
     const auto text = client::readSource(path);
-    return text ? text->section('\n', frame.line - 1, frame.line - 1).trimmed().toStdString() : "";
+    return text ? text->section('\n', line - 1, line - 1).trimmed().toStdString() : "";
 }
 
 } // namespace
@@ -43,6 +41,7 @@ Command::Command(const QString& agent, Options options) : m_options(std::move(op
 }
 
 void Command::start() {
+    m_session.connection().setTarget(m_options.target);
     if (m_options.task == Task::Doctor)
         return examine();
     if (m_options.grids)
@@ -53,15 +52,15 @@ void Command::start() {
 
 void Command::examine() {
     const auto& launch = m_options.launch;
-    m_session.connection().send(
-        protocol::Examine{{}, launch, launch.cudaGdb, m_options.breakpoints, m_options.selfTest}, this,
-        [this](const Result<Checkup>& checkup) {
-            m_report.checkup = checkup ? *checkup : Checkup{};
-            m_report.findings = m_report.checkup->findings;
-            if (!checkup)
-                m_report.error = checkup.error();
-            emit finished();
-        });
+    client::examine(m_session.connection(), m_session.files(),
+                    protocol::Examine{{}, launch, launch.cudaGdb, m_options.breakpoints, m_options.selfTest}, this,
+                    [this](const Result<Checkup>& checkup) {
+                        m_report.checkup = checkup ? *checkup : Checkup{};
+                        m_report.findings = m_report.checkup->findings;
+                        if (!checkup)
+                            m_report.error = checkup.error();
+                        emit finished();
+                    });
 }
 
 void Command::onStop(const Stop& stop) {
@@ -75,7 +74,16 @@ void Command::onStop(const Stop& stop) {
     }
     m_pauseTimer.stop();
     m_report.stop = stop;
-    m_report.sourceLine = sourceLineOf(stop.focus.frame, m_options.sourceFolder);
+    const auto& frame = stop.focus.frame;
+    auto path = client::SourceLocator().locate(qt(frame.file));
+    if (path.isEmpty() && !m_options.sourceFolder.empty())
+        path = client::SourceLocator({qt(m_options.sourceFolder)}).locate(qt(frame.file));
+    m_report.sourceLine = lineOf(path, frame.line);
+    if (path.isEmpty() && !m_session.files().paths().copyOf(frame.file).isEmpty()) {
+        m_session.files().fetchSource(frame.file, this, [this, line = frame.line](const Result<QString>& copy) {
+            m_report.sourceLine = copy ? lineOf(*copy, line) : "";
+        });
+    }
 }
 
 void Command::inspect() {

@@ -17,18 +17,11 @@ struct Typed {
     std::optional<unsigned> launch;
     std::optional<unsigned> gpu;
     std::string scope = "thread";
+    std::string target = "local";
+    std::string sshCommand;
+    std::vector<std::string> sshOptions;
+    std::string prefix;
 };
-
-void addCommon(CLI::App& app, Typed& typed) {
-    app.add_flag("--json")->description("Print one JSON object in place of text");
-    app.add_option("--source-dir", typed.options.sourceFolder, "Where to look for sources that have moved")
-        ->type_name("DIR")
-        ->check(CLI::ExistingDirectory.description(""));
-    app.add_option("--cuda-gdb", typed.options.launch.cudaGdb, "The cuda-gdb to use")->type_name("PATH");
-    app.add_option("--target", "Where the program runs")
-        ->type_name("local")
-        ->check(CLI::IsMember({"local"}).description(""));
-}
 
 void addRepeated(CLI::App& app, const char* name, std::vector<std::string>& values, const char* type,
                  const char* help) {
@@ -36,12 +29,25 @@ void addRepeated(CLI::App& app, const char* name, std::vector<std::string>& valu
     app.add_option(
            name,
            [&values](const CLI::results_t& results) {
-               values = results;
+               values.insert(values.end(), results.begin(), results.end());
                return true;
            },
            help)
         ->type_name(type)
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+void addCommon(CLI::App& app, Typed& typed) {
+    app.add_flag("--json")->description("Print one JSON object in place of text");
+    app.add_option("--source-dir", typed.options.sourceFolder, "Where to look for sources that have moved")
+        ->type_name("DIR")
+        ->check(CLI::ExistingDirectory.description(""));
+    app.add_option("--cuda-gdb", typed.options.launch.cudaGdb, "The cuda-gdb to use")->type_name("PATH");
+    app.add_option("--target", typed.target, "Where the program runs")
+        ->type_name("local|wsl[:DISTRO]|ssh://[USER@]HOST[:PORT]");
+    app.add_option("--ssh-command", typed.sshCommand, "The OpenSSH client to use")->type_name("CMD");
+    addRepeated(app, "--ssh-option", typed.sshOptions, "KEY=VALUE", "An option for it; may be repeated");
+    app.add_option("--prefix", typed.prefix, "A command to run the agent inside, such as srun")->type_name("CMD");
 }
 
 void addInspection(CLI::App& app, Typed& typed) {
@@ -68,6 +74,7 @@ void addBreakpoints(CLI::App& app, Typed& typed) {
 void addGpuChoice(CLI::App& app, Typed& typed) {
     addRepeated(app, "--env", typed.environment, "NAME=VALUE", "A variable for the program; may be repeated");
     app.add_option("--gpu", typed.gpu, "Let the program see only this GPU")->type_name("INDEX")->check(wholeFrom(0));
+    app.add_flag("--upload", typed.options.launch.upload, "Copy the program from this machine to the target first");
     app.add_flag("--debug-anyway", typed.options.launch.debugAnyway,
                  "Keep kernel breakpoints with dynamic parallelism on a GPU that drives a display");
 }
@@ -85,6 +92,10 @@ void addRun(CLI::App& app, Typed& typed) {
         ->type_name("SECONDS");
     run.add_option("--cwd", typed.options.launch.cwd, "The program's working folder")->type_name("DIR");
     addGpuChoice(run, typed);
+    run.add_option("--gdbserver", typed.options.launch.server.address, "A cuda-gdbserver that has the program")
+        ->type_name("HOST:PORT");
+    run.add_option("--sysroot", typed.options.launch.server.sysroot, "A copy of that machine's libraries")
+        ->type_name("DIR");
     addInspection(run, typed);
     addCommon(run, typed);
     run.add_option("program", typed.options.launch.program, "After --, the program and its arguments")->type_name("");
@@ -96,6 +107,16 @@ void addCore(CLI::App& app, Typed& typed) {
         ->type_name("");
     addInspection(core, typed);
     addCommon(core, typed);
+}
+
+void addAttach(CLI::App& app, Typed& typed) {
+    auto& attach = *app.add_subcommand("attach", "Attach to a running process, report, and leave it running");
+    attach.add_option("pid", typed.options.launch.processId, "The process's number")
+        ->type_name("")
+        ->required()
+        ->check(wholeFrom(1));
+    addInspection(attach, typed);
+    addCommon(attach, typed);
 }
 
 void addDoctor(CLI::App& app, Typed& typed) {
@@ -117,8 +138,22 @@ Result<FocusTarget> parseFocus(std::string_view text) {
     return FocusTarget{.block = block, .thread = thread};
 }
 
+Result<client::Target> targetOf(const Typed& typed) {
+    WG_TRY(target, client::parseTarget(typed.target));
+    WG_TRY(prefix, splitArguments(typed.prefix));
+    target.prefix = prefix;
+    target.sshCommand = typed.sshCommand;
+    target.sshOptions = typed.sshOptions;
+    WG_CHECK(validate(target));
+    return std::move(target);
+}
+
 Result<Options> interpret(Typed typed) {
     auto& options = typed.options;
+    WG_TRY(target, targetOf(typed));
+    options.target = std::move(target);
+    if (!options.launch.server.address.empty())
+        WG_CHECK(validate(options.launch.server));
     if (!typed.breakpoints.empty() && options.launch.program.empty())
         return badInput("--break needs a program to look in.");
     for (const auto& spec : typed.breakpoints) {
@@ -148,6 +183,8 @@ Result<Options> interpret(Typed typed) {
 
 /// What follows "--" is the program and its arguments, or the dump, and is never read as options.
 Status takeOperands(Options& options, std::vector<std::string> operands) {
+    if (options.task == Task::Attach)
+        return operands.empty() ? Status(Done{}) : badInput("attach takes one process.");
     const bool running = options.task != Task::Core;
     auto& subject = running ? options.launch.program : options.launch.dump;
     if (subject.empty() && !operands.empty()) {
@@ -174,6 +211,7 @@ Result<std::variant<Options, Information>> parseOptions(const std::vector<std::s
     addCommon(app, typed);
     addRun(app, typed);
     addCore(app, typed);
+    addAttach(app, typed);
     addDoctor(app, typed);
 
     const auto separator = std::find(arguments.begin(), arguments.end(), "--");
@@ -188,9 +226,12 @@ Result<std::variant<Options, Information>> parseOptions(const std::vector<std::s
         return badInput(concat(error.what(), ". See warpglass-cli --help."));
     }
     if (app.get_subcommands().empty())
-        return badInput("Give a command: run, core or doctor. See warpglass-cli --help.");
+        return badInput("Give a command: run, core, attach or doctor. See warpglass-cli --help.");
 
-    typed.options.task = app.got_subcommand("run") ? Task::Run : app.got_subcommand("core") ? Task::Core : Task::Doctor;
+    typed.options.task = app.got_subcommand("run")      ? Task::Run
+                         : app.got_subcommand("core")   ? Task::Core
+                         : app.got_subcommand("attach") ? Task::Attach
+                                                        : Task::Doctor;
     WG_CHECK(takeOperands(typed.options, {separator == arguments.end() ? separator : separator + 1, arguments.end()}));
     WG_TRY(options, interpret(std::move(typed)));
     return Parsed(std::move(options));

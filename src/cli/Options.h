@@ -1,13 +1,15 @@
 #pragma once
 
+#include "client/Target.h"
 #include "protocol/Messages.h"
 
 namespace warpglass::cli {
 
-enum class Task { Run, Core, Doctor };
+enum class Task { Run, Core, Attach, Doctor };
 
 struct Options {
     Task task = Task::Run;
+    client::Target target;
     protocol::LaunchRequest launch;
     std::vector<Breakpoint> breakpoints;
     unsigned skip = 0;

@@ -10,6 +10,10 @@
 #include <semaphore>
 #include <thread>
 
+#ifdef Q_OS_WIN
+#include <windows.h>
+#endif
+
 namespace {
 
 using namespace warpglass;
@@ -38,6 +42,8 @@ void forwardInput(client::DebugSession& session) {
             const auto line = unsent.substr(0, more ? completeUtf8Length(unsent) : unsent.size());
             unsent.erase(0, line.size());
             QMetaObject::invokeMethod(&session, [&] {
+                if (!session.isLiveRun())
+                    return;
                 session.connection().send(protocol::Input{.text = line, .end = !more}, &session,
                                           [&](const auto& reply) {
                                               if (reply)
@@ -59,15 +65,19 @@ int conclude(const cli::Report& report, bool json) {
 }
 
 [[noreturn]] void run(const cli::Options& options, bool json) {
-    cli::Command command(client::localAgent(), options);
+    cli::Command command(client::installedProgram("warpglass-agent"), options);
     QObject::connect(&command, &cli::Command::finished, qApp, &QCoreApplication::quit, Qt::QueuedConnection);
     if (!json) {
         QObject::connect(&command.session(), &client::DebugSession::programPrinted,
                          [](const QString& text) { print(text.toStdString(), stdout); });
     }
     command.start();
-    if (options.task == cli::Task::Run)
-        forwardInput(command.session());
+    // Input that came before the program is there would be refused, and until then ssh may be asking for a password.
+    QObject::connect(&command.session(), &client::DebugSession::stateChanged,
+                     [&session = command.session(), wanted = options.task == cli::Task::Run]() mutable {
+                         if (session.state() == client::SessionState::Running && std::exchange(wanted, false))
+                             forwardInput(session);
+                     });
     QCoreApplication::exec();
     const int status = conclude(command.report(), json);
     command.session().connection().close();
@@ -83,6 +93,13 @@ int main(int argc, char** argv) {
     for (const auto& argument : QCoreApplication::arguments().mid(1))
         arguments.push_back(argument.toStdString());
 
+#ifdef Q_OS_WIN
+    SetConsoleOutputCP(CP_UTF8);
+#endif
+    if (arguments.size() == 1 && arguments.front() == client::surveyFlag) {
+        print(client::hostSurveyText(), stdout);
+        return 0;
+    }
     const bool json = cli::wantsJson(arguments);
     const auto parsed = cli::parseOptions(arguments);
     if (!parsed)

@@ -1,31 +1,54 @@
 #include "client/AgentConnection.h"
 
+#include "client/HostSurvey.h"
 #include "client/Strings.h"
 #include "log/Log.h"
 #include "protocol/Messages.h"
-
-#include <QProcess>
-#include <QScopedValueRollback>
+#include "protocol/TargetMessages.h"
 
 namespace warpglass::client {
 
 using protocol::Envelope;
 
-AgentConnection::AgentConnection(QString agent, QObject* parent) : QObject(parent), m_agent(std::move(agent)) {}
+AgentConnection::AgentConnection(QString agent, QObject* parent) : QObject(parent), m_programs{std::move(agent)} {}
 
 AgentConnection::~AgentConnection() {
     close();
 }
 
 void AgentConnection::close() {
-    if (m_process == nullptr)
-        return;
-    constexpr int patienceMs = 10000;
-    m_process->disconnect(this);
-    m_process->closeWriteChannel();
-    m_process->waitForFinished(patienceMs);
-    delete std::exchange(m_process, nullptr);
     m_pending.clear();
+    if (m_transport != nullptr)
+        std::exchange(m_transport, nullptr)->retire();
+    for (auto* transport : findChildren<Transport*>())
+        transport->awaitEnd();
+}
+
+void AgentConnection::setTarget(const Target& target) {
+    if (std::exchange(m_target, target) == target)
+        return;
+    hangUp();
+    emit targetChanged();
+}
+
+void AgentConnection::hangUp() {
+    if (m_transport != nullptr)
+        failAll(drop(), cancelled());
+}
+
+void AgentConnection::describeHost() {
+    if (!isOnWindows || m_target.kind != Target::Kind::Wsl || m_transport == nullptr ||
+        std::exchange(m_surveying, true))
+        return;
+    surveyHost({}, m_transport, [this, transport = m_transport](const GpuList& machine) {
+        if (transport != m_transport)
+            return;
+        m_outbox.insert(0, protocol::frame({.seq = m_nextSeq++,
+                                            .name = protocol::DescribeHost::name,
+                                            .payload = protocol::encode(protocol::DescribeHost{.machine = machine})}));
+        m_surveying = false;
+        flush();
+    });
 }
 
 void AgentConnection::cancel(int requestId) {
@@ -34,69 +57,45 @@ void AgentConnection::cancel(int requestId) {
 }
 
 qint64 AgentConnection::processId() const {
-    return m_process != nullptr ? m_process->processId() : 0;
+    return m_transport != nullptr ? m_transport->processId() : 0;
 }
 
 int AgentConnection::post(const char* command, protocol::Payload arguments, QObject* owner, RawHandler handler) {
-    if (m_process == nullptr)
+    if (m_transport == nullptr)
         startAgent();
     const int seq = m_nextSeq++;
     m_pending[seq] = {owner != nullptr ? owner : this, std::move(handler)};
-    const auto bytes = protocol::frame({.seq = seq, .name = command, .payload = std::move(arguments)});
-    if (m_process->isOpen())
-        m_process->write(bytes.data(), static_cast<qint64>(bytes.size()));
+    m_outbox += protocol::frame({.seq = seq, .name = command, .payload = std::move(arguments)});
     flush();
     if (m_pending.size() == 1)
         emit busyChanged();
     return seq;
 }
 
-/// Qt would write only after the next repaint, and the agent can work during that. This does not wait.
 void AgentConnection::flush() {
-    if (m_process->state() != QProcess::Running)
-        return;
-    const QScopedValueRollback flushing(m_flushing, true);
-    m_process->waitForBytesWritten(0);
+    if (isConnected() && !m_surveying && !m_outbox.empty())
+        m_transport->write(std::exchange(m_outbox, {}));
 }
 
 void AgentConnection::startAgent() {
     m_reader = {};
-    auto* process = m_process = new QProcess(this);
-    connect(process, &QProcess::readyReadStandardOutput, this, &AgentConnection::receive);
-    // Queued, because these can be reported from inside `start` or `flush`.
-    connect(
-        process, &QProcess::finished, process,
-        [this, process](int code, QProcess::ExitStatus status) {
-            receive();
-            const auto ending = status == QProcess::CrashExit
-                                    ? tr("The Warpglass agent crashed or was killed.")
-                                    : tr("The Warpglass agent exited with status %1.").arg(code);
-            lose((ending + ' ' + QString::fromUtf8(process->readAllStandardError().right(500))).trimmed());
-        },
-        Qt::QueuedConnection);
-    connect(
-        process, &QProcess::errorOccurred, process,
-        [this, process](QProcess::ProcessError error) {
-            if (error == QProcess::FailedToStart)
-                lose(tr("The Warpglass agent, %1, cannot be started: %2.").arg(m_agent, process->errorString()));
-        },
-        Qt::QueuedConnection);
-    process->start(m_agent, {});
+    m_transport = new Transport(m_target, m_programs, this);
+    connect(m_transport, &Transport::received, this, &AgentConnection::receive);
+    connect(m_transport, &Transport::lost, this, &AgentConnection::lose);
+    connect(m_transport, &Transport::progressed, this, &AgentConnection::progressed);
+    connect(m_transport, &Transport::becameReady, this, [this] {
+        flush();
+        emit connected();
+    });
+    describeHost();
 }
 
-void AgentConnection::receive() {
-    if (m_process == nullptr)
-        return;
-    if (m_flushing) {
-        QMetaObject::invokeMethod(this, &AgentConnection::receive, Qt::QueuedConnection);
-        return;
-    }
-    const auto bytes = m_process->readAllStandardOutput();
+void AgentConnection::receive(const QByteArray& bytes) {
     m_reader.feed({bytes.constData(), static_cast<std::size_t>(bytes.size())});
-    while (m_process != nullptr) {
+    for (const auto* source = m_transport; source == m_transport;) {
         const auto next = m_reader.next();
         if (!next)
-            return lose(tr("The Warpglass agent's answer makes no sense. %1").arg(qt(next.error().message)));
+            return lose(failure("The Warpglass agent's answer makes no sense. " + next.error().message));
         if (!*next)
             return;
         dispatch(**next);
@@ -116,18 +115,25 @@ void AgentConnection::dispatch(const Envelope& message) {
         emit busyChanged();
 }
 
-void AgentConnection::lose(const QString& message) {
-    if (m_process == nullptr)
-        return;
-    log::warning(message.toStdString());
-    m_process->disconnect();
-    m_process->kill();
-    std::exchange(m_process, nullptr)->deleteLater();
-    const auto unanswered = std::exchange(m_pending, {});
-    emit lost(message);
-    for (const auto& [seq, pending] : unanswered) {
+void AgentConnection::lose(const Error& error) {
+    log::warning(error.message);
+    const auto unanswered = drop();
+    emit lost(qt(error.message));
+    failAll(unanswered, error);
+}
+
+AgentConnection::PendingRequests AgentConnection::drop() {
+    std::exchange(m_transport, nullptr)->retire();
+    m_outbox.clear();
+    m_surveying = false;
+    emit progressed({});
+    return std::exchange(m_pending, {});
+}
+
+void AgentConnection::failAll(const PendingRequests& requests, const Error& error) {
+    for (const auto& [seq, pending] : requests) {
         if (pending.owner)
-            pending.handler({.error = failure(message.toStdString())});
+            pending.handler({.error = error});
     }
     emit busyChanged();
 }

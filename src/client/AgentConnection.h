@@ -1,13 +1,13 @@
 #pragma once
 
+#include "client/HostSurvey.h"
+#include "client/Transport.h"
 #include "protocol/Framing.h"
 
 #include <QObject>
 #include <QPointer>
 #include <functional>
 #include <map>
-
-class QProcess;
 
 namespace warpglass::client {
 
@@ -23,6 +23,19 @@ public:
 
     /// Waits for the agent to end what it started. No handler is called after this.
     void close();
+
+    const Target& target() const { return m_target; }
+    /// Another target hangs up.
+    void setTarget(const Target& target);
+    void setAskpass(const QString& program) { m_programs.askpass = program; }
+    const Transport::Programs& programs() const { return m_programs; }
+    /// False for Windows itself.
+    bool canHaveAgent() const { return !isOnWindows || m_target.isRemote(); }
+    bool isConnected() const { return m_transport != nullptr && m_transport->isReady(); }
+    /// Lets the agent go. The requests under way end as cancelled.
+    void hangUp();
+    /// Tells an agent in WSL afresh what Windows knows. Later requests wait for that.
+    void describeHost();
 
     /// The handler is called exactly once and never from inside this call, unless `owner` dies first.
     /// Returns the request's id.
@@ -50,6 +63,10 @@ public:
 signals:
     void lost(const QString& message);
     void busyChanged();
+    void targetChanged();
+    /// To a remote target.
+    void connected();
+    void progressed(const warpglass::Progress& progress);
 
 private:
     using RawHandler = std::function<void(const protocol::Envelope&)>;
@@ -59,20 +76,26 @@ private:
         RawHandler handler;
     };
 
+    using PendingRequests = std::map<int, Pending>;
+
     int post(const char* command, protocol::Payload arguments, QObject* owner, RawHandler handler);
     void flush();
     void startAgent();
-    void receive();
+    void receive(const QByteArray& bytes);
     void dispatch(const protocol::Envelope& message);
-    void lose(const QString& message);
+    void lose(const Error& error);
+    PendingRequests drop();
+    void failAll(const PendingRequests& requests, const Error& error);
 
-    QString m_agent;
-    QProcess* m_process = nullptr;
+    Transport::Programs m_programs;
+    Target m_target;
+    Transport* m_transport = nullptr;
+    std::string m_outbox;
     protocol::FrameReader m_reader;
-    std::map<int, Pending> m_pending;
+    PendingRequests m_pending;
     std::map<std::string, std::function<void(const protocol::Payload&)>> m_listeners;
     int m_nextSeq = 1;
-    bool m_flushing = false;
+    bool m_surveying = false;
 };
 
 } // namespace warpglass::client

@@ -1,6 +1,8 @@
 #include "client/DebugSession.h"
 
+#include "client/Doctor.h"
 #include "client/Strings.h"
+#include "core/SourcePath.h"
 #include "log/Log.h"
 
 #include <algorithm>
@@ -17,7 +19,7 @@ DebugSession::DebugSession(const QString& agent, QObject* parent) : QObject(pare
     });
     connect(&m_breakpoints, &BreakpointList::edited, this, [this] {
         if (m_state != SessionState::Idle && m_state != SessionState::Stopping)
-            m_connection.send(ReplaceBreakpoints{.breakpoints = m_breakpoints.all()});
+            sendBreakpoints();
     });
 }
 
@@ -37,7 +39,9 @@ void DebugSession::listen() {
             enter(SessionState::Running);
     });
     m_connection.listen<TerminatedEvent>([this](const Ending& ending) {
-        if (m_state != SessionState::Stopping)
+        if (m_state == SessionState::Stopping)
+            m_ending = ending;
+        else
             finish(ending);
     });
     m_connection.listen<OutputEvent>([this](const OutputEvent& event) {
@@ -47,22 +51,41 @@ void DebugSession::listen() {
             emit debuggerPrinted(qt(event.output));
     });
     m_connection.listen<RowsEvent>([this](const RowsEvent& event) {
-        if (event.requestId == m_laneRead && m_reads.contains(m_laneRead) && m_laneOwner)
+        if (event.requestId != m_laneRead || !m_reads.contains(m_laneRead) || !m_laneOwner)
+            return;
+        if (event.expressions)
+            m_laneHandlers.expressions(*event.expressions);
+        else
             m_laneHandlers.rows(event.rows);
     });
     m_connection.listen<BreakpointStatusEvent>([this](const auto& status) { m_breakpoints.setStatus(status); });
-    m_connection.listen<BreakpointsEditedEvent>(
-        [this](const auto& event) { m_breakpoints.takeDebuggerEdits(event.breakpoints); });
-    m_connection.listen<FindingEvent>([this](const Finding& finding) {
-        if (std::find(m_findings.begin(), m_findings.end(), finding) != m_findings.end())
-            return;
-        m_findings.push_back(finding);
-        emit findingAdded(finding);
+    m_connection.listen<BreakpointsEditedEvent>([this](BreakpointsEditedEvent event) {
+        for (auto& breakpoint : event.breakpoints) {
+            if (const auto* ours = m_breakpoints.find(breakpoint.id))
+                breakpoint.file = ours->file;
+        }
+        m_breakpoints.takeDebuggerEdits(event.breakpoints);
     });
-    m_connection.listen<ProgressEvent>([this](const Progress& progress) {
-        m_progress = progress;
-        emit progressChanged();
-    });
+    m_connection.listen<FindingEvent>([this](const Finding& finding) { addFinding(finding); });
+    m_connection.listen<ProgressEvent>([this](const Progress& progress) { showProgress(progress); });
+    connect(&m_connection, &AgentConnection::progressed, this, &DebugSession::showProgress);
+    connect(&m_files, &TargetFiles::progressed, this, &DebugSession::showProgress);
+}
+
+void DebugSession::showProgress(const Progress& progress) {
+    m_progress = progress;
+    emit progressChanged();
+}
+
+void DebugSession::addFinding(const Finding& finding) {
+    if (std::find(m_findings.begin(), m_findings.end(), finding) != m_findings.end())
+        return;
+    m_findings.push_back(finding);
+    emit findingAdded(finding);
+}
+
+void DebugSession::sendBreakpoints() {
+    m_connection.send(ReplaceBreakpoints{.breakpoints = m_files.toTarget(m_breakpoints.all())});
 }
 
 void DebugSession::enter(SessionState state) {
@@ -120,13 +143,25 @@ void DebugSession::launch(const LaunchRequest& request) {
         m_breakpoints.beginRun();
     enter(SessionState::Starting);
 
-    m_connection.send(ReplaceBreakpoints{.breakpoints = m_breakpoints.all()});
-    m_connection.send(request, this, [this](const auto& reply) {
-        if (reply || m_state != SessionState::Starting)
+    if (const auto native = request.processId == 0 ? nativeProgramFinding(request.program) : std::nullopt) {
+        addFinding(*native);
+        return sendLaunch(badInput(native->message));
+    }
+    m_files.prepare(request, this,
+                    TargetFiles::Handler<LaunchRequest>([this](const auto& prepared) { sendLaunch(prepared); }));
+}
+
+void DebugSession::sendLaunch(const Result<LaunchRequest>& request) {
+    const auto giveUp = [this](const auto& outcome) {
+        if (outcome || m_state != SessionState::Starting)
             return;
-        report(reply.error());
+        report(outcome.error());
         finish({});
-    });
+    };
+    if (!request)
+        return giveUp(request);
+    sendBreakpoints();
+    m_connection.send(*request, this, giveUp);
     m_connection.send(ConfigurationDone{});
 }
 
@@ -134,11 +169,19 @@ void DebugSession::stop() {
     m_nextLaunch.reset();
     if (m_state == SessionState::Idle || m_state == SessionState::Stopping)
         return;
+    m_ending = {};
     enter(SessionState::Stopping);
-    m_connection.send(Terminate{}, this, [this](const auto&) {
+    m_files.cancel();
+    const auto conclude = [this] {
         if (m_state == SessionState::Stopping)
-            finish({});
-    });
+            finish(m_ending);
+    };
+    if (m_connection.isConnected()) {
+        m_connection.send(Terminate{}, this, [conclude](const auto&) { conclude(); });
+    } else {
+        m_connection.hangUp();
+        QMetaObject::invokeMethod(this, conclude, Qt::QueuedConnection);
+    }
 }
 
 template <typename Request>
@@ -174,7 +217,7 @@ void DebugSession::step(StepKind kind) {
 }
 
 void DebugSession::runTo(const std::string& file, int line) {
-    move(RunTo{.file = file, .line = line});
+    move(RunTo{.file = m_files.paths().toTarget(file), .line = line});
 }
 
 void DebugSession::pause() {
@@ -193,6 +236,9 @@ void DebugSession::debugAnyway() {
 void DebugSession::cancelWork() {
     if (m_state == SessionState::Starting)
         stop();
+    m_files.cancel();
+    if (!m_connection.isConnected())
+        m_connection.hangUp();
     pause();
     m_connection.cancel(m_consoleRequest);
     for (const int request : m_reads)
@@ -246,12 +292,13 @@ void DebugSession::type(const std::string& text, bool endOfInput) {
 }
 
 void DebugSession::saveDump(const std::string& path) {
-    m_connection.send(SaveDump{.path = path}, this, [this, path](const auto& reply) {
-        if (reply)
-            emit dumpSaved(qt(path));
-        else
-            report(reply.error());
-    });
+    m_connection.send(SaveDump{.path = isWindowsPath(path) ? m_files.paths().toTarget(path) : path}, this,
+                      [this, path](const auto& reply) {
+                          if (reply)
+                              emit dumpSaved(qt(path));
+                          else
+                              report(reply.error());
+                      });
 }
 
 void DebugSession::snapshot(const SnapshotRequest& request, QObject* owner,

@@ -2,6 +2,7 @@
 
 #include "client/AgentConnection.h"
 #include "client/BreakpointList.h"
+#include "client/TargetFiles.h"
 #include "protocol/Messages.h"
 
 #include <set>
@@ -21,6 +22,7 @@ public:
 
     SessionState state() const { return m_state; }
     bool isDump() const { return m_state != SessionState::Idle && !m_launch.dump.empty(); }
+    bool isAttached() const { return m_state != SessionState::Idle && m_launch.processId != 0; }
     bool isLiveRun() const { return m_state != SessionState::Idle && !isDump(); }
     bool isLiveStop() const { return m_state == SessionState::Stopped && !isDump(); }
     /// The last launch, also after it has ended.
@@ -34,6 +36,7 @@ public:
     const Progress& progress() const { return m_progress; }
     BreakpointList& breakpoints() { return m_breakpoints; }
     AgentConnection& connection() { return m_connection; }
+    TargetFiles& files() { return m_files; }
 
     /// Ends the session that is under way, if any, and then starts this one.
     void launch(const protocol::LaunchRequest& request);
@@ -60,6 +63,8 @@ public:
     struct LaneHandlers {
         std::function<void(const std::vector<LaneRow>&)> rows;
         std::function<void(bool complete)> finished;
+        /// Comes first, when the agent was asked to choose them.
+        std::function<void(const std::vector<std::string>&)> expressions;
     };
     /// Replaces the last read of lanes, if that is still under way.
     void readLanes(const LanesRequest& request, QObject* owner, LaneHandlers handlers);
@@ -87,6 +92,10 @@ signals:
 
 private:
     void listen();
+    void sendLaunch(const Result<protocol::LaunchRequest>& request);
+    void sendBreakpoints();
+    void showProgress(const Progress& progress);
+    void addFinding(const Finding& finding);
     void enter(SessionState state);
     void finish(const Ending& ending);
     void dropReads();
@@ -98,10 +107,12 @@ private:
     void moveFocus(const Request& request);
 
     AgentConnection m_connection;
+    TargetFiles m_files{m_connection};
     BreakpointList m_breakpoints;
     SessionState m_state = SessionState::Idle;
     protocol::LaunchRequest m_launch;
     std::optional<protocol::LaunchRequest> m_nextLaunch;
+    Ending m_ending; ///< As the agent has reported it, while stopping.
     Stop m_stop;
     Focus m_focus;
     std::vector<Finding> m_findings;

@@ -4,12 +4,33 @@
 
 namespace warpglass::client {
 
-void GpuInventory::follow(const Environment& env) {
-    if (std::exchange(m_env, env) != env)
+GpuInventory::GpuInventory(AgentConnection& agent) : m_agent(agent) {
+    connect(&agent, &AgentConnection::connected, this, &GpuInventory::refresh);
+    connect(&agent, &AgentConnection::targetChanged, this, [this] {
+        m_list.reset();
+        emit changed();
+        refreshIfFree();
+    });
+}
+
+void GpuInventory::refreshIfFree() {
+    if (m_env && (m_agent.isConnected() || !m_agent.target().isRemote()))
         refresh();
 }
 
+void GpuInventory::follow(const Environment& env) {
+    if (std::exchange(m_env, env) != env)
+        refreshIfFree();
+}
+
 void GpuInventory::refresh() {
+    if (!m_agent.canHaveAgent()) {
+        return surveyHost(m_env.value_or(Environment()), this, [this](const GpuList& list) {
+            if (!m_agent.canHaveAgent())
+                adopt(list);
+        });
+    }
+    m_agent.describeHost();
     m_agent.send(protocol::ListGpus{.env = m_env.value_or(Environment())}, this, [this](const Result<GpuList>& list) {
         if (list)
             adopt(*list);

@@ -12,12 +12,13 @@ class GpuInventory : public QObject {
 public:
     using Environment = std::map<std::string, std::string>;
 
-    explicit GpuInventory(AgentConnection& agent) : m_agent(agent) {}
+    explicit GpuInventory(AgentConnection& agent);
 
     /// Nothing until the first answer.
     const std::optional<GpuList>& list() const { return m_list; }
 
-    /// Asks again if this is not the environment last asked with.
+    /// Asks again if this is not the environment last asked with. It never opens a connection, which may take a
+    /// password.
     void follow(const Environment& env);
     void refresh();
     /// Takes what another request has learned.
@@ -27,6 +28,8 @@ signals:
     void changed();
 
 private:
+    void refreshIfFree();
+
     AgentConnection& m_agent;
     std::optional<Environment> m_env;
     std::optional<GpuList> m_list;

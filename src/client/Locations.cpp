@@ -1,29 +1,51 @@
 #include "client/Locations.h"
 
+#include "client/HostSurvey.h"
+#include "client/Strings.h"
+
 #include <QCoreApplication>
 #include <QDir>
+#include <QProcessEnvironment>
 #include <QStandardPaths>
 
 namespace warpglass::client {
+namespace {
+
+/// On Windows, all of them are under %LOCALAPPDATA%.
+QString ourFolder(QStandardPaths::StandardLocation kind) {
+    return QStandardPaths::writableLocation(kind) + (isOnWindows ? "/Warpglass" : "/warpglass");
+}
+
+} // namespace
 
 QString settingsFile() {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/warpglass/settings.json";
+    return ourFolder(QStandardPaths::GenericConfigLocation) + "/settings.json";
 }
 
 QString logFolder() {
-#ifdef Q_OS_WIN
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/warpglass/logs";
-#else
-    return qEnvironmentVariable("XDG_STATE_HOME", QDir::homePath() + "/.local/state") + "/warpglass";
-#endif
+    return isOnWindows ? ourFolder(QStandardPaths::GenericDataLocation) + "/logs"
+                       : qEnvironmentVariable("XDG_STATE_HOME", QDir::homePath() + "/.local/state") + "/warpglass";
 }
 
 QString cacheFolder() {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/warpglass";
+    return isOnWindows ? ourFolder(QStandardPaths::GenericDataLocation) + "/cache"
+                       : ourFolder(QStandardPaths::GenericCacheLocation);
 }
 
-QString localAgent() {
-    return QCoreApplication::applicationDirPath() + "/warpglass-agent";
+QString dumpFolder() {
+    return ourFolder(QStandardPaths::GenericDataLocation) + "/dumps";
+}
+
+QString installedProgram(const QString& name) {
+    return QCoreApplication::applicationDirPath() + '/' + name +
+           (isOnWindows && name != "warpglass-agent" ? ".exe" : "");
+}
+
+QProcessEnvironment environmentWith(const std::map<std::string, std::string>& variables) {
+    auto environment = QProcessEnvironment::systemEnvironment();
+    for (const auto& [name, value] : variables)
+        environment.insert(qt(name), qt(value));
+    return environment;
 }
 
 } // namespace warpglass::client

@@ -2,14 +2,23 @@
 
 #include <QString>
 
+#include <map>
+
+class QProcessEnvironment;
+
 /// Where Warpglass keeps things on the user's own machine.
 namespace warpglass::client {
 
 QString settingsFile();
 QString logFolder();
 QString cacheFolder();
+/// For the dumps of crashes that were caught.
+QString dumpFolder();
 
-/// The agent that was installed beside this program.
-QString localAgent();
+/// One of ours, beside this program. The agent is a Linux program on Windows too.
+QString installedProgram(const QString& name);
+
+/// Our own, with these on top.
+QProcessEnvironment environmentWith(const std::map<std::string, std::string>& variables);
 
 } // namespace warpglass::client

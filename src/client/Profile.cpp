@@ -38,6 +38,7 @@ void Profile::edit(const std::function<void(Settings&)>& change) {
 void Profile::useProgram(const Launch& launch) {
     edit([&](Settings& settings) {
         auto& all = settings.configurations;
+        const auto target = settings.configuration().target;
         const auto indexOf = [&](const std::string& program) {
             const auto runsIt = [&](const Configuration& each) { return each.launch.program == program; };
             return static_cast<unsigned>(std::find_if(all.begin(), all.end(), runsIt) - all.begin());
@@ -45,7 +46,7 @@ void Profile::useProgram(const Launch& launch) {
         if (settings.configuration().launch.program != launch.program)
             settings.active = indexOf(launch.program) < all.size() ? indexOf(launch.program) : indexOf("");
         if (settings.active == all.size())
-            all.emplace_back();
+            all.push_back({.target = target});
         auto& chosen = settings.configuration().launch;
         if (chosen.program.empty()) {
             chosen = launch;

@@ -22,7 +22,7 @@ public:
     const std::string& loadProblem() const { return m_loadProblem; }
 
     void edit(const std::function<void(Settings&)>& change);
-    /// Makes the configuration for this program the active one, adding it if need be.
+    /// Makes the configuration for this program the active one, adding it with the same target if need be.
     void useProgram(const Launch& launch);
     void rememberDump(const std::string& path);
 

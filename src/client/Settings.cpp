@@ -8,13 +8,19 @@
 #include <QLockFile>
 #include <QSaveFile>
 #include <QStringDecoder>
+#include <algorithm>
 
 namespace warpglass::protocol {
 
 WG_NAMES(client::Theme, {System, "system"}, {Light, "light"}, {Dark, "dark"});
-WG_FIELDS(client::Configuration, name, launch, breakpoints, watches, warpWatch);
+WG_FIELDS(client::Configuration, name, launch, breakpoints, watches, warpWatch, target);
+WG_NAMES(client::Target::Kind, {Local, "local"}, {Ssh, "ssh"}, {Wsl, "wsl"});
+WG_FIELDS(client::PathMapping, local, remote);
+WG_FIELDS(client::Target, name, kind, host, user, port, sshCommand, sshOptions, distribution, prefix, cudaGdb, server,
+          mappings);
 WG_FIELDS(client::Layout, geometry, docks, openFiles, warpWatchScope);
-WG_FIELDS(client::Settings, version, configurations, active, sourceFolders, recentDumps, cudaGdb, theme, layout);
+WG_FIELDS(client::Settings, version, configurations, active, sourceFolders, recentDumps, cudaGdb, theme, layout,
+          targets);
 
 } // namespace warpglass::protocol
 
@@ -44,6 +50,11 @@ Settings merged(const Settings& before, Settings ours, const Settings& theirs) {
     takeIfUntouched(&Settings::recentDumps);
     takeIfUntouched(&Settings::cudaGdb);
     takeIfUntouched(&Settings::theme);
+    takeIfUntouched(&Settings::targets);
+    for (const auto& other : theirs.targets) {
+        if (before.findTarget(other.name) == nullptr && ours.findTarget(other.name) == nullptr)
+            ours.targets.push_back(other);
+    }
     for (auto& configuration : ours.configurations) {
         const auto* was = counterpart(before, configuration);
         if (const auto* other = counterpart(theirs, configuration);
@@ -58,6 +69,33 @@ Settings merged(const Settings& before, Settings ours, const Settings& theirs) {
 }
 
 } // namespace
+
+const Target* Settings::findTarget(const std::string& name) const {
+    const auto found = std::ranges::find(targets, name, &Target::name);
+    return found != targets.end() ? &*found : nullptr;
+}
+
+Target Settings::target() const {
+    const auto* named = findTarget(configuration().target);
+    auto chosen = named != nullptr ? *named : Target{};
+    if (!chosen.isRemote() && chosen.cudaGdb.empty())
+        chosen.cudaGdb = cudaGdb;
+    return chosen;
+}
+
+void Settings::replaceTarget(const std::string& name, const std::optional<Target>& target) {
+    const auto place = std::ranges::find(targets, name, &Target::name);
+    if (place == targets.end()) {
+        if (target)
+            targets.push_back(*target);
+        return;
+    }
+    target ? void(*place = *target) : void(targets.erase(place));
+    for (auto& each : configurations) {
+        if (each.target == name)
+            each.target = target ? target->name : "";
+    }
+}
 
 Status SettingsFile::saveChanges(const Settings& before, const Settings& now) {
     // Another window holds it for a few milliseconds at most. Without the lock, saving is still better than not.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/Target.h"
 #include "core/Breakpoint.h"
 #include "core/Launch.h"
 #include "core/Values.h"
@@ -15,6 +16,7 @@ struct Configuration {
     std::vector<Breakpoint> breakpoints;
     std::vector<std::string> watches;
     std::vector<std::string> warpWatch; ///< The columns of Warp Watch.
+    std::string target;                 ///< By name; empty for this machine.
 
     bool operator==(const Configuration&) const = default;
 };
@@ -41,10 +43,17 @@ struct Settings {
     std::string cudaGdb;
     Theme theme = Theme::System;
     Layout layout;
+    std::vector<Target> targets;
 
     bool operator==(const Settings&) const = default;
     Configuration& configuration() { return configurations[active]; }
     const Configuration& configuration() const { return configurations[active]; }
+
+    const Target* findTarget(const std::string& name) const;
+    /// The active configuration's, with the cuda-gdb to use there.
+    Target target() const;
+    /// Adds, changes or deletes one. The configurations that name it follow.
+    void replaceTarget(const std::string& name, const std::optional<Target>& target);
 };
 
 /// The settings on disk. Whatever goes wrong, what the file held is never lost.

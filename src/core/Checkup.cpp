@@ -24,7 +24,7 @@ void Checkup::fail(Subject subject, std::string text, std::string remedy) {
 std::string_view describe(Subject subject) {
     constexpr std::array names{
         "Driver",     "GPU",      "Watchdog",          "cuda-gdb", "Toolkit",          "Permissions",
-        "WSL",        "Program",  "Debug information", "PTX",      "Code for the GPU", "Dynamic parallelism",
+        "Windows",    "Program",  "Debug information", "PTX",      "Code for the GPU", "Dynamic parallelism",
         "Breakpoint", "Self-test"};
     return names.at(static_cast<std::size_t>(subject));
 }

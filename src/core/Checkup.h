@@ -20,7 +20,7 @@ enum class Subject {
     CudaGdb,
     Toolkit,
     Ptrace,
-    Wsl,
+    Windows,
     Program,
     DebugInfo,
     Ptx,

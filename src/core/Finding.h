@@ -20,7 +20,7 @@ enum class FindingCode {
 
 /// A remedy that a front end can apply with one click.
 struct Offer {
-    enum class Kind { UseGpu, DebugAnyway };
+    enum class Kind { UseGpu, DebugAnyway, CatchCrash, AddTarget };
 
     Kind kind = Kind::DebugAnyway;
     std::string label;

@@ -32,6 +32,19 @@ struct Gpu {
     std::string evidence; ///< For the mode, as a sentence.
 };
 
+/// What only Windows knows. A value that is not in the registry is empty.
+struct WindowsFacts {
+    struct Adapter {
+        std::string name;
+        bool isNvidia = false;
+    };
+
+    std::vector<Adapter> desktopAdapters; ///< The cards that show the desktop.
+    std::optional<unsigned> tdrLevel;
+    std::optional<unsigned> tdrDelay;
+    std::optional<unsigned> enableInterface;
+};
+
 struct GpuList {
     std::vector<Gpu> gpus;
     std::string problem;     ///< Why CUDA cannot run here. NVML may have listed GPUs all the same.
@@ -39,6 +52,7 @@ struct GpuList {
     Platform platform = Platform::Linux;
     std::string driverVersion; ///< "580.95.05"
     std::string cudaVersion;   ///< The latest that the driver supports.
+    std::optional<WindowsFacts> windows;
 
     /// By CUDA index or UUID. An empty name gives the GPU that CUDA uses unless told otherwise.
     const Gpu* find(std::string_view name) const;

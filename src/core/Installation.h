@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Release.h"
+#include "core/Remote.h"
 
 #include <vector>
 
@@ -17,6 +18,12 @@ struct TraceRights {
     std::string refusal; ///< Why not even a child can be traced.
     int yamaScope = 0;
     bool privileged = false; ///< Has CAP_SYS_PTRACE.
+};
+
+struct Tracee {
+    RunningProcess process;
+    bool isOurs = true;
+    int tracer = 0; ///< The process that is debugging it.
 };
 
 struct Installation {

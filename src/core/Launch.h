@@ -16,6 +16,7 @@ struct Launch {
     std::string gpu; ///< A CUDA device index or a UUID; empty for all that the program would see anyway.
 
     bool debugAnyway = false; ///< Keeps kernel breakpoints with dynamic parallelism on a display GPU.
+    bool upload = false;      ///< The program is on the front end's machine, which copies it over first.
     bool operator==(const Launch&) const = default;
 };
 

@@ -20,6 +20,12 @@ std::size_t sharedSuffixDepth(std::string_view first, std::string_view second) {
     return depth;
 }
 
+bool isWindowsPath(std::string_view path) {
+    const bool hasDrive =
+        path.size() > 2 && isIdentifier(path.substr(0, 1)) && path[1] == ':' && contains("/\\", path.substr(2, 1));
+    return hasDrive || path.starts_with("\\\\") || path.starts_with("//");
+}
+
 bool isSystemSource(std::string_view path) {
     return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") || contains(path, "-linux/include/") ||
            contains(path, "/include/crt/") || contains(path, "/sysdeps/") || baseName(path) == "cuda_runtime.h";

@@ -11,6 +11,9 @@ std::string_view baseName(std::string_view path);
 /// How many trailing components two paths share; 0 when even their file names differ.
 std::size_t sharedSuffixDepth(std::string_view first, std::string_view second);
 
+/// True for a path that begins with a drive, or with the two slashes of a network share.
+bool isWindowsPath(std::string_view path);
+
 /// True for the headers of the compiler, the system and the CUDA toolkit.
 bool isSystemSource(std::string_view path);
 

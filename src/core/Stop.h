@@ -101,6 +101,7 @@ struct Stop {
 struct Ending {
     std::optional<int> exitCode; ///< 128 + N after signal N; absent when the program did not end by itself.
     std::optional<std::string> failure;
+    bool detached = false; ///< The program runs on.
 };
 
 } // namespace warpglass

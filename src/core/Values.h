@@ -78,6 +78,8 @@ struct LanesRequest {
     std::vector<std::string> expressions;
     LaneScope scope = LaneScope::Warp;
     bool whole = false; ///< Gives long arrays and strings in full.
+    bool plainLocals =
+        false; ///< In place of the expressions, reads the first few locals that differ from lane to lane.
 };
 
 struct LaneRow {

@@ -22,6 +22,12 @@ os::Command commandFor(const Debugger::Setup& setup) {
                         .cwd = setup.launch.cwd};
     if (!setup.launch.program.empty())
         command.arguments.push_back("--se=" + setup.launch.program);
+    // Attaching by a command crashes cuda-gdb, and ends the process. Once attached, it takes no change of mi-async.
+    if (setup.processId != 0)
+        command.arguments.insert(
+            command.arguments.end(),
+            {"-iex", "set mi-async on", "-iex", "set debuginfod enabled off", "-p", concat(setup.processId)});
+    command.mayCleanUp = setup.processId != 0;
     // The driver's part inside cuda-gdb must see the same GPUs and the same temporary folder as the program.
     for (const auto& [name, value] : setup.launch.env) {
         if (name == "TMPDIR" || name == "CUDA_VISIBLE_DEVICES" || name == "CUDA_DEVICE_ORDER")
@@ -60,24 +66,29 @@ Result<std::unique_ptr<Debugger>> Debugger::start(os::EventLoop& loop, Superviso
     WG_TRY(replies, channel->runAll(commands));
     if (!replies[0].succeeded)
         return Error{ErrorKind::Unavailable, concat(setup.cudaGdb.native(), " is not cuda-gdb: it knows no CUDA.")};
-    return std::unique_ptr<Debugger>(new Debugger(std::move(channel), std::move(setup)));
+    std::unique_ptr<Debugger> debugger(new Debugger(std::move(channel), std::move(setup)));
+    debugger->m_saidAtStart = replies[0].log;
+    return debugger;
 }
 
 Debugger::Debugger(std::unique_ptr<MiChannel> channel, Setup setup)
-    : m_channel(std::move(channel)), m_setup(std::move(setup)), m_breakpoints(*m_channel), m_gpu(*m_channel),
-      m_threads(*m_channel), m_guard(*m_channel), m_variables(*m_channel, m_threads, m_guard),
-      m_lanes(*m_channel, m_threads, m_guard), m_consoleSettings(*m_channel), m_modules(*m_channel),
-      m_linked(*m_channel, m_breakpoints, m_setup.scratch) {}
+    : m_channel(std::move(channel)), m_setup(std::move(setup)),
+      m_inferior(*m_channel, m_setup.scratch, m_setup.launch.program, m_setup.server), m_breakpoints(*m_channel),
+      m_gpu(*m_channel), m_threads(*m_channel), m_guard(*m_channel, m_inferior),
+      m_variables(*m_channel, m_threads, m_guard), m_lanes(*m_channel, m_threads, m_guard),
+      m_consoleSettings(*m_channel), m_modules(*m_channel), m_linked(*m_channel, m_breakpoints, m_setup.scratch) {}
 
 Debugger::~Debugger() = default;
 
 Status Debugger::run(const std::string& terminal) {
+    WG_CHECK(m_linked.watch(m_setup.launch.program));
+    if (!m_setup.server.address.empty())
+        return resume();
     const auto script = m_setup.scratch / "start.sh";
     WG_CHECK(os::writeFile(script, startScript(m_setup.launch)));
     // The # makes a comment of the command line that cuda-gdb appends.
     WG_CHECK(m_channel->run(concat("-gdb-set exec-wrapper /bin/sh ", script.native(), " #")));
     WG_CHECK(m_channel->run("-inferior-tty-set " + terminal));
-    WG_CHECK(m_linked.watch(m_setup.launch.program));
     WG_TRY(replies, m_channel->runAll({"-exec-run"}));
     if (!replies[0].succeeded)
         return failure(concat("The program could not be started: ", trim(replies[0].log + replies[0].message())));
@@ -236,7 +247,9 @@ std::optional<Event> Debugger::decodeNotification(const std::string& name, const
     if (name == "breakpoint-deleted")
         return BreakpointDeleted{BreakpointNumber{results["id"].toInt()}};
     if (name == "thread-group-started")
-        m_guard.setProcess(results["pid"].toInt());
+        m_inferior.setId(results["pid"].toInt());
+    if (name == "thread-group-exited")
+        m_inferior.setId(0);
     m_exitUnexplained = m_exitUnexplained || name == "thread-group-exited";
     return std::nullopt;
 }

@@ -23,7 +23,9 @@ public:
     struct Setup {
         os::Path cudaGdb;
         os::Path scratch; ///< A private folder whose path needs no quoting.
-        Launch launch;    ///< With no program when a dump is to be opened.
+        Launch launch;    ///< With no program when a dump is to be opened, or a process attached to.
+        int processId = 0;
+        DebugServer server;
     };
 
     struct ConsoleAnswer {
@@ -37,13 +39,20 @@ public:
     Debugger& operator=(const Debugger&) = delete;
     ~Debugger();
 
+    /// Starts the program, or for a cuda-gdbserver lets it go. That has no use for the terminal.
     Status run(const std::string& terminal);
+    /// For a setup with a process: gives its first halt.
+    Result<Halt> awaitAttach();
+    /// For a setup with a server.
+    Status connect();
+    /// Leaves the program running, with no breakpoint in it. It goes through even when the session is abandoned.
+    Status detach();
     /// The dump must have passed `binary::checkDump`.
     Result<Halt> openDump(const os::Path& dump);
     Status saveDump(const os::Path& destination);
 
     /// Call at each halt at a breakpoint, for those that were set to make up for the toolkit's faults.
-    Status serveHooks(const Halt& halt) { return m_linked.repairAt(halt, m_guard.processId()); }
+    Status serveHooks(const Halt& halt) { return m_linked.repairAt(halt, m_inferior); }
     Status resume();
     Status step(StepKind kind);
     /// Returns at once; a `Halt` follows.
@@ -69,6 +78,7 @@ public:
 private:
     Debugger(std::unique_ptr<MiChannel> channel, Setup setup);
     Status move(const std::string& command);
+    Result<Halt> awaitHalt();
     std::optional<Event> explainExit();
     std::optional<Event> decodeStop(const mi::Value& results);
     std::optional<Event> decodeNotification(const std::string& name, const mi::Value& results);
@@ -76,6 +86,7 @@ private:
 
     std::unique_ptr<MiChannel> m_channel;
     Setup m_setup;
+    Inferior m_inferior;
     Breakpoints m_breakpoints;
     GpuState m_gpu;
     Threads m_threads;
@@ -88,6 +99,7 @@ private:
     bool m_running = false;
     bool m_runByConsole = false;
     bool m_exitUnexplained = false;
+    std::string m_saidAtStart;
     std::string m_lastComplaint;
     std::string m_saidWhileRunning;
     std::optional<std::chrono::steady_clock::time_point> m_haltDue;

@@ -25,10 +25,10 @@ Status LinkedModules::watch(const os::Path& program) {
     return Done{};
 }
 
-Status LinkedModules::repairAt(const Halt& halt, int processId) {
+Status LinkedModules::repairAt(const Halt& halt, Inferior& inferior) {
     if (!m_hooks.contains(halt.breakpoint))
         return Done{};
-    const auto mappings = os::mappingsOf(processId);
+    WG_TRY(mappings, inferior.mappings());
     const auto code =
         std::find_if(mappings.begin(), mappings.end(), [pc = halt.selection.frame.address](const auto& each) {
             return each.start <= pc && pc < each.end;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "debugger/Inferior.h"
 #include "debugger/Types.h"
-#include "os/Files.h"
 
 #include <set>
 
@@ -20,7 +20,7 @@ public:
     /// Call before the program starts. It then halts whenever it or a library registers code that was built with -rdc.
     Status watch(const os::Path& program);
     /// Call at each halt at a breakpoint.
-    Status repairAt(const Halt& halt, int processId);
+    Status repairAt(const Halt& halt, Inferior& inferior);
 
 private:
     MiChannel& m_channel;

@@ -6,13 +6,14 @@
 namespace warpglass::debugger {
 
 Status MemoryGuard::raise() {
-    if (m_raised || m_processId == 0)
+    if (m_raised || m_inferior.id() == 0)
         return Done{};
     m_raised = true;
     // The driver reserves addresses in units of 2 MiB. Smaller ranges are the guard pages of stacks and libraries.
     constexpr std::uint64_t smallestReservation = std::uint64_t{2} << 20U;
     Commands commands;
-    for (const auto& range : os::mappingsOf(m_processId)) {
+    WG_TRY(mappings, m_inferior.mappings());
+    for (const auto& range : mappings) {
         if (range.isReserved && range.end - range.start >= smallestReservation)
             commands.push_back(consoleCommand(concat("mem ", toHex(range.start), " ", toHex(range.end), " wo")));
     }

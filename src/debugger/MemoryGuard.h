@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/Result.h"
-#include "os/Files.h"
+#include "debugger/Inferior.h"
 
 namespace warpglass::debugger {
 
@@ -14,10 +14,7 @@ class MiChannel;
 /// unreadable the read fails instead, while reads that name an address space go to the GPU as before.
 class MemoryGuard {
 public:
-    explicit MemoryGuard(MiChannel& channel) : m_channel(channel) {}
-
-    void setProcess(int processId) { m_processId = processId; }
-    int processId() const { return m_processId; }
+    MemoryGuard(MiChannel& channel, Inferior& inferior) : m_channel(channel), m_inferior(inferior) {}
 
     /// Call before reading values. It costs nothing when the guard is up already.
     Status raise();
@@ -26,7 +23,7 @@ public:
 
 private:
     MiChannel& m_channel;
-    int m_processId = 0;
+    Inferior& m_inferior;
     bool m_raised = false;
 };
 

@@ -60,6 +60,18 @@ void MiChannel::post(const std::string& command) {
     send({command});
 }
 
+Status MiChannel::awaitRecord() {
+    m_loop.turn(50ms);
+    const auto problem = hindrance();
+    return problem ? Status(*problem) : Done{};
+}
+
+std::optional<Error> MiChannel::hindrance() {
+    if (m_insistUntil)
+        return Clock::now() > *m_insistUntil ? failure("cuda-gdb did not answer in time.") : loss();
+    return m_supervisor.isAbandoned() ? cancelled() : loss();
+}
+
 std::optional<mi::Record> MiChannel::takeUnsolicited() {
     if (m_unsolicited.empty())
         return std::nullopt;
@@ -101,7 +113,7 @@ Result<std::vector<Reply>> MiChannel::exchange(const Commands& commands, bool in
             interruptible = false;
             m_process->interrupt();
         }
-        problem = m_supervisor.isAbandoned() ? cancelled() : loss();
+        problem = hindrance();
     }
     m_awaited = 0;
     if (problem)

@@ -48,12 +48,17 @@ public:
 
     void signalInterrupt() { m_process->interrupt(); }
 
+    /// Waits a moment for cuda-gdb to say something.
+    Status awaitRecord();
+    /// From now on goes on waiting when the session is abandoned, for this long in all.
+    void insistFor(std::chrono::seconds time) { m_insistUntil = std::chrono::steady_clock::now() + time; }
     std::optional<mi::Record> takeUnsolicited();
     /// Set once cuda-gdb has gone.
     std::optional<Error> loss();
 
 private:
     Result<std::vector<Reply>> exchange(const Commands& commands, bool interruptible);
+    std::optional<Error> hindrance();
     std::uint64_t send(const Commands& commands);
     void receive(const std::string& line);
     void record(std::string_view direction, std::string_view line) const;
@@ -67,6 +72,7 @@ private:
     std::chrono::steady_clock::time_point m_started = std::chrono::steady_clock::now();
     std::chrono::steady_clock::time_point m_lastHeard = m_started;
 
+    std::optional<std::chrono::steady_clock::time_point> m_insistUntil;
     std::uint64_t m_nextToken = 1;
     std::uint64_t m_firstAwaited = 0;
     std::size_t m_awaited = 0;

@@ -1,6 +1,7 @@
 #include "explain/MachineChecks.h"
 
 #include "core/Text.h"
+#include "explain/AttachRules.h"
 #include "gpu/DisplayRule.h"
 
 #include <algorithm>
@@ -31,8 +32,23 @@ std::string factsOf(const Gpu& gpu) {
 void checkWatchdog(Checkup& checkup, const Gpu& gpu) {
     if (auto finding = gpu::watchdogFinding(checkup.machine, gpu))
         checkup.add(Subject::Watchdog, Verdict::Warning, std::move(*finding));
-    else if (gpu.watchdog)
+    else if (gpu.watchdog == false)
         checkup.add(Subject::Watchdog, Verdict::Pass, concat(describe(gpu), " has none."));
+}
+
+void checkWindows(Checkup& checkup, const WindowsFacts& windows) {
+    constexpr unsigned defaultDelay = 2;
+    if (windows.enableInterface == 1U)
+        checkup.add(Subject::Windows, Verdict::Pass, "The GPU debugger interface is on: EnableInterface is 1.");
+    else
+        checkup.add(Subject::Windows, Verdict::Fail, interfaceOffFinding(windows));
+    if (windows.tdrLevel == 0U)
+        return checkup.add(Subject::Windows, Verdict::Pass, "Its watchdog, TDR, is off: TdrLevel is 0.");
+    checkup.add(
+        Subject::Windows, Verdict::Note,
+        concat("Its watchdog, TDR, resets a WDDM card that does not answer for ",
+               windows.tdrDelay.value_or(defaultDelay), " s (TdrDelay", windows.tdrDelay ? ")." : " is not set)."),
+        R"(For long kernels, raise TdrDelay under HKLM\SYSTEM\CurrentControlSet\Control\GraphicsDrivers, and restart.)");
 }
 
 std::string nameOf(const CudaGdb& debugger) {
@@ -79,10 +95,7 @@ void checkToolkit(Checkup& checkup, const Installation& installation) {
 }
 
 void checkRights(Checkup& checkup, const TraceRights& rights) {
-    constexpr int closedForGood = 3;
-    const std::string lowerScope = rights.yamaScope == closedForGood
-                                       ? "Set kernel.yama.ptrace_scope to 0 in /etc/sysctl.d, and restart the machine."
-                                       : "Run: sudo sysctl kernel.yama.ptrace_scope=0";
+    const auto lowerScope = yamaRemedy(rights.yamaScope);
     if (!rights.refusal.empty()) {
         const bool byYama = rights.yamaScope > 1;
         return checkup.fail(Subject::Ptrace,
@@ -114,6 +127,15 @@ void rankDebuggers(std::vector<CudaGdb>& debuggers, const std::optional<Release>
                      [&](const auto& a, const auto& b) { return merit(a) > merit(b); });
 }
 
+Finding interfaceOffFinding(const WindowsFacts& windows) {
+    return {
+        FindingCode::DebuggingUnavailable,
+        concat("The GPU debugger interface is off: EnableInterface is ",
+               windows.enableInterface ? concat(*windows.enableInterface) : "not set",
+               ". Without it no kernel stops in WSL, and no GPU dump is written."),
+        R"(As an administrator, run: reg add "HKLM\SOFTWARE\NVIDIA Corporation\GPUDebugger" /v EnableInterface /t REG_DWORD /d 1 /f)"};
+}
+
 void checkGpus(Checkup& checkup, const std::string& chosenGpu) {
     const auto& machine = checkup.machine;
     if (machine.problem.empty())
@@ -128,7 +150,11 @@ void checkGpus(Checkup& checkup, const std::string& chosenGpu) {
                     describe(gpu) + factsOf(gpu));
     for (const auto& gpu : machine.hidden)
         checkup.add(Subject::Gpu, Verdict::Note, concat(gpu.name, ", which the program cannot see,", factsOf(gpu)),
-                    "CUDA_VISIBLE_DEVICES decides which GPUs it sees.");
+                    gpu.mode == GpuMode::Tcc && machine.platform == Platform::Wsl
+                        ? "WSL cannot see a card in TCC mode."
+                        : "CUDA_VISIBLE_DEVICES decides which GPUs it sees.");
+    if (machine.windows)
+        checkWindows(checkup, *machine.windows);
 
     if (const auto* gpu = machine.find(chosenGpu))
         checkWatchdog(checkup, *gpu);

@@ -12,6 +12,8 @@ constexpr std::string_view cudaGdbRemedy = "Install cuda-gdb, which is part of t
 /// Puts first the one that suits the driver best. Among equals, the order is kept.
 void rankDebuggers(std::vector<CudaGdb>& debuggers, const std::optional<Release>& driver);
 
+Finding interfaceOffFinding(const WindowsFacts& windows);
+
 /// `chosenGpu` is an index or a UUID, or empty.
 void checkGpus(Checkup& checkup, const std::string& chosenGpu);
 void checkInstallation(Checkup& checkup, const Installation& installation);

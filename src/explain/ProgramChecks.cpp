@@ -219,7 +219,8 @@ std::optional<Finding> foreignProgramFinding(const binary::Program& program, std
     if (program.forWindows)
         return Finding{FindingCode::DebuggingUnavailable,
                        concat(path, " is a Windows program, and cuda-gdb debugs Linux programs only."),
-                       "Build it in WSL 2 or on a Linux machine, and debug it there."};
+                       "Build it in WSL 2 or on a Linux machine, and debug it there. Or, in the window on Windows, run "
+                       "it and catch a GPU crash."};
     return std::nullopt;
 }
 

@@ -48,7 +48,7 @@ std::optional<Finding> barBreakpoints(const GpuList& machine, const Gpu& gpu, co
 }
 
 std::optional<Finding> watchdogFinding(const GpuList& machine, const Gpu& gpu) {
-    if (gpu.watchdog != true)
+    if (gpu.watchdog != true || (machine.windows && machine.windows->tdrLevel == 0U))
         return std::nullopt;
     Finding finding{.code = FindingCode::DisplayWatchdog,
                     .message = concat(describe(gpu), " has a watchdog, says its driver (KERNEL_EXEC_TIMEOUT). It may "

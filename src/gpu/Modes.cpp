@@ -2,6 +2,7 @@
 
 #include "core/Text.h"
 #include "gpu/Nvml.h"
+#include "gpu/WindowsHost.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -82,14 +83,22 @@ void assignMode(Gpu& gpu, const Sightings& sightings) {
                                              : silence + ", and nothing else tells whether it drives a display.");
 }
 
-Platform ownPlatform() {
-#ifdef _WIN32
-    return Platform::Windows;
-#else
-    std::error_code ignored;
-    const bool wsl = std::filesystem::exists("/dev/dxg", ignored) || std::getenv("WSL_DISTRO_NAME") != nullptr;
-    return wsl ? Platform::Wsl : Platform::Linux;
-#endif
+/// For a GPU that NVML is silent about.
+void judgeByDesktop(Gpu& gpu, const std::optional<WindowsFacts>& windows, const Gpus& all) {
+    if (gpu.mode != GpuMode::Unknown || !windows || windows->desktopAdapters.empty())
+        return;
+    const auto& adapters = windows->desktopAdapters;
+    const auto isNamesake = [&](const auto& other) { return other.name == gpu.name; };
+    if (std::ranges::none_of(adapters, &WindowsFacts::Adapter::isNvidia)) {
+        gpu.mode = GpuMode::Headless;
+        gpu.evidence = concat("Windows shows its desktop on ", adapters.front().name, ", and on no NVIDIA card.");
+    } else if (std::ranges::any_of(adapters, isNamesake) && std::ranges::count_if(all, isNamesake) == 1) {
+        gpu.mode = GpuMode::Preemption;
+        gpu.evidence = "Windows shows its desktop on it.";
+    } else {
+        return;
+    }
+    gpu.drivesDisplay = gpu.mode == GpuMode::Preemption;
 }
 
 } // namespace
@@ -97,6 +106,7 @@ Platform ownPlatform() {
 GpuList classify(const Sightings& sightings) {
     auto list = sightings.cuda.list;
     list.platform = sightings.platform;
+    list.windows = sightings.windows;
     list.driverVersion = sightings.nvml.driverVersion;
     if (list.cudaVersion.empty())
         list.cudaVersion = sightings.nvml.cudaVersion;
@@ -110,6 +120,7 @@ GpuList classify(const Sightings& sightings) {
     for (auto& gpu : list.gpus) {
         gpu.index = static_cast<int>(&gpu - list.gpus.data());
         assignMode(gpu, sightings);
+        judgeByDesktop(gpu, list.windows, list.gpus);
     }
     for (auto& gpu : list.hidden) {
         gpu.index = -1;
@@ -118,10 +129,38 @@ GpuList classify(const Sightings& sightings) {
     return list;
 }
 
+GpuList withHostView(GpuList wsl, const GpuList& host) {
+    wsl.platform = Platform::Wsl;
+    wsl.windows = host.windows;
+    auto seen = host.gpus;
+    seen.insert(seen.end(), host.hidden.begin(), host.hidden.end());
+    for (auto& gpu : wsl.gpus) {
+        if (const auto same = takeSame(seen, gpu); same && same->mode != GpuMode::Unknown) {
+            takeNvmlFacts(gpu, *same);
+            gpu.mode = same->mode;
+            gpu.evidence = "Seen from Windows: " + same->evidence;
+        }
+        judgeByDesktop(gpu, host.windows, wsl.gpus);
+    }
+    std::copy_if(seen.begin(), seen.end(), std::back_inserter(wsl.hidden),
+                 [](const Gpu& gpu) { return gpu.mode == GpuMode::Tcc; });
+    return wsl;
+}
+
+Platform ownPlatform() {
+#ifdef _WIN32
+    return Platform::Windows;
+#else
+    std::error_code ignored;
+    const bool wsl = std::filesystem::exists("/dev/dxg", ignored) || std::getenv("WSL_DISTRO_NAME") != nullptr;
+    return wsl ? Platform::Wsl : Platform::Linux;
+#endif
+}
+
 GpuList surveyGpus() {
     const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
     return classify({ownPlatform(), listCudaGpus(), listNvmlGpus(),
-                     visible != nullptr ? std::optional<std::string>(visible) : std::nullopt});
+                     visible != nullptr ? std::optional<std::string>(visible) : std::nullopt, readWindowsFacts()});
 }
 
 std::string normalBusId(std::string_view busId) {

@@ -10,10 +10,17 @@ struct Sightings {
     CudaView cuda;
     GpuList nvml;
     std::optional<std::string> visibleDevices; ///< `CUDA_VISIBLE_DEVICES`, for when CUDA cannot be asked.
+    std::optional<WindowsFacts> windows;
 };
 
 /// A pure function.
 GpuList classify(const Sightings& sightings);
+
+/// Adds what Windows knows of the same machine to what is seen in WSL. A pure function.
+GpuList withHostView(GpuList wsl, const GpuList& host);
+
+/// Where we run.
+Platform ownPlatform();
 
 /// Asks both libraries, so call it in a process of its own.
 GpuList surveyGpus();

@@ -184,6 +184,19 @@ Path userFolder(const char* variable, std::string_view fallback) {
     return named.starts_with('/') ? Path(named) : Path(environmentValue("HOME") + "/") / fallback;
 }
 
+Result<Path> privateCache(std::string_view name) {
+    std::error_code error;
+    for (const auto& base :
+         {userFolder("XDG_CACHE_HOME", ".cache") / "warpglass", Path(concat("/tmp/warpglass-cache-", ::getuid()))}) {
+        std::filesystem::create_directories(base, error);
+        struct stat facts {};
+        if (::lstat(base.c_str(), &facts) == 0 && S_ISDIR(facts.st_mode) && facts.st_uid == ::getuid() &&
+            ::chmod(base.c_str(), S_IRWXU) == 0 && (::mkdir((base / name).c_str(), S_IRWXU) == 0 || errno == EEXIST))
+            return base / name;
+    }
+    return failure(concat("Neither ~/.cache nor /tmp has room for a private folder: ", lastError(), "."));
+}
+
 std::vector<Mapping> parseMappings(std::string_view maps) {
     std::vector<Mapping> mappings;
     for (const auto line : split(maps, '\n')) {
@@ -196,10 +209,6 @@ std::vector<Mapping> parseMappings(std::string_view maps) {
                                 fields[4] == "0" && fields[1] == "---p"});
     }
     return mappings;
-}
-
-std::vector<Mapping> mappingsOf(int processId) {
-    return parseMappings(readFile(concat("/proc/", processId, "/maps")));
 }
 
 } // namespace warpglass::os

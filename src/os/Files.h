@@ -75,6 +75,9 @@ Path ownExecutable();
 /// The folder that an XDG variable names, or `fallback` under the home folder.
 Path userFolder(const char* variable, std::string_view fallback);
 
+/// A lasting folder that only this user can enter.
+Result<Path> privateCache(std::string_view name);
+
 struct Mapping {
     std::uint64_t start = 0;
     std::uint64_t end = 0;
@@ -85,6 +88,5 @@ struct Mapping {
 
 /// Takes the text of /proc/PID/maps.
 std::vector<Mapping> parseMappings(std::string_view maps);
-std::vector<Mapping> mappingsOf(int processId);
 
 } // namespace warpglass::os

@@ -28,11 +28,12 @@ Result<Pipe> openPipe() {
     return Pipe{FileDescriptor(ends[0]), FileDescriptor(ends[1])};
 }
 
-/// Runs in the child, and returns only on failure. The agent has one thread, so anything may be called here.
+/// Runs in the child, and returns only on failure. The agent's other thread only writes, so anything may be called
+/// here.
 void becomeProgram(const Command& command, int input, int output) {
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    ::prctl(PR_SET_PDEATHSIG, command.mayCleanUp ? SIGTERM : SIGKILL);
     ::setsid();
-    std::signal(SIGPIPE, SIG_DFL);
+    std::signal(SIGPIPE, command.mayCleanUp ? SIG_IGN : SIG_DFL);
     std::signal(SIGTTIN, SIG_DFL);
     ::dup2(input, STDIN_FILENO);
     ::dup2(output, STDOUT_FILENO);

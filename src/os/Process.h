@@ -15,6 +15,7 @@ struct Command {
     std::vector<std::string> arguments;     ///< The first is the program's path.
     std::map<std::string, std::string> env; ///< On top of our own.
     std::string cwd;
+    bool mayCleanUp = false; ///< Should we die, it gets SIGTERM in place of SIGKILL.
 };
 
 /// A child with pipes for its input and its merged outputs. It cannot outlive this object, nor this process.

@@ -3,6 +3,7 @@
 #include "core/Checkup.h"
 #include "core/Launch.h"
 #include "core/Progress.h"
+#include "core/Remote.h"
 #include "core/Values.h"
 #include "protocol/Json.h"
 
@@ -20,13 +21,14 @@ WG_NAMES(FindingCode, {DebuggingUnavailable, "debugging-unavailable"}, {CdpOnDis
          {BreakpointMoved, "breakpoint-moved"}, {KernelNeverLaunched, "kernel-never-launched"},
          {LineNotReached, "line-not-reached"}, {DeviceAssert, "device-assert"}, {DeviceFault, "device-fault"},
          {ApiError, "api-error"});
-WG_NAMES(Offer::Kind, {UseGpu, "useGpu"}, {DebugAnyway, "debugAnyway"});
+WG_NAMES(Offer::Kind, {UseGpu, "useGpu"}, {DebugAnyway, "debugAnyway"}, {CatchCrash, "catchCrash"},
+         {AddTarget, "addTarget"});
 WG_NAMES(Platform, {Linux, "linux"}, {Wsl, "wsl"}, {Windows, "windows"});
 WG_NAMES(DriverModel, {Unknown, "unknown"}, {Linux, "linux"}, {Wddm, "wddm"}, {Tcc, "tcc"}, {Mcdm, "mcdm"});
 WG_NAMES(GpuMode, {Unknown, "unknown"}, {Preemption, "preemption"}, {Headless, "headless"}, {Tcc, "tcc"});
 WG_NAMES(Verdict, {Pass, "pass"}, {Note, "note"}, {Warning, "warning"}, {Fail, "fail"});
 WG_NAMES(Subject, {Driver, "driver"}, {Gpu, "gpu"}, {Watchdog, "watchdog"}, {CudaGdb, "cuda-gdb"}, {Toolkit, "toolkit"},
-         {Ptrace, "ptrace"}, {Wsl, "wsl"}, {Program, "program"}, {DebugInfo, "debug-info"}, {Ptx, "ptx"},
+         {Ptrace, "ptrace"}, {Windows, "windows"}, {Program, "program"}, {DebugInfo, "debug-info"}, {Ptx, "ptx"},
          {GpuCode, "gpu-code"}, {DynamicParallelism, "dynamic-parallelism"}, {Breakpoint, "breakpoint"},
          {SelfTest, "self-test"});
 WG_NAMES(LaneState, {Active, "active"}, {Inactive, "inactive"}, {Exited, "exited"});
@@ -51,7 +53,7 @@ WG_FIELDS(GpuFocus, kernel, block, thread, activeLanes, liveLanes, state);
 WG_FIELDS(Focus, gpu, hostThread, frame);
 WG_FIELDS(FocusTarget, kernel, block, thread, hostThread, frame);
 WG_FIELDS(Stop, reason, description, breakpoint, moved, focus);
-WG_FIELDS(Ending, exitCode, failure);
+WG_FIELDS(Ending, exitCode, failure, detached);
 WG_FIELDS(Value, state, text);
 WG_FIELDS(Variable, name, expression, type, space, value, shape, children);
 WG_FIELDS(PageRequest, expression, start, count);
@@ -59,13 +61,16 @@ WG_FIELDS(Page, request, variables);
 WG_FIELDS(Grid, kernel, arguments, unread);
 WG_FIELDS(SnapshotRequest, stack, kernels, locals, watches, pages, grids);
 WG_FIELDS(Snapshot, stack, hostThreads, kernels, locals, watches, pages, grids);
-WG_FIELDS(LanesRequest, expressions, scope, whole);
+WG_FIELDS(LanesRequest, expressions, scope, whole, plainLocals);
 WG_FIELDS(LaneRow, thread, position, state, file, line, values);
-WG_FIELDS(Launch, program, args, env, cwd, gpu, debugAnyway);
+WG_FIELDS(Launch, program, args, env, cwd, gpu, debugAnyway, upload);
 WG_FIELDS(Progress, text, percent);
 WG_FIELDS(Gpu, index, name, uuid, computeCapability, busId, driverModel, drivesDisplay, displayAttached, watchdog,
           tccCapable, mode, evidence);
-WG_FIELDS(GpuList, gpus, problem, hidden, platform, driverVersion, cudaVersion);
+WG_FIELDS(DebugServer, address, sysroot);
+WG_FIELDS(WindowsFacts::Adapter, name, isNvidia);
+WG_FIELDS(WindowsFacts, desktopAdapters, tdrLevel, tdrDelay, enableInterface);
+WG_FIELDS(GpuList, gpus, problem, hidden, platform, driverVersion, cudaVersion, windows);
 WG_FIELDS(Check, subject, verdict, text, remedy, offers);
 WG_FIELDS(Forecast, place, state, file, line, function, onDevice, onHost, reason);
 WG_FIELDS(Checkup, checks, findings, breakpoints, machine, home);

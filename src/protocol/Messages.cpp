@@ -6,7 +6,7 @@ namespace warpglass::protocol {
 
 WG_NAMES(OutputCategory, {Program, "stdout"}, {Debugger, "console"});
 
-WG_FIELDS(LaunchRequest, program, args, env, cwd, gpu, debugAnyway, dump, cudaGdb, echoInput);
+WG_FIELDS(LaunchRequest, program, args, env, cwd, gpu, debugAnyway, dump, cudaGdb, echoInput, processId, server);
 WG_FIELDS(Cancel, requestId);
 WG_FIELDS(Continue, threadId);
 WG_FIELDS(Next, threadId);
@@ -27,9 +27,11 @@ WG_FIELDS(Examine, launch, cudaGdb, breakpoints, selfTest);
 WG_FIELDS(StoppedEvent, reason, description, threadId, allThreadsStopped, stop);
 WG_FIELDS(ContinuedEvent, threadId, allThreadsContinued);
 WG_FIELDS(OutputEvent, category, output);
-WG_FIELDS(RowsEvent, requestId, rows);
+WG_FIELDS(RowsEvent, requestId, rows, expressions);
 WG_FIELDS(BreakpointsEditedEvent, breakpoints);
 
+template <>
+struct Fields<AttachRequest> : Fields<LaunchRequest> {};
 template <>
 struct Fields<SetFocus> : Fields<FocusTarget> {};
 template <>
@@ -47,6 +49,7 @@ struct Fields<ProgressEvent> : Fields<Progress> {};
 
 WG_MESSAGE(Empty);
 WG_MESSAGE(LaunchRequest);
+WG_MESSAGE(AttachRequest);
 WG_MESSAGE(ConfigurationDone);
 WG_MESSAGE(Terminate);
 WG_MESSAGE(Disconnect);

@@ -3,6 +3,7 @@
 #include "core/Checkup.h"
 #include "core/Launch.h"
 #include "core/Progress.h"
+#include "core/Remote.h"
 #include "core/Values.h"
 #include "protocol/Payload.h"
 
@@ -16,12 +17,18 @@ struct Request {
     using Reply = ReplyType;
 };
 
-/// Loads a program, which `ConfigurationDone` then starts; or opens a dump.
+/// Loads a program, which `ConfigurationDone` then starts; or opens a dump; or attaches.
 struct LaunchRequest : Request<Empty>, Launch {
     static constexpr auto name = "launch";
     std::string dump;
     std::string cudaGdb;
     bool echoInput = true;
+    int processId = 0; ///< To attach to, in place of a program.
+    DebugServer server;
+};
+
+struct AttachRequest : LaunchRequest {
+    static constexpr auto name = "attach";
 };
 
 struct ConfigurationDone : Request<Empty> {
@@ -187,6 +194,7 @@ struct RowsEvent {
     static constexpr auto name = "warpglass/rows";
     int requestId = 0;
     std::vector<LaneRow> rows;
+    std::optional<std::vector<std::string>> expressions; ///< In the first event, when the agent chose them.
 };
 
 struct BreakpointStatusEvent : BreakpointStatus {

@@ -106,6 +106,18 @@ Result<Snapshot> takeSnapshot(Debugger& debugger, const SnapshotRequest& request
     return snapshot;
 }
 
+std::vector<std::string> plainLocals(const std::vector<Variable>& locals) {
+    constexpr std::size_t most = 4;
+    std::vector<std::string> expressions;
+    for (const auto& local : locals) {
+        const bool differsByLane = local.space != "parameter";
+        const bool plain = local.shape == VariableShape::Scalar || local.shape == VariableShape::Pointer;
+        if (plain && differsByLane && !local.expression.empty() && expressions.size() < most)
+            expressions.push_back(local.expression);
+    }
+    return expressions;
+}
+
 Status readLanes(Debugger& debugger, const LanesRequest& request, Supervisor& supervisor, const RowSink& sink) {
     // An expression that would change the program spoils only its own column.
     std::vector<std::string> accepted;

@@ -12,6 +12,9 @@ using RowSink = std::function<void(std::vector<LaneRow>)>;
 /// A dump has no host threads, though cuda-gdb lists one.
 Result<Snapshot> takeSnapshot(debugger::Debugger& debugger, const SnapshotRequest& request, bool hasHost);
 
+/// The first few that are worth a column.
+std::vector<std::string> plainLocals(const std::vector<Variable>& locals);
+
 /// Hands the rows over in chunks, the focused warp's first. On the host there is one row.
 Status readLanes(debugger::Debugger& debugger, const LanesRequest& request, Supervisor& supervisor,
                  const RowSink& sink);

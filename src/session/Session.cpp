@@ -15,24 +15,44 @@ Session::Engine::Engine(std::unique_ptr<Debugger> started, Listener& listener, C
       breakpoints(*debugger, guard, listener), focus(*debugger),
       run({*debugger, breakpoints, guard, grids, focus, listener}) {}
 
-Result<std::unique_ptr<Session>> Session::load(const Context& context, Setup setup, os::Terminal::Echo echo) {
-    std::unique_ptr<Session> session(new Session(context.listener));
+Result<std::unique_ptr<Session>> Session::create(Listener& listener, Origin origin) {
+    std::unique_ptr<Session> session(new Session(listener, origin));
     WG_TRY(scratch, os::TemporaryFolder::create());
     session->m_scratch = std::move(scratch);
-    WG_TRY(terminal, os::Terminal::open(context.loop, echo, [&listener = context.listener](std::string_view text) {
-               listener.programPrinted(text);
-           }));
-    session->m_terminal = std::move(terminal);
-    context.listener.report({"Reading the program's symbols"});
-    WG_CHECK(session->startDebugger(context, std::move(setup)));
-    WG_CHECK(session->m_engine->guard.foretell());
     return session;
 }
 
+Result<std::unique_ptr<Session>> Session::load(const Context& context, Setup setup, os::Terminal::Echo echo) {
+    const bool served = !setup.server.address.empty();
+    WG_TRY(session, create(context.listener, served ? Origin::Served : Origin::Launched));
+    if (!served) {
+        const auto print = [&listener = context.listener](std::string_view text) { listener.programPrinted(text); };
+        WG_TRY(terminal, os::Terminal::open(context.loop, echo, print));
+        session->m_terminal = std::move(terminal);
+    }
+    context.listener.report({"Reading the program's symbols"});
+    WG_CHECK(session->startDebugger(context, std::move(setup)));
+    if (served) {
+        context.listener.report({"Connecting to cuda-gdbserver"});
+        WG_CHECK(session->m_engine->debugger->connect());
+    }
+    WG_CHECK(session->m_engine->guard.foretell());
+    return std::move(session);
+}
+
+Result<std::unique_ptr<Session>> Session::attach(const Context& context, Setup setup) {
+    WG_TRY(session, create(context.listener, Origin::Attached));
+    context.listener.report({"Attaching"});
+    WG_CHECK(session->startDebugger(context, std::move(setup)));
+    auto& engine = *session->m_engine;
+    WG_TRY(halt, engine.debugger->awaitAttach());
+    engine.breakpoints.noteProgramStarted();
+    WG_CHECK(session->followHalt(halt));
+    return std::move(session);
+}
+
 Result<std::unique_ptr<Session>> Session::openDump(const Context& context, const std::string& path) {
-    std::unique_ptr<Session> session(new Session(context.listener));
-    WG_TRY(scratch, os::TemporaryFolder::create());
-    session->m_scratch = std::move(scratch);
+    WG_TRY(session, create(context.listener, Origin::Dump));
     WG_TRY(dump, prepareDump(path, session->m_scratch->path(), context.listener));
     context.listener.report({"Reading the dump"});
     WG_CHECK(session->startDebugger(context, {}));
@@ -44,12 +64,13 @@ Result<std::unique_ptr<Session>> Session::openDump(const Context& context, const
     if (!halt->selection.gpu)
         return badInput(concat(path, " holds no GPU threads: no kernel was running when it was written."));
     WG_CHECK(session->follow(session->m_engine->run.handle(*halt)));
-    return session;
+    return std::move(session);
 }
 
 Status Session::startDebugger(const Context& context, Setup setup) {
     WG_TRY(cudaGdb, context.findCudaGdb());
-    WG_TRY(started, Debugger::start(context.loop, m_listener, {cudaGdb, m_scratch->path(), setup.launch}));
+    WG_TRY(started, Debugger::start(context.loop, m_listener,
+                                    {cudaGdb, m_scratch->path(), setup.launch, setup.processId, setup.server}));
     m_engine = std::make_unique<Engine>(std::move(started), m_listener, std::move(setup.guard));
     return Done{};
 }
@@ -157,10 +178,16 @@ void Session::reportProgress() {
                                     describePlace(tested->wanted))});
 }
 
-void Session::end(const Ending& ending) {
+void Session::end(Ending ending) {
     if (std::exchange(m_state, State::Ended) == State::Ended)
         return;
     log::info(concat("The session ends. ", ending.failure.value_or("")));
+    if (m_origin == Origin::Attached && !ending.exitCode && !m_engine->debugger->loss()) {
+        const auto detached = m_engine->debugger->detach();
+        ending.detached = static_cast<bool>(detached);
+        if (!detached && detached.error().kind != ErrorKind::WrongState)
+            ending.failure = "Detaching failed, and the process may be left stopped. " + detached.error().message;
+    }
     m_engine.reset();
     if (m_terminal) {
         m_terminal->endProgram();
@@ -181,20 +208,20 @@ Status Session::requireStopped() const {
 
 Status Session::requireLiveStop() const {
     WG_CHECK(requireStopped());
-    if (!m_terminal)
+    if (!isLive())
         return Error{ErrorKind::WrongState, "A dump is a record of one moment: it can neither run nor be changed."};
     return Done{};
 }
 
 Status Session::setBreakpoints(const std::vector<Breakpoint>& breakpoints) {
-    if (!m_terminal)
+    if (!isLive())
         return Done{};
     m_engine->breakpoints.setWanted(breakpoints);
     return applyBreakpoints();
 }
 
 Status Session::debugAnyway() {
-    if (!m_terminal)
+    if (!isLive())
         return Done{};
     m_engine->guard.debugAnyway();
     m_engine->breakpoints.reassess();
@@ -222,14 +249,15 @@ Status Session::start() {
         return Error{ErrorKind::WrongState, "The program has been started already."};
     WG_CHECK(m_engine->grids.watchParents(m_engine->guard.launchersToWatch()));
     m_engine->breakpoints.noteProgramStarted();
-    if (auto started = m_engine->debugger->run(m_terminal->path()); !started) {
+    if (auto started = m_engine->debugger->run(m_terminal ? m_terminal->path() : ""); !started) {
         if (started.error().kind == ErrorKind::Failed && contains(started.error().message, "ptrace"))
             reportUnavailable(started.error().message);
         end({.failure =
                  started.error().kind == ErrorKind::Cancelled ? std::nullopt : std::optional(started.error().message)});
         return started;
     }
-    m_terminal->noteProgram();
+    if (m_terminal)
+        m_terminal->noteProgram();
     noteRunning();
     return Done{};
 }
@@ -262,7 +290,7 @@ Status Session::pause() {
 
 Result<Focus> Session::moveFocus(const FocusTarget& target) {
     WG_CHECK(requireStopped());
-    if (target.hostThread && !m_terminal)
+    if (target.hostThread && !isLive())
         return badInput("A GPU dump has no host threads.");
     return m_engine->focus.moveTo(target);
 }
@@ -310,7 +338,7 @@ Result<Session::ConsoleResult> Session::console(const std::string& command) {
     WG_CHECK(requireStopped());
     WG_CHECK(checkConsoleCommand(command));
     // Run by cuda-gdb's console, it would keep cuda-gdb from taking changes to breakpoints until the next stop.
-    if (const auto word = trim(command); m_terminal && (word == "c" || word == "cont" || word == "continue")) {
+    if (const auto word = trim(command); isLive() && (word == "c" || word == "cont" || word == "continue")) {
         WG_CHECK(resumeAll());
         return ConsoleResult{{.succeeded = true, .resumed = true}, std::nullopt};
     }
@@ -324,7 +352,7 @@ Result<Session::ConsoleResult> Session::console(const std::string& command) {
     processEvents();
     if (!m_engine)
         return ConsoleResult{answer, std::nullopt};
-    if (m_terminal)
+    if (isLive())
         WG_CHECK(m_engine->breakpoints.adoptConsoleEdits());
     WG_CHECK(m_engine->debugger->threads().requery());
     WG_TRY(focus, m_engine->focus.current());
@@ -333,7 +361,7 @@ Result<Session::ConsoleResult> Session::console(const std::string& command) {
 
 Status Session::type(std::string_view text, bool endOfInput) {
     if (!m_terminal)
-        return Error{ErrorKind::WrongState, "No program is there to read the input."};
+        return Error{ErrorKind::WrongState, "Only a program that Warpglass has launched takes input here."};
     m_terminal->type(text);
     if (endOfInput)
         m_terminal->endInput();

@@ -21,17 +21,21 @@ public:
     struct Setup {
         Launch launch;
         CdpGuard::Setup guard;
+        int processId = 0;
+        DebugServer server;
     };
 
     /// The launch must have passed `checkLaunch`. Nothing runs until `start`.
     static Result<std::unique_ptr<Session>> load(const Context& context, Setup setup, os::Terminal::Echo echo);
+    static Result<std::unique_ptr<Session>> attach(const Context& context, Setup setup);
     static Result<std::unique_ptr<Session>> openDump(const Context& context, const std::string& path);
 
     State state() const { return m_state; }
-    bool isLive() const { return m_terminal != nullptr; }
+    bool isLive() const { return m_engine && m_origin != Origin::Dump; }
     /// Handles all that cuda-gdb has reported since the last call.
     void processEvents();
-    void end(const Ending& ending);
+    /// Ends a program that it has started, and detaches from one that it has not.
+    void end(Ending ending);
 
     Status setBreakpoints(const std::vector<Breakpoint>& breakpoints);
     /// Brings back the breakpoints that the rule for display GPUs has disabled.
@@ -74,7 +78,10 @@ private:
         RunControl run;
     };
 
-    explicit Session(Listener& listener) : m_listener(listener) {}
+    enum class Origin { Launched, Attached, Served, Dump };
+
+    Session(Listener& listener, Origin origin) : m_listener(listener), m_origin(origin) {}
+    static Result<std::unique_ptr<Session>> create(Listener& listener, Origin origin);
     Status startDebugger(const Context& context, Setup setup);
     Status applyBreakpoints();
     Status requireStopped() const;
@@ -87,10 +94,11 @@ private:
     void reportProgress();
 
     Listener& m_listener;
+    Origin m_origin;
     State m_state = State::Loaded;
     bool m_pauseIgnored = false;
     std::unique_ptr<os::TemporaryFolder> m_scratch;
-    std::unique_ptr<os::Terminal> m_terminal; ///< Absent for a dump.
+    std::unique_ptr<os::Terminal> m_terminal; ///< Only for a program that we launch.
     std::unique_ptr<Engine> m_engine;
 };
 

@@ -19,9 +19,8 @@ public:
     void addBare(const std::string& name, double ms) { of(name).bare.push_back(ms); }
     void addOurs(const std::string& name, double ms) { of(name).ours.push_back(ms); }
 
-    void print() {
-        std::printf("%-52s %22s %22s %7s %9s\n", "median (least-most), ms", "bare cuda-gdb", "Warpglass", "ratio",
-                    "extra");
+    void print(const char* baseline, const char* subject) {
+        std::printf("%-52s %22s %22s %7s %9s\n", "median (least-most), ms", baseline, subject, "ratio", "extra");
         for (auto& [name, bare, ours] : m_rows) {
             std::sort(bare.begin(), bare.end());
             std::sort(ours.begin(), ours.end());
@@ -172,6 +171,39 @@ void measureBlock(Results& results) {
         throw std::runtime_error("Warp Watch shows wrong values");
 }
 
+/// The same work with the agent here, and behind a line that holds each direction back by 50 ms.
+void measureDistance(bool delayed, Results& results) {
+    const auto add = [&](const std::string& name, const std::function<void()>& work) {
+        const double ms = timed(work);
+        delayed ? results.addOurs(name, ms) : results.addBare(name, ms);
+    };
+    Window window;
+    window.main().profile().edit([&](client::Settings& settings) {
+        settings.targets = {{.name = "far", .prefix = {testProgram("slow-line"), "50"}, .cudaGdb = cudaGdbUnderTest()}};
+        settings.configuration() = {.launch = {builtSample("block_sum")},
+                                    .breakpoints = {{.file = "block_sum.cu",
+                                                     .line = markedLine("samples/block_sum.cu", "load") - 2,
+                                                     .condition = "blockIdx.x==1 && threadIdx.x==77"}},
+                                    .watches = {"threadIdx", "blockIdx.x * blockDim.x"},
+                                    .target = delayed ? "far" : ""};
+    });
+    const auto pressed = [&](Qt::Key key) {
+        window.press(key);
+        settle(window);
+    };
+    pressed(Qt::Key_F5);
+    // The first step is slow and uneven in cuda-gdb itself.
+    pressed(Qt::Key_F10);
+    add("a step, with every panel", [&] { pressed(Qt::Key_F10); });
+    add("one expression over a block, all 1,024", [&] {
+        window.main().profile().edit([](client::Settings& settings) {
+            settings.configuration().warpWatch = {"threadIdx.x"};
+            settings.layout.warpWatchScope = LaneScope::Block;
+        });
+        settle(window);
+    });
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -182,13 +214,17 @@ int main(int argc, char** argv) {
     }
     try {
         Results results;
+        Results remote;
         for (int round = 0, rounds = std::max(1, argc > 1 ? std::atoi(argv[1]) : 5); round < rounds; ++round) {
             measureWarpAndSteps({"2 blocks", "big_grid", "2", 21, "blockIdx.x==1 && threadIdx.x==77", 1}, results);
             measureWarpAndSteps({"full GPU", "big_grid", "65536", 21, "blockIdx.x==100 && threadIdx.x==77", 100},
                                 results);
             measureBlock(results);
+            for (const bool delayed : {false, true})
+                measureDistance(delayed, remote);
         }
-        results.print();
+        results.print("bare cuda-gdb", "Warpglass");
+        remote.print("local", "100 ms round trip");
     } catch (const std::exception& error) {
         std::fprintf(stderr, "The benchmark failed: %s\n", error.what());
         return 1;

@@ -48,6 +48,10 @@ void Driver::openDump(const std::string& path) {
     launch({.dump = path, .cudaGdb = cudaGdbUnderTest()});
 }
 
+void Driver::attach(int processId) {
+    launch(protocol::LaunchRequest{.cudaGdb = cudaGdbUnderTest(), .processId = processId});
+}
+
 void Driver::proceed() {
     m_session.proceed();
     settle();

@@ -19,6 +19,7 @@ public:
     void launch(const protocol::LaunchRequest& request);
     void launch(const std::string& program, const std::vector<std::string>& args = {});
     void openDump(const std::string& path);
+    void attach(int processId);
     void proceed();
     void step(StepKind kind = StepKind::Over);
     void focus(const FocusTarget& target);

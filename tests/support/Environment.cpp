@@ -1,5 +1,7 @@
 #include "support/Environment.h"
 
+#include "client/HostSurvey.h"
+
 #include <QApplication>
 #include <QDeadlineTimer>
 #include <QTemporaryDir>
@@ -29,7 +31,8 @@ Environment::Environment() : m_home(std::make_unique<QTemporaryDir>(QDir::tempPa
 Environment::~Environment() = default;
 
 QString productProgram(const QString& name) {
-    return besideUs("WARPGLASS_BIN", "../bin") + '/' + name;
+    return besideUs("WARPGLASS_BIN", "../bin") + '/' + name +
+           (client::isOnWindows && name != "warpglass-agent" ? ".exe" : "");
 }
 
 std::string testProgram(const QString& name) {

@@ -26,7 +26,7 @@ const std::map<QString, Layer> layers{
     {"src/debugger", {"debugger core log os mi binary"}},
     {"src/session", {"session core log os binary gpu explain debugger"}},
     {"src/agent", {"agent core log os protocol binary gpu explain debugger session kernels"}},
-    {"src/client", {"client core log protocol", true, true}},
+    {"src/client", {"client core log protocol binary gpu explain", true, true}},
     {"src/cli", {"cli core log protocol client", true, true}},
     {"ui", {"core log protocol client models widgets panels dialogs", true, true}},
 };

@@ -3,6 +3,7 @@
 #include "client/GpuInventory.h"
 #include "client/Strings.h"
 #include "core/Text.h"
+#include "dialogs/TargetFileDialog.h"
 #include "widgets/Controls.h"
 
 #include <QCheckBox>
@@ -31,8 +32,14 @@ Result<Environment> parseEnvironment(const QString& text) {
 }
 
 /// Saved paths must mean the same wherever Warpglass is started next. A bare name is left for `PATH`.
-std::string settledPath(const QLineEdit* field) {
+/// On a remote target, a relative path starts from the home folder.
+std::string settledPath(const QLineEdit* field, bool onTarget) {
     auto path = field->text().trimmed();
+    // As Explorer copies it.
+    if (path.size() > 2 && path.startsWith('"') && path.endsWith('"'))
+        path = path.mid(1, path.size() - 2);
+    if (onTarget)
+        return (path == "~" || path.startsWith("~/") ? path.replace(0, 1, '.') : path).toStdString();
     if (path == "~" || path.startsWith("~/"))
         path.replace(0, 1, QDir::homePath());
     const bool here = !path.isEmpty() && QFileInfo::exists(path) && QDir::isRelativePath(path);
@@ -41,13 +48,15 @@ std::string settledPath(const QLineEdit* field) {
 
 } // namespace
 
-ConfigurationDialog::ConfigurationDialog(QWidget* parent, client::Profile& profile, const client::GpuInventory& gpus)
-    : FormDialog(parent, tr("Configurations")), m_profile(profile), m_gpus(gpus),
+ConfigurationDialog::ConfigurationDialog(QWidget* parent, client::Profile& profile, const client::GpuInventory& gpus,
+                                         client::AgentConnection& agent)
+    : FormDialog(parent, tr("Configurations")), m_profile(profile), m_gpus(gpus), m_agent(agent),
       m_configurations(profile.settings().configurations), m_list(new QListWidget),
       m_name(lineEdit("name", tr("the program's name"))), m_program(lineEdit("program", tr("built with nvcc -g -G"))),
       m_arguments(lineEdit("arguments", tr("quote those with spaces; nothing is expanded"))),
       m_folder(lineEdit("folder", tr("the program's folder"))), m_environment(new QPlainTextEdit), m_gpu(new QComboBox),
-      m_debugAnyway(new QCheckBox(tr("&Debug dynamic parallelism even on a GPU that drives a display"))) {
+      m_debugAnyway(new QCheckBox(tr("&Debug dynamic parallelism even on a GPU that drives a display"))),
+      m_upload(new QCheckBox(tr("It is on this machine: &upload it to the target before each launch"))) {
     resize(780, 380);
     body()->insertLayout(0, buildList());
     m_environment->setObjectName("environment");
@@ -55,9 +64,11 @@ ConfigurationDialog::ConfigurationDialog(QWidget* parent, client::Profile& profi
     m_environment->setTabChangesFocus(true);
     m_gpu->setObjectName("gpu");
     m_gpu->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    addPathRow(tr("&Program"), m_program, PathKind::File);
+    addPathRow(tr("&Program"), m_program, PathKind::File, [this] { return browseTarget(m_program); });
+    m_upload->setObjectName("upload");
+    form()->addRow(QString(), m_upload);
     form()->addRow(tr("&Arguments"), m_arguments);
-    addPathRow(tr("&Working folder"), m_folder, PathKind::Folder);
+    addPathRow(tr("&Working folder"), m_folder, PathKind::Folder, [this] { return browseTarget(m_folder); });
     form()->addRow(tr("&Environment"), m_environment);
     form()->addRow(tr("&GPU"), m_gpu);
     m_debugAnyway->setObjectName("debugAnyway");
@@ -83,7 +94,7 @@ QLayout* ConfigurationDialog::buildList() {
         buttons->addWidget(button);
         m_choosers << button;
     };
-    addButton(tr("New"), "newConfiguration", [this] { add({}); });
+    addButton(tr("New"), "newConfiguration", [this] { add({.target = m_configurations[m_current].target}); });
     addButton(tr("Copy"), "copyConfiguration", [this] {
         if (!passes(store()))
             return;
@@ -101,7 +112,7 @@ QLayout* ConfigurationDialog::buildList() {
 
 void ConfigurationDialog::startWithNew() {
     if (!m_configurations[m_current].launch.program.empty())
-        add({});
+        add({.target = m_configurations[m_current].target});
 }
 
 void ConfigurationDialog::holdToCurrent() {
@@ -152,9 +163,30 @@ void ConfigurationDialog::load(unsigned index) {
         lines << qt(concat(name, "=", value));
     m_environment->setPlainText(lines.join('\n'));
     m_environment->document()->setModified(false);
+    const auto* target = m_profile.settings().findTarget(m_configurations[index].target);
+    form()->setRowVisible(m_upload, target != nullptr && target->needsUploads());
+    m_upload->setChecked(launch.upload);
     m_debugAnyway->setChecked(launch.debugAnyway);
     listGpus();
     m_program->setFocus();
+}
+
+bool ConfigurationDialog::isOnTarget(const QLineEdit* field) const {
+    const auto* target = m_profile.settings().findTarget(m_configurations[m_current].target);
+    return target != nullptr && target->isRemote() &&
+           !(field == m_program && m_upload->isChecked() && target->needsUploads());
+}
+
+bool ConfigurationDialog::browseTarget(QLineEdit* field) {
+    // Windows' own dialog reaches into WSL too.
+    if (!isOnTarget(field) || m_configurations[m_current].target != m_agent.target().name ||
+        !m_agent.target().needsUploads())
+        return false;
+    const bool isProgram = field == m_program;
+    chooseOnTarget(this, m_agent, isProgram ? tr("Program") : tr("Working Folder"),
+                   isProgram ? Wanted::File : Wanted::Folder, qt(settledPath(field, true)),
+                   [field](const QString& path) { field->setText(path); });
+    return true;
 }
 
 void ConfigurationDialog::listGpus() {
@@ -180,10 +212,11 @@ Status ConfigurationDialog::store() {
         configuration.launch.env = std::move(environment);
     }
     configuration.name = m_name->text().trimmed().toStdString();
-    configuration.launch.program = settledPath(m_program);
+    configuration.launch.program = settledPath(m_program, isOnTarget(m_program));
     configuration.launch.args = std::move(arguments);
+    configuration.launch.upload = m_upload->isChecked();
     configuration.launch.debugAnyway = m_debugAnyway->isChecked();
-    configuration.launch.cwd = settledPath(m_folder);
+    configuration.launch.cwd = settledPath(m_folder, isOnTarget(m_folder));
     configuration.launch.gpu = m_gpu->currentData().toString().toStdString();
     return Done{};
 }

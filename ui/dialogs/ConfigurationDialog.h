@@ -9,8 +9,9 @@ class QListWidget;
 class QPlainTextEdit;
 
 namespace warpglass::client {
+class AgentConnection;
 class GpuInventory;
-}
+} // namespace warpglass::client
 
 namespace warpglass::ui {
 
@@ -18,7 +19,8 @@ namespace warpglass::ui {
 class ConfigurationDialog final : public FormDialog {
     Q_OBJECT
 public:
-    ConfigurationDialog(QWidget* parent, client::Profile& profile, const client::GpuInventory& gpus);
+    ConfigurationDialog(QWidget* parent, client::Profile& profile, const client::GpuInventory& gpus,
+                        client::AgentConnection& agent);
 
     /// Starts on an empty configuration, adding one if need be.
     void startWithNew();
@@ -35,9 +37,12 @@ private:
     void add(client::Configuration configuration);
     void removeCurrent();
     void listGpus();
+    bool isOnTarget(const QLineEdit* field) const;
+    bool browseTarget(QLineEdit* field);
 
     client::Profile& m_profile;
     const client::GpuInventory& m_gpus;
+    client::AgentConnection& m_agent;
     std::vector<client::Configuration> m_configurations;
     unsigned m_current = 0;
     QList<QWidget*> m_choosers;
@@ -49,6 +54,7 @@ private:
     QPlainTextEdit* m_environment;
     QComboBox* m_gpu;
     QCheckBox* m_debugAnyway;
+    QCheckBox* m_upload;
 };
 
 } // namespace warpglass::ui

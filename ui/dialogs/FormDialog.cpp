@@ -39,10 +39,14 @@ void FormDialog::accept() {
         QDialog::accept();
 }
 
-void FormDialog::addPathRow(const QString& label, QLineEdit* edit, PathKind kind) {
+void FormDialog::addPathRow(const QString& label, QLineEdit* edit, PathKind kind,
+                            const std::function<bool()>& elsewhere) {
     auto* browse = new QPushButton(tr("Browse…"));
+    browse->setObjectName(edit->objectName() + "Browse");
     browse->setAutoDefault(false);
-    connect(browse, &QPushButton::clicked, this, [this, edit, kind, title = QString(label).remove('&')] {
+    connect(browse, &QPushButton::clicked, this, [this, edit, kind, elsewhere, title = QString(label).remove('&')] {
+        if (elsewhere && elsewhere())
+            return;
         const auto take = [edit](const QString& path) { edit->setText(path); };
         if (kind == PathKind::File)
             chooseFile(this, title, {}, take);

@@ -26,7 +26,8 @@ protected:
     QFormLayout* form() const { return m_form; }
     /// The row that holds the form, for what goes beside it.
     QBoxLayout* body() const { return m_body; }
-    void addPathRow(const QString& label, QLineEdit* edit, PathKind kind);
+    /// `elsewhere` may take over the browsing, and then returns true.
+    void addPathRow(const QString& label, QLineEdit* edit, PathKind kind, const std::function<bool()>& elsewhere = {});
     /// For a row of several widgets. The label's key leads to the first field.
     void addRow(const QString& label, QWidget* row, QWidget* firstField);
     void addHint(const QString& text);

@@ -1,5 +1,6 @@
 #include "panels/SourceArea.h"
 
+#include "client/Background.h"
 #include "client/Profile.h"
 #include "client/Strings.h"
 #include "core/SourcePath.h"
@@ -14,10 +15,7 @@
 
 #include <QBoxLayout>
 #include <QFileInfo>
-#include <QFutureWatcher>
 #include <QMenu>
-#include <QPromise>
-#include <QThreadPool>
 
 namespace warpglass::ui {
 namespace {
@@ -39,16 +37,6 @@ QString noteFor(const Focus& focus) {
     return SourceArea::tr("thread (%1); %2 of %3 lanes active").arg(thread).arg(gpu.activeLanes).arg(gpu.liveLanes);
 }
 
-QFuture<client::SourceLocator> searchInBackground(const QStringList& folders) {
-    const auto promise = std::make_shared<QPromise<client::SourceLocator>>();
-    promise->start();
-    QThreadPool::globalInstance()->start([promise, folders] {
-        promise->addResult(client::SourceLocator(folders));
-        promise->finish();
-    });
-    return promise->future();
-}
-
 } // namespace
 
 SourceArea::SourceArea(DebugSession& session, client::Profile& profile, QWidget* welcome, HoverValue* hover)
@@ -63,8 +51,10 @@ SourceArea::SourceArea(DebugSession& session, client::Profile& profile, QWidget*
     connect(m_tabs, &QTabWidget::currentChanged, this, [this] { m_findBar->setTarget(m_tabs->currentView()); });
     connect(&session, &DebugSession::focusChanged, this, &SourceArea::showFocus);
     connect(&session, &DebugSession::stateChanged, this, [this] {
-        if (m_session.state() == SessionState::Starting)
+        if (m_session.state() == SessionState::Starting) {
+            m_fetched.clear();
             m_tabs->reloadChanged();
+        }
         if (m_session.state() != SessionState::Stopped)
             hidePosition();
     });
@@ -108,22 +98,48 @@ void SourceArea::followFolders() {
     m_searching = true;
     if (m_missing)
         reportMissing(m_missing->first);
-    auto* watcher = new QFutureWatcher<client::SourceLocator>(this);
-    connect(watcher, &QFutureWatcherBase::finished, this, [this, watcher, folders] {
-        watcher->deleteLater();
+    const auto adoptLocator = [this, folders](const client::SourceLocator& locator) {
         if (folders != m_folders)
             return;
-        m_locator = watcher->result();
+        m_locator = locator;
         m_searching = false;
         refreshMarks();
         if (const auto missing = std::exchange(m_missing, std::nullopt))
             showPlace(missing->first, missing->second);
+    };
+    client::inBackground(
+        this, [folders] { return client::SourceLocator(folders); }, adoptLocator);
+}
+
+QString SourceArea::locate(const QString& file) const {
+    const auto& paths = m_session.files().paths();
+    for (const auto& path :
+         {paths.toLocal(file.toStdString()), m_locator.locate(file), paths.copyOf(file.toStdString())}) {
+        if (!path.isEmpty() && QFileInfo(path).isFile())
+            return path;
+    }
+    return {};
+}
+
+void SourceArea::fetch(const QString& file) {
+    const auto copy = m_session.files().paths().copyOf(file.toStdString());
+    const auto found = locate(file);
+    if (copy.isEmpty() || (!found.isEmpty() && found != copy) || m_searching || m_fetched.contains(copy) ||
+        !m_session.connection().isConnected())
+        return;
+    m_fetched << copy;
+    ++m_fetching;
+    m_session.files().fetchSource(file.toStdString(), this, [this](const Result<QString>&) {
+        --m_fetching;
+        m_tabs->reloadChanged();
+        if (const auto missing = std::exchange(m_missing, std::nullopt))
+            showPlace(missing->first, missing->second);
     });
-    watcher->setFuture(searchInBackground(folders));
 }
 
 SourceView* SourceArea::showPlace(const QString& file, int line) {
-    const auto path = m_locator.locate(file);
+    fetch(file);
+    const auto path = locate(file);
     if (path.isEmpty()) {
         m_missing = {file, line};
         reportMissing(file);
@@ -142,7 +158,7 @@ SourceView* SourceArea::showPlace(const QString& file, int line) {
 }
 
 void SourceArea::reportMissing(const QString& file) {
-    if (m_searching)
+    if (m_searching || m_fetching > 0)
         return m_banners->post(Topic::Source, {Banners::Severity::Information, tr("Looking for %1…").arg(file)});
     const auto text =
         m_profile.settings().sourceFolders.empty()
@@ -186,7 +202,7 @@ void SourceArea::hidePosition() {
 bool SourceArea::isIn(const SourceView& view, const std::string& file) const {
     if (baseName(file) != baseName(view.path().toStdString()))
         return false;
-    return qt(file) == view.path() || QFileInfo(m_locator.locate(qt(file))) == QFileInfo(view.path());
+    return qt(file) == view.path() || QFileInfo(locate(qt(file))) == QFileInfo(view.path());
 }
 
 void SourceArea::refreshMarks() {

@@ -3,6 +3,8 @@
 #include "client/SourceLocator.h"
 #include "panels/Inspector.h"
 
+#include <QSet>
+
 namespace warpglass::client {
 class Profile;
 }
@@ -40,6 +42,9 @@ private:
     void followFolders();
     void showFocus();
     void hidePosition();
+    QString locate(const QString& file) const;
+    /// From a remote target, once in each session, unless the user has a copy.
+    void fetch(const QString& file);
     void reportMissing(const QString& file);
     void refreshMarks();
     bool isIn(const SourceView& view, const std::string& file) const;
@@ -54,6 +59,8 @@ private:
     client::SourceLocator m_locator;
     QStringList m_folders;
     QString m_extraFolder;
+    QSet<QString> m_fetched;
+    int m_fetching = 0;
     bool m_searching = false;
     std::optional<std::pair<QString, int>> m_missing;
 };

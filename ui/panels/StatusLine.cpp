@@ -68,7 +68,10 @@ void StatusLine::showState() {
     const auto name = qt(baseName(m_session.isDump() ? launched.dump : launched.program));
     switch (m_session.state()) {
     case SessionState::Starting:
-        return m_state->setText((m_session.isDump() ? tr("Opening %1…") : tr("Starting %1…")).arg(name));
+        return m_state->setText((m_session.isDump()       ? tr("Opening %1…")
+                                 : m_session.isAttached() ? tr("Attaching to %1…")
+                                                          : tr("Starting %1…"))
+                                    .arg(name));
     case SessionState::Running:
         return m_state->setText(tr("%1 is running.").arg(name));
     case SessionState::Stopped:
@@ -85,7 +88,9 @@ void StatusLine::showEnding(const Ending& ending) {
     if (ending.exitCode)
         m_state->setText(tr("The program ended with status %1.").arg(*ending.exitCode));
     else
-        m_state->setText(ending.failure ? tr("The session was lost.") : tr("Ready."));
+        m_state->setText(ending.failure    ? tr("The session was lost.")
+                         : ending.detached ? tr("Detached. The process runs on.")
+                                           : tr("Ready."));
 }
 
 void StatusLine::followActivity() {

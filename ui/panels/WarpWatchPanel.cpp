@@ -102,36 +102,21 @@ void WarpWatchPanel::followProfile() {
     requestRefresh();
 }
 
-bool WarpWatchPanel::prepare(SnapshotRequest& request) {
-    if (!session().focus().gpu) {
-        clear();
-        setEmptyText(m_table,
-                     tr("The focus is on the host. Stop in a kernel, or choose one in the toolbar, to see its lanes."));
-        return false;
-    }
-    request.locals = request.locals || m_chosen.empty();
-    return m_chosen.empty();
+bool WarpWatchPanel::prepare(SnapshotRequest& /*request*/) {
+    return false;
 }
+
+void WarpWatchPanel::present(const Snapshot& /*snapshot*/) {}
 
 void WarpWatchPanel::readAlone() {
     if (session().focus().gpu)
-        read(m_chosen);
+        return read(m_chosen);
+    clear();
+    setEmptyText(m_table,
+                 tr("The focus is on the host. Stop in a kernel, or choose one in the toolbar, to see its lanes."));
 }
 
-void WarpWatchPanel::present(const Snapshot& snapshot) {
-    constexpr std::size_t mostLocals = 4;
-    if (!m_chosen.empty())
-        return;
-    std::vector<std::string> plainLocals;
-    for (const auto& local : snapshot.locals) {
-        const bool differsByLane = local.space != "parameter";
-        const bool plain = local.shape == VariableShape::Scalar || local.shape == VariableShape::Pointer;
-        if (plain && differsByLane && !local.expression.empty() && plainLocals.size() < mostLocals)
-            plainLocals.push_back(local.expression);
-    }
-    read(plainLocals);
-}
-
+/// With no expressions the agent chooses some, which saves a round trip.
 void WarpWatchPanel::read(const std::vector<std::string>& expressions) {
     const auto& focus = session().focus();
     const auto& gpu = *focus.gpu;
@@ -145,8 +130,12 @@ void WarpWatchPanel::read(const std::vector<std::string>& expressions) {
         m_lanes.setFocusedThread(gpu.thread);
     } else {
         m_complete = false;
-        m_lanes.prepare(focus, session().revision(), m_scope, expressions);
-        session().readLanes({expressions, m_scope}, this,
+        const auto prepareRows = [this](const std::vector<std::string>& columns) {
+            m_lanes.prepare(session().focus(), session().revision(), m_scope, columns);
+        };
+        if (!expressions.empty())
+            prepareRows(expressions);
+        session().readLanes({.expressions = expressions, .scope = m_scope, .plainLocals = expressions.empty()}, this,
                             {.rows = [this](const auto& rows) { m_lanes.addRows(rows); },
                              .finished =
                                  [this](bool complete) {
@@ -154,7 +143,8 @@ void WarpWatchPanel::read(const std::vector<std::string>& expressions) {
                                      enableActions();
                                      widenColumns();
                                      revealFocus();
-                                 }});
+                                 },
+                             .expressions = prepareRows});
     }
     setEmptyText(m_table, tr("No lane matches the filter."));
     enableActions();

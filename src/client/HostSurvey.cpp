@@ -1,0 +1,71 @@
+#include "client/HostSurvey.h"
+
+#include "client/Locations.h"
+#include "client/Strings.h"
+#include "gpu/Modes.h"
+#include "protocol/Framing.h"
+#include "protocol/Messages.h"
+
+#include <QProcess>
+#include <QStringDecoder>
+#include <QTimer>
+
+namespace warpglass::client {
+namespace {
+
+/// Gives the program's output, which is empty unless it succeeded in time.
+void capture(const QStringList& command, const std::map<std::string, std::string>& env, QObject* owner,
+             const std::function<void(const QByteArray&)>& handler) {
+    auto* process = new QProcess(owner);
+    const auto finish = [process, handler] {
+        process->deleteLater();
+        const bool succeeded = process->error() == QProcess::UnknownError && process->exitCode() == 0;
+        handler(succeeded ? process->readAllStandardOutput() : QByteArray());
+    };
+    QObject::connect(
+        process, &QProcess::stateChanged, process,
+        [finish](QProcess::ProcessState state) {
+            if (state == QProcess::NotRunning)
+                finish();
+        },
+        Qt::QueuedConnection);
+    QTimer::singleShot(std::chrono::minutes(1), process, &QProcess::kill);
+    process->setProcessEnvironment(environmentWith(env));
+    process->start(command.front(), command.mid(1));
+}
+
+} // namespace
+
+std::string hostSurveyText() {
+    // In Base64, as Windows would change its line breaks on the way.
+    const auto framed = protocol::frame(
+        {.type = protocol::Envelope::Type::Event, .name = "gpus", .payload = protocol::encode(gpu::surveyGpus())});
+    return QByteArray::fromStdString(framed).toBase64().toStdString();
+}
+
+void surveyHost(const std::map<std::string, std::string>& env, QObject* owner,
+                const std::function<void(const GpuList&)>& handler) {
+    capture({installedProgram("warpglass-cli"), surveyFlag}, env, owner, [handler](const QByteArray& output) {
+        protocol::FrameReader reader;
+        reader.feed(QByteArray::fromBase64(output).toStdString());
+        const auto answer = reader.next();
+        const auto list = answer && *answer ? protocol::decode<GpuList>((*answer)->payload) : failure({});
+        handler(list ? *list : GpuList{.problem = "The NVIDIA driver crashed or hung when it was asked for its GPUs."});
+    });
+}
+
+QStringList parseDistributions(const QByteArray& output) {
+    const bool isWide = output.contains('\0');
+    QString text = QStringDecoder(isWide ? QStringConverter::Utf16LE : QStringConverter::Utf8)(output);
+    auto names = text.remove('\r').split('\n', Qt::SkipEmptyParts);
+    // Docker's own have no shell to speak of.
+    names.removeIf([](const QString& name) { return name.startsWith("docker-desktop"); });
+    return names;
+}
+
+void listDistributions(QObject* owner, const std::function<void(const QStringList&)>& handler) {
+    capture({"wsl.exe", "--list", "--quiet"}, {}, owner,
+            [handler](const QByteArray& output) { handler(parseDistributions(output)); });
+}
+
+} // namespace warpglass::client

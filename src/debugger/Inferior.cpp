@@ -1,0 +1,25 @@
+#include "debugger/Inferior.h"
+
+#include "core/SourcePath.h"
+#include "core/Text.h"
+#include "debugger/MiChannel.h"
+
+namespace warpglass::debugger {
+
+Result<std::vector<os::Mapping>> Inferior::mappings() {
+    const auto maps = concat("/proc/", m_id, "/maps");
+    if (m_server.address.empty())
+        return os::parseMappings(os::readFile(maps));
+    const auto copy = m_scratch / "maps";
+    WG_CHECK(m_channel.runAll({consoleCommand(concat("remote get ", maps, " ", copy.native()))}));
+    auto mappings = os::parseMappings(os::readFile(copy));
+    for (auto& mapping : mappings) {
+        if (baseName(mapping.path) == baseName(m_program.native()))
+            mapping.path = m_program;
+        else
+            mapping.path = m_server.sysroot.empty() ? "" : m_server.sysroot + mapping.path;
+    }
+    return mappings;
+}
+
+} // namespace warpglass::debugger

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/Remote.h"
+#include "os/Files.h"
+
+namespace warpglass::debugger {
+
+class MiChannel;
+
+/// The program's process, which is on another machine when a cuda-gdbserver has it.
+class Inferior {
+public:
+    Inferior(MiChannel& channel, os::Path scratch, os::Path program, DebugServer server)
+        : m_channel(channel), m_scratch(std::move(scratch)), m_program(std::move(program)),
+          m_server(std::move(server)) {}
+
+    /// 0 for a dump, and before and after the run.
+    int id() const { return m_id; }
+    void setId(int id) { m_id = id; }
+
+    /// With the paths at which we can open the files.
+    Result<std::vector<os::Mapping>> mappings();
+
+private:
+    MiChannel& m_channel;
+    os::Path m_scratch;
+    os::Path m_program;
+    DebugServer m_server;
+    int m_id = 0;
+};
+
+} // namespace warpglass::debugger

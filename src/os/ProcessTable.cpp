@@ -1,0 +1,74 @@
+#include "os/ProcessTable.h"
+
+#include "core/Text.h"
+#include "os/Files.h"
+
+#include <algorithm>
+#include <csignal>
+#include <pwd.h>
+#include <unistd.h>
+
+namespace warpglass::os {
+namespace {
+
+Path folderOf(int id) {
+    return concat("/proc/", id);
+}
+
+/// The first word of a line of /proc/PID/status.
+std::string field(std::string_view status, std::string_view name) {
+    const auto line = trim(between(status, concat("\n", name, ":"), "\n").value_or(""));
+    return std::string(line.substr(0, line.find_first_of(" \t")));
+}
+
+bool hasDriverOpen(int id) {
+    return std::ranges::any_of(entriesOf(folderOf(id) / "fd"), [](const Path& descriptor) {
+        std::error_code ignored;
+        const std::string file = std::filesystem::read_symlink(descriptor, ignored);
+        return file.starts_with("/dev/nvidia") || file == "/dev/dxg";
+    });
+}
+
+std::string userNamed(const std::string& id) {
+    const auto number = parseNumber<uid_t>(id);
+    const passwd* entry = number ? ::getpwuid(*number) : nullptr;
+    return entry != nullptr ? entry->pw_name : id;
+}
+
+RunningProcess describeProcess(int id, std::string_view status) {
+    constexpr std::size_t longestCommand = 500;
+    auto command = readFile(folderOf(id) / "cmdline").substr(0, longestCommand);
+    std::replace(command.begin(), command.end(), '\0', ' ');
+    return {id, std::string(trim(readFile(folderOf(id) / "comm"))), userNamed(field(status, "Uid")),
+            std::string(trim(command)), hasDriverOpen(id)};
+}
+
+} // namespace
+
+std::vector<RunningProcess> listProcesses() {
+    std::vector<RunningProcess> processes;
+    for (const auto& folder : entriesOf("/proc")) {
+        const auto id = parseNumber<int>(folder.filename().native());
+        if (!id || id == ::getpid())
+            continue;
+        if (auto process = describeProcess(*id, readFile(folder / "status")); !process.commandLine.empty())
+            processes.push_back(std::move(process));
+    }
+    return processes;
+}
+
+std::optional<Tracee> inspectProcess(int id) {
+    const auto status = readFile(folderOf(id) / "status");
+    if (status.empty() || field(status, "State") == "Z" || id == ::getpid())
+        return std::nullopt;
+    return Tracee{describeProcess(id, status), parseNumber<uid_t>(field(status, "Uid")) == ::getuid(),
+                  parseNumber<int>(field(status, "TracerPid")).value_or(0)};
+}
+
+bool hasPendingInterrupt(int id) {
+    const auto status = readFile(folderOf(id) / "status");
+    const auto pending = parseHex(field(status, "SigPnd")).value_or(0) | parseHex(field(status, "ShdPnd")).value_or(0);
+    return ((pending >> static_cast<unsigned>(SIGINT - 1)) & 1U) != 0;
+}
+
+} // namespace warpglass::os

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "protocol/Framing.h"
+
+#include <chrono>
+
+/// Over a network both ends send this event, and each gives the other up when nothing at all has come for some beats.
+namespace warpglass::protocol {
+
+constexpr auto heartbeatEvent = "warpglass/heartbeat";
+constexpr std::chrono::seconds heartbeatInterval{2};
+constexpr int missedHeartbeats = 5;
+
+inline std::string heartbeatFrame() {
+    return frame({.type = Envelope::Type::Event, .name = heartbeatEvent});
+}
+
+} // namespace warpglass::protocol

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/Remote.h"
+#include "protocol/Messages.h"
+
+/// The requests for the target's files and processes.
+namespace warpglass::protocol {
+
+/// For a file, its folder is listed. An empty path is the agent's own folder.
+struct ListFolder : Request<Folder> {
+    static constexpr auto name = "warpglass/folder";
+    std::string path;
+};
+
+struct FileContent {
+    std::string data; ///< Base64.
+};
+
+/// For sources: it refuses files over 32 MiB.
+struct ReadFile : Request<FileContent> {
+    static constexpr auto name = "warpglass/readFile";
+    std::string path;
+};
+
+struct Uploaded {
+    std::string path; ///< Empty until the whole file is there.
+};
+
+/// One piece of a file for the agent's private folder. The pieces must come in order.
+/// One with no data asks whether the file is there already.
+struct Upload : Request<Uploaded> {
+    static constexpr auto name = "warpglass/upload";
+    std::string key; ///< Hexadecimal digits that change when the file does.
+    std::string fileName;
+    std::uint64_t size = 0;
+    std::uint64_t offset = 0;
+    std::string data; ///< Base64.
+};
+
+struct ProcessList {
+    std::vector<RunningProcess> processes;
+};
+
+struct ListProcesses : Request<ProcessList> {
+    static constexpr auto name = "warpglass/processes";
+};
+
+/// Tells an agent in WSL what Windows knows of the same machine.
+struct DescribeHost : Request<Empty> {
+    static constexpr auto name = "warpglass/host";
+    GpuList machine;
+};
+
+} // namespace warpglass::protocol

@@ -1,0 +1,110 @@
+#include "client/Strings.h"
+#include "support/Bystander.h"
+#include "support/Sshd.h"
+#include "support/Window.h"
+#include "widgets/SourceView.h"
+
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <gmock/gmock.h>
+
+#include <QDir>
+#include <csignal>
+
+namespace warpglass::test {
+namespace {
+
+using testing::HasSubstr;
+using Topic = ui::Banners::Topic;
+
+std::string testResult(Window& window) {
+    window.click("testTarget");
+    const auto* result = window.find<QLabel>("testResult");
+    waitUntil("the test", [&] { return result->text().contains("failed") || result->text().startsWith("It works"); });
+    return result->text().toStdString();
+}
+
+/// A program in a folder that only the target has: its logins mount that over an empty one.
+std::string buildElsewhere(const Sshd& sshd) {
+    const auto real = sshd.path("real");
+    const auto seen = sshd.path("home/app");
+    QDir().mkpath(seen);
+    writeFile(real + "/count.c", "int main(void) {\n    int sum = 40;\n    sum += 2;\n    return sum;\n}\n");
+    QProcess::execute("cc",
+                      {"-g", "-fdebug-prefix-map=" + real + '=' + seen, "-o", real + "/count", real + "/count.c"});
+    writeFile(sshd.path("login"),
+              QString("exec unshare -rm sh -c 'mount --bind %1 %2 && exec sh'").arg(real, seen).toUtf8());
+    return seen.toStdString() + "/count";
+}
+
+} // namespace
+
+TEST(RemoteWindow, AddsATargetBrowsesItFetchesSourcesAndReconnects) {
+    if (QProcess::execute("unshare", {"-rm", "true"}) != 0)
+        GTEST_SKIP() << "needs mount namespaces";
+    const Sshd sshd;
+    const auto program = buildElsewhere(sshd);
+    Window window;
+    window.click("addTargetButton");
+    window.fill("address", "box:1");
+    window.fill("sshCommand", qt(sshd.target().sshCommand));
+    EXPECT_THAT(testResult(window), HasSubstr("“reach the host” failed"));
+    window.screenshot("target-failed");
+    window.fill("address", "box");
+    EXPECT_THAT(testResult(window), testing::AnyOf(HasSubstr("the agent runs"), HasSubstr("It works")));
+    window.press(Qt::Key_Return);
+    EXPECT_EQ(window.find<QComboBox>("targets")->currentText(), "box");
+    const auto loginsBefore = sshd.logins();
+
+    window.press(Qt::CTRL | Qt::Key_N);
+    window.click("programBrowse");
+    window.settle();
+    window.clickCell("targetFiles", window.row("targetFiles", "app"));
+    window.press(Qt::Key_Return);
+    window.settle();
+    window.clickCell("targetFiles", window.row("targetFiles", "count"));
+    window.screenshot("target-files");
+    window.press(Qt::Key_Return);
+    window.settle();
+    EXPECT_EQ(window.find<QLineEdit>("program")->text().toStdString(), program);
+    window.screenshot("target-configuration");
+    window.enter("arguments", "");
+    window.settle();
+    EXPECT_THAT(window.source()->path().toStdString(), HasSubstr("/warpglass/targets/"));
+
+    window.clickMargin(4);
+    window.enter("addWatch", "sum * 2");
+    window.press(Qt::Key_F5);
+    window.settle();
+    EXPECT_EQ(window.markedLine(), 4);
+    EXPECT_EQ(sshd.logins(), loginsBefore + 1);
+
+    kill(static_cast<pid_t>(window.session().connection().processId()), SIGKILL);
+    waitUntil("the loss", [&] { return window.banner(Topic::Failure).contains("was lost"); });
+    window.screenshot("target-lost");
+    window.click("bannerAction");
+    window.settle();
+    EXPECT_EQ(window.valueOf("watches", "sum * 2"), "84");
+}
+
+TEST(RemoteWindow, AttachesFromTheListAndDetaches) {
+    const Bystander spinner("/usr/bin/stdbuf",
+                            {"-oL", qt(testProgram("host_tour")), "spin", "pick-me-" + QString::number(getpid())},
+                            "pid");
+    Window window;
+    window.press(Qt::CTRL | Qt::ALT | Qt::Key_P);
+    window.settle();
+    window.screenshot("attach");
+    window.enter("processFilter", "pick-me-" + QString::number(getpid()));
+    window.settle();
+    if (!window.session().findings().empty())
+        GTEST_SKIP() << "needs the right to attach";
+    EXPECT_EQ(window.markedLine(), markedLine("tests/programs/host_tour.cpp", "spin"));
+    window.press(Qt::SHIFT | Qt::Key_F5);
+    window.settle();
+    EXPECT_EQ(window.stateText(), "Detached. The process runs on.");
+    EXPECT_TRUE(spinner.runsFree());
+}
+
+} // namespace warpglass::test

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+
+class QAction;
+class QComboBox;
+
+namespace warpglass::client {
+class DebugSession;
+class Profile;
+} // namespace warpglass::client
+
+/// The toolbar's two lists. Neither can be changed while a program runs.
+namespace warpglass::ui {
+
+QComboBox* configurationBox(client::DebugSession& session, client::Profile& profile,
+                            const std::function<void()>& onChosen);
+
+/// The two actions close its list.
+QComboBox* targetBox(client::DebugSession& session, client::Profile& profile, QAction* add, QAction* edit);
+
+} // namespace warpglass::ui
