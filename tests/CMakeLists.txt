@@ -19,8 +19,13 @@ warpglass_cuda_program(programs/shared_line.cu -rdc=true -lcudadevrt)
 warpglass_cuda_variant(launch_tree_optimised ../samples/launch_tree.cu -g -O2 -arch=sm_90 -rdc=true -lcudadevrt)
 warpglass_cuda_variant(nested_launch_cdp1 ../samples/nested_launch.cu -G -arch=sm_80 -rdc=true -lcudadevrt
                        -DCUDA_FORCE_CDP1_IF_SUPPORTED)
+# LZ4, which was the only packing before nvcc had this option.
+execute_process(COMMAND ${NVCC} --help OUTPUT_VARIABLE help)
+if(help MATCHES --compress-mode)
+  set(lz4 --compress-mode=speed)
+endif()
 warpglass_cuda_variant(twin_branches_lines ../samples/twin_branches.cu -O3 -lineinfo -gencode arch=compute_80,code=sm_80
-                       --compress-mode=speed -Xfatbin=-compress-all)
+                       ${lz4} -Xfatbin=-compress-all)
 
 # Stand-ins for NVML and the CUDA driver, each in a folder of its own.
 add_library(stand_in_driver OBJECT standins/Driver.cpp)

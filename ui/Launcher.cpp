@@ -221,10 +221,11 @@ void Launcher::openFromCommandLine(const QStringList& arguments) {
                   .cwd = QDir::currentPath().toStdString()};
     for (const auto& argument : arguments.mid(1))
         launch.args.push_back(argument.toStdString());
-    // What is named on our own command line is on our own machine.
-    launch.upload = m_profile.settings().target().needsUploads() && !onPath;
-    if (m_profile.settings().target().needsUploads())
+    if (m_profile.settings().target().needsUploads()) {
+        launch.upload = QFileInfo::exists(first);
+        launch.program = launch.upload ? launch.program : first.toStdString();
         launch.cwd.clear();
+    }
     m_profile.useProgram(launch);
     emit programChosen();
 }

@@ -3,6 +3,7 @@
 #include "Actions.h"
 #include "Notices.h"
 #include "client/Doctor.h"
+#include "client/Locations.h"
 #include "client/Strings.h"
 #include "core/SourcePath.h"
 #include "models/SourceText.h"
@@ -27,7 +28,6 @@
 #include "widgets/Theme.h"
 
 #include <QComboBox>
-#include <QFileInfo>
 #include <QToolBar>
 
 namespace warpglass::ui {
@@ -39,8 +39,7 @@ MainWindow::MainWindow(const QString& agent, const QString& settingsFile)
     : m_session(agent), m_profile(settingsFile, m_session.breakpoints()), m_gpus(m_session.connection()),
       m_inspector(m_session), m_launcher(*this, m_session, m_profile, m_gpus),
       m_remedies(m_session, m_profile, m_gpus, m_launcher), m_workspace(*this) {
-    m_session.connection().setAskpass(QFileInfo(agent).path() +
-                                      (client::isOnWindows ? "/warpglass.exe" : "/warpglass"));
+    m_session.connection().setAskpass(client::programBeside(agent, "warpglass"));
     followProfile();
     setWindowIcon(icon(Glyph::Application));
     auto* welcome = new WelcomePage(m_profile);
@@ -183,8 +182,14 @@ void MainWindow::followSession() {
 void MainWindow::followProfile() {
     if (const auto theme = m_profile.settings().theme; std::exchange(m_theme, theme) != theme)
         applyTheme(theme);
+    // An open dump must not hold on to the old target while the toolbar shows another.
+    const auto target = m_profile.settings().target();
+    const auto& connected = m_session.connection().target();
     if (m_session.state() == SessionState::Idle)
-        m_session.connection().setTarget(m_profile.settings().target());
+        m_session.connection().setTarget(target);
+    else if (m_session.isDump() && m_session.state() == SessionState::Stopped && target != connected &&
+             (target.isRemote() || connected.isRemote()))
+        m_session.stop();
     m_gpus.follow(m_profile.configuration().launch.env);
     const auto subject =
         baseName(m_session.isDump() ? m_session.launched().dump : m_profile.configuration().launch.program);

@@ -100,13 +100,16 @@ void postNotices(Banners& banners, DebugSession& session, client::Profile& profi
         if (!ending.failure)
             return;
         banners.dismiss(Topic::Refusal);
-        banners.post(Topic::Failure,
-                     {Severity::Error,
-                      qt(*ending.failure) + Banners::tr("\nYour breakpoints, watches and settings are kept."),
-                      {{session.connection().target().isRemote() && !session.connection().isConnected()
-                            ? Banners::tr("Reconnect")
-                            : Banners::tr("Restart"),
-                        [&launcher] { launcher.restart(); }}}});
+        const auto& connection = session.connection();
+        const bool reconnects = connection.target().isRemote() && !connection.isConnected();
+        Banners::Message message{
+            Severity::Error,
+            qt(*ending.failure) + Banners::tr("\nYour breakpoints, watches and settings are kept."),
+            {{reconnects ? Banners::tr("Reconnect") : Banners::tr("Restart"), [&launcher] { launcher.restart(); }}}};
+        if (!connection.canHaveAgent())
+            message.actions.insert(message.actions.begin(),
+                                   {Banners::tr("Add a Target…"), [&launcher] { launcher.addTarget(); }});
+        banners.post(Topic::Failure, message);
     });
 }
 

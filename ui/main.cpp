@@ -58,7 +58,7 @@ int main(int argc, char** argv) {
     QApplication::setApplicationName("Warpglass");
     log::start(client::logFolder().toStdString(), "warpglass");
 
-    ui::MainWindow window(client::installedProgram("warpglass-agent"), client::settingsFile());
+    ui::MainWindow window(client::localAgent(), client::settingsFile());
     window.show();
     window.openFromCommandLine(arguments);
     return QApplication::exec();

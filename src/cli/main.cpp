@@ -65,7 +65,7 @@ int conclude(const cli::Report& report, bool json) {
 }
 
 [[noreturn]] void run(const cli::Options& options, bool json) {
-    cli::Command command(client::installedProgram("warpglass-agent"), options);
+    cli::Command command(client::localAgent(), options);
     QObject::connect(&command, &cli::Command::finished, qApp, &QCoreApplication::quit, Qt::QueuedConnection);
     if (!json) {
         QObject::connect(&command.session(), &client::DebugSession::programPrinted,

@@ -58,7 +58,7 @@ std::optional<Finding> nativeProgramFinding(const std::string& program) {
 void examine(AgentConnection& agent, TargetFiles& files, protocol::Examine request, QObject* owner,
              const TargetFiles::Handler<Checkup>& handler) {
     if (const bool hasTarget = agent.canHaveAgent(); !hasTarget || nativeProgramFinding(request.launch.program)) {
-        return surveyHost(request.launch.env, owner, [=](const GpuList& machine) {
+        return surveyHost(agent.programs().agent, request.launch.env, owner, [=](const GpuList& machine) {
             inBackground(
                 owner, [=] { return examineHere(request, machine, hasTarget); }, handler);
         });

@@ -25,7 +25,7 @@ void GpuInventory::follow(const Environment& env) {
 
 void GpuInventory::refresh() {
     if (!m_agent.canHaveAgent()) {
-        return surveyHost(m_env.value_or(Environment()), this, [this](const GpuList& list) {
+        return surveyHost(m_agent.programs().agent, m_env.value_or(Environment()), this, [this](const GpuList& list) {
             if (!m_agent.canHaveAgent())
                 adopt(list);
         });

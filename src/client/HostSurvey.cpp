@@ -43,9 +43,9 @@ std::string hostSurveyText() {
     return QByteArray::fromStdString(framed).toBase64().toStdString();
 }
 
-void surveyHost(const std::map<std::string, std::string>& env, QObject* owner,
+void surveyHost(const QString& agent, const std::map<std::string, std::string>& env, QObject* owner,
                 const std::function<void(const GpuList&)>& handler) {
-    capture({installedProgram("warpglass-cli"), surveyFlag}, env, owner, [handler](const QByteArray& output) {
+    capture({programBeside(agent, "warpglass-cli"), surveyFlag}, env, owner, [handler](const QByteArray& output) {
         protocol::FrameReader reader;
         reader.feed(QByteArray::fromBase64(output).toStdString());
         const auto answer = reader.next();

@@ -19,8 +19,9 @@ constexpr bool isOnWindows = false;
 constexpr auto surveyFlag = "--survey-gpus";
 std::string hostSurveyText();
 
-/// The GPUs of the front end's own machine, for where no agent runs: on Windows. Another process asks the driver.
-void surveyHost(const std::map<std::string, std::string>& env, QObject* owner,
+/// The GPUs of the front end's own machine, for where no agent runs: on Windows. The warpglass-cli beside
+/// `agent` asks the driver.
+void surveyHost(const QString& agent, const std::map<std::string, std::string>& env, QObject* owner,
                 const std::function<void(const GpuList&)>& handler);
 
 /// WSL's distributions, from what `wsl.exe --list --quiet` prints: UTF-16, or UTF-8 under `WSL_UTF8=1`.

@@ -36,9 +36,12 @@ QString dumpFolder() {
     return ourFolder(QStandardPaths::GenericDataLocation) + "/dumps";
 }
 
-QString installedProgram(const QString& name) {
-    return QCoreApplication::applicationDirPath() + '/' + name +
-           (isOnWindows && name != "warpglass-agent" ? ".exe" : "");
+QString localAgent() {
+    return QCoreApplication::applicationDirPath() + "/warpglass-agent";
+}
+
+QString programBeside(const QString& agent, const QString& name) {
+    return QFileInfo(agent).path() + '/' + name + (isOnWindows ? ".exe" : "");
 }
 
 QProcessEnvironment environmentWith(const std::map<std::string, std::string>& variables) {

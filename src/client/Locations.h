@@ -15,8 +15,9 @@ QString cacheFolder();
 /// For the dumps of crashes that were caught.
 QString dumpFolder();
 
-/// One of ours, beside this program. The agent is a Linux program on Windows too.
-QString installedProgram(const QString& name);
+/// The agent that was installed beside this program. It is a Linux program on Windows too.
+QString localAgent();
+QString programBeside(const QString& agent, const QString& name);
 
 /// Our own, with these on top.
 QProcessEnvironment environmentWith(const std::map<std::string, std::string>& variables);

@@ -75,7 +75,7 @@ Status Transport::start(const Programs& programs) {
         return failure(
             tr("The Warpglass agent, %1, cannot be read: %2.").arg(programs.agent, agent.errorString()).toStdString());
     m_agentBytes = agent.readAll();
-    m_process.setProcessEnvironment(environmentFor(programs.askpass));
+    m_process.setProcessEnvironment(environmentFor(m_target.kind == Target::Kind::Ssh ? programs.askpass : QString()));
     m_process.start(command.value(0), command.mid(1));
     if (m_process.isOpen())
         m_process.write(bootstrapScript(m_agentBytes));

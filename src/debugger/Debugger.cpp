@@ -61,12 +61,13 @@ Result<std::unique_ptr<Debugger>> Debugger::start(os::EventLoop& loop, Superviso
     log::info(concat("Starting ", setup.cudaGdb.native(), " ", setup.launch.program));
     WG_TRY(process, os::Process::start(commandFor(setup)));
     auto channel = std::make_unique<MiChannel>(loop, std::move(process), supervisor);
+    std::unique_ptr<Debugger> debugger(new Debugger(std::move(channel), std::move(setup)));
     auto commands = ConsoleSettings::startCommands();
     commands.insert(commands.end(), initialSettings.begin(), initialSettings.end());
-    WG_TRY(replies, channel->runAll(commands));
+    WG_TRY(replies, debugger->m_channel->runAll(commands));
     if (!replies[0].succeeded)
-        return Error{ErrorKind::Unavailable, concat(setup.cudaGdb.native(), " is not cuda-gdb: it knows no CUDA.")};
-    std::unique_ptr<Debugger> debugger(new Debugger(std::move(channel), std::move(setup)));
+        return Error{ErrorKind::Unavailable,
+                     concat(debugger->m_setup.cudaGdb.native(), " is not cuda-gdb: it knows no CUDA.")};
     debugger->m_saidAtStart = replies[0].log;
     return debugger;
 }
@@ -78,7 +79,11 @@ Debugger::Debugger(std::unique_ptr<MiChannel> channel, Setup setup)
       m_variables(*m_channel, m_threads, m_guard), m_lanes(*m_channel, m_threads, m_guard),
       m_consoleSettings(*m_channel), m_modules(*m_channel), m_linked(*m_channel, m_breakpoints, m_setup.scratch) {}
 
-Debugger::~Debugger() = default;
+Debugger::~Debugger() {
+    // A start that was called off may have attached all the same.
+    if (m_setup.processId != 0 && !loss())
+        static_cast<void>(detach());
+}
 
 Status Debugger::run(const std::string& terminal) {
     WG_CHECK(m_linked.watch(m_setup.launch.program));

@@ -6,6 +6,8 @@
 #include "log/Log.h"
 #include "os/ProcessTable.h"
 
+#include <algorithm>
+
 namespace warpglass::debugger {
 
 using namespace std::chrono_literals;
@@ -48,7 +50,16 @@ Result<Halt> Debugger::awaitHalt() {
 }
 
 Status Debugger::detach() {
+    m_setup.processId = 0;
     m_channel->insistFor(20s);
+    while (takeEvent()) {
+    }
+    // A command that resumes it may have been sent, and abandoned before its answer.
+    if (!m_runByConsole) {
+        WG_TRY(reply, m_channel->run("-thread-info"));
+        m_running = std::ranges::any_of(reply.results["threads"].items,
+                                        [](const mi::Value& thread) { return thread["state"].text == "running"; });
+    }
     if (m_running) {
         interrupt();
         WG_CHECK(awaitHalt());
@@ -60,6 +71,8 @@ Status Debugger::detach() {
         WG_CHECK(resume());
         WG_CHECK(awaitHalt());
     }
+    // cuda-gdb lets go of the GPU by calling into the driver.
+    WG_CHECK(m_channel->run("-gdb-set may-call-functions on"));
     WG_CHECK(m_channel->run("-target-detach"));
     log::info("Detached.");
     return Done{};

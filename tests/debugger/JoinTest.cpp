@@ -37,7 +37,7 @@ TEST_F(Attaching, CliReportsAndLeavesTheProcessRunning) {
 }
 
 TEST_F(Attaching, DetachesWhileRunningAndLeavesNoBreakpointBehind) {
-    for (int round = 0; round < 4; ++round) {
+    for (int round = 0; round < 8; ++round) {
         Driver driver;
         const auto id = driver.breakAt(concat("host_tour.cpp:", markedLine("tests/programs/host_tour.cpp", "spin")));
         driver.attach(spinner.id());
@@ -48,7 +48,8 @@ TEST_F(Attaching, DetachesWhileRunningAndLeavesNoBreakpointBehind) {
         passing.firstHit = 1000000;
         driver.session().breakpoints().update(passing);
         driver.session().proceed();
-        waitUntil("some hits", [&] { return driver.session().breakpoints().status(id)->hits > 5; });
+        if (round % 2 == 0)
+            waitUntil("some hits", [&] { return driver.session().breakpoints().status(id)->hits > 5; });
         driver.session().stop();
         driver.settle();
         EXPECT_TRUE(driver.ending()->detached) << driver.ending()->failure.value_or("");
@@ -59,6 +60,15 @@ TEST_F(Attaching, DetachesWhileRunningAndLeavesNoBreakpointBehind) {
     driver.assign("spinning", "false");
     driver.proceed();
     EXPECT_EQ(driver.ending()->exitCode, 0);
+}
+
+TEST_F(Attaching, StopWhileAttachingLeavesTheProcessRunning) {
+    Driver driver;
+    driver.session().launch({.cudaGdb = cudaGdbUnderTest(), .processId = spinner.id()});
+    waitUntil("cuda-gdb to take hold", [&] { return !spinner.runsFree(); });
+    driver.session().stop();
+    driver.settle();
+    EXPECT_TRUE(spinner.runsFree());
 }
 
 TEST_F(Attaching, SecondDebuggerIsToldOfTheFirstAndAKilledAgentLetsGo) {

@@ -197,6 +197,16 @@ TEST_F(Ssh, UnknownHostAndPassphraseAreAskedInDialogsAndNotLogged) {
         EXPECT_THAT(readFile(log.filePath()).toStdString(), Not(HasSubstr("s3cret")));
 }
 
+TEST_F(Ssh, ConnectionHandsItsAskpassProgramToSsh) {
+    const Bystander keygen("ssh-keygen", {"-q", "-p", "-P", "", "-N", "s3cret", "-f", sshd.path("user")}, "saved");
+    Driver driver;
+    driver.session().connection().setAskpass(
+        qt(executable(sshd.path("askpass"), "#!/bin/sh\n[ $WARPGLASS_ASKPASS ] && echo s3cret")));
+    driver.session().connection().setTarget(sshd.target());
+    driver.launch(testProgram("host_tour"), {"exit", "6"});
+    EXPECT_EQ(driver.ending()->exitCode, 6);
+}
+
 TEST(Wsl, StandInRunsTheAgentAndTakesPathsOfTheShare) {
     const auto folder = freshFolder();
     executable(folder + "/wsl.exe",

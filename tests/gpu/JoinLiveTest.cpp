@@ -24,10 +24,16 @@ TEST_F(LiveGpu, SpinningKernelSurvivesTenAttaches) {
     driver.session().connection().send(protocol::ListProcesses{}, nullptr, [&](const auto& list) {
         marked = std::ranges::find(list->processes, program.id(), &RunningProcess::id)->usesGpu;
     });
+    driver.session().launch({.cudaGdb = cudaGdbUnderTest(), .processId = program.id()});
+    waitUntil("cuda-gdb to take hold", [&] { return !program.runsFree(); });
+    driver.session().stop();
+    driver.settle();
     for (int round = 1; round <= 10; ++round) {
         driver.attach(program.id());
         driver.focus({.block = BlockIdx{2, 0, 0}, .thread = ThreadIdx{5, 0, 0}});
-        EXPECT_EQ(driver.line(), markedLine("samples/stuck_block.cu", "spin"));
+        const auto kernelFrame = driver.snapshot({.stack = true}).stack.back();
+        EXPECT_EQ(kernelFrame.line, markedLine("samples/stuck_block.cu", "spin"));
+        driver.focus({.frame = kernelFrame.level});
         if (round == 10)
             driver.assign("*flag", "1");
         else if (round % 2 == 0)

@@ -1,6 +1,6 @@
 #include "support/Environment.h"
 
-#include "client/HostSurvey.h"
+#include "client/Locations.h"
 
 #include <QApplication>
 #include <QDeadlineTimer>
@@ -31,8 +31,8 @@ Environment::Environment() : m_home(std::make_unique<QTemporaryDir>(QDir::tempPa
 Environment::~Environment() = default;
 
 QString productProgram(const QString& name) {
-    return besideUs("WARPGLASS_BIN", "../bin") + '/' + name +
-           (client::isOnWindows && name != "warpglass-agent" ? ".exe" : "");
+    const auto agent = besideUs("WARPGLASS_BIN", "../bin") + "/warpglass-agent";
+    return agent.endsWith(name) ? agent : client::programBeside(agent, name);
 }
 
 std::string testProgram(const QString& name) {

@@ -121,7 +121,7 @@ TEST(SourceLocator, ReadsOldEncodingsAndRefusesBinaries) {
     EXPECT_EQ(*readSource(writeFile(freshFolder() + "/a.cu", "// gr\xF6\xDF"
                                                              "er\r\nx")),
               "// größer\nx");
-    EXPECT_THAT(readSource(qt(test::testProgram("host_tour"))).error().message, HasSubstr("not a text file"));
+    EXPECT_THAT(readSource(qt(test::sampleDump("big_grid_2"))).error().message, HasSubstr("not a text file"));
 }
 
 } // namespace warpglass::client

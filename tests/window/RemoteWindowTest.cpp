@@ -88,6 +88,22 @@ TEST(RemoteWindow, AddsATargetBrowsesItFetchesSourcesAndReconnects) {
     EXPECT_EQ(window.valueOf("watches", "sum * 2"), "84");
 }
 
+TEST(RemoteWindow, ChoosingAnotherTargetClosesAnOpenDump) {
+    const Sshd sshd;
+    Window window;
+    window.main().profile().edit([&](client::Settings& settings) { settings.targets = {sshd.target()}; });
+    window.click("openSampleButton");
+    window.settle();
+    window.choose("targets", 1);
+    window.settle();
+    EXPECT_FALSE(window.session().isDump());
+    EXPECT_EQ(sshd.logins(), 0);
+    window.find<QAction>("restart")->trigger();
+    window.settle();
+    EXPECT_EQ(window.markedLine(), 24);
+    EXPECT_EQ(sshd.logins(), 1);
+}
+
 TEST(RemoteWindow, AttachesFromTheListAndDetaches) {
     const Bystander spinner("/usr/bin/stdbuf",
                             {"-oL", qt(testProgram("host_tour")), "spin", "pick-me-" + QString::number(getpid())},

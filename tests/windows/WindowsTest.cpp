@@ -146,6 +146,7 @@ TEST(Windows, NativeProgramIsExplainedAtOnceAndItsCrashIsCaught) {
     window.configure(testProgram("crasher.exe"), "'" + qt(sampleDump("cut_pointer")) + "'");
     EXPECT_THAT(window.banner(Topic::Finding).toStdString(), HasSubstr("crasher.exe is a Windows program"));
     waitUntil("the doctor", [&] { return !window.find<ui::DoctorPage>()->checkup().checks.empty(); });
+    EXPECT_TRUE(window.find<ui::DoctorPage>()->checkup().machine.windows);
     window.screenshot("windows-native");
     window.click("bannerAction");
     waitUntil("the dump", [&] { return window.session().isDump(); });
