@@ -2,6 +2,7 @@
 
 #include "dialogs/FormDialog.h"
 #include "widgets/Controls.h"
+#include "widgets/Theme.h"
 
 #include <QApplication>
 #include <QDialogButtonBox>
@@ -56,6 +57,7 @@ private:
 } // namespace
 
 int answerSsh(const QString& prompt) {
+    applyTheme(client::Theme::System);
     auto* dialog = new AskpassDialog(prompt);
     QApplication::setQuitOnLastWindowClosed(false);
     QObject::connect(dialog, &QDialog::finished,

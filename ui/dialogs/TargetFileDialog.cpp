@@ -75,7 +75,7 @@ private:
         std::erase_if(entries, [&](const FolderEntry& each) {
             return each.name.starts_with('.') || (m_wanted == Wanted::Folder && !each.isFolder);
         });
-        std::ranges::stable_partition(entries, &FolderEntry::isFolder);
+        std::stable_partition(entries.begin(), entries.end(), std::mem_fn(&FolderEntry::isFolder));
         entries.insert(entries.begin(), {"..", true});
         std::vector<RowsModel::Row> rows;
         const auto folderIcon = style()->standardIcon(QStyle::SP_DirIcon);
