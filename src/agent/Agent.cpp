@@ -18,8 +18,7 @@ int Agent::serve() {
 
     while (!m_quitting && (m_wire.hasRequest() || !m_wire.isClosed())) {
         m_loop.turn(std::chrono::milliseconds(m_wire.hasRequest() ? 0 : 200));
-        if (m_session)
-            m_session->processEvents();
+        followSession();
         const auto request = m_wire.takeRequest();
         if (!request)
             continue;
@@ -29,8 +28,7 @@ int Agent::serve() {
         if (!m_session || m_session->state() != session::State::Running)
             m_reporter.report({});
         m_wire.respond(*request, result);
-        if (m_session)
-            m_session->processEvents();
+        followSession();
     }
     endSession();
     if (const auto& fault = m_wire.fault()) {
@@ -38,6 +36,12 @@ int Agent::serve() {
         return 2;
     }
     return 0;
+}
+
+void Agent::followSession() {
+    if (m_session)
+        m_session->processEvents();
+    m_wire.setProgramRunning(m_session && m_session->state() == session::State::Running);
 }
 
 Result<session::Session*> Agent::session() {

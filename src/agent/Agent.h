@@ -36,6 +36,8 @@ public:
     }
 
 private:
+    void followSession();
+
     os::EventLoop m_loop;
     Wire m_wire{m_loop};
     Reporter m_reporter{m_wire, m_loop};

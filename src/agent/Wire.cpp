@@ -34,11 +34,20 @@ void Wire::receive(std::string_view bytes) {
     }
 }
 
+std::deque<Envelope>::const_iterator Wire::nextRequest() const {
+    return std::find_if(m_queue.begin(), m_queue.end(), [this](const Envelope& request) {
+        const auto read =
+            m_programRunning ? protocol::decode<protocol::Deferrable>(request.payload) : protocol::Deferrable{};
+        return !read || !read->afterStop;
+    });
+}
+
 std::optional<Envelope> Wire::takeRequest() {
-    if (m_queue.empty())
+    const auto next = nextRequest();
+    if (next == m_queue.end())
         return std::nullopt;
-    auto request = std::move(m_queue.front());
-    m_queue.pop_front();
+    auto request = *next;
+    m_queue.erase(next);
     m_current = request.seq;
     m_currentMoves = request.name == protocol::Continue::name;
     return request;

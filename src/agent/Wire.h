@@ -19,7 +19,9 @@ public:
 
     /// Makes the next request the current one.
     std::optional<protocol::Envelope> takeRequest();
-    bool hasRequest() const { return !m_queue.empty(); }
+    bool hasRequest() const { return nextRequest() != m_queue.end(); }
+    /// While the program runs, the reads that are meant for its next stop are passed over.
+    void setProgramRunning(bool running) { m_programRunning = running; }
     int currentRequest() const { return m_current; }
     void respond(const protocol::Envelope& request, const Result<protocol::Payload>& result);
 
@@ -50,6 +52,7 @@ private:
         return {.type = protocol::Envelope::Type::Event, .name = Event::name, .payload = protocol::encode(event)};
     }
 
+    std::deque<protocol::Envelope>::const_iterator nextRequest() const;
     void receive(std::string_view bytes);
     void send(protocol::Envelope envelope);
     bool isWaiting(std::string_view command) const;
@@ -61,6 +64,7 @@ private:
     std::vector<protocol::Envelope> m_heldBack;
     std::set<int> m_cancelled;
     std::optional<Error> m_fault;
+    bool m_programRunning = false;
     bool m_outputBroken = false;
     bool m_currentMoves = false;
     int m_current = 0;

@@ -50,14 +50,7 @@ void DebugSession::listen() {
         else
             emit debuggerPrinted(qt(event.output));
     });
-    m_connection.listen<RowsEvent>([this](const RowsEvent& event) {
-        if (event.requestId != m_laneRead || !m_reads.contains(m_laneRead) || !m_laneOwner)
-            return;
-        if (event.expressions)
-            m_laneHandlers.expressions(*event.expressions);
-        else
-            m_laneHandlers.rows(event.rows);
-    });
+    connect(&m_reads, &Reads::failed, this, &DebugSession::report);
     m_connection.listen<BreakpointStatusEvent>([this](const auto& status) { m_breakpoints.setStatus(status); });
     m_connection.listen<BreakpointsEditedEvent>([this](BreakpointsEditedEvent event) {
         for (auto& breakpoint : event.breakpoints) {
@@ -98,6 +91,7 @@ void DebugSession::finish(const Ending& ending) {
     if (m_state == SessionState::Idle)
         return;
     m_progress = {};
+    m_reads.forgetAhead();
     m_breakpoints.endRun();
     enter(SessionState::Idle);
     emit progressChanged();
@@ -107,8 +101,7 @@ void DebugSession::finish(const Ending& ending) {
 }
 
 void DebugSession::dropReads() {
-    for (const int request : std::exchange(m_reads, {}))
-        m_connection.cancel(request);
+    m_reads.dropAll();
     emit outdated();
 }
 
@@ -124,7 +117,7 @@ void DebugSession::settle(const std::optional<Focus>& focus) {
     dropReads();
     m_focus = focus.value_or(m_focus);
     // The reads go out first, so that the agent works while the source is being shown.
-    emit invalidated();
+    m_reads.serve([this] { emit invalidated(); });
     if (focus && m_state == SessionState::Stopped)
         emit focusChanged();
 }
@@ -191,6 +184,7 @@ void DebugSession::move(const Request& request) {
     m_connection.send(request, this, [this](const auto& reply) {
         if (reply || m_state != SessionState::Running)
             return;
+        m_reads.forgetAhead();
         enter(SessionState::Stopped);
         settle(m_focus);
         report(reply.error());
@@ -208,12 +202,17 @@ void DebugSession::continueAll() {
 }
 
 void DebugSession::step(StepKind kind) {
+    if (!isLiveStop())
+        return;
     if (kind == StepKind::Over)
         move(Next{});
     else if (kind == StepKind::Into)
         move(StepIn{});
     else
         move(StepOut{});
+    // On this machine a round trip costs less than a read that turns out not to be wanted.
+    if (m_connection.target().isRemote())
+        m_reads.askAhead();
 }
 
 void DebugSession::runTo(const std::string& file, int line) {
@@ -241,8 +240,7 @@ void DebugSession::cancelWork() {
         m_connection.hangUp();
     pause();
     m_connection.cancel(m_consoleRequest);
-    for (const int request : m_reads)
-        m_connection.cancel(request);
+    m_reads.cancelAll();
 }
 
 template <typename Request>
@@ -301,39 +299,14 @@ void DebugSession::saveDump(const std::string& path) {
                       });
 }
 
-void DebugSession::snapshot(const SnapshotRequest& request, QObject* owner,
-                            std::function<void(const Snapshot&)> handler) {
-    if (m_state != SessionState::Stopped)
-        return;
-    const auto id = std::make_shared<int>();
-    *id = m_connection.send(TakeSnapshot{{}, request}, owner,
-                            [this, id, handler = std::move(handler)](const Result<Snapshot>& reply) {
-                                if (m_reads.erase(*id) == 0)
-                                    return;
-                                if (reply)
-                                    handler(*reply);
-                                else if (reply.error().kind != ErrorKind::WrongState)
-                                    report(reply.error());
-                            });
-    m_reads.insert(*id);
+void DebugSession::snapshot(const SnapshotRequest& request, QObject* owner, Reads::SnapshotHandler handler) {
+    if (m_state == SessionState::Stopped)
+        m_reads.snapshot(request, owner, std::move(handler));
 }
 
-void DebugSession::readLanes(const LanesRequest& request, QObject* owner, LaneHandlers handlers) {
-    if (m_state != SessionState::Stopped)
-        return;
-    if (m_reads.erase(m_laneRead) > 0)
-        m_connection.cancel(m_laneRead);
-    m_laneOwner = owner;
-    m_laneHandlers = std::move(handlers);
-    const auto id = std::make_shared<int>();
-    *id = m_laneRead = m_connection.send(ReadLanes{{}, request}, owner, [this, id](const auto& reply) {
-        if (m_reads.erase(*id) == 0)
-            return;
-        if (!reply && reply.error().kind != ErrorKind::WrongState)
-            report(reply.error());
-        std::exchange(m_laneHandlers, {}).finished(static_cast<bool>(reply));
-    });
-    m_reads.insert(*id);
+void DebugSession::readLanes(const LanesRequest& request, QObject* owner, Reads::LaneHandlers handlers) {
+    if (m_state == SessionState::Stopped)
+        m_reads.lanes(request, owner, std::move(handlers));
 }
 
 } // namespace warpglass::client

@@ -2,10 +2,9 @@
 
 #include "client/AgentConnection.h"
 #include "client/BreakpointList.h"
+#include "client/Reads.h"
 #include "client/TargetFiles.h"
 #include "protocol/Messages.h"
-
-#include <set>
 
 namespace warpglass::client {
 
@@ -58,16 +57,10 @@ public:
     void type(const std::string& text, bool endOfInput = false);
     void saveDump(const std::string& path);
 
-    void snapshot(const SnapshotRequest& request, QObject* owner, std::function<void(const Snapshot&)> handler);
+    void snapshot(const SnapshotRequest& request, QObject* owner, Reads::SnapshotHandler handler);
 
-    struct LaneHandlers {
-        std::function<void(const std::vector<LaneRow>&)> rows;
-        std::function<void(bool complete)> finished;
-        /// Comes first, when the agent was asked to choose them.
-        std::function<void(const std::vector<std::string>&)> expressions;
-    };
     /// Replaces the last read of lanes, if that is still under way.
-    void readLanes(const LanesRequest& request, QObject* owner, LaneHandlers handlers);
+    void readLanes(const LanesRequest& request, QObject* owner, Reads::LaneHandlers handlers);
 
 signals:
     void stateChanged();
@@ -108,6 +101,7 @@ private:
 
     AgentConnection m_connection;
     TargetFiles m_files{m_connection};
+    Reads m_reads{m_connection};
     BreakpointList m_breakpoints;
     SessionState m_state = SessionState::Idle;
     protocol::LaunchRequest m_launch;
@@ -119,10 +113,6 @@ private:
     Progress m_progress;
     unsigned m_revision = 0;
 
-    std::set<int> m_reads;
-    int m_laneRead = 0;
-    QPointer<QObject> m_laneOwner;
-    LaneHandlers m_laneHandlers;
     int m_consoleRequest = 0;
 };
 

@@ -60,6 +60,7 @@ struct SnapshotRequest {
     std::vector<std::string> watches;
     std::vector<PageRequest> pages;
     bool grids = false;
+    bool operator==(const SnapshotRequest&) const = default;
 };
 
 struct Snapshot {
@@ -80,6 +81,7 @@ struct LanesRequest {
     bool whole = false; ///< Gives long arrays and strings in full.
     bool plainLocals =
         false; ///< In place of the expressions, reads the first few locals that differ from lane to lane.
+    bool operator==(const LanesRequest&) const = default;
 };
 
 struct LaneRow {

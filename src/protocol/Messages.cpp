@@ -7,6 +7,7 @@ namespace warpglass::protocol {
 WG_NAMES(OutputCategory, {Program, "stdout"}, {Debugger, "console"});
 
 WG_FIELDS(LaunchRequest, program, args, env, cwd, gpu, debugAnyway, dump, cudaGdb, echoInput, processId, server);
+WG_FIELDS(Deferrable, afterStop);
 WG_FIELDS(Cancel, requestId);
 WG_FIELDS(Continue, threadId);
 WG_FIELDS(Next, threadId);
@@ -30,14 +31,19 @@ WG_FIELDS(OutputEvent, category, output);
 WG_FIELDS(RowsEvent, requestId, rows, expressions);
 WG_FIELDS(BreakpointsEditedEvent, breakpoints);
 
+template <typename... Bases>
+struct JoinedFields {
+    static void each(auto& value, auto&& visit) { (Fields<Bases>::each(value, visit), ...); }
+};
+
 template <>
 struct Fields<AttachRequest> : Fields<LaunchRequest> {};
 template <>
 struct Fields<SetFocus> : Fields<FocusTarget> {};
 template <>
-struct Fields<TakeSnapshot> : Fields<SnapshotRequest> {};
+struct Fields<TakeSnapshot> : JoinedFields<SnapshotRequest, Deferrable> {};
 template <>
-struct Fields<ReadLanes> : Fields<LanesRequest> {};
+struct Fields<ReadLanes> : JoinedFields<LanesRequest, Deferrable> {};
 template <>
 struct Fields<TerminatedEvent> : Fields<Ending> {};
 template <>
@@ -65,6 +71,7 @@ WG_MESSAGE(ReplaceBreakpoints);
 WG_MESSAGE(SetFocus);
 WG_MESSAGE(FocusWarp);
 WG_MESSAGE(Focus);
+WG_MESSAGE(Deferrable);
 WG_MESSAGE(TakeSnapshot);
 WG_MESSAGE(Snapshot);
 WG_MESSAGE(ReadLanes);

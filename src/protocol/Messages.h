@@ -97,12 +97,17 @@ struct FocusWarp : Request<Focus> {
     Direction direction = Direction::Next;
 };
 
-struct TakeSnapshot : Request<Snapshot>, SnapshotRequest {
+/// A read with `afterStop` that finds the program running waits for its next stop, and lets later requests pass.
+struct Deferrable {
+    bool afterStop = false;
+};
+
+struct TakeSnapshot : Request<Snapshot>, SnapshotRequest, Deferrable {
     static constexpr auto name = "warpglass/snapshot";
 };
 
 /// The rows come as `RowsEvent`s before the reply.
-struct ReadLanes : Request<Empty>, LanesRequest {
+struct ReadLanes : Request<Empty>, LanesRequest, Deferrable {
     static constexpr auto name = "warpglass/lanes";
 };
 

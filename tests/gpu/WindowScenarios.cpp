@@ -22,6 +22,13 @@ void openBigGrid(Window& window, const std::string& program, bool live) {
 
 TEST_P(Scenario, WindowStopsInOneThreadAndStepsIntoTheDivergentBranch) {
     Window window;
+    // Behind a prefix the agent is a remote one, whose steps have their reads sent ahead.
+    if (!isLive()) {
+        window.main().profile().edit([](client::Settings& settings) {
+            settings.targets = {{.name = "far", .prefix = {"env"}, .cudaGdb = cudaGdbUnderTest()}};
+            settings.configuration().target = "far";
+        });
+    }
     openBigGrid(window, program("big_grid"), isLive());
     window.clickMargin(22);
     window.press(Qt::ALT | Qt::Key_F9);

@@ -88,6 +88,36 @@ TEST(RemoteWindow, AddsATargetBrowsesItFetchesSourcesAndReconnects) {
     EXPECT_EQ(window.valueOf("watches", "sum * 2"), "84");
 }
 
+TEST(RemoteWindow, StepNeedsNothingMoreFromUsAndNeverShowsTheLastStopsValues) {
+    const Sshd sshd;
+    writeFile(sshd.path("login"), "tee " + sshd.path("sent").toUtf8() + " | sh; exit");
+    const int line = markedLine("tests/programs/host_tour.cpp", "loop");
+    Window window;
+    window.main().profile().edit([&](client::Settings& settings) {
+        settings.targets = {sshd.target()};
+        settings.configuration() = {.launch = {testProgram("host_tour")},
+                                    .breakpoints = {{.file = "host_tour.cpp", .line = line}},
+                                    .target = "box"};
+    });
+    const auto pressed = [&](QKeyCombination key) {
+        window.press(key);
+        window.settle();
+        return window.valueOf("locals", "total");
+    };
+    const auto snapshotsSent = [&] { return readFile(sshd.path("sent")).count(R"("command":"warpglass/snapshot")"); };
+    EXPECT_EQ(pressed(Qt::Key_F5), "0");
+    const auto before = snapshotsSent();
+    EXPECT_EQ(pressed(Qt::Key_F10), "3");
+    EXPECT_EQ(snapshotsSent(), before + 1);
+    EXPECT_TRUE(readFile(sshd.path("sent")).contains(R"("afterStop":true)"));
+
+    // What is asked ahead is now no longer what the panels want.
+    window.enter("addWatch", "shape.whole");
+    window.settle();
+    pressed(Qt::Key_F10);
+    EXPECT_EQ(window.valueOf("watches", "shape.whole"), "3");
+}
+
 TEST(RemoteWindow, ChoosingAnotherTargetClosesAnOpenDump) {
     const Sshd sshd;
     Window window;

@@ -1,0 +1,106 @@
+#include "client/Reads.h"
+
+#include <QScopedValueRollback>
+
+namespace warpglass::client {
+
+using namespace protocol;
+
+Reads::Reads(AgentConnection& agent) : m_agent(agent) {
+    agent.listen<RowsEvent>([this](const RowsEvent& event) {
+        if (event.requestId != m_laneRead || !m_laneOwner)
+            return;
+        if (event.expressions)
+            m_laneHandlers.expressions(*event.expressions);
+        else
+            m_laneHandlers.rows(event.rows);
+    });
+}
+
+int Reads::send(const SnapshotRequest& request, bool afterStop) {
+    const auto id = std::make_shared<int>();
+    return *id = m_agent.send(TakeSnapshot{{}, request, {afterStop}}, this, [this, id](const Result<Snapshot>& reply) {
+        const auto asker = m_snapshots.extract(*id);
+        if (!asker || !asker.mapped().first)
+            return;
+        reply ? asker.mapped().second(*reply) : report(reply.error());
+    });
+}
+
+int Reads::send(const LanesRequest& request, bool afterStop) {
+    const auto id = std::make_shared<int>();
+    return *id = m_agent.send(ReadLanes{{}, request, {afterStop}}, this, [this, id](const auto& reply) {
+        if (*id != m_laneRead || !m_laneOwner)
+            return;
+        m_laneRead = 0;
+        const auto finished = std::exchange(m_laneHandlers, {}).finished;
+        if (!reply)
+            report(reply.error());
+        finished(static_cast<bool>(reply));
+    });
+}
+
+template <typename Request>
+int Reads::claimOrSend(Usual<Request>& usual, const Request& request) {
+    if (m_serving && usual.request == request && m_agent.isPending(usual.ahead))
+        return std::exchange(usual.ahead, 0);
+    m_agent.cancel(std::exchange(usual.ahead, 0));
+    return send(request, false);
+}
+
+void Reads::snapshot(const SnapshotRequest& request, QObject* owner, SnapshotHandler handler) {
+    m_snapshots[claimOrSend(m_usualSnapshot, request)] = {owner, std::move(handler)};
+    // Any other is for a hover, or for one panel.
+    if (m_serving)
+        m_usualSnapshot.request = request;
+}
+
+void Reads::lanes(const LanesRequest& request, QObject* owner, LaneHandlers handlers) {
+    m_agent.cancel(m_laneRead);
+    m_laneOwner = owner;
+    m_laneHandlers = std::move(handlers);
+    m_laneRead = claimOrSend(m_usualLanes, request);
+    m_usualLanes.request = request;
+}
+
+void Reads::cancelAll() {
+    for (const auto& [id, asker] : m_snapshots)
+        m_agent.cancel(id);
+    m_agent.cancel(m_laneRead);
+}
+
+void Reads::dropAll() {
+    cancelAll();
+    m_snapshots.clear();
+    m_laneRead = 0;
+}
+
+void Reads::askAhead() {
+    if (m_usualSnapshot.request)
+        m_usualSnapshot.ahead = send(*m_usualSnapshot.request, true);
+    if (m_usualLanes.request)
+        m_usualLanes.ahead = send(*m_usualLanes.request, true);
+}
+
+void Reads::serve(const std::function<void()>& invalidate) {
+    const QScopedValueRollback serving(m_serving, true);
+    invalidate();
+    forgetAhead();
+}
+
+void Reads::forgetAhead() {
+    const auto forget = [this](auto& usual) {
+        m_agent.cancel(usual.ahead);
+        if (usual.ahead != 0)
+            usual = {};
+    };
+    forget(m_usualSnapshot);
+    forget(m_usualLanes);
+}
+
+void Reads::report(const Error& error) {
+    if (error.kind != ErrorKind::WrongState)
+        emit failed(error);
+}
+
+} // namespace warpglass::client
