@@ -23,6 +23,10 @@ install_packages() {
         command -v sudo >/dev/null || { say "That needs root, and there is no sudo. Install them as root first."; exit 1; }
         as_root=(sudo)
     fi
+    # The tests start their own, on the loopback. Debian would also start one for the whole network, but for this file.
+    if [[ " ${missing[*]} " == *" openssh-server "* ]]; then
+        "${as_root[@]}" install -D -m 644 /dev/null /etc/ssh/sshd_not_to_be_run
+    fi
     "${as_root[@]}" apt-get update -qq || say "Some package lists could not be updated."
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
