@@ -20,8 +20,9 @@ say 1
 system="$(uname -s) on $(uname -m)"
 [ "$system" = "Linux on x86_64" ] || fail "It runs $system, and this Warpglass has an agent only for Linux on x86_64."
 command -v sha256sum >/dev/null || fail "It has no sha256sum, with which the agent is checked."
+case ${XDG_CACHE_HOME-} in /*) cache=$XDG_CACHE_HOME ;; *) cache=$HOME/.cache ;; esac
 folder=
-for base in "${XDG_CACHE_HOME:-$HOME/.cache}/warpglass" "/tmp/warpglass-cache-$(id -u)"; do
+for base in "$cache/warpglass" "/tmp/warpglass-cache-$(id -u)"; do
     if (umask 077 && mkdir -p "$base" && [ -O "$base" ] && [ ! -L "$base" ] && chmod 700 "$base" &&
         mkdir -p "$base/agents" && [ -w "$base/agents" ]) 2>/dev/null; then
         folder=$base/agents

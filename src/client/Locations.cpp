@@ -23,8 +23,10 @@ QString settingsFile() {
 }
 
 QString logFolder() {
-    return isOnWindows ? ourFolder(QStandardPaths::GenericDataLocation) + "/logs"
-                       : qEnvironmentVariable("XDG_STATE_HOME", QDir::homePath() + "/.local/state") + "/warpglass";
+    if (isOnWindows)
+        return ourFolder(QStandardPaths::GenericDataLocation) + "/logs";
+    const auto state = qEnvironmentVariable("XDG_STATE_HOME");
+    return (state.startsWith('/') ? state : QDir::homePath() + "/.local/state") + "/warpglass";
 }
 
 QString cacheFolder() {

@@ -71,6 +71,13 @@ TEST_F(Ssh, OneLoginCopiesTheAgentPrivatelyAndEveryWordArrivesAsData) {
     EXPECT_EQ(reportOf(remote({"run", "--", testProgram("host_tour"), "exit", "7"}))["exitCode"], 7);
 }
 
+TEST_F(Ssh, RelativeCacheFolderIsIgnored) {
+    writeFile(sshd.path("login"), "export XDG_CACHE_HOME=C:/Temp");
+    EXPECT_EQ(reportOf(remote({"run", "--", testProgram("host_tour"), "exit", "7"}))["exitCode"], 7);
+    EXPECT_TRUE(QFile::exists(sshd.path("home/.cache/warpglass/agents")));
+    EXPECT_FALSE(QFile::exists(sshd.path("home/C:")));
+}
+
 TEST_F(Ssh, ProgramsAndDumpsAreUploadedOnce) {
     const QDir uploads(sshd.path("home/.cache/warpglass/uploads"));
     for (int round = 0; round < 2; ++round) {
