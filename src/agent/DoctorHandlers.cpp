@@ -30,10 +30,8 @@ Result<Checkup> examine(Agent& agent, const protocol::Examine& request) {
     explain::checkInstallation(checkup, installation);
     if (request.selfTest)
         WG_CHECK(addSelfTest(checkup, machine, launch, request.cudaGdb));
-    if (program) {
-        const auto cudaGdb = installation.debuggers.empty() ? std::nullopt : installation.debuggers.front().version;
-        explain::checkProgram(checkup, {*program, launch, request.breakpoints, cudaGdb});
-    }
+    if (program)
+        explain::checkProgram(checkup, {*program, launch, request.breakpoints, installation.cudaGdbVersion()});
     return checkup;
 }
 

@@ -40,8 +40,7 @@ Status warnOfGpu(Agent& agent, const session::CheckedLaunch& checked) {
     const auto& built = checked.facts.architectures;
     const auto hasCode = [&](const Gpu& each) {
         const auto capability = parseRelease(each.computeCapability);
-        return !capability ||
-               std::any_of(built.begin(), built.end(), [&](const auto& one) { return one.runsOn(*capability); });
+        return !capability || binary::anyRunsOn(built, *capability);
     };
     if (!built.empty() && (launch.gpu.empty() ? std::ranges::none_of(machine->gpus, hasCode) : !hasCode(*gpu)))
         agent.reporter().found(explain::noCodeFinding(built, *gpu));
@@ -91,7 +90,7 @@ Result<std::unique_ptr<Session>> attach(Agent& agent, const protocol::LaunchRequ
     if (gpu::ownPlatform() == Platform::Wsl) {
         WG_TRY(gpus, agent.machine().listGpus({}));
         WG_TRY(installation, agent.machine().installation(request.cudaGdb, gpus));
-        cudaGdb = installation.debuggers.empty() ? std::nullopt : installation.debuggers.front().version;
+        cudaGdb = installation.cudaGdbVersion();
     }
     if (const auto finding = explain::whyNoAttach(*tracee, os::traceRights(), gpu::ownPlatform(), cudaGdb)) {
         agent.reporter().found(*finding);

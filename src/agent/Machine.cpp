@@ -6,7 +6,7 @@
 #include "gpu/Modes.h"
 #include "os/Capture.h"
 #include "os/Tracing.h"
-#include "protocol/Framing.h"
+#include "protocol/GpuReport.h"
 
 #include <unistd.h>
 
@@ -24,14 +24,8 @@ Machine::Environment forTheDriver(Machine::Environment env) {
 }
 
 GpuList decodeGpus(const os::Captured& captured) {
-    // The driver may have printed something of its own first.
-    protocol::FrameReader reader;
-    reader.feed(std::string_view(captured.output)
-                    .substr(std::min(captured.output.find("Content-Length"), captured.output.size())));
-    if (const auto answer = reader.next(); answer && *answer) {
-        if (auto list = protocol::decode<GpuList>((*answer)->payload))
-            return std::move(*list);
-    }
+    if (auto list = protocol::findGpus(captured.output))
+        return std::move(*list);
     return {.problem = captured.timedOut ? "The NVIDIA driver did not answer within a minute."
                                          : "The NVIDIA driver crashed when it was asked for its GPUs."};
 }
@@ -39,9 +33,7 @@ GpuList decodeGpus(const os::Captured& captured) {
 } // namespace
 
 void printGpus() {
-    os::writeAll(STDOUT_FILENO, protocol::frame({.type = protocol::Envelope::Type::Event,
-                                                 .name = "gpus",
-                                                 .payload = protocol::encode(gpu::surveyGpus())}));
+    os::writeAll(STDOUT_FILENO, protocol::frameGpus(gpu::surveyGpus()));
 }
 
 Result<GpuList> Machine::listGpus(const Environment& env) {
@@ -71,9 +63,7 @@ Result<std::optional<GpuList>> Machine::gpusWorthKnowing(const Environment& env)
 Result<Installation> Machine::installation(const std::string& namedCudaGdb, const GpuList& gpus) {
     Installation found{.rights = os::traceRights()};
     if (const auto paths = debugger::findCudaGdbs(namedCudaGdb)) {
-        WG_TRY(debuggers, debugger::askVersions(m_loop, m_supervisor, *paths));
-        explain::rankDebuggers(debuggers, parseRelease(gpus.cudaVersion));
-        m_choices[*paths] = debuggers.front().path;
+        WG_TRY(debuggers, rank(*paths, gpus));
         found.debuggers = std::move(debuggers);
     } else {
         found.noDebugger = paths.error().message;
@@ -90,13 +80,20 @@ Result<Installation> Machine::installation(const std::string& namedCudaGdb, cons
     return found;
 }
 
+Result<std::vector<CudaGdb>> Machine::rank(const std::vector<os::Path>& cudaGdbs, const GpuList& gpus) {
+    WG_TRY(debuggers, debugger::askVersions(m_loop, m_supervisor, cudaGdbs));
+    explain::rankDebuggers(debuggers, parseRelease(gpus.cudaVersion));
+    m_choices[cudaGdbs] = debuggers.front().path;
+    return debuggers;
+}
+
 Result<os::Path> Machine::chooseCudaGdb(const std::string& named) {
     WG_TRY(paths, debugger::findCudaGdbs(named));
     if (paths.size() == 1)
         return paths.front();
     if (!m_choices.contains(paths)) {
         WG_TRY(gpus, m_lastGpus.empty() ? listGpus({}) : m_lastGpus.begin()->second);
-        WG_CHECK(installation(named, gpus));
+        WG_CHECK(rank(paths, gpus));
     }
     return m_choices[paths];
 }

@@ -36,6 +36,8 @@ public:
     Result<session::Session::Setup> prepare(const Launch& launch);
 
 private:
+    /// The best comes first, and is remembered.
+    Result<std::vector<CudaGdb>> rank(const std::vector<os::Path>& cudaGdbs, const GpuList& gpus);
     Result<os::Path> chooseCudaGdb(const std::string& named);
 
     os::EventLoop& m_loop;

@@ -3,6 +3,7 @@
 #include "binary/Bytes.h"
 #include "core/Text.h"
 
+#include <algorithm>
 #include <lz4hc.h>
 #include <zstd.h>
 
@@ -71,6 +72,10 @@ bool Architecture::runsOn(const Release& gpu) const {
     if (reach == Reach::Exact)
         return gpu == capability;
     return gpu >= capability && (gpu.major == capability.major || (isPtx && reach == Reach::Onward));
+}
+
+bool anyRunsOn(const std::set<Architecture>& architectures, const Release& gpu) {
+    return std::any_of(architectures.begin(), architectures.end(), [&](const auto& each) { return each.runsOn(gpu); });
 }
 
 std::string Architecture::name() const {

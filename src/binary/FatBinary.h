@@ -4,6 +4,7 @@
 #include "core/Result.h"
 
 #include <cstdint>
+#include <set>
 #include <vector>
 
 /// nvcc packs the device code of each module into a fat binary, with an image for each architecture.
@@ -28,6 +29,8 @@ struct Architecture {
     /// "sm_90a", "compute_80".
     std::string name() const;
 };
+
+bool anyRunsOn(const std::set<Architecture>& architectures, const Release& gpu);
 
 struct Image {
     enum class Packing { None, Lz4, Zstd };

@@ -112,10 +112,6 @@ void readDeviceCode(Program& program, const std::vector<Section>& sections) {
 
 } // namespace
 
-bool DeviceModule::runsOn(const Release& gpu) const {
-    return std::any_of(architectures.begin(), architectures.end(), [&](const auto& each) { return each.runsOn(gpu); });
-}
-
 bool DeviceModule::hasPtx() const {
     return std::any_of(architectures.begin(), architectures.end(), [](const auto& each) { return each.isPtx; });
 }

@@ -18,7 +18,7 @@ struct DeviceModule {
     std::vector<std::string> launchers; ///< Symbols of the kernels that launch kernels.
     Code code;                          ///< Empty for a module that has only PTX.
 
-    bool runsOn(const Release& gpu) const;
+    bool runsOn(const Release& gpu) const { return anyRunsOn(architectures, gpu); }
     bool hasPtx() const;
 };
 

@@ -3,8 +3,7 @@
 #include "client/Locations.h"
 #include "client/Strings.h"
 #include "gpu/Modes.h"
-#include "protocol/Framing.h"
-#include "protocol/Messages.h"
+#include "protocol/GpuReport.h"
 
 #include <QProcess>
 #include <QStringDecoder>
@@ -38,18 +37,13 @@ void capture(const QStringList& command, const std::map<std::string, std::string
 
 std::string hostSurveyText() {
     // In Base64, as Windows would change its line breaks on the way.
-    const auto framed = protocol::frame(
-        {.type = protocol::Envelope::Type::Event, .name = "gpus", .payload = protocol::encode(gpu::surveyGpus())});
-    return QByteArray::fromStdString(framed).toBase64().toStdString();
+    return QByteArray::fromStdString(protocol::frameGpus(gpu::surveyGpus())).toBase64().toStdString();
 }
 
 void surveyHost(const QString& agent, const std::map<std::string, std::string>& env, QObject* owner,
                 const std::function<void(const GpuList&)>& handler) {
     capture({programBeside(agent, "warpglass-cli"), surveyFlag}, env, owner, [handler](const QByteArray& output) {
-        protocol::FrameReader reader;
-        reader.feed(QByteArray::fromBase64(output).toStdString());
-        const auto answer = reader.next();
-        const auto list = answer && *answer ? protocol::decode<GpuList>((*answer)->payload) : failure({});
+        const auto list = protocol::findGpus(QByteArray::fromBase64(output).toStdString());
         handler(list ? *list : GpuList{.problem = "The NVIDIA driver crashed or hung when it was asked for its GPUs."});
     });
 }

@@ -32,6 +32,10 @@ struct Installation {
     std::vector<std::string> missingTools;
     std::optional<Release> nvcc;
     TraceRights rights;
+
+    std::optional<Release> cudaGdbVersion() const {
+        return debuggers.empty() ? std::nullopt : debuggers.front().version;
+    }
 };
 
 } // namespace warpglass
