@@ -7,6 +7,7 @@
 
 #include <QCoreApplication>
 #include <QElapsedTimer>
+#include <QScopeGuard>
 #include <cstdio>
 
 namespace {
@@ -18,6 +19,7 @@ class Results {
 public:
     void addBare(const std::string& name, double ms) { of(name).bare.push_back(ms); }
     void addOurs(const std::string& name, double ms) { of(name).ours.push_back(ms); }
+    void add(bool ours, const std::string& name, double ms) { ours ? addOurs(name, ms) : addBare(name, ms); }
 
     void print(const char* baseline, const char* subject) {
         std::printf("%-52s %22s %22s %7s %9s\n", "median (least-most), ms", baseline, subject, "ratio", "extra");
@@ -171,15 +173,55 @@ void measureBlock(Results& results) {
         throw std::runtime_error("Warp Watch shows wrong values");
 }
 
-/// The same work with the agent here, and behind a line that holds each direction back by 50 ms.
+/// A line that holds each direction back by 50 ms.
+client::Target farTarget() {
+    return {.name = "far", .prefix = {testProgram("slow-line"), "50"}, .cudaGdb = cudaGdbUnderTest()};
+}
+
+/// The steps that `WindowStopsInOneThreadAndStepsIntoTheDivergentBranch` recorded. They need no GPU, and with
+/// cuda-gdb's uneven times gone, what is left is the line's share.
+void measureReplayedDistance(bool delayed, Results& results) {
+    const auto realCudaGdb = qgetenv("WARPGLASS_TEST_CUDA_GDB");
+    const auto restore = qScopeGuard([&] { qputenv("WARPGLASS_TEST_CUDA_GDB", realCudaGdb); });
+    qputenv("WARPGLASS_TEST_CUDA_GDB", testProgram("replay-gdb").c_str());
+    qputenv("WARPGLASS_REPLAY",
+            projectFile("tests/recordings/WindowStopsInOneThreadAndStepsIntoTheDivergentBranch.mi.xz").c_str());
+    Window window;
+    window.main().profile().edit([&](client::Settings& settings) {
+        settings.targets = {farTarget()};
+        settings.sourceFolders = {projectFile("samples")};
+        settings.configuration() = {
+            .launch = {testProgram("replay-gdb"), {"200"}},
+            .breakpoints = {{.file = projectFile("samples/big_grid.cu"),
+                             .line = 22,
+                             .threads = {.block = {Range{100, 100}}, .thread = {Range{77, 77}}}}},
+            .watches = {"tile[threadIdx.x]", "x,100"},
+            .warpWatch = {"i", "v", "r", "p.hi"},
+            .target = delayed ? "far" : ""};
+    });
+    window.press(Qt::Key_F5);
+    settle(window);
+    using Key = QKeyCombination;
+    for (const auto& [name, key] : {std::pair("into a call", Key(Qt::Key_F11)),
+                                    {"out of it", Qt::SHIFT | Qt::Key_F11},
+                                    {"over a line", Key(Qt::Key_F10)}}) {
+        results.add(delayed, std::string("a replayed step, ") + name, timed([&, pressed = key] {
+                        window.press(pressed);
+                        settle(window);
+                    }));
+    }
+    if (window.valueOf("locals", "v") != "338.5" || window.laneCell(13, "i") != "25677")
+        throw std::runtime_error("the replay has left its recording");
+}
+
+/// The same work with the agent here, and far.
 void measureDistance(bool delayed, Results& results) {
     const auto add = [&](const std::string& name, const std::function<void()>& work) {
-        const double ms = timed(work);
-        delayed ? results.addOurs(name, ms) : results.addBare(name, ms);
+        results.add(delayed, name, timed(work));
     };
     Window window;
     window.main().profile().edit([&](client::Settings& settings) {
-        settings.targets = {{.name = "far", .prefix = {testProgram("slow-line"), "50"}, .cudaGdb = cudaGdbUnderTest()}};
+        settings.targets = {farTarget()};
         settings.configuration() = {.launch = {builtSample("block_sum")},
                                     .breakpoints = {{.file = "block_sum.cu",
                                                      .line = markedLine("samples/block_sum.cu", "load") - 2,
@@ -208,14 +250,16 @@ void measureDistance(bool delayed, Results& results) {
 
 int main(int argc, char** argv) {
     const Environment environment;
-    if (!hasGpu()) {
-        std::puts("Not run: the benchmark needs a GPU.");
-        return 1;
-    }
+    if (!hasGpu())
+        std::puts("Not run, as they need a GPU: all rows but the replayed ones.");
     try {
         Results results;
         Results remote;
         for (int round = 0, rounds = std::max(1, argc > 1 ? std::atoi(argv[1]) : 5); round < rounds; ++round) {
+            for (const bool delayed : {false, true})
+                measureReplayedDistance(delayed, remote);
+            if (!hasGpu())
+                continue;
             measureWarpAndSteps({"2 blocks", "big_grid", "2", 21, "blockIdx.x==1 && threadIdx.x==77", 1}, results);
             measureWarpAndSteps({"full GPU", "big_grid", "65536", 21, "blockIdx.x==100 && threadIdx.x==77", 100},
                                 results);
@@ -223,7 +267,8 @@ int main(int argc, char** argv) {
             for (const bool delayed : {false, true})
                 measureDistance(delayed, remote);
         }
-        results.print("bare cuda-gdb", "Warpglass");
+        if (hasGpu())
+            results.print("bare cuda-gdb", "Warpglass");
         remote.print("local", "100 ms round trip");
     } catch (const std::exception& error) {
         std::fprintf(stderr, "The benchmark failed: %s\n", error.what());
