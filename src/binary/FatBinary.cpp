@@ -4,6 +4,7 @@
 #include "core/Text.h"
 
 #include <algorithm>
+#include <array>
 #include <lz4hc.h>
 #include <zstd.h>
 
@@ -103,6 +104,15 @@ Result<std::string> Image::unpack() const {
         return damaged;
     bytes.resize(size);
     return bytes;
+}
+
+std::string_view Image::assemblerOptions() const {
+    const auto header = readAt<ImageHeader>(record, 0);
+    if (!architecture.isPtx || header.optionsOffset == 0)
+        return {};
+    const auto own = record.substr(0, header.headerSize);
+    const auto [offset, size] = readAt<std::array<std::uint32_t, 2>>(own, header.optionsOffset);
+    return textAt(own, offset).substr(0, size);
 }
 
 std::optional<std::string> Image::recordWith(std::string_view content) const {

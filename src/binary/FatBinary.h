@@ -43,6 +43,8 @@ struct Image {
     std::uint64_t unpackedSize = 0;
 
     Result<std::string> unpack() const;
+    /// Of PTX: what ptxas was given beside the architecture.
+    std::string_view assemblerOptions() const;
     /// The record with other content of the same size, if that can be packed into the same room.
     std::optional<std::string> recordWith(std::string_view content) const;
 };

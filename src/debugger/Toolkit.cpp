@@ -55,7 +55,8 @@ Result<std::vector<CudaGdb>> askVersions(os::EventLoop& loop, Supervisor& superv
         commands.push_back({{path, "--version"}});
     WG_TRY(answers, os::capture(loop, supervisor, commands, std::chrono::seconds(20)));
     std::vector<CudaGdb> debuggers;
-    for (const auto& [output, timedOut] : answers) {
+    for (const auto& answer : answers) {
+        const auto& output = answer.output;
         // Not the first line, which the toolkit's wrapper script prints. Earlier releases word it otherwise.
         auto& debugger = debuggers.emplace_back(CudaGdb{paths[debuggers.size()]});
         for (const char* lead : {"(R) cuda-gdb ", "CUDA Toolkit ", "CUDA Debugger\n"}) {

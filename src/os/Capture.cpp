@@ -5,10 +5,10 @@
 namespace warpglass::os {
 
 Result<std::vector<Captured>> capture(EventLoop& loop, Supervisor& supervisor, const std::vector<Command>& commands,
-                                      std::chrono::seconds patience) {
+                                      std::chrono::seconds patience, Until until) {
     constexpr std::size_t mostOutput = std::size_t{1} << 20U;
     std::vector<Captured> results(commands.size());
-    std::vector<std::unique_ptr<Process>> processes;
+    std::map<Captured*, std::unique_ptr<Process>> processes;
     std::map<Captured*, Stream> streams;
     for (std::size_t index = 0; index < commands.size(); ++index) {
         auto& output = results[index].output;
@@ -20,7 +20,7 @@ Result<std::vector<Captured>> capture(EventLoop& loop, Supervisor& supervisor, c
         streams.try_emplace(&results[index], loop, (*process)->output(), -1, [&output](std::string_view bytes) {
             output += bytes.substr(0, mostOutput - output.size());
         });
-        processes.push_back(std::move(*process));
+        processes[&results[index]] = std::move(*process);
     }
     const auto deadline = std::chrono::steady_clock::now() + patience;
     while (std::chrono::steady_clock::now() < deadline &&
@@ -29,8 +29,12 @@ Result<std::vector<Captured>> capture(EventLoop& loop, Supervisor& supervisor, c
         if (supervisor.isCancelled())
             return cancelled();
     }
-    for (const auto& [result, stream] : streams)
+    for (const auto& [result, stream] : streams) {
+        auto& process = *processes[result];
         result->timedOut = !stream.atEnd();
+        result->succeeded = until == Until::Exit && stream.atEnd() && process.waitForEnd(std::chrono::seconds(10)) &&
+                            process.hasSucceeded();
+    }
     return results;
 }
 

@@ -34,6 +34,7 @@ public:
     void kill();
     bool hasEnded();
     bool waitForEnd(std::chrono::milliseconds patience);
+    bool hasSucceeded() const { return m_status == 0; }
     /// "exited with status 1", "was ended by signal 9 (Killed)". Only for a process that has ended.
     std::string describeEnd() const;
 

@@ -1,0 +1,44 @@
+#include "binary/Registers.h"
+
+#include "binary/Bytes.h"
+#include "binary/Symbols.h"
+#include "core/Coordinates.h"
+
+#include <algorithm>
+
+namespace warpglass::binary {
+
+std::map<std::string, unsigned> registerCounts(const Elf& cubin) {
+    struct Header {
+        std::uint8_t format, attribute;
+        std::uint16_t size; ///< In the other formats, the value itself.
+    };
+    struct Count {
+        std::uint32_t symbol, registers;
+    };
+    constexpr std::uint8_t sizedFormat = 4;
+    constexpr std::uint8_t countAttribute = 0x2f;
+
+    const auto symbols = readSymbols(cubin);
+    const auto info = cubin.bytesOf(".nv.info");
+    std::map<std::string, unsigned> counts;
+    for (std::uint64_t at = 0; fits(info, at, sizeof(Header));) {
+        const auto header = readAt<Header>(info, at);
+        const auto count = readAt<Count>(info, at + sizeof header);
+        if (header.attribute == countAttribute && count.symbol < symbols.size() && symbols[count.symbol].isKernel)
+            counts[std::string(symbols[count.symbol].name)] = count.registers;
+        at += sizeof header + (header.format == sizedFormat ? header.size : 0U);
+    }
+    return counts;
+}
+
+unsigned registerCeiling(unsigned count) {
+    // A block's warps are dealt to the four quarters of an SM, where each gets its registers in eights.
+    constexpr unsigned perQuarter = 65536 / 4 / lanesPerWarp;
+    constexpr unsigned mostWarps = 1024 / 4 / lanesPerWarp;
+    constexpr unsigned mostRegisters = 255;
+    const unsigned warps = std::min(perQuarter / ((std::clamp(count, 1U, mostRegisters) + 7) / 8 * 8), mostWarps);
+    return std::min(perQuarter / warps / 8 * 8, mostRegisters);
+}
+
+} // namespace warpglass::binary
