@@ -18,6 +18,7 @@ target_link_libraries(warpglass-cli PRIVATE Threads::Threads)
 
 if(LINUX)
   warpglass_layer(os USES core PRIVATE ${LZMA_ARCHIVE} ${ZLIB_ARCHIVE} ${ZSTD_ARCHIVE})
+  warpglass_layer(probes USES core os binary)
   warpglass_layer(mi USES core)
   warpglass_layer(debugger USES core log os mi binary)
   warpglass_layer(session USES core log os binary gpu explain debugger)

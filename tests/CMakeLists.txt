@@ -47,12 +47,15 @@ warpglass_layer(support USES ui debugger)
 target_include_directories(warpglass_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(warpglass_support PUBLIC Qt6::Test GTest::gmock)
 
-file(GLOB suites CONFIGURE_DEPENDS unit/*.cpp debugger/*.cpp gpu/*.cpp window/*.cpp)
+warpglass_layer(simulator USES probes)
+target_include_directories(warpglass_simulator PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+
+file(GLOB suites CONFIGURE_DEPENDS unit/*.cpp probing/*.cpp debugger/*.cpp gpu/*.cpp window/*.cpp)
 add_executable(warpglass-tests main.cpp ${suites})
 warpglass_own(warpglass-tests)
 target_compile_options(warpglass-tests PRIVATE -O0)
 target_link_libraries(warpglass-tests PRIVATE warpglass_support warpglass_cli warpglass_session warpglass_gpu
-                                              GTest::gmock rapidcheck)
+                                              warpglass_simulator GTest::gmock rapidcheck)
 add_dependencies(warpglass-tests warpglass warpglass-agent warpglass-cli host_tour replay-gdb stand_in_nvml stand_in_cuda)
 gtest_discover_tests(warpglass-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST
                      DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)

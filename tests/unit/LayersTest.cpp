@@ -22,6 +22,7 @@ const std::map<QString, Layer> layers{
     {"src/gpu", {"gpu core", true}},
     {"src/explain", {"explain core binary gpu", true}},
     {"src/os", {"os core"}},
+    {"src/probes", {"probes core os binary"}},
     {"src/mi", {"mi core"}},
     {"src/debugger", {"debugger core log os mi binary"}},
     {"src/session", {"session core log os binary gpu explain debugger"}},

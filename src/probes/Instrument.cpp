@@ -1,0 +1,131 @@
+#include "probes/Instrument.h"
+
+#include "core/Release.h"
+#include "core/Text.h"
+#include "probes/ProbeCode.h"
+#include "probes/Stopping.h"
+#include "probes/Stores.h"
+
+#include <algorithm>
+
+namespace warpglass::probes {
+namespace {
+
+struct Edit {
+    std::size_t offset = 0;
+    std::size_t replaced = 0;
+    std::string text;
+    std::optional<std::pair<ProbeId, std::size_t>> site; ///< Which of a probe's it is.
+};
+
+Edit declaration(const Ptx& ptx, const std::string& text) {
+    return {.offset = ptx.headerEnd, .text = "\n" + text};
+}
+
+void place(const Ptx& ptx, const Dwarf& dwarf, const Probe& probe, Report& report, std::vector<Edit>& edits) {
+    std::vector<Edit> own;
+    for (const auto& site : findSites(ptx, dwarf, probe.place)) {
+        Scope scope(ptx, dwarf, site);
+        auto code = probeCode(probe, scope);
+        if (!code)
+            return report.add(probe.id, code.error());
+        report.add(
+            probe.id,
+            Placement{site.mark.line, {{std::string(site.function->symbol)}}, code->columns, scope.spentVariables()});
+        own.push_back({ptx.offsetOf(site.function->body[site.statement].text), 0, std::move(code->text),
+                       std::pair(probe.id, own.size())});
+    }
+    if (own.empty() || !report.placements.at(probe.id))
+        return;
+    const auto variables = probeVariables(probe, report.placements.at(probe.id)->columns);
+    if (!variables)
+        return report.add(probe.id, variables.error());
+    edits.push_back(declaration(ptx, *variables));
+    edits.insert(edits.end(), own.begin(), own.end());
+}
+
+void watchStores(const Ptx& ptx, Report& report, std::vector<Edit>& edits) {
+    for (const auto& function : ptx.functions) {
+        for (const auto& statement : function.body) {
+            const auto kind = storeKindOf(statement);
+            if (kind == StoreKind::Unseen)
+                report.unseenStores.emplace(statement.name);
+            if (kind != StoreKind::Watchable)
+                continue;
+            edits.push_back({ptx.offsetOf(statement.text), statement.text.size(), watchedStore(function, statement)});
+            ++report.watchedStores;
+        }
+    }
+    const auto size = settingsOffset + mostWatchedRanges * sizeof(WatchedRange);
+    if (report.watchedStores > 0)
+        edits.push_back(declaration(ptx, controlVariable(ProbeId::StoreWatcher, size)));
+}
+
+void apply(std::string_view original, std::vector<Edit> edits, Instrumented& result) {
+    std::ranges::stable_sort(edits, {}, &Edit::offset);
+    std::size_t line = 1;
+    const auto append = [&](std::string_view text) {
+        result.ptx += text;
+        line += static_cast<std::size_t>(std::ranges::count(text, '\n'));
+    };
+    std::size_t done = 0;
+    for (const auto& edit : edits) {
+        append(original.substr(done, edit.offset - done));
+        const auto first = line;
+        append(edit.text);
+        if (edit.site) {
+            auto& lines = result.report.placements.at(edit.site->first)->sites[edit.site->second];
+            lines.first = first;
+            lines.last = line - 1;
+        }
+        done = edit.offset + edit.replaced;
+    }
+    append(original.substr(done));
+}
+
+/// `activemask` came with PTX 6.2.
+bool isTooOld(const Ptx& ptx) {
+    const auto version = parseRelease(trim(between(*ptx.text, ".version", "\n").value_or("")));
+    return !version || *version < Release{6, 2};
+}
+
+} // namespace
+
+void Report::add(ProbeId probe, const Result<Placement>& more) {
+    const auto [found, isFirst] = placements.emplace(probe, more);
+    auto& placement = found->second;
+    if (isFirst || !placement)
+        return;
+    const auto isAlike = [](const Type& one, const Type& other) {
+        return one.kind == other.kind && one.size == other.size;
+    };
+    if (!more) {
+        placement = more;
+    } else if (!std::ranges::equal(placement->columns, more->columns, isAlike)) {
+        placement =
+            badInput("The instances of this template give the captured values different types. Cast them to one.");
+    } else {
+        placement->sites.insert(placement->sites.end(), more->sites.begin(), more->sites.end());
+        placement->spentVariables.insert(more->spentVariables.begin(), more->spentVariables.end());
+    }
+}
+
+Result<Instrumented> instrument(std::string text, const std::vector<Probe>& probes, Stores stores) {
+    WG_TRY(ptx, readPtx(std::move(text)));
+    if (isTooOld(ptx))
+        return badInput("Its PTX is older than version 6.2.");
+    WG_TRY(dwarf, Dwarf::read(ptx));
+    Instrumented result;
+    std::vector<Edit> edits;
+    for (const auto& probe : probes)
+        place(ptx, dwarf, probe, result.report, edits);
+    if (stores == Stores::Watched)
+        watchStores(ptx, result.report, edits);
+    if (!edits.empty()) {
+        edits.push_back(declaration(ptx, hitVariables()));
+        apply(*ptx.text, std::move(edits), result);
+    }
+    return result;
+}
+
+} // namespace warpglass::probes

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "probes/Memory.h"
+#include "probes/Sites.h"
+#include "probes/Syntax.h"
+
+/// Puts probes into a module's PTX. They add to its code and change none of it, and all are off until they are set.
+namespace warpglass::probes {
+
+struct Capture {
+    std::vector<std::string> expressions;
+    std::uint64_t threads = 0;    ///< Room for so many, from `Settings::firstBlock` on.
+    bool countsBeyond255 = false; ///< Passes are then counted in 32 bits, and otherwise in 8.
+};
+
+/// Stops where its coordinates and its condition hold, or else captures there.
+struct Probe {
+    ProbeId id{};
+    Place place;
+    std::string condition; ///< May be empty.
+    std::optional<Capture> capture;
+};
+
+/// The literals of a probe's expressions, for `controlBytes`.
+struct Literals {
+    std::vector<std::uint64_t> values;
+    std::string shape; ///< Probes at one place that have the same shape have the same code.
+};
+
+Result<Literals> literalsOf(const Probe& probe);
+
+struct Placement {
+    /// Lines of the function's new PTX, counted from 1. A fault in them is the probe's own.
+    struct Lines {
+        std::string function;
+        std::size_t first = 0;
+        std::size_t last = 0;
+    };
+
+    int line = 0; ///< Of the source. It is a later one when the line that was asked for has no code.
+    std::vector<Lines> sites;
+    std::vector<Type> columns; ///< Of a capture.
+    /// Those that the program does not read again. Even with -G, nvcc drops an assignment that nothing reads, and
+    /// leaves no trace of it. So these can have an earlier value, here as in cuda-gdb.
+    std::set<std::string> spentVariables;
+};
+
+struct Report {
+    /// A probe goes into all of its sites or none. One whose place is not in this module is not listed.
+    std::map<ProbeId, Result<Placement>> placements;
+    std::size_t watchedStores = 0;
+    std::set<std::string> unseenStores; ///< Opcodes.
+
+    /// Takes more sites of a probe. It is refused if any one is, or if their captures differ in type.
+    void add(ProbeId probe, const Result<Placement>& more);
+};
+
+struct Instrumented {
+    std::string ptx; ///< Empty when nothing was put in.
+    Report report;
+};
+
+enum class Stores { Unchanged, Watched };
+
+Result<Instrumented> instrument(std::string ptx, const std::vector<Probe>& probes, Stores stores);
+
+} // namespace warpglass::probes

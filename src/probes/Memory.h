@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/Result.h"
+#include "core/ThreadFilter.h"
+
+#include <span>
+#include <vector>
+
+/// The variables that probes add to a module: what the debugger writes to steer them, and what it reads at a stop.
+/// They are laid out on the GPU as they are here.
+namespace warpglass::probes {
+
+/// From 1 up. `StoreWatcher` is the one that all the stores of a module share.
+enum class ProbeId : std::uint32_t { StoreWatcher = 0 };
+
+/// A probe's control variable holds its marker, these, and then its literals.
+struct Settings {
+    std::uint32_t isOn = 0;
+    std::uint32_t pass = 0;       ///< Which of a thread's passes is captured, from 1. 0 for the last.
+    std::uint64_t firstBlock = 0; ///< Of a capture, flattened.
+    ThreadFilter threads;
+};
+
+/// Begins a control variable, so that it can be found in a rebuilt image.
+std::string markerOf(ProbeId probe);
+constexpr std::uint64_t settingsOffset = 16;
+constexpr std::uint64_t constantsOffset = settingsOffset + sizeof(Settings);
+
+std::string controlSymbol(ProbeId probe);
+/// What to write at `settingsOffset`.
+std::string controlBytes(const Settings& settings, std::span<const std::uint64_t> constants);
+/// Sets what a control variable holds when its module loads. Images are cached without that.
+Status preset(std::string& image, ProbeId probe, std::string_view bytes);
+
+/// The store watcher's control variable holds these after its marker. `end` is just beyond the last byte.
+struct WatchedRange {
+    std::uint64_t start = 0;
+    std::uint64_t end = 0;
+};
+
+constexpr std::size_t mostWatchedRanges = 4;
+std::string controlBytes(const std::array<WatchedRange, mostWatchedRanges>& ranges);
+
+/// Each block has shared memory of its own, so its addresses are watched with the flattened block above them.
+constexpr unsigned sharedAddressBits = 24;
+constexpr std::uint64_t sharedAddress(std::uint64_t block, std::uint32_t address) {
+    return std::uint64_t{1} << 63U | block << sharedAddressBits | address;
+}
+
+/// A warp writes one before it stops. cuda-gdb tells only of one warp, and nothing of its lanes.
+struct Hit {
+    std::uint32_t number = 0; ///< From 1, and written last: until then the record is not whole.
+    ProbeId probe{};
+    std::uint32_t lanes = 0; ///< A bit for each that matched.
+    std::uint32_t size = 0;  ///< Of a store.
+    BlockIdx block;
+    ThreadIdx thread; ///< The first that matched. A store's address and values are its own.
+    std::uint64_t grid = 0;
+    std::uint64_t address = 0;
+    std::uint64_t reserved = 0;
+    std::array<std::uint8_t, 32> before{};
+    std::array<std::uint8_t, 32> after{};
+};
+
+constexpr std::string_view hitCountSymbol = "__warpglass_hit_count";
+/// A ring, in which hit n is at n - 1. It has room for every warp that a GPU can hold.
+constexpr std::string_view hitsSymbol = "__warpglass_hits";
+constexpr std::uint32_t hitsInRing = 16384;
+
+/// A value for each thread, in blocks and threads that are flattened with x fastest.
+std::string columnSymbol(ProbeId probe, std::size_t expression);
+/// For each thread, its passes up to the one that is captured. For the last, 1 once it has made any.
+std::string passesSymbol(ProbeId probe);
+
+} // namespace warpglass::probes

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "probes/Instrument.h"
+#include "probes/Scope.h"
+
+namespace warpglass::probes {
+
+/// What goes in at one site.
+struct ProbeCode {
+    std::string text;
+    std::vector<Type> columns;
+};
+
+Result<ProbeCode> probeCode(const Probe& probe, Scope& scope);
+
+/// Declares the variables that the probe's code uses.
+Result<std::string> probeVariables(const Probe& probe, const std::vector<Type>& columns);
+std::string controlVariable(ProbeId probe, std::uint64_t size);
+
+} // namespace warpglass::probes

@@ -1,0 +1,149 @@
+#include "probes/Rebuild.h"
+
+#include "binary/Registers.h"
+#include "core/Text.h"
+
+#include <algorithm>
+
+namespace warpglass::probes {
+namespace {
+
+using binary::Image;
+using Counts = std::map<std::string, unsigned>;
+
+const Image* bestImage(const binary::FatBinary& images, const Release& gpu, bool isPtx) {
+    const Image* best = nullptr;
+    for (const auto& image : images) {
+        if (image.architecture.isPtx == isPtx && image.architecture.runsOn(gpu) &&
+            (!best || best->architecture < image.architecture))
+            best = &image;
+    }
+    return best;
+}
+
+/// One source file's code.
+struct Piece {
+    const Image* ptx = nullptr;
+    const Image* cubin = nullptr;
+    std::string probed; ///< Its new PTX, if it has probes.
+};
+
+class Builder {
+public:
+    Builder(Toolchain& tools, const Module& module, const Release& gpu)
+        : m_tools(tools), m_module(module), m_target{.capability = gpu} {
+        for (const auto& images : isLinked() ? std::span(module.pieces) : std::span(&module.loaded, 1)) {
+            const auto& piece =
+                m_pieces.emplace_back(Piece{bestImage(images, gpu, true), bestImage(images, gpu, false)});
+            if (piece.ptx) {
+                m_target.reach = std::max(m_target.reach, piece.ptx->architecture.reach);
+                m_forDebugging = m_forDebugging || piece.ptx->forDebugging;
+            }
+        }
+    }
+
+    Result<Rebuilt> build(const std::vector<Probe>& probes, Stores stores) {
+        if (std::ranges::none_of(m_pieces, [](const Piece& each) { return each.ptx != nullptr; }))
+            return badInput(concat("It has no PTX for this GPU. Build it with -arch=", m_target.name(), "."));
+        WG_TRY(report, instrumentAll(probes, stores));
+        Rebuilt result{.report = report};
+        if (std::ranges::all_of(m_pieces, [](const Piece& each) { return each.probed.empty(); }))
+            return result;
+        WG_TRY(cubin, cubinWith(""));
+        WG_TRY(limit, neededLimit(cubin));
+        if (limit) {
+            WG_TRY(limited, cubinWith(concat(" --maxrregcount=", *limit)));
+            WG_TRY(stillNeeded, neededLimit(limited));
+            if (stillNeeded)
+                return badInput("The probes take so many registers that a launch could fail.");
+            cubin = std::move(limited);
+        }
+        WG_TRY(image, m_tools.pack(cubin, m_target, m_forDebugging, isLinked()));
+        result.image = std::move(image);
+        result.registerLimit = limit;
+        return result;
+    }
+
+private:
+    bool isLinked() const { return !m_module.pieces.empty(); }
+
+    /// A probe that one piece refuses is taken out of the others, as it would miss threads.
+    Result<Report> instrumentAll(std::vector<Probe> probes, Stores stores) {
+        Report all;
+        for (auto& piece : m_pieces) {
+            if (!piece.ptx)
+                continue;
+            WG_TRY(ptx, piece.ptx->unpack());
+            WG_TRY(instrumented, instrument(std::move(ptx), probes, stores));
+            piece.probed = std::move(instrumented.ptx);
+            for (const auto& [id, placement] : instrumented.report.placements)
+                all.add(id, placement);
+            all.watchedStores += instrumented.report.watchedStores;
+            all.unseenStores.merge(instrumented.report.unseenStores);
+        }
+        const auto isRefused = [&](const Probe& each) {
+            return all.placements.contains(each.id) && !all.placements.at(each.id);
+        };
+        if (m_pieces.size() == 1 || std::erase_if(probes, isRefused) == 0)
+            return all;
+        WG_TRY(rest, instrumentAll(probes, stores));
+        rest.placements.merge(all.placements);
+        return rest;
+    }
+
+    /// Adds the options to those of the pieces with probes. Given none at all, it leaves the probes out.
+    Result<std::string> cubinWith(const std::optional<std::string>& options) {
+        std::vector<std::string> cubins;
+        for (const auto& piece : m_pieces) {
+            WG_TRY(cubin, cubinOf(piece, options));
+            cubins.push_back(std::move(cubin));
+        }
+        return isLinked() ? m_tools.link(cubins, m_target, m_forDebugging) : cubins.front();
+    }
+
+    Result<std::string> cubinOf(const Piece& piece, const std::optional<std::string>& options) {
+        if (options && !piece.probed.empty())
+            return m_tools.assemble(piece.probed, m_target, concat(piece.ptx->assemblerOptions(), *options));
+        if (piece.cubin)
+            return piece.cubin->unpack();
+        if (!piece.ptx)
+            return badInput("A file that is linked into it has no code for this GPU.");
+        WG_TRY(ptx, piece.ptx->unpack());
+        return m_tools.assemble(ptx.substr(0, ptx.find('\0')), m_target, piece.ptx->assemblerOptions());
+    }
+
+    static Result<Counts> countsIn(const Result<std::string>& cubin) {
+        WG_CHECK(cubin);
+        const auto elf = binary::readElf(*cubin);
+        return elf ? Result(binary::registerCounts(*elf)) : badInput("Its code " + elf.error().message);
+    }
+
+    Result<std::optional<unsigned>> neededLimit(const std::string& cubin) {
+        std::optional<unsigned> limit;
+        WG_TRY(counts, countsIn(cubin));
+        if (std::ranges::all_of(counts, [](const auto& each) { return each.second <= binary::registerCeiling(0); }))
+            return limit;
+        const auto* loaded = bestImage(m_module.loaded, m_target.capability, false);
+        WG_TRY(own, countsIn(loaded ? loaded->unpack() : cubinWith(std::nullopt)));
+        for (const auto& [kernel, count] : counts) {
+            if (const auto ceiling = binary::registerCeiling(own[kernel]); own[kernel] > 0 && count > ceiling)
+                limit = std::min(limit.value_or(ceiling), ceiling);
+        }
+        return limit;
+    }
+
+    Toolchain& m_tools;
+    const Module& m_module;
+    binary::Architecture m_target;
+    bool m_forDebugging = false;
+    std::vector<Piece> m_pieces;
+};
+
+} // namespace
+
+Result<Rebuilt> rebuild(Toolchain& tools, const Module& module, const Release& gpu, const std::vector<Probe>& probes,
+                        Stores stores) {
+    return Builder(tools, module, gpu).build(probes, stores);
+}
+
+} // namespace warpglass::probes

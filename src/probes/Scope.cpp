@@ -1,0 +1,112 @@
+#include "probes/Scope.h"
+
+#include "binary/Symbols.h"
+#include "core/Text.h"
+#include "probes/Whereabouts.h"
+
+namespace warpglass::probes {
+namespace {
+
+bool isValue(const Entry& entry) {
+    return entry.tag == Tag::Variable || entry.tag == Tag::Parameter || entry.tag == Tag::TemplateValue;
+}
+
+bool isInFunction(const Entry& entry) {
+    for (const auto* outer = entry.parent; outer; outer = outer->parent) {
+        if (outer->tag == Tag::Function)
+            return true;
+    }
+    return false;
+}
+
+std::optional<Variable::Home> homeOf(std::uint64_t addressClass) {
+    using enum Variable::Home;
+    const std::map<std::uint64_t, Variable::Home> homes{
+        {4, ConstantBank}, {5, Global}, {6, Local}, {7, Parameter}, {8, Shared}};
+    const auto found = homes.find(addressClass);
+    return found == homes.end() ? std::nullopt : std::optional(found->second);
+}
+
+} // namespace
+
+std::string Scope::nameOf(const Entry& entry) const {
+    const auto name = m_dwarf.text(entry, Attribute::Name);
+    return name.starts_with("_Z") ? binary::readableName(name) : std::string(name);
+}
+
+bool Scope::comesLater(const Entry& entry) const {
+    return entry.tag == Tag::Variable && isInFunction(entry) &&
+           m_dwarf.number(entry, Attribute::Line).value_or(0) >= static_cast<std::uint64_t>(m_site.mark.line);
+}
+
+const Entry* Scope::findLocal(std::string_view name) const {
+    for (auto scope = m_site.scopes.rbegin(); scope != m_site.scopes.rend(); ++scope) {
+        // An inlined copy leaves its constants and static variables to the function that it is a copy of.
+        for (const auto* owner : {*scope, m_dwarf.follow(**scope, Attribute::Origin)}) {
+            for (const auto* child : owner ? owner->children : std::vector<const Entry*>()) {
+                if (isValue(*child) && nameOf(*child) == name && !comesLater(*child))
+                    return child;
+            }
+        }
+    }
+    return nullptr;
+}
+
+Result<const Entry*> Scope::findGlobal(std::string_view name) const {
+    if (m_site.scopes.empty())
+        return badInput(concat("The code has no record of “", name, "”, as it was built without -G."));
+    std::map<std::string, const Entry*> candidates;
+    for (const auto& [offset, entry] : m_dwarf.entries()) {
+        if (entry.tag != Tag::Enumerator && (entry.tag != Tag::Variable || isInFunction(entry)))
+            continue;
+        if (const auto whole = nameOf(entry); whole == name || whole.ends_with(concat("::", name)))
+            candidates.emplace(whole, &entry);
+    }
+    if (candidates.empty())
+        return badInput(concat("There is no “", name, "” at line ", m_site.mark.line, "."));
+    if (candidates.size() > 1)
+        return badInput(
+            concat("“", name, "” could be ", candidates.begin()->first, " or ", candidates.rbegin()->first, "."));
+    return candidates.begin()->second;
+}
+
+Result<Variable> Scope::locate(const Entry& entry) {
+    const auto& function = *m_site.function;
+    const auto unsure =
+        badInput(concat("It is not sure where “", nameOf(entry), "” is kept at line ", m_site.mark.line, "."));
+    Variable variable{.type = typeOf(m_dwarf, entry)};
+    if (const auto constant = m_dwarf.number(entry, Attribute::Constant); constant && variable.type.isInteger()) {
+        variable.constant = *constant;
+        return variable;
+    }
+    const auto* recorded = m_dwarf.find(entry, Attribute::Location);
+    const auto location = recorded ? sureLocation(function, m_flow, *recorded, m_site.statement) : std::nullopt;
+    if (!location)
+        return unsure;
+    variable.location = *location;
+    if (location->symbol.empty()) {
+        variable.home = Variable::Home::Register;
+        variable.registerBits = function.bitsOf(location->registerName).value_or(0);
+        const auto& type = variable.type;
+        const bool fits = type.kind == Type::Kind::Bool ? variable.registerBits > 0
+                          : type.isInteger()            ? variable.registerBits >= 8 * type.size
+                                                        : variable.registerBits == 8 * type.size;
+        if (!fits || location->offset != 0 || (!type.isScalar() && type.kind != Type::Kind::Reference))
+            return unsure;
+        if (!m_flow.isLive(location->registerName, m_site.statement))
+            m_spent.insert(nameOf(entry));
+        return variable;
+    }
+    const auto home = location->symbol.starts_with("__local_depot")
+                          ? Variable::Home::Local
+                          : homeOf(m_dwarf.number(entry, Attribute::AddressClass).value_or(0));
+    const auto declared = m_ptx.variables.find(location->symbol);
+    const bool isInSight = declared == m_ptx.variables.end() ? function.declares(location->symbol)
+                                                             : declared->data() < function.heading.data();
+    if (!home || !isInSight)
+        return unsure;
+    variable.home = *home;
+    return variable;
+}
+
+} // namespace warpglass::probes

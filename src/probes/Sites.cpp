@@ -1,0 +1,152 @@
+#include "probes/Sites.h"
+
+#include "binary/Symbols.h"
+#include "core/Expression.h"
+#include "core/SourcePath.h"
+#include "probes/Flow.h"
+
+#include <algorithm>
+
+namespace warpglass::probes {
+namespace {
+
+using Kind = Statement::Kind;
+
+bool beginsCode(const Statement& statement) {
+    return statement.kind == Kind::Mark && statement.mark.line > 0 && statement.mark.column > 0;
+}
+
+/// Those that share the most of their paths' ends with it.
+std::set<int> filesLike(const Ptx& ptx, std::string_view path) {
+    std::map<std::size_t, std::set<int>> byDepth;
+    for (const auto& [number, name] : ptx.files)
+        byDepth[sharedSuffixDepth(name, path)].insert(number);
+    return byDepth.empty() || byDepth.rbegin()->first == 0 ? std::set<int>() : byDepth.rbegin()->second;
+}
+
+std::optional<int> lineWithCode(const Ptx& ptx, const std::set<int>& files, int wanted) {
+    std::optional<int> best;
+    for (const auto& function : ptx.functions) {
+        std::optional<SourceMark> heading;
+        for (const auto& statement : function.body) {
+            const auto& mark = statement.mark;
+            if (statement.kind == Kind::Mark && !heading)
+                heading = mark;
+            if (!beginsCode(statement) || !files.contains(mark.file) || mark.line < wanted)
+                continue;
+            const bool spansIt = heading->file == mark.file && heading->line <= wanted && mark.inlinedAt.empty();
+            if (mark.line == wanted || spansIt)
+                best = std::min(best.value_or(mark.line), mark.line);
+        }
+    }
+    return best;
+}
+
+/// "scale" and "maths::scale" name every instance of "float maths::scale<float>".
+bool isNamed(const Function& function, std::string_view wanted) {
+    const auto whole = binary::readableName(function.symbol);
+    const auto name = withoutParameters(wanted);
+    return std::ranges::any_of(std::array{whole, whole.substr(0, whole.find('<'))}, [&](const std::string& each) {
+        return each == name || each.ends_with("::" + name) || each.ends_with(" " + name);
+    });
+}
+
+/// After the labels that tell where variables are, but not into a loop or the braces of a call.
+std::size_t insertionPoint(const Function& function, const Flow& flow, std::size_t mark) {
+    auto at = mark;
+    while (function.body[at].scope)
+        at = *function.body[at].scope;
+    if (at != mark)
+        return at;
+    for (++at; at + 1 < function.body.size(); ++at) {
+        const auto kind = function.body[at].kind;
+        if (kind != Kind::Declaration && (kind != Kind::Label || flow.isTarget(at)))
+            break;
+    }
+    return std::min(at, function.body.size() - 1);
+}
+
+std::vector<const Entry*> scopesAt(const Dwarf& dwarf, const Function& function, std::size_t statement) {
+    const auto holdsIt = [&](const Entry& entry) {
+        const auto start = function.labelled(dwarf.text(entry, Attribute::Start));
+        const auto end = start ? function.labelled(dwarf.text(entry, Attribute::End)) : std::nullopt;
+        return end && *start < statement && statement <= *end;
+    };
+    std::vector<const Entry*> scopes;
+    for (const auto& [offset, entry] : dwarf.entries()) {
+        if (entry.tag == Tag::Function && entry.values.contains(Attribute::Start) && holdsIt(entry)) {
+            scopes.push_back(&entry);
+            break;
+        }
+    }
+    for (std::size_t depth = 0; depth < scopes.size(); ++depth) {
+        const auto& children = scopes[depth]->children;
+        const auto inner = std::find_if(children.rbegin(), children.rend(), [&](const Entry* each) {
+            return (each->tag == Tag::Block || each->tag == Tag::Inlined) && holdsIt(*each);
+        });
+        if (inner != children.rend())
+            scopes.push_back(*inner);
+    }
+    // What the function was inlined into is out of its sight.
+    const auto own =
+        std::find_if(scopes.rbegin(), scopes.rend(), [](const Entry* each) { return each->tag != Tag::Block; });
+    if (own != scopes.rend())
+        scopes.erase(scopes.begin(), std::prev(own.base()));
+    return scopes;
+}
+
+/// The copies where two paths join take on the line of one path, though the threads of both run them.
+bool onlyCopies(const Function& function, std::size_t mark) {
+    const auto start = function.body.begin() + static_cast<std::ptrdiff_t>(mark) + 1;
+    const auto end =
+        std::find_if(start, function.body.end(), [](const Statement& each) { return each.kind == Kind::Mark; });
+    return std::all_of(start, end, [](const Statement& each) {
+        return each.kind == Kind::Label || each.operation() == "mov" || each.operation() == "bra";
+    });
+}
+
+/// Leaves out each mark that no thread can reach without passing another of the same call.
+void addSites(std::vector<Site>& sites, const Dwarf& dwarf, const Function& function,
+              const std::vector<std::size_t>& marks) {
+    if (marks.empty())
+        return;
+    const Flow flow(function);
+    std::map<std::pair<const Entry*, std::string_view>, std::map<std::size_t, Site>> byCall;
+    for (const auto mark : marks) {
+        const auto statement = insertionPoint(function, flow, mark);
+        Site site{&function, statement, function.body[mark].mark, scopesAt(dwarf, function, statement)};
+        auto& ofCall = byCall[{site.scopes.empty() ? nullptr : site.scopes.front(), site.mark.inlinedAt}];
+        if (ofCall.empty() || site.scopes.empty() || !onlyCopies(function, mark))
+            ofCall.emplace(mark, site);
+    }
+    for (const auto& call : byCall) {
+        const auto passed = flow.follow(
+            [&](Flow::Facts facts, std::size_t at) { return call.second.contains(at) ? facts.set() : facts; });
+        for (const auto& [mark, site] : call.second) {
+            if (passed[mark].none())
+                sites.push_back(site);
+        }
+    }
+}
+
+} // namespace
+
+std::vector<Site> findSites(const Ptx& ptx, const Dwarf& dwarf, const Place& place) {
+    const auto files = filesLike(ptx, place.file);
+    const auto line = lineWithCode(ptx, files, place.line);
+    std::vector<Site> sites;
+    for (const auto& function : ptx.functions) {
+        const bool isWanted = !place.function.empty() && isNamed(function, place.function);
+        std::vector<std::size_t> marks;
+        for (std::size_t at = 0; at < function.body.size(); ++at) {
+            const auto& mark = function.body[at].mark;
+            if (beginsCode(function.body[at]) &&
+                (isWanted ? marks.empty() : mark.line == line && files.contains(mark.file)))
+                marks.push_back(at);
+        }
+        addSites(sites, dwarf, function, marks);
+    }
+    return sites;
+}
+
+} // namespace warpglass::probes

@@ -1,0 +1,217 @@
+#include "probes/Syntax.h"
+
+#include "core/Text.h"
+#include "probes/Tokens.h"
+
+#include <algorithm>
+
+namespace warpglass::probes {
+namespace {
+
+using Kind = Node::Kind;
+
+/// 0 for what is no binary operator.
+int precedenceOf(std::string_view text) {
+    static const std::map<std::string_view, int> levels{
+        {"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5}, {"==", 6}, {"!=", 6}, {"<", 7},  {">", 7},
+        {"<=", 7}, {">=", 7}, {"<<", 8}, {">>", 8}, {"+", 9}, {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
+    const auto found = levels.find(text);
+    return found == levels.end() ? 0 : found->second;
+}
+
+/// Takes the words in alphabetical order, without `const`.
+std::optional<Type> typeNamed(const std::string& words) {
+    static const auto types = [] {
+        using enum Type::Kind;
+        std::map<std::string, Type> all{{"void", {}},
+                                        {"bool", boolType},
+                                        {"float", floatType},
+                                        {"double", doubleType},
+                                        {"size_t", sizeType},
+                                        {"uintptr_t", sizeType},
+                                        {"ptrdiff_t", longType},
+                                        {"signed", intType},
+                                        {"unsigned", unsignedType}};
+        const std::map<std::string, std::uint64_t> sizes{{"char", 1},      {"short", 2},        {"int short", 2},
+                                                         {"int", 4},       {"long", 8},         {"int long", 8},
+                                                         {"long long", 8}, {"int long long", 8}};
+        for (const auto& [name, size] : sizes) {
+            all[name] = all[name + " signed"] = all[concat("int", 8 * size, "_t")] = {Signed, size};
+            all[name + " unsigned"] = all[concat("uint", 8 * size, "_t")] = {Unsigned, size};
+        }
+        return all;
+    }();
+    const auto found = types.find(words);
+    return found == types.end() ? std::nullopt : std::optional(found->second);
+}
+
+template <typename... Operands>
+Node nodeOf(Kind kind, std::string text, Operands&&... operands) {
+    Node node{.kind = kind, .text = std::move(text)};
+    (node.operands.push_back(std::forward<Operands>(operands)), ...);
+    return node;
+}
+
+std::string shapeOf(const Type& type) {
+    return concat(static_cast<int>(type.kind), "/", type.size, type.target ? "*" + shapeOf(*type.target) : "");
+}
+
+std::string shapeOf(const Node& node) {
+    auto shape = concat("(", static_cast<int>(node.kind), " ", node.text, " ", shapeOf(node.type));
+    for (const auto& operand : node.operands)
+        shape += shapeOf(operand);
+    return shape + ")";
+}
+
+class Parser {
+public:
+    explicit Parser(std::vector<Token> tokens) : m_tokens(std::move(tokens)) {}
+
+    Result<Syntax> whole() {
+        WG_TRY(root, choice());
+        if (m_at < m_tokens.size())
+            return surprise();
+        auto shape = shapeOf(root);
+        return Syntax{std::move(root), std::move(m_constants), std::move(shape)};
+    }
+
+private:
+    std::string_view next() const { return m_at < m_tokens.size() ? std::string_view(m_tokens[m_at].text) : ""; }
+    std::optional<Literal> nextLiteral() const {
+        return m_at < m_tokens.size() ? m_tokens[m_at].literal : std::nullopt;
+    }
+
+    bool accept(std::string_view text) {
+        const bool isThere = next() == text;
+        m_at += isThere ? 1U : 0U;
+        return isThere;
+    }
+
+    Error surprise() const {
+        return badInput(next().empty() ? "The expression ends too soon."
+                                       : concat("A probe does not understand “", next(), "” there."));
+    }
+
+    Status expect(std::string_view text) { return accept(text) ? Status(Done{}) : surprise(); }
+
+    Result<std::string> name() {
+        if (!isIdentifier(next()) || nextLiteral())
+            return surprise();
+        return m_tokens[m_at++].text;
+    }
+
+    Node constant(const Literal& literal) {
+        ++m_at;
+        m_constants.push_back(literal.bits);
+        return {.type = literal.type, .constant = m_constants.size() - 1};
+    }
+
+    Result<Node> choice() {
+        WG_TRY(test, binary(1));
+        if (!accept("?"))
+            return std::move(test);
+        WG_TRY(first, choice());
+        WG_CHECK(expect(":"));
+        WG_TRY(second, choice());
+        return nodeOf(Kind::Choice, "", std::move(test), std::move(first), std::move(second));
+    }
+
+    Result<Node> binary(int lowest) {
+        WG_TRY(left, unary());
+        while (precedenceOf(next()) >= lowest) {
+            const auto sign = m_tokens[m_at++].text;
+            WG_TRY(right, binary(precedenceOf(sign) + 1));
+            auto joined = nodeOf(Kind::Binary, sign, std::move(left), std::move(right));
+            left = std::move(joined);
+        }
+        return std::move(left);
+    }
+
+    Result<Node> unary() {
+        const std::string sign(next());
+        if (sign.size() != 1 || !contains("+-!~*&", sign))
+            return primary();
+        ++m_at;
+        // Folded in, so that 5 can be changed to -5.
+        if (auto literal = nextLiteral();
+            sign == "-" && literal && literal->type.isNumber() && literal->type.size >= 4) {
+            const auto top = std::uint64_t{1} << (8 * literal->type.size - 1);
+            literal->bits = literal->type.isInteger() ? 0 - literal->bits : literal->bits ^ top;
+            return constant(*literal);
+        }
+        WG_TRY(operand, unary());
+        return nodeOf(Kind::Unary, sign, std::move(operand));
+    }
+
+    Result<Node> cast() {
+        std::vector<std::string> words;
+        while (isIdentifier(next())) {
+            if (!accept("const"))
+                words.push_back(m_tokens[m_at++].text);
+        }
+        std::ranges::sort(words);
+        auto type = typeNamed(join(words, " "));
+        if (!type)
+            return badInput("A probe can cast only to C's own types and to pointers to them.");
+        while (accept("*"))
+            type = pointerTo(*type);
+        WG_CHECK(expect(")"));
+        WG_TRY(operand, unary());
+        auto node = nodeOf(Kind::Cast, "", std::move(operand));
+        node.type = *type;
+        return node;
+    }
+
+    Result<Node> primary() {
+        if (const auto literal = nextLiteral())
+            return constant(*literal);
+        if (accept("(")) {
+            if (next() == "const" || typeNamed(std::string(next())))
+                return cast();
+            WG_TRY(inner, choice());
+            WG_CHECK(expect(")"));
+            return postfix(std::move(inner));
+        }
+        WG_TRY(whole, name());
+        while (accept("::")) {
+            WG_TRY(part, name());
+            whole += "::" + part;
+        }
+        if (!accept("("))
+            return postfix(nodeOf(Kind::Name, whole));
+        const std::set<std::string> functions{"isnan", "isinf", "isfinite", "abs", "fabs", "fabsf"};
+        const auto function = whole.substr(whole.starts_with("std::") ? 5 : 0);
+        if (!functions.contains(function))
+            return badInput(concat("A probe cannot call “", whole, "”."));
+        WG_TRY(argument, choice());
+        WG_CHECK(expect(")"));
+        return nodeOf(Kind::Call, function, std::move(argument));
+    }
+
+    Result<Node> postfix(Node node) {
+        if (accept("[")) {
+            WG_TRY(index, choice());
+            WG_CHECK(expect("]"));
+            return postfix(nodeOf(Kind::Unary, "*", nodeOf(Kind::Binary, "+", std::move(node), std::move(index))));
+        }
+        const bool isPointer = accept("->");
+        if (!isPointer && !accept("."))
+            return node;
+        WG_TRY(member, name());
+        return postfix(
+            nodeOf(Kind::Member, member, isPointer ? nodeOf(Kind::Unary, "*", std::move(node)) : std::move(node)));
+    }
+
+    std::vector<Token> m_tokens;
+    std::size_t m_at = 0;
+    std::vector<std::uint64_t> m_constants;
+};
+
+} // namespace
+
+Result<Syntax> parseExpression(std::string_view text) {
+    WG_TRY(tokens, tokensOf(text));
+    return Parser(std::move(tokens)).whole();
+}
+
+} // namespace warpglass::probes

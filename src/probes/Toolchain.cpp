@@ -1,0 +1,90 @@
+#include "probes/Toolchain.h"
+
+#include "binary/FrameRepair.h"
+#include "core/Text.h"
+#include "os/Capture.h"
+
+namespace warpglass::probes {
+namespace {
+
+const std::string product = "product";
+
+/// Changes when the toolkit is upgraded in place.
+std::string identityOf(const os::Path& tool) {
+    std::error_code ignored;
+    return concat(os::resolved(tool).string(), " ", std::filesystem::file_size(tool, ignored), " ",
+                  std::filesystem::last_write_time(tool, ignored).time_since_epoch().count());
+}
+
+} // namespace
+
+Result<std::string> Toolchain::run(std::vector<std::string> arguments, const Files& inputs) {
+    const auto name = arguments.front();
+    const auto tool = os::findOnPath(name, m_searchPath);
+    if (!tool)
+        return Error{ErrorKind::Unavailable, concat("The CUDA toolkit's ", name, " was not found.")};
+    auto recipe = concat(identityOf(*tool), "\n", join(arguments, "\n"), "\n");
+    for (const auto& [file, bytes] : inputs)
+        recipe += concat(bytes.size(), "\n", bytes);
+    if (auto cached = m_cache.find(recipe))
+        return std::move(*cached);
+
+    WG_TRY(folder, os::TemporaryFolder::create());
+    for (const auto& [file, bytes] : inputs)
+        WG_CHECK(os::writeFile(folder->path() / file, bytes));
+    arguments.front() = os::absolute(*tool);
+    m_supervisor.report({concat("Building probes with ", name, "…")});
+    const auto ends = os::capture(m_loop, m_supervisor, {{.arguments = arguments, .cwd = folder->path()}},
+                                  std::chrono::hours(1), os::Until::Exit);
+    m_supervisor.report({});
+    WG_CHECK(ends);
+    const auto& end = ends->front();
+    auto bytes = os::readFile(folder->path() / product);
+    if (bytes.empty() || !end.succeeded) {
+        const auto said = trim(end.output);
+        return failure(concat(name, " failed", said.empty() ? "." : concat(": ", said.substr(0, said.find('\n')))));
+    }
+    m_cache.keep(recipe, bytes);
+    return bytes;
+}
+
+Result<std::string> Toolchain::assemble(const std::string& ptx, const binary::Architecture& target,
+                                        std::string_view options) {
+    std::vector<std::string> arguments{"ptxas", "-m64", "-arch=" + target.name()};
+    for (const auto option : split(options, ' ')) {
+        if (!option.empty())
+            arguments.emplace_back(option);
+    }
+    arguments.insert(arguments.end(), {"module.ptx", "-o", product});
+    return run(arguments, {{"module.ptx", ptx}});
+}
+
+Result<std::string> Toolchain::link(const std::vector<std::string>& cubins, const binary::Architecture& target,
+                                    bool forDebugging) {
+    std::vector<std::string> arguments{"nvlink", "-m64", "--arch=" + target.name(), "-o", product};
+    if (forDebugging)
+        arguments.emplace_back("-g");
+    Files inputs;
+    for (const auto& cubin : cubins) {
+        arguments.push_back(concat(inputs.size(), ".cubin"));
+        inputs[arguments.back()] = cubin;
+    }
+    WG_TRY(linked, run(arguments, inputs));
+    for (const auto& patch : binary::cubinRepairs(linked))
+        linked.replace(patch.offset, patch.bytes.size(), patch.bytes);
+    return linked;
+}
+
+Result<std::string> Toolchain::pack(const std::string& cubin, const binary::Architecture& target, bool forDebugging,
+                                    bool isLinked) {
+    std::vector<std::string> arguments{
+        "fatbinary", "-64", "--compress=false", "--create=" + product,
+        concat("--image3=kind=elf,sm=", replaceAll(target.name(), "sm_", ""), ",file=module.cubin")};
+    if (forDebugging)
+        arguments.emplace_back("-g");
+    if (isLinked)
+        arguments.emplace_back("-link");
+    return run(arguments, {{"module.cubin", cubin}});
+}
+
+} // namespace warpglass::probes

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "binary/FatBinary.h"
+#include "core/Progress.h"
+#include "os/EventLoop.h"
+#include "probes/Cache.h"
+
+namespace warpglass::probes {
+
+/// NVIDIA's ptxas, nvlink and fatbinary, from bytes to bytes. Each step is cached, and can be cancelled.
+class Toolchain {
+public:
+    Toolchain(os::EventLoop& loop, Supervisor& supervisor, std::string searchPath, Cache cache)
+        : m_loop(loop), m_supervisor(supervisor), m_searchPath(std::move(searchPath)), m_cache(std::move(cache)) {}
+
+    Result<std::string> assemble(const std::string& ptx, const binary::Architecture& target, std::string_view options);
+    Result<std::string> link(const std::vector<std::string>& cubins, const binary::Architecture& target,
+                             bool forDebugging);
+    /// Uncompressed, so that `preset` can write into it.
+    Result<std::string> pack(const std::string& cubin, const binary::Architecture& target, bool forDebugging,
+                             bool isLinked);
+
+private:
+    using Files = std::map<std::string, std::string_view>;
+
+    Result<std::string> run(std::vector<std::string> arguments, const Files& inputs);
+
+    os::EventLoop& m_loop;
+    Supervisor& m_supervisor;
+    std::string m_searchPath;
+    Cache m_cache;
+};
+
+} // namespace warpglass::probes

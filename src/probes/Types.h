@@ -1,0 +1,48 @@
+#pragma once
+
+#include "probes/Dwarf.h"
+
+namespace warpglass::probes {
+
+/// A C type with its names and qualifiers taken off. An enumeration is an integer.
+struct Type {
+    enum class Kind { Opaque, Bool, Signed, Unsigned, Float, Pointer, Reference, Array, Record };
+
+    Kind kind = Kind::Opaque;
+    std::uint64_t size = 0;
+    std::shared_ptr<const Type> target; ///< What it points or refers to, or its element.
+    const Entry* record = nullptr;
+
+    bool isInteger() const { return kind == Kind::Bool || kind == Kind::Signed || kind == Kind::Unsigned; }
+    bool isNumber() const { return isInteger() || kind == Kind::Float; }
+    bool isScalar() const { return isNumber() || kind == Kind::Pointer; }
+};
+
+inline const Type boolType{Type::Kind::Bool, 1};
+inline const Type intType{Type::Kind::Signed, 4};
+inline const Type unsignedType{Type::Kind::Unsigned, 4};
+inline const Type longType{Type::Kind::Signed, 8};
+inline const Type sizeType{Type::Kind::Unsigned, 8};
+inline const Type floatType{Type::Kind::Float, 4};
+inline const Type doubleType{Type::Kind::Float, 8};
+
+Type pointerTo(const Type& target);
+
+/// Of a variable, a member or an enumerator.
+Type typeOf(const Dwarf& dwarf, const Entry& entry);
+
+struct BitField {
+    std::uint64_t shift = 0;
+    std::uint64_t width = 0;
+};
+
+struct Member {
+    Type type;
+    std::uint64_t offset = 0;
+    std::optional<BitField> bits;
+};
+
+/// Also in base classes and anonymous unions.
+std::optional<Member> findMember(const Dwarf& dwarf, const Type& record, std::string_view name);
+
+} // namespace warpglass::probes

@@ -1,0 +1,173 @@
+#include "binary/FrameRepair.h"
+#include "binary/Program.h"
+#include "binary/Registers.h"
+#include "client/Strings.h"
+#include "core/Text.h"
+#include "probing/ProbeRun.h"
+#include "support/Environment.h"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+namespace warpglass::test {
+namespace {
+
+using probes::Probe;
+using probes::Stores;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr Release h100{9, 0};
+
+/// The last module of a program.
+struct Built {
+    explicit Built(const std::string& path) : bytes(readFile(qt(path)).toStdString()) {
+        const auto elf = required(binary::readElf(bytes));
+        module = {binary::readFatBinaries(elf.bytesOf(binary::deviceCodeSection)).back(),
+                  binary::readFatBinaries(elf.bytesOf(binary::relocatableCodeSection))};
+    }
+
+    std::string bytes;
+    probes::Module module;
+};
+
+std::string cubinIn(std::string_view image) {
+    return required(binary::readFatBinaries(image).at(0).at(0).unpack());
+}
+
+std::map<std::string, unsigned> registersIn(const std::string& cubin) {
+    return binary::registerCounts(required(binary::readElf(cubin)));
+}
+
+Probe inBigGrid(const std::string& condition) {
+    return {firstProbe, marked("samples/big_grid.cu", "body"), condition};
+}
+
+} // namespace
+
+TEST(Rebuild, WithTheStoredOptionsGivesTheProgramsOwnCode) {
+    const Built built(builtSample("big_grid"));
+    const auto& ptx = built.module.loaded.at(1);
+    const auto text = required(ptx.unpack());
+    const auto ours =
+        required(Tools().chain.assemble(text.substr(0, text.find('\0')), {.capability = h100}, ptx.assemblerOptions()));
+    const auto theirs = required(built.module.loaded.at(0).unpack());
+    const auto codeOf = [](const std::string& cubin) {
+        return required(binary::readElf(cubin)).bytesOf(".text._Z5saxpyifPKfPf");
+    };
+    EXPECT_GT(codeOf(ours).size(), 1000U);
+    EXPECT_TRUE(codeOf(ours) == codeOf(theirs));
+}
+
+TEST(Rebuild, IsCachedWhateverTheLiteralsWhichAreWrittenIntoTheImage) {
+    const Built built(builtSample("big_grid"));
+    Tools tools;
+    auto first = required(probes::rebuild(tools.chain, built.module, h100, {inBigGrid("i == 5")}, Stores::Unchanged));
+    EXPECT_THAT(tools.reports, ElementsAre(HasSubstr("ptxas"), HasSubstr("fatbinary")));
+    EXPECT_TRUE(binary::readFatBinaries(first.image).at(0).at(0).forDebugging);
+    EXPECT_EQ(first.registerLimit, std::nullopt);
+
+    const auto probe = inBigGrid("i == 16000123");
+    EXPECT_TRUE(required(probes::rebuild(tools.chain, built.module, h100, {probe}, Stores::Unchanged)).image ==
+                first.image);
+    EXPECT_EQ(tools.reports.size(), 2U);
+    const auto control = probes::controlBytes({.isOn = 1}, required(probes::literalsOf(probe)).values);
+    required(probes::preset(first.image, firstProbe, control));
+    const auto cubin = cubinIn(first.image);
+    EXPECT_TRUE(
+        contains(required(binary::readElf(cubin)).bytesOf(".nv.global.init"), probes::markerOf(firstProbe) + control));
+    EXPECT_FALSE(probes::preset(first.image, probes::ProbeId{2}, control));
+
+    required(probes::rebuild(tools.chain, built.module, h100, {inBigGrid("i > 5")}, Stores::Unchanged));
+    EXPECT_EQ(tools.reports.size(), 4U);
+}
+
+TEST(Rebuild, LeavesAModuleWithNoProbesAlone) {
+    const Built built(builtSample("early_return"));
+    Tools tools;
+    EXPECT_EQ(required(probes::rebuild(tools.chain, built.module, h100, {inBigGrid("")}, Stores::Unchanged)).image, "");
+    EXPECT_TRUE(tools.reports.empty());
+}
+
+TEST(Rebuild, LinksAProgramWithDynamicParallelismAgain) {
+    const Built built(builtSample("nested_launch"));
+    Tools tools;
+    auto rebuilt = required(probes::rebuild(
+        tools.chain, built.module, h100, {{firstProbe, {.function = "child"}, "threadIdx.x == 1"}}, Stores::Watched));
+    EXPECT_TRUE(rebuilt.report.placements.at(firstProbe));
+    const auto ours = cubinIn(rebuilt.image);
+    const auto theirs = required(built.module.loaded.at(0).unpack());
+    const auto launchers = binary::launchersIn(required(binary::readElf(ours)));
+    EXPECT_EQ(launchers.size(), 1U);
+    EXPECT_EQ(launchers, binary::launchersIn(required(binary::readElf(theirs))));
+    EXPECT_EQ(registersIn(ours).size(), registersIn(theirs).size());
+    EXPECT_TRUE(binary::cubinRepairs(ours).empty());
+    EXPECT_TRUE(probes::preset(rebuilt.image, firstProbe, probes::controlBytes({.isOn = 1}, {{1}})));
+}
+
+TEST(Rebuild, SaysWhyItCannot) {
+    const auto reason = [](probes::Toolchain& tools, const std::string& path) {
+        return probes::rebuild(tools, Built(path).module, h100, {inBigGrid("")}, Stores::Unchanged).error();
+    };
+    Tools tools;
+    EXPECT_THAT(reason(tools.chain, testProgram("twin_branches_lines")).message, HasSubstr("no PTX for this GPU"));
+    probes::Toolchain none(tools.loop, tools, "/nowhere", probes::Cache(freshFolder().toStdString()));
+    EXPECT_THAT(reason(none, builtSample("big_grid")).message, HasSubstr("ptxas was not found"));
+    EXPECT_THAT(tools.chain.assemble("rubbish", {.capability = h100}, "").error().message, HasSubstr("ptxas failed: "));
+    tools.cancels = true;
+    EXPECT_EQ(reason(tools.chain, builtSample("big_grid")).kind, ErrorKind::Cancelled);
+}
+
+TEST(Rebuild, KeepsRoomForAsManyThreadsInABlock) {
+    const std::map<unsigned, unsigned> ceilings{{10, 64},  {64, 64},   {65, 72},  {81, 96},
+                                                {97, 128}, {129, 168}, {169, 255}};
+    for (const auto& [count, ceiling] : ceilings)
+        EXPECT_EQ(binary::registerCeiling(count), ceiling) << count;
+
+    const std::string source = "tests/programs/many_registers.cu";
+    const auto image = compiled(source, {"-lineinfo", "-arch=sm_90", "-fatbin"});
+    const auto own = registersIn(cubinIn(image)).begin()->second;
+    Tools tools;
+    const auto rebuilt =
+        required(probes::rebuild(tools.chain, {binary::readFatBinaries(image).at(0)}, h100, {}, Stores::Watched));
+    EXPECT_EQ(rebuilt.registerLimit, binary::registerCeiling(own)) << own;
+    EXPECT_LE(registersIn(cubinIn(rebuilt.image)).begin()->second, binary::registerCeiling(own));
+}
+
+TEST(Rebuild, CacheDropsWhatIsDamagedOrLongestUnused) {
+    const os::Path folder = freshFolder().toStdString();
+    const probes::Cache cache(folder, 2500);
+    const std::string product(1000, 'x');
+    cache.keep("first", product);
+    cache.keep("second", product);
+    for (const auto& entry : os::entriesOf(folder))
+        std::filesystem::last_write_time(entry, std::filesystem::last_write_time(entry) - std::chrono::hours(1));
+    EXPECT_EQ(cache.find("first"), product);
+    cache.keep("third", product);
+    EXPECT_EQ(cache.find("second"), std::nullopt);
+    EXPECT_EQ(cache.find("first"), product);
+    for (const auto& entry : os::entriesOf(folder))
+        required(os::writeInto(entry, 500, "y"));
+    EXPECT_EQ(cache.find("first"), std::nullopt);
+}
+
+TEST(Rebuild, DamagedPtxIsRefusedOrRead) {
+    const auto ptx = debugPtx("samples/big_grid.cu");
+    const std::vector all{inBigGrid("p.lo > v && tile[i] == *x")};
+    constexpr std::string_view letters = "0123456789{}[]();:,.@%\"/*\n ";
+    std::mt19937 random(5);
+    int refused = 0;
+    for (int round = 0; round < 400; ++round) {
+        auto damaged = round % 8 == 0 ? ptx.substr(0, 1 + random() % ptx.size()) : ptx;
+        for (int count = 0; count < 3; ++count)
+            damaged[random() % damaged.size()] = letters[random() % letters.size()];
+        const auto result = probes::instrument(damaged, all, Stores::Watched);
+        refused += result ? 0 : 1;
+        ASSERT_TRUE(result || result.error().kind == ErrorKind::BadInput);
+    }
+    EXPECT_GT(refused, 40);
+    EXPECT_LT(refused, 400);
+}
+
+} // namespace warpglass::test

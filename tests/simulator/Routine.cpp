@@ -1,0 +1,67 @@
+#include "simulator/Routine.h"
+
+#include "core/Text.h"
+
+#include <algorithm>
+
+namespace warpglass::simulator {
+namespace {
+
+std::optional<std::uint64_t> numberOf(std::string_view text) {
+    if (text == "WARP_SZ" || text == "0.0")
+        return text == "0.0" ? 0 : 32;
+    if (text.starts_with("0f") || text.starts_with("0d") || text.starts_with("0x"))
+        return parseNumber<std::uint64_t>(text.substr(2), 16);
+    if (const auto negative = parseNumber<std::int64_t>(text))
+        return static_cast<std::uint64_t>(*negative);
+    return parseNumber<std::uint64_t>(text);
+}
+
+Term termOf(std::string_view text, std::map<std::string_view, std::size_t>& slotsByName) {
+    Term term{.isNegated = text.starts_with('!')};
+    for (auto part : split(text.substr(term.isNegated ? 1 : 0), '+')) {
+        part = trim(part);
+        if (const auto number = numberOf(part))
+            term.number += *number;
+        else
+            term.name = part;
+    }
+    const bool isSpecial = contains(term.name, ".") || term.name == "%gridid" || term.name == "%lanemask_eq";
+    if (term.name.starts_with('%') && !isSpecial)
+        term.slot = slotsByName.emplace(term.name, slotsByName.size()).first->second;
+    return term;
+}
+
+} // namespace
+
+Routine::Routine(const probes::Function& function) {
+    const probes::Flow flow(function);
+    for (const auto& statement : function.body) {
+        const auto index = instructions.size();
+        const bool runs = statement.kind == probes::Statement::Kind::Instruction;
+        auto& instruction =
+            instructions.emplace_back(Instruction{&statement, Operation(runs ? statement.name : "nop")});
+        if (statement.name == ".shared" || statement.name == ".local")
+            variables.push_back(readDeclaration(statement.text));
+        if (!runs)
+            continue;
+        if (!statement.guard.empty())
+            instruction.guard = termOf(statement.guard, slotsByName);
+        if (!flow.targetsOf(index).empty())
+            instruction.target = flow.targetsOf(index).front();
+        for (auto operand : statement.operands) {
+            if (contains("[{(", operand.substr(0, 1)))
+                operand = trim(operand.substr(1, operand.size() - 2));
+            auto& terms = instruction.operands.emplace_back();
+            for (const auto part : operand.empty() ? std::vector<std::string_view>() : split(operand, ','))
+                terms.push_back(termOf(trim(part), slotsByName));
+        }
+    }
+    const auto heading = function.heading;
+    for (auto at = heading.find(".param"); at != std::string_view::npos; at = heading.find(".param", at + 1))
+        parameters.push_back(readDeclaration(heading.substr(at, heading.find_first_of(",)", at) - at)));
+    if (heading.find(".param") < heading.find(function.symbol))
+        std::rotate(parameters.begin(), parameters.begin() + 1, parameters.end());
+}
+
+} // namespace warpglass::simulator

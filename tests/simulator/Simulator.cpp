@@ -1,0 +1,260 @@
+#include "simulator/Simulator.h"
+
+#include "core/Text.h"
+
+#include <algorithm>
+
+namespace warpglass::simulator {
+
+struct Simulator::Frame {
+    const Routine* routine = nullptr;
+    std::size_t next = 0;
+    std::vector<std::optional<std::uint64_t>> registers;
+    std::map<std::string_view, std::string> parameters;
+    std::map<std::string_view, std::uint64_t> locals;
+    std::string_view awaitedResult;
+
+    void set(const Term& term, std::uint64_t value) {
+        if (term.slot)
+            registers[*term.slot] = value;
+    }
+};
+
+struct Simulator::Thread {
+    ThreadIdx index;
+    unsigned position = 0;
+    std::vector<Frame> frames; ///< None once it has exited.
+    bool isAtBarrier = false;
+
+    bool canRun() const { return !frames.empty() && !isAtBarrier; }
+    /// Those that are behind run first, which brings a warp together again.
+    bool isBehind(const Thread& other) const {
+        return std::ranges::lexicographical_compare(frames, other.frames, {}, &Frame::next, &Frame::next);
+    }
+};
+
+namespace {
+
+template <typename Value>
+auto& holding(Value& map, std::string_view part) {
+    const auto found = std::ranges::find_if(map, [&](const auto& each) { return contains(each.first, part); });
+    if (found == map.end())
+        throw std::runtime_error(concat("the PTX has no ", part));
+    return *found;
+}
+
+int sourceLine(const Routine& routine, std::size_t at) {
+    while (at > 0 && routine.instructions[at].statement->kind != probes::Statement::Kind::Mark)
+        --at;
+    return routine.instructions[at].statement->mark.line;
+}
+
+} // namespace
+
+Simulator::Simulator(const std::string& ptx) : m_ptx(*probes::readPtx(ptx)) {
+    const std::string_view text = *m_ptx.text;
+    for (const auto name : m_ptx.variables) {
+        const auto start = text.rfind('\n', m_ptx.offsetOf(name));
+        declare(readDeclaration(text.substr(start, text.find(';', start) - start)));
+    }
+    for (const auto& function : m_ptx.functions) {
+        for (const auto& variable : m_routines.emplace(function.symbol, function).first->second.variables)
+            declare(variable);
+    }
+}
+
+void Simulator::declare(const Declared& variable) {
+    if (variable.space == ".shared")
+        m_addresses[variable.name] = m_memory.allocateShared(variable.bytes);
+    else if (variable.space == ".global" || variable.space == ".const")
+        m_addresses[variable.name] = m_memory.allocate(variable.bytes);
+}
+
+std::uint64_t Simulator::addressOf(std::string_view name) const {
+    return holding(m_addresses, name).second;
+}
+
+Simulator::Frame Simulator::frameOf(std::string_view function) {
+    Frame frame{.routine = &m_routines.at(function)};
+    frame.registers.resize(frame.routine->slotsByName.size());
+    for (const auto& variable : frame.routine->variables) {
+        if (variable.space == ".local")
+            frame.locals[variable.name] = m_memory.allocate(variable.bytes);
+    }
+    return frame;
+}
+
+void Simulator::launch(std::string_view kernel, Extent grid, Extent block,
+                       const std::vector<std::uint64_t>& arguments) {
+    const auto& [symbol, routine] = holding(m_routines, kernel);
+    m_grid = grid;
+    m_block = block;
+    ++m_launches;
+    for (std::uint64_t blockPosition = 0; blockPosition < volume(grid); ++blockPosition) {
+        const auto [x, y, z] = threadAt(blockPosition, grid);
+        m_blockIdx = {x, y, z};
+        std::vector<Thread> threads;
+        for (unsigned position = 0; position < volume(block); ++position) {
+            auto frame = frameOf(symbol);
+            for (std::size_t index = 0; index < routine.parameters.size(); ++index)
+                frame.parameters[routine.parameters[index].name].assign(
+                    reinterpret_cast<const char*>(&arguments.at(index)), 8);
+            threads.push_back({threadAt(position, block), position, {frame}});
+        }
+        runBlock(threads);
+    }
+}
+
+void Simulator::runBlock(std::vector<Thread>& threads) {
+    while (std::ranges::any_of(threads, &Thread::canRun)) {
+        for (std::size_t first = 0; first < threads.size(); first += lanesPerWarp) {
+            const auto warp = Warp(threads).subspan(first, std::min<std::size_t>(lanesPerWarp, threads.size() - first));
+            while (stepWarp(warp)) {
+            }
+        }
+        for (auto& thread : threads)
+            thread.isAtBarrier = false;
+    }
+}
+
+bool Simulator::stepWarp(Warp warp) {
+    const Thread* last = nullptr;
+    for (const auto& thread : warp) {
+        if (thread.canRun() && (!last || thread.isBehind(*last)))
+            last = &thread;
+    }
+    if (!last)
+        return false;
+    std::uint32_t active = 0;
+    for (std::size_t lane = 0; lane < warp.size(); ++lane)
+        active |= warp[lane].canRun() && !last->isBehind(warp[lane]) ? 1U << lane : 0;
+    const auto& frame = last->frames.back();
+    const auto& instruction = frame.routine->instructions.at(frame.next);
+    if (instruction.operation.name == "brkpt")
+        onTrap({m_blockIdx, last->position / lanesPerWarp, active, sourceLine(*frame.routine, frame.next)});
+    try {
+        for (std::size_t lane = 0; lane < warp.size(); ++lane) {
+            if ((active >> lane & 1U) != 0)
+                execute(warp[lane], instruction, warp, active);
+        }
+    } catch (const std::runtime_error& error) {
+        const auto text = instruction.statement->text;
+        throw Fault(concat(error.what(), " in ", text),
+                    static_cast<std::size_t>(std::count(m_ptx.text->data(), text.data(), '\n')) + 1);
+    }
+    return true;
+}
+
+void Simulator::execute(Thread& thread, const Instruction& instruction, Warp warp, std::uint32_t active) {
+    auto& frame = thread.frames.back();
+    const auto& [statement, operation, guard, operands, target] = instruction;
+    const auto name = operation.name;
+    const bool isSkipped = guard && valueOf(thread, *guard) == 0;
+    // A caller stays at its call, so that it is behind those that have returned.
+    if (name == "call" && !isSkipped)
+        return call(thread, instruction);
+    ++frame.next;
+    if (isSkipped || name == "nop" || name == "membar" || name == "brkpt")
+        return;
+    if (name == "bra") {
+        frame.next = target;
+    } else if (name == "ret") {
+        const auto result =
+            frame.routine->parameters.empty() ? "" : frame.parameters[frame.routine->parameters.back().name];
+        thread.frames.pop_back();
+        if (!thread.frames.empty()) {
+            thread.frames.back().parameters[thread.frames.back().awaitedResult] = result;
+            ++thread.frames.back().next;
+        }
+    } else if (name == "bar") {
+        thread.isAtBarrier = !operation.has("warp");
+    } else if (name == "ld" || name == "st" || name == "atom" || name == "red") {
+        access(thread, instruction);
+    } else if (name == "activemask" || (name == "vote" && operation.has("ballot"))) {
+        auto lanes = active;
+        for (std::size_t lane = 0; name == "vote" && lane < warp.size(); ++lane)
+            lanes &= (active >> lane & 1U) != 0 && valueOf(warp[lane], operands[1][0]) == 0 ? ~(1U << lane) : ~0U;
+        frame.set(operands[0][0], lanes);
+    } else {
+        const auto& result = operands.at(0).at(0);
+        std::vector<std::uint64_t> sources;
+        for (const auto& operand : std::span(operands).subspan(1))
+            sources.push_back(valueOf(thread, operand.at(0), result.name.starts_with("%wg")));
+        const auto shift = operation.has("shared") ? Memory::sharedBase : 0;
+        frame.set(result, name == "cvta"       ? (operation.has("to") ? sources[0] - shift : sources[0] + shift)
+                          : name == "isspacep" ? std::uint64_t{sources[0] >= Memory::sharedBase}
+                                               : calculate(operation, sources));
+    }
+}
+
+void Simulator::call(Thread& thread, const Instruction& instruction) {
+    auto& caller = thread.frames.back();
+    const auto& operands = instruction.operands;
+    const std::size_t callee = instruction.statement->operands.front().starts_with('(') ? 1 : 0;
+    caller.awaitedResult = callee == 1 ? operands[0][0].name : "";
+    auto frame = frameOf(operands[callee][0].name);
+    for (std::size_t index = 0; callee + 1 < operands.size() && index < operands.back().size(); ++index)
+        frame.parameters[frame.routine->parameters.at(index).name] = caller.parameters[operands.back()[index].name];
+    thread.frames.push_back(std::move(frame));
+}
+
+void Simulator::access(Thread& thread, const Instruction& instruction) {
+    auto& frame = thread.frames.back();
+    const auto& [statement, operation, guard, operands, target] = instruction;
+    const std::size_t place = operation.name == "ld" || operation.name == "atom" ? 1 : 0;
+    const auto& address = operands[place][0];
+    const auto type = operation.types.back();
+    const std::size_t size = type.bits / 8;
+    const auto count = operands[1 - place].size();
+    char* bytes = nullptr;
+    if (operation.has("param")) {
+        auto& parameter = frame.parameters[address.name];
+        parameter.resize(std::max(parameter.size(), address.number + count * size));
+        bytes = parameter.data() + address.number;
+    } else {
+        const auto value = valueOf(thread, address);
+        bytes = m_memory.at(operation.has("shared") ? Memory::sharedBase + (value & 0xffffffff) : value, count * size,
+                            count * size);
+    }
+    for (std::size_t element = 0; element < count; ++element, bytes += size) {
+        std::uint64_t old = 0;
+        std::memcpy(&old, bytes, size);
+        std::vector<std::uint64_t> sources;
+        for (const auto& operand : std::span(operands).subspan(place + 1))
+            sources.push_back(valueOf(thread, operand.at(element)));
+        if (!sources.empty()) {
+            const auto fresh = operation.name == "st" ? sources[0] : combine(operation, old, sources);
+            std::memcpy(bytes, &fresh, size);
+        }
+        if (place == 1)
+            frame.set(operands[0][element], type.extend(old));
+    }
+}
+
+std::uint64_t Simulator::valueOf(const Thread& thread, const Term& term, bool mustBeSet) const {
+    const auto& frame = thread.frames.back();
+    if (term.slot) {
+        const auto& content = frame.registers[*term.slot];
+        if (!content && mustBeSet)
+            throw std::runtime_error(concat(term.name, " was never written"));
+        return (content.value_or(0) ^ (term.isNegated ? 1U : 0U)) + term.number;
+    }
+    if (term.name.empty() || term.name.starts_with('%'))
+        return term.name.empty() ? term.number : specialRegister(thread, term.name);
+    return (frame.locals.contains(term.name) ? frame.locals : m_addresses).at(term.name) + term.number;
+}
+
+std::uint64_t Simulator::specialRegister(const Thread& thread, std::string_view name) const {
+    const auto axis = [&](const auto& triple) {
+        return name.ends_with('x') ? triple.x : name.ends_with('y') ? triple.y : triple.z;
+    };
+    if (name == "%gridid" || name == "%lanemask_eq")
+        return name == "%gridid" ? m_launches : 1U << thread.position % lanesPerWarp;
+    if (name.starts_with("%tid.") || name.starts_with("%ctaid."))
+        return name.starts_with("%tid.") ? axis(thread.index) : axis(m_blockIdx);
+    if (name.starts_with("%ntid.") || name.starts_with("%nctaid."))
+        return axis(name.starts_with("%ntid.") ? m_block : m_grid);
+    throw std::runtime_error(concat("the simulator does not know ", name));
+}
+
+} // namespace warpglass::simulator
