@@ -55,16 +55,6 @@ std::vector<Site> sitesOfLine(const Program& program, const Breakpoint& breakpoi
     return sites;
 }
 
-/// "scale" and "maths::scale" both name "maths::scale<float>".
-bool isNamed(const std::string& symbol, const std::string& wanted) {
-    const auto word = std::string_view(wanted).substr(0, wanted.find_first_of("<("));
-    if (!contains(symbol, word.substr(word.rfind(':') + 1)))
-        return false;
-    const auto name = "::" + readableName(symbol);
-    const auto compared = std::string_view(name).substr(0, name.find('<'));
-    return symbol == wanted || compared.ends_with(concat("::", word)) || compared.ends_with(concat(" ", word));
-}
-
 std::vector<Site> sitesOfFunction(const Program& program, const std::string& name) {
     auto sites = allFunctions(program);
     std::erase_if(sites, [&](const Site& site) { return !isNamed(site.function->symbol, name); });

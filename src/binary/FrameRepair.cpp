@@ -47,6 +47,12 @@ std::vector<Patch> cubinRepairs(std::string_view cubin) {
     return bytes ? std::vector<Patch>{{offsetIn(cubin, table), std::move(*bytes)}} : std::vector<Patch>();
 }
 
+std::string patched(std::string bytes, const std::vector<Patch>& patches) {
+    for (const auto& patch : patches)
+        bytes.replace(patch.offset, patch.bytes.size(), patch.bytes);
+    return bytes;
+}
+
 std::vector<Patch> dumpRepairs(std::string_view dump) {
     const auto elf = readElf(dump);
     std::vector<Patch> patches;

@@ -13,6 +13,8 @@ struct Patch {
     std::string bytes;
 };
 
+std::string patched(std::string bytes, const std::vector<Patch>& patches);
+
 /// Each gives what mends that fault in a kind of file, and nothing for a file that is free of it.
 std::vector<Patch> cubinRepairs(std::string_view cubin);
 std::vector<Patch> dumpRepairs(std::string_view dump);

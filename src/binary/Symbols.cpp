@@ -2,6 +2,7 @@
 
 #include "binary/Bytes.h"
 #include "core/Expression.h"
+#include "core/Text.h"
 
 #include <cstdlib>
 #include <memory>
@@ -72,6 +73,15 @@ std::string readableName(std::string_view symbol) {
 #endif
     constexpr std::string_view kernelsResult = "void ";
     return name.starts_with(kernelsResult) ? name.substr(kernelsResult.size()) : name;
+}
+
+bool isNamed(std::string_view symbol, std::string_view wanted) {
+    const auto word = wanted.substr(0, wanted.find_first_of("<("));
+    if (!contains(symbol, word.substr(word.rfind(':') + 1)))
+        return false;
+    const auto name = "::" + readableName(symbol);
+    const auto compared = std::string_view(name).substr(0, name.find('<'));
+    return symbol == wanted || compared.ends_with(concat("::", word)) || compared.ends_with(concat(" ", word));
 }
 
 } // namespace warpglass::binary

@@ -30,4 +30,7 @@ std::string_view relocatedSection(const Section& section);
 /// "maths::scale<float>" from its mangled name.
 std::string readableName(std::string_view symbol);
 
+/// "scale" and "maths::scale" both name "maths::scale<float>". A template's arguments are not compared.
+bool isNamed(std::string_view symbol, std::string_view wanted);
+
 } // namespace warpglass::binary

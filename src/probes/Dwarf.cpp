@@ -1,5 +1,6 @@
 #include "probes/Dwarf.h"
 
+#include "binary/Cursor.h"
 #include "core/Text.h"
 
 #include <algorithm>
@@ -7,10 +8,17 @@
 namespace warpglass::probes {
 namespace {
 
+using binary::Cursor;
+
 /// A section's bytes. A label or a symbol takes its room as zeros.
 struct Assembled {
     std::string bytes;
     std::map<std::size_t, std::string_view> names;
+
+    std::string_view nameAt(const Cursor& cursor) const {
+        const auto found = names.find(cursor.position());
+        return found == names.end() ? std::string_view() : found->second;
+    }
 };
 
 Assembled assemble(const Ptx& ptx, std::string_view section) {
@@ -39,75 +47,22 @@ Assembled assemble(const Ptx& ptx, std::string_view section) {
     return result;
 }
 
-/// Reads zeros beyond the end, and remembers that it did.
-class Cursor {
-public:
-    Cursor(const Assembled& section, std::uint64_t at, std::uint64_t end = ~std::uint64_t{0})
-        : m_section(section), m_at(at), m_end(std::min<std::uint64_t>(end, section.bytes.size())) {}
-
-    std::uint64_t position() const { return m_at; }
-    bool atEnd() const { return m_at >= m_end; }
-    bool overran() const { return m_at > m_end; }
-
-    std::string_view name() const {
-        const auto found = m_section.names.find(m_at);
-        return found == m_section.names.end() ? std::string_view() : found->second;
-    }
-
-    std::uint64_t fixed(unsigned size) {
-        std::uint64_t number = 0;
-        for (unsigned byte = 0; byte < size; ++byte, ++m_at)
-            number |= std::uint64_t{atEnd() ? std::uint8_t{0} : static_cast<std::uint8_t>(m_section.bytes[m_at])}
-                      << (8 * byte);
-        return number;
-    }
-
-    std::uint64_t leb128(bool isSigned = false) {
-        std::uint64_t number = 0;
-        for (unsigned shift = 0;; shift += 7) {
-            const auto byte = fixed(1);
-            number |= shift < 64 ? (byte & 0x7fU) << shift : 0;
-            if ((byte & 0x80U) == 0)
-                return isSigned && (byte & 0x40U) != 0 && shift < 57 ? number | ~std::uint64_t{0} << (shift + 7)
-                                                                     : number;
-        }
-    }
-
-    std::string string() {
-        std::string text;
-        while (const auto byte = fixed(1))
-            text += static_cast<char>(byte);
-        return text;
-    }
-
-    Cursor block(std::uint64_t size) {
-        const Cursor inner(m_section, m_at, std::min(m_end, m_at + std::min(size, m_end)));
-        m_at += std::min(size, m_end + 1);
-        return inner;
-    }
-
-private:
-    const Assembled& m_section;
-    std::uint64_t m_at;
-    std::uint64_t m_end;
-};
-
-std::optional<Location> readLocation(Cursor cursor) {
+std::optional<Location> readLocation(const Assembled& section, Cursor cursor) {
     enum Operation : std::uint8_t { Address = 0x03, PlusConstant = 0x23, Register = 0x90 };
     if (cursor.atEnd())
         return std::nullopt;
     Location location;
     while (!cursor.atEnd()) {
-        switch (cursor.fixed(1)) {
+        switch (cursor.byte()) {
         case Address:
-            location.symbol = cursor.name();
-            location.offset = cursor.fixed(8);
+            location.symbol = section.nameAt(cursor);
+            location.offset = cursor.fixed<std::uint64_t>();
             break;
         case PlusConstant:
-            location.offset += cursor.leb128();
+            location.offset += cursor.number();
             break;
         case Register: // Its number is its name, in ASCII.
-            for (auto letters = cursor.leb128(); letters != 0; letters >>= 8U)
+            for (auto letters = cursor.number(); letters != 0; letters >>= 8U)
                 location.registerName.insert(0, 1, static_cast<char>(letters));
             break;
         default:
@@ -117,14 +72,15 @@ std::optional<Location> readLocation(Cursor cursor) {
     return location;
 }
 
-std::vector<LocationRange> readRanges(Cursor cursor) {
+std::vector<LocationRange> readRanges(const Assembled& section, std::uint64_t offset) {
+    Cursor cursor(section.bytes, offset);
     std::vector<LocationRange> ranges;
-    while (!cursor.name().empty()) {
-        LocationRange range{.start = std::string(cursor.name())};
-        cursor.fixed(8);
-        range.end = cursor.name();
-        cursor.fixed(8);
-        range.location = readLocation(cursor.block(cursor.fixed(2)));
+    while (!cursor.atEnd() && !section.nameAt(cursor).empty()) {
+        LocationRange range{.start = std::string(section.nameAt(cursor))};
+        cursor.skip(8);
+        range.end = section.nameAt(cursor);
+        cursor.skip(8);
+        range.location = readLocation(section, cursor.block(cursor.fixed<std::uint16_t>()));
         ranges.push_back(std::move(range));
     }
     return ranges;
@@ -155,12 +111,12 @@ struct Abbreviation {
 
 std::map<std::uint64_t, Abbreviation> readAbbreviations(const Assembled& section) {
     std::map<std::uint64_t, Abbreviation> all;
-    Cursor cursor(section, 0);
-    while (const auto code = cursor.leb128()) {
-        Abbreviation abbreviation{Tag{cursor.leb128()}, cursor.fixed(1) != 0, {}};
+    Cursor cursor(section.bytes, 0);
+    while (const auto code = cursor.number()) {
+        Abbreviation abbreviation{Tag{cursor.number()}, cursor.byte() != 0, {}};
         while (true) {
-            const auto attribute = Attribute{cursor.leb128()};
-            const auto form = Form{cursor.leb128()};
+            const auto attribute = Attribute{cursor.number()};
+            const auto form = Form{cursor.number()};
             if (attribute == Attribute{})
                 break;
             abbreviation.fields.emplace_back(attribute, form);
@@ -170,41 +126,41 @@ std::map<std::uint64_t, Abbreviation> readAbbreviations(const Assembled& section
     return all;
 }
 
-std::optional<Entry::Value> readValue(Cursor& cursor, Form form, const Assembled& lists) {
+std::optional<Entry::Value> readValue(Cursor& cursor, Form form, const Assembled& section, const Assembled& lists) {
     using Value = Entry::Value;
-    const auto fixed = [&](unsigned size) {
-        Value value{.text = std::string(cursor.name())};
-        value.number = cursor.fixed(size);
+    const auto fixed = [&]<typename Number>(Number) {
+        Value value{.text = std::string(section.nameAt(cursor))};
+        value.number = cursor.fixed<Number>();
         if (value.text == ".debug_loc")
-            value.ranges = readRanges(Cursor(lists, value.number));
+            value.ranges = readRanges(lists, value.number);
         return value;
     };
-    const auto block = [&](std::uint64_t size) { return Value{.location = readLocation(cursor.block(size))}; };
+    const auto block = [&](std::uint64_t size) { return Value{.location = readLocation(section, cursor.block(size))}; };
     switch (form) {
     case Form::Data1:
     case Form::Flag:
-        return fixed(1);
+        return fixed(std::uint8_t{});
     case Form::Data2:
-        return fixed(2);
+        return fixed(std::uint16_t{});
     case Form::Data4:
     case Form::Reference4:
-        return fixed(4);
+        return fixed(std::uint32_t{});
     case Form::Data8:
     case Form::Address:
-        return fixed(8);
+        return fixed(std::uint64_t{});
     case Form::Signed:
     case Form::Unsigned:
-        return Value{.number = cursor.leb128(form == Form::Signed)};
+        return Value{.number = cursor.number(form == Form::Signed)};
     case Form::String:
-        return Value{.text = cursor.string()};
+        return Value{.text = std::string(cursor.text())};
     case Form::Block:
-        return block(cursor.leb128());
+        return block(cursor.number());
     case Form::Block1:
-        return block(cursor.fixed(1));
+        return block(cursor.byte());
     case Form::Block2:
-        return block(cursor.fixed(2));
+        return block(cursor.fixed<std::uint16_t>());
     case Form::Block4:
-        return block(cursor.fixed(4));
+        return block(cursor.fixed<std::uint32_t>());
     }
     return std::nullopt;
 }
@@ -219,17 +175,17 @@ Result<Dwarf> Dwarf::read(const Ptx& ptx) {
     const auto abbreviations = readAbbreviations(assemble(ptx, ".debug_abbrev"));
     const auto lists = assemble(ptx, ".debug_loc");
     const auto damaged = badInput("The debug information in its PTX is damaged, or of a form that is not known.");
-    Cursor section(info, 0);
-    auto cursor = section.block(section.fixed(4));
-    const auto version = cursor.fixed(2);
-    cursor.fixed(4);
-    if (section.overran() || version < 2 || version > 4 || cursor.fixed(1) != 8)
+    Cursor section(info.bytes, 0);
+    auto cursor = section.block(section.fixed<std::uint32_t>());
+    const auto version = cursor.fixed<std::uint16_t>();
+    cursor.skip(4);
+    if (section.overran() || version < 2 || version > 4 || cursor.byte() != 8)
         return damaged;
     constexpr std::size_t deepest = 256;
     std::vector<Entry*> open;
     while (!cursor.atEnd()) {
         const auto offset = cursor.position();
-        const auto code = cursor.leb128();
+        const auto code = cursor.number();
         if (code == 0) {
             open.resize(std::max<std::size_t>(open.size(), 1) - 1);
             continue;
@@ -240,7 +196,7 @@ Result<Dwarf> Dwarf::read(const Ptx& ptx) {
         auto& entry = dwarf.m_entries[offset];
         entry.tag = abbreviation->second.tag;
         for (const auto& [attribute, form] : abbreviation->second.fields) {
-            auto value = readValue(cursor, form, lists);
+            auto value = readValue(cursor, form, info, lists);
             if (!value || cursor.overran())
                 return damaged;
             entry.values[attribute] = std::move(*value);

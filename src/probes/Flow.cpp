@@ -3,45 +3,21 @@
 namespace warpglass::probes {
 namespace {
 
-/// Inline assembly repeats its labels, each time in braces of their own.
-class Labels {
-public:
-    explicit Labels(const std::vector<Statement>& body) : m_body(body) {
-        for (std::size_t index = 0; index < body.size(); ++index) {
-            if (body[index].kind == Statement::Kind::Label)
-                m_indexes[{body[index].scope, body[index].name}] = index;
-        }
+std::vector<std::size_t> branchTargets(const Function& function, const Statement& branch) {
+    if (branch.operands.empty() || (branch.operation() != "bra" && branch.operation() != "brx"))
+        return {};
+    const auto label = function.labelSeenFrom(branch.operands.back(), branch.scope);
+    if (!label)
+        return {};
+    if (branch.operation() == "bra" || *label + 1 == function.body.size())
+        return {*label};
+    std::vector<std::size_t> targets;
+    for (const auto name : function.body[*label + 1].operands) {
+        if (const auto target = function.labelSeenFrom(name, branch.scope))
+            targets.push_back(*target);
     }
-
-    std::vector<std::size_t> targetsOf(const Statement& branch) const {
-        if (branch.operands.empty() || (branch.operation() != "bra" && branch.operation() != "brx"))
-            return {};
-        const auto label = find(branch.operands.back(), branch.scope);
-        if (!label)
-            return {};
-        if (branch.operation() == "bra" || *label + 1 == m_body.size())
-            return {*label};
-        std::vector<std::size_t> targets;
-        for (const auto name : m_body[*label + 1].operands) {
-            if (const auto target = find(name, branch.scope))
-                targets.push_back(*target);
-        }
-        return targets;
-    }
-
-private:
-    std::optional<std::size_t> find(std::string_view name, std::optional<std::size_t> scope) const {
-        for (;; scope = m_body[*scope].scope) {
-            if (const auto found = m_indexes.find({scope, name}); found != m_indexes.end())
-                return found->second;
-            if (!scope)
-                return std::nullopt;
-        }
-    }
-
-    const std::vector<Statement>& m_body;
-    std::map<std::pair<std::optional<std::size_t>, std::string_view>, std::size_t> m_indexes;
-};
+    return targets;
+}
 
 bool leaves(const Statement& statement) {
     const auto operation = statement.operation();
@@ -52,10 +28,9 @@ bool leaves(const Statement& statement) {
 } // namespace
 
 Flow::Flow(const Function& function) : m_body(function.body) {
-    const Labels labels(function.body);
     for (const auto& statement : function.body) {
         const bool isInstruction = statement.kind == Statement::Kind::Instruction;
-        m_targets.push_back(isInstruction ? labels.targetsOf(statement) : std::vector<std::size_t>());
+        m_targets.push_back(isInstruction ? branchTargets(function, statement) : std::vector<std::size_t>());
         m_allTargets.insert(m_targets.back().begin(), m_targets.back().end());
         m_goesOn.push_back(!isInstruction || !leaves(statement));
     }

@@ -181,7 +181,7 @@ private:
 
     Status readFunction(std::string_view heading) {
         const auto words = wordsOf(heading);
-        Function function{.isKernel = std::ranges::find(words, ".entry") != words.end(), .heading = heading};
+        Function function{.heading = heading};
         // Only attributes and the result come before the name, and those are in brackets or begin with a dot.
         int depth = 0;
         const char* scanned = heading.data();
@@ -197,6 +197,8 @@ private:
             if (statement.kind == Statement::Kind::Close && !scope)
                 break;
             statement.scope = scope;
+            if (statement.kind == Statement::Kind::Label)
+                function.labels[{statement.name, scope}] = function.body.size();
             if (statement.kind == Statement::Kind::Open)
                 scope = function.body.size();
             if (statement.kind == Statement::Kind::Close)
@@ -264,9 +266,17 @@ bool Statement::reads(std::string_view registerName) const {
 }
 
 std::optional<std::size_t> Function::labelled(std::string_view label) const {
-    const auto found = std::ranges::find_if(
-        body, [&](const Statement& each) { return each.kind == Statement::Kind::Label && each.name == label; });
-    return found == body.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - body.begin()));
+    const auto found = labels.lower_bound({label, std::nullopt});
+    return found == labels.end() || found->first.first != label ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<std::size_t> Function::labelSeenFrom(std::string_view label, std::optional<std::size_t> scope) const {
+    for (;; scope = body[*scope].scope) {
+        if (const auto found = labels.find({label, scope}); found != labels.end())
+            return found->second;
+        if (!scope)
+            return std::nullopt;
+    }
 }
 
 std::optional<unsigned> Function::bitsOf(std::string_view registerName) const {

@@ -40,11 +40,15 @@ struct Statement {
 
 struct Function {
     std::string_view symbol;
-    bool isKernel = false;
     std::string_view heading;
     std::vector<Statement> body;
+    /// By name and scope, as inline assembly repeats its labels, each time in braces of their own.
+    std::map<std::pair<std::string_view, std::optional<std::size_t>>, std::size_t> labels;
 
+    /// In any scope, for debug information, whose labels are unique.
     std::optional<std::size_t> labelled(std::string_view label) const;
+    /// The one that a branch in that scope means.
+    std::optional<std::size_t> labelSeenFrom(std::string_view label, std::optional<std::size_t> scope) const;
     /// 1 for a predicate. Nothing unless the function declares it outside of all braces.
     std::optional<unsigned> bitsOf(std::string_view registerName) const;
     /// As a parameter or a variable.

@@ -30,8 +30,7 @@ std::optional<Variable::Home> homeOf(std::uint64_t addressClass) {
 } // namespace
 
 std::string Scope::nameOf(const Entry& entry) const {
-    const auto name = m_dwarf.text(entry, Attribute::Name);
-    return name.starts_with("_Z") ? binary::readableName(name) : std::string(name);
+    return binary::readableName(m_dwarf.text(entry, Attribute::Name));
 }
 
 bool Scope::comesLater(const Entry& entry) const {

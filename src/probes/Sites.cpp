@@ -3,6 +3,7 @@
 #include "binary/Symbols.h"
 #include "core/Expression.h"
 #include "core/SourcePath.h"
+#include "core/Text.h"
 #include "probes/Flow.h"
 
 #include <algorithm>
@@ -42,13 +43,10 @@ std::optional<int> lineWithCode(const Ptx& ptx, const std::set<int>& files, int 
     return best;
 }
 
-/// "scale" and "maths::scale" name every instance of "float maths::scale<float>".
+/// A name with a template's arguments means only that instance.
 bool isNamed(const Function& function, std::string_view wanted) {
-    const auto whole = binary::readableName(function.symbol);
-    const auto name = withoutParameters(wanted);
-    return std::ranges::any_of(std::array{whole, whole.substr(0, whole.find('<'))}, [&](const std::string& each) {
-        return each == name || each.ends_with("::" + name) || each.ends_with(" " + name);
-    });
+    return binary::isNamed(function.symbol, wanted) &&
+           (!contains(wanted, "<") || binary::readableName(function.symbol).ends_with(withoutParameters(wanted)));
 }
 
 /// After the labels that tell where variables are, but not into a loop or the braces of a call.

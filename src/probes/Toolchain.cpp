@@ -70,9 +70,7 @@ Result<std::string> Toolchain::link(const std::vector<std::string>& cubins, cons
         inputs[arguments.back()] = cubin;
     }
     WG_TRY(linked, run(arguments, inputs));
-    for (const auto& patch : binary::cubinRepairs(linked))
-        linked.replace(patch.offset, patch.bytes.size(), patch.bytes);
-    return linked;
+    return binary::patched(linked, binary::cubinRepairs(linked));
 }
 
 Result<std::string> Toolchain::pack(const std::string& cubin, const binary::Architecture& target, bool forDebugging,

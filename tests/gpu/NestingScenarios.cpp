@@ -25,8 +25,7 @@ QString mendedCubinOf(const std::string& program) {
     const auto bytes = readFile(qt(program)).toStdString();
     auto cubin =
         *binary::readFatBinaries(binary::readElf(bytes)->bytesOf(binary::deviceCodeSection)).at(0).at(0).unpack();
-    for (const auto& patch : binary::cubinRepairs(cubin))
-        cubin.replace(patch.offset, patch.bytes.size(), patch.bytes);
+    cubin = binary::patched(cubin, binary::cubinRepairs(cubin));
     return writeFile(freshFolder() + "/module.cubin", QByteArray::fromStdString(cubin));
 }
 

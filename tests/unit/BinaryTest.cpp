@@ -99,8 +99,7 @@ TEST(Binary, MendedProgramKeepsItsCodeAndNeedsNoMoreMending) {
     const auto before = firstImage(bytes, binary::deviceCodeSection, false);
     if (binary::cubinRepairs(before).empty())
         GTEST_SKIP() << "this nvlink writes its call frames properly";
-    for (const auto& patch : binary::programRepairs(bytes))
-        bytes.replace(patch.offset, patch.bytes.size(), patch.bytes);
+    bytes = binary::patched(bytes, binary::programRepairs(bytes));
     const auto after = firstImage(bytes, binary::deviceCodeSection, false);
     EXPECT_TRUE(binary::cubinRepairs(after).empty());
     EXPECT_EQ(binary::readElf(after)->bytesOf(".text._Z4rootPi"), binary::readElf(before)->bytesOf(".text._Z4rootPi"));
