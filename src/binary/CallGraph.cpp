@@ -15,16 +15,15 @@ bool isLaunchFunction(std::string_view symbol) {
 
 /// Takes the next name, directive or bracket off PTX. Comments, strings and other signs are passed over.
 std::string_view takeToken(std::string_view& ptx) {
-    const auto isWordCharacter = [](char each) { return isIdentifierCharacter(each) || contains("$.%", {&each, 1}); };
     const auto take = [&](std::size_t length) {
         const auto token = ptx.substr(0, length);
         ptx.remove_prefix(token.size());
         return token;
     };
     while (!ptx.empty()) {
-        if (isWordCharacter(ptx.front()))
+        if (isPtxWordCharacter(ptx.front()))
             return take(
-                static_cast<std::size_t>(std::find_if_not(ptx.begin(), ptx.end(), isWordCharacter) - ptx.begin()));
+                static_cast<std::size_t>(std::find_if_not(ptx.begin(), ptx.end(), isPtxWordCharacter) - ptx.begin()));
         if (contains("{}();", ptx.substr(0, 1)))
             return take(1);
         take(ptx.starts_with("//") || ptx.starts_with('"') ? ptx.find('\n') : 1);

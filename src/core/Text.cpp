@@ -72,6 +72,10 @@ bool isIdentifier(std::string_view text) {
            std::all_of(text.begin(), text.end(), isIdentifierCharacter);
 }
 
+bool isPtxWordCharacter(char character) {
+    return isIdentifierCharacter(character) || character == '$' || character == '%' || character == '.';
+}
+
 std::optional<std::string_view> between(std::string_view text, std::string_view before, std::string_view after) {
     const auto start = text.find(before);
     if (start == std::string_view::npos)

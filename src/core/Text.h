@@ -51,6 +51,8 @@ std::string replaceAll(std::string text, std::string_view from, std::string_view
 std::string lowerCase(std::string_view text);
 bool isIdentifierCharacter(char character);
 bool isIdentifier(std::string_view text);
+/// Of a name, a register, an opcode or a directive.
+bool isPtxWordCharacter(char character);
 
 /// The text between the first `before` and the next `after`.
 std::optional<std::string_view> between(std::string_view text, std::string_view before, std::string_view after);

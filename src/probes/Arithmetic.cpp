@@ -158,7 +158,7 @@ Result<Value> applyFunction(Assembly& code, std::string_view name, const Value& 
 }
 
 Result<Value> choose(Assembly& code, const std::string& predicate, const Value& first, const Value& second) {
-    const bool areAlike = first.type.kind == second.type.kind && first.type.size == second.type.size;
+    const bool areAlike = first.type.isLike(second.type);
     const bool firstIsNull = first.type.kind == Kind::Pointer && first.type.target->size == 0;
     const auto type = !areAlike ? commonType(first.type, second.type) : firstIsNull ? second.type : first.type;
     WG_TRY(yes, convert(code, first, type));

@@ -23,10 +23,16 @@ Edit declaration(const Ptx& ptx, const std::string& text) {
 }
 
 void place(const Ptx& ptx, const Dwarf& dwarf, const Probe& probe, Report& report, std::vector<Edit>& edits) {
+    const auto sites = findSites(ptx, dwarf, probe.place);
+    if (sites.empty())
+        return;
+    const auto expressions = expressionsOf(probe);
+    if (!expressions)
+        return report.add(probe.id, expressions.error());
     std::vector<Edit> own;
-    for (const auto& site : findSites(ptx, dwarf, probe.place)) {
+    for (const auto& site : sites) {
         Scope scope(ptx, dwarf, site);
-        auto code = probeCode(probe, scope);
+        auto code = probeCode(probe, *expressions, scope);
         if (!code)
             return report.add(probe.id, code.error());
         report.add(
@@ -35,9 +41,9 @@ void place(const Ptx& ptx, const Dwarf& dwarf, const Probe& probe, Report& repor
         own.push_back({ptx.offsetOf(site.function->body[site.statement].text), 0, std::move(code->text),
                        std::pair(probe.id, own.size())});
     }
-    if (own.empty() || !report.placements.at(probe.id))
+    if (!report.placements.at(probe.id))
         return;
-    const auto variables = probeVariables(probe, report.placements.at(probe.id)->columns);
+    const auto variables = probeVariables(probe, *expressions, report.placements.at(probe.id)->columns);
     if (!variables)
         return report.add(probe.id, variables.error());
     edits.push_back(declaration(ptx, *variables));
@@ -96,12 +102,9 @@ void Report::add(ProbeId probe, const Result<Placement>& more) {
     auto& placement = found->second;
     if (isFirst || !placement)
         return;
-    const auto isAlike = [](const Type& one, const Type& other) {
-        return one.kind == other.kind && one.size == other.size;
-    };
     if (!more) {
         placement = more;
-    } else if (!std::ranges::equal(placement->columns, more->columns, isAlike)) {
+    } else if (!std::ranges::equal(placement->columns, more->columns, &Type::isLike)) {
         placement =
             badInput("The instances of this template give the captured values different types. Cast them to one.");
     } else {

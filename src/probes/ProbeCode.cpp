@@ -9,18 +9,13 @@ namespace {
 
 using enum Assembly::Width;
 
-/// The condition comes first.
-Result<std::vector<Syntax>> expressionsOf(const Probe& probe) {
-    WG_TRY(condition, expandCoordinateMacros(probe.condition));
-    auto texts = probe.capture ? probe.capture->expressions : std::vector<std::string>();
-    if (!trim(condition).empty())
-        texts.insert(texts.begin(), condition);
-    std::vector<Syntax> expressions;
-    for (const auto& text : texts) {
-        WG_TRY(syntax, parseExpression(text));
-        expressions.push_back(std::move(syntax));
+Literals literalsIn(std::span<const Syntax> expressions) {
+    Literals literals;
+    for (const auto& expression : expressions) {
+        literals.values.insert(literals.values.end(), expression.constants.begin(), expression.constants.end());
+        literals.shape += expression.shape;
     }
-    return expressions;
+    return literals;
 }
 
 class Writer {
@@ -28,9 +23,7 @@ public:
     Writer(const Probe& probe, Scope& scope)
         : m_probe(probe), m_scope(scope), m_constants{controlSymbol(probe.id), constantsOffset} {}
 
-    Result<ProbeCode> write() {
-        WG_TRY(all, expressionsOf(m_probe));
-        std::span<const Syntax> expressions(all);
+    Result<ProbeCode> write(std::span<const Syntax> expressions) {
         const auto isOn = setting(Word, offsetof(Settings, isOn));
         m_code.emit("bra.uni", {std::string(probeEnd)}, m_code.compute(Predicate, "setp.eq.u32", {isOn, "0"}));
         requireCoordinates();
@@ -125,18 +118,26 @@ private:
 
 } // namespace
 
-Result<Literals> literalsOf(const Probe& probe) {
-    WG_TRY(expressions, expressionsOf(probe));
-    Literals literals;
-    for (const auto& expression : expressions) {
-        literals.values.insert(literals.values.end(), expression.constants.begin(), expression.constants.end());
-        literals.shape += expression.shape;
+Result<std::vector<Syntax>> expressionsOf(const Probe& probe) {
+    WG_TRY(condition, expandCoordinateMacros(probe.condition));
+    auto texts = probe.capture ? probe.capture->expressions : std::vector<std::string>();
+    if (!trim(condition).empty())
+        texts.insert(texts.begin(), condition);
+    std::vector<Syntax> expressions;
+    for (const auto& text : texts) {
+        WG_TRY(syntax, parseExpression(text));
+        expressions.push_back(std::move(syntax));
     }
-    return literals;
+    return expressions;
 }
 
-Result<ProbeCode> probeCode(const Probe& probe, Scope& scope) {
-    return Writer(probe, scope).write();
+Result<Literals> literalsOf(const Probe& probe) {
+    WG_TRY(expressions, expressionsOf(probe));
+    return literalsIn(expressions);
+}
+
+Result<ProbeCode> probeCode(const Probe& probe, std::span<const Syntax> expressions, Scope& scope) {
+    return Writer(probe, scope).write(expressions);
 }
 
 // All of the variables are weak, so that the files of an -rdc program share one of each.
@@ -147,8 +148,9 @@ std::string controlVariable(ProbeId probe, std::uint64_t size) {
     return concat(".weak .global .align 16 .b8 ", controlSymbol(probe), "[", size, "] = {", join(marker, ", "), "};\n");
 }
 
-Result<std::string> probeVariables(const Probe& probe, const std::vector<Type>& columns) {
-    WG_TRY(literals, literalsOf(probe));
+Result<std::string> probeVariables(const Probe& probe, std::span<const Syntax> expressions,
+                                   const std::vector<Type>& columns) {
+    const auto literals = literalsIn(expressions);
     auto text = controlVariable(probe.id, constantsOffset + sizeof(std::uint64_t) * literals.values.size());
     if (!probe.capture)
         return text;

@@ -11,10 +11,14 @@ struct ProbeCode {
     std::vector<Type> columns;
 };
 
-Result<ProbeCode> probeCode(const Probe& probe, Scope& scope);
+/// The condition comes first.
+Result<std::vector<Syntax>> expressionsOf(const Probe& probe);
+
+Result<ProbeCode> probeCode(const Probe& probe, std::span<const Syntax> expressions, Scope& scope);
 
 /// Declares the variables that the probe's code uses.
-Result<std::string> probeVariables(const Probe& probe, const std::vector<Type>& columns);
+Result<std::string> probeVariables(const Probe& probe, std::span<const Syntax> expressions,
+                                   const std::vector<Type>& columns);
 std::string controlVariable(ProbeId probe, std::uint64_t size);
 
 } // namespace warpglass::probes

@@ -10,10 +10,6 @@ namespace {
 constexpr std::string_view blanks = " \t\r\n";
 constexpr auto nowhere = std::string_view::npos;
 
-bool isWordCharacter(char character) {
-    return isIdentifierCharacter(character) || character == '$' || character == '%' || character == '.';
-}
-
 std::size_t closingQuote(std::string_view text, std::size_t at) {
     for (++at; at < text.size() && text[at] != '"'; ++at)
         at += text[at] == '\\' ? 1U : 0U;
@@ -126,7 +122,7 @@ private:
 
     std::string_view nextWord() const {
         return m_rest.substr(
-            0, static_cast<std::size_t>(std::ranges::find_if_not(m_rest, isWordCharacter) - m_rest.begin()));
+            0, static_cast<std::size_t>(std::ranges::find_if_not(m_rest, isPtxWordCharacter) - m_rest.begin()));
     }
 
     Error damage() const {
@@ -245,10 +241,10 @@ bool declaresRegister(std::string_view declared, std::string_view name) {
 
 std::vector<std::string_view> wordsOf(std::string_view text) {
     std::vector<std::string_view> words;
-    for (auto at = std::ranges::find_if(text, isWordCharacter); at != text.end();) {
-        const auto end = std::find_if_not(at, text.end(), isWordCharacter);
+    for (auto at = std::ranges::find_if(text, isPtxWordCharacter); at != text.end();) {
+        const auto end = std::find_if_not(at, text.end(), isPtxWordCharacter);
         words.emplace_back(at, end);
-        at = std::find_if(end, text.end(), isWordCharacter);
+        at = std::find_if(end, text.end(), isPtxWordCharacter);
     }
     return words;
 }

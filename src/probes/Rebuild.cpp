@@ -1,5 +1,6 @@
 #include "probes/Rebuild.h"
 
+#include "binary/Bytes.h"
 #include "binary/Registers.h"
 #include "core/Text.h"
 
@@ -109,7 +110,7 @@ private:
         if (!piece.ptx)
             return badInput("A file that is linked into it has no code for this GPU.");
         WG_TRY(ptx, piece.ptx->unpack());
-        return m_tools.assemble(ptx.substr(0, ptx.find('\0')), m_target, piece.ptx->assemblerOptions());
+        return m_tools.assemble(binary::textAt(ptx, 0), m_target, piece.ptx->assemblerOptions());
     }
 
     static Result<Counts> countsIn(const Result<std::string>& cubin) {

@@ -79,7 +79,7 @@ Result<Variable> Scope::locate(const Entry& entry) {
         return variable;
     }
     const auto* recorded = m_dwarf.find(entry, Attribute::Location);
-    const auto location = recorded ? sureLocation(function, m_flow, *recorded, m_site.statement) : std::nullopt;
+    const auto location = recorded ? sureLocation(function, *m_site.flow, *recorded, m_site.statement) : std::nullopt;
     if (!location)
         return unsure;
     variable.location = *location;
@@ -92,7 +92,7 @@ Result<Variable> Scope::locate(const Entry& entry) {
                                                         : variable.registerBits == 8 * type.size;
         if (!fits || location->offset != 0 || (!type.isScalar() && type.kind != Type::Kind::Reference))
             return unsure;
-        if (!m_flow.isLive(location->registerName, m_site.statement))
+        if (!m_site.flow->isLive(location->registerName, m_site.statement))
             m_spent.insert(nameOf(entry));
         return variable;
     }

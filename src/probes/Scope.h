@@ -1,6 +1,5 @@
 #pragma once
 
-#include "probes/Flow.h"
 #include "probes/Sites.h"
 #include "probes/Types.h"
 
@@ -19,8 +18,7 @@ struct Variable {
 /// The names that an expression can use at a site.
 class Scope {
 public:
-    Scope(const Ptx& ptx, const Dwarf& dwarf, const Site& site)
-        : m_ptx(ptx), m_dwarf(dwarf), m_site(site), m_flow(*site.function) {}
+    Scope(const Ptx& ptx, const Dwarf& dwarf, const Site& site) : m_ptx(ptx), m_dwarf(dwarf), m_site(site) {}
 
     const Dwarf& dwarf() const { return m_dwarf; }
     const Entry* findLocal(std::string_view name) const;
@@ -38,7 +36,6 @@ private:
     const Ptx& m_ptx;
     const Dwarf& m_dwarf;
     const Site& m_site;
-    Flow m_flow;
     std::set<std::string> m_spent;
 };
 

@@ -4,7 +4,6 @@
 #include "core/Expression.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
-#include "probes/Flow.h"
 
 #include <algorithm>
 
@@ -108,17 +107,17 @@ void addSites(std::vector<Site>& sites, const Dwarf& dwarf, const Function& func
               const std::vector<std::size_t>& marks) {
     if (marks.empty())
         return;
-    const Flow flow(function);
+    const auto flow = std::make_shared<const Flow>(function);
     std::map<std::pair<const Entry*, std::string_view>, std::map<std::size_t, Site>> byCall;
     for (const auto mark : marks) {
-        const auto statement = insertionPoint(function, flow, mark);
-        Site site{&function, statement, function.body[mark].mark, scopesAt(dwarf, function, statement)};
+        const auto statement = insertionPoint(function, *flow, mark);
+        Site site{&function, flow, statement, function.body[mark].mark, scopesAt(dwarf, function, statement)};
         auto& ofCall = byCall[{site.scopes.empty() ? nullptr : site.scopes.front(), site.mark.inlinedAt}];
         if (ofCall.empty() || site.scopes.empty() || !onlyCopies(function, mark))
             ofCall.emplace(mark, site);
     }
     for (const auto& call : byCall) {
-        const auto passed = flow.follow(
+        const auto passed = flow->follow(
             [&](Flow::Facts facts, std::size_t at) { return call.second.contains(at) ? facts.set() : facts; });
         for (const auto& [mark, site] : call.second) {
             if (passed[mark].none())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "probes/Dwarf.h"
+#include "probes/Flow.h"
 
 namespace warpglass::probes {
 
@@ -14,7 +15,8 @@ struct Place {
 /// One of the places in the code that a `Place` became, as a template or an inlined function has many.
 struct Site {
     const Function* function = nullptr;
-    std::size_t statement = 0; ///< A probe goes before this one.
+    std::shared_ptr<const Flow> flow; ///< Of the function.
+    std::size_t statement = 0;        ///< A probe goes before this one.
     SourceMark mark;
     /// The function and the blocks that it is in, outermost first. Empty without -G.
     std::vector<const Entry*> scopes;

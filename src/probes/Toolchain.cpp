@@ -48,7 +48,7 @@ Result<std::string> Toolchain::run(std::vector<std::string> arguments, const Fil
     return bytes;
 }
 
-Result<std::string> Toolchain::assemble(const std::string& ptx, const binary::Architecture& target,
+Result<std::string> Toolchain::assemble(std::string_view ptx, const binary::Architecture& target,
                                         std::string_view options) {
     std::vector<std::string> arguments{"ptxas", "-m64", "-arch=" + target.name()};
     for (const auto option : split(options, ' ')) {

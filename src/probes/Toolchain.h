@@ -13,7 +13,7 @@ public:
     Toolchain(os::EventLoop& loop, Supervisor& supervisor, std::string searchPath, Cache cache)
         : m_loop(loop), m_supervisor(supervisor), m_searchPath(std::move(searchPath)), m_cache(std::move(cache)) {}
 
-    Result<std::string> assemble(const std::string& ptx, const binary::Architecture& target, std::string_view options);
+    Result<std::string> assemble(std::string_view ptx, const binary::Architecture& target, std::string_view options);
     Result<std::string> link(const std::vector<std::string>& cubins, const binary::Architecture& target,
                              bool forDebugging);
     /// Uncompressed, so that `preset` can write into it.

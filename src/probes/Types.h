@@ -16,6 +16,8 @@ struct Type {
     bool isInteger() const { return kind == Kind::Bool || kind == Kind::Signed || kind == Kind::Unsigned; }
     bool isNumber() const { return isInteger() || kind == Kind::Float; }
     bool isScalar() const { return isNumber() || kind == Kind::Pointer; }
+    /// Whatever the two point to.
+    bool isLike(const Type& other) const { return kind == other.kind && size == other.size; }
 };
 
 inline const Type boolType{Type::Kind::Bool, 1};

@@ -1,3 +1,4 @@
+#include "binary/Bytes.h"
 #include "binary/FrameRepair.h"
 #include "binary/Program.h"
 #include "binary/Registers.h"
@@ -51,7 +52,7 @@ TEST(Rebuild, WithTheStoredOptionsGivesTheProgramsOwnCode) {
     const auto& ptx = built.module.loaded.at(1);
     const auto text = required(ptx.unpack());
     const auto ours =
-        required(Tools().chain.assemble(text.substr(0, text.find('\0')), {.capability = h100}, ptx.assemblerOptions()));
+        required(Tools().chain.assemble(binary::textAt(text, 0), {.capability = h100}, ptx.assemblerOptions()));
     const auto theirs = required(built.module.loaded.at(0).unpack());
     const auto codeOf = [](const std::string& cubin) {
         return required(binary::readElf(cubin)).bytesOf(".text._Z5saxpyifPKfPf");

@@ -131,7 +131,7 @@ bool Simulator::stepWarp(Warp warp) {
     const auto& frame = last->frames.back();
     const auto& instruction = frame.routine->instructions.at(frame.next);
     if (instruction.operation.name == "brkpt")
-        onTrap({m_blockIdx, last->position / lanesPerWarp, active, sourceLine(*frame.routine, frame.next)});
+        onTrap({active, sourceLine(*frame.routine, frame.next)});
     try {
         for (std::size_t lane = 0; lane < warp.size(); ++lane) {
             if ((active >> lane & 1U) != 0)

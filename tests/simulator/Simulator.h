@@ -17,8 +17,6 @@ struct Fault : std::runtime_error {
 };
 
 struct Trap {
-    BlockIdx block;
-    unsigned warp = 0;
     std::uint32_t activeLanes = 0;
     int line = 0; ///< Of the source.
 };
