@@ -1,8 +1,11 @@
-if(EXISTS /dev/nvidiactl OR EXISTS /dev/dxg)
-  set(WARPGLASS_SAMPLE_ARCH native CACHE STRING "nvcc's -arch for the samples")
+# Not -arch=native, which leaves out the PTX that probes are built from.
+execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE gpus ERROR_QUIET)
+if(gpus MATCHES "^([0-9]+)\\.([0-9])")
+  set(own_arch sm_${CMAKE_MATCH_1}${CMAKE_MATCH_2})
 else()
-  set(WARPGLASS_SAMPLE_ARCH sm_90 CACHE STRING "nvcc's -arch for the samples")
+  set(own_arch sm_90)
 endif()
+set(WARPGLASS_SAMPLE_ARCH ${own_arch} CACHE STRING "nvcc's -arch for the samples, as sm_NN")
 
 # Builds one CUDA source into the current build folder, with these flags and no others.
 function(warpglass_cuda_variant name source)
@@ -22,6 +25,18 @@ foreach(sample big_grid block_sum cut_pointer early_return heat_plate silent_lau
                twin_branches)
   warpglass_cuda_program(${sample}.cu)
 endforeach()
+warpglass_cuda_program(plug_in.cu -shared -Xcompiler -fPIC)
+warpglass_cuda_program(plug_in_host.cu -ldl)
+warpglass_cuda_program(two_files.cu ${CMAKE_CURRENT_SOURCE_DIR}/two_files_other.cu)
+
+# The same programs, built in the other ways that probes must cope with.
+set(arch ${WARPGLASS_SAMPLE_ARCH})
+string(REPLACE sm_ compute_ virtual_arch ${arch})
+warpglass_cuda_variant(two_files_linked two_files.cu -g -G -arch=${arch} -rdc=true
+                       ${CMAKE_CURRENT_SOURCE_DIR}/two_files_other.cu)
+warpglass_cuda_variant(big_grid_lines big_grid.cu -g -lineinfo -arch=${arch})
+warpglass_cuda_variant(big_grid_only_ptx big_grid.cu -g -G -arch=compute_75)
+warpglass_cuda_variant(big_grid_no_ptx big_grid.cu -g -G -gencode arch=${virtual_arch},code=${arch})
 foreach(sample launch_tree nested_launch)
   warpglass_cuda_program(${sample}.cu -rdc=true -lcudadevrt)
 endforeach()

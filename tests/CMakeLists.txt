@@ -11,6 +11,11 @@ target_compile_options(host_tour PRIVATE -g -O0)
 target_link_libraries(host_tour PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # ccache would make its paths relative, and the tests set breakpoints by absolute path as the window does.
 set_target_properties(host_tour PROPERTIES CXX_COMPILER_LAUNCHER "")
+add_executable(module_loader programs/module_loader.cpp)
+warpglass_own(module_loader)
+target_compile_options(module_loader PRIVATE -O2 -g0)
+warpglass_cuda_program(programs/huge_grid.cu)
+warpglass_cuda_variant(many_registers programs/many_registers.cu -lineinfo -arch=${WARPGLASS_SAMPLE_ARCH} -DWITH_MAIN)
 warpglass_cuda_program(programs/stand_ins.cu)
 warpglass_cuda_program(programs/library_kernel.cu -shared -Xcompiler -fPIC)
 
@@ -56,14 +61,15 @@ warpglass_own(warpglass-tests)
 target_compile_options(warpglass-tests PRIVATE -O0)
 target_link_libraries(warpglass-tests PRIVATE warpglass_support warpglass_cli warpglass_session warpglass_gpu
                                               warpglass_simulator GTest::gmock rapidcheck)
-add_dependencies(warpglass-tests warpglass warpglass-agent warpglass-cli host_tour replay-gdb stand_in_nvml stand_in_cuda)
+add_dependencies(warpglass-tests warpglass warpglass-agent warpglass-cli host_tour module_loader replay-gdb stand_in_nvml stand_in_cuda)
 gtest_discover_tests(warpglass-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST
                      DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
-add_executable(warpglass-benchmark benchmark/main.cpp benchmark/BareGdb.cpp)
+add_executable(warpglass-benchmark benchmark/main.cpp benchmark/BareGdb.cpp benchmark/ProbeBenchmark.cpp
+                                   benchmark/WindowBenchmark.cpp)
 warpglass_own(warpglass-benchmark)
 target_link_libraries(warpglass-benchmark PRIVATE warpglass_support warpglass_debugger)
-add_dependencies(warpglass-benchmark warpglass-agent slow-line)
+add_dependencies(warpglass-benchmark warpglass-agent warpglass-cli slow-line)
 
 add_executable(slow-line benchmark/slow_line.cpp)
 warpglass_own(slow-line)

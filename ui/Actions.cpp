@@ -38,11 +38,14 @@ Actions::Actions(const Parts& parts)
     debug->addSeparator();
     addBreakpointActions(debug);
     debug->addSeparator();
+    add(
+        debug, "capture", tr("Capture the &Grid…"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] { emit captureWanted(); },
+        [this] { return m_sources.tabs().currentView() != nullptr && !m_session.isAttached(); });
     add(debug, "doctor", tr("Doctor"), Qt::CTRL | Qt::SHIFT | Qt::Key_D, [this] { emit doctorWanted(); });
 
     const auto& all = *this;
     m_sources.setContextActions({all["toggleBreakpoint"], all["editBreakpoint"], all["enableBreakpoint"],
-                                 all["runToCursor"], all["addWatch"], all["addWarpWatch"]});
+                                 all["runToCursor"], all["addWatch"], all["addWarpWatch"], all["capture"]});
     connect(&m_session, &client::DebugSession::stateChanged, this, &Actions::refresh);
     connect(&m_sources.tabs(), &QTabWidget::currentChanged, this, &Actions::refresh);
     refresh();
@@ -217,6 +220,8 @@ void Actions::addBreakpointActions(QMenu* menu) {
     add(menu, "enableBreakpoint", tr("&Enable or Disable Breakpoint"), Qt::CTRL | Qt::Key_F9, flip, hasSource);
     add(menu, "breakOnKernel", tr("Break on a &Kernel…"), Qt::CTRL | Qt::Key_B,
         [this, &list] { editBreakpoint(&m_window, list, {.kind = BreakpointKind::Function}); });
+    add(menu, "breakOnWrite", tr("Break on a Write to &Memory…"), Qt::CTRL | Qt::SHIFT | Qt::Key_B,
+        [this, &list] { editBreakpoint(&m_window, list, {.kind = BreakpointKind::Write}); });
     addSettingSwitch(menu, "breakOnLaunch", tr("Break on Every &Launch"), BreakpointKind::EveryLaunch);
     addSettingSwitch(menu, "breakOnApiError", tr("Break on API Errors"), BreakpointKind::ApiError);
 }
@@ -247,6 +252,7 @@ void Actions::finishMenus(Workspace& workspace) {
     auto* view = m_window.menuBar()->addMenu(tr("&View"));
     add(view, "showSource", tr("Source"), Qt::ALT | Qt::Key_0,
         [this] { m_sources.tabs().currentWidget()->setFocus(); });
+    add(view, "showCapture", tr("Capture"), Qt::ALT | Qt::SHIFT | Qt::Key_C, [this] { emit lastCaptureWanted(); });
     view->addActions(workspace.revealActions());
     view->addSeparator();
     add(view, "resetLayout", tr("&Reset the Layout"), {}, [&workspace] { workspace.resetLayout(); });

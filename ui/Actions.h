@@ -39,6 +39,8 @@ public:
 signals:
     void focusBarWanted();
     void doctorWanted();
+    void captureWanted();
+    void lastCaptureWanted();
 
 private:
     using Condition = std::function<bool()>;

@@ -70,11 +70,20 @@ void Launcher::start() {
     launch({{}, activeLaunch()});
 }
 
-void Launcher::launch(protocol::LaunchRequest request) {
+void Launcher::startAside(const std::optional<CaptureRequest>& capture, std::optional<BreakpointId> only) {
+    if (m_profile.configuration().launch.program.empty())
+        return configureNew();
+    emit bringsSources({});
+    protocol::LaunchRequest request{{}, activeLaunch()};
+    request.capture = capture;
+    launch(request, only ? std::vector{*only} : std::vector<BreakpointId>());
+}
+
+void Launcher::launch(protocol::LaunchRequest request, const client::DebugSession::Heeded& heeded) {
     const auto target = m_profile.settings().target();
     request.cudaGdb = target.cudaGdb;
     request.server = target.server;
-    m_session.launch(request);
+    m_session.launch(request, heeded);
 }
 
 void Launcher::restart() {

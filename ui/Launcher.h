@@ -22,6 +22,8 @@ public:
 
     /// Runs the active configuration; with no program in it yet, asks for one first.
     void start();
+    /// Runs it for a capture or to one breakpoint, passing all others on the way.
+    void startAside(const std::optional<CaptureRequest>& capture, std::optional<BreakpointId> only);
     /// The same again: the dump, or the active configuration as it now stands.
     void restart();
     void configure();
@@ -59,7 +61,7 @@ private:
     /// The active configuration's launch, with its defaults filled in.
     Launch activeLaunch() const;
     ConfigurationDialog* makeConfigurationDialog();
-    void launch(protocol::LaunchRequest request);
+    void launch(protocol::LaunchRequest request, const client::DebugSession::Heeded& heeded = {});
     void launchDump(const QString& path, const QString& sources);
 
     QWidget& m_window;

@@ -1,6 +1,7 @@
 #include "MainWindow.h"
 
 #include "Actions.h"
+#include "Capturer.h"
 #include "Notices.h"
 #include "client/Doctor.h"
 #include "client/Locations.h"
@@ -61,6 +62,9 @@ MainWindow::MainWindow(const QString& agent, const QString& settingsFile)
     addToolBar();
     addDoctor();
     addPanels();
+    auto* capturer = new Capturer(m_session, m_launcher, *m_sources);
+    connect(&actions, &Actions::captureWanted, capturer, &Capturer::ask);
+    connect(&actions, &Actions::lastCaptureWanted, capturer, &Capturer::showPage);
     m_actions->finishMenus(m_workspace);
     postNotices(m_sources->banners(), m_session, m_profile, m_launcher, m_remedies);
     followSession();
@@ -108,8 +112,9 @@ void MainWindow::addToolBar() {
 void MainWindow::addPanels() {
     const auto& actions = *m_actions;
     auto* warpWatch = new WarpWatchPanel(m_inspector, m_profile);
-    auto* breakpoints = new BreakpointsPanel(
-        m_session.breakpoints(), {actions["breakOnKernel"], actions["breakOnLaunch"], actions["breakOnApiError"]});
+    auto* breakpoints =
+        new BreakpointsPanel(m_session.breakpoints(), {actions["breakOnKernel"], actions["breakOnWrite"],
+                                                       actions["breakOnLaunch"], actions["breakOnApiError"]});
     auto* findings = new FindingsPanel(m_session);
     connect(warpWatch, &WarpWatchPanel::refused, this, &MainWindow::showRefusal);
     connect(breakpoints, &BreakpointsPanel::placeActivated, m_sources, &SourceArea::showPlace);

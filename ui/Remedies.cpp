@@ -18,6 +18,8 @@ void Remedies::remember(const Offer& offer) {
         return m_launcher.catchCrash();
     if (offer.kind == Offer::Kind::AddTarget)
         return m_launcher.addTarget();
+    if (offer.kind == Offer::Kind::Restart)
+        return m_launcher.restart();
     m_profile.edit([&](client::Settings& settings) {
         auto& launch = settings.configuration().launch;
         if (offer.kind == Offer::Kind::UseGpu)

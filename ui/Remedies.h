@@ -21,7 +21,7 @@ class Remedies final : public QObject {
 public:
     Remedies(client::DebugSession& session, client::Profile& profile, client::GpuInventory& gpus, Launcher& launcher);
 
-    /// Starts no session.
+    /// Starts no session, unless the offer is nothing else.
     void remember(const Offer& offer);
     /// Also goes on with it: in the run that is under way if that can be, and otherwise in a new one.
     void apply(const Offer& offer);

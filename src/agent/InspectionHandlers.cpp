@@ -1,5 +1,5 @@
 #include "agent/Agent.h"
-#include "protocol/Messages.h"
+#include "protocol/CaptureMessages.h"
 
 namespace warpglass::agent {
 
@@ -24,6 +24,7 @@ void addInspectionHandlers(Router& router, Agent& agent) {
     agent.onSession<Assign>(router, [](Session& session, const auto& request) {
         return session.assign(request.expression, request.value);
     });
+    agent.onSession<TakeCapture>(router, [](Session& session, const auto&) { return session.finishCapture(); });
     agent.onSession<SaveDump>(router,
                               [](Session& session, const auto& request) { return session.saveDump(request.path); });
 }

@@ -67,17 +67,24 @@ Result<std::unique_ptr<Session>> loadProgram(Agent& agent, const protocol::Launc
             agent.reporter().found(*finding);
         return finding ? badInput(finding->message) : checked.error();
     }
+    if (request.capture)
+        WG_CHECK(validate(*request.capture));
     if (!request.server.address.empty()) {
         // Its GPUs are on the server's machine, which we cannot ask.
         WG_CHECK(validate(request.server));
-        return Session::load(
-            agent.context(request.cudaGdb),
-            {.launch = checked->launch, .guard = {.program = readIfNested(*checked)}, .server = request.server}, {});
+        return Session::load(agent.context(request.cudaGdb),
+                             {.launch = checked->launch,
+                              .guard = {.program = readIfNested(*checked)},
+                              .server = request.server,
+                              .probing = {.whyOff = "Warpglass cannot rebuild a module under cuda-gdbserver.",
+                                          .capture = request.capture}},
+                             {});
     }
     WG_TRY(setup, agent.machine().prepare(checked->launch));
     if (checked->facts.hasDeviceCode)
         WG_CHECK(warnOfGpu(agent, *checked));
     setup.guard.program = readIfNested(*checked);
+    setup.probing = {.isOn = request.probes, .capture = request.capture};
     return Session::load(agent.context(request.cudaGdb), std::move(setup),
                          request.echoInput ? os::Terminal::Echo::On : os::Terminal::Echo::Off);
 }
@@ -98,6 +105,7 @@ Result<std::unique_ptr<Session>> attach(Agent& agent, const protocol::LaunchRequ
     }
     WG_TRY(setup, agent.machine().prepare({.debugAnyway = request.debugAnyway}));
     setup.processId = request.processId;
+    setup.probing.whyOff = "The process had loaded its modules before Warpglass attached.";
     return Session::attach(agent.context(request.cudaGdb), std::move(setup));
 }
 

@@ -1,6 +1,7 @@
 #include "agent/Reporter.h"
 
 #include "log/Log.h"
+#include "protocol/CaptureMessages.h"
 #include "protocol/EditorMessages.h"
 
 namespace warpglass::agent {
@@ -10,6 +11,8 @@ std::string dapReason(StopReason reason) {
     switch (reason) {
     case StopReason::Breakpoint:
         return "breakpoint";
+    case StopReason::Watchpoint:
+        return "data breakpoint";
     case StopReason::Step:
         return "step";
     case StopReason::Paused:
@@ -85,6 +88,18 @@ void Reporter::breakpointsEdited(const std::vector<Breakpoint>& breakpoints) {
 void Reporter::found(const Finding& finding) {
     log::info(finding.message);
     m_wire.emitEvent(protocol::FindingEvent{finding});
+}
+
+void Reporter::captureBegun(const CaptureShape& shape) {
+    m_wire.emitEvent(protocol::CaptureBegunEvent{shape});
+}
+
+void Reporter::capturePiece(std::optional<unsigned> column, std::string bytes) {
+    m_wire.emitEvent(protocol::CapturePieceEvent{column, std::move(bytes)});
+}
+
+void Reporter::captureEnded(const CaptureEnding& ending) {
+    m_wire.emitEvent(protocol::CaptureEndedEvent{ending});
 }
 
 } // namespace warpglass::agent

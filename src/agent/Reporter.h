@@ -23,6 +23,9 @@ public:
     void breakpointChanged(const BreakpointStatus& status) override;
     void breakpointsEdited(const std::vector<Breakpoint>& breakpoints) override;
     void found(const Finding& finding) override;
+    void captureBegun(const CaptureShape& shape) override;
+    void capturePiece(std::optional<unsigned> column, std::string bytes) override;
+    void captureEnded(const CaptureEnding& ending) override;
 
     /// Goes up whenever the program has moved, which ends the life of the handles given to editors.
     unsigned stopCount() const { return m_stopCount; }

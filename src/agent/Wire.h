@@ -49,7 +49,11 @@ public:
 private:
     template <typename Event>
     static protocol::Envelope envelopeOf(const Event& event) {
-        return {.type = protocol::Envelope::Type::Event, .name = Event::name, .payload = protocol::encode(event)};
+        protocol::Envelope envelope{
+            .type = protocol::Envelope::Type::Event, .name = Event::name, .payload = protocol::encode(event)};
+        if constexpr (requires { event.attachment; })
+            envelope.attachment = event.attachment;
+        return envelope;
     }
 
     std::deque<protocol::Envelope>::const_iterator nextRequest() const;

@@ -6,27 +6,12 @@
 #include <map>
 
 namespace warpglass::binary {
-namespace {
-
-/// In a cubin every function starts at 0, and only a relocation tells whose lines a sequence holds.
-std::map<std::uint64_t, std::size_t> ownersByAddressField(const Elf& cubin) {
-    std::map<std::uint64_t, std::size_t> owners;
-    for (const auto& section : cubin.sections) {
-        if (relocatedSection(section) != ".debug_line")
-            continue;
-        for (const auto& relocation : readRelocations(section))
-            owners[relocation.offset] = relocation.symbol;
-    }
-    return owners;
-}
-
-} // namespace
 
 Code readCode(const Elf& elf) {
     const auto symbols = readSymbols(elf);
     auto table = readLineTable(elf);
     const bool isCubin = elf.machine == Elf::cudaMachine;
-    auto owners = ownersByAddressField(elf);
+    auto owners = ownersOfSequences(elf);
     std::map<std::size_t, Code::Function> functions;
     for (std::size_t index = 0; index < symbols.size(); ++index) {
         if (!symbols[index].isFunction)

@@ -136,6 +136,13 @@ std::optional<std::string> Image::recordWith(std::string_view content) const {
     return std::nullopt;
 }
 
+std::optional<std::uint64_t> sizeOfFatBinary(std::string_view header) {
+    static_assert(sizeof(ContainerHeader) == fatBinaryHeaderSize);
+    const auto read = readAt<ContainerHeader>(header, 0);
+    return read.magic == containerMagic && read.size <= largestImage ? std::optional(read.headerSize + read.size)
+                                                                     : std::nullopt;
+}
+
 std::vector<FatBinary> readFatBinaries(std::string_view section) {
     std::vector<FatBinary> all;
     // The linker pads between them with zeros.

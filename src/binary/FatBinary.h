@@ -51,6 +51,10 @@ struct Image {
 
 using FatBinary = std::vector<Image>;
 
+constexpr std::size_t fatBinaryHeaderSize = 16;
+/// From its header. Nothing if that is none, or claims more than 1 GiB.
+std::optional<std::uint64_t> sizeOfFatBinary(std::string_view header);
+
 /// Reads only the headers of all the fat binaries in a section. It stops at what it does not understand.
 std::vector<FatBinary> readFatBinaries(std::string_view section);
 

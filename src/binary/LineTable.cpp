@@ -1,6 +1,7 @@
 #include "binary/LineTable.h"
 
 #include "binary/Cursor.h"
+#include "binary/Symbols.h"
 #include "core/Text.h"
 
 #include <algorithm>
@@ -179,8 +180,19 @@ private:
 
 } // namespace
 
-LineTable readLineTable(const Elf& elf) {
-    const auto section = elf.bytesOf(".debug_line");
+std::map<std::uint64_t, std::size_t> ownersOfSequences(const Elf& cubin, std::string_view sectionName) {
+    std::map<std::uint64_t, std::size_t> owners;
+    for (const auto& section : cubin.sections) {
+        if (relocatedSection(section) != sectionName)
+            continue;
+        for (const auto& relocation : readRelocations(section))
+            owners[relocation.offset] = relocation.symbol;
+    }
+    return owners;
+}
+
+LineTable readLineTable(const Elf& elf, std::string_view sectionName) {
+    const auto section = elf.bytesOf(sectionName);
     LineTable table;
     for (Cursor units(section, 0); !units.atEnd();) {
         std::uint64_t length = units.fixed<std::uint32_t>();

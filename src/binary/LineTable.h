@@ -2,6 +2,8 @@
 
 #include "binary/Elf.h"
 
+#include <map>
+
 namespace warpglass::binary {
 
 /// DWARF's table of source lines, in versions 2 to 5.
@@ -18,6 +20,10 @@ struct LineTable {
 };
 
 /// Gives what can be read. That is nothing when the section is missing or compressed.
-LineTable readLineTable(const Elf& elf);
+LineTable readLineTable(const Elf& elf, std::string_view sectionName = ".debug_line");
+
+/// In a cubin every function starts at 0, and only a relocation tells whose lines a sequence holds.
+/// This gives the index of that symbol for each `Row::addressField`.
+std::map<std::uint64_t, std::size_t> ownersOfSequences(const Elf& cubin, std::string_view sectionName = ".debug_line");
 
 } // namespace warpglass::binary

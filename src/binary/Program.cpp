@@ -42,7 +42,7 @@ Result<DeviceModule> readModule(const FatBinary& images) {
         module.architectures.insert(image.architecture);
     const auto& image = speaker(images);
     WG_TRY(bytes, image.unpack());
-    module.toolkit = parseRelease(between(bytes, "Cuda compilation tools, release ", ",").value_or(""));
+    module.toolkit = toolkitOf(bytes);
     CallGraph calls;
     if (image.architecture.isPtx) {
         calls.addPtx(bytes);
@@ -131,6 +131,10 @@ Result<Program> readProgram(std::string_view bytes, Detail detail) {
     if (detail == Detail::WithHostCode)
         program.host = readCode(elf);
     return program;
+}
+
+std::optional<Release> toolkitOf(std::string_view image) {
+    return parseRelease(between(image, "Cuda compilation tools, release ", ",").value_or(""));
 }
 
 std::vector<std::string> launchersIn(const Elf& cubin) {

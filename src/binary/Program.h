@@ -37,6 +37,9 @@ enum class Detail { Modules, WithHostCode };
 /// Takes a Linux or Windows executable, or a library. Errors are worded to follow the file's name.
 Result<Program> readProgram(std::string_view bytes, Detail detail);
 
+/// The release that has made a cubin or PTX, if it says.
+std::optional<Release> toolkitOf(std::string_view image);
+
 /// The names of the kernels in a cubin that launch kernels.
 std::vector<std::string> launchersIn(const Elf& cubin);
 

@@ -1,9 +1,13 @@
 #include "cli/Command.h"
 
+#include "client/CaptureColumn.h"
+#include "client/CaptureExport.h"
 #include "client/Doctor.h"
 #include "client/SourceLocator.h"
 #include "client/Strings.h"
 #include "core/Text.h"
+
+#include <future>
 
 namespace warpglass::cli {
 namespace {
@@ -26,6 +30,12 @@ Command::Command(const QString& agent, Options options) : m_options(std::move(op
     connect(&m_session.breakpoints(), &client::BreakpointList::changed, this, &Command::checkBreakpoints);
     connect(&m_session, &DebugSession::programPrinted, this,
             [this](const QString& text) { m_report.output += text.toStdString(); });
+    connect(&m_session.capture(), &client::CaptureReceiver::captured, this, &Command::saveCapture);
+    connect(&m_session.capture(), &client::CaptureReceiver::failed, this, [this](const Error& error) {
+        // The run's own failure, which follows, tells more.
+        if (error.kind != ErrorKind::Cancelled)
+            fail(error);
+    });
 
     m_pauseTimer.setSingleShot(true);
     connect(&m_pauseTimer, &QTimer::timeout, this, [this] {
@@ -63,8 +73,28 @@ void Command::examine() {
                     });
 }
 
+void Command::saveCapture(const client::SharedCapture& captured) {
+    const auto path = qt(m_options.capturePath);
+    const bool asCsv = path.endsWith(".csv", Qt::CaseInsensitive);
+    const client::CaptureColumn values(*captured, 0);
+    auto summarized = std::async(std::launch::async, [&values] { return values.summarize(); });
+    if (const auto saved = asCsv ? client::exportCsv(*captured, path) : client::exportNpy(*captured, 0, path); !saved)
+        return fail(saved.error());
+    const auto summary = summarized.get();
+    const auto textOf = [&](const auto& thread) { return thread ? std::optional(values.text(*thread)) : std::nullopt; };
+    m_report.capture = {captured->request,
+                        captured->shape,
+                        m_options.capturePath,
+                        values.typeName(),
+                        asCsv ? "" : values.fillText(),
+                        summary.reached,
+                        summary.nans,
+                        textOf(summary.least),
+                        textOf(summary.greatest)};
+}
+
 void Command::onStop(const Stop& stop) {
-    if (stop.reason == StopReason::Breakpoint && m_options.skip > 0) {
+    if ((stop.reason == StopReason::Breakpoint || stop.reason == StopReason::Watchpoint) && m_options.skip > 0) {
         --m_options.skip;
         m_session.proceed();
         // The pause may have been overtaken by this stop.
@@ -87,6 +117,11 @@ void Command::onStop(const Stop& stop) {
 }
 
 void Command::inspect() {
+    // The reply to a read comes after the capture, which must be here before the program is ended.
+    if (m_session.capture().isExpecting()) {
+        m_session.takeCapture();
+        return m_session.snapshot({}, this, [this](const Snapshot&) { inspect(); });
+    }
     if (const auto target = std::exchange(m_options.focus, std::nullopt))
         return m_session.setFocus(*target);
     if (std::exchange(m_options.grids, false)) {
@@ -120,14 +155,18 @@ void Command::checkBreakpoints() {
     for (const auto& breakpoint : m_session.breakpoints().all()) {
         const auto* status = m_session.breakpoints().status(breakpoint.id);
         if (status != nullptr && status->state == BindState::Failed && !m_report.error) {
-            m_report.error =
-                badInput(concat("The breakpoint at ", describePlace(breakpoint), " failed. ", status->reason));
+            m_report.error = badInput(concat(breakpoint.kind == BreakpointKind::Write
+                                                 ? "The watchpoint on " + breakpoint.expression
+                                                 : "The breakpoint at " + describePlace(breakpoint),
+                                             " failed. ", status->reason));
             m_session.stop();
         }
     }
 }
 
 void Command::onEnd(const Ending& ending) {
+    if (m_session.isRestarting())
+        return m_report.output.clear();
     if (ending.failure && !m_report.error)
         m_report.error = failure(*ending.failure);
     m_report.exitCode = ending.exitCode;

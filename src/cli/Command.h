@@ -25,6 +25,7 @@ private:
     void examine();
     void onStop(const Stop& stop);
     void inspect();
+    void saveCapture(const client::SharedCapture& captured);
     void fail(const Error& error);
     void checkBreakpoints();
     void onEnd(const Ending& ending);

@@ -20,6 +20,8 @@ const char* reasonName(StopReason reason) {
     case StopReason::Breakpoint:
     case StopReason::Step:
         return "breakpoint";
+    case StopReason::Watchpoint:
+        return "watchpoint";
     case StopReason::Fault:
     case StopReason::ApiError:
         return "fault";
@@ -32,12 +34,15 @@ const char* reasonName(StopReason reason) {
 Json stopJson(const Stop& stop) {
     const auto& frame = stop.focus.frame;
     const auto& gpu = stop.focus.gpu;
-    return {{"reason", reasonName(stop.reason)},
-            {"file", frame.file.empty() ? Json() : Json(baseName(frame.file))},
-            {"line", frame.line == 0 ? Json() : Json(frame.line)},
-            {"kernel", gpu ? Json(gpu->kernel.name) : Json()},
-            {"block", gpu ? coordinates(gpu->block) : Json()},
-            {"thread", gpu ? coordinates(gpu->thread) : Json()}};
+    Json json{{"reason", reasonName(stop.reason)},
+              {"file", frame.file.empty() ? Json() : Json(baseName(frame.file))},
+              {"line", frame.line == 0 ? Json() : Json(frame.line)},
+              {"kernel", gpu ? Json(gpu->kernel.name) : Json()},
+              {"block", gpu ? coordinates(gpu->block) : Json()},
+              {"thread", gpu ? coordinates(gpu->thread) : Json()}};
+    if (stop.change)
+        json.update({{"old", stop.change->before}, {"new", stop.change->after}, {"written", stop.change->expression}});
+    return json;
 }
 
 Json valuesJson(const Report& report) {
@@ -85,6 +90,25 @@ Json gridsJson(const std::vector<Grid>& grids) {
     return list;
 }
 
+Json captureJson(const CaptureReport& capture) {
+    const auto& shape = capture.shape;
+    return {{"out", capture.path},
+            {"file", baseName(capture.request.file)},
+            {"line", shape.line},
+            {"expression", capture.request.expressions.front()},
+            {"type", capture.type},
+            {"gridDim", coordinates(shape.gridDim)},
+            {"blockDim", coordinates(shape.blockDim)},
+            {"firstBlock", shape.firstBlock},
+            {"shape", Json::array({shape.blocks, volume(shape.blockDim)})},
+            {"complete", shape.isComplete},
+            {"reached", capture.reached},
+            {"fill", capture.fill},
+            {"nans", capture.nans},
+            {"min", capture.least ? Json(*capture.least) : Json()},
+            {"max", capture.greatest ? Json(*capture.greatest) : Json()}};
+}
+
 /// In the protocol's own form, but with base names for files as everywhere in this report.
 void addCheckup(Json& json, Checkup checkup) {
     for (auto& forecast : checkup.breakpoints)
@@ -108,6 +132,8 @@ std::string asJson(const Report& report) {
               {"exitCode", report.exitCode ? Json(*report.exitCode) : Json()}};
     if (report.grids)
         json["grids"] = gridsJson(*report.grids);
+    if (report.capture)
+        json["capture"] = captureJson(*report.capture);
     if (report.checkup)
         addCheckup(json, *report.checkup);
     return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';

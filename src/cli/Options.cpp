@@ -1,9 +1,12 @@
 #include "cli/Options.h"
 
+#include "client/Strings.h"
 #include "core/Text.h"
 #include "core/Version.h"
 
 #include <CLI/CLI.hpp>
+#include <QDir>
+#include <QRegularExpression>
 
 namespace warpglass::cli {
 namespace {
@@ -12,6 +15,11 @@ namespace {
 struct Typed {
     Options options;
     std::vector<std::string> breakpoints;
+    std::vector<std::string> writes;
+    std::optional<std::string> capture;
+    std::string pass = "first";
+    std::string blocks;
+    bool noProbes = false;
     std::vector<std::string> environment;
     std::optional<std::string> focus;
     std::optional<unsigned> launch;
@@ -79,13 +87,31 @@ void addGpuChoice(CLI::App& app, Typed& typed) {
                  "Keep kernel breakpoints with dynamic parallelism on a GPU that drives a display");
 }
 
+void addProbes(CLI::App& run, Typed& typed) {
+    addRepeated(run, "--watch-write", typed.writes, "EXPR", "Stop where a kernel writes this global or shared memory");
+    auto* capture = run.add_option("--capture", typed.capture, "Record an expression at a line, in every thread")
+                        ->type_name("'FILE:LINE EXPR'");
+    auto* out = run.add_option("--out", typed.options.capturePath, "Where the capture goes; as CSV if it ends in .csv")
+                    ->type_name("FILE.npy")
+                    ->needs(capture);
+    capture->needs(out);
+    run.add_option("--pass", typed.pass, "Which of a thread's passes of the line is captured")
+        ->type_name("first|last|N")
+        ->needs(capture);
+    run.add_option("--blocks", typed.blocks, "Capture only these blocks, counted with x fastest")
+        ->type_name("FIRST-LAST")
+        ->needs(capture);
+    run.add_flag("--no-probes", typed.noProbes, "Load the kernels unchanged, and leave conditions to cuda-gdb");
+}
+
 void addRun(CLI::App& app, Typed& typed) {
     auto& run = *app.add_subcommand("run", "Run a program to its first stop, report, and end it");
     addBreakpoints(run, typed);
+    addProbes(run, typed);
     run.add_option("--skip", typed.options.skip, "Pass this many stops, one a warp")
         ->type_name("N")
         ->check(wholeFrom(0));
-    run.add_option("--launch", typed.launch, "Break only in a kernel's N-th launch, from 1")
+    run.add_option("--launch", typed.launch, "Break and capture only in a kernel's N-th launch, from 1")
         ->type_name("N")
         ->check(wholeFrom(1));
     run.add_option("--pause-after", typed.options.pauseAfterSeconds, "Pause a program that has run this long")
@@ -138,6 +164,45 @@ Result<FocusTarget> parseFocus(std::string_view text) {
     return FocusTarget{.block = block, .thread = thread};
 }
 
+Result<CaptureRequest> captureOf(const Typed& typed) {
+    // A file's name may hold spaces and colons, and so may the expression.
+    const auto parts = QRegularExpression(R"(^\s*(.+?):(\d{1,9})\s+(\S.*?)\s*$)").match(qt(*typed.capture));
+    if (!parts.hasMatch())
+        return badInput(concat("--capture takes 'FILE:LINE EXPR', not \"", *typed.capture, "\"."));
+    const auto pass = typed.pass == "first"  ? 1
+                      : typed.pass == "last" ? CaptureRequest::lastPass
+                                             : parseNumber<unsigned>(typed.pass);
+    if (!pass || (*pass == 0 && typed.pass != "last"))
+        return badInput(concat("--pass takes first, last or a number from 1, not \"", typed.pass, "\"."));
+    WG_TRY(blocks, parseRange(typed.blocks));
+    CaptureRequest request{parts.captured(1).toStdString(),
+                           parts.captured(2).toInt(),
+                           {parts.captured(3).toStdString()},
+                           *pass,
+                           typed.launch,
+                           blocks};
+    WG_CHECK(validate(request));
+    const QFileInfo out(qt(typed.options.capturePath));
+    if (out.fileName().isEmpty() || out.isDir() || !out.dir().exists())
+        return badInput(
+            concat("--out must name a file in a folder that exists, not \"", typed.options.capturePath, "\"."));
+    return request;
+}
+
+Status takeProbes(Typed& typed) {
+    for (const auto& expression : typed.writes) {
+        typed.options.breakpoints.push_back(
+            {.kind = BreakpointKind::Write, .launch = typed.launch, .expression = expression});
+        WG_CHECK(validate(typed.options.breakpoints.back()));
+    }
+    if (typed.capture) {
+        WG_TRY(capture, captureOf(typed));
+        typed.options.launch.capture = std::move(capture);
+    }
+    typed.options.launch.probes = !typed.noProbes;
+    return Done{};
+}
+
 Result<client::Target> targetOf(const Typed& typed) {
     WG_TRY(target, client::parseTarget(typed.target));
     WG_TRY(prefix, splitArguments(typed.prefix));
@@ -161,6 +226,7 @@ Result<Options> interpret(Typed typed) {
         breakpoint.launch = typed.launch;
         options.breakpoints.push_back(std::move(breakpoint));
     }
+    WG_CHECK(takeProbes(typed));
     for (const auto& entry : typed.environment) {
         WG_TRY(variable, parseEnvironmentEntry(entry));
         options.launch.env[variable.first] = variable.second;

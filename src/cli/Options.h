@@ -20,6 +20,7 @@ struct Options {
     bool grids = false;
     bool selfTest = false;
     std::string sourceFolder;
+    std::string capturePath;
 };
 
 /// The text that `--help` or `--version` asks for.

@@ -1,9 +1,22 @@
 #pragma once
 
+#include "core/Capture.h"
 #include "core/Checkup.h"
 #include "core/Values.h"
 
 namespace warpglass::cli {
+
+struct CaptureReport {
+    CaptureRequest request;
+    CaptureShape shape;
+    std::string path;
+    std::string type;
+    std::string fill; ///< For the threads that were not reached.
+    std::uint64_t reached = 0;
+    std::uint64_t nans = 0;
+    std::optional<std::string> least;
+    std::optional<std::string> greatest;
+};
 
 /// All that a command learned, also when it then failed.
 struct Report {
@@ -14,6 +27,7 @@ struct Report {
     std::vector<LaneRow> rows;              ///< In thread order.
     std::optional<std::vector<Grid>> grids; ///< When they were asked for.
     std::optional<Checkup> checkup;         ///< From the doctor.
+    std::optional<CaptureReport> capture;
     std::vector<Finding> findings;
     std::string output;
     std::optional<int> exitCode;

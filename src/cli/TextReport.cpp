@@ -66,6 +66,19 @@ std::string gridsText(const std::vector<Grid>& grids) {
     return align(table);
 }
 
+std::string captureText(const CaptureReport& capture) {
+    const auto& shape = capture.shape;
+    auto text = concat("Captured ", capture.request.expressions.front(), " at ", baseName(capture.request.file), ":",
+                       shape.line, " into ", capture.path, ": ", counted(shape.blocks, "block"), " of ",
+                       counted(volume(shape.blockDim), "thread"), ", as ", capture.type, ".\n  min ",
+                       capture.least.value_or("none"), ", max ", capture.greatest.value_or("none"), ", ", capture.nans,
+                       " NaN\n");
+    if (capture.reached < shape.threads())
+        text += concat("  not reached: ", shape.threads() - capture.reached, ", written as ",
+                       capture.fill.empty() ? "empty cells" : capture.fill, "\n");
+    return shape.isComplete ? text : text + "  The launch had not ended.\n";
+}
+
 } // namespace
 
 std::string asText(const Report& report) {
@@ -76,6 +89,8 @@ std::string asText(const Report& report) {
         parts.push_back(stopText(*report.stop, report.sourceLine));
     else if (report.exitCode)
         parts.push_back(concat("The program ended with status ", *report.exitCode, ".\n"));
+    if (report.capture)
+        parts.push_back(captureText(*report.capture));
     if (report.grids && !report.grids->empty())
         parts.push_back(gridsText(*report.grids));
     if (!report.rows.empty())

@@ -105,7 +105,7 @@ void AgentConnection::receive(const QByteArray& bytes) {
 void AgentConnection::dispatch(const Envelope& message) {
     if (message.type == Envelope::Type::Event) {
         if (const auto listener = m_listeners.find(message.name); listener != m_listeners.end())
-            listener->second(message.payload);
+            listener->second(message);
         return;
     }
     const auto pending = m_pending.extract(message.requestSeq);

@@ -49,9 +49,13 @@ public:
 
     template <typename Event>
     void listen(std::function<void(const Event&)> handler) {
-        m_listeners[Event::name] = [handler](const protocol::Payload& body) {
-            if (const auto event = protocol::decode<Event>(body))
-                handler(*event);
+        m_listeners[Event::name] = [handler](const protocol::Envelope& message) {
+            auto event = protocol::decode<Event>(message.payload);
+            if (!event)
+                return;
+            if constexpr (requires { event->attachment; })
+                event->attachment = message.attachment;
+            handler(*event);
         };
     }
 
@@ -93,7 +97,7 @@ private:
     std::string m_outbox;
     protocol::FrameReader m_reader;
     PendingRequests m_pending;
-    std::map<std::string, std::function<void(const protocol::Payload&)>> m_listeners;
+    std::map<std::string, RawHandler> m_listeners;
     int m_nextSeq = 1;
     bool m_surveying = false;
 };

@@ -4,6 +4,7 @@
 #include "client/Strings.h"
 #include "core/SourcePath.h"
 #include "log/Log.h"
+#include "protocol/CaptureMessages.h"
 
 #include <algorithm>
 
@@ -17,7 +18,14 @@ DebugSession::DebugSession(const QString& agent, QObject* parent) : QObject(pare
         m_nextLaunch.reset();
         finish({.failure = message.toStdString()});
     });
+    connect(&m_capture, &CaptureReceiver::outgrown, this, [this](std::uint64_t room) {
+        auto request = m_launch;
+        request.capture->room = room;
+        launch(request, m_heeded);
+        emit debuggerPrinted(tr("The launch is larger than the room for its capture, so the program is run again.\n"));
+    });
     connect(&m_breakpoints, &BreakpointList::edited, this, [this] {
+        m_heeded.reset();
         if (m_state != SessionState::Idle && m_state != SessionState::Stopping)
             sendBreakpoints();
     });
@@ -27,6 +35,8 @@ void DebugSession::listen() {
     m_connection.listen<StoppedEvent>([this](const StoppedEvent& event) {
         if (m_state == SessionState::Idle || m_state == SessionState::Stopping)
             return;
+        if (std::exchange(m_heeded, std::nullopt))
+            sendBreakpoints();
         ++m_revision;
         m_stop = event.stop;
         m_focus = event.stop.focus;
@@ -78,7 +88,10 @@ void DebugSession::addFinding(const Finding& finding) {
 }
 
 void DebugSession::sendBreakpoints() {
-    m_connection.send(ReplaceBreakpoints{.breakpoints = m_files.toTarget(m_breakpoints.all())});
+    auto all = m_files.toTarget(m_breakpoints.all());
+    for (auto& breakpoint : all)
+        breakpoint.enabled = breakpoint.enabled && (!m_heeded || std::ranges::count(*m_heeded, breakpoint.id) > 0);
+    m_connection.send(ReplaceBreakpoints{.breakpoints = std::move(all)});
 }
 
 void DebugSession::enter(SessionState state) {
@@ -95,9 +108,10 @@ void DebugSession::finish(const Ending& ending) {
     m_breakpoints.endRun();
     enter(SessionState::Idle);
     emit progressChanged();
+    m_capture.giveUp();
     emit ended(ending);
     if (const auto next = std::exchange(m_nextLaunch, std::nullopt))
-        launch(*next);
+        launch(next->first, next->second);
 }
 
 void DebugSession::dropReads() {
@@ -122,14 +136,16 @@ void DebugSession::settle(const std::optional<Focus>& focus) {
         emit focusChanged();
 }
 
-void DebugSession::launch(const LaunchRequest& request) {
+void DebugSession::launch(const LaunchRequest& request, const Heeded& heeded) {
     if (m_state != SessionState::Idle) {
         stop();
-        m_nextLaunch = request;
+        m_nextLaunch = {request, heeded};
         return;
     }
     log::info("Launching " + request.program + request.dump);
     m_launch = request;
+    m_heeded = heeded;
+    m_capture.expect(request.capture);
     m_findings.clear();
     emit findingsCleared();
     if (request.dump.empty())
@@ -154,7 +170,10 @@ void DebugSession::sendLaunch(const Result<LaunchRequest>& request) {
     if (!request)
         return giveUp(request);
     sendBreakpoints();
-    m_connection.send(*request, this, giveUp);
+    auto sent = *request;
+    if (sent.capture)
+        sent.capture->file = m_files.paths().toTarget(sent.capture->file);
+    m_connection.send(sent, this, giveUp);
     m_connection.send(ConfigurationDone{});
 }
 
@@ -287,6 +306,13 @@ void DebugSession::console(const std::string& command) {
 void DebugSession::type(const std::string& text, bool endOfInput) {
     if (m_state != SessionState::Idle)
         m_connection.send(Input{.text = text, .end = endOfInput});
+}
+
+void DebugSession::takeCapture() {
+    m_connection.send(TakeCapture{}, this, [this](const auto& reply) {
+        if (!reply)
+            report(reply.error());
+    });
 }
 
 void DebugSession::saveDump(const std::string& path) {

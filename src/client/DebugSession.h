@@ -2,6 +2,7 @@
 
 #include "client/AgentConnection.h"
 #include "client/BreakpointList.h"
+#include "client/CaptureReceiver.h"
 #include "client/Reads.h"
 #include "client/TargetFiles.h"
 #include "protocol/Messages.h"
@@ -24,6 +25,8 @@ public:
     bool isAttached() const { return m_state != SessionState::Idle && m_launch.processId != 0; }
     bool isLiveRun() const { return m_state != SessionState::Idle && !isDump(); }
     bool isLiveStop() const { return m_state == SessionState::Stopped && !isDump(); }
+    /// The run that is ending will be followed by another.
+    bool isRestarting() const { return m_nextLaunch.has_value(); }
     /// The last launch, also after it has ended.
     const protocol::LaunchRequest& launched() const { return m_launch; }
     /// Meaningful while stopped.
@@ -36,9 +39,12 @@ public:
     BreakpointList& breakpoints() { return m_breakpoints; }
     AgentConnection& connection() { return m_connection; }
     TargetFiles& files() { return m_files; }
+    CaptureReceiver& capture() { return m_capture; }
 
+    /// The only breakpoints to be heeded, until the first stop or until any is edited.
+    using Heeded = std::optional<std::vector<BreakpointId>>;
     /// Ends the session that is under way, if any, and then starts this one.
-    void launch(const protocol::LaunchRequest& request);
+    void launch(const protocol::LaunchRequest& request, const Heeded& heeded = {});
     void stop();
     void proceed();
     void continueAll();
@@ -55,6 +61,8 @@ public:
     void assign(const std::string& expression, const std::string& value);
     void console(const std::string& command);
     void type(const std::string& text, bool endOfInput = false);
+    /// At a stop, asks for this run's capture as far as it has come.
+    void takeCapture();
     void saveDump(const std::string& path);
 
     void snapshot(const SnapshotRequest& request, QObject* owner, Reads::SnapshotHandler handler);
@@ -102,10 +110,12 @@ private:
     AgentConnection m_connection;
     TargetFiles m_files{m_connection};
     Reads m_reads{m_connection};
+    CaptureReceiver m_capture{m_connection};
     BreakpointList m_breakpoints;
     SessionState m_state = SessionState::Idle;
     protocol::LaunchRequest m_launch;
-    std::optional<protocol::LaunchRequest> m_nextLaunch;
+    std::optional<std::pair<protocol::LaunchRequest, Heeded>> m_nextLaunch;
+    Heeded m_heeded;
     Ending m_ending; ///< As the agent has reported it, while stopping.
     Stop m_stop;
     Focus m_focus;

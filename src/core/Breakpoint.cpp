@@ -19,6 +19,10 @@ std::size_t findIf(std::string_view spec) {
 
 } // namespace
 
+bool isConditional(const Breakpoint& breakpoint) {
+    return !breakpoint.threads.isEverything() || !trim(breakpoint.condition).empty();
+}
+
 std::string describePlace(const Breakpoint& breakpoint) {
     switch (breakpoint.kind) {
     case BreakpointKind::Line:
@@ -27,6 +31,8 @@ std::string describePlace(const Breakpoint& breakpoint) {
         return "Every kernel launch";
     case BreakpointKind::ApiError:
         return "Any CUDA API error";
+    case BreakpointKind::Write:
+        return "Writes to " + breakpoint.expression;
     case BreakpointKind::Function:
     case BreakpointKind::Console:
         break;
@@ -49,6 +55,8 @@ Status validate(const Breakpoint& breakpoint) {
         return badInput("A line breakpoint needs a file and a line number from 1.");
     if (breakpoint.kind == BreakpointKind::Function && trim(breakpoint.function).empty())
         return badInput("A kernel breakpoint needs the name of a kernel or function.");
+    if (breakpoint.kind == BreakpointKind::Write)
+        WG_CHECK(checkReadOnly(breakpoint.expression));
     if (breakpoint.launch == 0U)
         return badInput("Launches are counted from 1.");
     WG_CHECK(fullCondition(breakpoint));

@@ -13,6 +13,7 @@ enum class BreakpointKind {
     Function,
     EveryLaunch,
     ApiError,
+    Write,   ///< Stops after a kernel's store or atomic to the memory of `Breakpoint::expression`.
     Console, ///< A watchpoint, catchpoint or the like, made in cuda-gdb's console. It ends with the run.
 };
 
@@ -28,6 +29,7 @@ struct Breakpoint {
     std::string condition;
     std::optional<unsigned> launch; ///< Only in this launch of the kernel, counted from 1.
     unsigned firstHit = 1;          ///< Earlier hits are counted and passed.
+    std::string expression;         ///< For `Write`.
 
     bool operator==(const Breakpoint&) const = default;
 };
@@ -48,6 +50,7 @@ struct BreakpointStatus {
     int line = 0;
     std::string reason;
     unsigned hits = 0;
+    bool onGpu = false; ///< It is tested by a probe in the kernel, at full speed.
 
     bool operator==(const BreakpointStatus&) const = default;
 };
@@ -57,7 +60,10 @@ inline bool hasPlace(BreakpointKind kind) {
     return kind == BreakpointKind::Line || kind == BreakpointKind::Function;
 }
 
-/// "big_grid.cu:22", "saxpy", "Every kernel launch".
+/// Whether it has ranges or a condition.
+bool isConditional(const Breakpoint& breakpoint);
+
+/// "big_grid.cu:22", "saxpy", "Every kernel launch", "Writes to out[0]".
 std::string describePlace(const Breakpoint& breakpoint);
 
 /// The thread ranges and the user's condition as one C condition, which may be empty.

@@ -173,6 +173,27 @@ std::string asOperand(std::string_view expression) {
     return concat("(", expression, ")");
 }
 
+bool mayFollowPointers(std::string_view expression) {
+    std::string_view previous = "(";
+    for (const auto& token : tokenize(expression).value_or(Tokens())) {
+        if (token.text == "[" || token.text == "->" || (token.text == "*" && !isIdentifierCharacter(previous.front())))
+            return true;
+        previous = token.text;
+    }
+    return false;
+}
+
+std::vector<std::string> namesIn(std::string_view expression) {
+    std::vector<std::string> names;
+    std::string_view previous;
+    for (const auto& token : tokenize(expression).value_or(Tokens())) {
+        if (isIdentifier(token.text) && previous != "." && previous != "->" && previous != "::")
+            names.emplace_back(token.text);
+        previous = token.text;
+    }
+    return names;
+}
+
 SplitCondition splitCondition(std::string_view condition) {
     const auto tokens = tokenize(condition);
     if (!tokens)

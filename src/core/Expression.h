@@ -3,6 +3,8 @@
 #include "core/Result.h"
 #include "core/ThreadFilter.h"
 
+#include <vector>
+
 /// What can be told about a C expression from its text alone.
 namespace warpglass {
 
@@ -25,6 +27,12 @@ std::string expandArrayView(std::string_view expression);
 
 /// Adds brackets unless a postfix operator can follow the expression as it is.
 std::string asOperand(std::string_view expression);
+
+/// Errs towards yes.
+bool mayFollowPointers(std::string_view expression);
+
+/// The variables and functions that it names, without members.
+std::vector<std::string> namesIn(std::string_view expression);
 
 /// "saxpy" from "saxpy(int, float)", also with brackets in a template's arguments.
 std::string withoutParameters(std::string_view signature);

@@ -13,6 +13,7 @@ enum class FindingCode {
     BreakpointMoved,
     KernelNeverLaunched,
     LineNotReached,
+    SlowBreakpoint,
     DeviceAssert,
     DeviceFault,
     ApiError,
@@ -20,7 +21,7 @@ enum class FindingCode {
 
 /// A remedy that a front end can apply with one click.
 struct Offer {
-    enum class Kind { UseGpu, DebugAnyway, CatchCrash, AddTarget };
+    enum class Kind { UseGpu, DebugAnyway, CatchCrash, AddTarget, Restart };
 
     Kind kind = Kind::DebugAnyway;
     std::string label;

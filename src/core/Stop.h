@@ -74,13 +74,14 @@ struct FocusTarget {
     std::optional<ThreadIdx> thread;
     std::optional<int> hostThread;
     std::optional<int> frame;
+    bool mayRun = false; ///< To a block that has not started yet, the program is run on. Its stop follows the reply.
 };
 
 enum class Direction { Next, Previous };
 
 enum class StepKind { Over, Into, Out };
 
-enum class StopReason { Breakpoint, Step, Paused, Fault, ApiError };
+enum class StopReason { Breakpoint, Step, Paused, Fault, ApiError, Watchpoint };
 
 /// Who moved in a step on the GPU.
 enum class StepScope {
@@ -89,12 +90,20 @@ enum class StepScope {
     Gpu, ///< cuda-gdb lets every warp run to get into, over or out of some calls.
 };
 
+/// What a store did to watched memory.
+struct Change {
+    std::string expression; ///< The part of the watched expression that it wrote.
+    std::string before;
+    std::string after;
+};
+
 struct Stop {
     StopReason reason = StopReason::Paused;
     std::string description;
     std::optional<BreakpointId> breakpoint;
     std::optional<StepScope> moved;
     Focus focus;
+    std::optional<Change> change; ///< For a watchpoint.
 };
 
 /// How a session ended.

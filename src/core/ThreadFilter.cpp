@@ -10,6 +10,11 @@ bool allInclude(const std::array<Range, 3>& ranges, const Triple<Tag>& index) {
     return ranges[0].includes(index.x) && ranges[1].includes(index.y) && ranges[2].includes(index.z);
 }
 
+template <typename Tag>
+std::array<Range, 3> only(const Triple<Tag>& index) {
+    return {Range{index.x, index.x}, {index.y, index.y}, {index.z, index.z}};
+}
+
 void appendComparisons(std::vector<std::string>& terms, std::string_view builtin, const std::array<Range, 3>& ranges) {
     constexpr std::array axes{".x", ".y", ".z"};
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
@@ -57,6 +62,10 @@ std::string toString(const Range& range) {
 
 bool ThreadFilter::includes(const BlockIdx& blockIdx, const ThreadIdx& threadIdx) const {
     return allInclude(block, blockIdx) && allInclude(thread, threadIdx);
+}
+
+ThreadFilter onlyThreads(const BlockIdx& block, const std::optional<ThreadIdx>& thread) {
+    return {only(block), thread ? only(*thread) : std::array<Range, 3>()};
 }
 
 std::string toCondition(const ThreadFilter& filter) {

@@ -34,6 +34,9 @@ struct ThreadFilter {
     bool includes(const BlockIdx& blockIdx, const ThreadIdx& threadIdx) const;
 };
 
+/// Of one block, and one thread of it if that is given.
+ThreadFilter onlyThreads(const BlockIdx& block, const std::optional<ThreadIdx>& thread);
+
 /// The filter as a C condition; empty when it lets every thread through.
 std::string toCondition(const ThreadFilter& filter);
 

@@ -77,7 +77,8 @@ Debugger::Debugger(std::unique_ptr<MiChannel> channel, Setup setup)
       m_inferior(*m_channel, m_setup.scratch, m_setup.launch.program, m_setup.server), m_breakpoints(*m_channel),
       m_gpu(*m_channel), m_threads(*m_channel), m_guard(*m_channel, m_inferior),
       m_variables(*m_channel, m_threads, m_guard), m_lanes(*m_channel, m_threads, m_guard),
-      m_consoleSettings(*m_channel), m_modules(*m_channel), m_linked(*m_channel, m_breakpoints, m_setup.scratch) {}
+      m_consoleSettings(*m_channel), m_modules(*m_channel), m_memory(*m_channel, m_setup.scratch),
+      m_detours(*m_channel, m_memory), m_loads(m_breakpoints, m_memory, m_detours), m_linked(m_breakpoints, m_memory) {}
 
 Debugger::~Debugger() {
     // A start that was called off may have attached all the same.
@@ -268,7 +269,7 @@ std::optional<Event> Debugger::decodeText(const std::string& text) {
         m_lastComplaint = text;
     if (text.starts_with("Error in testing") || contains(text, barrierWarning) || !m_saidWhileRunning.empty())
         m_saidWhileRunning += text;
-    return Remark{text};
+    return Remark{text, decodeReportedFault(text)};
 }
 
 } // namespace warpglass::debugger

@@ -4,10 +4,13 @@
 #include "core/Progress.h"
 #include "debugger/Breakpoints.h"
 #include "debugger/ConsoleSettings.h"
+#include "debugger/Detours.h"
 #include "debugger/GpuState.h"
 #include "debugger/Lanes.h"
 #include "debugger/LinkedModules.h"
+#include "debugger/Memory.h"
 #include "debugger/MemoryGuard.h"
+#include "debugger/ModuleLoads.h"
 #include "debugger/Modules.h"
 #include "debugger/Threads.h"
 #include "debugger/Variables.h"
@@ -74,6 +77,10 @@ public:
     Variables& variables() { return m_variables; }
     Modules& modules() { return m_modules; }
     Lanes& lanes() { return m_lanes; }
+    Memory& memory() { return m_memory; }
+    Detours& detours() { return m_detours; }
+    ModuleLoads& loads() { return m_loads; }
+    Inferior& inferior() { return m_inferior; }
 
 private:
     Debugger(std::unique_ptr<MiChannel> channel, Setup setup);
@@ -95,6 +102,9 @@ private:
     Lanes m_lanes;
     ConsoleSettings m_consoleSettings;
     Modules m_modules;
+    Memory m_memory;
+    Detours m_detours;
+    ModuleLoads m_loads;
     LinkedModules m_linked;
     bool m_running = false;
     bool m_runByConsole = false;

@@ -122,6 +122,13 @@ std::optional<KernelLaunched> decodeLaunch(std::string_view consoleLine) {
     return KernelLaunched{KernelId{*id}, std::string(*name)};
 }
 
+std::string decodeReportedFault(std::string_view consoleLine) {
+    // "warning: Cuda Driver error detected: Returning 715 (CUDA_ERROR_ILLEGAL_INSTRUCTION) from cuMemcpyDtoH_v2"
+    const auto name =
+        contains(consoleLine, "error detected: Returning 7") ? between(consoleLine, " (", ")").value_or("") : "";
+    return std::string(contains(name, "_ILLEGAL_") || contains(name, "_ADDRESS") ? name : "");
+}
+
 Kernel decodeKernel(const mi::Value& row) {
     // The invocation reads `saxpy(,args=[{name="n",…}])`: a piece of MI inside a string.
     const std::string_view invocation = row["invocation"].text;

@@ -18,6 +18,8 @@ std::optional<Exited> decodeExit(const mi::Value& results);
 
 Installed decodeBreakpoint(const mi::Value& breakpoint);
 std::optional<KernelLaunched> decodeLaunch(std::string_view consoleLine);
+/// Empty unless the line tells of a call that has failed with a fault of a kernel.
+std::string decodeReportedFault(std::string_view consoleLine);
 Kernel decodeKernel(const mi::Value& row);
 
 /// The rows of the one table in a `-cuda-info-…` or `-break-list` reply.

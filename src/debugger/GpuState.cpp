@@ -42,8 +42,11 @@ Result<std::vector<Kernel>> GpuState::kernels() {
     if (!m_kernels) {
         WG_TRY(replies, m_channel.runAll({"-cuda-info-kernels"}));
         m_kernels.emplace();
-        for (const auto& row : tableRows(replies[0].results))
-            m_kernels->push_back(decodeKernel(row));
+        m_grids.clear();
+        for (const auto& row : tableRows(replies[0].results)) {
+            m_grids[m_kernels->emplace_back(decodeKernel(row)).id] =
+                static_cast<std::uint64_t>(parseNumber<std::int64_t>(row["grid"].text).value_or(0));
+        }
     }
     return *m_kernels;
 }
@@ -55,6 +58,28 @@ Result<Kernel> GpuState::kernel(KernelId id) {
             return std::move(each);
     }
     return badInput(concat("Kernel ", static_cast<std::int64_t>(id), " is not on the GPU."));
+}
+
+Result<std::uint64_t> GpuState::gridOf(KernelId id) {
+    if (!m_kernels || !m_grids.contains(id))
+        WG_CHECK(kernel(id));
+    return m_grids.at(id);
+}
+
+Result<bool> GpuState::hasGrid(std::uint64_t grid) {
+    WG_CHECK(kernels());
+    return std::ranges::any_of(m_grids, [&](const auto& each) { return each.second == grid; });
+}
+
+Result<std::vector<Device>> GpuState::devices() {
+    WG_TRY(replies, m_channel.runAll({"-cuda-info-devices"}));
+    std::vector<Device> all;
+    for (const auto& row : tableRows(replies[0].results)) {
+        const int number = parseNumber<int>(replaceAll(row["sm_type"].text, "sm_", "")).value_or(0);
+        all.insert(row["current"].text == "*" ? all.begin() : all.end(),
+                   {{number / 10, number % 10}, row["pci_bus"].text});
+    }
+    return all;
 }
 
 Result<std::vector<Warp>> GpuState::warpsOfBlock(const GpuSeat& seat) {

@@ -1,10 +1,18 @@
 #pragma once
 
+#include "core/Release.h"
 #include "debugger/Types.h"
+
+#include <map>
 
 namespace warpglass::debugger {
 
 class MiChannel;
+
+struct Device {
+    Release capability;
+    std::string busId; ///< Without its domain.
+};
 
 /// The kernels and warps on the GPU. Each is asked for once a stop.
 class GpuState {
@@ -15,6 +23,11 @@ public:
 
     Result<std::vector<Kernel>> kernels();
     Result<Kernel> kernel(KernelId id);
+    /// The driver's number for a launch, which its threads have in `%gridid`.
+    Result<std::uint64_t> gridOf(KernelId id);
+    Result<bool> hasGrid(std::uint64_t grid);
+    /// Those that the program can use, with the one that it is using first.
+    Result<std::vector<Device>> devices();
     /// The living warps of a thread's block, in order.
     Result<std::vector<Warp>> warpsOfBlock(const GpuSeat& seat);
     Result<Warp> warpOf(const GpuSeat& seat);
@@ -26,6 +39,7 @@ private:
 
     MiChannel& m_channel;
     std::optional<std::vector<Kernel>> m_kernels;
+    std::map<KernelId, std::uint64_t> m_grids; ///< Of those kernels.
     std::optional<std::vector<Warp>> m_allWarps;
     std::vector<Warp> m_lastSm;
 };

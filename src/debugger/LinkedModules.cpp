@@ -2,9 +2,8 @@
 
 #include "binary/FileKinds.h"
 #include "binary/FrameRepair.h"
-#include "core/Text.h"
 #include "debugger/Breakpoints.h"
-#include "debugger/MiChannel.h"
+#include "debugger/Memory.h"
 
 #include <algorithm>
 
@@ -43,10 +42,9 @@ Status LinkedModules::repairAt(const Halt& halt, Inferior& inferior) {
         });
         if (holder == mappings.end())
             continue;
-        const auto bytes = m_scratch / "repair";
-        WG_CHECK(os::writeFile(bytes, patch.bytes));
-        const auto address = toHex(holder->start + patch.offset - holder->offset);
-        WG_CHECK(m_channel.runAll({consoleCommand(concat("restore ", bytes.native(), " binary ", address))}));
+        const auto written = m_memory.writeHost(holder->start + patch.offset - holder->offset, patch.bytes);
+        if (!written && written.error().kind != ErrorKind::BadInput)
+            return written;
     }
     return Done{};
 }

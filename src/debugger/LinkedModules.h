@@ -8,14 +8,13 @@
 namespace warpglass::debugger {
 
 class Breakpoints;
-class MiChannel;
+class Memory;
 
 /// Mends, in the program's memory and before the driver sees them, the modules whose call frames nvlink has spoilt.
 /// `binary/FrameRepair.h` describes the fault.
 class LinkedModules {
 public:
-    LinkedModules(MiChannel& channel, Breakpoints& breakpoints, os::Path scratch)
-        : m_channel(channel), m_breakpoints(breakpoints), m_scratch(std::move(scratch)) {}
+    LinkedModules(Breakpoints& breakpoints, Memory& memory) : m_breakpoints(breakpoints), m_memory(memory) {}
 
     /// Call before the program starts. It then halts whenever it or a library registers code that was built with -rdc.
     Status watch(const os::Path& program);
@@ -23,9 +22,8 @@ public:
     Status repairAt(const Halt& halt, Inferior& inferior);
 
 private:
-    MiChannel& m_channel;
     Breakpoints& m_breakpoints;
-    os::Path m_scratch;
+    Memory& m_memory;
     std::set<BreakpointNumber> m_hooks;
     std::set<std::pair<std::uint64_t, std::string>> m_seen;
 };

@@ -1,5 +1,6 @@
 #include "debugger/MiChannel.h"
 
+#include "core/Base64.h"
 #include "core/Text.h"
 #include "log/Log.h"
 #include "os/Files.h"
@@ -158,6 +159,11 @@ void MiChannel::receive(const std::string& line) {
         (parsed.kind == mi::RecordKind::Log ? m_building.log : m_building.console) += parsed.text;
     else
         m_unsolicited.push_back(std::move(parsed));
+}
+
+void MiChannel::recordFile(std::string_view bytes) const {
+    if (m_recording)
+        record("f", toBase64(bytes));
 }
 
 void MiChannel::record(std::string_view direction, std::string_view line) const {

@@ -46,6 +46,9 @@ public:
     /// Sends a command whose reply does not matter.
     void post(const std::string& command);
 
+    /// Puts what the last `dump` command wrote into the recording, if one is being made.
+    void recordFile(std::string_view bytes) const;
+
     void signalInterrupt() { m_process->interrupt(); }
 
     /// Waits a moment for cuda-gdb to say something.

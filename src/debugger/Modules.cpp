@@ -16,6 +16,14 @@ Result<os::Path> Modules::fileAt(std::uint64_t address, const std::string& funct
     return m_files[{address, function}] = between(place, " of ", "\n").value_or("");
 }
 
+Result<binary::Spot> Modules::spotAt(std::uint64_t address) {
+    WG_TRY(replies, m_channel.runAll({consoleCommand("info symbol " + toHex(address))}));
+    const std::string_view text = replies[0].console;
+    const auto symbol = text.substr(0, text.find(" in section "));
+    return binary::Spot{std::string(between(text, " in section .text.", " ").value_or("")),
+                        parseNumber<std::uint64_t>(symbol.substr(symbol.rfind(' ') + 1)).value_or(0)};
+}
+
 Result<std::string> Modules::busIdOf(const os::Path& module) {
     const auto context = parseHex(between(module.filename().native(), "elf.", ".").value_or(""));
     WG_TRY(replies, m_channel.runAll({"-cuda-info-contexts", "-cuda-info-devices"}));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "binary/Instructions.h"
 #include "core/Stop.h"
 #include "os/Files.h"
 
@@ -17,6 +18,9 @@ public:
     /// The file of the module that holds an address; empty for host code. It works while the program runs.
     /// The function's name tells apart modules that were at the same address one after the other.
     Result<os::Path> fileAt(std::uint64_t address, const std::string& function);
+
+    /// Its section is empty for host code.
+    Result<binary::Spot> spotAt(std::uint64_t address);
 
     /// The bus id of the GPU that a module is on, without its domain; empty when cuda-gdb does not tell.
     Result<std::string> busIdOf(const os::Path& module);

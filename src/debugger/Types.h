@@ -119,6 +119,7 @@ struct KernelLaunched {
 /// Something that cuda-gdb said unasked.
 struct Remark {
     std::string text;
+    std::string gpuFault; ///< The driver's name for a kernel's bad access, if that is what a call has returned.
 };
 
 using Event = std::variant<Halt, Exited, ProgramGone, InterruptIgnored, BreakpointChanged, BreakpointDeleted,

@@ -133,6 +133,16 @@ Result<std::vector<Variable>> Variables::locals() {
     return variables;
 }
 
+Result<std::vector<std::string>> Variables::ownLocals() {
+    WG_TRY(replies, m_channel.runAll({"-stack-list-locals --simple-values"}));
+    std::vector<std::string> names;
+    for (const auto& item : replies[0].results["locals"].items) {
+        if (const auto space = decodeType(item["type"].text).space; space != "shared" && space != "global")
+            names.push_back(item["name"].text);
+    }
+    return names;
+}
+
 Result<std::vector<Variable>> Variables::describe(const std::vector<std::string>& expressions) {
     WG_CHECK(m_guard.raise());
     std::vector<Variable> variables(expressions.size());

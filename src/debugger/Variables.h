@@ -25,6 +25,8 @@ public:
         : m_channel(channel), m_threads(threads), m_guard(guard) {}
 
     Result<std::vector<Variable>> locals();
+    /// The names of the locals that each thread has for itself, without the parameters.
+    Result<std::vector<std::string>> ownLocals();
     /// A bad expression is no error: its variable says what is wrong.
     Result<std::vector<Variable>> describe(const std::vector<std::string>& expressions);
     Result<std::vector<Variable>> children(const PageRequest& page);

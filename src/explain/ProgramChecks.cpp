@@ -86,7 +86,9 @@ void checkDebugInformation(Checkup& checkup, const binary::Program& program) {
 void checkPtx(Checkup& checkup, const binary::Program& program) {
     if (const auto lacking = select(program, [](const auto& module) { return !module.hasPtx(); }))
         return checkup.add(Subject::Ptx, Verdict::Note,
-                           lacking.subject() + " has no PTX, so it runs only on the GPUs that it was built for.",
+                           lacking.subject() +
+                               " has no PTX, so it runs only on the GPUs that it was built for. Conditions in it are "
+                               "slow, and watchpoints and captures cannot be used.",
                            "nvcc -arch=sm_NN keeps PTX, as does CMake's NN. CMake's NN-real and native drop it.");
     checkup.add(Subject::Ptx, Verdict::Pass, "The device code has its PTX.");
 }

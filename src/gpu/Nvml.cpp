@@ -35,6 +35,11 @@ public:
     }
 
     template <typename... Arguments>
+    bool callExactly(const char* name, Arguments... arguments) const {
+        return m_library.call(name, arguments...) == 0;
+    }
+
+    template <typename... Arguments>
     std::string text(const char* name, Arguments... arguments) const {
         std::array<char, 128> buffer{};
         return call(name, arguments..., buffer.data(), static_cast<unsigned>(buffer.size() - 1)) ? buffer.data() : "";
@@ -64,9 +69,17 @@ bool isTccCapable(const Nvml& nvml, Device device) {
     return nvml.call("nvmlDeviceGetBrand", device, &brand) && std::count(capable.begin(), capable.end(), brand) > 0;
 }
 
+std::string busIdOf(const Nvml& nvml, Device device) {
+    PciInfo pci{};
+    return nvml.call("nvmlDeviceGetPciInfo", device, &pci)
+               ? normalBusId(pci.busId[0] != 0 ? pci.busId.data() : pci.shortBusId.data())
+               : "";
+}
+
 Gpu describeDevice(const Nvml& nvml, Device device) {
     Gpu gpu{.name = nvml.text("nvmlDeviceGetName", device),
             .uuid = nvml.text("nvmlDeviceGetUUID", device),
+            .busId = busIdOf(nvml, device),
             .driverModel = driverModelOf(nvml, device),
             .drivesDisplay = nvml.flag("nvmlDeviceGetDisplayActive", device),
             .displayAttached = nvml.flag("nvmlDeviceGetDisplayMode", device),
@@ -74,8 +87,6 @@ Gpu describeDevice(const Nvml& nvml, Device device) {
     if (Release capability;
         nvml.call("nvmlDeviceGetCudaComputeCapability", device, &capability.major, &capability.minor))
         gpu.computeCapability = toString(capability);
-    if (PciInfo pci{}; nvml.call("nvmlDeviceGetPciInfo", device, &pci))
-        gpu.busId = normalBusId(pci.busId[0] != 0 ? pci.busId.data() : pci.shortBusId.data());
     return gpu;
 }
 
@@ -96,6 +107,28 @@ GpuList listNvmlGpus() {
     }
     nvml.call("nvmlShutdown");
     return list;
+}
+
+std::optional<std::uint64_t> freeMemory(std::string_view busId) {
+    struct Memory {
+        std::uint64_t total, free, used;
+    };
+    const Nvml nvml;
+    if (!nvml || !nvml.call("nvmlInit"))
+        return std::nullopt;
+    std::optional<std::uint64_t> free;
+    unsigned count = 0;
+    nvml.call("nvmlDeviceGetCount", &count);
+    for (unsigned index = 0; index < count && !free; ++index) {
+        Device device = nullptr;
+        // Its second version takes another struct.
+        if (Memory memory{}; nvml.call("nvmlDeviceGetHandleByIndex", index, &device) &&
+                             busIdOf(nvml, device).ends_with(lowerCase(busId)) &&
+                             nvml.callExactly("nvmlDeviceGetMemoryInfo", device, &memory))
+            free = memory.free;
+    }
+    nvml.call("nvmlShutdown");
+    return free;
 }
 
 } // namespace warpglass::gpu

@@ -22,6 +22,8 @@ os::Path Cache::pathOf(std::string_view recipe) const {
 
 // A file holds its recipe, the product's hash, a line break and the product.
 std::optional<std::string> Cache::find(std::string_view recipe) const {
+    if (m_folder.empty())
+        return std::nullopt;
     const auto path = pathOf(recipe);
     const auto content = os::readFile(path);
     const auto lineEnd = content.find('\n', recipe.size());
@@ -36,6 +38,8 @@ std::optional<std::string> Cache::find(std::string_view recipe) const {
 }
 
 void Cache::keep(std::string_view recipe, std::string_view product) const {
+    if (m_folder.empty())
+        return;
     const auto path = pathOf(recipe);
     const os::Path partial = concat(path.string(), ".", ::getpid());
     if (!os::writeFile(partial, concat(recipe, hashOf(product), "\n", product)) || !os::rename(partial, path))

@@ -9,6 +9,7 @@ class Cache {
 public:
     static constexpr std::uint64_t usualRoom = std::uint64_t{1} << 30U;
 
+    /// With no folder, it keeps nothing.
     explicit Cache(os::Path folder, std::uint64_t room = usualRoom) : m_folder(std::move(folder)), m_room(room) {}
 
     std::optional<std::string> find(std::string_view recipe) const;

@@ -47,6 +47,12 @@ void place(const Ptx& ptx, const Dwarf& dwarf, const Probe& probe, Report& repor
     if (!variables)
         return report.add(probe.id, variables.error());
     edits.push_back(declaration(ptx, *variables));
+    std::set<const Function*> claimed;
+    for (const auto& site : sites) {
+        if (probe.capture && claimed.insert(site.function).second)
+            edits.push_back(
+                {.offset = ptx.offsetOf(site.function->body[site.entry].text), .text = launchClaimCode(probe)});
+    }
     edits.insert(edits.end(), own.begin(), own.end());
 }
 

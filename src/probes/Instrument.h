@@ -9,7 +9,7 @@ namespace warpglass::probes {
 
 struct Capture {
     std::vector<std::string> expressions;
-    std::uint64_t threads = 0;    ///< Room for so many, from `Settings::firstBlock` on.
+    std::uint64_t threads = 0;    ///< Room for so many, from the first of `Settings::blocks` on.
     bool countsBeyond255 = false; ///< Passes are then counted in 32 bits, and otherwise in 8.
 };
 

@@ -5,7 +5,7 @@
 namespace warpglass::probes {
 namespace {
 
-static_assert(sizeof(Settings) == 64 && sizeof(Hit) == 128 && offsetof(Hit, before) % 32 == 0);
+static_assert(sizeof(Settings) == 72 && sizeof(Hit) == 128 && offsetof(Hit, before) % 32 == 0);
 
 template <typename Record>
 std::string bytesOf(const Record& record) {
@@ -14,10 +14,14 @@ std::string bytesOf(const Record& record) {
 }
 
 std::string symbolOf(ProbeId probe, std::string_view part) {
-    return concat("__warpglass_probe_", static_cast<std::uint32_t>(probe), "_", part);
+    return concat(symbolStem, "probe_", static_cast<std::uint32_t>(probe), "_", part);
 }
 
 } // namespace
+
+std::string withTag(std::string text, std::string_view tag) {
+    return replaceAll(std::move(text), symbolStem, concat(symbolStem, tag));
+}
 
 std::string markerOf(ProbeId probe) {
     return "\x7fWarpglass\xc5\x01" + bytesOf(probe);
@@ -29,6 +33,10 @@ std::string controlSymbol(ProbeId probe) {
 
 std::string columnSymbol(ProbeId probe, std::size_t expression) {
     return symbolOf(probe, concat("column_", expression));
+}
+
+std::string launchSymbol(ProbeId probe) {
+    return symbolOf(probe, "launch");
 }
 
 std::string passesSymbol(ProbeId probe) {
@@ -46,13 +54,20 @@ std::string controlBytes(const std::array<WatchedRange, mostWatchedRanges>& rang
     return bytesOf(ranges);
 }
 
+std::vector<std::size_t> presetOffsets(std::string_view image, ProbeId probe) {
+    const auto marker = markerOf(probe);
+    std::vector<std::size_t> offsets;
+    for (auto at = image.find(marker); at != std::string::npos; at = image.find(marker, at + marker.size()))
+        offsets.push_back(at + settingsOffset);
+    return offsets;
+}
+
 Status preset(std::string& image, ProbeId probe, std::string_view bytes) {
-    const auto blank = markerOf(probe) + std::string(bytes.size(), '\0');
-    auto at = image.find(blank);
-    if (at == std::string::npos)
+    const auto offsets = presetOffsets(image, probe);
+    if (offsets.empty() || offsets.back() + bytes.size() > image.size())
         return failure("The rebuilt module has no room for a probe's settings.");
-    for (; at != std::string::npos; at = image.find(blank, at + blank.size()))
-        image.replace(at + settingsOffset, bytes.size(), bytes);
+    for (const auto offset : offsets)
+        image.replace(offset, bytes.size(), bytes);
     return Done{};
 }
 

@@ -20,30 +20,43 @@ Literals literalsIn(std::span<const Syntax> expressions) {
 
 class Writer {
 public:
-    Writer(const Probe& probe, Scope& scope)
-        : m_probe(probe), m_scope(scope), m_constants{controlSymbol(probe.id), constantsOffset} {}
+    explicit Writer(const Probe& probe) : m_probe(probe), m_constants{controlSymbol(probe.id), constantsOffset} {}
 
-    Result<ProbeCode> write(std::span<const Syntax> expressions) {
-        const auto isOn = setting(Word, offsetof(Settings, isOn));
-        m_code.emit("bra.uni", {std::string(probeEnd)}, m_code.compute(Predicate, "setp.eq.u32", {isOn, "0"}));
-        requireCoordinates();
+    std::string writeClaim() {
+        leaveIfOff();
+        stopIfTooLarge(claimLaunch());
+        return m_code.text();
+    }
+
+    Result<ProbeCode> write(std::span<const Syntax> expressions, Scope& scope) {
+        // An idle probe is passed in few instructions, each of which a step in cuda-gdb pays for.
+        leaveIfOff();
+        const auto halts = m_probe.capture ? "" : emitRetryPoint(m_code);
+        const auto mode = leaveIfOff();
+        const auto isInBlock = requireCoordinates("%ctaid", offsetof(ThreadFilter, block));
+        requireCoordinates("%tid", offsetof(ThreadFilter, thread));
         if (!trim(m_probe.condition).empty()) {
-            WG_TRY(value, valueOf(expressions.front()));
+            const auto on = concat(static_cast<std::uint32_t>(Settings::Mode::On));
+            const auto isExcused = m_code.compute(Predicate, "setp.ne.and.u32", {mode, on, m_matches});
+            require("eq", ".u32", mode, on);
+            WG_TRY(value, valueOf(expressions.front(), scope));
             m_matches = m_code.compute(Predicate, "and.pred", {m_matches, truthOf(m_code, value)});
+            m_matches = m_code.compute(Predicate, "or.pred", {m_matches, isExcused});
             expressions = expressions.subspan(1);
         }
         ProbeCode result;
         if (m_probe.capture) {
+            const auto isFirst = claimLaunch();
             const auto slot = takeSlot();
             for (const auto& expression : expressions) {
-                WG_TRY(value, valueOf(expression));
+                WG_TRY(value, valueOf(expression, scope));
                 const auto cell = element(columnSymbol(m_probe.id, result.columns.size()), slot, value.type.size);
                 m_code.emit("st.global" + memorySuffix(value.type), {cell, value.name}, m_matches);
                 result.columns.push_back({value.type.kind, value.type.size});
             }
-            m_code.label(probeEnd);
+            stopIfTooLarge(isFirst);
         } else {
-            emitStop(m_code, m_probe.id, m_matches);
+            emitStopOrWait(m_code, m_probe.id, m_matches, isInBlock, halts);
         }
         result.text = m_code.text();
         return result;
@@ -61,19 +74,25 @@ private:
                         : m_code.compute(Predicate, concat("setp.", test, ".and", type), {left, right, m_matches});
     }
 
-    void requireCoordinates() {
-        auto offset = offsetof(Settings, threads);
-        for (const auto* special : {"%ctaid", "%tid"}) {
-            for (const auto& axis : readAxes(m_code, special)) {
-                require("ge", ".u32", axis, setting(Word, offset + offsetof(Range, first)));
-                require("le", ".u32", axis, setting(Word, offset + offsetof(Range, last)));
-                offset += sizeof(Range);
-            }
-        }
+    /// Gives the mode.
+    std::string leaveIfOff() {
+        auto mode = setting(Word, offsetof(Settings, mode));
+        m_code.emit("bra.uni", {std::string(probeEnd)}, m_code.compute(Predicate, "setp.eq.u32", {mode, "0"}));
+        return mode;
     }
 
-    Result<Value> valueOf(const Syntax& expression) {
-        auto value = compile(m_code, m_scope, expression.root, m_constants, m_matches);
+    std::string requireCoordinates(std::string_view special, std::size_t ranges) {
+        auto offset = offsetof(Settings, threads) + ranges;
+        for (const auto& axis : readAxes(m_code, special)) {
+            require("ge", ".u32", axis, setting(Word, offset + offsetof(Range, first)));
+            require("le", ".u32", axis, setting(Word, offset + offsetof(Range, last)));
+            offset += sizeof(Range);
+        }
+        return m_matches;
+    }
+
+    Result<Value> valueOf(const Syntax& expression, Scope& scope) {
+        auto value = compile(m_code, scope, expression.root, m_constants, m_matches);
         m_constants.offset += sizeof(std::uint64_t) * expression.constants.size();
         return value;
     }
@@ -82,16 +101,56 @@ private:
         return at(m_code.compute(Long, "mad.lo.u64", {slot, concat(size), m_code.compute(Long, "mov.u64", {symbol})}));
     }
 
+    /// Leaves only the threads of one launch matching. Gives the predicate of the thread that has chosen it.
+    std::string claimLaunch() {
+        const auto record = launchSymbol(m_probe.id);
+        const auto own = m_code.compute(Long, "mov.u64", {"%gridid"});
+        const auto wanted = setting(Long, offsetof(Settings, grid));
+        const auto isAny = m_code.compute(Predicate, "setp.eq.u64", {wanted, "0"});
+        const auto mayClaim = m_code.compute(Predicate, "setp.eq.or.u64", {wanted, own, isAny});
+        const auto chosen = m_code.compute(Long, "ld.volatile.global.u64", {at(record)});
+        const auto tries = m_code.compute(Predicate, "setp.eq.and.u64", {chosen, "0", mayClaim});
+        m_code.emit("atom.global.cas.b64", {chosen, at(record), "0", own}, tries);
+        auto isFirst = m_code.compute(Predicate, "setp.eq.and.u64", {chosen, "0", tries});
+        auto offset = offsetof(CapturedLaunch, gridDim);
+        for (const auto* special : {"%nctaid", "%ntid"}) {
+            for (const auto& axis : readAxes(m_code, special)) {
+                m_code.emit("st.global.u32", {at(record, offset), axis}, isFirst);
+                offset += sizeof(std::uint32_t);
+            }
+        }
+        require("eq", ".u64", m_code.compute(Long, "selp.b64", {own, chosen, isFirst}), own);
+        return isFirst;
+    }
+
+    std::string volumeOf(std::string_view extent) {
+        const auto [x, y, z] = readAxes(m_code, extent);
+        return m_code.compute(Long, "mul.wide.u32", {m_code.compute(Word, "mul.lo.u32", {y, z}), x});
+    }
+
+    std::string blockSetting(std::uint64_t end) {
+        return m_code.compute(Long, "cvt.u64.u32", {setting(Word, offsetof(Settings, blocks) + end)});
+    }
+
+    void stopIfTooLarge(const std::string& isFirst) {
+        const auto beyond = m_code.compute(Long, "add.s64", {blockSetting(offsetof(Range, last)), "1"});
+        const auto end = m_code.compute(Long, "min.u64", {beyond, volumeOf("%nctaid")});
+        const auto blocks = m_code.compute(Long, "sub.s64", {end, blockSetting(offsetof(Range, first))});
+        const auto threads = m_code.compute(Long, "mul.lo.s64", {blocks, volumeOf("%ntid")});
+        emitStop(m_code, m_probe.id,
+                 m_code.compute(Predicate, "setp.gt.and.s64", {threads, concat(m_probe.capture->threads), isFirst}));
+    }
+
     /// Counts the thread's pass, and leaves it matching only if that is the one to capture.
     std::string takeSlot() {
         const auto block = flattened(m_code, "%ctaid", "%nctaid");
-        const auto firstBlock = setting(Long, offsetof(Settings, firstBlock));
-        const auto [x, y, z] = readAxes(m_code, "%ntid");
-        const auto perBlock = m_code.compute(Long, "mul.wide.u32", {m_code.compute(Word, "mul.lo.u32", {x, y}), z});
+        const auto firstBlock = blockSetting(offsetof(Range, first));
+        const auto perBlock = volumeOf("%ntid");
         const auto slot = m_code.compute(
             Long, "mad.lo.u64",
             {m_code.compute(Long, "sub.s64", {block, firstBlock}), perBlock, flattened(m_code, "%tid", "%ntid")});
         require("ge", ".u64", block, firstBlock);
+        require("le", ".u64", block, blockSetting(offsetof(Range, last)));
         require("lt", ".u64", slot, concat(m_probe.capture->threads));
 
         const bool isWide = m_probe.capture->countsBeyond255;
@@ -110,7 +169,6 @@ private:
     }
 
     const Probe& m_probe;
-    Scope& m_scope;
     Constants m_constants;
     Assembly m_code;
     std::string m_matches;
@@ -137,7 +195,11 @@ Result<Literals> literalsOf(const Probe& probe) {
 }
 
 Result<ProbeCode> probeCode(const Probe& probe, std::span<const Syntax> expressions, Scope& scope) {
-    return Writer(probe, scope).write(expressions);
+    return Writer(probe).write(expressions, scope);
+}
+
+std::string launchClaimCode(const Probe& probe) {
+    return Writer(probe).writeClaim();
 }
 
 // All of the variables are weak, so that the files of an -rdc program share one of each.
@@ -160,6 +222,7 @@ Result<std::string> probeVariables(const Probe& probe, std::span<const Syntax> e
     const auto declare = [&](const std::string& symbol, std::uint64_t size) {
         text += concat(".weak .global .align 8 .b8 ", symbol, "[", size * probe.capture->threads, "];\n");
     };
+    text += concat(".weak .global .align 8 .b8 ", launchSymbol(probe.id), "[", sizeof(CapturedLaunch), "];\n");
     declare(passesSymbol(probe.id), probe.capture->countsBeyond255 ? 4 : 1);
     for (std::size_t index = 0; index < columns.size(); ++index)
         declare(columnSymbol(probe.id, index), columns[index].size);

@@ -15,6 +15,8 @@ struct ProbeCode {
 Result<std::vector<Syntax>> expressionsOf(const Probe& probe);
 
 Result<ProbeCode> probeCode(const Probe& probe, std::span<const Syntax> expressions, Scope& scope);
+/// For the start of each function that a capture is in. With it a launch counts even if no thread reaches the line.
+std::string launchClaimCode(const Probe& probe);
 
 /// Declares the variables that the probe's code uses.
 Result<std::string> probeVariables(const Probe& probe, std::span<const Syntax> expressions,

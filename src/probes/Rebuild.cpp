@@ -1,6 +1,7 @@
 #include "probes/Rebuild.h"
 
 #include "binary/Bytes.h"
+#include "binary/Program.h"
 #include "binary/Registers.h"
 #include "core/Text.h"
 
@@ -31,9 +32,9 @@ struct Piece {
 
 class Builder {
 public:
-    Builder(Toolchain& tools, const Module& module, const Release& gpu)
-        : m_tools(tools), m_module(module), m_target{.capability = gpu} {
-        for (const auto& images : isLinked() ? std::span(module.pieces) : std::span(&module.loaded, 1)) {
+    Builder(Toolchain& tools, const Module& module, const Release& gpu, const Manner& manner)
+        : m_tools(tools), m_module(module), m_manner(manner), m_target{.capability = gpu} {
+        for (const auto& images : module.sources()) {
             const auto& piece =
                 m_pieces.emplace_back(Piece{bestImage(images, gpu, true), bestImage(images, gpu, false)});
             if (piece.ptx) {
@@ -44,14 +45,17 @@ public:
     }
 
     Result<Rebuilt> build(const std::vector<Probe>& probes, Stores stores) {
-        if (std::ranges::none_of(m_pieces, [](const Piece& each) { return each.ptx != nullptr; }))
-            return badInput(concat("It has no PTX for this GPU. Build it with -arch=", m_target.name(), "."));
+        WG_CHECK(checkHasPtx(m_module, m_target.capability));
         WG_TRY(report, instrumentAll(probes, stores));
         Rebuilt result{.report = report};
         if (std::ranges::all_of(m_pieces, [](const Piece& each) { return each.probed.empty(); }))
             return result;
+        m_tools.setCacheOnly(m_manner.isOptional && !isQuick());
         WG_TRY(cubin, cubinWith(""));
+        WG_CHECK(checkToolkit(cubin));
         WG_TRY(limit, neededLimit(cubin));
+        if (limit && m_manner.isOptional)
+            return Error{ErrorKind::WrongState, "The probes would slow its kernels by taking their registers."};
         if (limit) {
             WG_TRY(limited, cubinWith(concat(" --maxrregcount=", *limit)));
             WG_TRY(stillNeeded, neededLimit(limited));
@@ -68,6 +72,26 @@ public:
 private:
     bool isLinked() const { return !m_module.pieces.empty(); }
 
+    /// ptxas takes about a second for half a megabyte. Linking is much faster.
+    bool isQuick() const {
+        constexpr std::size_t quickPtx = std::size_t{1} << 19U;
+        std::size_t work = 0;
+        for (const auto& piece : m_pieces)
+            work += piece.probed.size() + (isLinked() && piece.cubin ? piece.cubin->unpackedSize / 32 : 0);
+        return work <= quickPtx;
+    }
+
+    /// The driver that runs the program may not load what a later major release has built.
+    Status checkToolkit(const std::string& cubin) const {
+        WG_TRY(own, m_module.loaded.empty() ? std::string() : m_module.loaded.front().unpack());
+        const auto theirs = binary::toolkitOf(own);
+        const auto ours = binary::toolkitOf(cubin);
+        if (theirs && ours && ours->major > theirs->major)
+            return badInput(concat("Its module was built with CUDA ", toString(*theirs),
+                                   ", but the ptxas beside cuda-gdb is of ", toString(*ours), "."));
+        return Done{};
+    }
+
     /// A probe that one piece refuses is taken out of the others, as it would miss threads.
     Result<Report> instrumentAll(std::vector<Probe> probes, Stores stores) {
         Report all;
@@ -76,7 +100,7 @@ private:
                 continue;
             WG_TRY(ptx, piece.ptx->unpack());
             WG_TRY(instrumented, instrument(std::move(ptx), probes, stores));
-            piece.probed = std::move(instrumented.ptx);
+            piece.probed = withTag(std::move(instrumented.ptx), m_manner.tag);
             for (const auto& [id, placement] : instrumented.report.placements)
                 all.add(id, placement);
             all.watchedStores += instrumented.report.watchedStores;
@@ -135,6 +159,7 @@ private:
 
     Toolchain& m_tools;
     const Module& m_module;
+    const Manner& m_manner;
     binary::Architecture m_target;
     bool m_forDebugging = false;
     std::vector<Piece> m_pieces;
@@ -142,9 +167,18 @@ private:
 
 } // namespace
 
+Status checkHasPtx(const Module& module, const Release& gpu) {
+    if (std::ranges::any_of(module.sources(), [&](const auto& each) { return bestImage(each, gpu, true) != nullptr; }))
+        return Done{};
+    return badInput(concat("Its module has no PTX for this GPU. Build it with -arch=",
+                           binary::Architecture{.capability = gpu}.name(), "."));
+}
+
 Result<Rebuilt> rebuild(Toolchain& tools, const Module& module, const Release& gpu, const std::vector<Probe>& probes,
-                        Stores stores) {
-    return Builder(tools, module, gpu).build(probes, stores);
+                        Stores stores, const Manner& manner) {
+    auto rebuilt = Builder(tools, module, gpu, manner).build(probes, stores);
+    tools.setCacheOnly(false);
+    return rebuilt;
 }
 
 } // namespace warpglass::probes

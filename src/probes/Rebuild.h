@@ -8,6 +8,9 @@ namespace warpglass::probes {
 struct Module {
     binary::FatBinary loaded;
     std::vector<binary::FatBinary> pieces; ///< With -rdc, those that it was linked from.
+
+    /// One for each source file.
+    std::span<const binary::FatBinary> sources() const { return pieces.empty() ? std::span(&loaded, 1) : pieces; }
 };
 
 struct Rebuilt {
@@ -17,8 +20,16 @@ struct Rebuilt {
     std::optional<unsigned> registerLimit;
 };
 
+Status checkHasPtx(const Module& module, const Release& gpu);
+
+struct Manner {
+    std::string tag; ///< For `withTag`.
+    /// Rather than take long or limit the registers, the rebuild then fails with `WrongState`.
+    bool isOptional = false;
+};
+
 /// An error says why no probe can run in this module.
 Result<Rebuilt> rebuild(Toolchain& tools, const Module& module, const Release& gpu, const std::vector<Probe>& probes,
-                        Stores stores);
+                        Stores stores, const Manner& manner = {});
 
 } // namespace warpglass::probes

@@ -108,10 +108,12 @@ void addSites(std::vector<Site>& sites, const Dwarf& dwarf, const Function& func
     if (marks.empty())
         return;
     const auto flow = std::make_shared<const Flow>(function);
+    const auto firstMark = std::ranges::find_if(function.body, beginsCode) - function.body.begin();
+    const auto entry = insertionPoint(function, *flow, static_cast<std::size_t>(firstMark));
     std::map<std::pair<const Entry*, std::string_view>, std::map<std::size_t, Site>> byCall;
     for (const auto mark : marks) {
         const auto statement = insertionPoint(function, *flow, mark);
-        Site site{&function, flow, statement, function.body[mark].mark, scopesAt(dwarf, function, statement)};
+        Site site{&function, flow, statement, entry, function.body[mark].mark, scopesAt(dwarf, function, statement)};
         auto& ofCall = byCall[{site.scopes.empty() ? nullptr : site.scopes.front(), site.mark.inlinedAt}];
         if (ofCall.empty() || site.scopes.empty() || !onlyCopies(function, mark))
             ofCall.emplace(mark, site);

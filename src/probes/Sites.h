@@ -10,6 +10,8 @@ struct Place {
     std::string file;
     int line = 0;
     std::string function;
+
+    auto operator<=>(const Place&) const = default;
 };
 
 /// One of the places in the code that a `Place` became, as a template or an inlined function has many.
@@ -17,6 +19,7 @@ struct Site {
     const Function* function = nullptr;
     std::shared_ptr<const Flow> flow; ///< Of the function.
     std::size_t statement = 0;        ///< A probe goes before this one.
+    std::size_t entry = 0;            ///< The same, for the start of the function.
     SourceMark mark;
     /// The function and the blocks that it is in, outermost first. Empty without -G.
     std::vector<const Entry*> scopes;

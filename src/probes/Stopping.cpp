@@ -5,8 +5,25 @@ namespace {
 
 using enum Assembly::Width;
 
+constexpr std::string_view retryPoint = "$wg_retry";
+
+std::string signal(std::size_t offset) {
+    return at(signalsSymbol, offset);
+}
+
+std::string readSignal(Assembly& code, std::size_t offset) {
+    return code.compute(Word,
+                        offset == offsetof(Signals, isStopping) ? "ld.volatile.global.u16" : "ld.volatile.global.u32",
+                        {signal(offset)});
+}
+
+void raiseSignal(Assembly& code) {
+    code.emit("st.volatile.global.u16", {signal(offsetof(Signals, isStopping)), "1"});
+}
+
 void recordHit(Assembly& code, ProbeId probe, const std::string& lanes, const HitDetails& details) {
-    const auto earlier = code.compute(Word, "atom.global.add.u32", {at(hitCountSymbol), "1"});
+    raiseSignal(code);
+    const auto earlier = code.compute(Word, "atom.global.add.u32", {signal(offsetof(Signals, hits)), "1"});
     const auto slot = code.compute(Word, "and.b32", {earlier, concat(hitsInRing - 1)});
     const auto ring = code.compute(Long, "mov.u64", {std::string(hitsSymbol)});
     const auto record = code.compute(Long, "mad.wide.u32", {slot, concat(sizeof(Hit)), ring});
@@ -26,6 +43,8 @@ void recordHit(Assembly& code, ProbeId probe, const std::string& lanes, const Hi
         details(record);
     code.emit("membar.gl", {});
     put(offsetof(Hit, number), code.compute(Word, "add.u32", {earlier, "1"}));
+    // Again, as another warp's halt may have come between.
+    raiseSignal(code);
     code.emit("membar.gl", {});
 }
 
@@ -44,11 +63,12 @@ std::string flattened(Assembly& code, std::string_view index, std::string_view e
     return code.compute(Long, "mad.wide.u32", {row, sizes[0], code.compute(Long, "cvt.u64.u32", {x})});
 }
 
-void emitStop(Assembly& code, ProbeId probe, const std::string& matches, const HitDetails& details) {
+void emitStop(Assembly& code, ProbeId probe, const std::string& matches, const HitDetails& details,
+              std::string_view otherwise) {
     const std::string recorded = "$wg_recorded";
     const auto active = code.compute(Word, "activemask.b32", {});
     const auto lanes = code.compute(Word, "vote.sync.ballot.b32", {matches, active});
-    code.emit("bra.uni", {std::string(probeEnd)}, code.compute(Predicate, "setp.eq.u32", {lanes, "0"}));
+    code.emit("bra.uni", {std::string(otherwise)}, code.compute(Predicate, "setp.eq.u32", {lanes, "0"}));
     const auto firstLane = code.compute(Word, "and.b32", {lanes, code.compute(Word, "neg.s32", {lanes})});
     const auto ownLane = code.compute(Word, "mov.u32", {"%lanemask_eq"});
     code.emit("bra", {recorded}, code.compute(Predicate, "setp.ne.u32", {firstLane, ownLane}));
@@ -56,12 +76,49 @@ void emitStop(Assembly& code, ProbeId probe, const std::string& matches, const H
     code.label(recorded);
     code.emit("bar.warp.sync", {active});
     code.emit("brkpt", {});
+    // A warp stops at the next instruction. Without one of our own, that could belong to the next line.
+    readSignal(code, offsetof(Signals, hits));
+    if (otherwise == probeEnd)
+        code.label(probeEnd);
+    else
+        code.emit("bra.uni", {std::string(probeEnd)});
+}
+
+std::string emitRetryPoint(Assembly& code) {
+    code.label(retryPoint);
+    return readSignal(code, offsetof(Signals, halts));
+}
+
+void emitStopOrWait(Assembly& code, ProbeId probe, const std::string& matches, const std::string& isNear,
+                    const std::string& halts) {
+    // A condition that never holds may cost a GPU's worth of short waits, and then no more.
+    constexpr std::uint32_t mostWaits = 1U << 18U;
+    constexpr std::uint32_t shortWait = 200'000; // ns
+    constexpr std::uint32_t longWait = 20'000'000;
+    const std::string missed = "$wg_missed";
+    const std::string waiting = "$wg_waiting";
+    emitStop(code, probe, matches, {}, missed);
+    code.label(missed);
+    const auto isHopeful = code.compute(Predicate, "setp.lt.and.u32",
+                                        {readSignal(code, offsetof(Signals, waits)), concat(mostWaits), isNear});
+    code.emit("red.global.add.u32", {signal(offsetof(Signals, waits)), "1"}, isHopeful);
+    const auto patience = code.compute(Long, "selp.b64", {concat(shortWait), "0", isHopeful});
+    const auto start = code.compute(Long, "mov.u64", {"%globaltimer"});
+    code.label(waiting);
+    // The time is read first, so that a halt at any point in the loop leads to another test.
+    const auto waited = code.compute(Long, "sub.s64", {code.compute(Long, "mov.u64", {"%globaltimer"}), start});
+    const auto isStopping =
+        code.compute(Predicate, "setp.ne.u32", {readSignal(code, offsetof(Signals, isStopping)), "0"});
+    code.emit("bra.uni", {std::string(retryPoint)},
+              code.compute(Predicate, "setp.ne.u32", {readSignal(code, offsetof(Signals, halts)), halts}));
+    const auto limit = code.compute(Long, "selp.b64", {concat(longWait), patience, isStopping});
+    code.emit("bra.uni", {waiting}, code.compute(Predicate, "setp.lt.u64", {waited, limit}));
     code.label(probeEnd);
 }
 
 std::string hitVariables() {
-    return concat(".weak .global .align 4 .u32 ", hitCountSymbol, ";\n.weak .global .align 32 .b8 ", hitsSymbol, "[",
-                  hitsInRing * sizeof(Hit), "];\n");
+    return concat(".weak .global .align 8 .b8 ", signalsSymbol, "[", sizeof(Signals),
+                  "];\n.weak .global .align 32 .b8 ", hitsSymbol, "[", hitsInRing * sizeof(Hit), "];\n");
 }
 
 } // namespace warpglass::probes

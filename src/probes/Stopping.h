@@ -15,7 +15,17 @@ using HitDetails = std::function<void(const std::string& record)>;
 
 /// Ends a probe. If the predicate `matches` holds in any of a warp's active lanes, the first of those writes a `Hit`
 /// and all of the active lanes stop together.
-void emitStop(Assembly& code, ProbeId probe, const std::string& matches, const HitDetails& details = {});
+/// Any other warp goes to `otherwise`.
+void emitStop(Assembly& code, ProbeId probe, const std::string& matches, const HitDetails& details = {},
+              std::string_view otherwise = probeEnd);
+
+/// Goes at the top of a probe that ends with `emitStopOrWait`, which takes what it gives.
+std::string emitRetryPoint(Assembly& code);
+/// The GPU runs on for milliseconds after a `brkpt`, in which a grid can finish. So a warp that does not match waits
+/// here while another is stopping, and is tested again afterwards. Where `isNear` holds it also waits for a moment in
+/// case one is about to, which keeps the rest of that warp's block at the line.
+void emitStopOrWait(Assembly& code, ProbeId probe, const std::string& matches, const std::string& isNear,
+                    const std::string& halts);
 
 std::string hitVariables();
 

@@ -28,12 +28,14 @@ Result<std::string> Toolchain::run(std::vector<std::string> arguments, const Fil
         recipe += concat(bytes.size(), "\n", bytes);
     if (auto cached = m_cache.find(recipe))
         return std::move(*cached);
+    if (m_cacheOnly)
+        return Error{ErrorKind::WrongState, "Rebuilding it would take long."};
 
     WG_TRY(folder, os::TemporaryFolder::create());
     for (const auto& [file, bytes] : inputs)
         WG_CHECK(os::writeFile(folder->path() / file, bytes));
     arguments.front() = os::absolute(*tool);
-    m_supervisor.report({concat("Building probes with ", name, "…")});
+    m_supervisor.report({concat("Building probes with ", name)});
     const auto ends = os::capture(m_loop, m_supervisor, {{.arguments = arguments, .cwd = folder->path()}},
                                   std::chrono::hours(1), os::Until::Exit);
     m_supervisor.report({});

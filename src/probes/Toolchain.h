@@ -13,6 +13,9 @@ public:
     Toolchain(os::EventLoop& loop, Supervisor& supervisor, std::string searchPath, Cache cache)
         : m_loop(loop), m_supervisor(supervisor), m_searchPath(std::move(searchPath)), m_cache(std::move(cache)) {}
 
+    /// While this is set, a step that is not in the cache fails.
+    void setCacheOnly(bool cacheOnly) { m_cacheOnly = cacheOnly; }
+
     Result<std::string> assemble(std::string_view ptx, const binary::Architecture& target, std::string_view options);
     Result<std::string> link(const std::vector<std::string>& cubins, const binary::Architecture& target,
                              bool forDebugging);
@@ -29,6 +32,7 @@ private:
     Supervisor& m_supervisor;
     std::string m_searchPath;
     Cache m_cache;
+    bool m_cacheOnly = false;
 };
 
 } // namespace warpglass::probes

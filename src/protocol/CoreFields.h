@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/Capture.h"
 #include "core/Checkup.h"
 #include "core/Launch.h"
 #include "core/Progress.h"
@@ -13,16 +14,16 @@ namespace warpglass::protocol {
 WG_NAMES(ErrorKind, {BadInput, "badInput"}, {WrongState, "notStopped"}, {Unavailable, "unavailable"},
          {Failed, "failed"}, {Cancelled, "cancelled"});
 WG_NAMES(BreakpointKind, {Line, "line"}, {Function, "function"}, {EveryLaunch, "everyLaunch"}, {ApiError, "apiError"},
-         {Console, "console"});
+         {Write, "write"}, {Console, "console"});
 WG_NAMES(BindState, {Waiting, "waiting"}, {Bound, "bound"}, {Moved, "moved"}, {Failed, "failed"}, {Blocked, "blocked"},
          {NeverBound, "neverBound"});
 WG_NAMES(FindingCode, {DebuggingUnavailable, "debugging-unavailable"}, {CdpOnDisplayGpu, "cdp-on-display-gpu"},
          {DisplayWatchdog, "display-watchdog"}, {NoDeviceDebugInfo, "no-device-debug-info"},
          {BreakpointMoved, "breakpoint-moved"}, {KernelNeverLaunched, "kernel-never-launched"},
-         {LineNotReached, "line-not-reached"}, {DeviceAssert, "device-assert"}, {DeviceFault, "device-fault"},
-         {ApiError, "api-error"});
+         {LineNotReached, "line-not-reached"}, {SlowBreakpoint, "slow-breakpoint"}, {DeviceAssert, "device-assert"},
+         {DeviceFault, "device-fault"}, {ApiError, "api-error"});
 WG_NAMES(Offer::Kind, {UseGpu, "useGpu"}, {DebugAnyway, "debugAnyway"}, {CatchCrash, "catchCrash"},
-         {AddTarget, "addTarget"});
+         {AddTarget, "addTarget"}, {Restart, "restart"});
 WG_NAMES(Platform, {Linux, "linux"}, {Wsl, "wsl"}, {Windows, "windows"});
 WG_NAMES(DriverModel, {Unknown, "unknown"}, {Linux, "linux"}, {Wddm, "wddm"}, {Tcc, "tcc"}, {Mcdm, "mcdm"});
 WG_NAMES(GpuMode, {Unknown, "unknown"}, {Preemption, "preemption"}, {Headless, "headless"}, {Tcc, "tcc"});
@@ -34,7 +35,7 @@ WG_NAMES(Subject, {Driver, "driver"}, {Gpu, "gpu"}, {Watchdog, "watchdog"}, {Cud
 WG_NAMES(LaneState, {Active, "active"}, {Inactive, "inactive"}, {Exited, "exited"});
 WG_NAMES(Direction, {Next, "next"}, {Previous, "previous"});
 WG_NAMES(StopReason, {Breakpoint, "breakpoint"}, {Step, "step"}, {Paused, "paused"}, {Fault, "fault"},
-         {ApiError, "apiError"});
+         {ApiError, "apiError"}, {Watchpoint, "watchpoint"});
 WG_NAMES(StepScope, {Warp, "warp"}, {Block, "block"}, {Gpu, "gpu"});
 WG_NAMES(ValueState, {Read, "read"}, {OptimizedOut, "optimizedOut"}, {Unreadable, "unreadable"});
 WG_NAMES(VariableShape, {Scalar, "scalar"}, {Pointer, "pointer"}, {Struct, "struct"}, {Array, "array"});
@@ -42,8 +43,8 @@ WG_NAMES(LaneScope, {Thread, "thread"}, {Warp, "warp"}, {Block, "block"});
 
 WG_FIELDS(Range, first, last);
 WG_FIELDS(ThreadFilter, block, thread);
-WG_FIELDS(Breakpoint, id, kind, file, line, function, enabled, threads, condition, launch, firstHit);
-WG_FIELDS(BreakpointStatus, id, state, file, line, reason, hits);
+WG_FIELDS(Breakpoint, id, kind, file, line, function, enabled, threads, condition, launch, firstHit, expression);
+WG_FIELDS(BreakpointStatus, id, state, file, line, reason, hits, onGpu);
 WG_FIELDS(Offer, kind, label, gpu);
 WG_FIELDS(Finding, code, message, remedy, file, line, boundLine, offers);
 WG_FIELDS(Frame, level, function, file, line, address, library);
@@ -51,8 +52,9 @@ WG_FIELDS(Kernel, id, name, gridDim, blockDim, status, resident, parent);
 WG_FIELDS(HostThread, id, name, function);
 WG_FIELDS(GpuFocus, kernel, block, thread, activeLanes, liveLanes, state);
 WG_FIELDS(Focus, gpu, hostThread, frame);
-WG_FIELDS(FocusTarget, kernel, block, thread, hostThread, frame);
-WG_FIELDS(Stop, reason, description, breakpoint, moved, focus);
+WG_FIELDS(FocusTarget, kernel, block, thread, hostThread, frame, mayRun);
+WG_FIELDS(Change, expression, before, after);
+WG_FIELDS(Stop, reason, description, breakpoint, moved, focus, change);
 WG_FIELDS(Ending, exitCode, failure, detached);
 WG_FIELDS(Value, state, text);
 WG_FIELDS(Variable, name, expression, type, space, value, shape, children);
@@ -63,7 +65,8 @@ WG_FIELDS(SnapshotRequest, stack, kernels, locals, watches, pages, grids);
 WG_FIELDS(Snapshot, stack, hostThreads, kernels, locals, watches, pages, grids);
 WG_FIELDS(LanesRequest, expressions, scope, whole, plainLocals);
 WG_FIELDS(LaneRow, thread, position, state, file, line, values);
-WG_FIELDS(Launch, program, args, env, cwd, gpu, debugAnyway, upload);
+WG_FIELDS(Launch, program, args, env, cwd, gpu, debugAnyway, upload, probes);
+WG_FIELDS(CaptureRequest, file, line, expressions, pass, launch, blocks, room);
 WG_FIELDS(Progress, text, percent);
 WG_FIELDS(Gpu, index, name, uuid, computeCapability, busId, driverModel, drivesDisplay, displayAttached, watchdog,
           tccCapable, mode, evidence);

@@ -6,6 +6,7 @@ namespace warpglass::protocol {
 namespace {
 
 constexpr std::size_t largestHeader = 1024;
+constexpr std::string_view attachmentHeader = "Attachment-Length:";
 
 struct Header {
     Envelope::Type type = Envelope::Type::Request;
@@ -77,7 +78,9 @@ std::string frame(const Envelope& envelope) {
         json["errorKind"] = nameIn(envelope.error->kind);
     }
     const auto text = printJson(json);
-    return concat("Content-Length: ", text.size(), "\r\n\r\n", text);
+    const auto& more = envelope.attachment;
+    return concat("Content-Length: ", text.size(),
+                  more.empty() ? "" : concat("\r\n", attachmentHeader, " ", more.size()), "\r\n\r\n", text, more);
 }
 
 void FrameReader::feed(std::string_view bytes) {
@@ -97,10 +100,14 @@ Result<std::optional<Envelope>> FrameReader::next() {
     const auto length = parseNumber<std::size_t>(trim(between(header, "Content-Length:", "\r\n").value_or("")));
     if (!length || *length > largestMessage)
         return badInput("A message has no Content-Length, or one over 1 GiB.");
-    if (unread.size() - header.size() < *length)
+    const auto attached = parseNumber<std::size_t>(trim(between(header, attachmentHeader, "\r\n").value_or("0")));
+    if (!attached || *attached > largestMessage)
+        return badInput("A message has an Attachment-Length that is no number, or over 1 GiB.");
+    if (unread.size() - header.size() < *length + *attached)
         return std::optional<Envelope>();
-    m_consumed += header.size() + *length;
+    m_consumed += header.size() + *length + *attached;
     WG_TRY(envelope, readEnvelope(unread.substr(header.size(), *length)));
+    envelope.attachment = unread.substr(header.size() + *length, *attached);
     return std::optional(std::move(envelope));
 }
 

@@ -15,7 +15,8 @@ struct Envelope {
     std::string name; ///< The command or the event.
     int requestSeq = 0;
     std::optional<Error> error;
-    Payload payload; ///< The arguments or the body.
+    Payload payload;        ///< The arguments or the body.
+    std::string attachment; ///< Bulk data, which follows the JSON. Only a capture's pieces have any.
 };
 
 std::string frame(const Envelope& envelope);

@@ -6,7 +6,8 @@ namespace warpglass::protocol {
 
 WG_NAMES(OutputCategory, {Program, "stdout"}, {Debugger, "console"});
 
-WG_FIELDS(LaunchRequest, program, args, env, cwd, gpu, debugAnyway, dump, cudaGdb, echoInput, processId, server);
+WG_FIELDS(LaunchRequest, program, args, env, cwd, gpu, debugAnyway, dump, cudaGdb, echoInput, processId, server, probes,
+          capture);
 WG_FIELDS(Deferrable, afterStop);
 WG_FIELDS(Cancel, requestId);
 WG_FIELDS(Continue, threadId);

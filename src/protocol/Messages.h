@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/Capture.h"
 #include "core/Checkup.h"
 #include "core/Launch.h"
 #include "core/Progress.h"
@@ -25,6 +26,7 @@ struct LaunchRequest : Request<Empty>, Launch {
     bool echoInput = true;
     int processId = 0; ///< To attach to, in place of a program.
     DebugServer server;
+    std::optional<CaptureRequest> capture;
 };
 
 struct AttachRequest : LaunchRequest {

@@ -19,16 +19,32 @@ public:
         Passed,
     };
 
+    /// What probes do for a breakpoint.
+    struct ProbeState {
+        bool isAtHand = false;   ///< Each loaded module with its place has a probe for it.
+        bool serves = false;     ///< Those stop the kernels, in cuda-gdb's place.
+        bool isBackedUp = false; ///< cuda-gdb is to stop there too, as a step passes a probe unseen.
+        std::string note;
+        std::string whySlow; ///< Should cuda-gdb have to test its condition in a kernel.
+        bool restartHelps = false;
+        std::optional<BreakpointStatus> status; ///< Of a watchpoint.
+
+        bool operator==(const ProbeState&) const = default;
+    };
+
     struct Entry {
         Breakpoint wanted;
         BreakpointStatus status;
         std::optional<debugger::Installed> installed;
-        std::vector<std::uint64_t> addresses; ///< Where it can really stop.
-        std::string refusal;                  ///< Why it could not be installed.
+        std::vector<std::uint64_t> addresses; ///< Where cuda-gdb can really stop for it.
+        std::set<std::uint64_t> probed;       ///< Its locations in kernels, while probes serve it.
+        ProbeState probe;
+        bool isSlow = false; ///< cuda-gdb tests its condition in a kernel.
+        std::string refusal; ///< Why it could not be installed.
         std::string conditionObjection;
         explain::Sightings sightings;
         std::set<std::uint64_t> barred;      ///< Its locations in modules that the rule for display GPUs bars.
-        std::set<std::uint64_t> switchedOff; ///< Those of them that were disabled one by one.
+        std::set<std::uint64_t> switchedOff; ///< The barred and probed ones that were disabled one by one.
         bool blocked = false;                ///< It has no others.
         /// cuda-gdb switches off a breakpoint whose first location cannot take its condition, as a kernel's host stub
         /// cannot. So one that was inserted with no location stays bare until it has really bound.
@@ -42,6 +58,11 @@ public:
         bool awaitsLaunch() const { return launchWait == LaunchWait::Awaiting || launchWait == LaunchWait::Parked; }
         bool isArmed() const {
             return wanted.enabled && !blocked && launchWait != LaunchWait::Parked && launchWait != LaunchWait::Passed;
+        }
+        /// Whether cuda-gdb's breakpoint is to be enabled.
+        bool isInserted() const { return isArmed() && !(probe.serves && addresses.empty()); }
+        std::size_t places() const {
+            return std::max(addresses.size() + (probe.isBackedUp ? 0 : probed.size()), probed.size());
         }
         bool stopsAt(std::uint64_t address) const;
     };
@@ -60,7 +81,7 @@ public:
     Status adoptConsoleEdits();
     /// Reports the statuses that have changed.
     Status publish();
-    /// True once after `publish` has found that the rule for display GPUs needs the running program halted.
+    /// True once after `publish` has found that the running program must be halted, to rule on or switch a location.
     bool takeHaltWish() { return std::exchange(m_wantsHalt, false); }
     /// Call when that rule may come out differently.
     void reassess();
@@ -68,6 +89,7 @@ public:
     void reportNeverBound();
 
     Entry* find(debugger::BreakpointNumber number);
+    Entry* find(BreakpointId id);
     Entry* findEnabled(BreakpointKind kind);
     std::vector<Entry>& entries() { return m_entries; }
     /// Counts a hit. False when the user asked to pass it.
@@ -75,6 +97,9 @@ public:
     /// False when only the user's own console command can have caused a halt at a kernel's entry.
     bool everStoppedAtLaunches() const { return m_everStoppedAtLaunches; }
     void setLaunchWait(Entry& entry, LaunchWait wait);
+    void setProbeState(Entry& entry, ProbeState state);
+    /// For others' sake: whether each launch is to halt, and whether also to be counted.
+    void wantLaunchHalts(bool plain, bool counted);
 
     /// The name to give cuda-gdb for a source file.
     Result<std::string> nameForDebugger(const std::string& file);
@@ -85,7 +110,8 @@ private:
     Result<BreakpointStatus> assess(Entry& entry);
     Result<std::vector<debugger::CodeLocation>> realLocations(Entry& entry);
     Result<bool> takeBarred(Entry& entry, std::vector<debugger::CodeLocation>& locations);
-    Status switchBarred(Entry& entry);
+    Status takeProbed(Entry& entry, std::vector<debugger::CodeLocation>& locations);
+    Status switchLocations(Entry& entry);
     void announceEdits();
 
     debugger::Debugger& m_debugger;
@@ -94,6 +120,7 @@ private:
     std::vector<Entry> m_entries;
     std::vector<debugger::BreakpointNumber> m_obsolete;
     std::optional<std::vector<std::string>> m_sources;
+    debugger::StopSettings m_forOthers;
     bool m_needsSync = false;
     bool m_barsChanged = false;
     bool m_wantsHalt = false;

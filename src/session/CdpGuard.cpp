@@ -71,6 +71,12 @@ Result<CdpGuard::Ruling> CdpGuard::ruleOn(std::uint64_t address, const std::stri
     return m_rulings[module] = gpu != nullptr && bars(*gpu, launchers) ? Ruling::Barred : Ruling::Allowed;
 }
 
+Result<bool> CdpGuard::mayBarLaunchers() {
+    if (mayBar())
+        WG_CHECK(learnGpus());
+    return mayBar();
+}
+
 std::vector<std::string> CdpGuard::launchersToWatch() const {
     std::vector<std::string> symbols;
     for (const auto& module : m_setup.program.modules) {

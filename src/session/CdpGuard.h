@@ -34,6 +34,8 @@ public:
     bool isForetold(const Breakpoint& breakpoint) const;
 
     Result<Ruling> ruleOn(std::uint64_t address, const std::string& function);
+    /// Before a module that launches kernels has loaded: whether it may turn out to be barred.
+    Result<bool> mayBarLaunchers();
     void debugAnyway() { m_setup.debugAnyway = true; }
     /// Asks for the GPUs again, as a display may have been moved.
     Status reconsider();

@@ -50,7 +50,7 @@ Result<Focus> FocusControl::moveTo(const FocusTarget& target) {
     return current();
 }
 
-Status FocusControl::selectGpu(const FocusTarget& target) {
+Result<Kernel> FocusControl::kernelOf(const FocusTarget& target) {
     WG_TRY(kernels, m_debugger.gpu().kernels());
     const auto isWanted = [&](const Kernel& kernel) {
         return target.kernel ? kernel.id == *target.kernel : m_lastGpuThread && kernel.id == m_lastGpuThread->kernel;
@@ -70,7 +70,23 @@ Status FocusControl::selectGpu(const FocusTarget& target) {
         return badInput(concat("Thread (", toString(*target.thread), ") is outside a block of ", kernel->name,
                                ", which is (", toString(kernel->blockDim), ")."));
     }
-    return selectInBlock(*kernel, target);
+    return *kernel;
+}
+
+Status FocusControl::selectGpu(const FocusTarget& target) {
+    WG_TRY(kernel, kernelOf(target));
+    return selectInBlock(kernel, target);
+}
+
+Result<bool> FocusControl::isYetToStart(const FocusTarget& target) {
+    if (!target.block || target.hostThread)
+        return false;
+    WG_TRY(kernel, kernelOf(target));
+    WG_TRY(warps, m_debugger.gpu().allWarps());
+    return std::ranges::none_of(*warps, [&](const Warp& warp) {
+        return warp.kernel == kernel.id &&
+               flatten(warp.block, kernel.gridDim) >= flatten(*target.block, kernel.gridDim);
+    });
 }
 
 Status FocusControl::selectInBlock(const Kernel& kernel, const FocusTarget& target) {

@@ -13,10 +13,14 @@ public:
     Result<Focus> moveTo(const FocusTarget& target);
     Result<Focus> moveToWarp(Direction direction);
 
+    /// Whether the target names a block that lies beyond all of its kernel's resident ones. Blocks start in order.
+    Result<bool> isYetToStart(const FocusTarget& target);
+
     /// After a pause or a fault, cuda-gdb may have chosen an inactive lane, or a frame deep in the driver.
     Status settleOnUserCode();
 
 private:
+    Result<Kernel> kernelOf(const FocusTarget& target);
     Status selectGpu(const FocusTarget& target);
     Status selectInBlock(const Kernel& kernel, const FocusTarget& target);
     Error whyNotResident(const Kernel& kernel, const BlockIdx& block);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/Capture.h"
 #include "core/Finding.h"
 #include "core/Progress.h"
 #include "core/Stop.h"
@@ -20,6 +21,11 @@ public:
     /// The user changed the set of breakpoints through cuda-gdb's console.
     virtual void breakpointsEdited(const std::vector<Breakpoint>& breakpoints) = 0;
     virtual void found(const Finding& finding) = 0;
+
+    virtual void captureBegun(const CaptureShape& shape) = 0;
+    /// The next values of a column; or with none, whether the next threads were reached.
+    virtual void capturePiece(std::optional<unsigned> column, std::string bytes) = 0;
+    virtual void captureEnded(const CaptureEnding& ending) = 0;
 };
 
 } // namespace warpglass::session

@@ -18,6 +18,9 @@ public:
     void breakpointChanged(const BreakpointStatus& /*status*/) override {}
     void breakpointsEdited(const std::vector<Breakpoint>& /*breakpoints*/) override {}
     void found(const Finding& /*finding*/) override {}
+    void captureBegun(const CaptureShape& /*shape*/) override {}
+    void capturePiece(std::optional<unsigned> /*column*/, std::string /*bytes*/) override {}
+    void captureEnded(const CaptureEnding& /*ending*/) override {}
 };
 
 } // namespace warpglass::session

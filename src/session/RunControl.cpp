@@ -4,25 +4,9 @@
 #include "core/Text.h"
 #include "session/StopWording.h"
 
-#include <algorithm>
-#include <bit>
-
 namespace warpglass::session {
-namespace {
 
 using debugger::Halt;
-using LaunchWait = BreakpointTable::LaunchWait;
-
-const std::optional<Stop> stillRunning;
-
-Stop breakpointStop(const Breakpoint& breakpoint, std::string_view remark) {
-    return {.reason = StopReason::Breakpoint,
-            .description = concat("Stopped at ", breakpoint.kind == BreakpointKind::Console ? "" : "breakpoint ",
-                                  describePlace(breakpoint), remark),
-            .breakpoint = breakpoint.id};
-}
-
-} // namespace
 
 RunControl::Outcome RunControl::proceed() {
     m_motion = Continuing{};
@@ -45,6 +29,9 @@ RunControl::Outcome RunControl::step(StepKind kind) {
         stepping.block = std::move(block);
     }
     m_waiting.forgetTests();
+    if (!from.gpu)
+        m_probing.endSteps();
+    WG_CHECK(from.gpu ? m_probing.beginStep() : m_probing.sync());
     auto& started = m_motion.emplace<Stepping>(std::move(stepping));
     if (from.frame.level > 0)
         return resumeStep(started);
@@ -85,6 +72,11 @@ RunControl::Outcome RunControl::runTo(const std::string& file, int line) {
     return resume();
 }
 
+RunControl::Outcome RunControl::runToBlock(const BlockIdx& block, const std::optional<ThreadIdx>& thread) {
+    WG_CHECK(m_probing.aimAt(onlyThreads(block, thread), m_lastHit));
+    return resumeAll();
+}
+
 void RunControl::pause() {
     m_pauseWanted = true;
     m_interruptSent = true;
@@ -115,21 +107,27 @@ void RunControl::recoverLostHalt() {
 }
 
 RunControl::Outcome RunControl::resume() {
-    WG_CHECK(m_breakpoints.sync());
+    m_probing.endSteps();
+    WG_CHECK(m_probing.sync());
     WG_CHECK(m_grids.watchParents(m_guard.launchersToWatch()));
     m_waiting.forgetAll();
+    m_probing.noteResume();
     if (m_quietSince)
         m_quietSince = std::chrono::steady_clock::now();
-    if (auto* stepping = std::get_if<Stepping>(&m_motion))
+    if (auto* stepping = std::get_if<Stepping>(&m_motion); stepping != nullptr && !m_debugger.detours().isUnderWay())
         return resumeStep(*stepping);
     WG_CHECK(m_debugger.resume());
     return stillRunning;
 }
 
 RunControl::Outcome RunControl::advance() {
+    m_probing.endSteps();
     while (true) {
-        WG_CHECK(m_breakpoints.sync());
-        const auto next = m_waiting.next(m_breakpoints, m_launches);
+        WG_CHECK(m_probing.sync());
+        if (auto stop = stopAtProbe(Probing::Among::AllWarps); !stop || *stop)
+            return stop;
+        const auto next =
+            m_waiting.next(m_breakpoints, m_launches, std::bind_front(&Probing::isLeftInProbe, &m_probing));
         if (!next && next.error().kind == ErrorKind::Cancelled)
             return stopWith({.description = "Paused, with warps at a breakpoint still to be tested."});
         if (!next)
@@ -150,224 +148,10 @@ RunControl::Outcome RunControl::carryOn() {
         return stopUnasked({.cause = Halt::Cause::Interrupt});
     // A step on the GPU leaves the other warps where they wait.
     if (auto* stepping = std::get_if<Stepping>(&m_motion); stepping != nullptr && stepping->from.gpu) {
-        WG_CHECK(m_breakpoints.sync());
+        WG_CHECK(m_probing.sync());
         return resumeStep(*stepping);
     }
     return advance();
-}
-
-RunControl::Outcome RunControl::handle(const Halt& halt) {
-    // When another halt overtakes an interrupt, the signal stays pending and strikes as soon as the program runs again.
-    const bool interrupted = halt.cause == Halt::Cause::Interrupt;
-    const bool sent = std::exchange(m_interruptSent, false);
-    const bool lingered = std::exchange(m_interruptMayLinger, sent && !interrupted);
-    if (!interrupted)
-        m_patience = firstPatience;
-    for (auto& entry : m_breakpoints.entries())
-        entry.conditionIsNew = false;
-    WG_CHECK(m_breakpoints.sync());
-    if (halt.selection.gpu)
-        wakeForLaunch(halt.selection.gpu->thread.kernel);
-    WG_TRY(barred, isBarred(halt));
-    if (barred)
-        return carryOn();
-    switch (halt.cause) {
-    case Halt::Cause::Interrupt:
-        return sent || lingered ? carryOn() : stopUnasked(halt);
-    case Halt::Cause::Breakpoint:
-        return onBreakpoint(halt);
-    case Halt::Cause::KernelEntry:
-        return onKernelEntry();
-    case Halt::Cause::Arrived:
-        if (const auto* stepping = std::get_if<Stepping>(&m_motion); stepping != nullptr && stepping->returning)
-            return carryOn();
-        return onArrival(halt);
-    case Halt::Cause::ApiError:
-        if (auto* entry = m_breakpoints.findEnabled(BreakpointKind::ApiError);
-            entry != nullptr && !m_breakpoints.countHit(*entry))
-            return carryOn();
-        return stopUnasked(halt);
-    default:
-        return stopUnasked(halt);
-    }
-}
-
-/// A kernel can reach a breakpoint before that has been disabled, and stops at every launch cannot be disabled by
-/// module.
-Result<bool> RunControl::isBarred(const Halt& halt) {
-    if (!halt.selection.gpu || (halt.cause != Halt::Cause::Breakpoint && halt.cause != Halt::Cause::KernelEntry))
-        return false;
-    WG_TRY(ruling, m_guard.ruleOn(halt.selection.frame.address, halt.selection.frame.function));
-    if (ruling == CdpGuard::Ruling::Allowed)
-        return false;
-    m_breakpoints.reassess();
-    if (const auto* motion = std::get_if<RunningTo>(&m_motion);
-        motion != nullptr && motion->number == halt.breakpoint) {
-        WG_CHECK(m_debugger.breakpoints().remove(motion->number));
-        m_motion = Continuing{};
-    }
-    return true;
-}
-
-RunControl::Outcome RunControl::onBreakpoint(const Halt& halt) {
-    WG_CHECK(m_debugger.serveHooks(halt));
-    WG_CHECK(m_grids.noteArrivals(halt));
-    if (const auto* motion = std::get_if<RunningTo>(&m_motion)) {
-        auto arrived = onCursor(*motion, halt.breakpoint == motion->number);
-        if (!arrived || *arrived)
-            return arrived;
-        if (halt.breakpoint == motion->number)
-            return carryOn();
-    }
-    if (halt.temporary)
-        return stopWith({.reason = StopReason::Breakpoint, .description = "Stopped at a temporary breakpoint."});
-
-    // cuda-gdb names one breakpoint, which may be a stand-in or have hits to pass while another there wants the stop.
-    std::optional<Stop> stop;
-    for (auto& entry : m_breakpoints.entries()) {
-        WG_TRY(hit, isHit(entry, halt));
-        if (!hit)
-            continue;
-        WG_TRY(admitted, admits(entry));
-        const auto& error = halt.conditionError;
-        if (admitted && !stop)
-            stop = breakpointStop(entry.wanted, error.empty() ? "." : ", as its condition failed: " + error);
-    }
-    return stop ? stopWith(*stop) : carryOn();
-}
-
-Result<bool> RunControl::isHit(const BreakpointTable::Entry& entry, const Halt& halt) {
-    if (!entry.installed || !entry.isArmed())
-        return false;
-    const bool named = entry.installed->number == halt.breakpoint;
-    if (!entry.stopsAt(halt.selection.frame.address))
-        return named && !hasPlace(entry.wanted.kind);
-    if ((named && !entry.conditionIsNew) || entry.installed->condition.empty())
-        return true;
-    WG_TRY(value, m_debugger.variables().evaluate(asTest(entry.installed->condition)));
-    return passed(value);
-}
-
-/// Applies a breakpoint's launch limit and hit count to a hit in the selected thread.
-Result<bool> RunControl::admits(BreakpointTable::Entry& entry) {
-    const auto& selection = m_debugger.threads().selection();
-    if (const auto limit = entry.wanted.launch; limit && selection.gpu) {
-        const auto ordinal = m_launches.ordinalOf(selection.gpu->thread.kernel);
-        if (ordinal != *limit) {
-            if (!hasPlace(entry.wanted.kind))
-                return false;
-            // Left on, it would halt every wave of every other launch. Other kernels may still reach a shared line.
-            WG_TRY(kernel, m_debugger.gpu().kernel(selection.gpu->thread.kernel));
-            if (ordinal > *limit && entry.addresses.size() == 1 && selection.frame.function == kernel.name)
-                m_breakpoints.setLaunchWait(entry, LaunchWait::Passed);
-            else if (entry.awaitsLaunch())
-                m_breakpoints.setLaunchWait(entry, LaunchWait::Parked);
-            return false;
-        }
-    }
-    m_waiting.markSelectedAsSeen();
-    return m_breakpoints.countHit(entry);
-}
-
-void RunControl::wakeForLaunch(KernelId kernel) {
-    for (auto& entry : m_breakpoints.entries()) {
-        // A breakpoint whose code is not loaded cannot be in the kernel that has just started.
-        if (entry.awaitsLaunch() && !entry.addresses.empty() && m_launches.ordinalOf(kernel) == entry.wanted.launch)
-            m_breakpoints.setLaunchWait(entry, LaunchWait::None);
-    }
-}
-
-RunControl::Outcome RunControl::onKernelEntry() {
-    Stop stop{.reason = StopReason::Breakpoint, .description = "Stopped at the start of a kernel."};
-    if (auto* entry = m_breakpoints.findEnabled(BreakpointKind::EveryLaunch)) {
-        WG_TRY(admitted, admits(*entry));
-        stop.breakpoint = entry->wanted.id;
-        return admitted ? stopWith(stop) : carryOn();
-    }
-    // Launches that were queued while it was on still stop after we have switched it off.
-    return m_breakpoints.everStoppedAtLaunches() ? carryOn() : stopWith(stop);
-}
-
-/// On the GPU, running to a line means the focused warp's arrival, for as long as that warp lives.
-RunControl::Outcome RunControl::onCursor(const RunningTo& motion, bool hit) {
-    WG_TRY(all, m_debugger.breakpoints().list());
-    const auto installed =
-        std::find_if(all.begin(), all.end(), [&](const auto& each) { return each.number == motion.number; });
-    const auto locationAt = [&](std::uint64_t address) -> const debugger::CodeLocation* {
-        if (installed == all.end())
-            return nullptr;
-        const auto found = std::find_if(installed->locations.begin(), installed->locations.end(),
-                                        [&](const auto& location) { return location.address == address; });
-        return found == installed->locations.end() ? nullptr : &*found;
-    };
-
-    Stop stop{.reason = StopReason::Step, .description = "Ran to the cursor."};
-    if (const auto seat = motion.seat) {
-        WG_TRY(warps, m_debugger.gpu().warpsOfBlock(*seat));
-        const auto warp =
-            std::find_if(warps.begin(), warps.end(), [&](const auto& each) { return each.slot == seat->slot; });
-        if (warp != warps.end()) {
-            if (locationAt(warp->pc) == nullptr)
-                return stillRunning;
-            const bool laneIsThere = debugger::hasLane(warp->active, seat->lane);
-            const auto lane = laneIsThere ? seat->lane : static_cast<unsigned>(std::countr_zero(warp->active));
-            WG_CHECK(m_debugger.threads().selectLane(warp->slot, lane));
-            if (!laneIsThere)
-                stop.description += " The focused thread is not there, so the focus is on another of its warp.";
-            return stopWith(stop);
-        }
-        stop.description += " The focused warp ended on the way, so the focus is on another thread.";
-    }
-    const auto* location = locationAt(m_debugger.threads().selection().frame.address);
-    if (location == nullptr)
-        return hit ? stopWith(stop) : stillRunning;
-    if (location->line != motion.line && !m_debugger.threads().selection().gpu) {
-        WG_TRY(standIn, m_debugger.breakpoints().isStandIn(*location, motion.line));
-        if (standIn)
-            return stillRunning;
-    }
-    return stopWith(stop);
-}
-
-RunControl::Outcome RunControl::onArrival(const Halt& halt) {
-    Stop stop{.reason = StopReason::Step};
-    std::optional<GpuThread> stepped;
-    const auto seat = m_debugger.threads().selection().gpu;
-    if (const auto* stepping = std::get_if<Stepping>(&m_motion); stepping != nullptr && stepping->from.gpu) {
-        stepped = stepping->from.gpu->thread;
-        if (seat && seat->slot == stepping->from.gpu->slot && seat->thread.block == stepped->block) {
-            WG_TRY(block, m_debugger.gpu().warpsOfBlock(*seat));
-            stop.moved = scopeOfStep(stepping->block, block, seat->slot, halt.crossedBarrier);
-        }
-    }
-    WG_TRY(focus, m_focus.current());
-    stop.description = describeStep(stepped, focus, stop.moved, halt.detail);
-    return stopWith(stop);
-}
-
-RunControl::Outcome RunControl::stopUnasked(const Halt& halt) {
-    WG_CHECK(m_focus.settleOnUserCode());
-    WG_TRY(focus, m_focus.current());
-    if (const auto finding = findingFor(halt, focus))
-        m_listener.found(*finding);
-    return stopWith(unaskedStop(halt, focus));
-}
-
-RunControl::Outcome RunControl::stopWith(Stop stop) {
-    m_pauseWanted = false;
-    if (const auto* motion = std::get_if<RunningTo>(&m_motion))
-        WG_CHECK(m_debugger.breakpoints().remove(motion->number));
-    m_motion = Continuing{};
-    if (stop.reason != StopReason::Paused)
-        m_waiting.markSelectedAsSeen();
-    WG_TRY(focus, m_focus.current());
-    if (focus.gpu) {
-        WG_TRY(spoilt, m_debugger.modules().hasSpoiltFrames(focus.frame));
-        if (spoilt)
-            m_listener.found(spoiltFramesFinding(focus.gpu->kernel.name));
-    }
-    stop.focus = std::move(focus);
-    return std::optional(std::move(stop));
 }
 
 } // namespace warpglass::session

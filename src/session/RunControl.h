@@ -3,6 +3,7 @@
 #include "session/FocusControl.h"
 #include "session/Grids.h"
 #include "session/LaunchCounter.h"
+#include "session/Probing.h"
 #include "session/WaitingWarps.h"
 
 namespace warpglass::session {
@@ -19,12 +20,14 @@ public:
         CdpGuard& guard;
         Grids& grids;
         FocusControl& focus;
+        Probing& probing;
         Listener& listener;
     };
 
     explicit RunControl(const Parts& parts)
         : m_debugger(parts.debugger), m_breakpoints(parts.breakpoints), m_guard(parts.guard), m_grids(parts.grids),
-          m_focus(parts.focus), m_listener(parts.listener), m_waiting(parts.debugger, parts.listener) {}
+          m_focus(parts.focus), m_probing(parts.probing), m_listener(parts.listener),
+          m_waiting(parts.debugger, parts.listener) {}
 
     /// Goes to the next warp that waits at a breakpoint; when there is none, resumes.
     Outcome proceed();
@@ -32,6 +35,8 @@ public:
     Outcome resumeAll();
     Outcome step(StepKind kind);
     Outcome runTo(const std::string& file, int line);
+    /// Runs on to a block that has not started yet, and to one thread of it if that is given.
+    Outcome runToBlock(const BlockIdx& block, const std::optional<ThreadIdx>& thread);
     /// Call when a console command has resumed the program.
     void noteConsoleMotion() { m_motion = Following{}; }
 
@@ -47,6 +52,8 @@ public:
     Outcome handle(const debugger::Halt& halt);
 
 private:
+    static inline const std::optional<Stop> stillRunning;
+
     struct Continuing {};
     struct Following {};
     struct Stepping {
@@ -69,6 +76,10 @@ private:
 
     Outcome onBreakpoint(const debugger::Halt& halt);
     Outcome onKernelEntry();
+    Outcome onTrap(const debugger::Halt& halt);
+    Outcome onFault(const debugger::Halt& halt);
+    Outcome stopAtProbe(Probing::Among among);
+    Status notePassedProbes(Stop& stop);
     Outcome onCursor(const RunningTo& motion, bool hit);
     Outcome onArrival(const debugger::Halt& halt);
     Outcome stopUnasked(const debugger::Halt& halt);
@@ -83,6 +94,7 @@ private:
     CdpGuard& m_guard;
     Grids& m_grids;
     FocusControl& m_focus;
+    Probing& m_probing;
     Listener& m_listener;
     WaitingWarps m_waiting;
     LaunchCounter m_launches;
@@ -90,6 +102,7 @@ private:
     static constexpr std::chrono::seconds firstPatience{2};
     std::chrono::seconds m_patience = firstPatience;
     std::optional<std::chrono::steady_clock::time_point> m_quietSince; ///< Set once launches are being announced.
+    std::optional<BreakpointId> m_lastHit;
     bool m_pauseWanted = false;
     bool m_interruptSent = false;
     bool m_interruptMayLinger = false;

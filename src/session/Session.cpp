@@ -1,6 +1,7 @@
 #include "session/Session.h"
 
 #include "core/Text.h"
+#include "debugger/Toolkit.h"
 #include "log/Log.h"
 #include "session/Inputs.h"
 
@@ -10,10 +11,11 @@ namespace warpglass::session {
 
 using debugger::Debugger;
 
-Session::Engine::Engine(std::unique_ptr<Debugger> started, Listener& listener, CdpGuard::Setup setup)
-    : debugger(std::move(started)), guard(*debugger, listener, std::move(setup)), grids(*debugger),
-      breakpoints(*debugger, guard, listener), focus(*debugger),
-      run({*debugger, breakpoints, guard, grids, focus, listener}) {}
+Session::Engine::Engine(std::unique_ptr<Debugger> started, const Context& context, Setup setup)
+    : debugger(std::move(started)), guard(*debugger, context.listener, std::move(setup.guard)), grids(*debugger),
+      breakpoints(*debugger, guard, context.listener), focus(*debugger),
+      probing({*debugger, breakpoints, guard, context.listener, context.loop}, std::move(setup.probing)),
+      run({*debugger, breakpoints, guard, grids, focus, probing, context.listener}) {}
 
 Result<std::unique_ptr<Session>> Session::create(Listener& listener, Origin origin) {
     std::unique_ptr<Session> session(new Session(listener, origin));
@@ -71,7 +73,8 @@ Status Session::startDebugger(const Context& context, Setup setup) {
     WG_TRY(cudaGdb, context.findCudaGdb());
     WG_TRY(started, Debugger::start(context.loop, m_listener,
                                     {cudaGdb, m_scratch->path(), setup.launch, setup.processId, setup.server}));
-    m_engine = std::make_unique<Engine>(std::move(started), m_listener, std::move(setup.guard));
+    setup.probing.toolPath = debugger::toolSearchPath(cudaGdb);
+    m_engine = std::make_unique<Engine>(std::move(started), context, std::move(setup));
     return Done{};
 }
 
@@ -95,6 +98,8 @@ void Session::processEvents() {
         return;
     if (m_engine->breakpoints.takeHaltWish() && m_state == State::Running)
         m_engine->run.interruptBriefly();
+    if (m_state == State::Running && m_engine->probing.takeHaltWish())
+        m_engine->run.interruptBriefly();
     if (m_state == State::Running)
         m_engine->run.recoverLostHalt();
     if (const auto loss = m_engine->debugger->loss())
@@ -114,8 +119,11 @@ Status Session::handle(const debugger::Event& event) {
         m_engine->run.countLaunch(*launch);
     } else if (const auto* remark = std::get_if<debugger::Remark>(&event)) {
         m_listener.debuggerPrinted(remark->text);
+        if (!remark->gpuFault.empty())
+            m_engine->probing.noteReportedFault(remark->gpuFault);
     } else if (const auto* exit = std::get_if<debugger::Exited>(&event)) {
         m_engine->breakpoints.reportNeverBound();
+        m_engine->probing.noteExit();
         end({.exitCode = exit->exitCode});
     } else if (const auto* gone = std::get_if<debugger::ProgramGone>(&event)) {
         const bool byTheUser = m_state != State::Running;
@@ -238,8 +246,10 @@ Status Session::recheckDisplays() {
 
 Status Session::applyBreakpoints() {
     m_engine->run.forgetTests();
+    if (m_state == State::Stopped)
+        WG_CHECK(m_engine->probing.noteStop());
     if (m_state != State::Running)
-        return m_engine->breakpoints.sync();
+        return m_engine->probing.sync();
     m_engine->run.interruptBriefly();
     return Done{};
 }
@@ -248,6 +258,7 @@ Status Session::start() {
     if (m_state != State::Loaded)
         return Error{ErrorKind::WrongState, "The program has been started already."};
     WG_CHECK(m_engine->grids.watchParents(m_engine->guard.launchersToWatch()));
+    WG_CHECK(m_engine->probing.watch());
     m_engine->breakpoints.noteProgramStarted();
     if (auto started = m_engine->debugger->run(m_terminal ? m_terminal->path() : ""); !started) {
         if (started.error().kind == ErrorKind::Failed && contains(started.error().message, "ptrace"))
@@ -292,7 +303,17 @@ Result<Focus> Session::moveFocus(const FocusTarget& target) {
     WG_CHECK(requireStopped());
     if (target.hostThread && !isLive())
         return badInput("A GPU dump has no host threads.");
-    return m_engine->focus.moveTo(target);
+    WG_TRY(before, m_engine->focus.current());
+    auto moved = m_engine->focus.moveTo(target);
+    if (moved || !target.mayRun || !isLive())
+        return moved;
+    WG_TRY(isToCome, m_engine->focus.isYetToStart(target));
+    if (!isToCome)
+        return moved;
+    if (const auto running = follow(m_engine->run.runToBlock(*target.block, target.thread)); !running)
+        return Error{running.error().kind,
+                     concat("Block (", toString(*target.block), ") has not started yet. ", running.error().message)};
+    return before;
 }
 
 Result<Focus> Session::moveFocus(Direction direction) {
@@ -319,6 +340,11 @@ Status Session::assign(const std::string& expression, const std::string& value) 
     WG_CHECK(requireLiveStop());
     m_engine->run.forgetTests();
     return m_engine->debugger->variables().assign(expression, value);
+}
+
+Status Session::finishCapture() {
+    WG_CHECK(requireLiveStop());
+    return m_engine->probing.finishCapture();
 }
 
 Status Session::saveDump(const std::string& path) {

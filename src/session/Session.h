@@ -23,6 +23,7 @@ public:
         CdpGuard::Setup guard;
         int processId = 0;
         DebugServer server;
+        Probing::Setup probing;
     };
 
     /// The launch must have passed `checkLaunch`. Nothing runs until `start`.
@@ -54,6 +55,8 @@ public:
     Result<Snapshot> snapshot(const SnapshotRequest& request);
     Status lanes(const LanesRequest& request, const RowSink& sink);
     Status assign(const std::string& expression, const std::string& value);
+    /// Sends the run's capture as far as it has come.
+    Status finishCapture();
     Status saveDump(const std::string& path);
     Result<std::vector<std::string>> sourceFiles();
 
@@ -68,13 +71,14 @@ public:
 private:
     /// Everything that lives only as long as cuda-gdb does.
     struct Engine {
-        Engine(std::unique_ptr<debugger::Debugger> started, Listener& listener, CdpGuard::Setup setup);
+        Engine(std::unique_ptr<debugger::Debugger> started, const Context& context, Setup setup);
 
         std::unique_ptr<debugger::Debugger> debugger;
         CdpGuard guard;
         Grids grids;
         BreakpointTable breakpoints;
         FocusControl focus;
+        Probing probing;
         RunControl run;
     };
 

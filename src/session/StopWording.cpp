@@ -19,6 +19,13 @@ std::string apiErrorText(const std::string& detail) {
 
 } // namespace
 
+Stop breakpointStop(const Breakpoint& breakpoint, std::string_view remark) {
+    return {.reason = StopReason::Breakpoint,
+            .description = concat("Stopped at ", breakpoint.kind == BreakpointKind::Console ? "" : "breakpoint ",
+                                  describePlace(breakpoint), remark),
+            .breakpoint = breakpoint.id};
+}
+
 Stop unaskedStop(const debugger::Halt& halt, const Focus& focus) {
     switch (halt.cause) {
     case Cause::GpuException:

@@ -27,7 +27,8 @@ void WaitingWarps::forgetAll() {
     forgetTests();
 }
 
-Result<std::optional<WaitingWarps::Hit>> WaitingWarps::next(BreakpointTable& table, const LaunchCounter& launches) {
+Result<std::optional<WaitingWarps::Hit>> WaitingWarps::next(BreakpointTable& table, const LaunchCounter& launches,
+                                                            const IsHeld& isHeld) {
     for (auto& entry : table.entries()) {
         if (!entry.isArmed() || entry.addresses.empty())
             continue;
@@ -36,7 +37,8 @@ Result<std::optional<WaitingWarps::Hit>> WaitingWarps::next(BreakpointTable& tab
         for (const auto& warp : *warps) {
             const Position position{warp.kernel, warp.block, warp.slot.warp, warp.pc};
             const bool otherLaunch = entry.wanted.launch && launches.ordinalOf(warp.kernel) != entry.wanted.launch;
-            if (!entry.stopsAt(warp.pc) || otherLaunch || m_seen.contains(position) ||
+            WG_TRY(isThere, entry.stopsAt(warp.pc) ? true : isHeld(entry, warp.pc));
+            if (!isThere || otherLaunch || m_seen.contains(position) ||
                 m_failedTests.contains({entry.wanted.id, position}))
                 continue;
             WG_TRY(lane, firstMatch(warp, condition));

@@ -4,6 +4,7 @@
 #include "session/BreakpointTable.h"
 #include "session/LaunchCounter.h"
 
+#include <functional>
 #include <set>
 
 namespace warpglass::session {
@@ -33,7 +34,11 @@ public:
     /// Call when a condition may come out differently.
     void forgetTests() { m_failedTests.clear(); }
 
-    Result<std::optional<Hit>> next(BreakpointTable& table, const LaunchCounter& launches);
+    /// Tells whether a warp that is past a breakpoint's own address still counts as waiting there.
+    using IsHeld = std::function<Result<bool>(const BreakpointTable::Entry& entry, std::uint64_t pc)>;
+    Result<std::optional<Hit>> next(BreakpointTable& table, const LaunchCounter& launches, const IsHeld& isHeld);
+    /// The first active lane in which cuda-gdb finds that the condition holds.
+    Result<std::optional<unsigned>> firstMatch(const debugger::Warp& warp, const SplitCondition& condition);
 
 private:
     struct Position {
@@ -44,8 +49,6 @@ private:
 
         auto operator<=>(const Position&) const = default;
     };
-
-    Result<std::optional<unsigned>> firstMatch(const debugger::Warp& warp, const SplitCondition& condition);
 
     debugger::Debugger& m_debugger;
     Supervisor& m_supervisor;

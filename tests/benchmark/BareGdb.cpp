@@ -32,6 +32,11 @@ void BareGdb::move(const QString& command) {
     waitForLine("*stopped,CudaFocus");
 }
 
+void BareGdb::runToEnd() {
+    run({"-exec-run"});
+    waitForLine("*stopped,reason=\"exited-normally");
+}
+
 void BareGdb::waitForLine(const QByteArray& start) {
     while (true) {
         while (m_process.canReadLine()) {
@@ -41,7 +46,7 @@ void BareGdb::waitForLine(const QByteArray& start) {
             if (line.startsWith(start))
                 return;
         }
-        if (!m_process.waitForReadyRead())
+        if (!m_process.waitForReadyRead(600'000))
             throw std::runtime_error("bare cuda-gdb never said " + start.toStdString());
     }
 }

@@ -14,6 +14,7 @@ public:
     void run(const QStringList& commands);
     /// Sends a command that resumes the program, and waits for the stop.
     void move(const QString& command);
+    void runToEnd();
 
 private:
     void waitForLine(const QByteArray& start);

@@ -109,6 +109,7 @@ TEST(Cli, ProgramRunsInTheCallersFolderByDefault) {
 TEST(Cli, UnusableInputIsStatusTwoWithItsCause) {
     const auto folder = freshFolder();
     const auto tour = testProgram("host_tour");
+    const auto out = writeFile(folder + "/v.npy", "earlier").toStdString();
     const std::vector<std::pair<Words, std::string>> cases{
         {{"run", "--", "/no/such/program"}, "/no/such/program does not exist"},
         {{"run", "--", projectFile("LICENSE")}, "is not a program"},
@@ -123,6 +124,16 @@ TEST(Cli, UnusableInputIsStatusTwoWithItsCause) {
         {{"run", "--break", at("loop") + " if round = 2", "--", tour}, "write =="},
         {{"run", "--skip", "-1", "--", tour}, "whole number"},
         {{"run", "--gpu", "99", "--", tour}, "There is no GPU 99"},
+        {{"run", "--capture", "a.cu:3 v", "--", tour}, "--out"},
+        {{"run", "--capture", "a.cu v", "--out", out, "--", tour}, "'FILE:LINE EXPR'"},
+        {{"run", "--capture", "a.cu:3 v++", "--out", out, "--", tour}, "change"},
+        {{"run", "--capture", "a.cu:3 v", "--out", "/no/such/v.npy", "--", tour}, "a folder that exists"},
+        {{"run", "--capture", "a.cu:3 v", "--out", out, "--pass", "0", "--", tour}, "first, last or a number"},
+        {{"run", "--capture", "a.cu:3 v", "--out", out, "--blocks", "9-2", "--", tour}, "9-2"},
+        {{"run", "--capture", "a.cu:3 v", "--out", out, "--no-probes", "--", tour}, "needs probes"},
+        {{"run", "--capture", "a.cu:3 v", "--out", out, "--", tour}, "No kernel with code for that line"},
+        {{"run", "--watch-write", " ", "--", tour}, "is empty"},
+        {{"run", "--watch-write", "x", "--no-probes", "--", tour}, "needs probes"},
         {{"run"}, "needs a program"},
         {{"frobnicate"}, "frobnicate"},
         {{"core", tour}, "not a GPU core dump"},
@@ -134,6 +145,7 @@ TEST(Cli, UnusableInputIsStatusTwoWithItsCause) {
         EXPECT_THAT(runCli(arguments).errors, HasSubstr(cause));
         EXPECT_TRUE(reportOf(arguments, 2)["values"].empty()) << cause;
     }
+    EXPECT_EQ(readFile(qt(out)), "earlier");
 }
 
 TEST(Cli, MissingOrBrokenCudaGdbIsStatusOne) {

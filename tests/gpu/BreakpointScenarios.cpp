@@ -13,28 +13,20 @@ INSTANTIATE_TEST_SUITE_P(Gpu, Scenario, testing::Values(Backend::Live, Backend::
 
 namespace {
 
-/// Continues to the end, and gives the value of an expression at each stop.
-std::vector<std::string> valuesAtEveryStop(Driver& driver, const std::string& expression) {
-    std::vector<std::string> values;
-    while (!driver.ending() && values.size() < 100) {
-        values.push_back(driver.value(expression));
-        driver.proceed();
-    }
-    return values;
-}
-
-std::vector<std::string> stepsSeenInSecondLaunch(const std::string& heatPlate, const std::string& cudaGdb) {
+std::vector<std::string> stepsSeenInSecondLaunch(const std::string& heatPlate, const std::string& cudaGdb,
+                                                 bool probes) {
     Driver driver;
     driver.breakAt("diffuse if @blockIdx(1,1,0) && @threadIdx(0,0,0)",
                    [](Breakpoint& breakpoint) { breakpoint.launch = 2; });
-    driver.launch(protocol::LaunchRequest{{}, {heatPlate, {"4"}}, "", cudaGdb});
-    return valuesAtEveryStop(driver, "step");
+    driver.launch(protocol::LaunchRequest{{}, {.program = heatPlate, .args = {"4"}, .probes = probes}, "", cudaGdb});
+    return driver.valuesAtEveryStop("step");
 }
 
 } // namespace
 
 TEST_P(Scenario, ConditionSetBeforeTheModuleLoadsStopsInItsThread) {
     Driver driver;
+    driver.allowProbes(false);
     const auto id = driver.breakAt("big_grid.cu:22 if blockIdx.x==100 && threadIdx.x==77");
     std::set<BindState> states;
     QObject::connect(&driver.session().breakpoints(), &client::BreakpointList::changed, &driver.session(), [&] {
@@ -57,16 +49,17 @@ TEST_P(Scenario, EveryMatchingWarpStopsExactlyOnce) {
     Driver driver;
     const auto id = driver.breakAt("big_grid.cu:22 if threadIdx.x==77 && blockIdx.x<3");
     driver.launch(program("big_grid"), {"8"});
-    EXPECT_THAT(valuesAtEveryStop(driver, "i"), UnorderedElementsAre("77", "333", "589"));
+    EXPECT_THAT(driver.valuesAtEveryStop("i"), UnorderedElementsAre("77", "333", "589"));
     EXPECT_EQ(driver.status(id).hits, 3U);
     EXPECT_EQ(driver.ending()->exitCode, 0);
 }
 
 TEST_P(Scenario, ConditionOnDataFindsEveryWaitingWarp) {
     Driver driver;
+    driver.allowProbes(false);
     driver.breakAt("big_grid.cu:22 if i % 200 == 5");
     driver.launch(program("big_grid"), {"2"});
-    EXPECT_THAT(valuesAtEveryStop(driver, "i"), UnorderedElementsAre("5", "205", "405"));
+    EXPECT_THAT(driver.valuesAtEveryStop("i"), UnorderedElementsAre("5", "205", "405"));
 }
 
 TEST_P(Scenario, RangesAndNsightMacrosLimitABreakpoint) {
@@ -75,7 +68,7 @@ TEST_P(Scenario, RangesAndNsightMacrosLimitABreakpoint) {
         breakpoint.threads.block = {Range{1, 1}, Range{1, 2}, Range{}};
     });
     driver.launch(program("heat_plate"), {"1"});
-    EXPECT_THAT(valuesAtEveryStop(driver, "y * 100 + x"), UnorderedElementsAre("921", "1721"));
+    EXPECT_THAT(driver.valuesAtEveryStop("y * 100 + x"), UnorderedElementsAre("921", "1721"));
 }
 
 TEST_P(Scenario, ContinueAllPassesTheWaitingWarps) {
@@ -115,17 +108,17 @@ TEST_P(Scenario, LaunchLimitStopsOnlyInThatLaunch) {
                    [](Breakpoint& breakpoint) { breakpoint.launch = 3; });
     driver.launch(program("heat_plate"), {"5"});
     EXPECT_EQ(driver.value("capacity"), "0");
-    EXPECT_THAT(valuesAtEveryStop(driver, "step"), testing::ElementsAre("3"));
+    EXPECT_THAT(driver.valuesAtEveryStop("step"), testing::ElementsAre("3"));
 }
 
 TEST_P(Scenario, LaunchLimitWorksOnAKernelsName) {
-    EXPECT_THAT(stepsSeenInSecondLaunch(program("heat_plate"), cudaGdbUnderTest()), testing::ElementsAre("2"));
+    EXPECT_THAT(stepsSeenInSecondLaunch(program("heat_plate"), cudaGdbUnderTest(), true), testing::ElementsAre("2"));
 }
 
 TEST(Replay, HaltThatCudaGdbMissedIsRecovered) {
     qputenv("WARPGLASS_REPLAY", projectFile("tests/recordings/MissedHalt.mi.xz").c_str());
     const auto replayer = testProgram("replay-gdb");
-    EXPECT_THAT(stepsSeenInSecondLaunch(replayer, replayer), testing::ElementsAre("2"));
+    EXPECT_THAT(stepsSeenInSecondLaunch(replayer, replayer, false), testing::ElementsAre("2"));
 }
 
 TEST(Replay, TroubleAtAHaltLeavesTheProgramPaused) {
@@ -147,7 +140,7 @@ TEST_P(Scenario, TemplateUnknownToTheHostTakesItsCondition) {
     driver.launch(program("template_kernel"));
     EXPECT_EQ(driver.gpu().kernel.name, "maths::scale<float, 2>");
     EXPECT_EQ(driver.lanes({{"threadIdx.x"}}).size(), 8U);
-    EXPECT_THAT(valuesAtEveryStop(driver, "threadIdx.x * 10 + round"), testing::ElementsAre("352"));
+    EXPECT_THAT(driver.valuesAtEveryStop("threadIdx.x * 10 + round"), testing::ElementsAre("352"));
 }
 
 TEST_P(Scenario, ApiErrorStopsOnTheUsersLine) {
@@ -193,6 +186,7 @@ TEST_P(Scenario, BreakpointAddedAtAStopBindsInADeviceFunction) {
     driver.session().breakpoints().remove(first);
     const auto second = driver.breakAt(at("big_grid", "callee") + " if threadIdx.x == 9");
     EXPECT_EQ(driver.status(second).state, BindState::Bound);
+    EXPECT_TRUE(driver.hasFinding(FindingCode::SlowBreakpoint));
     driver.proceed();
     EXPECT_EQ(driver.session().focus().frame.function, "blend");
     EXPECT_EQ(driver.gpu().kernel.name, "saxpy");

@@ -14,6 +14,7 @@ TEST_F(LiveGpu, GdbServerStopsInAKernel) {
                   "big_grid.cu:22 if blockIdx.x==1 && threadIdx.x==77", "--watch", "v", "--", builtSample("big_grid")});
     EXPECT_EQ(report["stop"]["kernel"], "saxpy");
     EXPECT_EQ(report["values"]["v"][0]["value"], "166.5");
+    EXPECT_EQ(codesIn(report), Words{"slow-breakpoint"});
     waitUntil("the server to end", [&] { return server.hasEnded(); });
 }
 

@@ -53,7 +53,7 @@ TEST_F(LiveGpu, CliNamesAHiddenOrMissingGpu) {
 TEST_F(LiveGpu, SlowConditionShowsProgressAndCanBeCancelled) {
     Driver driver;
     driver.breakAt("big_grid.cu:22 if blockIdx.x==60000 && threadIdx.x==77");
-    driver.session().launch({{}, {builtSample("big_grid")}});
+    driver.session().launch({{}, {builtSample("big_grid_no_ptx")}});
     waitUntil("progress",
               [&] { return driver.session().progress().text.find("testing the condition") != std::string::npos; });
     driver.session().cancelWork();

@@ -70,6 +70,7 @@ TEST_P(Scenario, ChildKernelStopsUnderItsParentAndSteps) {
     const Setting setting(isLive(), builtSample("nested_launch"), "attached");
     Driver driver;
     driver.breakAt(at("nested_launch", "child") + " if parent == 1 && threadIdx.x == 4");
+    driver.allowProbes(mayProbeNestedLaunches());
     driver.launch(setting.program);
     const auto child = driver.gpu().kernel;
     EXPECT_EQ(child.name, "child");
@@ -91,6 +92,7 @@ TEST_P(Scenario, LinkedCodeHasItsCallersAndLocalStructs) {
     const Setting setting(isLive(), builtSample("launch_tree"), "");
     Driver driver;
     driver.breakAt(at("launch_tree", "split") + " if half == 1 && blockIdx.x == 1");
+    driver.allowProbes(mayProbeNestedLaunches());
     driver.launch(setting.program);
     EXPECT_EQ(driver.value("span"), "{first = 96, count = 32}");
     driver.step(StepKind::Into);
@@ -105,6 +107,7 @@ TEST_P(Scenario, DisplayGpuStopsOnlyOnTheHostOfASharedLine) {
     Driver driver;
     const auto shared = driver.breakAt("shared_line.cu:3");
     const auto launches = driver.session().breakpoints().add({.kind = BreakpointKind::EveryLaunch});
+    driver.allowProbes(mayProbeNestedLaunches());
     driver.launch(setting.program);
     EXPECT_FALSE(driver.stop().focus.gpu);
     EXPECT_EQ(driver.value("value"), "1");
@@ -123,6 +126,8 @@ TEST_P(Scenario, WindowExplainsDisabledBreakpointsAndDebugsAnyway) {
     const int line = lineOf("launch_tree", "fill");
     Window window;
     choose(window, setting.program);
+    window.main().profile().edit(
+        [](auto& settings) { settings.configuration().launch.probes = mayProbeNestedLaunches(); });
     window.clickMargin(line);
     window.clickMargin(lineOf("launch_tree", "host") - 4);
     window.press(Qt::Key_F5);

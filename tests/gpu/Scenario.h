@@ -22,6 +22,7 @@ protected:
             m_realCudaGdb = qgetenv("WARPGLASS_TEST_CUDA_GDB");
             qputenv("WARPGLASS_TEST_CUDA_GDB", testProgram("replay-gdb").c_str());
             qputenv("WARPGLASS_REPLAY", projectFile("tests/recordings/" + name + ".mi.xz").c_str());
+            qputenv("WARPGLASS_REPLAY_RUNS", (freshFolder() + "/runs").toLocal8Bit());
         } else if (const auto folder = qEnvironmentVariable("WARPGLASS_RECORD_INTO"); !folder.isEmpty()) {
             const auto path = folder + '/' + name + ".mi";
             QFile::remove(path);
@@ -36,6 +37,9 @@ protected:
     }
 
     static bool isLive() { return GetParam() == Backend::Live; }
+
+    /// Probes would put NVIDIA's whole device runtime into the recording of a program that launches kernels on the GPU.
+    static bool mayProbeNestedLaunches() { return isLive() && qEnvironmentVariableIsEmpty("WARPGLASS_RECORD_INTO"); }
 
     /// In a replay nothing is run, but the agent still checks that the program is one.
     static std::string program(const QString& sample) {

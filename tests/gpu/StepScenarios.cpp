@@ -116,11 +116,11 @@ TEST_P(Scenario, FocusMovesBetweenTheGpuAndHostThreads) {
     driver.focus({});
     EXPECT_EQ(driver.value("i"), "333");
 
-    driver.console("cuda block 0,0,0 thread 5,0,0");
+    driver.console("cuda block 1,0,0 thread 5,0,0");
     EXPECT_EQ(driver.gpu().thread, (ThreadIdx{5, 0, 0}));
     driver.console("next");
     EXPECT_EQ(driver.line(), 23);
-    EXPECT_EQ(driver.value("i"), "5");
+    EXPECT_EQ(driver.value("i"), "261");
 }
 
 TEST_P(Scenario, ReferencesToLocalStructsReadInEveryLane) {

@@ -45,7 +45,7 @@ TEST_P(Scenario, WindowStopsInOneThreadAndStepsIntoTheDivergentBranch) {
     window.press(Qt::Key_F5);
     window.settle();
     EXPECT_EQ(window.markedLine(), 22);
-    EXPECT_EQ(window.source()->marks().at(22).marker, ui::Marker::Limited);
+    EXPECT_EQ(window.source()->marks().at(22).marker, ui::Marker::OnGpu);
     EXPECT_EQ(window.valueOf("locals", "i"), "25677");
     EXPECT_EQ(window.valueOf("locals", "v"), "338.5");
     EXPECT_EQ(window.valueOf("watches", "tile[threadIdx.x]"), "677");

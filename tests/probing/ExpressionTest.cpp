@@ -1,5 +1,6 @@
 #include "client/Strings.h"
 #include "core/Text.h"
+#include "probing/Generator.h"
 #include "probing/ProbeRun.h"
 #include "support/Environment.h"
 
@@ -22,71 +23,6 @@ constexpr std::size_t threads = 32;
 
 struct Outcome {
     std::uint64_t bits, size, truth;
-};
-
-/// Makes only expressions whose values C defines, but for signed overflow, which wraps on a GPU.
-class Generator {
-public:
-    explicit Generator(unsigned seed) : m_random(seed) {}
-
-    std::string any(int depth) { return m_random() % 3 == 0 ? real(depth) : integer(depth); }
-
-private:
-    std::string oneOf(const Texts& texts) { return texts[m_random() % texts.size()]; }
-
-    /// Without brackets at times, which tests precedence.
-    std::string joined(const Texts& parts) {
-        return m_random() % 4 == 0 && parts.size() == 3 && contains("+-*", parts[1]) ? join(parts, " ")
-                                                                                     : "(" + join(parts, " ") + ")";
-    }
-
-    std::string integer(int depth) {
-        if (depth-- == 0) {
-            return oneOf({"i",          "u",           "s",           "us",
-                          "c",          "uc",          "big",         "huge",
-                          "flag",       "bias",        "colour",      "p.tag",
-                          "p.charge",   "p.flags",     "alias.whole", "p.bytes[id & 3]",
-                          "*cursor",    "threadIdx.x", "threadIdx.y", "blockIdx.x",
-                          "7",          "-3",          "200u",        "0x80000000",
-                          "5000000000", "'a'"});
-        }
-        switch (m_random() % 9) {
-        case 0:
-            return joined({oneOf({"-", "~", "!", "(char)", "(unsigned short)", "(long long)", "(unsigned)", "(bool)"}),
-                           integer(depth)});
-        case 1:
-            return joined({integer(depth), oneOf({"/", "%"}), "((" + integer(depth) + " & 15) + 1)"});
-        case 2:
-            return joined({integer(depth), oneOf({"<<", ">>"}), "(" + integer(depth) + " & 7)"});
-        case 3:
-        case 4:
-            return joined({any(depth), oneOf({"==", "!=", "<", "<=", ">", ">=", "&&", "||"}), any(depth)});
-        case 5:
-            return joined({any(depth), "?", integer(depth), ":", integer(depth)});
-        case 6:
-            return oneOf({"isnan(", "isinf("}) + real(depth) + ")";
-        default:
-            return joined({integer(depth), oneOf({"+", "-", "*", "&", "|", "^"}), integer(depth)});
-        }
-    }
-
-    std::string real(int depth) {
-        if (depth-- == 0)
-            return oneOf({"f", "d", "small", "gain", "p.mass", "p.position[id % 3]", "weights[id & 3]", "0.5f", "-2.25",
-                          "1e30f"});
-        switch (m_random() % 5) {
-        case 0:
-            return joined({oneOf({"(float)", "(double)"}), "(" + any(depth) + ")"});
-        case 1:
-            return oneOf({"abs(", "(- "}) + real(depth) + ")";
-        case 2:
-            return joined({any(depth), "?", real(depth), ":", any(depth)});
-        default:
-            return joined({any(depth), oneOf({"+", "-", "*", "/"}), real(depth)});
-        }
-    }
-
-    std::mt19937 m_random;
 };
 
 std::vector<Outcome> launchMix(ProbeRun& run, std::size_t expressions) {

@@ -19,12 +19,13 @@ const std::string places = "tests/programs/probe_places.cu";
 const std::string header = "tests/programs/probe_places.cuh";
 
 /// With x[i] = i and y[i] = 1. Gives y.
-std::vector<float> launchSaxpy(simulator::Simulator& gpu, std::uint32_t blocks, std::uint32_t count = 0) {
+std::vector<float> launchSaxpy(simulator::Simulator& gpu, std::uint32_t blocks,
+                               std::optional<std::uint64_t> count = {}) {
     std::vector<float> x(blocks * std::size_t{256});
     std::iota(x.begin(), x.end(), 0.0F);
     const auto y = gpu.allocate(std::vector(x.size(), 1.0F));
     gpu.launch("saxpy", {blocks, 1, 1}, {256, 1, 1},
-               {count > 0 ? count : x.size(), std::bit_cast<std::uint32_t>(2.0F), gpu.allocate(x), y});
+               {count.value_or(x.size()), std::bit_cast<std::uint32_t>(2.0F), gpu.allocate(x), y});
     return gpu.read<float>(y, x.size());
 }
 
@@ -57,7 +58,7 @@ TEST(Probes, TakeNewCoordinatesAndLiteralsAtAStop) {
     ProbeRun run(debugPtx(bigGrid), {probe});
     run.atStop = [&] {
         probe.condition = "i % 100 == 40";
-        run.set(probe, {.isOn = run.stops.size() < 3,
+        run.set(probe, {.mode = run.stops.size() < 3 ? Mode::On : Mode::Off,
                         .threads = splitCondition("blockIdx.x >= 2 && threadIdx.x > 30").filter});
     };
     launchSaxpy(run.gpu, 5);
@@ -136,7 +137,7 @@ TEST(Probes, TestCoordinatesInOptimisedCodeAndRefuseItsVariables) {
 TEST(Captures, HoldEveryThreadOfARangeOfBlocksAndTellWhichCame) {
     const Probe probe{firstProbe, marked(bigGrid, "body"), "", Capture{{"v", "i + 1L"}, 512}};
     ProbeRun run(debugPtx(bigGrid), {probe});
-    run.set(probe, {.isOn = 1, .firstBlock = 1});
+    run.set(probe, {.mode = Mode::On, .blocks = {1, 2}});
     launchSaxpy(run.gpu, 4, 700);
     const auto v = run.column<float>(0, 512);
     const auto next = run.column<std::int64_t>(1, 512);
@@ -149,7 +150,32 @@ TEST(Captures, HoldEveryThreadOfARangeOfBlocksAndTellWhichCame) {
     }
     EXPECT_TRUE(run.stops.empty());
     launchSaxpy(run.gpu, 4);
-    EXPECT_EQ(run.column<float>(0, 512).back(), 383.5F);
+    EXPECT_EQ(run.column<float>(0, 512).back(), 0) << "a later launch must not get in";
+}
+
+TEST(Captures, TakeTheLaunchThatIsNamedAndStopOnceIfItHasNoRoom) {
+    const Probe probe{firstProbe, marked(bigGrid, "body"), "", Capture{{"i"}, 512}};
+    ProbeRun run(debugPtx(bigGrid), {probe});
+    run.set(probe, {.mode = Mode::On, .grid = 2});
+    launchSaxpy(run.gpu, 1);
+    launchSaxpy(run.gpu, 3);
+    const auto launch =
+        run.gpu.read<probes::CapturedLaunch>(run.gpu.addressOf(probes::launchSymbol(firstProbe)), 1).front();
+    EXPECT_EQ(launch.grid, 2U);
+    EXPECT_EQ(launch.gridDim, (Extent{3, 1, 1}));
+    EXPECT_EQ(launch.blockDim, (Extent{256, 1, 1}));
+    EXPECT_EQ(run.stops.size(), 1U);
+}
+
+TEST(Captures, TakeTheFirstLaunchEvenIfNoThreadOfItReachesTheLine) {
+    const Probe probe{firstProbe, marked(bigGrid, "body"), "", Capture{{"i"}, 512}};
+    ProbeRun run(debugPtx(bigGrid), {probe});
+    launchSaxpy(run.gpu, 2, 0);
+    launchSaxpy(run.gpu, 1);
+    EXPECT_EQ(
+        run.gpu.read<probes::CapturedLaunch>(run.gpu.addressOf(probes::launchSymbol(firstProbe)), 1).front().gridDim,
+        (Extent{2, 1, 1}));
+    EXPECT_THAT(run.gpu.read<std::uint8_t>(run.gpu.addressOf(probes::passesSymbol(firstProbe)), 512), testing::Each(0));
 }
 
 TEST(Captures, FlattenThreeDimensionsWithXFastest) {
@@ -167,9 +193,9 @@ TEST(Captures, TakeTheFirstTheLastOrTheNthPass) {
     for (std::uint32_t id = 1; id <= 4; ++id)
         all.push_back({ProbeId{id}, marked(places, "round"), "", Capture{{"round + 1"}, 6, id == 4}});
     ProbeRun run(debugPtx(places), all);
-    run.set(all[0], {.isOn = 1, .pass = 1});
-    run.set(all[2], {.isOn = 1, .pass = 255});
-    run.set(all[3], {.isOn = 1, .pass = 301});
+    run.set(all[0], {.mode = Mode::On, .pass = 1});
+    run.set(all[2], {.mode = Mode::On, .pass = 255});
+    run.set(all[3], {.mode = Mode::On, .pass = 301});
     launchSix(run, "loops", 300);
     EXPECT_THAT(run.column<int>(0, 3, ProbeId{1}), ElementsAre(1, 1, 1));
     EXPECT_THAT(run.column<int>(0, 3, ProbeId{2}), ElementsAre(300, 301, 302));

@@ -40,13 +40,13 @@ ProbeRun::ProbeRun(const std::string& ptx, const std::vector<probes::Probe>& pro
     for (const auto& probe : probes) {
         if (const auto& placed = m_module.report.placements.at(probe.id); !placed)
             throw std::runtime_error(probe.condition + ": " + placed.error().message);
-        set(probe, {.isOn = 1});
+        set(probe, {.mode = Mode::On});
     }
     const auto target = parseNumber<int>(between(ptx, ".target sm_", "\n").value().substr(0, 2)).value();
     required(Tools().chain.assemble(m_module.ptx, {.capability = target == 10 ? Release{10, 0} : Release{9, 0}},
                                     contains(ptx, ".debug_info") ? "-g" : ""));
     gpu.onTrap = [this](const simulator::Trap& trap) {
-        const auto count = gpu.read<std::uint32_t>(gpu.addressOf(probes::hitCountSymbol), 1).front();
+        const auto count = gpu.read<std::uint32_t>(gpu.addressOf(probes::signalsSymbol), 1).front();
         const auto hit = gpu.read<probes::Hit>(gpu.addressOf(probes::hitsSymbol), count).at(count - 1);
         if (count != stops.size() + 1 || hit.number != count)
             throw std::logic_error("a stop does not have exactly one record");

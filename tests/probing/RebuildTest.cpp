@@ -73,7 +73,7 @@ TEST(Rebuild, IsCachedWhateverTheLiteralsWhichAreWrittenIntoTheImage) {
     EXPECT_TRUE(required(probes::rebuild(tools.chain, built.module, h100, {probe}, Stores::Unchanged)).image ==
                 first.image);
     EXPECT_EQ(tools.reports.size(), 2U);
-    const auto control = probes::controlBytes({.isOn = 1}, required(probes::literalsOf(probe)).values);
+    const auto control = probes::controlBytes({.mode = Mode::On}, required(probes::literalsOf(probe)).values);
     required(probes::preset(first.image, firstProbe, control));
     const auto cubin = cubinIn(first.image);
     EXPECT_TRUE(
@@ -104,7 +104,7 @@ TEST(Rebuild, LinksAProgramWithDynamicParallelismAgain) {
     EXPECT_EQ(launchers, binary::launchersIn(required(binary::readElf(theirs))));
     EXPECT_EQ(registersIn(ours).size(), registersIn(theirs).size());
     EXPECT_TRUE(binary::cubinRepairs(ours).empty());
-    EXPECT_TRUE(probes::preset(rebuilt.image, firstProbe, probes::controlBytes({.isOn = 1}, {{1}})));
+    EXPECT_TRUE(probes::preset(rebuilt.image, firstProbe, probes::controlBytes({.mode = Mode::On}, {{1}})));
 }
 
 TEST(Rebuild, SaysWhyItCannot) {

@@ -71,3 +71,34 @@ __global__ void mix(const std::int64_t* integers, const double* reals, Outcome* 
     sum += huge + u + us + c + uc + flag + colour + int(level) + alias.tag + *cursor + limits::ceiling + weights[id % 4];
     table[id / 8][id % 8] += sum;
 }
+
+#ifdef COUNT
+#include <cmath>
+#include <cstdio>
+#include <random>
+
+// Prints for each of COUNT expressions the threads in which it holds: first with a warp for each thread, then with two.
+int main() {
+    std::int64_t* integers;
+    double* reals;
+    Outcome* outcomes;
+    cudaMallocManaged(&integers, 32 * sizeof *integers);
+    cudaMallocManaged(&reals, 32 * sizeof *reals);
+    cudaMallocManaged(&outcomes, COUNT * 32 * sizeof *outcomes);
+    std::mt19937_64 random(1);
+    const double odd[] = {0.0, -0.0, NAN, INFINITY, -INFINITY, 0.5, 1e300, 7};
+    for (int id = 0; id < 32; ++id) {
+        integers[id] = id < 3 ? id - 1 : random();
+        reals[id] = id < 8 ? odd[id] : random() % 4000 / 7.0 - 250;
+    }
+    for (dim3 block : {dim3(1, 1), dim3(8, 2)}) {
+        mix<<<32 / (block.x * block.y), block>>>(integers, reals, outcomes, -3, 2.5f);
+        if (cudaDeviceSynchronize() != cudaSuccess) return 1;
+        for (int n = 0; n < COUNT; ++n) {
+            unsigned threads = 0;
+            for (int id = 0; id < 32; ++id) threads |= unsigned(outcomes[n * 32 + id].truth) << id;
+            std::printf("%u\n", threads);
+        }
+    }
+}
+#endif

@@ -2,15 +2,18 @@
 //
 // Commands that move the program must come in the recorded order. Between two of those, any recorded command may be
 // asked in any order, and is answered as it was in the same focus. Nothing is made up: the rest get an error.
+#include "core/Base64.h"
 #include "core/Text.h"
 #include "mi/Parser.h"
 #include "os/Files.h"
 #include "os/Process.h"
 #include "os/Unpack.h"
 
+#include <algorithm>
 #include <fstream>
 #include <iostream>
 #include <map>
+#include <sstream>
 
 namespace {
 
@@ -20,6 +23,7 @@ struct Exchange {
     std::string command;
     std::string context;
     std::vector<std::string> lines; ///< Its reply, with no token, among what came before and after.
+    std::string file;               ///< What a `dump` wrote.
     bool moves = false;
     bool used = false;
 };
@@ -64,6 +68,11 @@ class Silent final : public Supervisor {
     bool isAbandoned() override { return false; }
 };
 
+std::optional<std::string_view> dumpPath(std::string_view command) {
+    const auto path = between(command, "\"dump binary memory ", " ");
+    return path ? path : between(command, "\"dump binary value ", " ");
+}
+
 /// Splits off the token, and drops what differs from one machine or run to the next.
 std::pair<std::string, std::string> normalised(std::string_view line) {
     const auto token = line.substr(0, line.find_first_not_of("0123456789"));
@@ -75,6 +84,8 @@ std::pair<std::string, std::string> normalised(std::string_view line) {
     }
     if (const auto path = between(command, "--source \"", "\""); path && contains(*path, "/"))
         command.erase(command.find(*path), path->rfind('/') + 1);
+    if (const auto path = dumpPath(command))
+        command.erase(command.find(*path), path->size());
     return {std::string(token), command};
 }
 
@@ -88,6 +99,11 @@ std::vector<Exchange> parse(std::istream& recording) {
         const auto line = text.substr(2);
         if (text.starts_with('>')) {
             exchanges.push_back({.command = normalised(line).second});
+            continue;
+        }
+        if (text.starts_with('f')) {
+            const auto dumps = [](const Exchange& each) { return dumpPath(each.command).has_value(); };
+            std::find_if(exchanges.rbegin(), exchanges.rend(), dumps)->file = fromBase64(line).value();
             continue;
         }
         const auto record = mi::parseLine(line);
@@ -114,12 +130,26 @@ std::vector<Exchange> parse(std::istream& recording) {
     return exchanges;
 }
 
+/// A recording may hold several runs of cuda-gdb. The file that WARPGLASS_REPLAY_RUNS names counts those played.
+std::string ownRun(const std::string& recording) {
+    std::vector<std::string> runs;
+    for (const auto line : split(trim(recording), '\n')) {
+        if (runs.empty() || line.substr(line.find(' ')).starts_with(" > 1-"))
+            runs.emplace_back();
+        runs.back() += concat(line, "\n");
+    }
+    const auto counter = os::environmentValue("WARPGLASS_REPLAY_RUNS");
+    const auto played = os::readFile(counter).size();
+    std::ofstream(counter, std::ios::app) << '.';
+    return runs.at(played % runs.size());
+}
+
 Result<std::vector<Exchange>> load(const std::string& path) {
     Silent silent;
     WG_TRY(scratch, os::TemporaryFolder::create());
     WG_TRY(packed, os::MappedFile::open(path, "recording"));
     WG_CHECK(os::unpack(packed->bytes(), scratch->path() / "recording", silent));
-    std::ifstream recording(scratch->path() / "recording");
+    std::istringstream recording(ownRun(os::readFile(scratch->path() / "recording")));
     return parse(recording);
 }
 
@@ -133,6 +163,10 @@ std::string withModule(const std::string& line) {
 Exchange* find(std::vector<Exchange>& exchanges, std::size_t& start, const std::string& command,
                const std::string& key) {
     Exchange* repeated = nullptr;
+    // This is asked while the program runs, so it comes before or after an interrupt as the timing has it.
+    if (const auto any = std::ranges::find(exchanges, command, &Exchange::command);
+        any != exchanges.end() && contains(command, "info symbol"))
+        repeated = &*any;
     for (auto index = start; index < exchanges.size(); ++index) {
         auto& exchange = exchanges[index];
         const bool matches = exchange.command == command && exchange.context == key;
@@ -166,6 +200,8 @@ int main() {
             std::cout << token << "^error,msg=" << mi::quote("Not in the recording: " + command) << std::endl;
             continue;
         }
+        if (const auto path = dumpPath(line))
+            std::ofstream(std::string(*path), std::ios::binary) << exchange->file;
         for (const auto& recorded : exchange->lines) {
             const auto answer = withModule(recorded);
             if (answer.starts_with('^'))

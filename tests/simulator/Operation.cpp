@@ -58,7 +58,7 @@ bool compare(const Operation& operation, Sources sources) {
                            (order == 0 && (stem == "eq" || stem == "le" || stem == "ge"));
         holds = holds || isMet || (isUnordered && test.size() == 3 && test.ends_with('u'));
     }
-    return holds && (!operation.has("and") || sources[2] != 0);
+    return operation.has("or") ? holds || sources[2] != 0 : holds && (!operation.has("and") || sources[2] != 0);
 }
 
 /// A double has enough bits that rounding twice does these no harm in floats.

@@ -26,7 +26,8 @@ Term termOf(std::string_view text, std::map<std::string_view, std::size_t>& slot
         else
             term.name = part;
     }
-    const bool isSpecial = contains(term.name, ".") || term.name == "%gridid" || term.name == "%lanemask_eq";
+    const bool isSpecial = contains(term.name, ".") || term.name == "%globaltimer" || term.name == "%gridid" ||
+                           term.name == "%lanemask_eq";
     if (term.name.starts_with('%') && !isSpecial)
         term.slot = slotsByName.emplace(term.name, slotsByName.size()).first->second;
     return term;

@@ -130,6 +130,7 @@ bool Simulator::stepWarp(Warp warp) {
         active |= warp[lane].canRun() && !last->isBehind(warp[lane]) ? 1U << lane : 0;
     const auto& frame = last->frames.back();
     const auto& instruction = frame.routine->instructions.at(frame.next);
+    m_nanoseconds += 1'000'000;
     if (instruction.operation.name == "brkpt")
         onTrap({active, sourceLine(*frame.routine, frame.next)});
     try {
@@ -248,6 +249,8 @@ std::uint64_t Simulator::specialRegister(const Thread& thread, std::string_view 
     const auto axis = [&](const auto& triple) {
         return name.ends_with('x') ? triple.x : name.ends_with('y') ? triple.y : triple.z;
     };
+    if (name == "%globaltimer")
+        return m_nanoseconds;
     if (name == "%gridid" || name == "%lanemask_eq")
         return name == "%gridid" ? m_launches : 1U << thread.position % lanesPerWarp;
     if (name.starts_with("%tid.") || name.starts_with("%ctaid."))

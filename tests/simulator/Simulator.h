@@ -71,6 +71,7 @@ private:
     Extent m_block;
     BlockIdx m_blockIdx;
     std::uint64_t m_launches = 0;
+    std::uint64_t m_nanoseconds = 0; ///< Runs fast, so that no probe waits long.
 };
 
 } // namespace warpglass::simulator

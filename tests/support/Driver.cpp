@@ -10,7 +10,9 @@ using client::DebugSession;
 using client::SessionState;
 
 Driver::Driver() : m_session(productProgram("warpglass-agent")) {
-    QObject::connect(&m_session, &DebugSession::ended, [this](const Ending& ending) { m_ending = ending; });
+    QObject::connect(&m_session, &DebugSession::ended, [this](const Ending& ending) {
+        m_ending = m_session.isRestarting() ? std::nullopt : std::optional(ending);
+    });
     QObject::connect(&m_session, &DebugSession::failed, [this](const Error& error) { m_refusal = error.message; });
     QObject::connect(&m_session, &DebugSession::programPrinted,
                      [this](const QString& text) { m_output += text.toStdString(); });
@@ -27,6 +29,12 @@ BreakpointId Driver::breakAt(const std::string& spec, const std::function<void(B
     return m_session.breakpoints().add(*breakpoint);
 }
 
+void Driver::edit(BreakpointId id, const std::function<void(Breakpoint&)>& change) {
+    auto breakpoint = *m_session.breakpoints().find(id);
+    change(breakpoint);
+    m_session.breakpoints().update(breakpoint);
+}
+
 BreakpointStatus Driver::status(BreakpointId id) {
     waitUntil("the agent's answers", [&] { return !m_session.connection().isBusy(); });
     const auto* status = m_session.breakpoints().status(id);
@@ -36,12 +44,13 @@ BreakpointStatus Driver::status(BreakpointId id) {
 }
 
 void Driver::launch(const protocol::LaunchRequest& request) {
+    m_ending.reset();
     m_session.launch(request);
     settle();
 }
 
 void Driver::launch(const std::string& program, const std::vector<std::string>& args) {
-    launch(protocol::LaunchRequest{{}, {program, args}, "", cudaGdbUnderTest()});
+    launch(protocol::LaunchRequest{{}, {.program = program, .args = args, .probes = m_probes}, "", cudaGdbUnderTest()});
 }
 
 void Driver::openDump(const std::string& path) {
@@ -98,6 +107,13 @@ Snapshot Driver::snapshot(const SnapshotRequest& request) {
 
 Variable Driver::watch(const std::string& expression) {
     return snapshot({.watches = {expression}}).watches.at(0);
+}
+
+std::vector<std::string> Driver::valuesAtEveryStop(const std::string& expression) {
+    std::vector<std::string> values;
+    for (; !ending() && values.size() < 100; proceed())
+        values.push_back(value(expression));
+    return values;
 }
 
 std::vector<Variable> Driver::children(const PageRequest& page) {

@@ -13,6 +13,8 @@ public:
     client::DebugSession& session() { return m_session; }
     /// Takes the command line's form.
     BreakpointId breakAt(const std::string& spec, const std::function<void(Breakpoint&)>& adjust = {});
+    void edit(BreakpointId id, const std::function<void(Breakpoint&)>& change);
+    void allowProbes(bool allowed) { m_probes = allowed; }
     BreakpointStatus status(BreakpointId id);
 
     /// Each of these returns when the program has stopped or ended, or the request was refused.
@@ -30,6 +32,8 @@ public:
     Snapshot snapshot(const SnapshotRequest& request);
     Variable watch(const std::string& expression);
     std::string value(const std::string& expression) { return watch(expression).value.text; }
+    /// Continues to the end, and gives the value of an expression at each stop.
+    std::vector<std::string> valuesAtEveryStop(const std::string& expression);
     std::vector<Variable> children(const PageRequest& page);
     std::vector<LaneRow> lanes(const LanesRequest& request);
 
@@ -46,6 +50,7 @@ public:
 private:
     client::DebugSession m_session;
     std::optional<Ending> m_ending;
+    bool m_probes = true;
     std::string m_refusal;
     std::string m_output;
     std::string m_consoleText;

@@ -5,6 +5,7 @@
 #include "panels/SourceTabs.h"
 #include "widgets/SourceView.h"
 
+#include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QComboBox>
 #include <QFileDialog>
@@ -75,6 +76,14 @@ void Window::click(const char* name) {
             return QTest::mouseClick(widget, Qt::LeftButton);
     }
     throw std::runtime_error(std::string("nothing to click named ") + name);
+}
+
+void Window::takeOffer(const QString& label) {
+    for (auto* button : m_window->findChildren<QAbstractButton*>()) {
+        if (button->text() == label && button->isVisible())
+            return QTest::mouseClick(button, Qt::LeftButton);
+    }
+    throw std::runtime_error("nothing offers " + label.toStdString());
 }
 
 void Window::clickCell(const char* viewName, const QModelIndex& index) {

@@ -35,6 +35,8 @@ public:
     void fill(const char* name, const QString& text);
     void enter(const char* name, const QString& text);
     void click(const char* name);
+    /// Clicks a banner's button.
+    void takeOffer(const QString& label);
     void clickCell(const char* viewName, const QModelIndex& index);
     void clickMargin(int line);
     void choose(const char* comboName, int index);

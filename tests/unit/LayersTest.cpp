@@ -25,7 +25,7 @@ const std::map<QString, Layer> layers{
     {"src/probes", {"probes core os binary"}},
     {"src/mi", {"mi core"}},
     {"src/debugger", {"debugger core log os mi binary"}},
-    {"src/session", {"session core log os binary gpu explain debugger"}},
+    {"src/session", {"session core log os binary gpu explain probes debugger"}},
     {"src/agent", {"agent core log os protocol binary gpu explain debugger session kernels"}},
     {"src/client", {"client core log protocol binary gpu explain", true, true}},
     {"src/cli", {"cli core log protocol client", true, true}},

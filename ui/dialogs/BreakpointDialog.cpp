@@ -21,20 +21,25 @@ public:
         : FormDialog(parent, tr("Breakpoint")), m_list(list), m_breakpoint(breakpoint) {
         setMinimumWidth(560);
         if (breakpoint.kind == BreakpointKind::Function) {
-            m_function = lineEdit("function", tr("The name of a kernel, or of any function"));
-            m_function->setText(qt(breakpoint.function));
-            form()->addRow(tr("&Kernel"), m_function);
+            m_subject = lineEdit("function", tr("The name of a kernel, or of any function"));
+            m_subject->setText(qt(breakpoint.function));
+            form()->addRow(tr("&Kernel"), m_subject);
+        } else if (breakpoint.kind == BreakpointKind::Write) {
+            m_subject = lineEdit("expression", tr("out[0], x,100 or *(int*)0x7ffdd3e00200"));
+            m_subject->setText(qt(breakpoint.expression));
+            form()->addRow(tr("&Memory"), m_subject);
+            addHint(tr("Global or shared memory. A kernel stops after each store or atomic that touches it."));
         } else {
             form()->addRow(tr("Place"), plainLabel(qt(describePlace(breakpoint))));
         }
         if (hasPlace(breakpoint.kind))
             addConditions();
-        if (hasPlace(breakpoint.kind) || breakpoint.kind == BreakpointKind::EveryLaunch)
+        if (breakpoint.kind != BreakpointKind::ApiError && breakpoint.kind != BreakpointKind::Console)
             m_launch = addCount(tr("Only in &launch"), "launch", 0, tr("any"), breakpoint.launch.value_or(0));
         m_firstHit = addCount(tr("Stop from &hit"), "firstHit", 1, {}, breakpoint.firstHit);
         m_enabled->setChecked(breakpoint.enabled);
         form()->addRow(QString(), m_enabled);
-        (m_function != nullptr    ? m_function
+        (m_subject != nullptr     ? m_subject
          : m_condition != nullptr ? m_block[0]
                                   : static_cast<QWidget*>(m_firstHit))
             ->setFocus();
@@ -68,17 +73,6 @@ private:
         return fields;
     }
 
-    QSpinBox* addCount(const QString& label, const char* name, int least, const QString& leastText, unsigned value) {
-        auto* box = new QSpinBox;
-        box->setObjectName(name);
-        box->setRange(least, 999'999'999);
-        box->setSpecialValueText(leastText);
-        box->setValue(static_cast<int>(value));
-        box->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-        form()->addRow(label, box);
-        return box;
-    }
-
     static Status readRanges(const RangeFields& fields, std::array<Range, 3>& ranges) {
         for (std::size_t axis = 0; axis < fields.size(); ++axis) {
             WG_TRY(range, parseRange(fields[axis]->text().toStdString()));
@@ -88,8 +82,9 @@ private:
     }
 
     Status apply() override {
-        if (m_function != nullptr)
-            m_breakpoint.function = m_function->text().trimmed().toStdString();
+        if (m_subject != nullptr)
+            (m_breakpoint.kind == BreakpointKind::Write ? m_breakpoint.expression : m_breakpoint.function) =
+                m_subject->text().trimmed().toStdString();
         if (m_condition != nullptr) {
             WG_CHECK(readRanges(m_block, m_breakpoint.threads.block));
             WG_CHECK(readRanges(m_thread, m_breakpoint.threads.thread));
@@ -109,7 +104,7 @@ private:
 
     client::BreakpointList& m_list;
     Breakpoint m_breakpoint;
-    QLineEdit* m_function = nullptr;
+    QLineEdit* m_subject = nullptr;
     RangeFields m_block{};
     RangeFields m_thread{};
     QLineEdit* m_condition = nullptr;

@@ -56,6 +56,7 @@ ConfigurationDialog::ConfigurationDialog(QWidget* parent, client::Profile& profi
       m_arguments(lineEdit("arguments", tr("quote those with spaces; nothing is expanded"))),
       m_folder(lineEdit("folder", tr("the program's folder"))), m_environment(new QPlainTextEdit), m_gpu(new QComboBox),
       m_debugAnyway(new QCheckBox(tr("&Debug dynamic parallelism even on a GPU that drives a display"))),
+      m_probes(new QCheckBox(tr("&Compile conditions, watchpoints and captures into the kernels as they load"))),
       m_upload(new QCheckBox(tr("It is on this machine: &upload it to the target before each launch"))) {
     resize(780, 380);
     body()->insertLayout(0, buildList());
@@ -71,6 +72,8 @@ ConfigurationDialog::ConfigurationDialog(QWidget* parent, client::Profile& profi
     addPathRow(tr("&Working folder"), m_folder, PathKind::Folder, [this] { return browseTarget(m_folder); });
     form()->addRow(tr("&Environment"), m_environment);
     form()->addRow(tr("&GPU"), m_gpu);
+    m_probes->setObjectName("probes");
+    form()->addRow(QString(), m_probes);
     m_debugAnyway->setObjectName("debugAnyway");
     form()->addRow(QString(), m_debugAnyway);
     form()->addRow(tr("&Name"), m_name);
@@ -166,6 +169,7 @@ void ConfigurationDialog::load(unsigned index) {
     const auto* target = m_profile.settings().findTarget(m_configurations[index].target);
     form()->setRowVisible(m_upload, target != nullptr && target->needsUploads());
     m_upload->setChecked(launch.upload);
+    m_probes->setChecked(launch.probes);
     m_debugAnyway->setChecked(launch.debugAnyway);
     listGpus();
     m_program->setFocus();
@@ -215,6 +219,7 @@ Status ConfigurationDialog::store() {
     configuration.launch.program = settledPath(m_program, isOnTarget(m_program));
     configuration.launch.args = std::move(arguments);
     configuration.launch.upload = m_upload->isChecked();
+    configuration.launch.probes = m_probes->isChecked();
     configuration.launch.debugAnyway = m_debugAnyway->isChecked();
     configuration.launch.cwd = settledPath(m_folder, isOnTarget(m_folder));
     configuration.launch.gpu = m_gpu->currentData().toString().toStdString();

@@ -54,6 +54,7 @@ private:
     QPlainTextEdit* m_environment;
     QComboBox* m_gpu;
     QCheckBox* m_debugAnyway;
+    QCheckBox* m_probes;
     QCheckBox* m_upload;
 };
 

@@ -10,6 +10,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QSpinBox>
 
 namespace warpglass::ui {
 
@@ -66,6 +67,18 @@ void FormDialog::addRow(const QString& label, QWidget* row, QWidget* firstField)
     auto* title = plainLabel(label);
     title->setBuddy(firstField);
     m_form->addRow(title, row);
+}
+
+QSpinBox* FormDialog::addCount(const QString& label, const char* name, int least, const QString& leastText,
+                               unsigned value) {
+    auto* box = new QSpinBox;
+    box->setObjectName(name);
+    box->setRange(least, 999'999'999);
+    box->setSpecialValueText(leastText);
+    box->setValue(static_cast<int>(value));
+    box->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    m_form->addRow(label, box);
+    return box;
 }
 
 void FormDialog::addHint(const QString& text) {

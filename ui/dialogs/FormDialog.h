@@ -8,6 +8,7 @@ class QBoxLayout;
 class QFormLayout;
 class QLabel;
 class QLineEdit;
+class QSpinBox;
 
 namespace warpglass::ui {
 
@@ -30,6 +31,8 @@ protected:
     void addPathRow(const QString& label, QLineEdit* edit, PathKind kind, const std::function<bool()>& elsewhere = {});
     /// For a row of several widgets. The label's key leads to the first field.
     void addRow(const QString& label, QWidget* row, QWidget* firstField);
+    /// `leastText` stands for the least number.
+    QSpinBox* addCount(const QString& label, const char* name, int least, const QString& leastText, unsigned value);
     void addHint(const QString& text);
     /// Shows the error, if there is one.
     bool passes(const Status& status);

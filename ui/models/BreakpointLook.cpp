@@ -37,11 +37,14 @@ BreakpointLook lookOf(const Breakpoint& breakpoint, const client::BreakpointList
     if (state == BindState::Blocked)
         return {Marker::Disabled, look.limits, QObject::tr("Disabled for this GPU"), reason};
     if (state == BindState::Moved)
-        return {Marker::Moved, look.limits, QObject::tr("Moved"), reason, status->line};
+        return {Marker::Moved, look.limits,
+                status->onGpu ? QObject::tr("Moved, and runs on the GPU") : QObject::tr("Moved"), reason, status->line};
     if (!list.isRunning())
         return look;
     if (state == BindState::Waiting)
         return {Marker::Waiting, look.limits, QObject::tr("Waiting"), reason};
+    if (status->onGpu)
+        return {Marker::OnGpu, look.limits, QObject::tr("Runs on the GPU"), reason};
     return {look.marker, look.limits, QObject::tr("Bound"), reason};
 }
 

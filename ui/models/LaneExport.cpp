@@ -1,18 +1,14 @@
 #include "models/LaneExport.h"
 
+#include "client/Csv.h"
 #include "client/Strings.h"
 #include "models/LaneModel.h"
 
 namespace warpglass::ui {
 namespace {
 
-QString field(QString text, QChar separator) {
-    const bool formula = !text.isEmpty() && QStringView(u"=+-@\t\r").contains(text.front());
-    if (formula && (text.contains(' ') || !numericValue(text.toStdString())))
-        text.prepend('\'');
-    // A semicolon separates fields in many countries' spreadsheets.
-    const auto needsQuotes = [&](QChar each) { return each == separator || QStringView(u"\";\n\r").contains(each); };
-    return std::any_of(text.begin(), text.end(), needsQuotes) ? '"' + text.replace('"', "\"\"") + '"' : text;
+QString field(const QString& text, QChar separator) {
+    return client::csvField(text, separator, !text.contains(' ') && numericValue(text.toStdString()));
 }
 
 } // namespace

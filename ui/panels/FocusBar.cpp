@@ -72,7 +72,8 @@ void FocusBar::showFocus() {
 
 void FocusBar::applyTyped() {
     const FocusTarget target{.block = parseTriple<BlockTag>(m_block->text().toStdString()),
-                             .thread = parseTriple<ThreadTag>(m_thread->text().toStdString())};
+                             .thread = parseTriple<ThreadTag>(m_thread->text().toStdString()),
+                             .mayRun = true};
     for (const auto& [field, understood] :
          {std::pair(m_block, target.block.has_value()), {m_thread, target.thread.has_value()}}) {
         if (!understood && !field->text().trimmed().isEmpty()) {

@@ -24,11 +24,15 @@ using client::DebugSession;
 using client::SessionState;
 using Topic = Banners::Topic;
 
-QString noteFor(const Focus& focus) {
+QString noteFor(const DebugSession& session) {
+    const auto& focus = session.focus();
     if (!focus.gpu)
         return {};
     const auto& gpu = *focus.gpu;
     const auto thread = qt(toString(gpu.thread));
+    if (const auto& stop = session.lastStop(); stop.change && stop.focus.gpu && stop.focus.gpu->id() == gpu.id())
+        return SourceArea::tr("%1 went from %2 to %3")
+            .arg(qt(stop.change->expression), qt(stop.change->before), qt(stop.change->after));
     if (gpu.state == LaneState::Inactive)
         return SourceArea::tr("thread (%1) waits here; %2 of %3 lanes are on another branch")
             .arg(thread)
@@ -80,7 +84,7 @@ void SourceArea::adopt(SourceView* view) {
     refreshMarks();
     if (const auto& focus = m_session.focus();
         m_session.state() == SessionState::Stopped && isIn(*view, focus.frame.file))
-        view->setPosition({{focus.frame.line, focus.frame.level > 0, noteFor(focus)}});
+        view->setPosition({{focus.frame.line, focus.frame.level > 0, noteFor(m_session)}});
 }
 
 void SourceArea::setExtraFolder(const QString& folder) {
@@ -188,7 +192,7 @@ void SourceArea::showFocus() {
                              .arg(qt(frame.library.empty() ? where : concat(where, " in ", baseName(frame.library))),
                                   focus.gpu ? tr("-G or -lineinfo") : tr("-g"))});
     } else if (auto* view = showPlace(qt(frame.file), frame.line)) {
-        view->setPosition({{frame.line, frame.level > 0, noteFor(focus)}});
+        view->setPosition({{frame.line, frame.level > 0, noteFor(m_session)}});
     }
 }
 

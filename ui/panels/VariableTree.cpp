@@ -68,6 +68,10 @@ void VariableTree::addActions() {
     localAction(m_view, tr("Add to Warp Watch"), {}, [this] { addWarpWatch(m_profile, currentExpression()); });
     auto* asArray =
         localAction(m_view, tr("Watch as an Array"), {}, [this] { addWatch(m_profile, currentExpression() + ",100"); });
+    localAction(m_view, tr("Break on Writes"), {}, [this] {
+        if (const auto expression = currentExpression().toStdString(); !expression.empty())
+            session().breakpoints().add({.kind = BreakpointKind::Write, .expression = expression});
+    })->setObjectName("breakOnWrites");
 
     const auto enable = [this, edit, asArray, valueCell] {
         edit->setEnabled(valueCell().flags().testFlag(Qt::ItemIsEditable));

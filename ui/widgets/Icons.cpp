@@ -175,7 +175,7 @@ void drawMarker(QPainter& painter, Marker marker) {
     const QPointF centre(8, 8);
     if (marker == Marker::Failed)
         return drawNotice(painter, Glyph::Warning);
-    if (marker == Marker::Plain || marker == Marker::Limited) {
+    if (marker == Marker::Plain || marker == Marker::Limited || marker == Marker::OnGpu) {
         fill(painter, colors().danger);
         painter.drawEllipse(centre, 6, 6);
     } else {
@@ -186,6 +186,9 @@ void drawMarker(QPainter& painter, Marker marker) {
         stroke(painter, paper(), 1.5);
         line(painter, {{5.3, 6.4}, {10.7, 6.4}});
         line(painter, {{5.3, 9.6}, {10.7, 9.6}});
+    } else if (marker == Marker::OnGpu) {
+        fill(painter, paper());
+        shape(painter, {{9.4, 3.2}, {4.9, 8.9}, {7.6, 8.9}, {6.6, 12.8}, {11.1, 7.1}, {8.4, 7.1}});
     } else if (marker == Marker::Waiting) {
         line(painter, {{8, 5}, {8, 8.3}, {10.3, 9.3}});
     } else if (marker == Marker::Moved) {

@@ -1,0 +1,8 @@
+#pragma once
+
+template <typename T>
+__host__ __device__ T squared(T value) {
+    return value * value;  // MARK:squared
+}
+
+void launch_halves(float* halves, int count);

@@ -1,0 +1,47 @@
+#include "binary/Instructions.h"
+
+#include "binary/Bytes.h"
+#include "binary/LineTable.h"
+#include "binary/Symbols.h"
+
+#include <map>
+
+namespace warpglass::binary {
+
+std::set<Spot> spotsAfterTraps(const Elf& cubin) {
+    constexpr std::string_view prefix = ".text.";
+    constexpr std::uint64_t instructionSize = 16;
+    constexpr std::uint16_t opcodeBits = 0xfff;
+    constexpr std::uint16_t trapOpcode = 0x95c;
+    std::map<std::size_t, std::set<std::uint64_t>> starts;
+    for (const auto& symbol : readSymbols(cubin)) {
+        if (symbol.isFunction && symbol.section < cubin.sections.size())
+            starts[symbol.section].insert({0, symbol.address});
+    }
+    std::set<Spot> spots;
+    for (const auto& [index, functions] : starts) {
+        const auto& [name, code] = cubin.sections[index];
+        for (std::uint64_t at = 0; name.starts_with(prefix) && fits(code, at, instructionSize); at += instructionSize) {
+            if ((readAt<std::uint16_t>(code, at) & opcodeBits) == trapOpcode)
+                spots.insert({std::string(name.substr(prefix.size())),
+                              at + instructionSize - *std::prev(functions.upper_bound(at))});
+        }
+    }
+    return spots;
+}
+
+std::optional<std::size_t> ptxLineAt(const Elf& cubin, const Spot& spot) {
+    constexpr std::string_view section = ".nv_debug_line_sass";
+    const auto symbols = readSymbols(cubin);
+    const auto owners = ownersOfSequences(cubin, section);
+    std::optional<std::size_t> line;
+    for (const auto& row : readLineTable(cubin, section).rows) {
+        const auto owner = owners.find(row.addressField);
+        if (owner != owners.end() && owner->second < symbols.size() && symbols[owner->second].name == spot.section &&
+            row.address <= spot.offset)
+            line = static_cast<std::size_t>(row.line);
+    }
+    return line;
+}
+
+} // namespace warpglass::binary

@@ -1,0 +1,63 @@
+#include "debugger/Memory.h"
+
+#include "binary/Bytes.h"
+#include "debugger/Evaluation.h"
+
+namespace warpglass::debugger {
+
+std::string Memory::addressOf(std::string_view symbol, std::uint64_t offset) {
+    return concat("(unsigned long)&", symbol, "+", offset);
+}
+
+Result<std::uint64_t> Memory::numberOf(std::string_view expression) {
+    WG_TRY(reply, m_channel.run(evaluateCommand(concat("(unsigned long)(", expression, ")"))));
+    const auto value = valueOf(reply);
+    const auto number = value.text.starts_with("0x") ? parseHex(value.text) : parseNumber<std::uint64_t>(value.text);
+    return number ? Result(*number) : badInput(value.text);
+}
+
+Result<std::string> Memory::dump(std::string_view kind, const std::string& what, std::uint64_t size) {
+    WG_TRY(replies, m_channel.runAll({"-gdb-set max-value-size unlimited",
+                                      consoleCommand(concat("dump binary ", kind, " ", m_file.native(), " ", what)),
+                                      "-gdb-set max-value-size 65536"}));
+    auto bytes = os::readFile(m_file);
+    os::remove(m_file);
+    if (!replies[1].succeeded)
+        return badInput(replies[1].message());
+    if (bytes.size() != size)
+        return badInput(concat("cuda-gdb could not write all of ", m_file.native(), ". Is that disk full?"));
+    m_channel.recordFile(bytes);
+    return bytes;
+}
+
+Result<std::string> Memory::readHost(std::uint64_t address, std::uint64_t size) {
+    return dump("memory", concat(toHex(address), " ", toHex(address + size)), size);
+}
+
+Result<std::string> Memory::readGlobal(std::string_view address, std::uint64_t size) {
+    return dump("value", concat("*(@global char*)(", address, ")@", size), size);
+}
+
+Status Memory::writeHost(std::uint64_t address, std::string_view bytes) {
+    WG_CHECK(os::writeFile(m_file, bytes));
+    const auto reply = m_channel.run(consoleCommand(concat("restore ", m_file.native(), " binary ", toHex(address))));
+    os::remove(m_file);
+    WG_CHECK(reply);
+    // A write that fails is only a warning.
+    return contains(reply->log, "write failed") ? Status(badInput(std::string(trim(reply->log)))) : Done{};
+}
+
+Status Memory::writeGlobal(std::string_view address, std::string_view bytes) {
+    Commands commands;
+    for (std::size_t at = 0; at < bytes.size(); at += sizeof(std::uint32_t))
+        commands.push_back(evaluateCommand(
+            concat("*(@global unsigned*)(", address, "+", at, ") = ", binary::readAt<std::uint32_t>(bytes, at), "u")));
+    WG_TRY(replies, m_channel.runAll(commands));
+    for (const auto& reply : replies) {
+        if (!reply.succeeded)
+            return badInput(reply.message());
+    }
+    return Done{};
+}
+
+} // namespace warpglass::debugger

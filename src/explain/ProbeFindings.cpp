@@ -1,0 +1,60 @@
+#include "explain/ProbeFindings.h"
+
+#include "core/Text.h"
+
+namespace warpglass::explain {
+
+Finding slowFinding(const Breakpoint& breakpoint, const std::string& why, bool restartHelps) {
+    Finding finding{.code = FindingCode::SlowBreakpoint,
+                    .message = concat("The condition at ", describePlace(breakpoint),
+                                      " cannot run on the GPU, so cuda-gdb stops every warp there to test it. ", why),
+                    .remedy = restartHelps ? "Restart, and it is compiled into the kernel."
+                                           : "It works, but a block far into a large grid takes minutes to reach.",
+                    .file = breakpoint.file,
+                    .line = breakpoint.line};
+    if (restartHelps)
+        finding.offers.push_back({Offer::Kind::Restart, "Restart at Full Speed"});
+    return finding;
+}
+
+Finding storesUnwatchedFinding() {
+    return {
+        .code = FindingCode::SlowBreakpoint,
+        .message =
+            "Kernels that are loaded already were not built to watch their stores, so a watchpoint cannot see them.",
+        .remedy = "Restart, and the stores are watched. Further watchpoints then act at once.",
+        .offers = {{Offer::Kind::Restart, "Restart and Watch Stores"}}};
+}
+
+Finding neverWatchedFinding(const Breakpoint& watchpoint, const std::string& state) {
+    return {.code = FindingCode::LineNotReached,
+            .message = concat("The watchpoint on ", watchpoint.expression, " was never in force. ", state),
+            .remedy =
+                "Name the memory by a kernel's parameter, by a __device__ or __shared__ variable, or by its address. "
+                "Names need -G, and addresses -G or -lineinfo."};
+}
+
+Finding probeFaultFinding(std::string_view what, const std::string& expression, const std::string& fault,
+                          const Frame& frame) {
+    return {.code = FindingCode::DeviceFault,
+            .message =
+                concat("The ", what, " \"", expression, "\" read through a bad pointer, and the GPU reported \"", fault,
+                       "\". That is the ", what, "'s fault and not the program's, but the run cannot go on."),
+            .remedy = "Guard the pointer or the index, as in \"i < n && x[i] > 0\", and restart.",
+            .file = frame.file,
+            .line = frame.line,
+            .offers = {{Offer::Kind::Restart, "Restart"}}};
+}
+
+Finding suspectProbeFinding(const Breakpoint& breakpoint, const std::string& fault) {
+    return {
+        .code = FindingCode::DeviceFault,
+        .message = concat("A kernel failed with ", fault, ", and cuda-gdb did not say where. The condition \"",
+                          breakpoint.condition,
+                          "\" reads through a pointer, so this may be the condition's fault and not the program's."),
+        .remedy = "Disable the breakpoint and restart. If the fault is gone, guard the condition's pointer or index.",
+        .file = breakpoint.file,
+        .line = breakpoint.line};
+}
+
+} // namespace warpglass::explain

@@ -1,0 +1,76 @@
+#include "probes/Outline.h"
+
+#include "binary/CallGraph.h"
+#include "binary/Program.h"
+#include "binary/Symbols.h"
+#include "core/SourcePath.h"
+#include "core/Text.h"
+
+#include <algorithm>
+
+namespace warpglass::probes {
+namespace {
+
+/// Either may be relative, and then stands for the end of a path.
+bool isSameFile(const std::string& one, const std::string& other) {
+    const auto tail = [](const std::string& path) {
+        return replaceAll(concat("/", os::Path(path).lexically_normal().relative_path().native()), "../", "");
+    };
+    return tail(one).ends_with(tail(other)) || tail(other).ends_with(tail(one));
+}
+
+bool hasCodeFor(const binary::Code::Function& function, std::size_t file, int line) {
+    const auto& lines = function.lines;
+    const bool beginsBefore = !lines.empty() && lines.front().file == file && lines.front().number <= line;
+    return std::ranges::any_of(lines, [&](const auto& each) {
+        return each.file == file && (each.number == line || (beginsBefore && each.number > line));
+    });
+}
+
+} // namespace
+
+Outline::Outline(const Module& module) {
+    for (const auto& image : module.loaded) {
+        const auto bytes = image.architecture.isPtx ? std::string() : image.unpack();
+        if (const auto cubin = binary::readElf(bytes ? std::string_view(*bytes) : "")) {
+            m_code = binary::readCode(*cubin);
+            m_knowsLines = true;
+            m_launchesKernels = !binary::launchersIn(*cubin).empty();
+            return;
+        }
+    }
+    for (const auto& images : module.sources()) {
+        const auto image = std::ranges::find_if(images, [](const auto& each) { return each.architecture.isPtx; });
+        if (const auto ptx = image != images.end() ? image->unpack() : std::string())
+            addPtx(*ptx);
+    }
+}
+
+void Outline::addPtx(std::string_view ptx) {
+    for (const auto line : split(ptx, '\n')) {
+        if (const auto name = between(line, "\"", "\""); name && trim(line).starts_with(".file"))
+            m_code.files.emplace_back(*name);
+    }
+    binary::CallGraph calls;
+    calls.addPtx(ptx);
+    for (auto& kernel : calls.kernels())
+        m_code.functions.push_back({.symbol = std::move(kernel), .isKernel = true});
+    m_launchesKernels = m_launchesKernels || !calls.launchers().empty();
+}
+
+std::optional<Place> Outline::find(const Place& place) const {
+    const auto& functions = m_code.functions;
+    if (!place.function.empty()) {
+        const auto isIt = [&](const auto& each) { return binary::isNamed(each.symbol, place.function); };
+        return std::ranges::any_of(functions, isIt) ? std::optional(place) : std::nullopt;
+    }
+    for (std::size_t file = 0; file < m_code.files.size(); ++file) {
+        const auto hasIt = [&](const auto& each) { return hasCodeFor(each, file, place.line); };
+        if (baseName(m_code.files[file]) == baseName(place.file) && isSameFile(m_code.files[file], place.file) &&
+            (!m_knowsLines || std::ranges::any_of(functions, hasIt)))
+            return Place{m_code.files[file], place.line};
+    }
+    return std::nullopt;
+}
+
+} // namespace warpglass::probes

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "binary/Code.h"
+#include "probes/Rebuild.h"
+
+namespace warpglass::probes {
+
+/// Which places a module has code for. It is quick to make, and outlives the module's bytes.
+class Outline {
+public:
+    explicit Outline(const Module& module);
+
+    /// The place, with its file named as the module names it. Without a cubin to go by, it errs towards finding it.
+    std::optional<Place> find(const Place& place) const;
+    bool hasLines() const { return !m_code.files.empty(); }
+    bool launchesKernels() const { return m_launchesKernels; }
+
+private:
+    void addPtx(std::string_view ptx);
+
+    binary::Code m_code;
+    bool m_knowsLines = false;
+    bool m_launchesKernels = false;
+};
+
+} // namespace warpglass::probes

@@ -1,0 +1,183 @@
+// The part of `BreakpointTable` that finds out what has become of each breakpoint.
+#include "session/BreakpointTable.h"
+
+#include "core/Text.h"
+#include "explain/ProbeFindings.h"
+
+#include <algorithm>
+
+namespace warpglass::session {
+namespace {
+
+using debugger::CodeLocation;
+
+/// Only a source that nvcc may have compiled can hold device code.
+bool mayHoldDeviceCode(std::string_view file) {
+    return !file.ends_with(".c") && !file.ends_with(".cc") && !file.ends_with(".cpp") && !file.ends_with(".cxx");
+}
+
+/// Whether a function has the scope that a name such as "maths::scale" gives.
+bool isInScope(const std::string& function, const std::string& name) {
+    return contains(function, name.substr(0, name.find_first_of("<(")));
+}
+
+} // namespace
+
+Status BreakpointTable::publish() {
+    for (auto& entry : m_entries) {
+        if (!std::exchange(entry.statusStale, false))
+            continue;
+        WG_TRY(status, assess(entry));
+        m_needsSync = m_needsSync || (entry.conditionWaits && entry.places() > 0);
+        if (entry.isSlow && !entry.probe.whySlow.empty())
+            m_listener.found(explain::slowFinding(entry.wanted, entry.probe.whySlow, entry.probe.restartHelps));
+        status.hits = entry.status.hits;
+        entry.everBound = entry.everBound || status.state != BindState::Waiting;
+        if (status == entry.status)
+            continue;
+        entry.status = status;
+        m_listener.breakpointChanged(status);
+        if (status.state == BindState::Moved)
+            m_listener.found(explain::movedFinding(entry.wanted, status.line));
+    }
+    return Done{};
+}
+
+void BreakpointTable::reassess() {
+    for (auto& entry : m_entries)
+        entry.statusStale = true;
+}
+
+Result<BreakpointStatus> BreakpointTable::assess(Entry& entry) {
+    entry.addresses.clear();
+    entry.isSlow = false;
+    if (!entry.refusal.empty())
+        return BreakpointStatus{.id = entry.wanted.id, .state = BindState::Failed, .reason = entry.refusal};
+    if (entry.probe.status)
+        return *entry.probe.status;
+    if (entry.wanted.kind == BreakpointKind::EveryLaunch && !m_guard.reason().empty())
+        return BreakpointStatus{
+            .id = entry.wanted.id, .state = BindState::Blocked, .reason = "A launch passes when " + m_guard.reason()};
+    if (!hasPlace(entry.wanted.kind) || !entry.installed)
+        return BreakpointStatus{.id = entry.wanted.id, .state = BindState::Bound};
+
+    WG_TRY(locations, realLocations(entry));
+    WG_TRY(decided, takeBarred(entry, locations));
+    if (!decided)
+        return entry.status;
+    if (entry.blocked)
+        return BreakpointStatus{
+            .id = entry.wanted.id, .state = BindState::Blocked, .reason = "Disabled, as " + m_guard.reason()};
+    WG_CHECK(takeProbed(entry, locations));
+    auto status = bindingOf(entry.wanted, locations);
+    status.onGpu = entry.probe.serves && isConditional(entry.wanted) && status.state != BindState::Failed;
+    if (status.state == BindState::Failed) {
+        if (entry.conditionObjection.empty()) {
+            WG_TRY(objection,
+                   m_debugger.breakpoints().explainCondition(entry.installed->number, entry.installed->condition));
+            entry.conditionObjection = objection;
+        }
+        if (!entry.conditionObjection.empty())
+            status.reason = "The condition cannot be used there: " + entry.conditionObjection;
+    } else if (!entry.barred.empty()) {
+        status.reason = "Disabled where " + m_guard.reason();
+    } else if (status.state == BindState::Bound && entry.countsLate) {
+        status.reason = "Launches are counted from when the limit was set. Restart to count from the beginning.";
+    } else if (status.state == BindState::Bound) {
+        status.reason = status.onGpu ? entry.probe.note
+                        : entry.isSlow && !entry.probe.whySlow.empty()
+                            ? "cuda-gdb tests its condition, which is slow. " + entry.probe.whySlow
+                            : "";
+    }
+    return status;
+}
+
+/// Divides the locations between probes and cuda-gdb. A probe needs no consent from cuda-gdb to its condition.
+Status BreakpointTable::takeProbed(Entry& entry, std::vector<CodeLocation>& locations) {
+    const bool matters = entry.probe.serves || (isConditional(entry.wanted) && !entry.probe.whySlow.empty());
+    std::set<std::uint64_t> probed;
+    for (auto& location : locations) {
+        if (location.address == 0 || location.state == CodeLocation::State::Disabled)
+            continue;
+        WG_TRY(module, matters ? m_debugger.modules().fileAt(location.address, location.function) : os::Path());
+        if (!module.empty() && entry.probe.serves) {
+            if (entry.probe.isBackedUp && location.state == CodeLocation::State::Enabled)
+                entry.addresses.push_back(location.address);
+            location.state = CodeLocation::State::Enabled;
+            probed.insert(location.address);
+        } else if (location.state == CodeLocation::State::Enabled) {
+            entry.addresses.push_back(location.address);
+            entry.isSlow = entry.isSlow || (!module.empty() && entry.wanted.enabled);
+        }
+    }
+    // Where host code has the line too, cuda-gdb's breakpoint stays on, and must be told where not to stop.
+    if (entry.probe.serves && entry.isArmed() && !entry.addresses.empty() &&
+        (probed != entry.probed || !entry.installed->enabled)) {
+        m_needsSync = true;
+        m_wantsHalt = m_wantsHalt || m_debugger.isRunning();
+    }
+    entry.probed = std::move(probed);
+    return Done{};
+}
+
+Result<std::vector<CodeLocation>> BreakpointTable::realLocations(Entry& entry) {
+    std::vector<CodeLocation> real;
+    for (const auto& location : entry.installed->locations) {
+        const bool byLine = entry.wanted.kind == BreakpointKind::Line;
+        if (!byLine && !contains(entry.installed->place, entry.wanted.function) &&
+            !isInScope(location.function, entry.wanted.function))
+            continue;
+        const bool doubtful =
+            !byLine || location.line != entry.wanted.line || location.state == CodeLocation::State::ConditionInvalid;
+        if (doubtful && location.address != 0 && location.state != CodeLocation::State::Disabled &&
+            mayHoldDeviceCode(location.file)) {
+            WG_TRY(standIn, m_debugger.breakpoints().isStandIn(location, byLine ? entry.wanted.line : location.line));
+            if (standIn)
+                continue;
+        }
+        real.push_back(location);
+    }
+    return real;
+}
+
+/// Moves the barred ones out of `locations`. False when that cannot be decided until the program halts.
+Result<bool> BreakpointTable::takeBarred(Entry& entry, std::vector<CodeLocation>& locations) {
+    std::set<std::uint64_t> barred;
+    bool anyAllowed = false;
+    for (const auto& location : locations) {
+        if (location.address == 0 || location.state == CodeLocation::State::Disabled)
+            continue;
+        const auto ruling = m_guard.ruleOn(location.address, location.function);
+        if (!ruling || *ruling == CdpGuard::Ruling::NeedsHalt) {
+            entry.statusStale = m_wantsHalt = true;
+            return ruling ? Result<bool>(false) : ruling.error();
+        }
+        if (*ruling == CdpGuard::Ruling::Barred)
+            barred.insert(location.address);
+        else
+            anyAllowed = true;
+    }
+    std::erase_if(locations, [&](const CodeLocation& location) { return barred.contains(location.address); });
+    const bool blocked = !anyAllowed && (!barred.empty() || m_guard.isForetold(entry.wanted));
+    if (blocked != entry.blocked || (!blocked && barred != entry.barred)) {
+        m_needsSync = m_barsChanged = true;
+        m_wantsHalt = m_wantsHalt || m_debugger.isRunning();
+    }
+    entry.blocked = blocked;
+    entry.barred = std::move(barred);
+    return true;
+}
+
+void BreakpointTable::reportNeverBound() {
+    for (auto& entry : m_entries) {
+        if (entry.everBound || !entry.wanted.enabled)
+            continue;
+        const auto finding = entry.probe.status ? explain::neverWatchedFinding(entry.wanted, entry.status.reason)
+                                                : explain::neverBoundFinding(entry.wanted, entry.sightings);
+        entry.status = {.id = entry.wanted.id, .state = BindState::NeverBound, .reason = finding.message};
+        m_listener.breakpointChanged(entry.status);
+        m_listener.found(finding);
+    }
+}
+
+} // namespace warpglass::session

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "session/ProbedModule.h"
+
+namespace warpglass::session {
+
+/// The hits of probes that are yet to be reported.
+///
+/// cuda-gdb tells of one warp at a `brkpt`, and lets the others pass unseen when it resumes. A warp that has written
+/// its record, but has not quite reached its `brkpt`, halts the program again when it does.
+class ProbeHits {
+public:
+    struct Hit {
+        ProbedModule* module = nullptr;
+        probes::Hit record;
+        bool isOutdated = false; ///< Its probe has been changed since.
+        debugger::Warp warp;     ///< Once it is taken.
+    };
+
+    explicit ProbeHits(debugger::Debugger& debugger) : m_debugger(debugger) {}
+
+    Status collect(ProbedModule& module);
+    /// Call when a trap has halted the selected warp. If that has a hit, its place needs no looking up.
+    Status noteTrap();
+    void outdate(const ProbedModule& module, probes::ProbeId probe);
+
+    /// That of the selected warp, if a probe has stopped it.
+    Result<std::optional<Hit>> takeSelected();
+    /// That of any warp that a probe has stopped, the selected one first.
+    Result<std::optional<Hit>> takeNext();
+    /// Those that the selected warp's block has left behind: a step passes a `brkpt` without a word.
+    Result<std::vector<Hit>> takePassed(const debugger::GpuSeat& seat, std::uint32_t sinceRound);
+    /// Goes up with each `collect`, so that new hits can be told from old.
+    std::uint32_t round() const { return m_round; }
+
+private:
+    struct Pending {
+        Hit hit;
+        std::uint32_t round = 0;
+    };
+    using Block = std::pair<std::uint64_t, BlockIdx>; ///< With its grid.
+
+    Result<std::optional<Hit>> takeFor(const debugger::Warp& warp);
+
+    debugger::Debugger& m_debugger;
+    std::multimap<Block, Pending> m_pending;
+    std::uint32_t m_round = 0;
+};
+
+} // namespace warpglass::session

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QElapsedTimer>
+#include <algorithm>
+#include <cstdio>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace warpglass::test {
+
+/// The window beside bare cuda-gdb: starting, stepping and Warp Watch, here and far away.
+void benchmarkWindow(int rounds);
+/// Conditions and captures on the GPU, beside cuda-gdb's own condition for one thread of that block.
+void benchmarkProbes(int rounds, int baselineBlock);
+
+class Results {
+public:
+    void addBare(const std::string& name, double ms) { of(name).bare.push_back(ms); }
+    void addOurs(const std::string& name, double ms) { of(name).ours.push_back(ms); }
+    void add(bool ours, const std::string& name, double ms) { ours ? addOurs(name, ms) : addBare(name, ms); }
+
+    void print(const char* baseline, const char* subject) {
+        std::printf("%-52s %22s %22s %7s %9s\n", "median (least-most), ms", baseline, subject, "ratio", "extra");
+        for (auto& [name, bare, ours] : m_rows) {
+            std::sort(bare.begin(), bare.end());
+            std::sort(ours.begin(), ours.end());
+            const double theirs = bare[bare.size() / 2];
+            const double mine = ours[ours.size() / 2];
+            std::printf("%-52s %8.0f (%5.0f-%5.0f) %8.0f (%5.0f-%5.0f) %7.2f %+9.0f\n", name.c_str(), theirs,
+                        bare.front(), bare.back(), mine, ours.front(), ours.back(), mine / theirs, mine - theirs);
+        }
+    }
+
+private:
+    struct Row {
+        std::string name;
+        std::vector<double> bare;
+        std::vector<double> ours;
+    };
+
+    Row& of(const std::string& name) {
+        const auto found = std::find_if(m_rows.begin(), m_rows.end(), [&](const Row& row) { return row.name == name; });
+        return found != m_rows.end() ? *found : m_rows.emplace_back(Row{name});
+    }
+
+    std::vector<Row> m_rows;
+};
+
+inline double timed(const std::function<void()>& work) {
+    QElapsedTimer timer;
+    timer.start();
+    work();
+    return static_cast<double>(timer.nsecsElapsed()) / 1e6;
+}
+
+} // namespace warpglass::test

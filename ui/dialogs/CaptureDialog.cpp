@@ -1,0 +1,68 @@
+#include "dialogs/CaptureDialog.h"
+
+#include "client/Strings.h"
+#include "core/SourcePath.h"
+#include "core/Text.h"
+#include "dialogs/FormDialog.h"
+#include "widgets/Controls.h"
+
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QSpinBox>
+
+namespace warpglass::ui {
+namespace {
+
+class CaptureDialog final : public FormDialog {
+public:
+    CaptureDialog(QWidget* parent, const CaptureRequest& request, std::function<void(const CaptureRequest&)> start)
+        : FormDialog(parent, tr("Capture the Grid")), m_request(request), m_start(std::move(start)) {
+        setMinimumWidth(560);
+        form()->addRow(tr("Place"), plainLabel(qt(concat(baseName(request.file), ":", request.line))));
+        m_expressions->setText(qt(join(request.expressions, "; ")));
+        m_expressions->selectAll();
+        form()->addRow(tr("&Expressions"), m_expressions);
+        addHint(
+            tr("Read in every thread, before the line runs. The program starts afresh, and passes its breakpoints."));
+        m_pass = addCount(tr("&Pass of the line"), "pass", 0, tr("the last"), request.pass);
+        m_launch = addCount(tr("&Launch"), "launch", 0, tr("the first"), request.launch.value_or(0));
+        m_blocks->setText(qt(toString(request.blocks)));
+        form()->addRow(tr("&Blocks"), m_blocks);
+        addHint(tr("A range such as 0-999, counted with x running fastest."));
+        m_expressions->setFocus();
+    }
+
+private:
+    Status apply() override {
+        m_request.expressions.clear();
+        for (const auto& expression : m_expressions->text().split(';')) {
+            if (!expression.trimmed().isEmpty())
+                m_request.expressions.push_back(expression.trimmed().toStdString());
+        }
+        WG_TRY(blocks, parseRange(m_blocks->text().toStdString()));
+        m_request.blocks = blocks;
+        m_request.pass = static_cast<unsigned>(m_pass->value());
+        m_request.launch = m_launch->value() > 0 ? std::optional<unsigned>(m_launch->value()) : std::nullopt;
+        m_request.room = 0;
+        WG_CHECK(validate(m_request));
+        m_start(m_request);
+        return Done{};
+    }
+
+    CaptureRequest m_request;
+    std::function<void(const CaptureRequest&)> m_start;
+    QLineEdit* m_expressions = lineEdit("expressions", tr("v; y[i] - x[i]"));
+    QLineEdit* m_blocks = lineEdit("blocks", tr("all"));
+    QSpinBox* m_pass = nullptr;
+    QSpinBox* m_launch = nullptr;
+};
+
+} // namespace
+
+void editCapture(QWidget* parent, const CaptureRequest& request,
+                 const std::function<void(const CaptureRequest&)>& start) {
+    (new CaptureDialog(parent, request, start))->open();
+}
+
+} // namespace warpglass::ui

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/Capture.h"
+
+#include <functional>
+
+class QWidget;
+
+namespace warpglass::ui {
+
+/// Asks what to capture at the request's line, starting from what it holds.
+void editCapture(QWidget* parent, const CaptureRequest& request,
+                 const std::function<void(const CaptureRequest&)>& start);
+
+} // namespace warpglass::ui

@@ -1,0 +1,89 @@
+#include "models/HeatMap.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpglass::ui {
+namespace {
+
+std::uint8_t merged(const std::array<std::uint8_t, 4>& shades) {
+    unsigned sum = 0;
+    unsigned count = 0;
+    std::uint8_t alarm = 0;
+    for (const auto shade : shades) {
+        sum += shade < HeatMap::Infinite ? shade : 0U;
+        count += shade < HeatMap::Infinite ? 1U : 0U;
+        if (shade == HeatMap::Infinite || shade == HeatMap::NotANumber)
+            alarm = std::max(alarm, shade);
+    }
+    return alarm != 0  ? alarm
+           : count > 0 ? static_cast<std::uint8_t>((sum + count / 2) / count)
+                       : std::ranges::min(shades);
+}
+
+} // namespace
+
+HeatMap::HeatMap(std::shared_ptr<const Captured> captured, std::size_t column)
+    : m_captured(std::move(captured)), m_values(*m_captured, column), m_summary(m_values.summarize()),
+      m_layout(m_captured->shape) {
+    shadeThreads();
+    while (std::max(m_levels.back().size.x, m_levels.back().size.y) > 1)
+        addLevel();
+}
+
+void HeatMap::shadeThreads() {
+    const auto size = m_layout.size();
+    auto& shades = m_levels.emplace_back(Level{size}).shades;
+    shades.assign(static_cast<std::size_t>(size.x * size.y), Nobody);
+    // In halves, as the whole span of a double can overflow.
+    const double least = m_summary.least ? m_values.number(*m_summary.least) / 2 : 0;
+    const double span = m_summary.greatest ? m_values.number(*m_summary.greatest) / 2 - least : 0;
+    std::vector<double> row(m_captured->shape.blockDim.x);
+    for (std::uint64_t first = 0; first < m_values.size(); first += row.size()) {
+        m_values.read(first, row);
+        const auto cell = m_layout.cellOf(first);
+        auto* shade = &shades[static_cast<std::size_t>(cell.y * size.x + cell.x)];
+        for (std::size_t index = 0; index < row.size(); ++index) {
+            if (!m_values.isReached(first + index) || !std::isfinite(row[index])) {
+                shade[index] = !m_values.isReached(first + index) ? Unreached
+                               : std::isnan(row[index])           ? NotANumber
+                                                                  : Infinite;
+                continue;
+            }
+            const auto steps = static_cast<double>(Infinite);
+            shade[index] = static_cast<std::uint8_t>(
+                span > 0 ? std::min((row[index] / 2 - least) / span * steps, steps - 1) : steps / 2);
+            ++m_histogram[shade[index] * bins / Infinite];
+        }
+    }
+}
+
+void HeatMap::addLevel() {
+    const auto& fine = m_levels.back();
+    Level coarse{{(fine.size.x + 1) / 2, (fine.size.y + 1) / 2}};
+    coarse.shades.reserve(static_cast<std::size_t>(coarse.size.x * coarse.size.y));
+    for (std::int64_t y = 0; y < fine.size.y; y += 2) {
+        const auto* upper = &fine.shades[static_cast<std::size_t>(y * fine.size.x)];
+        const auto* lower = y + 1 < fine.size.y ? upper + fine.size.x : upper;
+        for (std::int64_t x = 0; x < fine.size.x; x += 2) {
+            const auto right = std::min(x + 1, fine.size.x - 1);
+            coarse.shades.push_back(merged({upper[x], upper[right], lower[x], lower[right]}));
+        }
+    }
+    m_levels.push_back(std::move(coarse));
+}
+
+QRgb HeatMap::colorOf(std::uint8_t shade) {
+    if (shade >= Infinite)
+        return shade == Infinite ? qRgb(255, 140, 0) : shade == NotANumber ? qRgb(255, 20, 70) : 0;
+    // It grows lighter all the way, so its order can be seen without its hues.
+    constexpr std::array stops{qRgb(38, 24, 92), qRgb(48, 86, 150), qRgb(32, 148, 146), qRgb(110, 202, 104),
+                               qRgb(246, 236, 92)};
+    const int scaled = shade * (static_cast<int>(stops.size()) - 1);
+    const auto from = stops.at(static_cast<std::size_t>(scaled / Infinite));
+    const auto to = stops.at(static_cast<std::size_t>(scaled / Infinite) + 1);
+    const auto mix = [&](auto part) { return part(from) + (part(to) - part(from)) * (scaled % Infinite) / Infinite; };
+    return qRgb(mix(qRed), mix(qGreen), mix(qBlue));
+}
+
+} // namespace warpglass::ui
