@@ -48,6 +48,31 @@ void recordHit(Assembly& code, ProbeId probe, const std::string& lanes, const Hi
     code.emit("membar.gl", {});
 }
 
+struct Vote {
+    std::string active;
+    std::string lanes;
+};
+
+Vote voteOn(Assembly& code, const std::string& matches) {
+    const auto active = code.compute(Word, "activemask.b32", {});
+    return {active, code.compute(Word, "vote.sync.ballot.b32", {matches, active})};
+}
+
+/// No branch follows the `brkpt`, as each one slows the first step in cuda-gdb.
+void stopAndEnd(Assembly& code, ProbeId probe, const Vote& vote, const HitDetails& details) {
+    const std::string recorded = "$wg_recorded";
+    const auto firstLane = code.compute(Word, "and.b32", {vote.lanes, code.compute(Word, "neg.s32", {vote.lanes})});
+    const auto ownLane = code.compute(Word, "mov.u32", {"%lanemask_eq"});
+    code.emit("bra", {recorded}, code.compute(Predicate, "setp.ne.u32", {firstLane, ownLane}));
+    recordHit(code, probe, vote.lanes, details);
+    code.label(recorded);
+    code.emit("bar.warp.sync", {vote.active});
+    code.emit("brkpt", {});
+    // A warp stops at the next instruction. Without one of our own, that could belong to the next line.
+    readSignal(code, offsetof(Signals, hits));
+    code.label(probeEnd);
+}
+
 } // namespace
 
 std::array<std::string, 3> readAxes(Assembly& code, std::string_view special) {
@@ -63,25 +88,10 @@ std::string flattened(Assembly& code, std::string_view index, std::string_view e
     return code.compute(Long, "mad.wide.u32", {row, sizes[0], code.compute(Long, "cvt.u64.u32", {x})});
 }
 
-void emitStop(Assembly& code, ProbeId probe, const std::string& matches, const HitDetails& details,
-              std::string_view otherwise) {
-    const std::string recorded = "$wg_recorded";
-    const auto active = code.compute(Word, "activemask.b32", {});
-    const auto lanes = code.compute(Word, "vote.sync.ballot.b32", {matches, active});
-    code.emit("bra.uni", {std::string(otherwise)}, code.compute(Predicate, "setp.eq.u32", {lanes, "0"}));
-    const auto firstLane = code.compute(Word, "and.b32", {lanes, code.compute(Word, "neg.s32", {lanes})});
-    const auto ownLane = code.compute(Word, "mov.u32", {"%lanemask_eq"});
-    code.emit("bra", {recorded}, code.compute(Predicate, "setp.ne.u32", {firstLane, ownLane}));
-    recordHit(code, probe, lanes, details);
-    code.label(recorded);
-    code.emit("bar.warp.sync", {active});
-    code.emit("brkpt", {});
-    // A warp stops at the next instruction. Without one of our own, that could belong to the next line.
-    readSignal(code, offsetof(Signals, hits));
-    if (otherwise == probeEnd)
-        code.label(probeEnd);
-    else
-        code.emit("bra.uni", {std::string(probeEnd)});
+void emitStop(Assembly& code, ProbeId probe, const std::string& matches, const HitDetails& details) {
+    const auto vote = voteOn(code, matches);
+    code.emit("bra.uni", {std::string(probeEnd)}, code.compute(Predicate, "setp.eq.u32", {vote.lanes, "0"}));
+    stopAndEnd(code, probe, vote, details);
 }
 
 std::string emitRetryPoint(Assembly& code) {
@@ -95,10 +105,10 @@ void emitStopOrWait(Assembly& code, ProbeId probe, const std::string& matches, c
     constexpr std::uint32_t mostWaits = 1U << 18U;
     constexpr std::uint32_t shortWait = 200'000; // ns
     constexpr std::uint32_t longWait = 20'000'000;
-    const std::string missed = "$wg_missed";
+    const std::string matched = "$wg_matched";
     const std::string waiting = "$wg_waiting";
-    emitStop(code, probe, matches, {}, missed);
-    code.label(missed);
+    const auto vote = voteOn(code, matches);
+    code.emit("bra.uni", {matched}, code.compute(Predicate, "setp.ne.u32", {vote.lanes, "0"}));
     const auto isHopeful = code.compute(Predicate, "setp.lt.and.u32",
                                         {readSignal(code, offsetof(Signals, waits)), concat(mostWaits), isNear});
     code.emit("red.global.add.u32", {signal(offsetof(Signals, waits)), "1"}, isHopeful);
@@ -113,7 +123,9 @@ void emitStopOrWait(Assembly& code, ProbeId probe, const std::string& matches, c
               code.compute(Predicate, "setp.ne.u32", {readSignal(code, offsetof(Signals, halts)), halts}));
     const auto limit = code.compute(Long, "selp.b64", {concat(longWait), patience, isStopping});
     code.emit("bra.uni", {waiting}, code.compute(Predicate, "setp.lt.u64", {waited, limit}));
-    code.label(probeEnd);
+    code.emit("bra.uni", {std::string(probeEnd)});
+    code.label(matched);
+    stopAndEnd(code, probe, vote, {});
 }
 
 std::string hitVariables() {

@@ -15,9 +15,7 @@ using HitDetails = std::function<void(const std::string& record)>;
 
 /// Ends a probe. If the predicate `matches` holds in any of a warp's active lanes, the first of those writes a `Hit`
 /// and all of the active lanes stop together.
-/// Any other warp goes to `otherwise`.
-void emitStop(Assembly& code, ProbeId probe, const std::string& matches, const HitDetails& details = {},
-              std::string_view otherwise = probeEnd);
+void emitStop(Assembly& code, ProbeId probe, const std::string& matches, const HitDetails& details = {});
 
 /// Goes at the top of a probe that ends with `emitStopOrWait`, which takes what it gives.
 std::string emitRetryPoint(Assembly& code);
