@@ -21,20 +21,25 @@ function(warpglass_cuda_program source)
   warpglass_cuda_variant(${name} ${source} -g -G -arch=${WARPGLASS_SAMPLE_ARCH} ${ARGN})
 endfunction()
 
-foreach(sample big_grid block_sum cut_pointer early_return heat_plate silent_launch stuck_block template_kernel
-               twin_branches)
+foreach(sample bad_access bad_calls big_grid block_sum cut_pointer early_return heat_plate quiet_bugs silent_launch
+               six_streams stuck_block template_kernel twin_branches)
   warpglass_cuda_program(${sample}.cu)
 endforeach()
 warpglass_cuda_program(plug_in.cu -shared -Xcompiler -fPIC)
 warpglass_cuda_program(plug_in_host.cu -ldl)
 warpglass_cuda_program(two_files.cu ${CMAKE_CURRENT_SOURCE_DIR}/two_files_other.cu)
 
-# The same programs, built in the other ways that probes must cope with.
+# The same programs, built in the other ways that probes and explanations must cope with.
 set(arch ${WARPGLASS_SAMPLE_ARCH})
 string(REPLACE sm_ compute_ virtual_arch ${arch})
 warpglass_cuda_variant(two_files_linked two_files.cu -g -G -arch=${arch} -rdc=true
                        ${CMAKE_CURRENT_SOURCE_DIR}/two_files_other.cu)
 warpglass_cuda_variant(big_grid_lines big_grid.cu -g -lineinfo -arch=${arch})
+foreach(sample bad_access cut_pointer twin_branches)
+  warpglass_cuda_variant(${sample}_optimised ${sample}.cu -O3 -lineinfo -arch=${arch})
+endforeach()
+warpglass_cuda_variant(early_return_bare early_return.cu -g -arch=${arch})
+warpglass_cuda_variant(early_return_elsewhere early_return.cu -g -G -gencode arch=compute_75,code=sm_75)
 warpglass_cuda_variant(big_grid_only_ptx big_grid.cu -g -G -arch=compute_75)
 warpglass_cuda_variant(big_grid_no_ptx big_grid.cu -g -G -gencode arch=${virtual_arch},code=${arch})
 foreach(sample launch_tree nested_launch)

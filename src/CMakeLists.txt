@@ -29,6 +29,24 @@ if(LINUX)
   # ccache does not look into the files that the assembler includes, so it gives up on this one.
   set_source_files_properties(agent/SelfTestProgram.cpp PROPERTIES COMPILE_DEFINITIONS WARPGLASS_KERNELS="${kernels}"
                               OBJECT_DEPENDS "${kernels}/plain.fatbin;${kernels}/nested.fatbin")
+
+  file(REAL_PATH ${NVCC} nvcc)
+  cmake_path(GET nvcc PARENT_PATH toolkit_bin)
+  set(toolkits ${toolkit_bin}/.. ${PROJECT_BINARY_DIR}/toolkit)
+  find_path(CUDA_HEADERS cuda.h HINTS ${toolkits} PATH_SUFFIXES include targets/x86_64-linux/include REQUIRED)
+  find_path(CUPTI_HEADERS cupti.h HINTS ${toolkits} PATH_SUFFIXES include targets/x86_64-linux/include extras/CUPTI/include
+            REQUIRED)
+  add_library(tracer MODULE tracer/Tracer.cpp)
+  warpglass_own(tracer)
+  target_include_directories(tracer PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_include_directories(tracer SYSTEM PRIVATE ${CUPTI_HEADERS} ${CUDA_HEADERS})
+  target_compile_options(tracer PRIVATE -fno-exceptions -fvisibility=hidden)
+  target_link_options(tracer PRIVATE -s -Wl,--as-needed)
+  add_dependencies(warpglass_agent tracer)
+  set(tracer ${CMAKE_CURRENT_BINARY_DIR}/libtracer.so)
+  set_source_files_properties(agent/TracerImage.cpp PROPERTIES COMPILE_DEFINITIONS WARPGLASS_TRACER="${tracer}"
+                              OBJECT_DEPENDS ${tracer})
+
   warpglass_program(warpglass-agent agent/main.cpp agent)
   target_link_options(warpglass-agent PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections
                       -Wl,--wrap=_dl_find_object -Wl,--undefined=__wrap__dl_find_object)

@@ -15,6 +15,7 @@ add_executable(module_loader programs/module_loader.cpp)
 warpglass_own(module_loader)
 target_compile_options(module_loader PRIVATE -O2 -g0)
 warpglass_cuda_program(programs/huge_grid.cu)
+warpglass_cuda_program(programs/many_launches.cu)
 warpglass_cuda_variant(many_registers programs/many_registers.cu -lineinfo -arch=${WARPGLASS_SAMPLE_ARCH} -DWITH_MAIN)
 warpglass_cuda_program(programs/stand_ins.cu)
 warpglass_cuda_program(programs/library_kernel.cu -shared -Xcompiler -fPIC)
@@ -66,7 +67,7 @@ gtest_discover_tests(warpglass-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DIS
                      DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
 add_executable(warpglass-benchmark benchmark/main.cpp benchmark/BareGdb.cpp benchmark/ProbeBenchmark.cpp
-                                   benchmark/WindowBenchmark.cpp)
+                                   benchmark/TroubleBenchmark.cpp benchmark/WindowBenchmark.cpp)
 warpglass_own(warpglass-benchmark)
 target_link_libraries(warpglass-benchmark PRIVATE warpglass_support warpglass_debugger)
 add_dependencies(warpglass-benchmark warpglass-agent warpglass-cli slow-line)

@@ -2,8 +2,10 @@
 
 #include "Launcher.h"
 #include "Workspace.h"
+#include "client/Editor.h"
 #include "client/Locations.h"
 #include "client/Profile.h"
+#include "client/Strings.h"
 #include "core/Version.h"
 #include "dialogs/BreakpointDialog.h"
 #include "dialogs/FileDialogs.h"
@@ -12,6 +14,7 @@
 #include "panels/SourceArea.h"
 #include "panels/SourceTabs.h"
 #include "panels/VariableTree.h"
+#include "widgets/Banners.h"
 #include "widgets/FindBar.h"
 #include "widgets/Icons.h"
 #include "widgets/SourceView.h"
@@ -41,11 +44,13 @@ Actions::Actions(const Parts& parts)
     add(
         debug, "capture", tr("Capture the &Grid…"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] { emit captureWanted(); },
         [this] { return m_sources.tabs().currentView() != nullptr && !m_session.isAttached(); });
+    addToolActions(debug);
     add(debug, "doctor", tr("Doctor"), Qt::CTRL | Qt::SHIFT | Qt::Key_D, [this] { emit doctorWanted(); });
 
     const auto& all = *this;
     m_sources.setContextActions({all["toggleBreakpoint"], all["editBreakpoint"], all["enableBreakpoint"],
-                                 all["runToCursor"], all["addWatch"], all["addWarpWatch"], all["capture"]});
+                                 all["runToCursor"], all["addWatch"], all["addWarpWatch"], all["capture"],
+                                 all["openInEditor"]});
     connect(&m_session, &client::DebugSession::stateChanged, this, &Actions::refresh);
     connect(&m_sources.tabs(), &QTabWidget::currentChanged, this, &Actions::refresh);
     refresh();
@@ -139,6 +144,8 @@ void Actions::addEditMenu() {
         hasSource);
     add(
         menu, "goToLine", tr("Go to &Line…"), Qt::CTRL | Qt::Key_G, [this] { goToLine(); }, hasSource);
+    add(
+        menu, "openInEditor", tr("Open in the &Editor"), Qt::Key_F4, [this] { openInEditor(); }, hasSource);
     menu->addSeparator();
     add(
         menu, "addWatch", tr("Add to &Watch"), Qt::SHIFT | Qt::Key_F9,
@@ -160,7 +167,7 @@ void Actions::addRunActions(QMenu* menu) {
         ->setIcon(icon(Glyph::ContinueAll));
     auto* pause = add(
         menu, "pause", tr("&Pause"), Qt::CTRL | Qt::Key_F6, [this] { m_session.pause(); },
-        [is] { return is(SessionState::Running); });
+        [this, is] { return is(SessionState::Running) && !m_session.isToolRun(); });
     pause->setIcon(icon(Glyph::Pause));
     pause->setShortcuts({pause->shortcut(), Qt::Key_Pause, Qt::CTRL | Qt::ALT | Qt::Key_Pause});
     const auto underWay = [is] { return !is(SessionState::Idle) && !is(SessionState::Stopping); };
@@ -170,6 +177,17 @@ void Actions::addRunActions(QMenu* menu) {
     add(menu, "restart", tr("&Restart"), Qt::CTRL | Qt::SHIFT | Qt::Key_F5, [this] {
         m_launcher.restart();
     })->setIcon(icon(Glyph::Restart));
+}
+
+void Actions::addToolActions(QMenu* menu) {
+    add(menu, "trace", tr("Trace"), Qt::CTRL | Qt::Key_T, [this] { m_launcher.startTool(Tool::Trace); });
+    auto* checks = menu->addMenu(tr("C&heck with Compute Sanitizer"));
+    for (const auto& [tool, text] : {std::pair(Tool::Memcheck, tr("&Memory Accesses (memcheck)")),
+                                     {Tool::Racecheck, tr("&Races in Shared Memory (racecheck)")},
+                                     {Tool::Initcheck, tr("&Uninitialised Memory (initcheck)")},
+                                     {Tool::Synccheck, tr("&Barriers and Masks (synccheck)")}})
+        add(checks, std::string(nameOf(tool)).c_str(), text, {},
+            [this, chosen = tool] { m_launcher.startTool(chosen); });
 }
 
 void Actions::addStepActions(QMenu* menu) {
@@ -286,6 +304,21 @@ void Actions::goToLine() {
         view->setFocus();
     });
     dialog->open();
+}
+
+void Actions::openInEditor() {
+    const auto* view = m_sources.tabs().currentView();
+    const auto path = view->path().toStdString();
+    const auto onTarget = m_session.files().paths().toTarget(path);
+    const auto opened = m_session.files().paths().copyOf(onTarget) == view->path()
+                            ? badInput("This is only a copy of " + onTarget +
+                                       " on the target. Map that folder to one of yours to edit it.")
+                            : client::openInEditor(m_profile.settings().editor, view->path(), view->cursorLine());
+    if (opened)
+        return;
+    m_sources.banners().post(Banners::Topic::Refusal,
+                             {.text = qt(opened.error().message),
+                              .actions = {{tr("Preferences…"), [this] { editPreferences(&m_window, m_profile); }}}});
 }
 
 void Actions::goToSource() {

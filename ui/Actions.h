@@ -50,12 +50,14 @@ private:
     void addFileMenu();
     void addEditMenu();
     void addRunActions(QMenu* menu);
+    void addToolActions(QMenu* menu);
     void addStepActions(QMenu* menu);
     void addBreakpointActions(QMenu* menu);
 
     void addSettingSwitch(QMenu* menu, const char* name, const QString& text, BreakpointKind kind);
     void goToSource();
     void goToLine();
+    void openInEditor();
     void refresh();
 
     QMainWindow& m_window;

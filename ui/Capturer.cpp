@@ -62,24 +62,17 @@ void Capturer::showPage() {
 void Capturer::edit(const CaptureRequest& request) {
     editCapture(m_sources.window(), request, [this](const CaptureRequest& chosen) {
         m_last = chosen;
-        m_launcher.startAside(chosen, std::nullopt);
+        m_launcher.startCapture(chosen);
     });
 }
 
 void Capturer::runTo(const BlockIdx& block, const ThreadIdx& thread) {
     const auto& request = m_page->capture()->request;
-    auto& list = m_session.breakpoints();
-    // The last click's breakpoint gives way, unless the user has changed it since.
-    if (const auto* earlier = m_breakpoint ? list.find(m_breakpoint->id) : nullptr;
-        earlier != nullptr && *earlier == m_breakpoint)
-        list.remove(m_breakpoint->id);
-    m_breakpoint = {.file = request.file,
-                    .line = m_page->capture()->shape.line,
-                    .threads = onlyThreads(block, thread),
-                    .launch = request.launch,
-                    .firstHit = std::max(request.pass, 1U)};
-    m_breakpoint->id = list.add(*m_breakpoint);
-    m_launcher.startAside(std::nullopt, m_breakpoint->id);
+    m_launcher.startTo({.file = request.file,
+                        .line = m_page->capture()->shape.line,
+                        .threads = onlyThreads(block, thread),
+                        .launch = request.launch,
+                        .firstHit = std::max(request.pass, 1U)});
 }
 
 } // namespace warpglass::ui

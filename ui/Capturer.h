@@ -30,7 +30,6 @@ private:
     SourceArea& m_sources;
     CapturePage* m_page;
     CaptureRequest m_last;
-    std::optional<Breakpoint> m_breakpoint; ///< That the last click has set.
 };
 
 } // namespace warpglass::ui

@@ -70,25 +70,56 @@ void Launcher::start() {
     launch({{}, activeLaunch()});
 }
 
-void Launcher::startAside(const std::optional<CaptureRequest>& capture, std::optional<BreakpointId> only) {
+void Launcher::startTo(const Breakpoint& breakpoint) {
+    auto& list = m_session.breakpoints();
+    if (const auto* earlier = list.find(m_lastAim.id)) {
+        m_lastAim.anchor = earlier->anchor;
+        if (*earlier == m_lastAim)
+            list.remove(m_lastAim.id);
+    }
+    m_lastAim = breakpoint;
+    m_lastAim.id = list.add(breakpoint);
+    startAside(std::nullopt, {m_lastAim.id});
+}
+
+void Launcher::startAside(const std::optional<CaptureRequest>& capture, const std::vector<BreakpointId>& heeded) {
     if (m_profile.configuration().launch.program.empty())
         return configureNew();
     emit bringsSources({});
     protocol::LaunchRequest request{{}, activeLaunch()};
     request.capture = capture;
-    launch(request, only ? std::vector{*only} : std::vector<BreakpointId>());
+    launch(request, heeded);
+}
+
+void Launcher::startTool(Tool tool) {
+    const auto run = [this, tool] {
+        protocol::LaunchRequest request{{}, activeLaunch()};
+        request.tool = tool;
+        emit bringsSources({});
+        if (!request.program.empty())
+            launch(request);
+    };
+    if (!activeLaunch().program.empty() && !m_session.isDump() && !m_session.isAttached())
+        return run();
+    // A dump or a process need not be of the active configuration's program.
+    auto* dialog = makeConfigurationDialog();
+    connect(dialog, &QDialog::accepted, this, run);
+    dialog->open();
 }
 
 void Launcher::launch(protocol::LaunchRequest request, const client::DebugSession::Heeded& heeded) {
     const auto target = m_profile.settings().target();
     request.cudaGdb = target.cudaGdb;
     request.server = target.server;
+    request.listLaunches = request.tool == Tool::Debugger && request.dump.empty() && m_listsLaunches();
     m_session.launch(request, heeded);
 }
 
 void Launcher::restart() {
     const auto again = m_session.launched();
-    if (again.dump.empty() && again.processId == 0)
+    if (again.tool != Tool::Debugger)
+        startTool(again.tool);
+    else if (again.dump.empty() && again.processId == 0)
         start();
     else
         launch(again);

@@ -22,8 +22,15 @@ public:
 
     /// Runs the active configuration; with no program in it yet, asks for one first.
     void start();
-    /// Runs it for a capture or to one breakpoint, passing all others on the way.
-    void startAside(const std::optional<CaptureRequest>& capture, std::optional<BreakpointId> only);
+    /// Runs it for a capture, passing all breakpoints.
+    void startCapture(const CaptureRequest& capture) { startAside(capture, {}); }
+    /// Runs it to a new breakpoint, passing all others. That replaces the last such one, unless the user has changed
+    /// it.
+    void startTo(const Breakpoint& breakpoint);
+    /// Traces it, or runs it under Compute Sanitizer.
+    void startTool(Tool tool);
+    /// Says for each debug run whether it is to list its launches.
+    void setLaunchListing(std::function<bool()> isWanted) { m_listsLaunches = std::move(isWanted); }
     /// The same again: the dump, or the active configuration as it now stands.
     void restart();
     void configure();
@@ -62,6 +69,7 @@ private:
     Launch activeLaunch() const;
     ConfigurationDialog* makeConfigurationDialog();
     void launch(protocol::LaunchRequest request, const client::DebugSession::Heeded& heeded = {});
+    void startAside(const std::optional<CaptureRequest>& capture, const std::vector<BreakpointId>& heeded);
     void launchDump(const QString& path, const QString& sources);
 
     QWidget& m_window;
@@ -69,6 +77,8 @@ private:
     client::Profile& m_profile;
     client::GpuInventory& m_gpus;
     client::CrashCatcher m_catcher;
+    Breakpoint m_lastAim;
+    std::function<bool()> m_listsLaunches = [] { return false; };
 };
 
 } // namespace warpglass::ui

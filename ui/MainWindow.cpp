@@ -9,9 +9,11 @@
 #include "core/SourcePath.h"
 #include "models/SourceText.h"
 #include "panels/BreakpointsPanel.h"
+#include "panels/BuildPanel.h"
 #include "panels/CallStackPanel.h"
 #include "panels/ChoiceBoxes.h"
 #include "panels/DoctorPage.h"
+#include "panels/FaultPanel.h"
 #include "panels/FindingsPanel.h"
 #include "panels/FocusBar.h"
 #include "panels/GpusPanel.h"
@@ -20,6 +22,8 @@
 #include "panels/SourceTabs.h"
 #include "panels/StatusLine.h"
 #include "panels/TextPanels.h"
+#include "panels/ThreadsPanel.h"
+#include "panels/TimelinePanel.h"
 #include "panels/VariablePanels.h"
 #include "panels/WarpWatchPanel.h"
 #include "panels/WelcomePage.h"
@@ -62,6 +66,7 @@ MainWindow::MainWindow(const QString& agent, const QString& settingsFile)
     addToolBar();
     addDoctor();
     addPanels();
+    addReports();
     auto* capturer = new Capturer(m_session, m_launcher, *m_sources);
     connect(&actions, &Actions::captureWanted, capturer, &Capturer::ask);
     connect(&actions, &Actions::lastCaptureWanted, capturer, &Capturer::showPage);
@@ -126,12 +131,45 @@ void MainWindow::addPanels() {
     m_workspace.add(Panel::CallStack, "Call Stack", Qt::ALT | Qt::Key_3, new CallStackPanel(m_inspector));
     m_workspace.add(Panel::WarpWatch, "Warp Watch", Qt::ALT | Qt::Key_4, warpWatch);
     m_workspace.add(Panel::Breakpoints, "Breakpoints", Qt::ALT | Qt::Key_5, breakpoints);
+    m_workspace.add(Panel::Threads, "Threads", Qt::ALT | Qt::SHIFT | Qt::Key_H, new ThreadsPanel(m_inspector));
     m_workspace.add(Panel::Grids, "Grids", Qt::ALT | Qt::Key_9, new GridsPanel(m_inspector));
     m_workspace.add(Panel::Findings, "Findings", Qt::ALT | Qt::Key_6, findings);
     m_workspace.add(Panel::Terminal, "Terminal", Qt::ALT | Qt::Key_7, new TerminalPanel(m_session));
     m_workspace.add(Panel::Console, "Console", Qt::ALT | Qt::Key_8, new ConsolePanel(m_session));
     m_workspace.add(Panel::Gpus, "GPUs", Qt::ALT | Qt::SHIFT | Qt::Key_G,
                     new GpusPanel(m_gpus, m_profile, actions["doctor"]));
+}
+
+void MainWindow::addReports() {
+    auto* fault = new FaultPanel(m_session);
+    auto* timeline = new TimelinePanel(m_session, (*m_actions)["trace"]);
+    auto* build = new BuildPanel(m_session.builder());
+    m_workspace.add(Panel::Fault, "Fault", Qt::ALT | Qt::SHIFT | Qt::Key_F, fault);
+    m_workspace.add(Panel::Timeline, "Timeline", Qt::ALT | Qt::SHIFT | Qt::Key_T, timeline);
+    m_workspace.add(Panel::Build, "Build", Qt::ALT | Qt::SHIFT | Qt::Key_B, build);
+    connect(fault, &FaultPanel::placeActivated, m_sources, &SourceArea::showPlace);
+    connect(build, &BuildPanel::placeActivated, m_sources, &SourceArea::showPlace);
+    connect(timeline, &TimelinePanel::refused, this, &MainWindow::showRefusal);
+    connect(timeline, &TimelinePanel::exported, this, [this](const QString& text) {
+        m_sources->banners().post(Banners::Topic::Refusal, {Banners::Severity::Information, text});
+    });
+    connect(timeline, &TimelinePanel::launchChosen, this, [this](const QString& kernel, unsigned launch) {
+        m_launcher.startTo({.kind = BreakpointKind::Function, .function = kernel.toStdString(), .launch = launch});
+    });
+    m_launcher.setLaunchListing([this] { return m_workspace.isOpen(Panel::Timeline); });
+
+    connect(&m_session.builder(), &client::Builder::built, this, [this](const protocol::BuildReply& result) {
+        if (!result.succeeded)
+            m_workspace.open(Panel::Build);
+    });
+    connect(&m_session, &DebugSession::stateChanged, this, [this] {
+        if (m_session.state() == SessionState::Running && m_session.launched().tool == Tool::Trace)
+            m_workspace.open(Panel::Timeline);
+    });
+    connect(&m_session, &DebugSession::findingAdded, this, [this](const Finding& finding) {
+        if (finding.code == FindingCode::Sanitizer)
+            m_workspace.open(Panel::Findings);
+    });
 }
 
 void MainWindow::addStatusLine() {
@@ -171,10 +209,7 @@ void MainWindow::followSession() {
             m_workspace.raise(Panel::Terminal);
         }
     });
-    connect(&m_session, &DebugSession::stopped, this, [this](const Stop& stop) {
-        if (stop.focus.gpu && std::exchange(m_terminalRaisedByUs, false) && m_workspace.isInFront(Panel::Terminal))
-            m_workspace.raise(Panel::WarpWatch);
-    });
+    connect(&m_session, &DebugSession::stopped, this, &MainWindow::raiseForStop);
     const auto countFindings = [this] {
         const auto count = m_session.findings().size();
         m_workspace.setTitle(Panel::Findings, count == 0 ? tr("Findings") : tr("Findings (%1)").arg(count));
@@ -182,6 +217,22 @@ void MainWindow::followSession() {
     connect(&m_session, &DebugSession::findingAdded, this, countFindings);
     connect(&m_session, &DebugSession::findingsCleared, this, countFindings);
     connect(&m_session, &DebugSession::stateChanged, this, &MainWindow::followProfile);
+}
+
+void MainWindow::raiseForStop(const Stop& stop) {
+    if (!stop.focus.gpu)
+        return;
+    const bool terminalGivesWay = std::exchange(m_terminalRaisedByUs, false) && m_workspace.isInFront(Panel::Terminal);
+    // A dump that was saved at a stop is more likely opened for its values.
+    const bool mayHang =
+        stop.reason == StopReason::Paused &&
+        (!m_session.isDump() || std::ranges::count(m_session.findings(), FindingCode::BarrierWait, &Finding::code) > 0);
+    if (stop.fault)
+        m_workspace.open(Panel::Fault);
+    else if (mayHang)
+        m_workspace.raise(Panel::Threads);
+    else if (terminalGivesWay || m_workspace.isInFront(Panel::Fault))
+        m_workspace.raise(Panel::WarpWatch);
 }
 
 void MainWindow::followProfile() {

@@ -33,9 +33,11 @@ protected:
 private:
     void addToolBar();
     void addPanels();
+    void addReports();
     void addStatusLine();
     void addDoctor();
     void followSession();
+    void raiseForStop(const Stop& stop);
     void followProfile();
     void showMainSource();
     void showRefusal(const QString& message);

@@ -4,6 +4,7 @@
 #include "Remedies.h"
 #include "client/Profile.h"
 #include "client/Strings.h"
+#include "core/Text.h"
 #include "widgets/Banners.h"
 
 #include <QDir>
@@ -42,6 +43,10 @@ void postFindings(Banners& banners, DebugSession& session, Remedies& remedies) {
     QObject::connect(
         &session, &DebugSession::findingAdded, &banners, [&, toldOfWatchdog = false](const Finding& finding) mutable {
             const auto isGraver = [&](const Finding& other) { return gravity(other.code) > gravity(finding.code); };
+            // Those are above their own source, and the sanitizer's are counted when it has ended.
+            if ((finding.code == FindingCode::SourceChanged && !finding.file.empty()) ||
+                finding.code == FindingCode::Sanitizer)
+                return;
             // Most desktops have a watchdog. Once said, the Findings panel is place enough for it.
             if (std::ranges::any_of(session.findings(), isGraver) ||
                 (finding.code == FindingCode::DisplayWatchdog && std::exchange(toldOfWatchdog, true)))
@@ -52,6 +57,34 @@ void postFindings(Banners& banners, DebugSession& session, Remedies& remedies) {
                 message.actions.push_back({qt(offer.label), [&remedies, offer] { remedies.apply(offer); }});
             banners.post(Topic::Finding, message);
         });
+}
+
+void postLostThreads(Banners& banners, DebugSession& session) {
+    QObject::connect(&session, &DebugSession::outdated, &banners, [&] { banners.dismiss(Topic::Focus); });
+    QObject::connect(&session, &DebugSession::focusChanged, &banners, [&] {
+        const auto& stop = session.lastStop();
+        const auto& gpu = session.focus().gpu;
+        if (!stop.lostThread || gpu.has_value() != stop.focus.gpu.has_value() ||
+            (gpu && gpu->id() != stop.focus.gpu->id()))
+            return;
+        banners.post(Topic::Focus, {Severity::Information,
+                                    Banners::tr("This is another thread. You stepped %1, and the focus is now on %2.")
+                                        .arg(qt(describe(*stop.lostThread)),
+                                             gpu ? qt(describe(gpu->id())) : Banners::tr("the host"))});
+    });
+}
+
+void postVerdicts(Banners& banners, DebugSession& session) {
+    QObject::connect(&session, &DebugSession::ended, &banners, [&](const Ending& ending) {
+        const auto tool = session.launched().tool;
+        const auto count = std::ranges::count(session.findings(), FindingCode::Sanitizer, &Finding::code);
+        if (tool == Tool::Debugger || tool == Tool::Trace || (count == 0 && !ending.exitCode))
+            return;
+        banners.post(Topic::Finding,
+                     {count == 0 ? Severity::Information : Severity::Warning,
+                      qt(concat("Compute Sanitizer's ", nameOf(tool), " found ",
+                                count == 0 ? "nothing." : counted(count, "problem") + ". See Findings."))});
+    });
 }
 
 void postCatches(Banners& banners, DebugSession& session, Launcher& launcher) {
@@ -91,6 +124,8 @@ void postNotices(Banners& banners, DebugSession& session, client::Profile& profi
     postRefusals(banners, session, launcher);
 
     postFindings(banners, session, remedies);
+    postLostThreads(banners, session);
+    postVerdicts(banners, session);
     postCatches(banners, session, launcher);
     QObject::connect(&session, &DebugSession::findingsCleared, &banners, [&] {
         for (const auto topic : {Topic::Finding, Topic::Refusal, Topic::Failure})

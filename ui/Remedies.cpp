@@ -20,6 +20,10 @@ void Remedies::remember(const Offer& offer) {
         return m_launcher.addTarget();
     if (offer.kind == Offer::Kind::Restart)
         return m_launcher.restart();
+    if (offer.kind == Offer::Kind::Sanitize)
+        return m_launcher.startTool(Tool::Memcheck);
+    if (offer.kind == Offer::Kind::BreakAt)
+        return offer.breakpoint ? m_launcher.startTo(*offer.breakpoint) : void();
     m_profile.edit([&](client::Settings& settings) {
         auto& launch = settings.configuration().launch;
         if (offer.kind == Offer::Kind::UseGpu)

@@ -39,11 +39,18 @@ void Workspace::add(Panel panel, const QString& title, const QKeySequence& key, 
     m_revealActions << m_window.addAction(title, key, dock, [this, panel] { reveal(panel); });
 }
 
+void Workspace::open(Panel panel) {
+    m_docks.at(panel).widget->show();
+    raise(panel);
+}
+
 void Workspace::reveal(Panel panel) {
-    auto* dock = m_docks.at(panel).widget;
-    dock->show();
-    dock->raise();
-    dock->widget()->setFocus();
+    open(panel);
+    m_docks.at(panel).widget->widget()->setFocus();
+}
+
+bool Workspace::isOpen(Panel panel) const {
+    return !m_docks.at(panel).widget->isHidden();
 }
 
 void Workspace::raise(Panel panel) {
@@ -66,7 +73,7 @@ void Workspace::resetLayout() {
                                entry.widget);
         if (panel > Panel::WarpWatch)
             m_window.tabifyDockWidget(dock(Panel::WarpWatch), entry.widget);
-        entry.widget->show();
+        entry.widget->setVisible(panel < Panel::Fault);
     }
     raise(Panel::WarpWatch);
     const int height = m_window.height();
@@ -80,6 +87,7 @@ void Workspace::restore(const client::Layout& layout) {
         m_window.resize(QSize(1440, 900).boundedTo(m_window.screen()->availableSize()));
     resetLayout();
     m_window.restoreState(decoded(layout.docks));
+    m_docks.at(Panel::Fault).widget->hide();
 }
 
 void Workspace::save(client::Layout& layout) const {

@@ -15,7 +15,23 @@ struct Layout;
 
 namespace warpglass::ui {
 
-enum class Panel { Locals, Watch, CallStack, WarpWatch, Breakpoints, Grids, Findings, Terminal, Console, Gpus };
+/// Those from `Fault` on are closed until they have something to show.
+enum class Panel {
+    Locals,
+    Watch,
+    CallStack,
+    WarpWatch,
+    Breakpoints,
+    Threads,
+    Grids,
+    Findings,
+    Terminal,
+    Console,
+    Gpus,
+    Fault,
+    Timeline,
+    Build
+};
 
 /// Arranges the panels around the source. It is all that knows of docks.
 class Workspace {
@@ -27,8 +43,11 @@ public:
     const QList<QAction*>& revealActions() const { return m_revealActions; }
     /// Brings its tab to the front, unless the user has closed it.
     void raise(Panel panel);
-    /// Opens it too, and gives it the keyboard.
+    /// Opens it too.
+    void open(Panel panel);
+    /// Gives it the keyboard too.
     void reveal(Panel panel);
+    bool isOpen(Panel panel) const;
     bool isInFront(Panel panel) const;
     void setTitle(Panel panel, const QString& title);
 

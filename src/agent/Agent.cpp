@@ -17,7 +17,8 @@ int Agent::serve() {
     addEditorHandlers(router, *this);
 
     while (!m_quitting && (m_wire.hasRequest() || !m_wire.isClosed())) {
-        m_loop.turn(std::chrono::milliseconds(m_wire.hasRequest() ? 0 : 200));
+        const bool followsTool = m_toolRun && m_toolRun->isRunning();
+        m_loop.turn(std::chrono::milliseconds(m_wire.hasRequest() ? 0 : followsTool ? 20 : 200));
         followSession();
         const auto request = m_wire.takeRequest();
         if (!request)
@@ -25,7 +26,7 @@ int Agent::serve() {
         const auto result = m_wire.wasCancelledEarly() ? cancelled() : router.serve(*request);
         if (!result && result.error().kind != ErrorKind::Cancelled)
             log::warning(concat(request->name, ": ", result.error().message));
-        if (!m_session || m_session->state() != session::State::Running)
+        if (m_toolRun ? !m_toolRun->isRunning() : !m_session || m_session->state() != session::State::Running)
             m_reporter.report({});
         m_wire.respond(*request, result);
         followSession();
@@ -41,6 +42,8 @@ int Agent::serve() {
 void Agent::followSession() {
     if (m_session)
         m_session->processEvents();
+    if (m_toolRun)
+        m_toolRun->follow();
     m_wire.setProgramRunning(m_session && m_session->state() == session::State::Running);
 }
 
@@ -62,6 +65,9 @@ void Agent::endSession() {
     if (m_session)
         m_session->end({});
     m_session.reset();
+    if (m_toolRun)
+        m_toolRun->end();
+    m_toolRun.reset();
 }
 
 Status Agent::setBreakpoints(std::vector<Breakpoint> breakpoints) {

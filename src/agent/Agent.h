@@ -4,6 +4,7 @@
 #include "agent/Reporter.h"
 #include "agent/Router.h"
 #include "session/Session.h"
+#include "session/ToolRun.h"
 
 namespace warpglass::agent {
 
@@ -14,6 +15,7 @@ public:
     int serve();
     void quit() { m_quitting = true; }
 
+    os::EventLoop& loop() { return m_loop; }
     Wire& wire() { return m_wire; }
     Reporter& reporter() { return m_reporter; }
     Machine& machine() { return m_machine; }
@@ -21,6 +23,9 @@ public:
 
     Result<session::Session*> session();
     Status adopt(std::unique_ptr<session::Session> started);
+    void adopt(std::unique_ptr<session::ToolRun> prepared) { m_toolRun = std::move(prepared); }
+    /// Set in place of a session, for a run with no debugger.
+    session::ToolRun* toolRun() { return m_toolRun.get(); }
     void endSession();
 
     const std::vector<Breakpoint>& breakpoints() const { return m_breakpoints; }
@@ -44,6 +49,7 @@ private:
     Machine m_machine{m_loop, m_reporter};
     std::vector<Breakpoint> m_breakpoints;
     std::unique_ptr<session::Session> m_session;
+    std::unique_ptr<session::ToolRun> m_toolRun;
     bool m_quitting = false;
 };
 

@@ -17,13 +17,29 @@ Result<protocol::ConsoleReply> console(Session& session, const protocol::Console
     return protocol::ConsoleReply{result.answer.succeeded, result.answer.text, result.focus};
 }
 
+Status type(Agent& agent, const protocol::Input& request) {
+    if (auto* run = agent.toolRun()) {
+        run->type(request.text, request.end);
+        return Done{};
+    }
+    WG_TRY(session, agent.session());
+    return session->type(request.text, request.end);
+}
+
+Status pause(Agent& agent) {
+    if (agent.toolRun() != nullptr)
+        return badInput("A run with no debugger cannot be paused.");
+    WG_TRY(session, agent.session());
+    return session->pause();
+}
+
 } // namespace
 
 void addExecutionHandlers(Router& router, Agent& agent) {
     using namespace protocol;
     agent.onSession<Continue>(router, [](Session& session, const auto&) { return session.proceed(); });
     agent.onSession<ContinueAll>(router, [](Session& session, const auto&) { return session.resumeAll(); });
-    agent.onSession<Pause>(router, [](Session& session, const auto&) { return session.pause(); });
+    router.on<Pause>([&](const auto&) { return pause(agent); });
     agent.onSession<Next>(router,
                           [](Session& session, const auto& request) { return step(session, request, StepKind::Over); });
     agent.onSession<StepIn>(
@@ -33,8 +49,7 @@ void addExecutionHandlers(Router& router, Agent& agent) {
     agent.onSession<RunTo>(
         router, [](Session& session, const auto& request) { return session.runTo(request.file, request.line); });
     agent.onSession<Console>(router, console);
-    agent.onSession<Input>(
-        router, [](Session& session, const auto& request) { return session.type(request.text, request.end); });
+    router.on<Input>([&](const auto& request) { return type(agent, request); });
     agent.onSession<DebugAnyway>(router, [](Session& session, const auto&) { return session.debugAnyway(); });
     router.on<ReplaceBreakpoints>([&](const auto& request) { return agent.setBreakpoints(request.breakpoints); });
 }

@@ -1,7 +1,9 @@
 #include "agent/Launching.h"
 
+#include "agent/TracerImage.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
+#include "debugger/Toolkit.h"
 #include "explain/AttachRules.h"
 #include "explain/MachineChecks.h"
 #include "explain/ProgramChecks.h"
@@ -84,6 +86,7 @@ Result<std::unique_ptr<Session>> loadProgram(Agent& agent, const protocol::Launc
     if (checked->facts.hasDeviceCode)
         WG_CHECK(warnOfGpu(agent, *checked));
     setup.guard.program = readIfNested(*checked);
+    setup.listsLaunches = request.listLaunches;
     setup.probing = {.isOn = request.probes, .capture = request.capture};
     return Session::load(agent.context(request.cudaGdb), std::move(setup),
                          request.echoInput ? os::Terminal::Echo::On : os::Terminal::Echo::Off);
@@ -110,6 +113,20 @@ Result<std::unique_ptr<Session>> attach(Agent& agent, const protocol::LaunchRequ
 }
 
 } // namespace
+
+Result<std::unique_ptr<session::ToolRun>> prepareToolRun(Agent& agent, const protocol::LaunchRequest& request) {
+    if (!request.server.address.empty())
+        return badInput(concat("A ", nameOf(request.tool), " run cannot go through cuda-gdbserver."));
+    WG_TRY(checked, session::checkLaunch(request));
+    WG_TRY(setup, agent.machine().prepare(checked.launch));
+    if (checked.facts.hasDeviceCode)
+        WG_CHECK(warnOfGpu(agent, checked));
+    const auto cudaGdbs = debugger::findCudaGdbs(request.cudaGdb);
+    return session::ToolRun::prepare(agent.loop(), agent.reporter(),
+                                     {setup.launch, request.tool,
+                                      debugger::toolSearchPath(cudaGdbs ? cudaGdbs->front() : ""), tracerImage(),
+                                      request.echoInput ? os::Terminal::Echo::On : os::Terminal::Echo::Off});
+}
 
 Result<std::unique_ptr<Session>> startSession(Agent& agent, const protocol::LaunchRequest& request) {
     auto started = request.processId != 0 ? attach(agent, request)

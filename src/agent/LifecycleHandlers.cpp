@@ -1,6 +1,8 @@
 #include "agent/Agent.h"
 #include "agent/Launching.h"
+#include "os/Capture.h"
 #include "protocol/EditorMessages.h"
+#include "protocol/RunMessages.h"
 #include "session/Inputs.h"
 
 namespace warpglass::agent {
@@ -10,10 +12,31 @@ using session::Session;
 
 Status launch(Agent& agent, const protocol::LaunchRequest& request) {
     agent.endSession();
-    WG_TRY(started, startSession(agent, request));
-    WG_CHECK(agent.adopt(std::move(started)));
+    if (request.tool != Tool::Debugger) {
+        WG_TRY(prepared, prepareToolRun(agent, request));
+        agent.adopt(std::move(prepared));
+    } else {
+        WG_TRY(started, startSession(agent, request));
+        WG_CHECK(agent.adopt(std::move(started)));
+    }
     agent.wire().emitAfterResponse(protocol::dap::InitializedEvent{});
     return Done{};
+}
+
+Status start(Agent& agent) {
+    if (auto* run = agent.toolRun())
+        return run->start();
+    WG_TRY(session, agent.session());
+    return session->state() == session::State::Loaded ? session->start() : Status(Done{});
+}
+
+Result<protocol::BuildReply> build(Agent& agent, const protocol::Build& request) {
+    agent.reporter().report({"Building"});
+    WG_TRY(ends,
+           os::capture(agent.loop(), agent.reporter(),
+                       {{.arguments = {"/bin/sh", "-c", "exec </dev/null\n" + request.command}, .cwd = request.cwd}},
+                       std::chrono::hours(24), os::Until::Exit));
+    return protocol::BuildReply{ends.front().succeeded, ends.front().output};
 }
 
 Result<protocol::SourceList> listSources(Agent& agent, const protocol::ListSources& request) {
@@ -35,9 +58,8 @@ void addLifecycleHandlers(Router& router, Agent& agent) {
     router.on<AttachRequest>([&](const auto& request) {
         return request.processId > 0 ? launch(agent, request) : badInput("attach needs a processId.");
     });
-    agent.onSession<ConfigurationDone>(router, [](Session& session, const auto&) {
-        return session.state() == session::State::Loaded ? session.start() : Status(Done{});
-    });
+    router.on<ConfigurationDone>([&](const auto&) { return start(agent); });
+    router.on<Build>([&](const auto& request) { return build(agent, request); });
     router.on<Terminate>([&](const auto&) -> Status {
         agent.endSession();
         return Done{};

@@ -3,6 +3,7 @@
 #include "log/Log.h"
 #include "protocol/CaptureMessages.h"
 #include "protocol/EditorMessages.h"
+#include "protocol/RunMessages.h"
 
 namespace warpglass::agent {
 namespace {
@@ -88,6 +89,14 @@ void Reporter::breakpointsEdited(const std::vector<Breakpoint>& breakpoints) {
 void Reporter::found(const Finding& finding) {
     log::info(finding.message);
     m_wire.emitEvent(protocol::FindingEvent{finding});
+}
+
+void Reporter::sourcesBuilt(const std::vector<BuiltSource>& sources) {
+    m_wire.emitEvent(protocol::SourcesBuiltEvent{sources});
+}
+
+void Reporter::happened(const std::vector<Activity>& activities) {
+    m_wire.emitEvent(protocol::ActivitiesEvent{activities});
 }
 
 void Reporter::captureBegun(const CaptureShape& shape) {

@@ -12,6 +12,7 @@ namespace {
 struct Entry {
     std::string_view path;
     std::uint64_t folder = 0;
+    LineTable::Stamp stamp;
 };
 
 struct Header {
@@ -70,21 +71,21 @@ std::vector<Entry> readPlainTable(Cursor& cursor, bool ofFiles) {
     std::vector<Entry> entries(1);
     for (auto path = cursor.text(); !path.empty(); path = cursor.text()) {
         entries.push_back({path, ofFiles ? cursor.number() : 0});
-        for (int timeAndSize = 0; ofFiles && timeAndSize < 2; ++timeAndSize)
-            cursor.number();
+        if (ofFiles)
+            entries.back().stamp = {cursor.number(), cursor.number()};
     }
     return entries;
 }
 
 /// Leaves the cursor at the unit's program.
-Header readHeader(Cursor& cursor, const Elf& elf, bool wide, std::vector<std::string>& files) {
+Header readHeader(Cursor& cursor, const Elf& elf, bool wide, LineTable& table) {
     const auto version = cursor.fixed<std::uint16_t>();
     cursor.skip(version >= 5 ? 2 : 0);
     const auto length = cursor.offset(wide);
     auto fields = cursor;
     cursor.skip(length);
 
-    Header header{.wide = wide, .instructionSize = fields.byte(), .firstFile = files.size()};
+    Header header{.wide = wide, .instructionSize = fields.byte(), .firstFile = table.files.size()};
     fields.skip(version >= 4 ? 1 : 0);
     header.startsAsStatement = fields.byte() != 0;
     header.lineBase = fields.fixed<std::int8_t>();
@@ -96,7 +97,8 @@ Header readHeader(Cursor& cursor, const Elf& elf, bool wide, std::vector<std::st
     for (const auto& file : version >= 5 ? readDescribedTable(fields, elf, wide) : readPlainTable(fields, true)) {
         const auto folder =
             file.folder < folders.size() && !file.path.starts_with('/') ? folders[file.folder].path : "";
-        files.push_back(concat(folder, folder.empty() ? "" : "/", file.path));
+        table.files.push_back(concat(folder, folder.empty() ? "" : "/", file.path));
+        table.stamps.push_back(file.stamp);
     }
     return header;
 }
@@ -204,7 +206,7 @@ LineTable readLineTable(const Elf& elf, std::string_view sectionName) {
         units.skip(length);
         if (const auto version = Cursor(cursor).fixed<std::uint16_t>(); version < 2 || version > 5)
             break;
-        const auto header = readHeader(cursor, elf, wide, table.files);
+        const auto header = readHeader(cursor, elf, wide, table);
         for (Machine machine(header, table); header.lineRange > 0 && !cursor.atEnd();)
             machine.step(cursor);
     }

@@ -15,8 +15,14 @@ struct LineTable {
         int line = 0;
     };
 
+    struct Stamp {
+        std::uint64_t time = 0;
+        std::uint64_t size = 0;
+    };
+
     std::vector<std::string> files;
-    std::vector<Row> rows; ///< Only those at which a statement begins.
+    std::vector<Stamp> stamps; ///< One for each file. Only cubins fill them in.
+    std::vector<Row> rows;     ///< Only those at which a statement begins.
 };
 
 /// Gives what can be read. That is nothing when the section is missing or compressed.

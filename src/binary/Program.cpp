@@ -1,5 +1,6 @@
 #include "binary/Program.h"
 
+#include "binary/BuiltSources.h"
 #include "binary/CallGraph.h"
 #include "binary/Pe.h"
 #include "binary/Symbols.h"
@@ -53,6 +54,7 @@ Result<DeviceModule> readModule(const FatBinary& images) {
             return badInput(concat("Its code for ", image.architecture.name(), " ", cubin.error().message));
         calls.addCubin(*cubin);
         module.code = readCode(*cubin);
+        module.sources = builtSources(*cubin);
         module.debugLevel = cubin->find(".nv_debug_info_reg_sass") != nullptr ? DebugLevel::Full
                             : cubin->find(".debug_line") != nullptr           ? DebugLevel::Lines
                                                                               : DebugLevel::None;
@@ -114,6 +116,13 @@ void readDeviceCode(Program& program, const std::vector<Section>& sections) {
 
 bool DeviceModule::hasPtx() const {
     return std::any_of(architectures.begin(), architectures.end(), [](const auto& each) { return each.isPtx; });
+}
+
+std::vector<BuiltSource> Program::deviceSources() const {
+    std::vector<BuiltSource> all;
+    for (const auto& module : modules)
+        all.insert(all.end(), module.sources.begin(), module.sources.end());
+    return all;
 }
 
 Result<Program> readProgram(std::string_view bytes, Detail detail) {

@@ -2,6 +2,7 @@
 
 #include "binary/Code.h"
 #include "binary/FatBinary.h"
+#include "core/BuiltSource.h"
 
 #include <set>
 
@@ -17,6 +18,7 @@ struct DeviceModule {
     std::vector<std::string> kernels;   ///< Symbols.
     std::vector<std::string> launchers; ///< Symbols of the kernels that launch kernels.
     Code code;                          ///< Empty for a module that has only PTX.
+    std::vector<BuiltSource> sources;
 
     bool runsOn(const Release& gpu) const { return anyRunsOn(architectures, gpu); }
     bool hasPtx() const;
@@ -30,6 +32,8 @@ struct Program {
     std::vector<DeviceModule> modules; ///< Those with kernels.
     std::string damage;                ///< Why a part of the device code could not be read.
     Code host;
+
+    std::vector<BuiltSource> deviceSources() const;
 };
 
 enum class Detail { Modules, WithHostCode };

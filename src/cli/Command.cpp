@@ -3,8 +3,8 @@
 #include "client/CaptureColumn.h"
 #include "client/CaptureExport.h"
 #include "client/Doctor.h"
-#include "client/SourceLocator.h"
 #include "client/Strings.h"
+#include "client/TraceExport.h"
 #include "core/Text.h"
 
 #include <future>
@@ -30,6 +30,10 @@ Command::Command(const QString& agent, Options options) : m_options(std::move(op
     connect(&m_session.breakpoints(), &client::BreakpointList::changed, this, &Command::checkBreakpoints);
     connect(&m_session, &DebugSession::programPrinted, this,
             [this](const QString& text) { m_report.output += text.toStdString(); });
+    connect(&m_session, &DebugSession::happened, this, [this](const std::vector<Activity>& more) {
+        m_report.activities->insert(m_report.activities->end(), more.begin(), more.end());
+    });
+    m_session.sources().setLocator([this](const QString& file) { return locate(file); });
     connect(&m_session.capture(), &client::CaptureReceiver::captured, this, &Command::saveCapture);
     connect(&m_session.capture(), &client::CaptureReceiver::failed, this, [this](const Error& error) {
         // The run's own failure, which follows, tells more.
@@ -56,6 +60,10 @@ void Command::start() {
         return examine();
     if (m_options.grids)
         m_report.grids.emplace();
+    if (m_options.threads)
+        m_report.groups.emplace();
+    if (m_options.task == Task::Trace || m_options.launch.listLaunches)
+        m_report.activities.emplace();
     m_session.breakpoints().reset(m_options.breakpoints);
     m_session.launch(m_options.launch);
 }
@@ -66,11 +74,21 @@ void Command::examine() {
                     protocol::Examine{{}, launch, launch.cudaGdb, m_options.breakpoints, m_options.selfTest}, this,
                     [this](const Result<Checkup>& checkup) {
                         m_report.checkup = checkup ? *checkup : Checkup{};
+                        for (const auto& finding : m_session.findings())
+                            m_report.checkup->add(Subject::Program, Verdict::Warning, finding);
                         m_report.findings = m_report.checkup->findings;
                         if (!checkup)
                             m_report.error = checkup.error();
                         emit finished();
                     });
+}
+
+QString Command::locate(const QString& file) {
+    if (auto inPlace = client::SourceLocator().locate(file); !inPlace.isEmpty() || m_options.sourceFolder.empty())
+        return inPlace;
+    if (!m_locator)
+        m_locator.emplace(QStringList{qt(m_options.sourceFolder)});
+    return m_locator->locate(file);
 }
 
 void Command::saveCapture(const client::SharedCapture& captured) {
@@ -104,14 +122,15 @@ void Command::onStop(const Stop& stop) {
     }
     m_pauseTimer.stop();
     m_report.stop = stop;
-    const auto& frame = stop.focus.frame;
-    auto path = client::SourceLocator().locate(qt(frame.file));
-    if (path.isEmpty() && !m_options.sourceFolder.empty())
-        path = client::SourceLocator({qt(m_options.sourceFolder)}).locate(qt(frame.file));
-    m_report.sourceLine = lineOf(path, frame.line);
-    if (path.isEmpty() && !m_session.files().paths().copyOf(frame.file).isEmpty()) {
-        m_session.files().fetchSource(frame.file, this, [this, line = frame.line](const Result<QString>& copy) {
-            m_report.sourceLine = copy ? lineOf(*copy, line) : "";
+    const auto place = stop.place();
+    const auto path = locate(qt(place.file));
+    m_report.sourceLine = lineOf(path, place.line);
+    if (path.isEmpty() && !m_session.files().paths().copyOf(place.file).isEmpty()) {
+        m_session.files().fetchSource(place.file, this, [this, place](const Result<QString>& copy) {
+            m_report.sourceLine = copy ? lineOf(*copy, place.line) : "";
+            m_session.sources().setLocator(
+                [=](const QString& file) { return copy && file == qt(place.file) ? *copy : ""; });
+            m_session.sources().checkAgain();
         });
     }
 }
@@ -124,9 +143,14 @@ void Command::inspect() {
     }
     if (const auto target = std::exchange(m_options.focus, std::nullopt))
         return m_session.setFocus(*target);
-    if (std::exchange(m_options.grids, false)) {
-        return m_session.snapshot({.grids = true}, this, [this](const Snapshot& snapshot) {
-            m_report.grids = snapshot.grids;
+    if (m_options.grids || m_options.threads) {
+        const SnapshotRequest request{.grids = std::exchange(m_options.grids, false),
+                                      .groups = std::exchange(m_options.threads, false)};
+        return m_session.snapshot(request, this, [this](const Snapshot& snapshot) {
+            if (m_report.grids)
+                m_report.grids = snapshot.grids;
+            if (m_report.groups)
+                m_report.groups = snapshot.groups;
             inspect();
         });
     }
@@ -165,8 +189,13 @@ void Command::checkBreakpoints() {
 }
 
 void Command::onEnd(const Ending& ending) {
-    if (m_session.isRestarting())
+    if (m_session.isRestarting()) {
+        if (m_report.activities)
+            m_report.activities->clear();
         return m_report.output.clear();
+    }
+    concludeTimeline();
+    m_session.sources().checkAgain();
     if (ending.failure && !m_report.error)
         m_report.error = failure(*ending.failure);
     m_report.exitCode = ending.exitCode;
@@ -175,6 +204,17 @@ void Command::onEnd(const Ending& ending) {
     std::sort(m_report.rows.begin(), m_report.rows.end(),
               [](const LaneRow& a, const LaneRow& b) { return a.position < b.position; });
     emit finished();
+}
+
+void Command::concludeTimeline() {
+    if (!m_report.activities)
+        return;
+    auto& all = *m_report.activities;
+    std::ranges::stable_sort(all, {}, [](const Activity& each) { return std::pair(each.order, each.start); });
+    if (m_options.tracePath.empty() || m_report.error)
+        return;
+    if (const auto saved = client::exportChromeTrace(all, qt(m_options.tracePath)); !saved)
+        m_report.error = saved.error();
 }
 
 } // namespace warpglass::cli

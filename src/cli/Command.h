@@ -3,6 +3,7 @@
 #include "cli/Options.h"
 #include "cli/Report.h"
 #include "client/DebugSession.h"
+#include "client/SourceLocator.h"
 
 #include <QTimer>
 
@@ -23,16 +24,19 @@ signals:
 
 private:
     void examine();
+    QString locate(const QString& file);
     void onStop(const Stop& stop);
     void inspect();
     void saveCapture(const client::SharedCapture& captured);
     void fail(const Error& error);
     void checkBreakpoints();
     void onEnd(const Ending& ending);
+    void concludeTimeline();
 
     Options m_options;
     client::DebugSession m_session;
     Report m_report;
+    std::optional<client::SourceLocator> m_locator;
     QTimer m_pauseTimer;
     bool m_pauseDue = false;
 };

@@ -31,15 +31,20 @@ const char* reasonName(StopReason reason) {
     return "paused";
 }
 
+Json lineJson(const SourcePlace& place) {
+    return {{"file", place.file.empty() ? Json() : Json(baseName(place.file))},
+            {"line", place.line == 0 ? Json() : Json(place.line)}};
+}
+
 Json stopJson(const Stop& stop) {
-    const auto& frame = stop.focus.frame;
     const auto& gpu = stop.focus.gpu;
-    Json json{{"reason", reasonName(stop.reason)},
-              {"file", frame.file.empty() ? Json() : Json(baseName(frame.file))},
-              {"line", frame.line == 0 ? Json() : Json(frame.line)},
-              {"kernel", gpu ? Json(gpu->kernel.name) : Json()},
-              {"block", gpu ? coordinates(gpu->block) : Json()},
-              {"thread", gpu ? coordinates(gpu->thread) : Json()}};
+    Json json{{"reason", reasonName(stop.reason)}};
+    json.update(lineJson(stop.place()));
+    json.update({{"kernel", gpu ? Json(gpu->kernel.name) : Json()},
+                 {"block", gpu ? coordinates(gpu->block) : Json()},
+                 {"thread", gpu ? coordinates(gpu->thread) : Json()}});
+    if (stop.mayHoldOutput)
+        json["outputPending"] = true;
     if (stop.change)
         json.update({{"old", stop.change->before}, {"new", stop.change->after}, {"written", stop.change->expression}});
     return json;
@@ -60,7 +65,62 @@ Json valuesJson(const Report& report) {
     return values;
 }
 
-Json findingJson(const Finding& finding) {
+Json evidenceJson(const Fault& fault) {
+    Json json{{"exception", fault.exception},
+              {"instruction", fault.instruction},
+              {"chain", Json::array()},
+              {"lanes", Json::array()}};
+    for (const auto& place : fault.chain)
+        json["chain"].emplace_back(lineJson(place))["function"] = place.function;
+    for (const auto& lane : fault.lanes)
+        json["lanes"].push_back({{"thread", coordinates(lane.thread)},
+                                 {"address", lane.address},
+                                 {"bad", lane.isBad},
+                                 {"remark", lane.remark}});
+    return json;
+}
+
+Json groupsJson(const std::vector<ThreadGroup>& groups) {
+    auto list = Json::array();
+    for (const auto& group : groups) {
+        list.emplace_back(lineJson(group.place))
+            .update({{"kernel", group.kernelName},
+                     {"threads", group.threads},
+                     {"blocks", group.blocks},
+                     {"atBarrier", group.isAtBarrier},
+                     {"block", coordinates(group.block)},
+                     {"thread", coordinates(group.thread)}});
+    }
+    return list;
+}
+
+void addTimeline(Json& json, const std::vector<Activity>& activities) {
+    using enum Activity::Kind;
+    auto launches = Json::array();
+    auto copies = Json::array();
+    auto failedCalls = Json::array();
+    const auto origin = originOf(activities);
+    for (const auto& each : activities) {
+        Json entry{{each.kind == Kernel ? "kernel" : "name", each.name},
+                   {"device", each.stream > 0 ? Json(each.device) : Json()},
+                   {"stream", each.stream > 0 ? Json(each.stream) : Json()},
+                   {"start", each.isTimed() ? Json(each.start - origin) : Json()}};
+        if (each.kind != FailedCall)
+            entry["duration"] = each.isTimed() ? Json(each.duration()) : Json();
+        if (each.hasShape())
+            entry.update({{"gridDim", coordinates(each.gridDim)}, {"blockDim", coordinates(each.blockDim)}});
+        if (each.kind == Copy || each.kind == Set)
+            entry["bytes"] = each.bytes;
+        else if (each.registers > 0)
+            entry.update({{"sharedMemory", each.bytes}, {"registers", each.registers}});
+        (each.kind == Kernel ? launches : each.kind == FailedCall ? failedCalls : copies).push_back(std::move(entry));
+    }
+    json["launches"] = std::move(launches);
+    json["copies"] = std::move(copies);
+    json["failedCalls"] = std::move(failedCalls);
+}
+
+Json findingJson(const Finding& finding, const std::optional<Stop>& stop) {
     Json json{{"code", protocol::nameOf(finding.code)}, {"message", finding.message}, {"remedy", finding.remedy}};
     if (!finding.file.empty())
         json["file"] = baseName(finding.file);
@@ -68,6 +128,8 @@ Json findingJson(const Finding& finding) {
         json["line"] = finding.line;
     if (finding.boundLine > 0)
         json["boundLine"] = finding.boundLine;
+    if (isFaultCause(finding.code) && stop && stop->fault)
+        json["evidence"] = evidenceJson(*stop->fault);
     return json;
 }
 
@@ -124,7 +186,7 @@ void addCheckup(Json& json, Checkup checkup) {
 std::string asJson(const Report& report) {
     auto findings = Json::array();
     for (const auto& finding : report.findings)
-        findings.push_back(findingJson(finding));
+        findings.push_back(findingJson(finding, report.stop));
     Json json{{"stop", report.stop ? stopJson(*report.stop) : Json()},
               {"values", valuesJson(report)},
               {"findings", findings},
@@ -132,6 +194,10 @@ std::string asJson(const Report& report) {
               {"exitCode", report.exitCode ? Json(*report.exitCode) : Json()}};
     if (report.grids)
         json["grids"] = gridsJson(*report.grids);
+    if (report.groups)
+        json["threads"] = groupsJson(*report.groups);
+    if (report.activities)
+        addTimeline(json, *report.activities);
     if (report.capture)
         json["capture"] = captureJson(*report.capture);
     if (report.checkup)

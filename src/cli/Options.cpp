@@ -29,6 +29,7 @@ struct Typed {
     std::string sshCommand;
     std::vector<std::string> sshOptions;
     std::string prefix;
+    std::string tool = "memcheck";
 };
 
 void addRepeated(CLI::App& app, const char* name, std::vector<std::string>& values, const char* type,
@@ -61,6 +62,7 @@ void addCommon(CLI::App& app, Typed& typed) {
 void addInspection(CLI::App& app, Typed& typed) {
     app.add_option("--focus", typed.focus, "The block and thread to read in")->type_name("BX,BY,BZ:TX,TY,TZ");
     app.add_flag("--grids", typed.options.grids, "List the grids on the GPU, each under its parent");
+    app.add_flag("--threads", typed.options.threads, "Group all threads on the GPU by where they are");
     addRepeated(app, "--watch", typed.options.watches, "EXPR", "An expression to read; may be repeated");
     app.add_option("--scope", typed.scope, "Read in the focused thread (the default), its warp or its block")
         ->type_name("thread|warp|block")
@@ -104,6 +106,13 @@ void addProbes(CLI::App& run, Typed& typed) {
     run.add_flag("--no-probes", typed.noProbes, "Load the kernels unchanged, and leave conditions to cuda-gdb");
 }
 
+void addProgram(CLI::App& app, Typed& typed) {
+    app.add_option("--cwd", typed.options.launch.cwd, "The program's working folder")->type_name("DIR");
+    addGpuChoice(app, typed);
+    addCommon(app, typed);
+    app.add_option("program", typed.options.launch.program, "After --, the program and its arguments")->type_name("");
+}
+
 void addRun(CLI::App& app, Typed& typed) {
     auto& run = *app.add_subcommand("run", "Run a program to its first stop, report, and end it");
     addBreakpoints(run, typed);
@@ -116,15 +125,23 @@ void addRun(CLI::App& app, Typed& typed) {
         ->check(wholeFrom(1));
     run.add_option("--pause-after", typed.options.pauseAfterSeconds, "Pause a program that has run this long")
         ->type_name("SECONDS");
-    run.add_option("--cwd", typed.options.launch.cwd, "The program's working folder")->type_name("DIR");
-    addGpuChoice(run, typed);
+    run.add_flag("--launches", typed.options.launch.listLaunches, "List the launches, at about 1 ms for each");
     run.add_option("--gdbserver", typed.options.launch.server.address, "A cuda-gdbserver that has the program")
         ->type_name("HOST:PORT");
     run.add_option("--sysroot", typed.options.launch.server.sysroot, "A copy of that machine's libraries")
         ->type_name("DIR");
     addInspection(run, typed);
-    addCommon(run, typed);
-    run.add_option("program", typed.options.launch.program, "After --, the program and its arguments")->type_name("");
+    addProgram(run, typed);
+}
+
+void addTools(CLI::App& app, Typed& typed) {
+    auto& trace = *app.add_subcommand("trace", "Run a program, and list its kernels, copies and failed calls");
+    trace.add_option("--out", typed.options.tracePath, "Also write them as Chrome trace JSON")->type_name("FILE.json");
+    addProgram(trace, typed);
+    auto& check = *app.add_subcommand("check", "Run a program under Compute Sanitizer");
+    check.add_option("--tool", typed.tool, "What it checks; memcheck by default")
+        ->type_name("memcheck|racecheck|initcheck|synccheck");
+    addProgram(check, typed);
 }
 
 void addCore(CLI::App& app, Typed& typed) {
@@ -164,6 +181,24 @@ Result<FocusTarget> parseFocus(std::string_view text) {
     return FocusTarget{.block = block, .thread = thread};
 }
 
+Status checkOut(const std::string& path) {
+    const QFileInfo out(qt(path));
+    if (out.fileName().isEmpty() || out.isDir() || !out.dir().exists())
+        return badInput(concat("--out must name a file in a folder that exists, not \"", path, "\"."));
+    return Done{};
+}
+
+Status takeTool(Typed& typed) {
+    auto& options = typed.options;
+    const auto sanitizer = sanitizerNamed(typed.tool);
+    if (!sanitizer)
+        return badInput(concat("--tool takes memcheck, racecheck, initcheck or synccheck, not \"", typed.tool, "\"."));
+    options.launch.tool = options.task == Task::Trace   ? Tool::Trace
+                          : options.task == Task::Check ? *sanitizer
+                                                        : Tool::Debugger;
+    return options.tracePath.empty() ? Status(Done{}) : checkOut(options.tracePath);
+}
+
 Result<CaptureRequest> captureOf(const Typed& typed) {
     // A file's name may hold spaces and colons, and so may the expression.
     const auto parts = QRegularExpression(R"(^\s*(.+?):(\d{1,9})\s+(\S.*?)\s*$)").match(qt(*typed.capture));
@@ -182,10 +217,7 @@ Result<CaptureRequest> captureOf(const Typed& typed) {
                            typed.launch,
                            blocks};
     WG_CHECK(validate(request));
-    const QFileInfo out(qt(typed.options.capturePath));
-    if (out.fileName().isEmpty() || out.isDir() || !out.dir().exists())
-        return badInput(
-            concat("--out must name a file in a folder that exists, not \"", typed.options.capturePath, "\"."));
+    WG_CHECK(checkOut(typed.options.capturePath));
     return request;
 }
 
@@ -227,6 +259,7 @@ Result<Options> interpret(Typed typed) {
         options.breakpoints.push_back(std::move(breakpoint));
     }
     WG_CHECK(takeProbes(typed));
+    WG_CHECK(takeTool(typed));
     for (const auto& entry : typed.environment) {
         WG_TRY(variable, parseEnvironmentEntry(entry));
         options.launch.env[variable.first] = variable.second;
@@ -248,7 +281,7 @@ Result<Options> interpret(Typed typed) {
 }
 
 /// What follows "--" is the program and its arguments, or the dump, and is never read as options.
-Status takeOperands(Options& options, std::vector<std::string> operands) {
+Status takeOperands(const std::string& command, Options& options, std::vector<std::string> operands) {
     if (options.task == Task::Attach)
         return operands.empty() ? Status(Done{}) : badInput("attach takes one process.");
     const bool running = options.task != Task::Core;
@@ -258,8 +291,9 @@ Status takeOperands(Options& options, std::vector<std::string> operands) {
         operands.erase(operands.begin());
     }
     if (subject.empty() && options.task != Task::Doctor)
-        return badInput(running ? "run needs a program: warpglass-cli run [OPTIONS] -- PROGRAM [ARGS]"
-                                : "core needs a dump: warpglass-cli core FILE [OPTIONS]");
+        return badInput(
+            running ? concat(command, " needs a program: warpglass-cli ", command, " [OPTIONS] -- PROGRAM [ARGS]")
+                    : "core needs a dump: warpglass-cli core FILE [OPTIONS]");
     if (!running && !operands.empty())
         return badInput("core takes one file.");
     options.launch.args = std::move(operands);
@@ -279,6 +313,7 @@ Result<std::variant<Options, Information>> parseOptions(const std::vector<std::s
     addCore(app, typed);
     addAttach(app, typed);
     addDoctor(app, typed);
+    addTools(app, typed);
 
     const auto separator = std::find(arguments.begin(), arguments.end(), "--");
     try {
@@ -292,13 +327,14 @@ Result<std::variant<Options, Information>> parseOptions(const std::vector<std::s
         return badInput(concat(error.what(), ". See warpglass-cli --help."));
     }
     if (app.get_subcommands().empty())
-        return badInput("Give a command: run, core, attach or doctor. See warpglass-cli --help.");
+        return badInput("Give a command: run, core, attach, doctor, trace or check. See warpglass-cli --help.");
 
-    typed.options.task = app.got_subcommand("run")      ? Task::Run
-                         : app.got_subcommand("core")   ? Task::Core
-                         : app.got_subcommand("attach") ? Task::Attach
-                                                        : Task::Doctor;
-    WG_CHECK(takeOperands(typed.options, {separator == arguments.end() ? separator : separator + 1, arguments.end()}));
+    const std::map<std::string, Task> tasks{{"run", Task::Run},       {"core", Task::Core},   {"attach", Task::Attach},
+                                            {"doctor", Task::Doctor}, {"trace", Task::Trace}, {"check", Task::Check}};
+    const auto command = app.get_subcommands().front()->get_name();
+    typed.options.task = tasks.at(command);
+    WG_CHECK(takeOperands(command, typed.options,
+                          {separator == arguments.end() ? separator : separator + 1, arguments.end()}));
     WG_TRY(options, interpret(std::move(typed)));
     return Parsed(std::move(options));
 }

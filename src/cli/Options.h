@@ -5,7 +5,7 @@
 
 namespace warpglass::cli {
 
-enum class Task { Run, Core, Attach, Doctor };
+enum class Task { Run, Core, Attach, Doctor, Trace, Check };
 
 struct Options {
     Task task = Task::Run;
@@ -18,9 +18,11 @@ struct Options {
     std::vector<std::string> watches;
     LaneScope scope = LaneScope::Thread;
     bool grids = false;
+    bool threads = false;
     bool selfTest = false;
     std::string sourceFolder;
     std::string capturePath;
+    std::string tracePath;
 };
 
 /// The text that `--help` or `--version` asks for.

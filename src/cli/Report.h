@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/Activity.h"
 #include "core/Capture.h"
 #include "core/Checkup.h"
 #include "core/Values.h"
@@ -26,7 +27,9 @@ struct Report {
     std::vector<std::string> expressions;
     std::vector<LaneRow> rows;              ///< In thread order.
     std::optional<std::vector<Grid>> grids; ///< When they were asked for.
-    std::optional<Checkup> checkup;         ///< From the doctor.
+    std::optional<std::vector<ThreadGroup>> groups;
+    std::optional<std::vector<Activity>> activities; ///< In the order of the calls that began them.
+    std::optional<Checkup> checkup;                  ///< From the doctor.
     std::optional<CaptureReport> capture;
     std::vector<Finding> findings;
     std::string output;

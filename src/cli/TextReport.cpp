@@ -5,6 +5,7 @@
 #include "protocol/Messages.h"
 
 #include <algorithm>
+#include <span>
 
 namespace warpglass::cli {
 namespace {
@@ -13,30 +14,83 @@ using Table = std::vector<std::vector<std::string>>;
 
 std::string align(const Table& table) {
     constexpr std::size_t widestPadded = 40;
+    const auto widthOf = [](const std::string& cell) {
+        return static_cast<std::size_t>(
+            std::ranges::count_if(cell, [](unsigned char byte) { return (byte & 0xc0U) != 0x80; }));
+    };
     std::vector<std::size_t> widths(table.front().size());
     for (const auto& row : table) {
         for (std::size_t column = 0; column < row.size(); ++column)
-            widths[column] = std::max(widths[column], std::min(row[column].size(), widestPadded));
+            widths[column] = std::max(widths[column], std::min(widthOf(row[column]), widestPadded));
     }
     std::string text;
     for (const auto& row : table) {
         for (std::size_t column = 0; column + 1 < row.size(); ++column)
-            text += row[column] + std::string(widths[column] - std::min(row[column].size(), widths[column]) + 2, ' ');
+            text += row[column] + std::string(widths[column] - std::min(widthOf(row[column]), widths[column]) + 2, ' ');
         text += row.back() + '\n';
     }
     return text;
 }
 
 std::string stopText(const Stop& stop, const std::string& sourceLine) {
-    const auto& frame = stop.focus.frame;
+    const auto place = stop.place();
     const auto& gpu = stop.focus.gpu;
     auto text = concat(stop.description, "\n  ",
                        gpu ? concat(gpu->kernel.name, ", ", describe(gpu->id()))
                            : concat("host thread ", stop.focus.hostThread),
-                       "\n  in ", frame.name());
-    if (!frame.file.empty())
-        text += concat(" at ", baseName(frame.file), ":", frame.line);
-    return concat(text, sourceLine.empty() ? "" : ":  ", sourceLine, "\n");
+                       "\n  in ", place.function.empty() ? stop.focus.frame.name() : place.function);
+    if (!place.file.empty())
+        text += " at " + describe(place);
+    text += concat(sourceLine.empty() ? "" : ":  ", sourceLine, "\n");
+    for (const auto& branch : gpu ? gpu->branches : std::vector<Branch>())
+        text += concat("  ", counted(branch.lanes, branch.isActive ? "active lane" : "waiting lane"), " at ",
+                       describe(branch.place), "\n");
+    return stop.mayHoldOutput ? text + "  What this kernel has printed is pending until it ends.\n" : text;
+}
+
+std::string faultText(const Fault& fault) {
+    constexpr std::size_t mostCalls = 12;
+    auto text = fault.instruction.empty() ? "" : concat("instruction: ", fault.instruction, "\n");
+    for (std::size_t index = 0; fault.chain.size() > 1 && index < std::min(fault.chain.size(), mostCalls); ++index)
+        text += concat(index == 0 ? "in " : "from ", fault.chain[index].function,
+                       fault.chain[index].file.empty() ? "" : " at " + describe(fault.chain[index]), "\n");
+    Table table{{"thread", "address", "", "where"}};
+    for (std::size_t index = 0; index < fault.lanes.size(); ++index) {
+        const auto near = std::span(fault.lanes)
+                              .first(std::min(index + 2, fault.lanes.size()))
+                              .subspan(std::max<std::size_t>(index, 1) - 1);
+        const auto& lane = fault.lanes[index];
+        if (std::ranges::any_of(near, &Fault::Lane::isBad))
+            table.push_back({toString(lane.thread), lane.address, lane.isBad ? "bad" : "", lane.remark});
+    }
+    return table.size() > 1 ? text + align(table) : text;
+}
+
+std::string groupsText(const std::vector<ThreadGroup>& groups) {
+    Table table{{"threads", "blocks", "kernel", "where", "the first"}};
+    for (const auto& group : groups)
+        table.push_back({concat(group.threads), concat(group.blocks), group.kernelName, describePlace(group),
+                         describe(GpuThread{group.kernel, group.block, group.thread})});
+    return align(table);
+}
+
+std::string timelineText(std::vector<Activity> activities) {
+    constexpr std::size_t mostRows = 200;
+    const auto origin = originOf(activities);
+    std::ranges::stable_sort(activities, {},
+                             [](const Activity& each) { return std::pair(!each.isTimed(), each.start); });
+    Table table{{"start", "duration", "stream", "what"}};
+    for (const auto& each : std::span(activities).first(std::min(activities.size(), mostRows))) {
+        const auto time = [&](std::uint64_t span) {
+            return each.isTimed() ? describeDuration(static_cast<double>(span)) : "-";
+        };
+        table.push_back({time(each.start - origin),
+                         each.kind == Activity::Kind::FailedCall ? "failed" : time(each.duration()),
+                         each.stream > 0 ? concat(each.stream) : "-", describe(each)});
+    }
+    return align(table) + (activities.size() > mostRows
+                               ? concat("and ", activities.size() - mostRows, " more, which --json has\n")
+                               : "");
 }
 
 std::string valuesText(const Report& report) {
@@ -89,6 +143,13 @@ std::string asText(const Report& report) {
         parts.push_back(stopText(*report.stop, report.sourceLine));
     else if (report.exitCode)
         parts.push_back(concat("The program ended with status ", *report.exitCode, ".\n"));
+    if (const auto evidence = report.stop && report.stop->fault ? faultText(*report.stop->fault) : "";
+        !evidence.empty())
+        parts.push_back(evidence);
+    if (report.groups && !report.groups->empty())
+        parts.push_back(groupsText(*report.groups));
+    if (report.activities && !report.activities->empty())
+        parts.push_back(timelineText(*report.activities));
     if (report.capture)
         parts.push_back(captureText(*report.capture));
     if (report.grids && !report.grids->empty())

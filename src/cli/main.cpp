@@ -74,7 +74,7 @@ int conclude(const cli::Report& report, bool json) {
     command.start();
     // Input that came before the program is there would be refused, and until then ssh may be asking for a password.
     QObject::connect(&command.session(), &client::DebugSession::stateChanged,
-                     [&session = command.session(), wanted = options.task == cli::Task::Run]() mutable {
+                     [&session = command.session(), wanted = !options.launch.program.empty()]() mutable {
                          if (session.state() == client::SessionState::Running && std::exchange(wanted, false))
                              forwardInput(session);
                      });

@@ -1,5 +1,7 @@
 #include "client/BreakpointList.h"
 
+#include "client/Anchors.h"
+
 #include <algorithm>
 
 namespace warpglass::client {
@@ -24,9 +26,12 @@ BreakpointId BreakpointList::add(Breakpoint breakpoint) {
 }
 
 void BreakpointList::update(const Breakpoint& breakpoint) {
-    std::replace_if(
-        m_breakpoints.begin(), m_breakpoints.end(), [&](const Breakpoint& each) { return each.id == breakpoint.id; },
-        breakpoint);
+    if (const auto found = std::ranges::find(m_breakpoints, breakpoint.id, &Breakpoint::id);
+        found != m_breakpoints.end()) {
+        const auto before = std::exchange(*found, breakpoint);
+        if (before.file != found->file || before.line != found->line)
+            found->anchor.clear();
+    }
     if (!m_running)
         m_statuses.erase(breakpoint.id);
     emit edited();
@@ -47,6 +52,23 @@ void BreakpointList::reset(std::vector<Breakpoint> breakpoints) {
     m_statuses.clear();
     emit edited();
     emit changed();
+}
+
+void BreakpointList::followEdits(const std::function<QStringList(const std::string&)>& linesOf) {
+    const auto before = m_breakpoints;
+    std::map<std::string, QStringList> texts;
+    for (auto& each : m_breakpoints) {
+        if (each.kind == BreakpointKind::Line && !texts.contains(each.file))
+            texts[each.file] = linesOf(each.file);
+        const auto& lines = texts[each.file];
+        if (each.kind != BreakpointKind::Line || lines.isEmpty())
+            continue;
+        if (const int line = followAnchor(lines, each.line, each.anchor); std::exchange(each.line, line) != line)
+            m_statuses.erase(each.id);
+        each.anchor = anchorAt(lines, each.line);
+    }
+    if (m_breakpoints != before)
+        emit changed();
 }
 
 void BreakpointList::setStatus(const BreakpointStatus& status) {

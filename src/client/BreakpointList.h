@@ -3,6 +3,7 @@
 #include "core/Breakpoint.h"
 
 #include <QObject>
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -24,6 +25,9 @@ public:
     void remove(BreakpointId id);
     /// Gives them new ids.
     void reset(std::vector<Breakpoint> breakpoints);
+
+    /// Moves each to where its line is now. `linesOf` gives nothing for a file that cannot be read.
+    void followEdits(const std::function<QStringList(const std::string& file)>& linesOf);
 
     void setStatus(const BreakpointStatus& status);
     /// Drops the statuses that are in this state.

@@ -3,6 +3,7 @@
 #include "client/Doctor.h"
 #include "client/Strings.h"
 #include "core/SourcePath.h"
+#include "explain/BreakpointFindings.h"
 #include "log/Log.h"
 #include "protocol/CaptureMessages.h"
 
@@ -21,6 +22,7 @@ DebugSession::DebugSession(const QString& agent, QObject* parent) : QObject(pare
     connect(&m_capture, &CaptureReceiver::outgrown, this, [this](std::uint64_t room) {
         auto request = m_launch;
         request.capture->room = room;
+        request.build.clear();
         launch(request, m_heeded);
         emit debuggerPrinted(tr("The launch is larger than the room for its capture, so the program is run again.\n"));
     });
@@ -65,11 +67,15 @@ void DebugSession::listen() {
     m_connection.listen<BreakpointsEditedEvent>([this](BreakpointsEditedEvent event) {
         for (auto& breakpoint : event.breakpoints) {
             if (const auto* ours = m_breakpoints.find(breakpoint.id))
-                breakpoint.file = ours->file;
+                std::tie(breakpoint.file, breakpoint.anchor) = std::tie(ours->file, ours->anchor);
         }
         m_breakpoints.takeDebuggerEdits(event.breakpoints);
     });
     m_connection.listen<FindingEvent>([this](const Finding& finding) { addFinding(finding); });
+    connect(&m_sources, &SourceCheck::found, this, &DebugSession::addFinding);
+    connect(&m_sources, &SourceCheck::learned, this, &DebugSession::applyLineFacts);
+    m_connection.listen<ActivitiesEvent>([this](const auto& event) { emit happened(event.activities); });
+    connect(&m_builder, &Builder::progressed, this, &DebugSession::showProgress);
     m_connection.listen<ProgressEvent>([this](const Progress& progress) { showProgress(progress); });
     connect(&m_connection, &AgentConnection::progressed, this, &DebugSession::showProgress);
     connect(&m_files, &TargetFiles::progressed, this, &DebugSession::showProgress);
@@ -80,11 +86,33 @@ void DebugSession::showProgress(const Progress& progress) {
     emit progressChanged();
 }
 
-void DebugSession::addFinding(const Finding& finding) {
+void DebugSession::addFinding(Finding finding) {
+    if (const auto* source = finding.code == FindingCode::BreakpointMoved ? m_sources.factsOf(finding.file) : nullptr)
+        finding = explain::withLineFacts(std::move(finding), *source);
     if (std::find(m_findings.begin(), m_findings.end(), finding) != m_findings.end())
         return;
     m_findings.push_back(finding);
     emit findingAdded(finding);
+}
+
+void DebugSession::applyLineFacts(const BuiltSource& source) {
+    if (!m_breakpoints.isRunning())
+        return;
+    const auto isIn = [&](const std::string& file) {
+        const auto* facts = m_sources.factsOf(file);
+        return facts != nullptr && facts->file == source.file;
+    };
+    for (const auto& told : std::vector(m_findings)) {
+        if (told.code == FindingCode::BreakpointMoved && isIn(told.file) &&
+            explain::withLineFacts(told, source) != told) {
+            std::erase(m_findings, told);
+            addFinding(told);
+        }
+    }
+    for (const auto& each : m_breakpoints.all()) {
+        if (const auto shared = explain::sharedCodeFinding(each, source); shared && each.enabled && isIn(each.file))
+            addFinding(*shared);
+    }
 }
 
 void DebugSession::sendBreakpoints() {
@@ -105,6 +133,7 @@ void DebugSession::finish(const Ending& ending) {
         return;
     m_progress = {};
     m_reads.forgetAhead();
+    m_builder.cancel();
     m_breakpoints.endRun();
     enter(SessionState::Idle);
     emit progressChanged();
@@ -147,11 +176,18 @@ void DebugSession::launch(const LaunchRequest& request, const Heeded& heeded) {
     m_heeded = heeded;
     m_capture.expect(request.capture);
     m_findings.clear();
+    m_sources.begin(!request.dump.empty());
     emit findingsCleared();
-    if (request.dump.empty())
+    if (request.dump.empty() && request.tool == Tool::Debugger)
         m_breakpoints.beginRun();
     enter(SessionState::Starting);
+    m_builder.run(request, [this](const Status& built) { prepareLaunch(built); });
+}
 
+void DebugSession::prepareLaunch(const Status& built) {
+    const auto& request = m_launch;
+    if (!built)
+        return sendLaunch(built.error());
     if (const auto native = request.processId == 0 ? nativeProgramFinding(request.program) : std::nullopt) {
         addFinding(*native);
         return sendLaunch(badInput(native->message));
@@ -183,6 +219,7 @@ void DebugSession::stop() {
         return;
     m_ending = {};
     enter(SessionState::Stopping);
+    m_builder.cancel();
     m_files.cancel();
     const auto conclude = [this] {
         if (m_state == SessionState::Stopping)
@@ -239,7 +276,7 @@ void DebugSession::runTo(const std::string& file, int line) {
 }
 
 void DebugSession::pause() {
-    if (m_state == SessionState::Running)
+    if (m_state == SessionState::Running && !isToolRun())
         m_connection.send(Pause{});
 }
 
@@ -252,7 +289,7 @@ void DebugSession::debugAnyway() {
 }
 
 void DebugSession::cancelWork() {
-    if (m_state == SessionState::Starting)
+    if (m_state == SessionState::Starting || isToolRun())
         stop();
     m_files.cancel();
     if (!m_connection.isConnected())

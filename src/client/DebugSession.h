@@ -2,9 +2,10 @@
 
 #include "client/AgentConnection.h"
 #include "client/BreakpointList.h"
+#include "client/Builder.h"
 #include "client/CaptureReceiver.h"
 #include "client/Reads.h"
-#include "client/TargetFiles.h"
+#include "client/SourceCheck.h"
 #include "protocol/Messages.h"
 
 namespace warpglass::client {
@@ -24,6 +25,8 @@ public:
     bool isDump() const { return m_state != SessionState::Idle && !m_launch.dump.empty(); }
     bool isAttached() const { return m_state != SessionState::Idle && m_launch.processId != 0; }
     bool isLiveRun() const { return m_state != SessionState::Idle && !isDump(); }
+    /// A trace, or a run under Compute Sanitizer.
+    bool isToolRun() const { return isLiveRun() && m_launch.tool != Tool::Debugger; }
     bool isLiveStop() const { return m_state == SessionState::Stopped && !isDump(); }
     /// The run that is ending will be followed by another.
     bool isRestarting() const { return m_nextLaunch.has_value(); }
@@ -40,6 +43,8 @@ public:
     AgentConnection& connection() { return m_connection; }
     TargetFiles& files() { return m_files; }
     CaptureReceiver& capture() { return m_capture; }
+    SourceCheck& sources() { return m_sources; }
+    Builder& builder() { return m_builder; }
 
     /// The only breakpoints to be heeded, until the first stop or until any is edited.
     using Heeded = std::optional<std::vector<BreakpointId>>;
@@ -86,6 +91,7 @@ signals:
     void findingAdded(const warpglass::Finding& finding);
     /// Some or all of them.
     void findingsCleared();
+    void happened(const std::vector<warpglass::Activity>& activities);
     void progressChanged();
     void programPrinted(const QString& text);
     void debuggerPrinted(const QString& text);
@@ -93,10 +99,12 @@ signals:
 
 private:
     void listen();
+    void prepareLaunch(const Status& built);
     void sendLaunch(const Result<protocol::LaunchRequest>& request);
     void sendBreakpoints();
     void showProgress(const Progress& progress);
-    void addFinding(const Finding& finding);
+    void addFinding(Finding finding);
+    void applyLineFacts(const BuiltSource& source);
     void enter(SessionState state);
     void finish(const Ending& ending);
     void dropReads();
@@ -111,6 +119,8 @@ private:
     TargetFiles m_files{m_connection};
     Reads m_reads{m_connection};
     CaptureReceiver m_capture{m_connection};
+    SourceCheck m_sources{m_connection, m_files};
+    Builder m_builder{m_connection, m_files};
     BreakpointList m_breakpoints;
     SessionState m_state = SessionState::Idle;
     protocol::LaunchRequest m_launch;

@@ -20,7 +20,7 @@ WG_FIELDS(client::Target, name, kind, host, user, port, sshCommand, sshOptions, 
           mappings);
 WG_FIELDS(client::Layout, geometry, docks, openFiles, warpWatchScope);
 WG_FIELDS(client::Settings, version, configurations, active, sourceFolders, recentDumps, cudaGdb, theme, layout,
-          targets);
+          targets, editor);
 
 } // namespace warpglass::protocol
 
@@ -50,6 +50,7 @@ Settings merged(const Settings& before, Settings ours, const Settings& theirs) {
     takeIfUntouched(&Settings::recentDumps);
     takeIfUntouched(&Settings::cudaGdb);
     takeIfUntouched(&Settings::theme);
+    takeIfUntouched(&Settings::editor);
     takeIfUntouched(&Settings::targets);
     for (const auto& other : theirs.targets) {
         if (before.findTarget(other.name) == nullptr && ours.findTarget(other.name) == nullptr)

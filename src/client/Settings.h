@@ -44,6 +44,7 @@ struct Settings {
     Theme theme = Theme::System;
     Layout layout;
     std::vector<Target> targets;
+    std::string editor; ///< A command, with {file} and {line}.
 
     bool operator==(const Settings&) const = default;
     Configuration& configuration() { return configurations[active]; }

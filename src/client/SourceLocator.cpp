@@ -37,7 +37,6 @@ QString SourceLocator::locate(const QString& recorded) const {
 }
 
 Result<QString> readSource(const QString& path) {
-    constexpr qint64 largestSource = qint64{32} << 20;
     const auto refuse = [&](const std::string& why) { return badInput(concat(path.toStdString(), " ", why, ".")); };
     QFile file(path);
     if (!QFileInfo(path).isFile())

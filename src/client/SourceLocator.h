@@ -22,6 +22,8 @@ private:
     QMultiHash<QString, QString> m_pathsByName;
 };
 
+constexpr qint64 largestSource = qint64{32} << 20;
+
 /// With `\n` line ends, from UTF-8, UTF-16 or Latin-1. Refuses what is binary, or over 32 MiB.
 Result<QString> readSource(const QString& path);
 

@@ -30,6 +30,7 @@ struct Breakpoint {
     std::optional<unsigned> launch; ///< Only in this launch of the kernel, counted from 1.
     unsigned firstHit = 1;          ///< Earlier hits are counted and passed.
     std::string expression;         ///< For `Write`.
+    std::string anchor;             ///< The text of its line and of those round it, by which a front end follows edits.
 
     bool operator==(const Breakpoint&) const = default;
 };
@@ -40,7 +41,7 @@ enum class BindState {
     Moved, ///< Bound, on another line than the one asked for.
     Failed,
     Blocked,    ///< Disabled by the rule for dynamic parallelism on a display GPU.
-    NeverBound, ///< It was still waiting when the program ended.
+    NeverBound, ///< The program has ended without its binding or, in a kernel, being hit.
 };
 
 struct BreakpointStatus {

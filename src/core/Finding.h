@@ -1,6 +1,7 @@
 #pragma once
 
-#include <string>
+#include "core/Breakpoint.h"
+
 #include <vector>
 
 namespace warpglass {
@@ -17,15 +18,32 @@ enum class FindingCode {
     DeviceAssert,
     DeviceFault,
     ApiError,
+    SourceChanged,
+    LaunchRejected,
+    ConditionNeverTrue,
+    NullPointer,
+    TruncatedPointer,
+    MisalignedAddress,
+    OutOfBounds,
+    BarrierWait,
+    Sanitizer,
 };
+
+/// Whether it gives the cause of a GPU fault.
+inline bool isFaultCause(FindingCode code) {
+    using enum FindingCode;
+    return code == DeviceAssert || code == DeviceFault || code == NullPointer || code == TruncatedPointer ||
+           code == MisalignedAddress || code == OutOfBounds;
+}
 
 /// A remedy that a front end can apply with one click.
 struct Offer {
-    enum class Kind { UseGpu, DebugAnyway, CatchCrash, AddTarget, Restart };
+    enum class Kind { UseGpu, DebugAnyway, CatchCrash, AddTarget, Restart, Sanitize, BreakAt };
 
     Kind kind = Kind::DebugAnyway;
     std::string label;
     std::string gpu; ///< Its UUID.
+    std::optional<Breakpoint> breakpoint;
     bool operator==(const Offer&) const = default;
 };
 

@@ -18,6 +18,7 @@ struct Launch {
     bool debugAnyway = false; ///< Keeps kernel breakpoints with dynamic parallelism on a display GPU.
     bool upload = false;      ///< The program is on the front end's machine, which copies it over first.
     bool probes = true;       ///< Lets conditions, watchpoints and captures be compiled into its kernels.
+    std::string build;        ///< A shell command that the front end has run first.
     bool operator==(const Launch&) const = default;
 };
 

@@ -21,4 +21,8 @@ bool anyResident(const std::vector<Kernel>& kernels) {
     return std::any_of(kernels.begin(), kernels.end(), [](const Kernel& kernel) { return kernel.resident; });
 }
 
+SourcePlace Stop::place() const {
+    return fault ? fault->place() : SourcePlace{focus.frame.function, focus.frame.file, focus.frame.line};
+}
+
 } // namespace warpglass

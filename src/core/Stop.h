@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/Breakpoint.h"
-#include "core/Coordinates.h"
+#include "core/Fault.h"
 
 #include <vector>
 
@@ -49,6 +49,13 @@ inline std::string_view describe(LaneState state) {
     return state == LaneState::Active ? "active" : state == LaneState::Inactive ? "inactive" : "exited";
 }
 
+/// Those lanes of a diverged warp that are on one line.
+struct Branch {
+    SourcePlace place;
+    unsigned lanes = 0;
+    bool isActive = false;
+};
+
 struct GpuFocus {
     Kernel kernel;
     BlockIdx block;
@@ -56,6 +63,7 @@ struct GpuFocus {
     unsigned activeLanes = 0; ///< In its warp.
     unsigned liveLanes = 0;
     LaneState state = LaneState::Active;
+    std::vector<Branch> branches; ///< Empty while its lanes are together.
 
     GpuThread id() const { return {kernel.id, block, thread}; }
 };
@@ -104,6 +112,12 @@ struct Stop {
     std::optional<StepScope> moved;
     Focus focus;
     std::optional<Change> change; ///< For a watchpoint.
+    std::optional<Fault> fault;
+    std::optional<GpuThread> lostThread; ///< The one that was stepped, when the focus is on another now.
+    bool mayHoldOutput = false;          ///< The kernel's module prints, and CUDA holds that back until it has ended.
+
+    /// At a GPU fault the warp has run on, so this is not the focus's.
+    SourcePlace place() const;
 };
 
 /// How a session ended.

@@ -52,6 +52,25 @@ struct Grid {
     std::string unread; ///< Why the arguments are not there.
 };
 
+/// The threads of a kernel that are on one line.
+struct ThreadGroup {
+    KernelId kernel{};
+    std::string kernelName;
+    SourcePlace place; ///< Empty for inactive lanes whose place was not read.
+    bool isAtBarrier = false;
+    std::uint64_t threads = 0;
+    std::uint64_t blocks = 0;
+    BlockIdx block; ///< Of the first.
+    ThreadIdx thread;
+};
+
+inline std::string describePlace(const ThreadGroup& group) {
+    const auto where = describe(group.place);
+    return where.empty()       ? "inactive, at places that were not read"
+           : group.isAtBarrier ? "at the barrier at " + where
+                               : where;
+}
+
 /// Everything that the visible panels want at a stop, so that one round trip serves them all.
 struct SnapshotRequest {
     bool stack = false;
@@ -60,6 +79,7 @@ struct SnapshotRequest {
     std::vector<std::string> watches;
     std::vector<PageRequest> pages;
     bool grids = false;
+    bool groups = false;
     bool operator==(const SnapshotRequest&) const = default;
 };
 
@@ -71,6 +91,7 @@ struct Snapshot {
     std::vector<Variable> watches;
     std::vector<Page> pages;
     std::vector<Grid> grids; ///< In the order of their ids.
+    std::vector<ThreadGroup> groups;
 };
 
 enum class LaneScope { Thread, Warp, Block };

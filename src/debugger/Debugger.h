@@ -3,6 +3,7 @@
 #include "core/Launch.h"
 #include "core/Progress.h"
 #include "debugger/Breakpoints.h"
+#include "debugger/CodeView.h"
 #include "debugger/ConsoleSettings.h"
 #include "debugger/Detours.h"
 #include "debugger/GpuState.h"
@@ -76,6 +77,7 @@ public:
     Threads& threads() { return m_threads; }
     Variables& variables() { return m_variables; }
     Modules& modules() { return m_modules; }
+    CodeView& code() { return m_code; }
     Lanes& lanes() { return m_lanes; }
     Memory& memory() { return m_memory; }
     Detours& detours() { return m_detours; }
@@ -102,6 +104,7 @@ private:
     Lanes m_lanes;
     ConsoleSettings m_consoleSettings;
     Modules m_modules;
+    CodeView m_code{*m_channel};
     Memory m_memory;
     Detours m_detours;
     ModuleLoads m_loads;

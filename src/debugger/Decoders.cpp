@@ -74,6 +74,7 @@ Halt decodeHalt(const mi::Value& results) {
     if (results.has("exception_name")) {
         halt.cause = Halt::Cause::GpuException;
         halt.detail = results["exception_name"].text;
+        halt.remark = results["message"].text;
     } else if (reason == "signal-received") {
         decodeSignal(results, halt);
     } else if (results.has("bkptno") || results.has("wpt")) {
@@ -119,7 +120,11 @@ std::optional<KernelLaunched> decodeLaunch(std::string_view consoleLine) {
     const auto name = between(consoleLine, " (", "<<<(");
     if (!id || !name)
         return std::nullopt;
-    return KernelLaunched{KernelId{*id}, std::string(*name)};
+    const auto extent = [&](std::string_view before, std::string_view after) {
+        return parseTriple<ExtentTag>(between(consoleLine.substr(consoleLine.find("<<<(")), before, after).value_or(""))
+            .value_or(Extent{});
+    };
+    return KernelLaunched{KernelId{*id}, std::string(*name), extent("<<<(", ")"), extent("),(", ")")};
 }
 
 std::string decodeReportedFault(std::string_view consoleLine) {

@@ -119,6 +119,23 @@ Result<const std::vector<Warp>*> GpuState::allWarps() {
     return &*m_allWarps;
 }
 
+Result<std::vector<Branches>> GpuState::branchesOf(const std::vector<Warp>& warps) {
+    Commands commands;
+    for (const auto& warp : warps)
+        commands.push_back(
+            concat("-cuda-info-lanes device ", warp.slot.device, " sm ", warp.slot.sm, " warp ", warp.slot.warp));
+    WG_TRY(replies, m_channel.runAll(commands));
+    std::vector<Branches> all(warps.size());
+    for (std::size_t index = 0; index < warps.size(); ++index) {
+        for (const auto& row : tableRows(replies[index].results)) {
+            const auto lane = static_cast<unsigned>(row["lane"].toInt()) % lanesPerWarp;
+            if (const auto pc = parseHex(row["physical_pc"].text); pc && hasLane(warps[index].divergent, lane))
+                all[index][*pc] |= 1U << lane;
+        }
+    }
+    return all;
+}
+
 Result<std::vector<Warp>> GpuState::readWarps(const std::vector<WarpSlot>& sms) {
     WG_TRY(running, kernels());
     Commands commands;

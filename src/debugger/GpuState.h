@@ -33,6 +33,8 @@ public:
     Result<Warp> warpOf(const GpuSeat& seat);
     /// Every resident warp, by kernel, block and index. The pointer holds until `forget`.
     Result<const std::vector<Warp>*> allWarps();
+    /// For each of these. Empty where cuda-gdb does not tell.
+    Result<std::vector<Branches>> branchesOf(const std::vector<Warp>& warps);
 
 private:
     Result<std::vector<Warp>> readWarps(const std::vector<WarpSlot>& sms);

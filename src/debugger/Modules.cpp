@@ -1,9 +1,13 @@
 #include "debugger/Modules.h"
 
+#include "binary/BuiltSources.h"
 #include "binary/FrameRepair.h"
+#include "binary/Symbols.h"
 #include "core/Text.h"
 #include "debugger/Decoders.h"
 #include "debugger/MiChannel.h"
+
+#include <algorithm>
 
 namespace warpglass::debugger {
 
@@ -36,13 +40,22 @@ Result<std::string> Modules::busIdOf(const os::Path& module) {
     return std::string();
 }
 
-Result<bool> Modules::hasSpoiltFrames(const Frame& frame) {
+Result<Modules::Facts> Modules::factsOf(const Frame& frame) {
     WG_TRY(module, fileAt(frame.address, frame.function));
-    if (!m_spoilt.contains(module)) {
-        const auto cubin = os::MappedFile::open(module, "module");
-        m_spoilt[module] = cubin && !binary::cubinRepairs((*cubin)->bytes()).empty();
-    }
-    return m_spoilt[module];
+    if (m_facts.contains(module))
+        return m_facts[module];
+    const auto file = os::MappedFile::open(module, "module");
+    const auto cubin = binary::readElf(file ? (*file)->bytes() : "");
+    if (!cubin)
+        return m_facts[module];
+    const auto symbols = binary::readSymbols(*cubin);
+    const auto has = [&](std::string_view start) {
+        return std::ranges::any_of(symbols, [&](const auto& each) { return each.name.starts_with(start); });
+    };
+    auto facts = m_facts[module] = {!binary::cubinRepairs((*file)->bytes()).empty(), has("vprintf")};
+    if (!has("__warpglass_"))
+        facts.sources = binary::builtSources(*cubin);
+    return facts;
 }
 
 } // namespace warpglass::debugger

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "binary/Instructions.h"
+#include "core/BuiltSource.h"
 #include "core/Stop.h"
 #include "os/Files.h"
 
@@ -25,13 +26,17 @@ public:
     /// The bus id of the GPU that a module is on, without its domain; empty when cuda-gdb does not tell.
     Result<std::string> busIdOf(const os::Path& module);
 
-    /// Whether the module of a frame has the fault that `binary/FrameRepair.h` describes.
-    Result<bool> hasSpoiltFrames(const Frame& frame);
+    struct Facts {
+        bool hasSpoiltFrames = false; ///< The fault that `binary/FrameRepair.h` describes.
+        bool prints = false;
+        std::vector<BuiltSource> sources; ///< Only the first time, and not for a module that has probes.
+    };
+    Result<Facts> factsOf(const Frame& frame);
 
 private:
     MiChannel& m_channel;
     std::map<std::pair<std::uint64_t, std::string>, os::Path> m_files;
-    std::map<os::Path, bool> m_spoilt;
+    std::map<os::Path, Facts> m_facts;
 };
 
 } // namespace warpglass::debugger

@@ -2,6 +2,7 @@
 
 #include "core/Stop.h"
 
+#include <map>
 #include <variant>
 #include <vector>
 
@@ -13,7 +14,7 @@ struct WarpSlot {
     int sm = 0;
     int warp = 0;
 
-    bool operator==(const WarpSlot&) const = default;
+    auto operator<=>(const WarpSlot&) const = default;
 };
 
 struct GpuSeat {
@@ -52,6 +53,9 @@ struct Warp {
     }
 };
 
+/// The inactive lanes of a warp, by the address at which they wait.
+using Branches = std::map<std::uint64_t, LaneMask>;
+
 enum class BreakpointNumber : int {};
 
 struct CodeLocation {
@@ -89,6 +93,7 @@ struct Halt {
     std::string detail;          ///< The signal, exception or API error; for `Arrived`, a value that was returned.
     std::string conditionError;
     Selection selection;
+    std::string remark; ///< On an exception.
 };
 
 struct Exited {
@@ -114,6 +119,8 @@ struct BreakpointDeleted {
 struct KernelLaunched {
     KernelId id{};
     std::string name;
+    Extent gridDim;
+    Extent blockDim;
 };
 
 /// Something that cuda-gdb said unasked.

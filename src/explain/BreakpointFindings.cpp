@@ -3,6 +3,8 @@
 #include "core/SourcePath.h"
 #include "core/Text.h"
 
+#include <algorithm>
+
 namespace warpglass::explain {
 
 Finding movedFinding(const Breakpoint& breakpoint, int boundLine) {
@@ -15,6 +17,57 @@ Finding movedFinding(const Breakpoint& breakpoint, int boundLine) {
             .boundLine = boundLine};
 }
 
+Finding withLineFacts(Finding moved, const BuiltSource& source) {
+    const auto isEmpty = [&](int line) { return std::ranges::binary_search(source.linesWithoutCode, line); };
+    constexpr std::string_view opening = " This is optimised code, in which ";
+    if (!isEmpty(moved.line) || contains(moved.message, opening))
+        return moved;
+    int first = moved.line;
+    while (isEmpty(first - 1))
+        --first;
+    const bool isOne = first + 1 >= moved.boundLine;
+    moved.message +=
+        concat(opening, isOne ? "that line was" : concat("lines ", first, " to ", moved.boundLine - 1, " were"),
+               " merged with others or removed. So a stop there does not show that line ", moved.line, " has run.");
+    return moved;
+}
+
+std::optional<Finding> sharedCodeFinding(const Breakpoint& breakpoint, const BuiltSource& source) {
+    for (const auto& lines : source.sharedLines) {
+        if (std::ranges::count(lines, breakpoint.line) == 0)
+            continue;
+        std::vector<std::string> numbers;
+        std::ranges::transform(lines, std::back_inserter(numbers), [](int line) { return concat(line); });
+        return Finding{FindingCode::BreakpointMoved,
+                       concat("Lines ", listed(numbers), " of ", baseName(source.file),
+                              " share their code, so a stop on line ", breakpoint.line, " may be for any of them."),
+                       "Rebuild with -g -G to tell them apart.",
+                       breakpoint.file,
+                       breakpoint.line,
+                       lines.back()};
+    }
+    return std::nullopt;
+}
+
+Finding neverHitFinding(const Breakpoint& breakpoint, const Sightings& sightings) {
+    const auto subject = concat("The breakpoint at ", describePlace(breakpoint), " was never hit",
+                                breakpoint.launch ? concat(" in launch ", *breakpoint.launch) : "", ": ");
+    if (isConditional(breakpoint) && sightings.wasReached != false)
+        return {FindingCode::ConditionNeverTrue,
+                subject + (sightings.wasReached ? "threads came to it, but its condition held in none."
+                                                : "its condition held in no thread that came to it, if any did."),
+                "Capture the condition's variables at that line, to see what they are in every thread.",
+                breakpoint.file, breakpoint.line};
+    return {FindingCode::LineNotReached, subject + "its code was loaded, but no thread came to it.",
+            "Break earlier in the kernel, and step to see which way the threads go.", breakpoint.file, breakpoint.line};
+}
+
+Finding rejectedMissFinding(const Breakpoint& breakpoint, const Finding& rejection) {
+    return {FindingCode::LaunchRejected,
+            concat("The breakpoint at ", describePlace(breakpoint), " was never hit. ", rejection.message),
+            rejection.remedy, breakpoint.file, breakpoint.line};
+}
+
 Finding neverBoundFinding(const Breakpoint& breakpoint, const Sightings& sightings) {
     const auto subject = concat("The breakpoint at ", describePlace(breakpoint), " never bound: ");
     Finding finding{.code = FindingCode::LineNotReached, .file = breakpoint.file, .line = breakpoint.line};
@@ -22,6 +75,10 @@ Finding neverBoundFinding(const Breakpoint& breakpoint, const Sightings& sightin
         finding.code = FindingCode::KernelNeverLaunched;
         finding.message = subject + "CUDA loads a kernel at its first launch, and never loaded this one.";
         finding.remedy = "Check that the host code reaches the launch.";
+    } else if (sightings.lacksDebugInfo && (sightings.hostStub || sightings.sourceKnown)) {
+        finding.code = FindingCode::NoDeviceDebugInfo;
+        finding.message = subject + "no host code has it, and the device code was built without line information.";
+        finding.remedy = "Build with nvcc -g -G. CMake's Debug type does not add -G.";
     } else if (sightings.hostStub) {
         finding.message =
             subject + "it is in device code, and no device code with debug information for it was loaded.";

@@ -98,6 +98,11 @@ bool isExecutableFile(const Path& path) {
     return ::access(path.c_str(), X_OK) == 0 && !isFolder(path);
 }
 
+std::uint64_t modificationTime(const Path& path) {
+    struct stat status {};
+    return ::stat(path.c_str(), &status) == 0 ? static_cast<std::uint64_t>(status.st_mtime) : 0;
+}
+
 Path absolute(const Path& path) {
     std::error_code ignored;
     Path clean;

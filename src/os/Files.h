@@ -53,6 +53,8 @@ private:
 bool exists(const Path& path);
 bool isFolder(const Path& path);
 bool isExecutableFile(const Path& path);
+/// In seconds since 1970; 0 for a file that is not there.
+std::uint64_t modificationTime(const Path& path);
 Path absolute(const Path& path);
 Status writeFile(const Path& path, std::string_view bytes);
 /// Overwrites a part of a file.

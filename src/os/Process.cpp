@@ -111,6 +111,11 @@ bool Process::waitForEnd(std::chrono::milliseconds patience) {
     return hasEnded();
 }
 
+int Process::exitCode() const {
+    const int status = m_status.value_or(0);
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
 std::string Process::describeEnd() const {
     const int status = m_status.value_or(0);
     if (WIFSIGNALED(status))

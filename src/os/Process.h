@@ -35,6 +35,8 @@ public:
     bool hasEnded();
     bool waitForEnd(std::chrono::milliseconds patience);
     bool hasSucceeded() const { return m_status == 0; }
+    /// 128 + N after signal N.
+    int exitCode() const;
     /// "exited with status 1", "was ended by signal 9 (Killed)". Only for a process that has ended.
     std::string describeEnd() const;
 

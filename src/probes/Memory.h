@@ -22,7 +22,9 @@ struct Settings {
     enum class Mode : std::uint32_t { Off, On, CoordinatesOnly };
 
     Mode mode = Mode::Off;
-    std::uint32_t pass = 0; ///< Which of a thread's passes is captured, from 1. 0 for the last.
+    /// Which of a thread's passes is captured, from 1, and 0 for the last. A condition's probe sets it to 1 when
+    /// passed.
+    std::uint32_t pass = 0;
     Range blocks;           ///< Of a capture, flattened.
     std::uint64_t grid = 0; ///< The launch to capture. 0 for the first that comes.
     ThreadFilter threads;

@@ -1,5 +1,6 @@
 #include "probes/Outline.h"
 
+#include "binary/BuiltSources.h"
 #include "binary/CallGraph.h"
 #include "binary/Program.h"
 #include "binary/Symbols.h"
@@ -34,6 +35,7 @@ Outline::Outline(const Module& module) {
         const auto bytes = image.architecture.isPtx ? std::string() : image.unpack();
         if (const auto cubin = binary::readElf(bytes ? std::string_view(*bytes) : "")) {
             m_code = binary::readCode(*cubin);
+            m_sources = binary::builtSources(*cubin);
             m_knowsLines = true;
             m_launchesKernels = !binary::launchersIn(*cubin).empty();
             return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "binary/Code.h"
+#include "core/BuiltSource.h"
 #include "probes/Rebuild.h"
 
 namespace warpglass::probes {
@@ -13,12 +14,14 @@ public:
     /// The place, with its file named as the module names it. Without a cubin to go by, it errs towards finding it.
     std::optional<Place> find(const Place& place) const;
     bool hasLines() const { return !m_code.files.empty(); }
+    const std::vector<BuiltSource>& sources() const { return m_sources; }
     bool launchesKernels() const { return m_launchesKernels; }
 
 private:
     void addPtx(std::string_view ptx);
 
     binary::Code m_code;
+    std::vector<BuiltSource> m_sources;
     bool m_knowsLines = false;
     bool m_launchesKernels = false;
 };

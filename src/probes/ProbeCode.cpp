@@ -33,6 +33,8 @@ public:
         leaveIfOff();
         const auto halts = m_probe.capture ? "" : emitRetryPoint(m_code);
         const auto mode = leaveIfOff();
+        if (!m_probe.capture)
+            m_code.emit("st.global.u32", {at(m_constants.symbol, settingsOffset + offsetof(Settings, pass)), "1"});
         const auto isInBlock = requireCoordinates("%ctaid", offsetof(ThreadFilter, block));
         requireCoordinates("%tid", offsetof(ThreadFilter, thread));
         if (!trim(m_probe.condition).empty()) {

@@ -21,9 +21,13 @@ WG_NAMES(FindingCode, {DebuggingUnavailable, "debugging-unavailable"}, {CdpOnDis
          {DisplayWatchdog, "display-watchdog"}, {NoDeviceDebugInfo, "no-device-debug-info"},
          {BreakpointMoved, "breakpoint-moved"}, {KernelNeverLaunched, "kernel-never-launched"},
          {LineNotReached, "line-not-reached"}, {SlowBreakpoint, "slow-breakpoint"}, {DeviceAssert, "device-assert"},
-         {DeviceFault, "device-fault"}, {ApiError, "api-error"});
+         {DeviceFault, "device-fault"}, {ApiError, "api-error"}, {SourceChanged, "source-changed"},
+         {LaunchRejected, "launch-rejected"}, {ConditionNeverTrue, "condition-never-true"},
+         {NullPointer, "null-pointer"}, {TruncatedPointer, "truncated-pointer"},
+         {MisalignedAddress, "misaligned-address"}, {OutOfBounds, "out-of-bounds"}, {BarrierWait, "barrier-wait"},
+         {Sanitizer, "sanitizer"});
 WG_NAMES(Offer::Kind, {UseGpu, "useGpu"}, {DebugAnyway, "debugAnyway"}, {CatchCrash, "catchCrash"},
-         {AddTarget, "addTarget"}, {Restart, "restart"});
+         {AddTarget, "addTarget"}, {Restart, "restart"}, {Sanitize, "sanitize"}, {BreakAt, "breakAt"});
 WG_NAMES(Platform, {Linux, "linux"}, {Wsl, "wsl"}, {Windows, "windows"});
 WG_NAMES(DriverModel, {Unknown, "unknown"}, {Linux, "linux"}, {Wddm, "wddm"}, {Tcc, "tcc"}, {Mcdm, "mcdm"});
 WG_NAMES(GpuMode, {Unknown, "unknown"}, {Preemption, "preemption"}, {Headless, "headless"}, {Tcc, "tcc"});
@@ -43,29 +47,36 @@ WG_NAMES(LaneScope, {Thread, "thread"}, {Warp, "warp"}, {Block, "block"});
 
 WG_FIELDS(Range, first, last);
 WG_FIELDS(ThreadFilter, block, thread);
-WG_FIELDS(Breakpoint, id, kind, file, line, function, enabled, threads, condition, launch, firstHit, expression);
+WG_FIELDS(Breakpoint, id, kind, file, line, function, enabled, threads, condition, launch, firstHit, expression,
+          anchor);
 WG_FIELDS(BreakpointStatus, id, state, file, line, reason, hits, onGpu);
-WG_FIELDS(Offer, kind, label, gpu);
+WG_FIELDS(Offer, kind, label, gpu, breakpoint);
 WG_FIELDS(Finding, code, message, remedy, file, line, boundLine, offers);
 WG_FIELDS(Frame, level, function, file, line, address, library);
 WG_FIELDS(Kernel, id, name, gridDim, blockDim, status, resident, parent);
 WG_FIELDS(HostThread, id, name, function);
-WG_FIELDS(GpuFocus, kernel, block, thread, activeLanes, liveLanes, state);
+WG_FIELDS(SourcePlace, function, file, line);
+WG_FIELDS(Branch, place, lanes, isActive);
+WG_FIELDS(Fault::Lane, thread, address, isBad, remark);
+WG_FIELDS(Fault, exception, chain, instruction, lanes);
+WG_FIELDS(ThreadGroup, kernel, kernelName, place, isAtBarrier, threads, blocks, block, thread);
+WG_FIELDS(GpuFocus, kernel, block, thread, activeLanes, liveLanes, state, branches);
 WG_FIELDS(Focus, gpu, hostThread, frame);
 WG_FIELDS(FocusTarget, kernel, block, thread, hostThread, frame, mayRun);
+WG_FIELDS(GpuThread, kernel, block, thread);
 WG_FIELDS(Change, expression, before, after);
-WG_FIELDS(Stop, reason, description, breakpoint, moved, focus, change);
+WG_FIELDS(Stop, reason, description, breakpoint, moved, focus, change, fault, lostThread, mayHoldOutput);
 WG_FIELDS(Ending, exitCode, failure, detached);
 WG_FIELDS(Value, state, text);
 WG_FIELDS(Variable, name, expression, type, space, value, shape, children);
 WG_FIELDS(PageRequest, expression, start, count);
 WG_FIELDS(Page, request, variables);
 WG_FIELDS(Grid, kernel, arguments, unread);
-WG_FIELDS(SnapshotRequest, stack, kernels, locals, watches, pages, grids);
-WG_FIELDS(Snapshot, stack, hostThreads, kernels, locals, watches, pages, grids);
+WG_FIELDS(SnapshotRequest, stack, kernels, locals, watches, pages, grids, groups);
+WG_FIELDS(Snapshot, stack, hostThreads, kernels, locals, watches, pages, grids, groups);
 WG_FIELDS(LanesRequest, expressions, scope, whole, plainLocals);
 WG_FIELDS(LaneRow, thread, position, state, file, line, values);
-WG_FIELDS(Launch, program, args, env, cwd, gpu, debugAnyway, upload, probes);
+WG_FIELDS(Launch, program, args, env, cwd, gpu, debugAnyway, upload, probes, build);
 WG_FIELDS(CaptureRequest, file, line, expressions, pass, launch, blocks, room);
 WG_FIELDS(Progress, text, percent);
 WG_FIELDS(Gpu, index, name, uuid, computeCapability, busId, driverModel, drivesDisplay, displayAttached, watchdog,

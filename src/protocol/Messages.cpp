@@ -4,10 +4,12 @@
 
 namespace warpglass::protocol {
 
+WG_NAMES(Tool, {Debugger, "debugger"}, {Trace, "trace"}, {Memcheck, "memcheck"}, {Racecheck, "racecheck"},
+         {Initcheck, "initcheck"}, {Synccheck, "synccheck"});
 WG_NAMES(OutputCategory, {Program, "stdout"}, {Debugger, "console"});
 
 WG_FIELDS(LaunchRequest, program, args, env, cwd, gpu, debugAnyway, dump, cudaGdb, echoInput, processId, server, probes,
-          capture);
+          capture, tool, listLaunches);
 WG_FIELDS(Deferrable, afterStop);
 WG_FIELDS(Cancel, requestId);
 WG_FIELDS(Continue, threadId);

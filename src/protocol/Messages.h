@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/Activity.h"
 #include "core/Capture.h"
 #include "core/Checkup.h"
 #include "core/Launch.h"
@@ -27,6 +28,8 @@ struct LaunchRequest : Request<Empty>, Launch {
     int processId = 0; ///< To attach to, in place of a program.
     DebugServer server;
     std::optional<CaptureRequest> capture;
+    Tool tool = Tool::Debugger;
+    bool listLaunches = false; ///< Under the debugger, where it costs about 1 ms for each.
 };
 
 struct AttachRequest : LaunchRequest {

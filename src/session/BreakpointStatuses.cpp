@@ -70,6 +70,9 @@ Result<BreakpointStatus> BreakpointTable::assess(Entry& entry) {
             .id = entry.wanted.id, .state = BindState::Blocked, .reason = "Disabled, as " + m_guard.reason()};
     WG_CHECK(takeProbed(entry, locations));
     auto status = bindingOf(entry.wanted, locations);
+    if (const auto loaded = std::ranges::find_if(locations, &CodeLocation::address); loaded != locations.end())
+        entry.sightings.function = loaded->function;
+    entry.sightings.wasProbed |= entry.probe.isAtHand;
     status.onGpu = entry.probe.serves && isConditional(entry.wanted) && status.state != BindState::Failed;
     if (status.state == BindState::Failed) {
         if (entry.conditionObjection.empty()) {
@@ -166,18 +169,6 @@ Result<bool> BreakpointTable::takeBarred(Entry& entry, std::vector<CodeLocation>
     entry.blocked = blocked;
     entry.barred = std::move(barred);
     return true;
-}
-
-void BreakpointTable::reportNeverBound() {
-    for (auto& entry : m_entries) {
-        if (entry.everBound || !entry.wanted.enabled)
-            continue;
-        const auto finding = entry.probe.status ? explain::neverWatchedFinding(entry.wanted, entry.status.reason)
-                                                : explain::neverBoundFinding(entry.wanted, entry.sightings);
-        entry.status = {.id = entry.wanted.id, .state = BindState::NeverBound, .reason = finding.message};
-        m_listener.breakpointChanged(entry.status);
-        m_listener.found(finding);
-    }
 }
 
 } // namespace warpglass::session

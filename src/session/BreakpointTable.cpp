@@ -62,7 +62,8 @@ Status BreakpointTable::sync() {
         WG_CHECK(m_debugger.breakpoints().remove(number));
 
     auto settings = m_forOthers;
-    settings.announceLaunches |= m_countingSinceStart;
+    settings.announceLaunches |= m_countingSinceStart || m_forReports.announceLaunches;
+    settings.atApiError = m_forReports.atApiError;
     for (auto& entry : m_entries) {
         entry.refusal.clear();
         if (const auto synced = syncEntry(entry); !synced) {
@@ -225,6 +226,12 @@ void BreakpointTable::setProbeState(Entry& entry, ProbeState state) {
 void BreakpointTable::wantLaunchHalts(bool plain, bool counted) {
     const debugger::StopSettings wanted{.atKernelEntry = plain || counted, .announceLaunches = counted};
     m_needsSync |= std::exchange(m_forOthers, wanted) != wanted;
+}
+
+void BreakpointTable::wantReports(bool ofErrors, bool ofLaunches) {
+    const debugger::StopSettings wanted{.atApiError = ofErrors, .announceLaunches = ofLaunches};
+    m_everReportedErrors |= ofErrors;
+    m_needsSync |= std::exchange(m_forReports, wanted) != wanted;
 }
 
 } // namespace warpglass::session

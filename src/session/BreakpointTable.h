@@ -85,8 +85,6 @@ public:
     bool takeHaltWish() { return std::exchange(m_wantsHalt, false); }
     /// Call when that rule may come out differently.
     void reassess();
-    /// Explains each breakpoint that the whole run did not bind.
-    void reportNeverBound();
 
     Entry* find(debugger::BreakpointNumber number);
     Entry* find(BreakpointId id);
@@ -100,6 +98,11 @@ public:
     void setProbeState(Entry& entry, ProbeState state);
     /// For others' sake: whether each launch is to halt, and whether also to be counted.
     void wantLaunchHalts(bool plain, bool counted);
+    /// For the reports of failed calls, and the list of launches.
+    void wantReports(bool ofErrors, bool ofLaunches);
+    void endErrorReports() { wantReports(false, m_forReports.announceLaunches); }
+    /// Also true for a halt that was already under way when they ended.
+    bool haltsForErrorReports() const { return m_everReportedErrors; }
 
     /// The name to give cuda-gdb for a source file.
     Result<std::string> nameForDebugger(const std::string& file);
@@ -121,9 +124,11 @@ private:
     std::vector<debugger::BreakpointNumber> m_obsolete;
     std::optional<std::vector<std::string>> m_sources;
     debugger::StopSettings m_forOthers;
+    debugger::StopSettings m_forReports;
     bool m_needsSync = false;
     bool m_barsChanged = false;
     bool m_wantsHalt = false;
+    bool m_everReportedErrors = false;
     bool m_programStarted = false;
     bool m_countingSinceStart = false;
     bool m_everStoppedAtLaunches = false;

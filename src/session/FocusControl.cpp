@@ -33,9 +33,34 @@ Result<Focus> FocusControl::current() {
                              .activeLanes = static_cast<unsigned>(std::popcount(warp.active)),
                              .liveLanes = static_cast<unsigned>(std::popcount(warp.active | warp.divergent)),
                              .state = warp.stateOf(seat->lane)};
+        WG_TRY(branches, branchesOf(warp));
+        focus.gpu->branches = std::move(branches);
         m_lastGpuThread = seat->thread;
     }
     return focus;
+}
+
+Result<std::vector<Branch>> FocusControl::branchesOf(const debugger::Warp& warp) {
+    std::vector<Branch> branches;
+    if (warp.divergent == 0)
+        return branches;
+    WG_TRY(waiting, m_debugger.gpu().branchesOf({warp}));
+    std::vector addresses{warp.pc};
+    std::vector masks{warp.active};
+    for (const auto& [pc, lanes] : waiting.front()) {
+        addresses.push_back(pc);
+        masks.push_back(lanes);
+    }
+    WG_TRY(places, m_debugger.code().placesAt(addresses));
+    for (std::size_t index = 0; index < places.size(); ++index) {
+        const Branch branch{Fault{.chain = places[index]}.place(), 0, index == 0};
+        const auto same = std::ranges::find_if(branches, [&](const Branch& each) {
+            return each.place == branch.place && each.isActive == branch.isActive;
+        });
+        (same != branches.end() ? *same : branches.emplace_back(branch)).lanes +=
+            static_cast<unsigned>(std::popcount(masks[index]));
+    }
+    return branches;
 }
 
 Result<Focus> FocusControl::moveTo(const FocusTarget& target) {

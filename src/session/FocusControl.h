@@ -20,6 +20,7 @@ public:
     Status settleOnUserCode();
 
 private:
+    Result<std::vector<Branch>> branchesOf(const debugger::Warp& warp);
     Result<Kernel> kernelOf(const FocusTarget& target);
     Status selectGpu(const FocusTarget& target);
     Status selectInBlock(const Kernel& kernel, const FocusTarget& target);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/Activity.h"
+#include "core/BuiltSource.h"
 #include "core/Capture.h"
 #include "core/Finding.h"
 #include "core/Progress.h"
@@ -21,6 +23,8 @@ public:
     /// The user changed the set of breakpoints through cuda-gdb's console.
     virtual void breakpointsEdited(const std::vector<Breakpoint>& breakpoints) = 0;
     virtual void found(const Finding& finding) = 0;
+    virtual void sourcesBuilt(const std::vector<BuiltSource>& sources) = 0;
+    virtual void happened(const std::vector<Activity>& activities) = 0;
 
     virtual void captureBegun(const CaptureShape& shape) = 0;
     /// The next values of a column; or with none, whether the next threads were reached.

@@ -64,6 +64,8 @@ Result<ModuleShop::Module*> ModuleShop::receive(const Orders& orders) {
     probes::Module images{imagesIn((*offered)->loaded)};
     std::ranges::transform((*offered)->pieces, std::back_inserter(images.pieces), imagesIn);
     auto& module = m_modules.emplace_back(Module{probes::Outline(images)});
+    if (module.outline.hasLines())
+        m_listener.sourcesBuilt(module.outline.sources());
 
     // From the content, which keeps a rebuild in the cache whatever else the program loads.
     const auto hash = std::hash<std::string>()((*offered)->loaded);

@@ -51,6 +51,8 @@ Status Probing::noteHalt(const Halt& halt, const LaunchCounter& launches) {
         WG_CHECK(m_hits.noteTrap());
     if (m_debugger.loads().isLoad(halt))
         WG_CHECK(serveLoad(halt));
+    if (halt.cause == Halt::Cause::Breakpoint && m_endHooks && m_endHooks->contains(halt.breakpoint))
+        noteReached();
     if (m_capture)
         WG_CHECK(m_capture->noteHalt(halt));
     if (const auto& seat = halt.selection.gpu; seat && m_capture && m_capture->awaitsLaunch() &&
@@ -72,7 +74,35 @@ Status Probing::serveLoad(const Halt& halt) {
     if (rebuilt == nullptr)
         return Done{};
     WG_CHECK(steer());
+    WG_CHECK(watchEnd());
     return m_shop.swap(halt, *rebuilt);
+}
+
+Status Probing::watchEnd() {
+    if (m_endHooks || std::ranges::none_of(m_table.entries(), [](const auto& each) { return each.probe.serves; }))
+        return Done{};
+    m_endHooks.emplace();
+    for (const auto* function : {"exit", "cudaDeviceReset"}) {
+        WG_TRY(hook, m_debugger.breakpoints().insertUnlisted(function));
+        if (hook)
+            m_endHooks->insert(*hook);
+    }
+    return Done{};
+}
+
+void Probing::noteReached() {
+    // Until the GPU is idle, a probe that has not been passed may yet be.
+    const auto kernels = m_debugger.gpu().kernels();
+    for (const auto& [breakpoint, module, slot] : m_servers) {
+        auto* entry = m_table.find(breakpoint);
+        if (entry == nullptr || entry->status.hits > 0 || entry->sightings.wasReached == true)
+            continue;
+        const auto flag = module->addressOf(probes::controlSymbol(slot->probe.id),
+                                            probes::settingsOffset + offsetof(probes::Settings, pass));
+        const auto passed = m_debugger.memory().numberOf(concat("*(@global unsigned*)(", flag, ")"));
+        if (passed && (*passed != 0 || (kernels && kernels->empty())))
+            entry->sightings.wasReached = *passed != 0;
+    }
 }
 
 Status Probing::noteStop() {

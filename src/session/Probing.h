@@ -87,6 +87,9 @@ private:
     Result<ModuleShop::Orders> ordersFor(CaptureRun* capture);
     std::string whyOff() const;
     Status serveLoad(const debugger::Halt& halt);
+    /// Has the program halt before it gives up the GPU, so that `noteReached` has the last word.
+    Status watchEnd();
+    void noteReached();
     Status steer();
     static void assignSlots(ModuleShop::Module& module, const std::vector<Wish>& all);
     std::string controlFor(const ProbedModule::Slot& slot, const Wish* wish) const;
@@ -106,6 +109,7 @@ private:
     std::vector<Server> m_servers; ///< As they were when the GPU last ran.
     std::map<std::string, std::string> m_sourceNames;
     std::set<std::tuple<KernelId, BlockIdx, unsigned, BreakpointId>> m_earlyHits; ///< With the warp's index.
+    std::optional<std::set<debugger::BreakpointNumber>> m_endHooks;
     std::uint32_t m_stepRound = 0;
     bool m_isStepping = false;
     bool m_faultIsKnown = false;

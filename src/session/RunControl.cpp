@@ -29,6 +29,7 @@ RunControl::Outcome RunControl::step(StepKind kind) {
         stepping.block = std::move(block);
     }
     m_waiting.forgetTests();
+    m_hangs.survey().forget();
     if (!from.gpu)
         m_probing.endSteps();
     WG_CHECK(from.gpu ? m_probing.beginStep() : m_probing.sync());
@@ -96,9 +97,13 @@ void RunControl::countLaunch(const debugger::KernelLaunched& launch) {
     m_quietSince = std::chrono::steady_clock::now();
 }
 
-/// cuda-gdb 13.0 now and then misses a halt of the GPU while it is announcing launches, and waits for ever.
-/// An interrupt makes it look. In a program that is only busy, the interrupts come ever more rarely.
-void RunControl::recoverLostHalt() {
+void RunControl::keepWatch() {
+    if (m_nextLookDue && std::chrono::steady_clock::now() > *m_nextLookDue) {
+        m_nextLookDue.reset();
+        pause();
+    }
+    // cuda-gdb 13.0 now and then misses a halt of the GPU while it is announcing launches, and waits for ever.
+    // An interrupt makes it look. In a program that is only busy, the interrupts come ever more rarely.
     if (m_quietSince && std::chrono::steady_clock::now() > *m_quietSince + m_patience) {
         m_quietSince = std::chrono::steady_clock::now();
         m_patience *= 2;
@@ -111,6 +116,7 @@ RunControl::Outcome RunControl::resume() {
     WG_CHECK(m_probing.sync());
     WG_CHECK(m_grids.watchParents(m_guard.launchersToWatch()));
     m_waiting.forgetAll();
+    m_hangs.survey().forget();
     m_probing.noteResume();
     if (m_quietSince)
         m_quietSince = std::chrono::steady_clock::now();
@@ -145,7 +151,7 @@ RunControl::Outcome RunControl::advance() {
 /// Goes on after a halt that is none of the user's business.
 RunControl::Outcome RunControl::carryOn() {
     if (m_pauseWanted)
-        return stopUnasked({.cause = Halt::Cause::Interrupt});
+        return onPause();
     // A step on the GPU leaves the other warps where they wait.
     if (auto* stepping = std::get_if<Stepping>(&m_motion); stepping != nullptr && stepping->from.gpu) {
         WG_CHECK(m_probing.sync());

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "session/ApiErrors.h"
 #include "session/FocusControl.h"
 #include "session/Grids.h"
+#include "session/Hangs.h"
 #include "session/LaunchCounter.h"
 #include "session/Probing.h"
 #include "session/WaitingWarps.h"
@@ -21,13 +23,15 @@ public:
         Grids& grids;
         FocusControl& focus;
         Probing& probing;
+        ApiErrors& apiErrors;
+        Hangs& hangs;
         Listener& listener;
     };
 
     explicit RunControl(const Parts& parts)
         : m_debugger(parts.debugger), m_breakpoints(parts.breakpoints), m_guard(parts.guard), m_grids(parts.grids),
-          m_focus(parts.focus), m_probing(parts.probing), m_listener(parts.listener),
-          m_waiting(parts.debugger, parts.listener) {}
+          m_focus(parts.focus), m_probing(parts.probing), m_apiErrors(parts.apiErrors), m_hangs(parts.hangs),
+          m_listener(parts.listener), m_waiting(parts.debugger, parts.listener) {}
 
     /// Goes to the next warp that waits at a breakpoint; when there is none, resumes.
     Outcome proceed();
@@ -48,7 +52,7 @@ public:
 
     void countLaunch(const debugger::KernelLaunched& launch);
     /// Call regularly while the program runs.
-    void recoverLostHalt();
+    void keepWatch();
     Outcome handle(const debugger::Halt& halt);
 
 private:
@@ -77,6 +81,8 @@ private:
     Outcome onBreakpoint(const debugger::Halt& halt);
     Outcome onKernelEntry();
     Outcome onTrap(const debugger::Halt& halt);
+    Outcome onApiError(const debugger::Halt& halt);
+    Outcome onPause();
     Outcome onFault(const debugger::Halt& halt);
     Outcome stopAtProbe(Probing::Among among);
     Status notePassedProbes(Stop& stop);
@@ -95,6 +101,8 @@ private:
     Grids& m_grids;
     FocusControl& m_focus;
     Probing& m_probing;
+    ApiErrors& m_apiErrors;
+    Hangs& m_hangs;
     Listener& m_listener;
     WaitingWarps m_waiting;
     LaunchCounter m_launches;
@@ -102,6 +110,7 @@ private:
     static constexpr std::chrono::seconds firstPatience{2};
     std::chrono::seconds m_patience = firstPatience;
     std::optional<std::chrono::steady_clock::time_point> m_quietSince; ///< Set once launches are being announced.
+    std::optional<std::chrono::steady_clock::time_point> m_nextLookDue;
     std::optional<BreakpointId> m_lastHit;
     bool m_pauseWanted = false;
     bool m_interruptSent = false;

@@ -30,7 +30,7 @@ RunControl::Outcome RunControl::handle(const Halt& halt) {
         return carryOn();
     switch (halt.cause) {
     case Halt::Cause::Interrupt:
-        return sent || lingered ? carryOn() : stopUnasked(halt);
+        return sent || lingered ? carryOn() : onPause();
     case Halt::Cause::Breakpoint:
         return onBreakpoint(halt);
     case Halt::Cause::KernelEntry:
@@ -44,10 +44,7 @@ RunControl::Outcome RunControl::handle(const Halt& halt) {
             return carryOn();
         return onArrival(halt);
     case Halt::Cause::ApiError:
-        if (auto* entry = m_breakpoints.findEnabled(BreakpointKind::ApiError);
-            entry != nullptr && !m_breakpoints.countHit(*entry))
-            return carryOn();
-        return stopUnasked(halt);
+        return onApiError(halt);
     default:
         return stopUnasked(halt);
     }
@@ -192,14 +189,6 @@ Status RunControl::notePassedProbes(Stop& stop) {
     return Done{};
 }
 
-RunControl::Outcome RunControl::onFault(const Halt& halt) {
-    WG_TRY(finding, m_probing.ownFault(halt));
-    if (!finding)
-        return stopUnasked(halt);
-    m_listener.found(*finding);
-    return stopWith({.reason = StopReason::Fault, .description = finding->message});
-}
-
 /// On the GPU, running to a line means the focused warp's arrival, for as long as that warp lives.
 RunControl::Outcome RunControl::onCursor(const RunningTo& motion, bool hit) {
     WG_TRY(all, m_debugger.breakpoints().list());
@@ -254,21 +243,17 @@ RunControl::Outcome RunControl::onArrival(const Halt& halt) {
     }
     WG_TRY(focus, m_focus.current());
     stop.description = describeStep(stepped, focus, stop.moved, halt.detail);
+    if (stepped && (!focus.gpu || focus.gpu->id() != *stepped))
+        stop.lostThread = stepped;
     if (stepped)
         WG_CHECK(notePassedProbes(stop));
     return stopWith(stop);
 }
 
-RunControl::Outcome RunControl::stopUnasked(const Halt& halt) {
-    WG_CHECK(m_focus.settleOnUserCode());
-    WG_TRY(focus, m_focus.current());
-    if (const auto finding = findingFor(halt, focus))
-        m_listener.found(*finding);
-    return stopWith(unaskedStop(halt, focus));
-}
-
 RunControl::Outcome RunControl::stopWith(Stop stop) {
     m_pauseWanted = false;
+    m_nextLookDue.reset();
+    m_hangs.endLooking();
     if (const auto* motion = std::get_if<RunningTo>(&m_motion))
         WG_CHECK(m_debugger.breakpoints().remove(motion->number));
     m_motion = Continuing{};
@@ -278,9 +263,12 @@ RunControl::Outcome RunControl::stopWith(Stop stop) {
     WG_CHECK(m_probing.noteStop());
     WG_TRY(focus, m_focus.current());
     if (focus.gpu) {
-        WG_TRY(spoilt, m_debugger.modules().hasSpoiltFrames(focus.frame));
-        if (spoilt)
+        WG_TRY(module, m_debugger.modules().factsOf(focus.frame));
+        if (module.hasSpoiltFrames)
             m_listener.found(spoiltFramesFinding(focus.gpu->kernel.name));
+        if (!module.sources.empty())
+            m_listener.sourcesBuilt(module.sources);
+        stop.mayHoldOutput = module.prints && m_debugger.inferior().id() != 0;
     }
     stop.focus = std::move(focus);
     return std::optional(std::move(stop));

@@ -1,9 +1,11 @@
 #include "session/Session.h"
 
+#include "core/SourcePath.h"
 #include "core/Text.h"
 #include "debugger/Toolkit.h"
 #include "log/Log.h"
 #include "session/Inputs.h"
+#include "session/Misses.h"
 
 #include <algorithm>
 
@@ -11,11 +13,14 @@ namespace warpglass::session {
 
 using debugger::Debugger;
 
-Session::Engine::Engine(std::unique_ptr<Debugger> started, const Context& context, Setup setup)
+Session::Engine::Engine(std::unique_ptr<Debugger> started, const Context& context, Setup setup, bool isLive)
     : debugger(std::move(started)), guard(*debugger, context.listener, std::move(setup.guard)), grids(*debugger),
       breakpoints(*debugger, guard, context.listener), focus(*debugger),
       probing({*debugger, breakpoints, guard, context.listener, context.loop}, std::move(setup.probing)),
-      run({*debugger, breakpoints, guard, grids, focus, probing, context.listener}) {}
+      apiErrors(*debugger, context.listener, setup.launch.program),
+      hangs(*debugger, context.listener, isLive ? explain::Samples::Two : explain::Samples::One),
+      run({*debugger, breakpoints, guard, grids, focus, probing, apiErrors, hangs, context.listener}),
+      launch(std::move(setup.launch)), listsLaunches(setup.listsLaunches) {}
 
 Result<std::unique_ptr<Session>> Session::create(Listener& listener, Origin origin) {
     std::unique_ptr<Session> session(new Session(listener, origin));
@@ -74,7 +79,7 @@ Status Session::startDebugger(const Context& context, Setup setup) {
     WG_TRY(started, Debugger::start(context.loop, m_listener,
                                     {cudaGdb, m_scratch->path(), setup.launch, setup.processId, setup.server}));
     setup.probing.toolPath = debugger::toolSearchPath(cudaGdb);
-    m_engine = std::make_unique<Engine>(std::move(started), context, std::move(setup));
+    m_engine = std::make_unique<Engine>(std::move(started), context, std::move(setup), m_origin != Origin::Dump);
     return Done{};
 }
 
@@ -101,7 +106,8 @@ void Session::processEvents() {
     if (m_state == State::Running && m_engine->probing.takeHaltWish())
         m_engine->run.interruptBriefly();
     if (m_state == State::Running)
-        m_engine->run.recoverLostHalt();
+        m_engine->run.keepWatch();
+    noticeRebuild();
     if (const auto loss = m_engine->debugger->loss())
         end({.failure = loss->message});
     else if (!status && status.error().kind != ErrorKind::Cancelled)
@@ -116,13 +122,14 @@ Status Session::handle(const debugger::Event& event) {
     } else if (const auto* deleted = std::get_if<debugger::BreakpointDeleted>(&event)) {
         m_engine->breakpoints.noteDeleted(deleted->number);
     } else if (const auto* launch = std::get_if<debugger::KernelLaunched>(&event)) {
-        m_engine->run.countLaunch(*launch);
+        noteLaunch(*launch);
     } else if (const auto* remark = std::get_if<debugger::Remark>(&event)) {
         m_listener.debuggerPrinted(remark->text);
+        m_engine->apiErrors.noteRemark(remark->text);
         if (!remark->gpuFault.empty())
             m_engine->probing.noteReportedFault(remark->gpuFault);
     } else if (const auto* exit = std::get_if<debugger::Exited>(&event)) {
-        m_engine->breakpoints.reportNeverBound();
+        explainMisses(m_engine->breakpoints, m_engine->launch, m_engine->apiErrors.calls(), m_listener);
         m_engine->probing.noteExit();
         end({.exitCode = exit->exitCode});
     } else if (const auto* gone = std::get_if<debugger::ProgramGone>(&event)) {
@@ -153,6 +160,7 @@ Status Session::follow(const RunControl::Outcome& outcome) {
         m_state = State::Stopped;
         m_pauseIgnored = false;
         m_listener.report({});
+        dateHostSource((*outcome)->focus);
         m_listener.stopped(**outcome);
     } else {
         noteRunning();
@@ -169,6 +177,37 @@ void Session::noteRunning() {
     if (std::exchange(m_state, State::Running) != State::Running)
         m_listener.resumed();
     reportProgress();
+}
+
+void Session::noteLaunch(const debugger::KernelLaunched& launch) {
+    m_engine->run.countLaunch(launch);
+    if (m_engine->listsLaunches)
+        m_listener.happened(
+            {{.name = launch.name, .order = ++m_launches, .gridDim = launch.gridDim, .blockDim = launch.blockDim}});
+}
+
+void Session::dateHostSource(const Focus& focus) {
+    const auto& frame = focus.frame;
+    if (focus.gpu || frame.file.empty() || m_origin == Origin::Served || isSystemSource(frame.file) ||
+        !m_datedSources.insert(frame.file).second)
+        return;
+    const auto mappings = m_engine->debugger->inferior().mappings();
+    for (const auto& each : mappings ? *mappings : std::vector<os::Mapping>()) {
+        if (each.start <= frame.address && frame.address < each.end)
+            m_listener.sourcesBuilt({{.file = frame.file, .time = os::modificationTime(each.path)}});
+    }
+}
+
+void Session::noticeRebuild() {
+    const auto& program = m_engine->launch.program;
+    const auto time = m_programTime != 0 ? os::modificationTime(program) : 0;
+    if (time == 0 || time == m_programTime)
+        return;
+    m_programTime = 0;
+    m_listener.found({.code = FindingCode::SourceChanged,
+                      .message = concat(baseName(program), " has been rebuilt, and this run is still of the old one."),
+                      .remedy = "A restart loads the new one.",
+                      .offers = {{Offer::Kind::Restart, "Restart"}}});
 }
 
 void Session::reportProgress() {
@@ -259,6 +298,9 @@ Status Session::start() {
         return Error{ErrorKind::WrongState, "The program has been started already."};
     WG_CHECK(m_engine->grids.watchParents(m_engine->guard.launchersToWatch()));
     WG_CHECK(m_engine->probing.watch());
+    m_engine->breakpoints.wantReports(true, m_engine->listsLaunches);
+    WG_CHECK(m_engine->breakpoints.sync());
+    m_programTime = os::modificationTime(m_engine->launch.program);
     m_engine->breakpoints.noteProgramStarted();
     if (auto started = m_engine->debugger->run(m_terminal ? m_terminal->path() : ""); !started) {
         if (started.error().kind == ErrorKind::Failed && contains(started.error().message, "ptrace"))
@@ -327,6 +369,10 @@ Result<Snapshot> Session::snapshot(const SnapshotRequest& request) {
     if (request.grids) {
         WG_TRY(grids, m_engine->grids.list());
         snapshot.grids = std::move(grids);
+    }
+    if (request.groups) {
+        WG_TRY(groups, m_engine->hangs.survey().groups());
+        snapshot.groups = std::move(groups);
     }
     return std::move(snapshot);
 }

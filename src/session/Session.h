@@ -24,6 +24,7 @@ public:
         int processId = 0;
         DebugServer server;
         Probing::Setup probing;
+        bool listsLaunches = false;
     };
 
     /// The launch must have passed `checkLaunch`. Nothing runs until `start`.
@@ -71,7 +72,7 @@ public:
 private:
     /// Everything that lives only as long as cuda-gdb does.
     struct Engine {
-        Engine(std::unique_ptr<debugger::Debugger> started, const Context& context, Setup setup);
+        Engine(std::unique_ptr<debugger::Debugger> started, const Context& context, Setup setup, bool isLive);
 
         std::unique_ptr<debugger::Debugger> debugger;
         CdpGuard guard;
@@ -79,7 +80,11 @@ private:
         BreakpointTable breakpoints;
         FocusControl focus;
         Probing probing;
+        ApiErrors apiErrors;
+        Hangs hangs;
         RunControl run;
+        Launch launch;
+        bool listsLaunches;
     };
 
     enum class Origin { Launched, Attached, Served, Dump };
@@ -95,12 +100,19 @@ private:
     Status handle(const debugger::Event& event);
     void reportUnavailable(const std::string& message);
     void noteRunning();
+    void noteLaunch(const debugger::KernelLaunched& launch);
+    /// Host code records nothing of its sources, so the time of the file that holds it has to serve.
+    void dateHostSource(const Focus& focus);
+    void noticeRebuild();
     void reportProgress();
 
     Listener& m_listener;
     Origin m_origin;
     State m_state = State::Loaded;
     bool m_pauseIgnored = false;
+    std::uint64_t m_programTime = 0; ///< Until the program's file has been seen to change.
+    std::uint64_t m_launches = 0;
+    std::set<std::string> m_datedSources;
     std::unique_ptr<os::TemporaryFolder> m_scratch;
     std::unique_ptr<os::Terminal> m_terminal; ///< Only for a program that we launch.
     std::unique_ptr<Engine> m_engine;

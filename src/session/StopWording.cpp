@@ -26,51 +26,19 @@ Stop breakpointStop(const Breakpoint& breakpoint, std::string_view remark) {
             .breakpoint = breakpoint.id};
 }
 
-Stop unaskedStop(const debugger::Halt& halt, const Focus& focus) {
+Stop unaskedStop(const debugger::Halt& halt) {
     switch (halt.cause) {
     case Cause::GpuException:
-        return {.reason = StopReason::Fault, .description = concat("GPU fault: ", halt.detail, "."), .focus = focus};
+        return {.reason = StopReason::Fault, .description = concat("GPU fault: ", halt.detail, ".")};
     case Cause::Signal:
-        return {.reason = StopReason::Fault,
-                .description = concat("The program received ", halt.detail, "."),
-                .focus = focus};
+        return {.reason = StopReason::Fault, .description = concat("The program received ", halt.detail, ".")};
     case Cause::ApiError:
-        return {.reason = StopReason::ApiError, .description = apiErrorText(halt.detail) + ".", .focus = focus};
+        return {.reason = StopReason::ApiError, .description = apiErrorText(halt.detail) + "."};
     case Cause::Trap:
-        return {.reason = StopReason::Breakpoint, .description = "Stopped at a trap in the program.", .focus = focus};
+        return {.reason = StopReason::Breakpoint, .description = "Stopped at a trap in the program."};
     default:
-        return {.reason = StopReason::Paused, .description = "Paused.", .focus = focus};
+        return {.reason = StopReason::Paused, .description = "Paused."};
     }
-}
-
-std::optional<Finding> findingFor(const debugger::Halt& halt, const Focus& focus) {
-    Finding finding{.file = focus.frame.file, .line = focus.frame.line};
-    if (halt.cause == Cause::ApiError) {
-        finding.code = FindingCode::ApiError;
-        finding.message = apiErrorText(halt.detail) + ".";
-        finding.remedy = "Check the arguments of the call. The Console has the driver's own account, if it gave one.";
-        return finding;
-    }
-    if (halt.cause != Cause::GpuException)
-        return std::nullopt;
-
-    const bool assertion = contains(halt.detail, "Assert");
-    finding.code = assertion ? FindingCode::DeviceAssert : FindingCode::DeviceFault;
-    finding.message = concat("The GPU reported \"", halt.detail, "\"");
-    if (focus.gpu) {
-        const auto& gpu = *focus.gpu;
-        finding.message += concat(" in ", gpu.kernel.name, ", in warp ", warpOf(gpu.thread, gpu.kernel.blockDim),
-                                  " of block (", toString(gpu.block), ")");
-    }
-    finding.message += ".";
-    if (!assertion && halt.detail.starts_with("Warp")) {
-        finding.message += " It reports this for a whole warp, so the focused thread is only the first that is active "
-                           "there, and the culprit may be any of them.";
-    }
-    finding.remedy = assertion
-                         ? "The program's output has the condition that failed."
-                         : "Put the line's pointers and indices in Warp Watch, and look for the lane that differs.";
-    return finding;
 }
 
 Finding spoiltFramesFinding(const std::string& kernel) {

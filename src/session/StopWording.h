@@ -9,8 +9,7 @@ namespace warpglass::session {
 /// The remark ends its sentence.
 Stop breakpointStop(const Breakpoint& breakpoint, std::string_view remark);
 /// For a stop that no breakpoint or step of the user's caused.
-Stop unaskedStop(const debugger::Halt& halt, const Focus& focus);
-std::optional<Finding> findingFor(const debugger::Halt& halt, const Focus& focus);
+Stop unaskedStop(const debugger::Halt& halt);
 
 Finding spoiltFramesFinding(const std::string& kernel);
 

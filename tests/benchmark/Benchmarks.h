@@ -1,6 +1,8 @@
 #pragma once
 
 #include <QElapsedTimer>
+#include <QWidget>
+#include <QtTest/qtestkeyboard.h>
 #include <algorithm>
 #include <cstdio>
 #include <functional>
@@ -9,8 +11,12 @@
 
 namespace warpglass::test {
 
-/// The window beside bare cuda-gdb: starting, stepping and Warp Watch, here and far away.
+/// The window beside bare cuda-gdb: starting, stepping and Warp Watch.
 void benchmarkWindow(int rounds);
+/// The same with the agent far away, beside that with it here.
+void benchmarkRemote(int rounds);
+/// A fault's report, grouping all threads, many launches, and their timeline.
+void benchmarkTroubles(int rounds);
 /// Conditions and captures on the GPU, beside cuda-gdb's own condition for one thread of that block.
 void benchmarkProbes(int rounds, int baselineBlock);
 
@@ -52,6 +58,23 @@ inline double timed(const std::function<void()>& work) {
     timer.start();
     work();
     return static_cast<double>(timer.nsecsElapsed()) / 1e6;
+}
+
+/// Zooms in and out again, and pans with these keys at each level. The times are sorted.
+inline std::vector<double> timedFrames(QWidget& view, int levels, std::vector<Qt::Key> keys) {
+    std::vector<double> frames;
+    keys.insert(keys.begin(), Qt::Key_Plus);
+    for (int level = 0; level < 2 * levels; ++level) {
+        keys.front() = level < levels ? Qt::Key_Plus : Qt::Key_Minus;
+        for (const auto key : keys) {
+            frames.push_back(timed([&] {
+                QTest::keyClick(&view, key, Qt::ShiftModifier);
+                view.repaint();
+            }));
+        }
+    }
+    std::ranges::sort(frames);
+    return frames;
 }
 
 } // namespace warpglass::test

@@ -7,8 +7,6 @@
 #include "widgets/HeatMapView.h"
 #include "widgets/SourceView.h"
 
-#include <QTest>
-
 namespace warpglass::test {
 namespace {
 
@@ -47,18 +45,7 @@ void measureHeatMap() {
     window.settle();
     window.screenshot("capture-full-grid");
     auto* view = window.find<ui::HeatMapView>();
-    std::vector<double> frames;
-    for (const auto zoom : {Qt::Key_Plus, Qt::Key_Minus}) {
-        for (int level = 0; level < 10; ++level) {
-            for (const auto key : {zoom, Qt::Key_Right, Qt::Key_Down, Qt::Key_Left}) {
-                frames.push_back(timed([&] {
-                    QTest::keyClick(view, key, Qt::ShiftModifier);
-                    view->repaint();
-                }));
-            }
-        }
-    }
-    std::ranges::sort(frames);
+    const auto frames = timedFrames(*view, 10, {Qt::Key_Right, Qt::Key_Down, Qt::Key_Left});
     const auto status = readFile("/proc/self/status").toStdString();
     std::printf(
         "In the window: heat map after %.0f ms; a frame of panning or zooming %.1f ms, at most %.1f; peak memory %s\n",

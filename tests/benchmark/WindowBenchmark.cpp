@@ -205,21 +205,24 @@ void measureDistance(bool delayed, Results& results) {
 
 void benchmarkWindow(int rounds) {
     Results results;
-    Results remote;
     for (int round = 0; round < rounds; ++round) {
-        for (const bool delayed : {false, true})
-            measureReplayedDistance(delayed, remote);
-        if (!hasGpu())
-            continue;
         measureWarpAndSteps({"2 blocks", "big_grid", "2", 21, "blockIdx.x==1 && threadIdx.x==77", 1}, results);
         measureWarpAndSteps({"full GPU", "big_grid", "65536", 21, "blockIdx.x==100 && threadIdx.x==77", 100}, results);
         measureBlock(results);
-        for (const bool delayed : {false, true})
-            measureDistance(delayed, remote);
     }
-    if (hasGpu())
-        results.print("bare cuda-gdb", "Warpglass");
-    remote.print("local", "100 ms round trip");
+    results.print("bare cuda-gdb", "Warpglass");
+}
+
+void benchmarkRemote(int rounds) {
+    Results results;
+    for (int round = 0; round < rounds; ++round) {
+        for (const bool delayed : {false, true}) {
+            measureReplayedDistance(delayed, results);
+            if (hasGpu())
+                measureDistance(delayed, results);
+        }
+    }
+    results.print("local", "100 ms round trip");
 }
 
 } // namespace warpglass::test

@@ -1,5 +1,5 @@
 // Times Warpglass beside bare cuda-gdb on this machine's GPU. docs/performance.md has the method.
-// usage: warpglass-benchmark [ROUNDS] [window | probes [BASELINE BLOCK]]
+// usage: warpglass-benchmark [ROUNDS] [window | remote | troubles | probes [BASELINE BLOCK]]
 #include "benchmark/Benchmarks.h"
 #include "support/Environment.h"
 
@@ -9,13 +9,18 @@ int main(int argc, char** argv) {
     const int rounds = std::max(1, argc > 1 ? std::atoi(argv[1]) : 5);
     const std::string part = argc > 2 ? argv[2] : "";
     if (!hasGpu())
-        std::puts("Not run, as they need a GPU: all rows but the replayed ones.");
+        std::puts("Not run, as they need a GPU: all rows but those of replays and dumps.");
+    const auto wants = [&](const char* name) { return part.empty() || part == name; };
     try {
         // First, as it reports the most memory that this process has had.
-        if (part != "window" && hasGpu())
+        if (wants("probes") && hasGpu())
             benchmarkProbes(rounds, argc > 3 ? std::atoi(argv[3]) : 2000);
-        if (part != "probes")
+        if (wants("window") && hasGpu())
             benchmarkWindow(rounds);
+        if (wants("remote"))
+            benchmarkRemote(rounds);
+        if (wants("troubles"))
+            benchmarkTroubles(rounds);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "The benchmark failed: %s\n", error.what());
         return 1;

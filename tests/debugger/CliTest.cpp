@@ -37,7 +37,7 @@ TEST(Cli, ReadsAWarpOfADumpInThreadOrder) {
 TEST(Cli, FaultInADumpHasAFinding) {
     const auto report = reportOf({"core", sampleDump("cut_pointer")});
     EXPECT_EQ(report["stop"]["reason"], "fault");
-    EXPECT_EQ(report["findings"][0]["code"], "device-fault");
+    EXPECT_EQ(report["findings"][0]["code"], "truncated-pointer");
     EXPECT_EQ(report["findings"][0]["line"], 13);
 }
 

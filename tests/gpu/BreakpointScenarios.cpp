@@ -122,7 +122,7 @@ TEST(Replay, HaltThatCudaGdbMissedIsRecovered) {
 }
 
 TEST(Replay, TroubleAtAHaltLeavesTheProgramPaused) {
-    qputenv("WARPGLASS_REPLAY", projectFile("tests/recordings/FaultStopsWithAFindingThatBlamesNoThread.mi.xz").c_str());
+    qputenv("WARPGLASS_REPLAY", projectFile("tests/recordings/FaultNamesItsLaneAndItsCause.mi.xz").c_str());
     const auto replayer = testProgram("replay-gdb");
     const auto refusing = writeFile(freshFolder() + "/cuda-gdb",
                                     "#!/bin/sh\nsed -u s/-cuda-info-warps/-refused/ | \"$WARPGLASS_REPLAYER\"\n");

@@ -59,6 +59,7 @@ TEST_F(LiveGpu, SlowConditionShowsProgressAndCanBeCancelled) {
     driver.session().cancelWork();
     driver.settle();
     EXPECT_EQ(driver.stop().reason, StopReason::Paused);
+    EXPECT_FALSE(driver.hasFinding(FindingCode::BarrierWait));
 }
 
 TEST_F(LiveGpu, SpinningKernelPausesOnItsActiveLaneAndTakesBreakpointsWhileRunning) {

@@ -185,7 +185,8 @@ TEST_F(LiveGpu, GeneratedConditionsPickTheThreadsThatNvccDoes) {
         picked.at(index + (perBlock == 1 ? 0 : count)) ^=
             1U << (gpu.block.x * perBlock + flatten(gpu.thread, gpu.kernel.blockDim));
     }
-    EXPECT_TRUE(driver.session().findings().empty()) << driver.session().findings().front().message;
+    for (const auto& finding : driver.session().findings())
+        EXPECT_EQ(finding.code, FindingCode::ConditionNeverTrue) << finding.message;
     const auto alone = outputOf(program);
     EXPECT_EQ(replaceAll(driver.output(), "\r", ""), alone);
     const auto lines = split(alone, '\n');

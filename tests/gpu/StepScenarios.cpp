@@ -132,15 +132,6 @@ TEST_P(Scenario, ReferencesToLocalStructsReadInEveryLane) {
     EXPECT_THAT(driver.lanes({{"s"}}).at(4).values[0].text, HasSubstr("centre = 24"));
 }
 
-TEST_P(Scenario, FaultStopsWithAFindingThatBlamesNoThread) {
-    Driver driver;
-    driver.launch(program("cut_pointer"));
-    EXPECT_EQ(driver.stop().reason, StopReason::Fault);
-    EXPECT_EQ(driver.line(), lineOf("cut_pointer", "fault"));
-    ASSERT_TRUE(driver.hasFinding(FindingCode::DeviceFault));
-    EXPECT_THAT(driver.session().findings()[0].message, HasSubstr("may be any of them"));
-}
-
 TEST_P(Scenario, FailedAssertStopsInItsThread) {
     Driver driver;
     driver.launch(program("template_kernel"), {"strict"});

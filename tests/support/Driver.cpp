@@ -1,6 +1,7 @@
 #include "support/Driver.h"
 
 #include "client/Strings.h"
+#include "core/Text.h"
 
 #include <QProcess>
 
@@ -151,6 +152,13 @@ const GpuFocus& Driver::gpu() const {
 bool Driver::hasFinding(FindingCode code) const {
     const auto& all = m_session.findings();
     return std::any_of(all.begin(), all.end(), [&](const Finding& finding) { return finding.code == code; });
+}
+
+std::vector<std::string> Driver::findings() const {
+    std::vector<std::string> texts;
+    for (const auto& finding : m_session.findings())
+        texts.push_back(concat(protocol::nameOf(finding.code), " ", finding.line, ": ", finding.message));
+    return texts;
 }
 
 std::string Driver::takeRefusal() {

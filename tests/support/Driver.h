@@ -42,6 +42,8 @@ public:
     int line() const;
     const GpuFocus& gpu() const;
     bool hasFinding(FindingCode code) const;
+    /// Each finding as "CODE LINE: MESSAGE".
+    std::vector<std::string> findings() const;
     /// The latest refusal, which this forgets.
     std::string takeRefusal();
     const std::optional<Ending>& ending() const { return m_ending; }

@@ -158,10 +158,11 @@ TEST_F(DumpWindow, MovedSourcesAreFoundFromOneFolder) {
     window.settle();
     EXPECT_EQ(window.markedLine(), 13);
 
+    window.press(Qt::ALT | Qt::Key_4);
     addColumns({"i", "source"});
     const auto culprit = window.model("lanes").index(5, ui::LaneModel::FirstExpression + 1);
     EXPECT_EQ(culprit.data(ui::LaneModel::OddityRole), static_cast<int>(ui::Oddity::Low));
-    EXPECT_THAT(window.banner(Topic::Finding).toStdString(), HasSubstr("Warp Illegal Address"));
+    EXPECT_THAT(window.banner(Topic::Finding).toStdString(), HasSubstr("cut to 32 bits"));
     window.screenshot("fault");
     window.press(Qt::ALT | Qt::Key_6);
     EXPECT_EQ(window.model("findings").rowCount(), 1);

@@ -54,7 +54,9 @@ ConfigurationDialog::ConfigurationDialog(QWidget* parent, client::Profile& profi
       m_configurations(profile.settings().configurations), m_list(new QListWidget),
       m_name(lineEdit("name", tr("the program's name"))), m_program(lineEdit("program", tr("built with nvcc -g -G"))),
       m_arguments(lineEdit("arguments", tr("quote those with spaces; nothing is expanded"))),
-      m_folder(lineEdit("folder", tr("the program's folder"))), m_environment(new QPlainTextEdit), m_gpu(new QComboBox),
+      m_folder(lineEdit("folder", tr("the program's folder"))),
+      m_build(lineEdit("build", tr("a shell command, such as make; it runs in the working folder"))),
+      m_environment(new QPlainTextEdit), m_gpu(new QComboBox),
       m_debugAnyway(new QCheckBox(tr("&Debug dynamic parallelism even on a GPU that drives a display"))),
       m_probes(new QCheckBox(tr("&Compile conditions, watchpoints and captures into the kernels as they load"))),
       m_upload(new QCheckBox(tr("It is on this machine: &upload it to the target before each launch"))) {
@@ -70,6 +72,7 @@ ConfigurationDialog::ConfigurationDialog(QWidget* parent, client::Profile& profi
     form()->addRow(QString(), m_upload);
     form()->addRow(tr("&Arguments"), m_arguments);
     addPathRow(tr("&Working folder"), m_folder, PathKind::Folder, [this] { return browseTarget(m_folder); });
+    form()->addRow(tr("&Build first"), m_build);
     form()->addRow(tr("&Environment"), m_environment);
     form()->addRow(tr("&GPU"), m_gpu);
     m_probes->setObjectName("probes");
@@ -161,6 +164,7 @@ void ConfigurationDialog::load(unsigned index) {
     m_program->setText(qt(launch.program));
     m_arguments->setText(qt(joinArguments(launch.args)));
     m_folder->setText(qt(launch.cwd));
+    m_build->setText(qt(launch.build));
     QStringList lines;
     for (const auto& [name, value] : launch.env)
         lines << qt(concat(name, "=", value));
@@ -218,6 +222,7 @@ Status ConfigurationDialog::store() {
     configuration.name = m_name->text().trimmed().toStdString();
     configuration.launch.program = settledPath(m_program, isOnTarget(m_program));
     configuration.launch.args = std::move(arguments);
+    configuration.launch.build = m_build->text().trimmed().toStdString();
     configuration.launch.upload = m_upload->isChecked();
     configuration.launch.probes = m_probes->isChecked();
     configuration.launch.debugAnyway = m_debugAnyway->isChecked();

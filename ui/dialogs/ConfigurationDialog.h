@@ -51,6 +51,7 @@ private:
     QLineEdit* m_program;
     QLineEdit* m_arguments;
     QLineEdit* m_folder;
+    QLineEdit* m_build;
     QPlainTextEdit* m_environment;
     QComboBox* m_gpu;
     QCheckBox* m_debugAnyway;

@@ -31,6 +31,8 @@ public:
         m_folders->setTabChangesFocus(true);
         form()->addRow(tr("&Theme"), m_theme);
         addPathRow(tr("cuda-&gdb"), m_cudaGdb, PathKind::File);
+        m_editor->setText(qt(settings.editor));
+        form()->addRow(tr("&Editor"), m_editor);
         form()->addRow(tr("&Source folders"), m_folders);
     }
 
@@ -39,6 +41,7 @@ private:
         m_profile.edit([this](client::Settings& settings) {
             settings.theme = static_cast<client::Theme>(m_theme->currentData().toInt());
             settings.cudaGdb = m_cudaGdb->text().trimmed().toStdString();
+            settings.editor = m_editor->text().trimmed().toStdString();
             settings.sourceFolders.clear();
             for (const auto& line : m_folders->toPlainText().split('\n'))
                 settings.sourceFolders.push_back(line.trimmed().toStdString());
@@ -50,6 +53,7 @@ private:
     client::Profile& m_profile;
     QComboBox* m_theme = new QComboBox;
     QLineEdit* m_cudaGdb = lineEdit("cudaGdb", tr("found by itself"));
+    QLineEdit* m_editor = lineEdit("editor", tr("found by itself, or a command such as: code -g {file}:{line}"));
     QPlainTextEdit* m_folders = new QPlainTextEdit;
 };
 

@@ -33,7 +33,7 @@ BreakpointLook lookOf(const Breakpoint& breakpoint, const client::BreakpointList
     const auto reason = status != nullptr ? qt(status->reason) : QObject::tr("It is applied at the next stop.");
     if (state == BindState::Failed || state == BindState::NeverBound)
         return {Marker::Failed, look.limits,
-                state == BindState::Failed ? QObject::tr("Failed") : QObject::tr("Never bound"), reason};
+                state == BindState::Failed ? QObject::tr("Failed") : QObject::tr("Never hit"), reason};
     if (state == BindState::Blocked)
         return {Marker::Disabled, look.limits, QObject::tr("Disabled for this GPU"), reason};
     if (state == BindState::Moved)

@@ -23,7 +23,8 @@ FindingsPanel::FindingsPanel(client::DebugSession& session) : m_offers(new QWidg
     view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     view->setFrameShape(QFrame::NoFrame);
     view->setContextMenuPolicy(Qt::ActionsContextMenu);
-    setEmptyText(view, tr("Nothing to report. Faults, and breakpoints that move or never bind, are explained here."));
+    setEmptyText(view, tr("Nothing to report. Faults, hangs, failed calls, and breakpoints that move or are never hit, "
+                          "are explained here."));
     localAction(view, tr("Copy"), QKeySequence::Copy,
                 [view] { QGuiApplication::clipboard()->setText(view->currentIndex().data().toString()); });
     auto* layout = tightColumn(this);
@@ -33,7 +34,7 @@ FindingsPanel::FindingsPanel(client::DebugSession& session) : m_offers(new QWidg
     m_offers->hide();
     setFocusProxy(view);
 
-    const auto refresh = [this, &session, rows] {
+    const auto refresh = [this, &session, rows, view] {
         std::vector<RowsModel::Row> all;
         for (const auto& finding : session.findings()) {
             all.push_back({.cells = {qt(finding.message + '\n' + finding.remedy) + "  [" +
@@ -41,17 +42,23 @@ FindingsPanel::FindingsPanel(client::DebugSession& session) : m_offers(new QWidg
                            .icon = icon(Glyph::Warning)});
         }
         rows->setRows(std::move(all));
-        listOffers(session.findings());
+        if (!view->currentIndex().isValid())
+            view->setCurrentIndex(rows->index(0, 0));
+        listOffers(session.findings(), view->currentIndex().row());
     };
+    connect(view->selectionModel(), &QItemSelectionModel::currentChanged, this,
+            [this, &session](const QModelIndex& index) { listOffers(session.findings(), index.row()); });
     connect(&session, &client::DebugSession::findingAdded, this, refresh);
     connect(&session, &client::DebugSession::findingsCleared, this, refresh);
-    connect(view, &QListView::activated, this, [this, &session](const QModelIndex& index) {
+    const auto showPlace = [this, &session](const QModelIndex& index) {
         if (const auto& finding = session.findings().at(static_cast<std::size_t>(index.row())); !finding.file.empty())
             emit placeActivated(qt(finding.file), finding.line);
-    });
+    };
+    connect(view, &QListView::clicked, this, showPlace);
+    connect(view, &QListView::activated, this, showPlace);
 }
 
-void FindingsPanel::listOffers(const std::vector<Finding>& findings) {
+void FindingsPanel::listOffers(const std::vector<Finding>& findings, int current) {
     for (auto* button : m_offers->findChildren<QPushButton*>()) {
         button->hide();
         button->deleteLater();
@@ -59,7 +66,8 @@ void FindingsPanel::listOffers(const std::vector<Finding>& findings) {
     std::vector<Offer> shown;
     for (const auto& finding : findings) {
         for (const auto& offer : finding.offers) {
-            if (std::find(shown.begin(), shown.end(), offer) != shown.end())
+            const bool isAnothers = offer.kind == Offer::Kind::BreakAt && &finding - findings.data() != current;
+            if (isAnothers || std::find(shown.begin(), shown.end(), offer) != shown.end())
                 continue;
             shown.push_back(offer);
             m_offers->layout()->addWidget(

@@ -16,7 +16,7 @@ signals:
     void offerTaken(const warpglass::Offer& offer);
 
 private:
-    void listOffers(const std::vector<Finding>& findings);
+    void listOffers(const std::vector<Finding>& findings, int current);
 
     QWidget* m_offers;
 };

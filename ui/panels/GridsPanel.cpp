@@ -30,16 +30,12 @@ bool GridsPanel::prepare(SnapshotRequest& request) {
 }
 
 void GridsPanel::present(const Snapshot& snapshot) {
-    constexpr int gap = 16;
     const auto& gpu = session().focus().gpu;
     const auto focused =
         m_grids->setGrids(snapshot.grids, gpu ? std::optional(gpu->kernel.id) : std::nullopt, icon(Glyph::CurrentLine));
     m_view->expandAll();
     m_view->setCurrentIndex(focused);
-    for (const auto column : {GridModel::Name, GridModel::State}) {
-        m_view->resizeColumnToContents(column);
-        m_view->setColumnWidth(column, std::min(m_view->columnWidth(column) + gap, width() / 2));
-    }
+    fitColumns(m_view);
     setEmptyText(m_view, tr("No kernel is on the GPU now."));
 }
 

@@ -1,11 +1,13 @@
 #include "panels/SourceArea.h"
 
+#include "client/Anchors.h"
 #include "client/Background.h"
 #include "client/Profile.h"
 #include "client/Strings.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
 #include "dialogs/FileDialogs.h"
+#include "panels/SourceChanges.h"
 #include "panels/SourceTabs.h"
 #include "panels/VariablePanels.h"
 #include "widgets/Banners.h"
@@ -24,21 +26,9 @@ using client::DebugSession;
 using client::SessionState;
 using Topic = Banners::Topic;
 
-QString noteFor(const DebugSession& session) {
+SourceView::Position positionOf(const DebugSession& session) {
     const auto& focus = session.focus();
-    if (!focus.gpu)
-        return {};
-    const auto& gpu = *focus.gpu;
-    const auto thread = qt(toString(gpu.thread));
-    if (const auto& stop = session.lastStop(); stop.change && stop.focus.gpu && stop.focus.gpu->id() == gpu.id())
-        return SourceArea::tr("%1 went from %2 to %3")
-            .arg(qt(stop.change->expression), qt(stop.change->before), qt(stop.change->after));
-    if (gpu.state == LaneState::Inactive)
-        return SourceArea::tr("thread (%1) waits here; %2 of %3 lanes are on another branch")
-            .arg(thread)
-            .arg(gpu.activeLanes)
-            .arg(gpu.liveLanes);
-    return SourceArea::tr("thread (%1); %2 of %3 lanes active").arg(thread).arg(gpu.activeLanes).arg(gpu.liveLanes);
+    return {placeOf(focus, session.lastStop()).line, focus.frame.level > 0, focusNote(focus, session.lastStop())};
 }
 
 } // namespace
@@ -55,15 +45,23 @@ SourceArea::SourceArea(DebugSession& session, client::Profile& profile, QWidget*
     connect(m_tabs, &QTabWidget::currentChanged, this, [this] { m_findBar->setTarget(m_tabs->currentView()); });
     connect(&session, &DebugSession::focusChanged, this, &SourceArea::showFocus);
     connect(&session, &DebugSession::stateChanged, this, [this] {
-        if (m_session.state() == SessionState::Starting) {
+        if (m_session.state() == SessionState::Starting)
             m_fetched.clear();
-            m_tabs->reloadChanged();
-        }
         if (m_session.state() != SessionState::Stopped)
             hidePosition();
     });
     connect(&session.breakpoints(), &client::BreakpointList::changed, this, &SourceArea::refreshMarks);
     connect(&profile, &client::Profile::changed, this, &SourceArea::followFolders);
+    connect(&session.sources(), &client::SourceCheck::learned, this, &SourceArea::refreshNotes);
+    session.sources().setLocator([this](const QString& file) {
+        // A copy that was fetched in an earlier session says nothing of the target's file now.
+        const auto path = locate(file);
+        return path != m_session.files().paths().copyOf(file.toStdString()) ||
+                       (m_fetched.contains(path) && m_fetching == 0)
+                   ? path
+                   : "";
+    });
+    new SourceChanges(session, *this);
     followFolders();
 }
 
@@ -82,9 +80,10 @@ void SourceArea::adopt(SourceView* view) {
         menu->popup(position);
     });
     refreshMarks();
-    if (const auto& focus = m_session.focus();
-        m_session.state() == SessionState::Stopped && isIn(*view, focus.frame.file))
-        view->setPosition({{focus.frame.line, focus.frame.level > 0, noteFor(m_session)}});
+    refreshNotes();
+    if (m_session.state() == SessionState::Stopped &&
+        isIn(*view, placeOf(m_session.focus(), m_session.lastStop()).file))
+        view->setPosition(positionOf(m_session));
 }
 
 void SourceArea::setExtraFolder(const QString& folder) {
@@ -108,6 +107,7 @@ void SourceArea::followFolders() {
         m_locator = locator;
         m_searching = false;
         refreshMarks();
+        m_session.sources().checkAgain();
         if (const auto missing = std::exchange(m_missing, std::nullopt))
             showPlace(missing->first, missing->second);
     };
@@ -136,6 +136,7 @@ void SourceArea::fetch(const QString& file) {
     m_session.files().fetchSource(file.toStdString(), this, [this](const Result<QString>&) {
         --m_fetching;
         m_tabs->reloadChanged();
+        m_session.sources().checkAgain();
         if (const auto missing = std::exchange(m_missing, std::nullopt))
             showPlace(missing->first, missing->second);
     });
@@ -184,15 +185,16 @@ void SourceArea::showFocus() {
     hidePosition();
     const auto& focus = m_session.focus();
     const auto& frame = focus.frame;
-    if (frame.file.empty()) {
+    const auto place = placeOf(focus, m_session.lastStop());
+    if (place.file.empty()) {
         const auto where = frame.name();
         m_banners->post(Topic::Source,
                         {Banners::Severity::Information,
                          tr("There is no source for %1: it was built without %2.")
                              .arg(qt(frame.library.empty() ? where : concat(where, " in ", baseName(frame.library))),
                                   focus.gpu ? tr("-G or -lineinfo") : tr("-g"))});
-    } else if (auto* view = showPlace(qt(frame.file), frame.line)) {
-        view->setPosition({{frame.line, frame.level > 0, noteFor(m_session)}});
+    } else if (auto* view = showPlace(qt(place.file), place.line)) {
+        view->setPosition(positionOf(m_session));
     }
 }
 
@@ -201,6 +203,20 @@ void SourceArea::hidePosition() {
     m_banners->dismiss(Topic::Source);
     for (auto* view : m_tabs->views())
         view->setPosition(std::nullopt);
+    refreshNotes();
+}
+
+void SourceArea::refreshNotes() {
+    const bool isStopped = m_session.state() == SessionState::Stopped;
+    for (auto* view : m_tabs->views()) {
+        const auto isThisFile = [&](const std::string& file) { return isIn(*view, file); };
+        const auto* built =
+            m_session.state() != SessionState::Idle ? m_session.sources().factsOf(view->path().toStdString()) : nullptr;
+        view->setNotes({isStopped ? laneNotes(m_session.focus(), m_session.lastStop(), isThisFile) : LineNotes(),
+                        built != nullptr && isThisFile(built->file)
+                            ? codeNotes(*built, std::bind_front(&SourceView::textOf, view))
+                            : LineNotes()});
+    }
 }
 
 bool SourceArea::isIn(const SourceView& view, const std::string& file) const {
@@ -223,6 +239,7 @@ void SourceArea::refreshMarks() {
                 if (look.movedTo > 0) {
                     const auto note = tr("the breakpoint of line %1 stops here").arg(breakpoint.line);
                     marks.try_emplace(look.movedTo, SourceView::Mark{Marker::Plain, look.toolTip(), note});
+                    marks[breakpoint.line].tiedTo = look.movedTo;
                 }
             } else if (breakpoint.kind == BreakpointKind::Function && status != nullptr && isIn(*view, status->file)) {
                 const auto note = tr("breakpoint on %1").arg(qt(breakpoint.function));
@@ -238,6 +255,7 @@ std::optional<Breakpoint> SourceArea::breakpointAtCursor() const {
     if (view == nullptr)
         return std::nullopt;
     Breakpoint found{.file = view->path().toStdString(), .line = view->cursorLine()};
+    found.anchor = client::anchorAt(view->toPlainText().split('\n'), found.line);
     for (const auto& breakpoint : m_session.breakpoints().all()) {
         if (breakpoint.line == view->cursorLine() && isIn(*view, breakpoint.file))
             return breakpoint;

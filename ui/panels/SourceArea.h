@@ -33,6 +33,10 @@ public:
     /// A folder to look in besides the user's, until the next call.
     void setExtraFolder(const QString& folder);
 
+    /// Our copy of such a file; empty when there is none.
+    QString locate(const QString& file) const;
+    bool isIn(const SourceView& view, const std::string& file) const;
+
     /// The breakpoint that is on the cursor's line or has moved there, or else a new one for that line.
     std::optional<Breakpoint> breakpointAtCursor() const;
     void toggleBreakpoint();
@@ -42,12 +46,11 @@ private:
     void followFolders();
     void showFocus();
     void hidePosition();
-    QString locate(const QString& file) const;
     /// From a remote target, once in each session, unless the user has a copy.
     void fetch(const QString& file);
     void reportMissing(const QString& file);
     void refreshMarks();
-    bool isIn(const SourceView& view, const std::string& file) const;
+    void refreshNotes();
 
     client::DebugSession& m_session;
     client::Profile& m_profile;

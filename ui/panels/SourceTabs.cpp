@@ -21,7 +21,6 @@ Result<SourceView*> SourceTabs::open(const QString& path) {
     const QFileInfo file(path);
     for (auto* view : views()) {
         if (QFileInfo(view->path()) == file) {
-            reloadChanged();
             setCurrentWidget(view);
             return view;
         }
@@ -52,11 +51,15 @@ void SourceTabs::showPage(QWidget* page, const QString& title) {
     setCurrentWidget(page);
 }
 
+bool SourceTabs::hasChanged(const SourceView& view) const {
+    return m_readAt[view.path()] != QFileInfo(view.path()).lastModified();
+}
+
 void SourceTabs::reloadChanged() {
     for (auto* view : views()) {
-        const auto modified = QFileInfo(view->path()).lastModified();
-        if (std::exchange(m_readAt[view->path()], modified) == modified)
+        if (!hasChanged(*view))
             continue;
+        m_readAt[view->path()] = QFileInfo(view->path()).lastModified();
         if (const auto text = client::readSource(view->path()))
             view->replaceText(*text);
     }

@@ -15,8 +15,9 @@ class SourceTabs final : public QTabWidget {
 public:
     explicit SourceTabs(QWidget* welcome);
 
-    /// Brings the file to the front, and reads it again if it has changed on disk.
     Result<SourceView*> open(const QString& path);
+    /// On disk, since it was read.
+    bool hasChanged(const SourceView& view) const;
     void reloadChanged();
     void showWelcome();
     /// Brings up a page that is no source. Closing its tab keeps the page.

@@ -73,10 +73,12 @@ void StatusLine::showState() {
                                                           : tr("Starting %1…"))
                                     .arg(name));
     case SessionState::Running:
-        return m_state->setText(tr("%1 is running.").arg(name));
+        return m_state->setText(
+            (launched.tool == Tool::Trace ? tr("%1 is being traced.") : tr("%1 is running.")).arg(name));
     case SessionState::Stopped:
-        return m_state->setText((m_session.isDump() ? tr("Dump %1. ").arg(name) : "") +
-                                qt(m_session.lastStop().description));
+        return m_state->setText(
+            (m_session.isDump() ? tr("Dump %1. ").arg(name) : "") + qt(m_session.lastStop().description) +
+            (m_session.isLiveStop() && m_session.lastStop().mayHoldOutput ? tr(" Its printf output is pending.") : ""));
     case SessionState::Stopping:
         return m_state->setText(tr("Stopping…"));
     case SessionState::Idle:

@@ -5,6 +5,7 @@
 #include "widgets/Transcript.h"
 
 #include <QBoxLayout>
+#include <QLabel>
 
 namespace warpglass::ui {
 
@@ -32,6 +33,18 @@ TerminalPanel::TerminalPanel(DebugSession& session)
             transcript()->reset();
         input()->setEnabled(session.isLiveRun());
     });
+    auto* pending =
+        plainLabel(tr("What the stopped kernel has printed is pending: CUDA holds it back until the kernel ends."),
+                   "pendingOutput");
+    pending->setMargin(4);
+    pending->setWordWrap(true);
+    pending->hide();
+    static_cast<QBoxLayout*>(layout())->insertWidget(1, pending);
+    const auto followOutput = [pending, &session] {
+        pending->setVisible(session.isLiveStop() && session.lastStop().mayHoldOutput);
+    };
+    connect(&session, &DebugSession::stateChanged, this, followOutput);
+    connect(&session, &DebugSession::stopped, this, followOutput);
     connect(input(), &HistoryEdit::entered, this,
             [&session](const QString& line) { session.type(line.toStdString() + '\n'); });
     localAction(input(), tr("End Input"), Qt::CTRL | Qt::Key_D, [this, &session] {

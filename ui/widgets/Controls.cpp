@@ -98,6 +98,14 @@ QTreeView* flatList(const char* name, QAbstractItemModel* model) {
     return view;
 }
 
+void fitColumns(QTreeView* view) {
+    constexpr int gap = 16;
+    for (int column = 0; column + 1 < view->model()->columnCount(); ++column) {
+        view->resizeColumnToContents(column);
+        view->setColumnWidth(column, std::min(view->columnWidth(column) + gap, std::max(view->width() / 2, 200)));
+    }
+}
+
 void setEmptyText(QAbstractItemView* view, const QString& text) {
     auto* label = view->findChild<QLabel*>("emptyText");
     if (label == nullptr) {

@@ -32,6 +32,8 @@ QAction* localAction(QWidget* widget, const QString& text, const QKeySequence& k
 QHBoxLayout* controlRow(QWidget* parent = nullptr);
 QVBoxLayout* tightColumn(QWidget* parent);
 QTreeView* flatList(const char* name, QAbstractItemModel* model);
+/// Gives each column but the last the room that it needs, up to half of the view.
+void fitColumns(QTreeView* view);
 
 /// Says what would fill a view, in its middle, for as long as it has no rows.
 void setEmptyText(QAbstractItemView* view, const QString& text);

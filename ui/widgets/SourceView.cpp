@@ -53,6 +53,25 @@ void SourceView::setPosition(std::optional<Position> position) {
     m_margin->update();
 }
 
+void SourceView::setNotes(Notes notes) {
+    m_notes = std::move(notes);
+    viewport()->update();
+}
+
+QString SourceView::noteOn(int line) const {
+    const auto in = [line](const LineNotes& notes) { return notes.contains(line) ? notes.at(line) : QString(); };
+    const bool isHere = m_position && m_position->line == line && !m_position->note.isEmpty();
+    auto parts = isHere ? QStringList{m_position->note}
+                        : QStringList{in(m_notes.lanes), m_marks.contains(line) ? m_marks.at(line).note : ""};
+    parts << in(m_notes.code);
+    parts.removeAll("");
+    return parts.join(" · ");
+}
+
+QString SourceView::textOf(int line) const {
+    return document()->findBlockByNumber(line - 1).text();
+}
+
 int SourceView::cursorLine() const {
     return textCursor().blockNumber() + 1;
 }
@@ -171,6 +190,13 @@ void SourceView::paintMargin() {
     painter.setFont(font());
     const int side = fontMetrics().height();
     forEachVisibleLine([&](int line, const QTextBlock&, const QRect& rect) {
+        painter.setPen(QPen(colors().danger, 2));
+        const int middle = 4 + side / 2;
+        for (const auto& [from, mark] : m_marks) {
+            if (from <= line && line < mark.tiedTo)
+                painter.drawLine(middle, line == from ? rect.bottom() : rect.top() + side / 2, middle,
+                                 rect.bottom() + side / 2);
+        }
         painter.setPen(line == cursorLine() ? palette().color(QPalette::Text) : colors().muted);
         painter.drawText(0, rect.top(), m_margin->width() - side - 4, side, Qt::AlignRight, QString::number(line));
         if (const auto mark = m_marks.find(line); mark != m_marks.end())
@@ -190,15 +216,16 @@ void SourceView::paintEvent(QPaintEvent* event) {
     painter.setFont(noteFont);
     forEachVisibleLine([&](int line, const QTextBlock& block, const QRect& rect) {
         const auto mark = m_marks.find(line);
-        const bool here = m_position && m_position->line == line && !m_position->note.isEmpty();
-        if (!here && mark == m_marks.end())
+        const bool standsOut = (m_position && m_position->line == line) || m_notes.lanes.contains(line) ||
+                               (mark != m_marks.end() && mark->second.marker == Marker::Failed);
+        const auto note = noteOn(line);
+        if (note.isEmpty())
             return;
         const int left = rect.left() + static_cast<int>(block.layout()->lineAt(0).naturalTextWidth()) + 28;
         const QRect space(left, rect.top(), viewport()->width() - left - 4, fontMetrics().height());
-        painter.setPen(here || mark->second.marker == Marker::Failed ? colors().caution : colors().muted);
+        painter.setPen(standsOut ? colors().caution : colors().muted);
         painter.drawText(space, Qt::AlignVCenter | Qt::TextSingleLine,
-                         painter.fontMetrics().elidedText(here ? m_position->note : mark->second.note, Qt::ElideRight,
-                                                          space.width()));
+                         painter.fontMetrics().elidedText(note, Qt::ElideRight, space.width()));
     });
 }
 

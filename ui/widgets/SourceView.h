@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/BreakpointLook.h"
+#include "models/LineNotes.h"
 
 #include <QPlainTextEdit>
 #include <map>
@@ -16,7 +17,13 @@ public:
     struct Mark {
         Marker marker = Marker::Plain;
         QString toolTip;
-        QString note; ///< Written after the line's text.
+        QString note;   ///< Written after the line's text.
+        int tiedTo = 0; ///< The line that it has moved to.
+    };
+
+    struct Notes {
+        LineNotes lanes;
+        LineNotes code;
     };
 
     struct Position {
@@ -34,7 +41,11 @@ public:
     const std::map<int, Mark>& marks() const { return m_marks; }
     void setPosition(std::optional<Position> position);
     const std::optional<Position>& position() const { return m_position; }
+    void setNotes(Notes notes);
+    /// All that is written after a line.
+    QString noteOn(int line) const;
 
+    QString textOf(int line) const;
     int cursorLine() const;
     void goToLine(int line);
     /// The selection, or else the variable at the cursor.
@@ -68,6 +79,7 @@ private:
     CudaHighlighter* m_highlighter;
     std::map<int, Mark> m_marks;
     std::optional<Position> m_position;
+    Notes m_notes;
 };
 
 } // namespace warpglass::ui

@@ -1,0 +1,37 @@
+#include "explain/BarrierWaits.h"
+
+#include "core/Text.h"
+
+namespace warpglass::explain {
+
+bool BarrierWait::isSameAs(const BarrierWait& other) const {
+    return kernel == other.kernel && block == other.block && barrier == other.barrier && awaited == other.awaited;
+}
+
+std::optional<Finding> barrierFinding(const BarrierWait& wait, std::size_t blocks, Samples samples) {
+    // At any one moment most kernels have some threads at a barrier.
+    if (samples == Samples::One ? !wait.isSpinning || wait.awaited.size() >= wait.waiting
+                                : !wait.isSpinning && !wait.isDeadlock)
+        return std::nullopt;
+    std::vector<std::string> names;
+    for (const auto& thread : wait.awaited)
+        names.push_back(concat("(", toString(thread), ")"));
+    const bool isOne = names.size() == 1;
+    auto message =
+        concat("In block (", toString(wait.block), ") of ", wait.kernelName, ", ", counted(wait.waiting, "thread"),
+               wait.waiting == 1 ? " waits" : " wait", " at the barrier at ", describe(wait.waitingAt),
+               isOne ? " for thread " : " for threads ", listed(names), isOne ? ", which is" : ". The first is",
+               wait.isDeadlock ? " at another barrier, at " : " in a loop at ", describe(wait.awaitedAt), ".");
+    if (blocks > 1)
+        message += concat(" Threads wait so in ", counted(blocks - 1, "other block"), " too.");
+    message += samples == Samples::Two ? " The program was let run for a moment, and none of them got further."
+                                       : " A dump shows one moment, so that they are stuck is inferred.";
+    return Finding{.code = FindingCode::BarrierWait,
+                   .message = message,
+                   .remedy = wait.isDeadlock ? "Every thread of a block must come to the same __syncthreads()."
+                                             : "The focus is on that thread. Look at what would end its loop.",
+                   .file = wait.awaitedAt.file,
+                   .line = wait.awaitedAt.line};
+}
+
+} // namespace warpglass::explain

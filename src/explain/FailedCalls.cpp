@@ -1,0 +1,191 @@
+#include "explain/FailedCalls.h"
+
+#include "binary/Symbols.h"
+#include "core/Expression.h"
+#include "core/SourcePath.h"
+#include "core/Text.h"
+
+#include <algorithm>
+
+namespace warpglass::explain {
+namespace {
+
+constexpr std::string_view stubPrefix = "__device_stub_";
+
+bool startsWithAny(std::string_view text, std::initializer_list<std::string_view> starts) {
+    return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
+}
+
+/// After these, the context is lost and every call fails.
+bool isFault(int result) {
+    return result == 700 || result == 702 || result == 710 || (result >= 714 && result <= 719);
+}
+
+bool isPartOfItsWork(const FailedCall& call) {
+    enum { Unloading = 4, NoDevice = 100, NotReady = 600, PeerAlreadyOn = 704, AlreadyRegistered = 712 };
+    return std::set<int>{Unloading, NotReady, PeerAlreadyOn, AlreadyRegistered}.contains(call.result) ||
+           (call.result == NoDevice && startsWithAny(call.call, {"cudaGetDeviceCount", "cuInit"})) ||
+           startsWithAny(call.call,
+                         {"cudaPointerGetAttribute", "cuPointerGetAttribute", "cuGetProcAddress",
+                          "cudaGetDriverEntryPoint", "cuCtxGetDevice", "cuCtxGetCurrent", "cuGetExportTable"});
+}
+
+bool isInDriver(const Frame& frame) {
+    return startsWithAny(baseName(frame.library), {"libcuda.", "libcudadebugger", "libcupti", "warpglass-tracer"});
+}
+
+bool isInRuntime(const Frame& frame) {
+    return startsWithAny(baseName(frame.library), {"libcudart"}) ||
+           (frame.file.empty() && startsWithAny(frame.function, {"cuda", "__cuda", "libcudart_static"}));
+}
+
+/// cuBLAS and its like try things out, and deal with the answers.
+bool isInNvidiaLibrary(const Frame& frame) {
+    return startsWithAny(baseName(frame.library), {"libcublas", "libcudnn", "libcufft", "libcufile", "libcurand",
+                                                   "libcusolver", "libcusparse", "libnccl", "libnv"});
+}
+
+const Frame* callerOf(const FailedCall& call) {
+    const auto found =
+        std::ranges::find_if(call.callers, [](const Frame& each) { return !isInDriver(each) && !isInRuntime(each); });
+    return found == call.callers.end() ? nullptr : &*found;
+}
+
+/// nvcc's wrapper round the stub bears the kernel's name and lines.
+const Frame* placeOf(const FailedCall& call) {
+    const auto kernel = binary::readableName(call.kernel);
+    for (const auto* frame = callerOf(call); frame != nullptr && frame != call.callers.data() + call.callers.size();
+         ++frame) {
+        const bool isNvccs = contains(frame->function, stubPrefix) || frame->function.starts_with("__cuda") ||
+                             (!kernel.empty() && withoutParameters(frame->function) == kernel);
+        if (!isNvccs && (frame->file.empty() || (!isSystemSource(frame->file) && !isGeneratedSource(frame->file))))
+            return frame;
+    }
+    return nullptr;
+}
+
+std::string whereText(const Frame* frame) {
+    return frame == nullptr           ? ""
+           : !frame->file.empty()     ? concat(" at ", baseName(frame->file), ":", frame->line)
+           : !frame->function.empty() ? concat(" in ", withoutParameters(frame->function), " (built without -g)")
+                                      : "";
+}
+
+std::pair<std::string, std::string> registerTrouble(const FailedCall& call) {
+    constexpr unsigned perBlock = 65536;
+    std::string reason = "Its threads need more registers together than a block can have.";
+    if (call.registers) {
+        // Registers go to warps in eights, and warps to the four parts of a multiprocessor.
+        const unsigned most = perBlock / ((std::max(*call.registers, 1U) + 7) / 8 * 8) / 128 * 128;
+        reason = concat("Each thread takes ", *call.registers, " of a block's ", perBlock,
+                        " registers, so a block can have ", most, " threads",
+                        call.blockDim ? concat(", and this one has ", volume(*call.blockDim)) : "", ".");
+    }
+    return {reason,
+            "-G takes more registers. Launch fewer threads in a block, or use __launch_bounds__ or -maxrregcount."};
+}
+
+Finding findingOf(const FailedCall& call, const Frame* place) {
+    enum { NoKernelImage = 209 };
+    std::string reason;
+    for (const auto& each : call.driverSaid)
+        reason += concat(reason.empty() ? "The driver says: " : " ", each, ".");
+    std::string remedy = call.isLaunch() ? "The kernel did not run. Check cudaGetLastError() after each launch."
+                                         : "Check the call's arguments, and what it returns.";
+    if (call.lacksRegisters())
+        std::tie(reason, remedy) = registerTrouble(call);
+    else if (call.result == NoKernelImage)
+        std::tie(reason, remedy) =
+            std::pair("The program has no code for this GPU.", "Build it with this GPU's -arch.");
+    else if (contains(reason, "dynamic shared memory"))
+        remedy = "Ask for less, or raise cudaFuncAttributeMaxDynamicSharedMemorySize. The kernel did not run.";
+    else if (isFault(call.result))
+        std::tie(reason, remedy) =
+            std::pair("An earlier kernel has faulted.", "Run the program in the debugger, which stops there.");
+    const auto subject = !call.isLaunch()      ? call.call
+                         : call.kernel.empty() ? "A launch"
+                                               : "The launch of " + binary::readableName(call.kernel);
+    const bool isRejected = call.isLaunch() && !isFault(call.result);
+    return {.code = isRejected ? FindingCode::LaunchRejected : FindingCode::ApiError,
+            .message = std::string(trim(concat(
+                subject, whereText(place), isRejected ? " was rejected: " : " failed: ", call.error, ". ", reason))),
+            .remedy = remedy,
+            .file = place != nullptr ? place->file : "",
+            .line = place != nullptr ? place->line : 0};
+}
+
+} // namespace
+
+bool FailedCall::isLaunch() const {
+    return contains(call, "Launch") && contains(call, "Kernel");
+}
+
+std::optional<FailedCall> parseFailedCall(std::string_view text) {
+    const auto call = between(text, "API error detected: ", " returned ");
+    const auto error = between(text, " returned ", "(");
+    auto number = between(text, "(", ")").value_or("");
+    number.remove_prefix(number.starts_with("CUresult=") ? 9 : 0);
+    const auto result = number.starts_with("0x") ? parseNumber<int>(number.substr(2), 16) : parseNumber<int>(number);
+    if (!call || !error)
+        return std::nullopt;
+    return FailedCall{std::string(*call), result.value_or(0), std::string(trim(*error))};
+}
+
+std::optional<std::string> driversReason(std::string_view line) {
+    for (const std::string_view preamble : {"Cuda Driver error detected: ", "[CUDA][E] "}) {
+        const auto at = line.find(preamble);
+        const auto reason = at == std::string_view::npos ? "" : trim(line.substr(at + preamble.size()));
+        if (!reason.empty() && !reason.starts_with("Returning "))
+            return std::string(reason.substr(0, reason.find_last_not_of('.') + 1));
+    }
+    return std::nullopt;
+}
+
+std::string kernelLaunchedBy(const std::vector<Frame>& callers) {
+    for (const auto& frame : callers) {
+        if (const auto at = frame.function.find(stubPrefix);
+            at != std::string::npos && !contains(frame.function, "__wrapper"))
+            return frame.function.substr(at + stubPrefix.size(), frame.function.find('(', at) - at - stubPrefix.size());
+    }
+    return {};
+}
+
+bool FailedCalls::isRuntimesOwn(const FailedCall& call) {
+    return !call.call.starts_with("cuda") && std::ranges::any_of(call.callers, isInRuntime);
+}
+
+bool FailedCalls::isMistake(const FailedCall& call) const {
+    if (isRuntimesOwn(call))
+        return false;
+    if (isFault(call.result))
+        return !m_knowsFault;
+    const auto* caller = callerOf(call);
+    const bool hasComeBack = startsWithAny(call.call, {"cudaGetLastError", "cudaPeekAtLastError"}) &&
+                             std::ranges::any_of(m_seen, [&](const auto& each) { return each.second == call.result; });
+    return !hasComeBack && !isPartOfItsWork(call) && (caller == nullptr || !isInNvidiaLibrary(*caller));
+}
+
+std::optional<Finding> FailedCalls::take(const FailedCall& call) {
+    const bool counts = isMistake(call);
+    const bool isNewKind = !isRuntimesOwn(call) && m_seen.emplace(call.call, call.result).second;
+    if (!counts)
+        return std::nullopt;
+    m_knowsFault = m_knowsFault || isFault(call.result);
+    const auto* place = placeOf(call);
+    if (place == nullptr ? !isNewKind : !m_told.emplace(call.call, call.result, call.kernel, place->address).second)
+        return std::nullopt;
+    const auto finding = findingOf(call, place);
+    if (finding.code == FindingCode::LaunchRejected)
+        m_rejections.emplace_back(call.kernel, finding);
+    return finding;
+}
+
+std::optional<Finding> FailedCalls::rejectionOf(std::string_view kernel) const {
+    for (const auto& [symbol, finding] : m_rejections) {
+        if (!kernel.empty() && binary::isNamed(symbol, kernel))
+            return finding;
+    }
+    return std::nullopt;
+}
+
+} // namespace warpglass::explain

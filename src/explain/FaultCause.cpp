@@ -1,0 +1,244 @@
+#include "explain/FaultCause.h"
+
+#include "core/Text.h"
+
+#include <algorithm>
+
+namespace warpglass::explain {
+namespace {
+
+using Lane = FaultEvidence::Lane;
+using Reach = FaultEvidence::Reach;
+using Space = Access::Space;
+
+constexpr std::uint64_t nullReach = std::uint64_t{1} << 16U;
+/// Generic addresses of shared and local memory lie in windows of this size, with shared memory at the bottom.
+constexpr std::uint64_t window = std::uint64_t{1} << 24U;
+
+std::string textOf(const Lane& lane) {
+    if (const auto address = lane.address())
+        return toHex(*address);
+    return lane.high ? toHex(*lane.high) + "????????"
+                     : "0x????????" + toHex(std::uint64_t{1} << 32U | lane.low.value_or(0)).substr(3);
+}
+
+std::uint64_t distance(std::uint64_t one, std::uint64_t other) {
+    return one > other ? one - other : other - one;
+}
+
+struct Cause {
+    FindingCode code = FindingCode::DeviceFault;
+    std::string how; ///< Follows "read 4 bytes".
+    std::string remedy;
+};
+
+class Judge {
+public:
+    explicit Judge(const FaultEvidence& evidence) : m_evidence(evidence) {
+        for (const auto& lane : evidence.lanes)
+            (isBad(lane) ? m_bad : m_good).push_back(&lane);
+    }
+
+    FaultVerdict verdict() const {
+        FaultVerdict verdict{m_evidence.fault};
+        for (const auto& lane : m_evidence.lanes)
+            verdict.fault.lanes.push_back({lane.thread, textOf(lane), isBad(lane), remarkOn(lane)});
+        const auto place = verdict.fault.place();
+        auto& finding = verdict.finding;
+        finding = {.file = place.file, .line = place.line};
+        if (isAssert() || isStackOverflow()) {
+            verdict.culprit = m_evidence.focused;
+            wordOwnFault(finding);
+        } else if (m_bad.empty()) {
+            wordOpenCase(finding);
+        } else {
+            verdict.culprit = m_bad.front()->thread;
+            wordAccess(finding);
+        }
+        if (!isAssert())
+            finding.offers = {{.kind = Offer::Kind::Sanitize, .label = "Rerun under Compute Sanitizer"}};
+        return verdict;
+    }
+
+private:
+    bool says(std::string_view part) const { return contains(lowerCase(m_evidence.fault.exception), part); }
+    bool isAssert() const { return says("assert"); }
+
+    bool isStackOverflow() const {
+        const auto& chain = m_evidence.fault.chain;
+        const bool recurses = chain.size() > 3 && chain[1].function == chain[2].function;
+        return says("stack") || contains(m_evidence.remark, "exceeds stack") ||
+               (m_evidence.access && m_evidence.access->isOnStack && recurses);
+    }
+
+    bool isInWindow() const {
+        return m_evidence.access->space == Space::Shared || m_evidence.access->space == Space::Local;
+    }
+
+    /// In a dump without memory nothing can be read, so that proves nothing there.
+    bool isBad(const Lane& lane) const {
+        if (says("misaligned"))
+            return lane.low && *lane.low % m_evidence.access->size != 0;
+        if (!isInWindow() && lane.high && (*lane.high == 0 || *lane.high == 0xffffffffU))
+            return true;
+        const bool canRead =
+            m_evidence.anyKnown() || std::ranges::count(m_evidence.lanes, Reach::Window, &Lane::reach) > 0;
+        return lane.address() && (lane.reach == Reach::Host || (lane.reach == Reach::None && canRead));
+    }
+
+    std::optional<FaultEvidence::Known> nearestTo(std::uint64_t address) const {
+        auto known = isInWindow() ? std::vector<FaultEvidence::Known>() : m_evidence.pointers;
+        for (const auto* lane : m_good) {
+            if (known.empty() && lane->address())
+                known.push_back({concat("the address of thread (", toString(lane->thread), ")"), *lane->address()});
+        }
+        // An address belongs with what begins before it.
+        const auto nearest = std::ranges::min_element(known, {}, [&](const auto& each) {
+            return std::pair(each.address > address, distance(each.address, address));
+        });
+        return nearest == known.end() ? std::nullopt : std::optional(*nearest);
+    }
+
+    std::string relativeTo(std::uint64_t address) const {
+        const auto near = nearestTo(address);
+        if (near && near->address == address)
+            return "at " + near->name;
+        return !near ? ""
+                     : concat(counted(distance(near->address, address), "byte"),
+                              address < near->address ? " before " : " after ", near->name);
+    }
+
+    std::string remarkOn(const Lane& lane) const {
+        if (!lane.address())
+            return "half of it was overwritten";
+        if (lane.reach == Reach::Host)
+            return "the host's memory";
+        if (lane.reach == Reach::Window)
+            return concat("in ", spaceOf(lane), " memory");
+        if (lane.reach == Reach::Global)
+            return m_evidence.pointers.empty() ? "in global memory" : relativeTo(*lane.address());
+        return isBad(lane) ? "no memory there" : "";
+    }
+
+    std::string spaceOf(const Lane& lane) const {
+        if (isInWindow())
+            return m_evidence.access->space == Space::Shared ? "shared" : "local";
+        const auto inWindow = std::ranges::find(m_evidence.lanes, Reach::Window, &Lane::reach);
+        if (lane.reach == Reach::Global || inWindow == m_evidence.lanes.end())
+            return "global";
+        return *inWindow->address() % window < window / 16 ? "shared" : "local";
+    }
+
+    Cause causeOf(const Lane& lane) const {
+        const auto address = lane.address();
+        if (says("misaligned"))
+            return {FindingCode::MisalignedAddress,
+                    concat("at an address that is no multiple of ", m_evidence.access->size),
+                    "Look for a cast from a pointer to a smaller type, or an offset that is counted in bytes."};
+        if (!address)
+            return {
+                FindingCode::DeviceFault, "through a pointer that is null or was cut to 32 bits",
+                "The instruction has overwritten the half that would tell which. Compute Sanitizer gives all of it."};
+        if (lane.reach == Reach::Host)
+            return {FindingCode::DeviceFault, "through a pointer to the host's memory",
+                    "Give the kernel memory from cudaMalloc or cudaMallocManaged."};
+        if (!isInWindow() && lane.isGoodWhenMended && *address >= nullReach)
+            return {FindingCode::TruncatedPointer, "through a pointer that was cut to 32 bits",
+                    "Look for a pointer that passes through an int, an unsigned or a 32-bit field. Use uintptr_t."};
+        if (!isInWindow() && *address >> 32U == 0)
+            return {FindingCode::NullPointer,
+                    *address < nullReach ? "through a null pointer"
+                                         : "at a low address, which is inferred to be a null pointer with an index",
+                    "Check that the pointer was allocated and copied to the GPU, and that its allocation succeeded."};
+        return {FindingCode::OutOfBounds, concat("out of bounds in ", spaceOf(lane), " memory"),
+                "Check the index against the size of the array. Put it in Warp Watch to see it in every lane."};
+    }
+
+    std::string where() const {
+        const auto place = m_evidence.fault.place();
+        return concat(" in ", m_evidence.kernel, place.file.empty() ? "" : " at " + describe(place));
+    }
+
+    std::string who(const ThreadIdx& thread) const {
+        return concat("Thread (", toString(thread), ") of block (", toString(m_evidence.block), ")");
+    }
+
+    void wordAccess(Finding& finding) const {
+        const auto& lane = *m_bad.front();
+        const auto cause = causeOf(lane);
+        finding.code = cause.code;
+        finding.remedy = cause.remedy;
+        finding.message = concat(who(lane.thread), m_evidence.access->writes ? " wrote " : " read ",
+                                 counted(m_evidence.access->size, "byte"), " ", cause.how, where(), ". Its address is ",
+                                 textOf(lane));
+        const auto isNear = [&](const Lane* each) { return distance(each->thread.x, lane.thread.x); };
+        if (!m_good.empty()) {
+            const auto* neighbour = *std::ranges::min_element(m_good, {}, isNear);
+            finding.message +=
+                concat(", beside ", textOf(*neighbour), " in thread (", toString(neighbour->thread), ")");
+        }
+        finding.message += ".";
+        const auto address = lane.address().value_or(0);
+        const auto mended = (m_evidence.anyKnown().value_or(0) >> 32U << 32U) | lane.low.value_or(0);
+        if (cause.code == FindingCode::TruncatedPointer)
+            finding.message +=
+                concat(" With its upper half it would be ", toHex(mended), ", ", relativeTo(mended), ".");
+        else if (cause.code == FindingCode::OutOfBounds && spaceOf(lane) == "global" && nearestTo(address))
+            finding.message += concat(" The nearest known memory leaves it ", relativeTo(address), ".");
+        if (m_bad.size() > 1)
+            finding.message += concat(" It is one of ", m_bad.size(), " lanes of its warp with a bad address.");
+    }
+
+    void wordOwnFault(Finding& finding) const {
+        finding.code = isAssert() ? FindingCode::DeviceAssert : FindingCode::OutOfBounds;
+        finding.message =
+            concat(who(m_evidence.focused), isAssert() ? " failed an assert" : " overflowed its stack", where(), ".");
+        if (!isAssert() && m_evidence.fault.chain.size() > 3)
+            finding.message += concat(" It is ", m_evidence.fault.chain.size(), " calls deep, in ",
+                                      m_evidence.fault.chain.front().function, ".");
+        finding.remedy = isAssert() ? "The program's output has the condition that failed."
+                                    : "End the recursion sooner, or raise cudaLimitStackSize with cudaDeviceSetLimit.";
+    }
+
+    void wordOpenCase(Finding& finding) const {
+        const auto& access = m_evidence.access;
+        const bool isOutOfRange = access && isInWindow() && !says("misaligned");
+        finding.code = says("misaligned") ? FindingCode::MisalignedAddress
+                       : isOutOfRange     ? FindingCode::OutOfBounds
+                                          : FindingCode::DeviceFault;
+        finding.message = concat("The GPU reported \"", m_evidence.fault.exception, "\"", where(), ", in warp ",
+                                 m_evidence.warp, " of block (", toString(m_evidence.block), ").");
+        if (isOutOfRange)
+            finding.message += concat(" The access is to ", spaceOf({}), " memory.");
+        const bool isWhole = !m_good.empty() && m_good.front()->address();
+        finding.message += concat(" The evidence does not single out a lane",
+                                  access && !isWhole ? ", as the warp has run on and overwritten its addresses" : "",
+                                  ". The focused thread is only the first that is active.");
+        finding.remedy = "Compute Sanitizer checks each access, and names the thread.";
+    }
+
+    const FaultEvidence& m_evidence;
+    std::vector<const Lane*> m_bad;
+    std::vector<const Lane*> m_good;
+};
+
+} // namespace
+
+std::optional<std::uint64_t> FaultEvidence::Lane::address() const {
+    return low && high ? std::optional(std::uint64_t{*high} << 32U | *low) : std::nullopt;
+}
+
+std::optional<std::uint64_t> FaultEvidence::anyKnown() const {
+    const auto good = std::ranges::find(lanes, Reach::Global, &Lane::reach);
+    return good != lanes.end() ? good->address() : pointers.empty() ? std::nullopt : std::optional(pointers[0].address);
+}
+
+bool looksCut(std::uint64_t address) {
+    return address >> 32U == 0 || address >> 31U == 0x1ffffffffU;
+}
+
+FaultVerdict judge(const FaultEvidence& evidence) {
+    return Judge(evidence).verdict();
+}
+
+} // namespace warpglass::explain

@@ -1,0 +1,152 @@
+#include "explain/SanitizerLog.h"
+
+#include "core/Expression.h"
+#include "core/Fault.h"
+#include "core/SourcePath.h"
+#include "core/Text.h"
+
+#include <algorithm>
+#include <map>
+
+namespace warpglass::explain {
+namespace {
+
+struct Report {
+    std::string headline;
+    Fault trail;
+    std::vector<std::string> details;
+    std::optional<BlockIdx> block;
+    std::optional<ThreadIdx> thread;
+    std::size_t count = 1;
+};
+
+/// "gather(float const*, float*)+0x2b0 in /src/a.cu:13 [4 hazards]", or a host's "main in /src/a.cu:31 [0x8e1c] in
+/// app".
+SourcePlace placeIn(std::string_view text) {
+    if (text.ends_with(" hazards]"))
+        text = text.substr(0, text.rfind(" ["));
+    text = text.substr(0, text.find(" [0x"));
+    const auto in = text.find(" in ");
+    SourcePlace place{withoutParameters(text.substr(0, std::min(text.find("+0x"), in)))};
+    const auto colon = text.rfind(':');
+    const auto line = colon == std::string_view::npos ? std::nullopt : parseNumber<int>(text.substr(colon + 1));
+    if (line && in < colon) {
+        place.file = text.substr(in + 4, colon - in - 4);
+        place.line = *line;
+    }
+    return place;
+}
+
+/// With the place that it ends in, made short.
+std::string takeAccess(Report& report, std::string_view line) {
+    constexpr std::string_view before = " access at ";
+    const auto at = line.find(before) + before.size();
+    report.trail.chain.push_back(placeIn(line.substr(at)));
+    return concat(line.substr(0, at), describe(report.trail.chain.back()));
+}
+
+void addLine(Report& report, std::string_view line) {
+    const bool hasThread = report.thread.has_value();
+    if (line.starts_with("at ") || line.starts_with("Device Frame:") ||
+        (line.starts_with("Host Frame:") && !hasThread)) {
+        const auto place = placeIn(trim(line.substr(line.starts_with("at ") ? 3 : line.find(':') + 1)));
+        // The frame after the stub is nvcc's wrapper, which bears the kernel's lines.
+        auto& chain = report.trail.chain;
+        const bool isNvccs =
+            isGeneratedSource(place.file) || (!chain.empty() && contains(chain.back().function, "__device_stub_"));
+        chain.push_back(isNvccs ? SourcePlace{place.function} : place);
+    } else if (line.starts_with("by thread")) {
+        report.thread = parseTriple<ThreadTag>(between(line, "thread (", ")").value_or(""));
+        report.block = parseTriple<BlockTag>(between(line, "block (", ")").value_or(""));
+    } else if (line.starts_with("and ") && contains(line, " access at ")) {
+        report.headline += " " + takeAccess(report, line);
+    } else if (line.starts_with("and ") && !report.details.empty()) {
+        report.details.back() += concat(" ", line);
+    } else if (!line.starts_with("Saved host") && !line.starts_with("Host Frame") && !line.starts_with("in /")) {
+        report.details.emplace_back(line);
+    }
+}
+
+std::vector<Report> reportsIn(std::string_view log) {
+    constexpr std::string_view margin = "========= ";
+    std::vector<Report> reports;
+    for (auto line : split(log, '\n')) {
+        const auto text = line.starts_with(margin) ? trim(line.substr(margin.size())) : "";
+        if (text.empty() || text == "COMPUTE-SANITIZER" || contains(text, " SUMMARY: ") ||
+            text.starts_with("Target application") || contains(text, "process didn't terminate successfully"))
+            continue;
+        if (line[margin.size()] != ' ') {
+            auto& report = reports.emplace_back();
+            report.headline = contains(text, " access at ") ? takeAccess(report, text) : std::string(text);
+            report.headline = replaceAll(report.headline, "Error: Race", "Race");
+        } else if (!reports.empty()) {
+            addLine(reports.back(), text);
+        }
+    }
+    return reports;
+}
+
+std::string remedyFor(Tool tool, const Report& report) {
+    if (report.headline.starts_with("Program hit") || report.trail.chain.empty())
+        return "Run the program in the debugger, which tells why a call has failed.";
+    switch (tool) {
+    case Tool::Racecheck:
+        return "Put a __syncthreads() or a __syncwarp() between the two accesses.";
+    case Tool::Initcheck:
+        return "Copy to that memory, or clear it, before the kernel reads it.";
+    case Tool::Synccheck:
+        return "Every thread that a barrier or a mask names must come to it, and no other.";
+    default:
+        return "Check the pointer and the index against the allocation.";
+    }
+}
+
+Finding findingOf(Tool tool, const Report& report) {
+    const auto place = report.trail.place();
+    auto message = concat(nameOf(tool), ": ", report.headline.substr(0, report.headline.find_last_not_of('.') + 1));
+    if (!contains(report.headline, " access at ") && !describe(place).empty())
+        message += concat(place.file.empty() ? ", in " : ", at ", describe(place));
+    if (report.thread && report.block)
+        message += concat(", in thread (", toString(*report.thread), ") of block (", toString(*report.block), ")");
+    message += ".";
+    for (const auto& detail : report.details)
+        message += concat(" ", detail, detail.ends_with('.') ? "" : ".");
+    if (report.count > 1)
+        message += concat(" There are ", report.count, " such reports there.");
+    Finding finding{FindingCode::Sanitizer, message, remedyFor(tool, report), place.file, place.line};
+    if (!place.file.empty()) {
+        const bool hasThread = report.thread && report.block;
+        finding.offers = {{.kind = Offer::Kind::BreakAt,
+                           .label = concat(hasThread ? "Break on That Thread at " : "Break at ", describe(place)),
+                           .breakpoint = Breakpoint{.file = place.file,
+                                                    .line = place.line,
+                                                    .threads = hasThread ? onlyThreads(*report.block, report.thread)
+                                                                         : ThreadFilter{}}}};
+    }
+    return finding;
+}
+
+} // namespace
+
+std::vector<Finding> sanitizerFindings(Tool tool, std::string_view log) {
+    std::vector<Report> groups;
+    std::map<std::pair<std::string, SourcePlace>, std::size_t> indices;
+    bool hasKernelError = false;
+    for (auto& report : reportsIn(log)) {
+        // A kernel that was stopped for an error makes the calls after it fail.
+        if (hasKernelError && (contains(report.headline, "(error 719)") || contains(report.headline, "(error 999)")))
+            continue;
+        hasKernelError = hasKernelError || report.thread;
+        const auto [found, isNew] = indices.emplace(std::pair(report.headline, report.trail.place()), groups.size());
+        if (isNew)
+            groups.push_back(std::move(report));
+        else
+            ++groups[found->second].count;
+    }
+    std::vector<Finding> findings;
+    for (const auto& group : groups)
+        findings.push_back(findingOf(tool, group));
+    return findings;
+}
+
+} // namespace warpglass::explain

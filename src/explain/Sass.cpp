@@ -1,0 +1,155 @@
+#include "explain/Sass.h"
+
+#include "core/Text.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace warpglass::explain {
+namespace {
+
+constexpr std::uint64_t instructionSize = 16;
+
+bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::find(words, word) != words.end();
+}
+
+bool isNumbered(std::string_view operand, std::string_view stem) {
+    if (operand.starts_with('U'))
+        operand.remove_prefix(1);
+    return operand.starts_with(stem) && parseNumber<unsigned>(operand.substr(stem.size()));
+}
+
+bool isPredicate(std::string_view operand) {
+    return isNumbered(operand, "P") || operand == "PT" || operand == "UPT";
+}
+
+bool accessesMemory(std::string_view opcode) {
+    return isAnyOf(opcode, {"LD", "LDG", "LDS", "LDL", "LDSM", "ST", "STG", "STS", "STL", "ATOM", "ATOMG", "ATOMS",
+                            "RED", "REDG", "LDGSTS"});
+}
+
+Sass parseOne(const Instruction& instruction) {
+    Sass sass{instruction.address};
+    auto rest = trim(std::string_view(instruction.text).substr(0, instruction.text.find(';')));
+    const auto takeWord = [&rest] {
+        const auto word = rest.substr(0, rest.find(' '));
+        rest = trim(rest.substr(word.size()));
+        return word;
+    };
+    if (rest.starts_with('@'))
+        sass.guard = takeWord().substr(1);
+    for (const auto part : split(takeWord(), '.'))
+        (sass.opcode.empty() ? sass.opcode : sass.modifiers.emplace_back()) = part;
+    if (const auto open = rest.rfind('['); open != std::string_view::npos && accessesMemory(sass.opcode)) {
+        sass.memory = replaceAll(std::string(between(rest.substr(open), "[", "]").value_or("")), " ", "");
+        // cuda-gdb 13.2 leaves out the comma in "LDS R9[R6]".
+        rest = rest.substr(0, rest.find('['));
+    }
+    for (const auto operand : split(rest, ','))
+        sass.operands.push_back(replaceAll(std::string(trim(operand)), ".reuse", ""));
+    return sass;
+}
+
+bool isBarrier(const Sass& sass) {
+    return sass.opcode == "BAR" && !sass.has("ARV");
+}
+
+bool isTarget(const Listing& listing, std::uint64_t address) {
+    return std::ranges::any_of(listing, [&](const Sass& each) { return each.mayLeave() && each.target() == address; });
+}
+
+} // namespace
+
+bool Sass::has(std::string_view modifier) const {
+    return std::ranges::find(modifiers, modifier) != modifiers.end();
+}
+
+std::optional<std::uint64_t> Sass::target() const {
+    return opcode == "BRA" && !operands.empty() ? parseHex(operands.back()) : std::nullopt;
+}
+
+bool Sass::mayLeave() const {
+    return isAnyOf(opcode, {"BRA", "BRX", "JMP", "JMX", "CALL", "RET", "EXIT"}) &&
+           target() != address + instructionSize;
+}
+
+std::vector<std::string> Sass::written() const {
+    if (opcode == "MOV" && operands.size() == 2 && operands[0] == operands[1])
+        return {};
+    const auto mentions = [this](std::string_view part) {
+        return std::ranges::any_of(modifiers, [&](const auto& each) { return contains(each, part); });
+    };
+    const bool isPair =
+        (mentions("64") && opcode != "SHF") || has("WIDE") || opcode.starts_with('D') || opcode == "CS2R";
+    const unsigned width = contains(opcode, "MMA") || opcode.starts_with('T') ? 8
+                           : mentions("128") || opcode == "LDSM"              ? 4
+                           : isPair                                           ? 2
+                                                                              : 1;
+    const bool writesOnlyPredicates = contains(opcode, "SETP") || opcode == "PLOP3";
+    std::vector<std::string> names;
+    bool hasRegister = false;
+    for (const auto& operand : operands) {
+        if (isPredicate(operand)) {
+            names.push_back(operand);
+        } else if (!std::exchange(hasRegister, true) && !writesOnlyPredicates) {
+            for (unsigned index = 0; index < width && isNumbered(operand, "R"); ++index)
+                names.push_back(registerAfter(operand, index));
+        } else {
+            break;
+        }
+    }
+    return names;
+}
+
+Listing parseSass(std::span<const Instruction> function) {
+    Listing listing;
+    std::ranges::transform(function, std::back_inserter(listing), parseOne);
+    return listing;
+}
+
+std::optional<std::size_t> indexOf(const Listing& listing, std::uint64_t address) {
+    const auto found = std::ranges::lower_bound(listing, address, {}, &Sass::address);
+    return found != listing.end() && found->address == address ? std::optional<std::size_t>(found - listing.begin())
+                                                               : std::nullopt;
+}
+
+std::string registerAfter(std::string_view name, unsigned distance) {
+    const auto digits = name.find_first_of("0123456789");
+    const auto number = digits == std::string_view::npos ? std::nullopt : parseNumber<unsigned>(name.substr(digits));
+    return number ? concat(name.substr(0, digits), *number + distance) : std::string(name);
+}
+
+std::optional<std::uint64_t> barrierHolding(const Listing& listing, std::uint64_t pc) {
+    const auto here = indexOf(listing, pc);
+    if (!here)
+        return std::nullopt;
+    // Lanes wait for the rest of their own warp before they go to the barrier.
+    for (auto at = *here; at < listing.size(); ++at) {
+        const auto& each = listing[at];
+        if (isBarrier(each))
+            return each.address;
+        if (each.mayLeave() || !isAnyOf(each.opcode, {"WARPSYNC", "BSYNC", "BRA", "NOP"}))
+            break;
+    }
+    for (auto at = *here; at > 0; --at) {
+        const auto& before = listing[at - 1];
+        if (isBarrier(before))
+            return before.address;
+        if (before.memory || before.mayLeave() || isTarget(listing, listing[at].address))
+            break;
+    }
+    return std::nullopt;
+}
+
+bool isInSpinLoop(const Listing& listing, std::uint64_t pc) {
+    return std::ranges::any_of(listing, [&](const Sass& branch) {
+        const auto top = branch.target();
+        const auto isBarrierInside = [&](const Sass& each) {
+            return isBarrier(each) && *top <= each.address && each.address <= branch.address;
+        };
+        return top && *top <= pc && pc <= branch.address && std::ranges::none_of(listing, isBarrierInside);
+    });
+}
+
+} // namespace warpglass::explain

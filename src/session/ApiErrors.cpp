@@ -1,0 +1,84 @@
+#include "session/ApiErrors.h"
+
+#include "binary/FatBinary.h"
+#include "binary/Registers.h"
+#include "core/Text.h"
+
+#include <algorithm>
+
+namespace warpglass::session {
+
+bool ApiErrors::wantsHalts() const {
+    constexpr unsigned mostIdleHalts = 32;
+    return m_idleHalts < mostIdleHalts;
+}
+
+void ApiErrors::noteRemark(std::string_view text) {
+    constexpr std::size_t mostReasons = 4;
+    if (const auto reason = explain::driversReason(text); reason && std::ranges::count(m_driverSaid, *reason) == 0) {
+        m_driverSaid.push_back(*reason);
+        if (m_driverSaid.size() > mostReasons)
+            m_driverSaid.erase(m_driverSaid.begin());
+    }
+    auto call = text.starts_with("warning: Cuda Runtime") ? explain::parseFailedCall(text) : std::nullopt;
+    if (!call)
+        return;
+    call->driverSaid = std::exchange(m_driverSaid, {});
+    if (const auto finding = m_calls.take(*call))
+        m_listener.found(*finding);
+}
+
+Result<bool> ApiErrors::noteHalt(const debugger::Halt& halt) {
+    auto call = explain::parseFailedCall(halt.detail);
+    if (!call)
+        return true;
+    WG_TRY(frames, m_debugger.threads().stack());
+    call->callers = std::move(frames);
+    const bool isFinal = !explain::FailedCalls::isRuntimesOwn(*call);
+    if (isFinal)
+        call->driverSaid = std::exchange(m_driverSaid, {});
+    if (call->isLaunch())
+        WG_CHECK(addLaunchFacts(*call));
+    if (const auto finding = m_calls.take(*call))
+        m_listener.found(*finding);
+    else
+        ++m_idleHalts;
+    return isFinal;
+}
+
+Status ApiErrors::addLaunchFacts(explain::FailedCall& call) {
+    call.kernel = explain::kernelLaunchedBy(call.callers);
+    if (!call.lacksRegisters())
+        return Done{};
+    for (const auto& frame : call.callers) {
+        if (!call.registers && contains(frame.function, "__device_stub_"))
+            call.registers = registersOf(frame.library.empty() ? m_program : os::Path(frame.library), call.kernel);
+        if (call.blockDim || frame.file.empty() || !contains(frame.function, "cudaLaunchKernel"))
+            continue;
+        WG_CHECK(m_debugger.threads().selectFrame(frame.level));
+        if (const auto threads = m_debugger.memory().numberOf("blockDim.x * blockDim.y * blockDim.z"))
+            call.blockDim = Extent{static_cast<std::uint32_t>(*threads), 1, 1};
+        WG_CHECK(m_debugger.threads().selectFrame(0));
+    }
+    return Done{};
+}
+
+std::optional<unsigned> registersOf(const os::Path& file, const std::string& kernel) {
+    const auto mapped = os::MappedFile::open(file, "program");
+    const auto elf = binary::readElf(mapped ? (*mapped)->bytes() : "");
+    std::optional<unsigned> most;
+    for (const auto& images : binary::readFatBinaries(elf ? elf->bytesOf(binary::deviceCodeSection) : "")) {
+        for (const auto& image : images) {
+            const auto bytes = image.architecture.isPtx ? std::string() : image.unpack();
+            const auto cubin = binary::readElf(bytes ? std::string_view(*bytes) : "");
+            if (auto counts = cubin ? binary::registerCounts(*cubin) : std::map<std::string, unsigned>();
+                counts.contains(kernel))
+                most = std::max(most.value_or(0), counts[kernel]);
+        }
+        if (most)
+            break;
+    }
+    return most;
+}
+
+} // namespace warpglass::session

@@ -1,0 +1,161 @@
+#include "session/FaultInquiry.h"
+
+#include "core/Expression.h"
+#include "core/SourcePath.h"
+#include "core/Text.h"
+
+#include <algorithm>
+
+namespace warpglass::session {
+namespace {
+
+using debugger::Debugger;
+using explain::Access;
+using explain::FaultEvidence;
+using Reach = FaultEvidence::Reach;
+
+/// The stack is that of the warp's present place, which shares only the callers with the fault's.
+Result<std::vector<SourcePlace>> chainOf(Debugger& debugger, std::optional<std::uint64_t> faulted,
+                                         const std::vector<Frame>& frames) {
+    std::vector<SourcePlace> chain;
+    if (faulted) {
+        WG_TRY(places, debugger.code().placesAt(std::array{*faulted}));
+        chain = places.front();
+    }
+    const bool hasInlines = chain.size() > 1;
+    for (const auto& frame : frames) {
+        const SourcePlace place{withoutParameters(frame.function), frame.file, frame.line};
+        for (auto& each : chain) {
+            if (!each.file.empty() && frame.file.ends_with("/" + each.file))
+                each.file = frame.file;
+        }
+        if (frame.level == 0 && faulted && !hasInlines && (frames.size() > 1 || chain[0].function.empty()))
+            chain[0].function = place.function;
+        else if (frame.level > 0 ? !hasInlines || place != chain.back() : !faulted)
+            chain.push_back(place);
+    }
+    return chain;
+}
+
+Result<bool> canRead(Debugger& debugger, std::string_view space, std::uint64_t address) {
+    WG_TRY(value, debugger.variables().evaluate(concat("*(@", space, " char*)", toHex(address))));
+    return value.wasRead();
+}
+
+Result<Reach> reachOf(Debugger& debugger, Access::Space space, std::uint64_t address,
+                      const std::vector<os::Mapping>& mappings) {
+    using enum Access::Space;
+    if (space == Generic || space == Global) {
+        if (std::ranges::any_of(mappings, [&](const os::Mapping& each) {
+                return each.start <= address && address < each.end && !each.isReserved &&
+                       !each.path.starts_with("/dev/");
+            }))
+            return Reach::Host;
+        WG_TRY(isGlobal, canRead(debugger, "global", address));
+        if (isGlobal || space == Global)
+            return isGlobal ? Reach::Global : Reach::None;
+    }
+    WG_TRY(isThere, canRead(debugger, space == Shared ? "shared" : space == Local ? "local" : "generic", address));
+    return isThere ? Reach::Window : Reach::None;
+}
+
+Status readLanes(Debugger& debugger, const debugger::Warp& warp, FaultEvidence& evidence) {
+    const auto& access = *evidence.access;
+    std::vector<std::string> expressions;
+    for (const auto& name : access.registers)
+        expressions.push_back("(unsigned)$" + name);
+    WG_TRY(rows, debugger.lanes().read({{warp, warp.active}}, expressions, {}));
+    WG_TRY(mappings, debugger.inferior().mappings());
+    for (const auto& row : rows) {
+        Access::Registers registers;
+        auto name = access.registers.begin();
+        for (const auto& value : row.values) {
+            if (const auto number =
+                    value.text.starts_with("0x") ? parseHex(value.text) : parseNumber<std::uint64_t>(value.text))
+                registers[*name] = static_cast<std::uint32_t>(*number);
+            ++name;
+        }
+        if (registers.size() < access.registers.size() || (access.isMade && access.isMade(registers) == 0))
+            continue;
+        const auto half = [&](const Access::Formula& formula) {
+            return formula ? std::optional(static_cast<std::uint32_t>(formula(registers))) : std::nullopt;
+        };
+        auto& lane = evidence.lanes.emplace_back(FaultEvidence::Lane{row.thread, half(access.low), half(access.high)});
+        if (const auto address = lane.address()) {
+            WG_TRY(reach, reachOf(debugger, access.space, *address, mappings));
+            lane.reach = reach;
+        }
+    }
+    return Done{};
+}
+
+/// Those of the kernel's own frame, where its arguments are.
+Status readPointers(Debugger& debugger, int kernelLevel, FaultEvidence& evidence) {
+    WG_CHECK(debugger.threads().selectFrame(kernelLevel));
+    WG_TRY(locals, debugger.variables().locals());
+    const auto isArgument = [](const Variable& each) { return each.space == "parameter"; };
+    // A local one differs from lane to lane, so it serves only where the arguments are no pointers.
+    std::ranges::stable_partition(locals, isArgument);
+    for (const auto& local : locals) {
+        if (!isArgument(local) && !evidence.pointers.empty())
+            break;
+        const auto address = parseHex(split(local.value.text, ' ').front());
+        if (local.shape != VariableShape::Pointer || local.space == "register" || !address)
+            continue;
+        WG_TRY(isGood, canRead(debugger, "global", *address));
+        if (isGood)
+            evidence.pointers.push_back({local.name, *address});
+    }
+    return debugger.threads().selectFrame(0);
+}
+
+Status tryMending(Debugger& debugger, FaultEvidence& evidence) {
+    // With no memory to read, a neighbour that is close by is evidence enough.
+    constexpr std::uint32_t close = 1U << 20U;
+    for (auto& lane : evidence.lanes) {
+        if (!lane.address() || !explain::looksCut(*lane.address()))
+            continue;
+        const auto known = evidence.anyKnown();
+        WG_TRY(isGood, known ? canRead(debugger, "global", (*known >> 32U << 32U) | *lane.low) : false);
+        lane.isGoodWhenMended = isGood || std::ranges::any_of(evidence.lanes, [&](const auto& other) {
+                                    return other.address() && !explain::looksCut(*other.address()) &&
+                                           *other.low - *lane.low + close < 2 * close;
+                                });
+    }
+    return Done{};
+}
+
+} // namespace
+
+Result<explain::FaultVerdict> inquireIntoFault(Debugger& debugger, const debugger::Halt& halt) {
+    const auto seat = *debugger.threads().selection().gpu;
+    WG_TRY(kernel, debugger.gpu().kernel(seat.thread.kernel));
+    WG_TRY(warp, debugger.gpu().warpOf(seat));
+    WG_CHECK(debugger.threads().selectFrame(0));
+    WG_TRY(frames, debugger.threads().stack());
+    const auto errorPc = debugger.memory().numberOf("$errorpc");
+    const auto faulted = errorPc && *errorPc != 0 ? std::optional(*errorPc) : std::nullopt;
+    WG_TRY(chain, chainOf(debugger, faulted, frames));
+    FaultEvidence evidence{.fault = {halt.detail, std::move(chain)},
+                           .kernel = kernel.name,
+                           .block = seat.thread.block,
+                           .focused = seat.thread.thread,
+                           .warp = warp.index,
+                           .remark = halt.remark};
+    if (!faulted)
+        return explain::judge(evidence);
+
+    WG_TRY(instructions, debugger.code().functionAt(*faulted));
+    const auto listing = explain::parseSass(instructions);
+    if (const auto index = explain::indexOf(listing, *faulted))
+        evidence.fault.instruction = instructions[*index].text;
+    evidence.access = explain::accessAt(listing, *faulted, warp.pc);
+    if (evidence.access && (evidence.access->low || evidence.access->high)) {
+        WG_CHECK(readLanes(debugger, warp, evidence));
+        WG_CHECK(readPointers(debugger, frames.empty() ? 0 : frames.back().level, evidence));
+        WG_CHECK(tryMending(debugger, evidence));
+    }
+    return explain::judge(evidence);
+}
+
+} // namespace warpglass::session

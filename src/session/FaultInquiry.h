@@ -1,0 +1,11 @@
+#pragma once
+
+#include "debugger/Debugger.h"
+#include "explain/FaultCause.h"
+
+namespace warpglass::session {
+
+/// Gathers the evidence at a GPU fault, in the selected warp, and judges it. The selection may move within that warp.
+Result<explain::FaultVerdict> inquireIntoFault(debugger::Debugger& debugger, const debugger::Halt& halt);
+
+} // namespace warpglass::session

@@ -1,0 +1,63 @@
+#include "session/Misses.h"
+
+#include "binary/Forecast.h"
+#include "core/Expression.h"
+#include "explain/ProbeFindings.h"
+#include "session/Inputs.h"
+
+#include <algorithm>
+
+namespace warpglass::session {
+namespace {
+
+using Entry = BreakpointTable::Entry;
+
+bool isMissed(const Entry& entry) {
+    const auto& sightings = entry.sightings;
+    const bool mayBeInKernel =
+        hasPlace(entry.wanted.kind) && (sightings.hostStub || sightings.deviceCode || sightings.wasProbed);
+    const bool isExplained = entry.blocked || entry.status.state == BindState::Failed;
+    return entry.wanted.enabled && (!entry.everBound || (mayBeInKernel && entry.status.hits == 0 && !isExplained));
+}
+
+std::optional<Finding> findingFor(const Entry& entry, const binary::Program& program,
+                                  const explain::FailedCalls& calls) {
+    if (entry.probe.status)
+        return explain::neverWatchedFinding(entry.wanted, entry.status.reason);
+    const auto forecast = binary::forecast(program, entry.wanted).forecast;
+    if (entry.everBound && forecast.onHost && !forecast.onDevice)
+        return std::nullopt;
+    for (const auto& kernel :
+         {forecast.onDevice ? forecast.function : "", withoutParameters(entry.sightings.function)}) {
+        if (const auto rejection = calls.rejectionOf(kernel))
+            return explain::rejectedMissFinding(entry.wanted, *rejection);
+    }
+    auto sightings = entry.sightings;
+    sightings.deviceCode = sightings.deviceCode || forecast.onDevice;
+    sightings.lacksDebugInfo = !forecast.onDevice && std::ranges::any_of(program.modules, [](const auto& each) {
+        return each.debugLevel == binary::DebugLevel::None;
+    });
+    return entry.everBound ? explain::neverHitFinding(entry.wanted, sightings)
+                           : explain::neverBoundFinding(entry.wanted, sightings);
+}
+
+} // namespace
+
+void explainMisses(BreakpointTable& table, const Launch& launch, const explain::FailedCalls& calls,
+                   Listener& listener) {
+    if (std::ranges::none_of(table.entries(), isMissed))
+        return;
+    auto read = readProgram(launch, binary::Detail::WithHostCode);
+    const auto program = read ? std::move(*read) : binary::Program{};
+    listener.sourcesBuilt(program.deviceSources());
+    for (auto& entry : table.entries()) {
+        const auto finding = isMissed(entry) ? findingFor(entry, program, calls) : std::nullopt;
+        if (!finding)
+            continue;
+        entry.status = {.id = entry.wanted.id, .state = BindState::NeverBound, .reason = finding->message};
+        listener.breakpointChanged(entry.status);
+        listener.found(*finding);
+    }
+}
+
+} // namespace warpglass::session

@@ -1,0 +1,180 @@
+#include "session/ThreadSurvey.h"
+
+#include "core/Expression.h"
+#include "core/SourcePath.h"
+#include "explain/Sass.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace warpglass::session {
+namespace {
+
+using debugger::Warp;
+
+bool isSameBlock(const Warp& one, const Warp& other) {
+    return one.kernel == other.kernel && one.block == other.block;
+}
+
+template <typename Run>
+std::vector<std::span<const Run>> byBlock(const std::vector<Run>& runs) {
+    std::vector<std::span<const Run>> blocks;
+    for (auto first = runs.begin(), end = first; first != runs.end(); first = end) {
+        end = std::find_if(first, runs.end(), [&](const Run& each) { return !isSameBlock(*each.warp, *first->warp); });
+        blocks.emplace_back(first, end);
+    }
+    return blocks;
+}
+
+unsigned countOf(debugger::LaneMask lanes) {
+    return static_cast<unsigned>(std::popcount(lanes));
+}
+
+} // namespace
+
+Result<std::vector<ThreadSurvey::Run>> ThreadSurvey::runs() {
+    // Each takes a command of its own. Those that are like few others go first, as a hang is likeliest there.
+    constexpr std::size_t mostDiverged = 512;
+    WG_TRY(warps, m_debugger.gpu().allWarps());
+    std::map<std::uint64_t, std::size_t> crowds;
+    std::vector<Warp> diverged;
+    for (const auto& warp : *warps) {
+        ++crowds[warp.pc];
+        if (warp.divergent != 0)
+            diverged.push_back(warp);
+    }
+    std::ranges::stable_sort(diverged, {}, [&](const Warp& each) { return crowds[each.pc]; });
+    diverged.resize(std::min(diverged.size(), mostDiverged));
+    WG_TRY(branches, m_debugger.gpu().branchesOf(diverged));
+    std::map<debugger::WarpSlot, const debugger::Branches*> read;
+    for (std::size_t index = 0; index < diverged.size(); ++index)
+        read[diverged[index].slot] = &branches[index];
+
+    std::vector<Run> all;
+    for (const auto& warp : *warps) {
+        all.push_back({&warp, warp.active, warp.pc});
+        auto unread = warp.divergent;
+        for (const auto& [pc, lanes] : read.contains(warp.slot) ? *read[warp.slot] : debugger::Branches()) {
+            all.push_back({&warp, lanes, pc});
+            unread &= ~lanes;
+        }
+        if (unread != 0)
+            all.push_back({&warp, unread, 0});
+    }
+    return all;
+}
+
+Result<std::vector<ThreadGroup>> ThreadSurvey::groups() {
+    WG_TRY(all, runs());
+    const auto shownAt = [this](std::uint64_t pc) { return m_barriers.contains(pc) ? m_barriers.at(pc) : pc; };
+    std::set<std::uint64_t> distinct;
+    for (const auto& run : all)
+        distinct.insert(shownAt(run.pc));
+    const std::vector addresses(distinct.begin(), distinct.end());
+    WG_TRY(places, m_debugger.code().placesAt(addresses));
+
+    std::map<std::tuple<KernelId, SourcePlace, bool>, std::pair<ThreadGroup, const Warp*>> found;
+    for (const auto& run : all) {
+        const auto index = std::ranges::lower_bound(addresses, shownAt(run.pc)) - addresses.begin();
+        const auto place = Fault{.chain = places[static_cast<std::size_t>(index)]}.place();
+        auto& [group, last] = found[{run.warp->kernel, place, m_barriers.contains(run.pc)}];
+        if (last == nullptr) {
+            WG_TRY(kernel, m_debugger.gpu().kernel(run.warp->kernel));
+            const auto first = run.warp->threadOf(static_cast<unsigned>(std::countr_zero(run.lanes)));
+            group = {kernel.id, kernel.name, place, m_barriers.contains(run.pc), 0, 0, first.block, first.thread};
+        }
+        group.threads += countOf(run.lanes);
+        group.blocks += last == nullptr || !isSameBlock(*last, *run.warp) ? 1 : 0;
+        last = run.warp;
+    }
+    std::vector<ThreadGroup> groups;
+    for (auto& [key, each] : found)
+        groups.push_back(std::move(each.first));
+    std::ranges::stable_sort(groups, std::greater(), &ThreadGroup::threads);
+    return groups;
+}
+
+Status ThreadSurvey::findBarriers(const std::vector<Run>& all) {
+    constexpr int mostFunctions = 3; // Each takes half a second.
+    std::map<std::uint64_t, unsigned> crowds;
+    for (const auto block : byBlock(all)) {
+        const bool isTogether = std::ranges::count(block, block[0].pc, &Run::pc) == std::ssize(block);
+        for (const auto& run : isTogether ? std::span<const Run>() : block)
+            crowds[run.pc] += countOf(run.lanes);
+    }
+    crowds.erase(0);
+    for (int function = 0; function < mostFunctions && !crowds.empty(); ++function) {
+        const auto fullest = std::ranges::max_element(crowds, {}, [](const auto& each) { return each.second; })->first;
+        WG_TRY(instructions, m_debugger.code().functionAt(fullest));
+        const auto listing = explain::parseSass(instructions);
+        std::erase_if(crowds, [&](const auto& each) {
+            if (const auto barrier = explain::barrierHolding(listing, each.first))
+                m_barriers[each.first] = *barrier;
+            return each.first == fullest || explain::indexOf(listing, each.first);
+        });
+    }
+    return Done{};
+}
+
+std::optional<explain::BarrierWait> ThreadSurvey::waitIn(std::span<const Run> block) const {
+    std::map<std::uint64_t, unsigned> waiting;
+    for (const auto& run : block) {
+        if (run.pc == 0)
+            return std::nullopt;
+        if (m_barriers.contains(run.pc))
+            waiting[m_barriers.at(run.pc)] += countOf(run.lanes);
+    }
+    if (waiting.empty())
+        return std::nullopt;
+    const auto [barrier, count] = *std::ranges::max_element(waiting, {}, [](const auto& each) { return each.second; });
+    explain::BarrierWait wait{block[0].warp->kernel, block[0].warp->block, barrier, count};
+    wait.isDeadlock = std::ranges::all_of(block, [this](const Run& run) { return m_barriers.contains(run.pc); });
+    for (const auto& run : block) {
+        const bool isAwaited = !m_barriers.contains(run.pc) || (wait.isDeadlock && m_barriers.at(run.pc) != barrier);
+        for (unsigned lane = 0; lane < lanesPerWarp && isAwaited; ++lane) {
+            if (debugger::hasLane(run.lanes, lane))
+                wait.awaited.push_back(run.warp->threadOf(lane).thread);
+        }
+    }
+    std::ranges::sort(wait.awaited);
+    return wait.awaited.empty() ? std::nullopt : std::optional(wait);
+}
+
+Result<std::vector<explain::BarrierWait>> ThreadSurvey::waits() {
+    WG_TRY(all, runs());
+    m_barriers.clear();
+    WG_CHECK(findBarriers(all));
+    std::vector<explain::BarrierWait> found;
+    for (const auto block : byBlock(all)) {
+        if (auto wait = waitIn(block))
+            found.push_back(std::move(*wait));
+    }
+    std::ranges::stable_sort(found, {}, [](const auto& each) { return each.awaited.size(); });
+    return found;
+}
+
+Status ThreadSurvey::lookAt(explain::BarrierWait& wait) {
+    WG_TRY(warps, m_debugger.gpu().allWarps());
+    WG_TRY(kernel, m_debugger.gpu().kernel(wait.kernel));
+    const auto position = static_cast<unsigned>(flatten(wait.awaited.front(), kernel.blockDim));
+    const auto warp = std::ranges::find_if(*warps, [&](const Warp& each) {
+        return each.kernel == wait.kernel && each.block == wait.block && each.index == position / lanesPerWarp;
+    });
+    WG_CHECK(m_debugger.threads().selectLane(warp->slot, position % lanesPerWarp));
+    WG_TRY(frames, m_debugger.threads().stack());
+    WG_TRY(places, m_debugger.code().placesAt(std::array{wait.barrier}));
+    Fault trail;
+    for (const auto& frame : frames) {
+        trail.chain.push_back({withoutParameters(frame.function), frame.file, frame.line});
+        if (wait.isSpinning)
+            continue;
+        WG_TRY(instructions, m_debugger.code().functionAt(frame.address));
+        wait.isSpinning = explain::isInSpinLoop(explain::parseSass(instructions), frame.address);
+    }
+    wait.kernelName = kernel.name;
+    wait.awaitedAt = trail.place();
+    wait.waitingAt = Fault{.chain = places.front()}.place();
+    return Done{};
+}
+
+} // namespace warpglass::session

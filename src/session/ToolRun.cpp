@@ -1,0 +1,122 @@
+#include "session/ToolRun.h"
+
+#include "core/Text.h"
+#include "debugger/StartScript.h"
+#include "explain/SanitizerLog.h"
+#include "tracer/Log.h"
+
+namespace warpglass::session {
+namespace {
+
+/// With none in a toolkit, the loader may still know of one.
+std::string findCupti(const std::string& toolPath) {
+    for (const auto bin : split(toolPath, ':')) {
+        for (const auto* folder :
+             {"extras/CUPTI/lib64", "lib64", "targets/x86_64-linux/lib", "lib/x86_64-linux-gnu", "lib"}) {
+            if (const auto found = os::entriesOf(os::Path(bin).parent_path() / folder, "libcupti.so"); !found.empty())
+                return found.front();
+        }
+    }
+    return "libcupti.so";
+}
+
+} // namespace
+
+Result<std::unique_ptr<ToolRun>> ToolRun::prepare(os::EventLoop& loop, Listener& listener, Setup setup) {
+    std::unique_ptr<ToolRun> run(new ToolRun(listener, std::move(setup)));
+    WG_TRY(scratch, os::TemporaryFolder::create());
+    run->m_scratch = std::move(scratch);
+    WG_TRY(terminal,
+           os::Terminal::open(loop, run->m_setup.echo, std::bind_front(&Listener::programPrinted, &listener)));
+    run->m_terminal = std::move(terminal);
+    WG_CHECK(os::writeFile(run->logPath(), ""));
+    WG_CHECK(run->m_setup.tool == Tool::Trace ? run->injectTracer() : run->wrapInSanitizer());
+    return run;
+}
+
+Status ToolRun::injectTracer() {
+    const auto library = m_scratch->path() / "warpglass-tracer.so";
+    WG_CHECK(os::writeFile(library, m_setup.tracer));
+    auto& env = m_setup.launch.env;
+    env["CUDA_INJECTION64_PATH"] = library;
+    env[tracer::logVariable] = logPath();
+    env.emplace(tracer::cuptiVariable, findCupti(m_setup.toolPath));
+    m_log.open(logPath(), std::ios::binary);
+    return Done{};
+}
+
+Status ToolRun::wrapInSanitizer() {
+    const auto sanitizer = os::findOnPath("compute-sanitizer", m_setup.toolPath);
+    if (!sanitizer)
+        return Error{ErrorKind::Unavailable, "compute-sanitizer was not found. It comes with the CUDA toolkit, and in "
+                                             "conda-forge's cuda-sanitizer-api."};
+    auto& launch = m_setup.launch;
+    launch.args.insert(launch.args.begin(),
+                       {"--tool", std::string(nameOf(m_setup.tool)), "--log-file", logPath(), "--strip-paths", "no",
+                        "--backtrace-short", "no", "--print-limit", "2000", launch.program});
+    launch.program = os::absolute(*sanitizer);
+    return Done{};
+}
+
+Status ToolRun::start() {
+    if (!m_terminal || m_process)
+        return Error{ErrorKind::WrongState, "The program has been started already."};
+    const auto script = m_scratch->path() / "start.sh";
+    WG_CHECK(os::writeFile(script, concat("exec <>", shellQuote(m_terminal->path()), " >&0 2>&0\n",
+                                          debugger::startScript(m_setup.launch))));
+    WG_TRY(process, os::Process::start({.arguments = {"/bin/sh", script}, .cwd = m_setup.launch.cwd}));
+    m_process = std::move(process);
+    m_listener.resumed();
+    if (m_setup.tool != Tool::Trace)
+        m_listener.report({concat("Compute Sanitizer's ", nameOf(m_setup.tool), " is running the program")});
+    return Done{};
+}
+
+void ToolRun::follow() {
+    if (m_process && m_process->hasEnded())
+        conclude({.exitCode = m_process->exitCode()});
+    else if (m_process)
+        readTrace();
+}
+
+void ToolRun::end() {
+    if (m_process)
+        m_process->kill();
+    if (m_terminal)
+        conclude({});
+}
+
+void ToolRun::type(std::string_view text, bool endOfInput) {
+    if (m_terminal)
+        m_terminal->type(text);
+    if (m_terminal && endOfInput)
+        m_terminal->endInput();
+}
+
+void ToolRun::readTrace() {
+    // Small enough for a front end to take each in one frame.
+    std::string piece(std::size_t{1} << 16U, '\0');
+    for (m_log.clear(); m_log.is_open() && m_log.read(piece.data(), std::ssize(piece)).gcount() > 0;) {
+        const auto harvest = m_reader.take({piece.data(), static_cast<std::size_t>(m_log.gcount())});
+        if (!harvest.activities.empty())
+            m_listener.happened(harvest.activities);
+        for (const auto& finding : harvest.findings)
+            m_listener.found(finding);
+    }
+}
+
+void ToolRun::conclude(const Ending& ending) {
+    m_terminal->drain();
+    readTrace();
+    if (m_setup.tool != Tool::Trace) {
+        for (const auto& finding : explain::sanitizerFindings(m_setup.tool, os::readFile(logPath())))
+            m_listener.found(finding);
+    }
+    m_process.reset();
+    m_terminal.reset();
+    m_scratch.reset();
+    m_listener.report({});
+    m_listener.ended(ending);
+}
+
+} // namespace warpglass::session

@@ -1,0 +1,103 @@
+#include "benchmark/BareGdb.h"
+#include "benchmark/Benchmarks.h"
+#include "core/Text.h"
+#include "support/Driver.h"
+#include "support/Window.h"
+#include "widgets/TimelineView.h"
+
+#include <QLocale>
+
+namespace warpglass::test {
+namespace {
+
+void configure(Window& window, const client::Configuration& configuration) {
+    window.main().profile().edit([&](client::Settings& settings) { settings.configuration() = configuration; });
+    window.settle();
+}
+
+/// cuda-gdb's time to its stop is in both, so the difference is the report's.
+void measureFault(Results& results) {
+    const std::string name = "start to a fault's report";
+    std::unique_ptr<BareGdb> gdb;
+    results.addBare(name, timed([&] {
+                        gdb = std::make_unique<BareGdb>(builtSample("cut_pointer"), "");
+                        gdb->move("-exec-run");
+                    }));
+    gdb.reset();
+    Window window;
+    configure(window, {.launch = {builtSample("cut_pointer")}});
+    results.addOurs(name, timed([&] {
+                        window.press(Qt::Key_F5);
+                        window.settle();
+                    }));
+    if (window.model("faultLanes").rowCount() != 32)
+        throw std::runtime_error("the fault has no report");
+}
+
+void measureLaunches(Results& results) {
+    const std::string name = "a program with 10,000 launches";
+    const auto program = testProgram("many_launches");
+    results.addBare(name, timed([&] { BareGdb(program, "10000").runToEnd(); }));
+    CliResult result;
+    results.addOurs(name, timed([&] { result = runCli({"run", "--", program, "10000"}); }));
+    if (!contains(result.output, "10000 ticks"))
+        throw std::runtime_error("a wrong report: " + result.output + result.errors);
+}
+
+/// A dump needs no GPU, and cuda-gdb has read none of its warps before.
+void measureGrouping(bool isLive) {
+    Window window;
+    if (isLive) {
+        configure(window, {.launch = {builtSample("big_grid")}, .breakpoints = {{.file = "big_grid.cu", .line = 22}}});
+        window.press(Qt::Key_F5);
+    } else {
+        window.main().openFromCommandLine({QString::fromStdString(sampleDump("big_grid_full_gpu"))});
+    }
+    window.settle();
+    const auto time = timed([&] {
+        window.press(Qt::ALT | Qt::SHIFT | Qt::Key_H);
+        window.settle();
+    });
+    const auto& groups = window.model("threadGroups");
+    int threads = 0;
+    for (int row = 0; row < groups.rowCount(); ++row)
+        threads += QLocale().toInt(groups.index(row, 1).data().toString());
+    window.screenshot("threads-full-gpu");
+    std::printf("Grouping %d threads of a %s: %.0f ms\n", threads, isLive ? "live stop" : "dump", time);
+}
+
+void measureTimeline() {
+    Window window;
+    configure(window, {.launch = {testProgram("many_launches"), {"100000"}}});
+    std::size_t count = 0;
+    QObject::connect(&window.session(), &client::DebugSession::happened,
+                     [&](const auto& more) { count += more.size(); });
+    const auto traced = timed([&] {
+        window.press(Qt::CTRL | Qt::Key_T);
+        window.settle();
+    });
+    window.screenshot("timeline-many");
+    auto* view = window.find<ui::TimelineView>();
+    const auto frames = timedFrames(*view, 14, {Qt::Key_Right, Qt::Key_Right, Qt::Key_Left});
+    std::printf("A timeline of %zu entries: traced in %.0f ms; a frame of panning or zooming %.1f ms, at most %.1f\n",
+                count, traced, frames[frames.size() / 2], frames.back());
+}
+
+} // namespace
+
+void benchmarkTroubles(int rounds) {
+    measureGrouping(hasGpu());
+    if (!hasGpu())
+        return;
+    std::fflush(stdout);
+    measureTimeline();
+    std::fflush(stdout);
+    Results results;
+    for (int round = 0; round < rounds; ++round) {
+        measureFault(results);
+        measureLaunches(results);
+    }
+    results.print("bare cuda-gdb", "Warpglass");
+}
+
+} // namespace warpglass::test

@@ -1,0 +1,76 @@
+#include "models/LineNotes.h"
+
+#include "client/Strings.h"
+#include "core/Text.h"
+
+#include <QRegularExpression>
+
+namespace warpglass::ui {
+namespace {
+
+bool isAtFault(const Focus& focus, const Stop& stop) {
+    const auto& own = focus.gpu;
+    const auto& faulted = stop.focus.gpu;
+    return stop.fault && !stop.place().file.empty() && own && faulted && own->state == LaneState::Active &&
+           focus.frame.level == stop.focus.frame.level && own->kernel.id == faulted->kernel.id &&
+           own->block == faulted->block &&
+           warpOf(own->thread, own->kernel.blockDim) == warpOf(faulted->thread, own->kernel.blockDim);
+}
+
+} // namespace
+
+SourcePlace placeOf(const Focus& focus, const Stop& stop) {
+    return isAtFault(focus, stop) ? stop.place()
+                                  : SourcePlace{focus.frame.function, focus.frame.file, focus.frame.line};
+}
+
+QString focusNote(const Focus& focus, const Stop& stop) {
+    if (!focus.gpu)
+        return {};
+    const auto& gpu = *focus.gpu;
+    const auto thread = concat("thread (", toString(gpu.thread), ")");
+    const auto lanes = concat(gpu.activeLanes, " of ", counted(gpu.liveLanes, "lane"));
+    if (stop.change && stop.focus.gpu && stop.focus.gpu->id() == gpu.id())
+        return qt(concat(stop.change->expression, " went from ", stop.change->before, " to ", stop.change->after));
+    if (isAtFault(focus, stop))
+        return qt(concat("the warp faulted here; ", thread, "; ", lanes, " active"));
+    if (gpu.state == LaneState::Inactive)
+        return qt(concat(thread, " is not active, and waits here; ", lanes, " on another branch"));
+    return qt(concat(thread, "; ", lanes, " active"));
+}
+
+LineNotes laneNotes(const Focus& focus, const Stop& stop, const std::function<bool(const std::string&)>& isThisFile) {
+    LineNotes notes;
+    for (const auto& branch : focus.gpu ? focus.gpu->branches : std::vector<Branch>()) {
+        if (!isThisFile(branch.place.file))
+            continue;
+        auto& note = notes[branch.place.line];
+        note += qt(concat(note.isEmpty() ? "" : ", ", counted(branch.lanes, "lane"),
+                          branch.isActive ? " active" : " waiting"));
+    }
+    if (isAtFault(focus, stop) && isThisFile(focus.frame.file))
+        notes[focus.frame.line] = QObject::tr("the warp has run on to here");
+    return notes;
+}
+
+LineNotes codeNotes(const BuiltSource& source, const std::function<QString(int)>& textOf) {
+    static const QRegularExpression noStatement(R"(^\s*(//|/\*|\*[\s/]|#)|^[\s{};]*(else[\s{]*)?(//.*)?$)");
+    LineNotes notes;
+    for (const int line : source.linesWithoutCode) {
+        if (!textOf(line).contains(noStatement))
+            notes[line] = QObject::tr("no code of its own");
+    }
+    for (const auto& lines : source.sharedLines) {
+        for (const int line : lines) {
+            std::vector<std::string> others;
+            for (const int other : lines) {
+                if (other != line)
+                    others.push_back(concat(other));
+            }
+            notes[line] = qt(concat("shares code with ", others.size() == 1 ? "line " : "lines ", listed(others)));
+        }
+    }
+    return notes;
+}
+
+} // namespace warpglass::ui

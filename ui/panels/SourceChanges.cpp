@@ -1,0 +1,73 @@
+#include "panels/SourceChanges.h"
+
+#include "client/Strings.h"
+#include "panels/SourceArea.h"
+#include "panels/SourceTabs.h"
+#include "widgets/Banners.h"
+#include "widgets/SourceView.h"
+
+namespace warpglass::ui {
+
+using client::DebugSession;
+using client::SessionState;
+
+SourceChanges::SourceChanges(DebugSession& session, SourceArea& sources)
+    : QObject(&sources), m_session(session), m_sources(sources) {
+    // An editor may save in several steps.
+    m_quiet.setSingleShot(true);
+    m_quiet.setInterval(150);
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_quiet, qOverload<>(&QTimer::start));
+    connect(&m_quiet, &QTimer::timeout, this, &SourceChanges::followFiles);
+    connect(&sources.tabs(), &SourceTabs::opened, this, &SourceChanges::followFiles);
+    connect(&sources.tabs(), &QTabWidget::currentChanged, this, &SourceChanges::showBanner);
+    connect(&session, &DebugSession::findingAdded, this, &SourceChanges::showBanner);
+    connect(&session, &DebugSession::findingsCleared, this, &SourceChanges::showBanner);
+    connect(&session, &DebugSession::stateChanged, this, [this] {
+        if (m_session.state() == SessionState::Starting || m_session.state() == SessionState::Idle)
+            takeEdits();
+    });
+}
+
+void SourceChanges::watchTabs() {
+    // A file that was replaced is watched no longer.
+    const auto watched = m_watcher.files();
+    for (const auto* view : m_sources.tabs().views()) {
+        if (!watched.contains(view->path()))
+            m_watcher.addPath(view->path());
+    }
+}
+
+void SourceChanges::takeEdits() {
+    m_sources.tabs().reloadChanged();
+    m_session.breakpoints().followEdits([this](const std::string& file) {
+        const auto text = client::readSource(m_sources.locate(qt(file)));
+        return text ? text->split('\n') : QStringList();
+    });
+    showBanner();
+}
+
+void SourceChanges::followFiles() {
+    watchTabs();
+    if (m_session.state() == SessionState::Idle)
+        return takeEdits();
+    m_session.sources().checkAgain();
+    showBanner();
+}
+
+void SourceChanges::showBanner() {
+    const auto* view = m_sources.tabs().currentView();
+    QString text;
+    for (const auto& finding : m_session.findings()) {
+        if (view != nullptr && finding.code == FindingCode::SourceChanged && m_sources.isIn(*view, finding.file))
+            text = qt(finding.message + ' ' + finding.remedy);
+    }
+    if (view != nullptr && m_session.state() != SessionState::Idle && m_sources.tabs().hasChanged(*view))
+        text = tr("This file was changed during the session. Its earlier text is shown until the session ends. To "
+                  "debug the new one, rebuild and restart.");
+    if (text.isEmpty())
+        m_sources.banners().dismiss(Banners::Topic::Changed);
+    else if (text != m_sources.banners().text(Banners::Topic::Changed))
+        m_sources.banners().post(Banners::Topic::Changed, {Banners::Severity::Warning, text});
+}
+
+} // namespace warpglass::ui

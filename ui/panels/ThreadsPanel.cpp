@@ -1,0 +1,60 @@
+#include "panels/ThreadsPanel.h"
+
+#include "client/Strings.h"
+#include "models/RowsModel.h"
+#include "widgets/Controls.h"
+
+#include <QBoxLayout>
+#include <QTreeView>
+
+namespace warpglass::ui {
+
+ThreadsPanel::ThreadsPanel(Inspector& inspector)
+    : StopView(inspector),
+      m_rows(new RowsModel({tr("Where"), tr("Threads"), tr("Blocks"), tr("Kernel"), tr("The first of them")}, this)),
+      m_view(flatList("threadGroups", m_rows)) {
+    tightColumn(this)->addWidget(m_view);
+    setFocusProxy(m_view);
+    const auto choose = [this](const QModelIndex& index) {
+        const auto& group = m_groups.at(static_cast<std::size_t>(index.row()));
+        session().setFocus({.kernel = group.kernel, .block = group.block, .thread = group.thread});
+    };
+    connect(m_view, &QTreeView::clicked, this, choose);
+    connect(m_view, &QTreeView::activated, this, choose);
+    clear();
+}
+
+bool ThreadsPanel::prepare(SnapshotRequest& /*request*/) {
+    return false;
+}
+
+void ThreadsPanel::readAlone() {
+    session().snapshot({.groups = true}, this, [this](const Snapshot& snapshot) { present(snapshot); });
+}
+
+void ThreadsPanel::present(const Snapshot& snapshot) {
+    const auto count = [](std::uint64_t number) { return QLocale().toString(static_cast<qulonglong>(number)); };
+    m_groups = snapshot.groups;
+    std::vector<RowsModel::Row> rows;
+    for (const auto& group : m_groups) {
+        rows.push_back(
+            {.cells = {qt(describePlace(group)), count(group.threads), count(group.blocks), qt(group.kernelName),
+                       qt(describe(GpuThread{group.kernel, group.block, group.thread}))},
+             .icon = icon(group.isAtBarrier ? Glyph::Pause : Glyph::Blank),
+             .toolTip = qt(group.place.function + '\n' + group.place.file)});
+    }
+    m_rows->setRows(std::move(rows));
+    fitColumns(m_view);
+    setEmptyText(m_view, tr("No kernel is on the GPU now."));
+}
+
+void ThreadsPanel::markStale() {
+    m_rows->muteAll();
+}
+
+void ThreadsPanel::clear() {
+    m_rows->setRows({});
+    setEmptyText(m_view, idleText(tr("all threads on the GPU, grouped by where they are")));
+}
+
+} // namespace warpglass::ui
