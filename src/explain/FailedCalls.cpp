@@ -79,10 +79,31 @@ std::pair<std::string, std::string> registerTrouble(const FailedCall& call) {
         const unsigned most = perBlock / ((std::max(*call.registers, 1U) + 7) / 8 * 8) / 128 * 128;
         reason = concat("Each thread takes ", *call.registers, " of a block's ", perBlock,
                         " registers, so a block can have ", most, " threads",
-                        call.blockDim ? concat(", and this one has ", volume(*call.blockDim)) : "", ".");
+                        call.shape ? concat(", and this one has ", volume(call.shape->blockDim)) : "", ".");
     }
     return {reason,
             "-G takes more registers. Launch fewer threads in a block, or use __launch_bounds__ or -maxrregcount."};
+}
+
+/// For drivers before CUDA 12.9, which keep no log, and for what the runtime refuses without asking the driver.
+/// These limits are those of every GPU that cuda-gdb supports.
+std::string brokenLimit(const FailedCall& call) {
+    enum { InvalidValue = 1, InvalidContext = 201, InvalidHandle = 400, ContextIsDestroyed = 709 };
+    if (call.result == InvalidContext || call.result == InvalidHandle || call.result == ContextIsDestroyed)
+        return "It is inferred that its stream was destroyed, or belongs to another GPU.";
+    if (!call.shape)
+        return {};
+    const auto& [grid, block, sharedBytes] = *call.shape;
+    if (volume(grid) == 0 || volume(block) == 0)
+        return concat("It has no threads: its grid is (", toString(grid), ") and its block (", toString(block), ").");
+    if (volume(block) > 1024 || block.z > 64)
+        return concat("Its block is (", toString(block), "), and a block can have 1024 threads, 64 of them in z.");
+    if (grid.x >= 1U << 31U || std::max(grid.y, grid.z) > 65535)
+        return concat("Its grid is (", toString(grid),
+                      "), and a grid can have 2147483647 blocks in x, 65535 in y and z.");
+    if (call.result == InvalidValue && sharedBytes > 49152)
+        return concat("It asks for ", sharedBytes, " bytes of dynamic shared memory, and the default limit is 49152.");
+    return {};
 }
 
 Finding findingOf(const FailedCall& call, const Frame* place) {
@@ -90,6 +111,8 @@ Finding findingOf(const FailedCall& call, const Frame* place) {
     std::string reason;
     for (const auto& each : call.driverSaid)
         reason += concat(reason.empty() ? "The driver says: " : " ", each, ".");
+    if (reason.empty() && call.isLaunch())
+        reason = brokenLimit(call);
     std::string remedy = call.isLaunch() ? "The kernel did not run. Check cudaGetLastError() after each launch."
                                          : "Check the call's arguments, and what it returns.";
     if (call.lacksRegisters())

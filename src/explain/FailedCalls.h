@@ -8,6 +8,12 @@
 
 namespace warpglass::explain {
 
+struct LaunchShape {
+    Extent gridDim;
+    Extent blockDim;
+    std::uint64_t sharedBytes = 0; ///< Dynamic ones.
+};
+
 /// A call of the CUDA runtime or driver that has returned an error.
 struct FailedCall {
     std::string call;
@@ -16,7 +22,7 @@ struct FailedCall {
     std::vector<std::string> driverSaid;
     std::vector<Frame> callers; ///< The innermost first. They may begin inside CUDA.
     std::string kernel;         ///< The symbol, for a launch.
-    std::optional<Extent> blockDim;
+    std::optional<LaunchShape> shape;
     std::optional<unsigned> registers; ///< Of each of the kernel's threads.
 
     bool isLaunch() const;

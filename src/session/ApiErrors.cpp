@@ -7,6 +7,29 @@
 #include <algorithm>
 
 namespace warpglass::session {
+namespace {
+
+/// From the arguments of the toolkit's inline wrapper round the launch.
+std::optional<explain::LaunchShape> shapeInFrame(debugger::Debugger& debugger) {
+    explain::LaunchShape shape;
+    auto& [grid, block, sharedBytes] = shape;
+    for (const auto& [name, number] : {std::pair("gridDim.x", &grid.x),
+                                       {"gridDim.y", &grid.y},
+                                       {"gridDim.z", &grid.z},
+                                       {"blockDim.x", &block.x},
+                                       {"blockDim.y", &block.y},
+                                       {"blockDim.z", &block.z}}) {
+        const auto value = debugger.memory().numberOf(name);
+        if (!value)
+            return std::nullopt;
+        *number = static_cast<std::uint32_t>(*value);
+    }
+    if (const auto bytes = debugger.memory().numberOf("sharedMem"))
+        sharedBytes = *bytes;
+    return shape;
+}
+
+} // namespace
 
 bool ApiErrors::wantsHalts() const {
     constexpr unsigned mostIdleHalts = 32;
@@ -48,16 +71,13 @@ Result<bool> ApiErrors::noteHalt(const debugger::Halt& halt) {
 
 Status ApiErrors::addLaunchFacts(explain::FailedCall& call) {
     call.kernel = explain::kernelLaunchedBy(call.callers);
-    if (!call.lacksRegisters())
-        return Done{};
     for (const auto& frame : call.callers) {
-        if (!call.registers && contains(frame.function, "__device_stub_"))
+        if (call.lacksRegisters() && !call.registers && contains(frame.function, "__device_stub_"))
             call.registers = registersOf(frame.library.empty() ? m_program : os::Path(frame.library), call.kernel);
-        if (call.blockDim || frame.file.empty() || !contains(frame.function, "cudaLaunchKernel"))
+        if (call.shape || frame.file.empty() || !contains(frame.function, "cudaLaunchKernel"))
             continue;
         WG_CHECK(m_debugger.threads().selectFrame(frame.level));
-        if (const auto threads = m_debugger.memory().numberOf("blockDim.x * blockDim.y * blockDim.z"))
-            call.blockDim = Extent{static_cast<std::uint32_t>(*threads), 1, 1};
+        call.shape = shapeInFrame(m_debugger);
         WG_CHECK(m_debugger.threads().selectFrame(0));
     }
     return Done{};

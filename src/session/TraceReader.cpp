@@ -87,7 +87,7 @@ void TraceReader::takeFailure(const Fields& fields, Harvest& harvest) {
     if (call.kernel.empty() && call.isLaunch())
         call.kernel = explain::kernelLaunchedBy(call.callers);
     if (volume(extentIn(fields[7])) > 0)
-        call.blockDim = extentIn(fields[7]);
+        call.shape = {extentIn(fields[6]), extentIn(fields[7]), numberIn(fields[8])};
     for (const auto& frame : call.callers) {
         if (call.lacksRegisters() && !call.registers && contains(frame.function, "__device_stub_"))
             call.registers = registersOf(frame.library, call.kernel);

@@ -1,5 +1,5 @@
 #include "gpu/Scenario.h"
-#include "support/Faults.h"
+#include "support/CliReport.h"
 #include "support/Window.h"
 #include "widgets/TimelineView.h"
 
@@ -18,25 +18,6 @@ json traceOf(const Words& command) {
 }
 
 } // namespace
-
-TEST_F(LiveGpu, EachKindOfFaultIsNamedWithItsThread) {
-    for (const auto& fault : knownFaults())
-        expectReport(reportOf({"run", "--", builtSample("bad_access"), fault.kind}), fault);
-}
-
-TEST_F(LiveGpu, FaultsAreNamedInOptimisedCodeToo) {
-    for (const auto& fault : knownFaults()) {
-        if (fault.kind == "store" || fault.kind == "shared" || fault.kind == "assert")
-            expectReport(reportOf({"run", "--", builtSample("bad_access_optimised"), fault.kind}), fault);
-    }
-    EXPECT_EQ(reportOf({"run", "--", builtSample("cut_pointer_optimised")})["stop"]["thread"], json({37, 0, 0}));
-}
-
-TEST_F(LiveGpu, CorrectSamplesGetNoFinding) {
-    for (const char* sample : {"big_grid", "block_sum", "early_return", "heat_plate", "launch_tree", "six_streams",
-                               "template_kernel", "two_files"})
-        EXPECT_EQ(reportOf({"run", "--", builtSample(sample)})["findings"], json::array()) << sample;
-}
 
 TEST_F(LiveGpu, CliSaysThatOutputIsPendingAndThatDebugInformationIsMissing) {
     const auto held = reportOf({"run", "--break", "silent_launch.cu:8", "--", builtSample("silent_launch")});

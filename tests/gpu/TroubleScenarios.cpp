@@ -1,6 +1,7 @@
 #include "core/Text.h"
 #include "gpu/Scenario.h"
 #include "support/Driver.h"
+#include "support/Faults.h"
 #include "support/Window.h"
 #include "widgets/SourceView.h"
 
@@ -40,13 +41,19 @@ TEST_P(Scenario, RejectedLaunchIsToldOnceAndExplainsTheMissedBreakpoints) {
 
 TEST_P(Scenario, FailedCallsAreToldOnceEachAndExpectedOnesNot) {
     Driver driver;
-    driver.launch(program("bad_calls"), {"stream"});
+    driver.launch(program("bad_calls"));
     const auto line = [](const char* mark) { return lineOf("bad_calls", mark); };
     EXPECT_THAT(driver.findings(), ElementsAre(tells("launch-rejected", line("threads"), "2048"),
                                                tells("launch-rejected", line("registers"), "registers"),
-                                               tells("api-error", line("memory"), "cudaMalloc"),
-                                               tells("launch-rejected", line("stream"), "stream")));
+                                               tells("api-error", line("memory"), "cudaMalloc")));
     EXPECT_EQ(driver.ending().value().exitCode, 0);
+}
+
+TEST_P(Scenario, LaunchIntoADestroyedStreamIsRejected) {
+    Driver driver;
+    driver.launch(program("bad_calls"), {"stream"});
+    EXPECT_THAT(driver.findings(),
+                testing::Contains(tells("launch-rejected", lineOf("bad_calls", "stream"), "stream")));
 }
 
 TEST_P(Scenario, LaunchWithNoCodeForTheGpuIsRejected) {
@@ -102,6 +109,25 @@ TEST_P(Scenario, FaultNamesItsLaneAndItsCause) {
                 ElementsAre(tells("truncated-pointer", lineOf("cut_pointer", "fault"), "404 bytes after table")));
     driver.proceed();
     EXPECT_EQ(driver.findings().size(), 1U);
+}
+
+TEST_P(Scenario, EachKindOfFaultIsNamedWithItsThread) {
+    for (const auto& fault : knownFaults())
+        expectReport(reportOf({"run", "--", program("bad_access"), fault.kind}), fault);
+}
+
+TEST_P(Scenario, FaultsAreNamedInOptimisedCodeToo) {
+    for (const auto& fault : knownFaults()) {
+        if (fault.kind == "store" || fault.kind == "shared" || fault.kind == "assert")
+            expectReport(reportOf({"run", "--", program("bad_access_optimised"), fault.kind}), fault);
+    }
+    EXPECT_EQ(reportOf({"run", "--", program("cut_pointer_optimised")})["stop"]["thread"], json({37, 0, 0}));
+}
+
+TEST_P(Scenario, CorrectSamplesGetNoFinding) {
+    for (const char* sample : {"big_grid", "block_sum", "early_return", "heat_plate", "launch_tree", "six_streams",
+                               "template_kernel", "two_files"})
+        EXPECT_EQ(reportOf({"run", "--", program(sample)})["findings"], json::array()) << sample;
 }
 
 TEST_P(Scenario, PauseNamesTheThreadThatItsBlockWaitsFor) {

@@ -153,24 +153,25 @@ TEST_F(DumpWindow, MovedSourcesAreFoundFromOneFolder) {
     open("cut_pointer");
     EXPECT_THAT(window.banner(Topic::Source).toStdString(), HasSubstr("cut_pointer.cu is not on this machine"));
     window.screenshot("missing-source");
-    window.click("bannerAction");
+    window.takeOffer("Find Sources…");
     window.answerFileDialog(qt(projectFile("samples")));
     window.settle();
     EXPECT_EQ(window.markedLine(), 13);
+    window.screenshot("fault");
 
     window.press(Qt::ALT | Qt::Key_4);
     addColumns({"i", "source"});
     const auto culprit = window.model("lanes").index(5, ui::LaneModel::FirstExpression + 1);
     EXPECT_EQ(culprit.data(ui::LaneModel::OddityRole), static_cast<int>(ui::Oddity::Low));
     EXPECT_THAT(window.banner(Topic::Finding).toStdString(), HasSubstr("cut to 32 bits"));
-    window.screenshot("fault");
     window.press(Qt::ALT | Qt::Key_6);
     EXPECT_EQ(window.model("findings").rowCount(), 1);
     window.screenshot("findings");
 
     open("stuck_block");
     EXPECT_EQ(window.markedLine(), 9);
-    EXPECT_EQ(window.banner(Topic::Finding), "");
+    EXPECT_THAT(window.banner(Topic::Finding).toStdString(), HasSubstr("for thread (5,0,0)"));
+    window.screenshot("hang");
 }
 
 TEST_F(DumpWindow, PanelsFollowTheConsoleAndHiddenOnesCatchUp) {
