@@ -116,18 +116,19 @@ void SourceCheck::check(Known& known) {
                     built.file});
     };
     const auto bytes = file.readAll();
+    const auto hash = hashOf(QByteArray(bytes).replace("\r\n", "\n"));
     const Memo memo(path, built);
     const auto earlier = memo.recall();
     const auto later = facts.lastModified().toSecsSinceEpoch() - static_cast<qint64>(built.time);
     if (built.size > 0 && !hasSize(bytes, built.size))
         tell(Verdict::Differs, concat(" differs from the file that was built: it has ", counted(bytes.size(), "byte"),
                                       ", and that had ", built.size, "."));
-    else if (!earlier.isEmpty() && earlier != hashOf(bytes))
+    else if (!earlier.isEmpty() && earlier != hash)
         tell(Verdict::Differs, " differs from the text that it had when this build was first debugged.");
     else if (earlier.isEmpty() && later > 0 && built.time > 0 && !m_isDump && sharesClock(built.file, path))
         tell(Verdict::MayDiffer, " may differ from the file that was built: it was saved later.");
     else if (earlier.isEmpty() && built.time > 0)
-        memo.keep(hashOf(bytes));
+        memo.keep(hash);
 }
 
 } // namespace warpglass::client

@@ -29,6 +29,7 @@ struct Variable {
     Value value;
     VariableShape shape = VariableShape::Scalar;
     std::uint64_t children = 0; ///< Exact for an array; otherwise only nonzero when it has any.
+    bool isArgument = false;
 };
 
 /// The members of a struct, the target of a pointer, or `count` elements of an array from `start`.

@@ -111,8 +111,13 @@ Result<Halt> Debugger::openDump(const os::Path& dump) {
     while (m_channel->takeUnsolicited()) {
     }
     auto halt = decodeHalt(reply.results);
-    if (halt.cause != Halt::Cause::GpuException)
-        halt.cause = Halt::Cause::Interrupt;
+    if (halt.cause != Halt::Cause::GpuException) {
+        // A dump records no exception for a failed assert.
+        const auto& function = halt.selection.frame.function;
+        const bool asserted = function == "__assert_fail" || function == "__assertfail";
+        halt.cause = asserted ? Halt::Cause::GpuException : Halt::Cause::Interrupt;
+        halt.detail = asserted ? "Warp Assert" : "";
+    }
     m_threads.adopt(halt.selection);
     return halt;
 }

@@ -106,7 +106,7 @@ Result<std::vector<Variable>> Variables::locals() {
     std::vector<Variable> variables;
     std::vector<Variable> arguments;
     for (const auto& item : replies[0].results["variables"].items) {
-        Variable variable{.name = item["name"].text, .expression = item["name"].text};
+        Variable variable{.name = item["name"].text, .expression = item["name"].text, .isArgument = item.has("arg")};
         setType(variable, item["type"].text);
         const auto& value = item["value"].text;
         const auto sameName = [&](const Variable& other) { return other.name == variable.name; };
@@ -119,7 +119,7 @@ Result<std::vector<Variable>> Variables::locals() {
                    !value.starts_with("<error")) {
             variable.value = decodeValue(value);
         }
-        (item.has("arg") ? arguments : variables).push_back(std::move(variable));
+        (variable.isArgument ? arguments : variables).push_back(std::move(variable));
     }
     variables.insert(variables.end(), arguments.begin(), arguments.end());
 

@@ -146,6 +146,23 @@ private:
     int m_steps = 0;
 };
 
+/// Whether an operand is the stack pointer plus something, going by the instructions before it in their order.
+bool pointsIntoStack(std::span<const Sass> before, const std::string& name) {
+    std::set<std::string> pointers;
+    for (const auto& sass : before) {
+        const bool adds =
+            (sass.opcode == "MOV" || sass.opcode == "IADD3") && sass.modifiers.empty() && !sass.operands.empty();
+        const bool passesOn =
+            adds && std::any_of(sass.operands.begin() + 1, sass.operands.end(),
+                                [&](const auto& each) { return each == "R1" || pointers.contains(each); });
+        for (const auto& written : sass.written())
+            pointers.erase(written);
+        if (passesOn && sass.guard.empty())
+            pointers.insert(sass.operands[0]);
+    }
+    return pointers.contains(name);
+}
+
 Access kindOf(const Sass& sass) {
     using enum Access::Space;
     const char last = sass.opcode == "LDGSTS" ? 'G' : sass.opcode == "LDSM" ? 'S' : sass.opcode.back();
@@ -192,6 +209,13 @@ std::optional<Access> accessAt(const Listing& function, std::uint64_t faulted, s
     // Without the low half its carry is unknown. That matters only for an offset that crosses 4 GiB.
     highs.push_back(access.low ? highOf(sumOf(lows)) : constant(contains(*sass.memory, "-") ? 1 : 0));
     access.high = sass.has("E") ? lowOf(sumOf(highs)) : constant(0);
+    const auto base = sass.memory->substr(0, sass.memory->find_first_of(".+"));
+    if (access.space == Access::Space::Generic && !access.high &&
+        pointsIntoStack(std::span(function).first(*at), base)) {
+        access.space = Access::Space::Local;
+        access.low = combined({access.low}, [](const Words& v) { return v[0] % windowSize; });
+        access.high = constant(0);
+    }
     access.isMade = tracer.operand(sass.guard.empty() ? "PT" : sass.guard, *at);
     return access;
 }

@@ -64,6 +64,12 @@ const Frame* placeOf(const FailedCall& call) {
     return nullptr;
 }
 
+std::string subjectOf(const FailedCall& call) {
+    if (call.isLaunch())
+        return call.kernel.empty() ? "A launch" : "The launch of " + binary::readableName(call.kernel);
+    return call.call.starts_with("cu") ? call.call : "A call";
+}
+
 std::string whereText(const Frame* frame) {
     return frame == nullptr           ? ""
            : !frame->file.empty()     ? concat(" at ", baseName(frame->file), ":", frame->line)
@@ -125,13 +131,11 @@ Finding findingOf(const FailedCall& call, const Frame* place) {
     else if (isFault(call.result))
         std::tie(reason, remedy) =
             std::pair("An earlier kernel has faulted.", "Run the program in the debugger, which stops there.");
-    const auto subject = !call.isLaunch()      ? call.call
-                         : call.kernel.empty() ? "A launch"
-                                               : "The launch of " + binary::readableName(call.kernel);
     const bool isRejected = call.isLaunch() && !isFault(call.result);
     return {.code = isRejected ? FindingCode::LaunchRejected : FindingCode::ApiError,
-            .message = std::string(trim(concat(
-                subject, whereText(place), isRejected ? " was rejected: " : " failed: ", call.error, ". ", reason))),
+            .message =
+                std::string(trim(concat(subjectOf(call), whereText(place),
+                                        isRejected ? " was rejected: " : " failed: ", call.error, ". ", reason))),
             .remedy = remedy,
             .file = place != nullptr ? place->file : "",
             .line = place != nullptr ? place->line : 0};
@@ -199,6 +203,23 @@ std::optional<Finding> FailedCalls::take(const FailedCall& call) {
         return std::nullopt;
     const auto finding = findingOf(call, place);
     if (finding.code == FindingCode::LaunchRejected)
+        m_rejections.emplace_back(call.kernel, finding);
+    return finding;
+}
+
+std::optional<Finding> FailedCalls::takeCrash(const std::vector<Frame>& stack) {
+    FailedCall call{.callers = stack, .kernel = kernelLaunchedBy(stack)};
+    const auto* place = placeOf(call);
+    if (place == nullptr || !isInDriver(stack.front()) || isInNvidiaLibrary(*place))
+        return std::nullopt;
+    call.call = std::prev(callerOf(call))->function;
+    const Finding finding{
+        call.isLaunch() ? FindingCode::LaunchRejected : FindingCode::ApiError,
+        concat(subjectOf(call), whereText(place), " crashed inside the CUDA driver. It is inferred that it was given ",
+               call.isLaunch() ? "a stream that was destroyed or never created." : "a bad handle or host pointer."),
+        "The driver does not check those. Look at where each argument is made and destroyed.", place->file,
+        place->line};
+    if (call.isLaunch())
         m_rejections.emplace_back(call.kernel, finding);
     return finding;
 }

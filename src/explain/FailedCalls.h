@@ -43,6 +43,8 @@ public:
     bool isMistake(const FailedCall& call) const;
     /// Nothing for those, or for a repeat.
     std::optional<Finding> take(const FailedCall& call);
+    /// For a segmentation fault on the host. Nothing unless it is inside the driver, in a call of the program's own.
+    std::optional<Finding> takeCrash(const std::vector<Frame>& stack);
     /// From now on, every call returns that fault.
     void noteFault() { m_knowsFault = true; }
     /// Whether the runtime made this call, and will fail itself.

@@ -12,8 +12,7 @@ using Reach = FaultEvidence::Reach;
 using Space = Access::Space;
 
 constexpr std::uint64_t nullReach = std::uint64_t{1} << 16U;
-/// Generic addresses of shared and local memory lie in windows of this size, with shared memory at the bottom.
-constexpr std::uint64_t window = std::uint64_t{1} << 24U;
+constexpr std::uint64_t largestStack = std::uint64_t{512} << 10U;
 
 std::string textOf(const Lane& lane) {
     if (const auto address = lane.address())
@@ -81,8 +80,12 @@ private:
             return lane.low && *lane.low % m_evidence.access->size != 0;
         if (!isInWindow() && lane.high && (*lane.high == 0 || *lane.high == 0xffffffffU))
             return true;
-        const bool canRead =
-            m_evidence.anyKnown() || std::ranges::count(m_evidence.lanes, Reach::Window, &Lane::reach) > 0;
+        const bool isLocal = m_evidence.access->space == Space::Local;
+        if (isLocal && lane.low && lane.reach != Reach::Window &&
+            (*lane.low >= windowSize || *lane.low < windowSize - largestStack))
+            return true;
+        const bool canRead = (!isLocal && m_evidence.anyKnown()) ||
+                             std::ranges::count(m_evidence.lanes, Reach::Window, &Lane::reach) > 0;
         return lane.address() && (lane.reach == Reach::Host || (lane.reach == Reach::None && canRead));
     }
 
@@ -126,7 +129,7 @@ private:
         const auto inWindow = std::ranges::find(m_evidence.lanes, Reach::Window, &Lane::reach);
         if (lane.reach == Reach::Global || inWindow == m_evidence.lanes.end())
             return "global";
-        return *inWindow->address() % window < window / 16 ? "shared" : "local";
+        return *inWindow->address() % windowSize < windowSize / 16 ? "shared" : "local";
     }
 
     Cause causeOf(const Lane& lane) const {
@@ -184,7 +187,7 @@ private:
             finding.message +=
                 concat(" With its upper half it would be ", toHex(mended), ", ", relativeTo(mended), ".");
         else if (cause.code == FindingCode::OutOfBounds && spaceOf(lane) == "global" && nearestTo(address))
-            finding.message += concat(" The nearest known memory leaves it ", relativeTo(address), ".");
+            finding.message += concat(" That is ", relativeTo(address), ", the nearest known memory.");
         if (m_bad.size() > 1)
             finding.message += concat(" It is one of ", m_bad.size(), " lanes of its warp with a bad address.");
     }

@@ -69,6 +69,15 @@ Result<bool> ApiErrors::noteHalt(const debugger::Halt& halt) {
     return isFinal;
 }
 
+Status ApiErrors::noteSignal(const debugger::Halt& halt) {
+    if (!halt.detail.starts_with("SIGSEGV"))
+        return Done{};
+    WG_TRY(frames, m_debugger.threads().stack());
+    if (const auto finding = m_calls.takeCrash(frames))
+        m_listener.found(*finding);
+    return Done{};
+}
+
 Status ApiErrors::addLaunchFacts(explain::FailedCall& call) {
     call.kernel = explain::kernelLaunchedBy(call.callers);
     for (const auto& frame : call.callers) {

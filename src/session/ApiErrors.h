@@ -17,6 +17,7 @@ public:
     void noteRemark(std::string_view text);
     /// False for a step on the way to the failure of the call that the program has made.
     Result<bool> noteHalt(const debugger::Halt& halt);
+    Status noteSignal(const debugger::Halt& halt);
     explain::FailedCalls& calls() { return m_calls; }
 
 private:

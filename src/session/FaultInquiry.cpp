@@ -37,6 +37,13 @@ Result<std::vector<SourcePlace>> chainOf(Debugger& debugger, std::optional<std::
     return chain;
 }
 
+/// Without -G an assert has no frame of its own, and the warp stands after the call, often on a later line.
+std::optional<std::uint64_t> assertCall(const debugger::Halt& halt, const std::vector<Frame>& frames) {
+    constexpr std::uint64_t instructionSize = 16;
+    const bool isAfterCall = contains(halt.detail, "Assert") && !frames.empty() && !frames[0].file.empty();
+    return isAfterCall ? std::optional(frames[0].address - instructionSize) : std::nullopt;
+}
+
 Result<bool> canRead(Debugger& debugger, std::string_view space, std::uint64_t address) {
     WG_TRY(value, debugger.variables().evaluate(concat("*(@", space, " char*)", toHex(address))));
     return value.wasRead();
@@ -93,14 +100,13 @@ Status readLanes(Debugger& debugger, const debugger::Warp& warp, FaultEvidence& 
 Status readPointers(Debugger& debugger, int kernelLevel, FaultEvidence& evidence) {
     WG_CHECK(debugger.threads().selectFrame(kernelLevel));
     WG_TRY(locals, debugger.variables().locals());
-    const auto isArgument = [](const Variable& each) { return each.space == "parameter"; };
     // A local one differs from lane to lane, so it serves only where the arguments are no pointers.
-    std::ranges::stable_partition(locals, isArgument);
+    std::ranges::stable_partition(locals, &Variable::isArgument);
     for (const auto& local : locals) {
-        if (!isArgument(local) && !evidence.pointers.empty())
+        if (!local.isArgument && !evidence.pointers.empty())
             break;
         const auto address = parseHex(split(local.value.text, ' ').front());
-        if (local.shape != VariableShape::Pointer || local.space == "register" || !address)
+        if (local.shape != VariableShape::Pointer || (!local.isArgument && local.space == "register") || !address)
             continue;
         WG_TRY(isGood, canRead(debugger, "global", *address));
         if (isGood)
@@ -135,7 +141,7 @@ Result<explain::FaultVerdict> inquireIntoFault(Debugger& debugger, const debugge
     WG_TRY(frames, debugger.threads().stack());
     const auto errorPc = debugger.memory().numberOf("$errorpc");
     const auto faulted = errorPc && *errorPc != 0 ? std::optional(*errorPc) : std::nullopt;
-    WG_TRY(chain, chainOf(debugger, faulted, frames));
+    WG_TRY(chain, chainOf(debugger, faulted ? faulted : assertCall(halt, frames), frames));
     FaultEvidence evidence{.fault = {halt.detail, std::move(chain)},
                            .kernel = kernel.name,
                            .block = seat.thread.block,

@@ -46,6 +46,7 @@ RunControl::Outcome RunControl::handle(const Halt& halt) {
     case Halt::Cause::ApiError:
         return onApiError(halt);
     default:
+        WG_CHECK(m_apiErrors.noteSignal(halt));
         return stopUnasked(halt);
     }
 }

@@ -52,6 +52,9 @@ TraceReader::Harvest TraceReader::take(std::string_view bytes) {
                                                             numberIn(fields[6])});
         };
         if (is("kernel", 11)) {
+            // CUPTI has a record with no times for a launch that was rejected for its registers.
+            if (numberIn(fields[1]) == 0 && m_calls.rejectionOf(nameOf(fields[10])))
+                continue;
             auto& kernel = add(Activity::Kind::Kernel, nameOf(fields[10]));
             kernel.gridDim = extentIn(fields[7]);
             kernel.blockDim = extentIn(fields[8]);

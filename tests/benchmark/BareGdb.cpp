@@ -32,19 +32,20 @@ void BareGdb::move(const QString& command) {
     waitForLine("*stopped,CudaFocus");
 }
 
-void BareGdb::runToEnd() {
+void BareGdb::runUntil(const QByteArray& reason) {
     run({"-exec-run"});
-    waitForLine("*stopped,reason=\"exited-normally");
+    if (const auto stop = waitForLine("*stopped"); !stop.contains(reason))
+        throw std::runtime_error("bare cuda-gdb: " + stop.toStdString());
 }
 
-void BareGdb::waitForLine(const QByteArray& start) {
+QByteArray BareGdb::waitForLine(const QByteArray& start) {
     while (true) {
         while (m_process.canReadLine()) {
-            const auto line = m_process.readLine();
+            auto line = m_process.readLine();
             if (line.contains("^error"))
                 throw std::runtime_error("bare cuda-gdb: " + line.toStdString());
             if (line.startsWith(start))
-                return;
+                return line;
         }
         if (!m_process.waitForReadyRead(600'000))
             throw std::runtime_error("bare cuda-gdb never said " + start.toStdString());

@@ -14,10 +14,11 @@ public:
     void run(const QStringList& commands);
     /// Sends a command that resumes the program, and waits for the stop.
     void move(const QString& command);
-    void runToEnd();
+    /// Starts the program, and expects this in the record of its first stop.
+    void runUntil(const QByteArray& reason);
 
 private:
-    void waitForLine(const QByteArray& start);
+    QByteArray waitForLine(const QByteArray& start);
 
     QProcess m_process;
     int m_token = 0;

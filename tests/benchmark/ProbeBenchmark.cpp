@@ -26,7 +26,7 @@ double bareRun(const QString& condition) {
     return timed([&] {
         BareGdb gdb(builtSample("big_grid"), "");
         if (condition.isEmpty())
-            return gdb.runToEnd();
+            return gdb.runUntil("exited-normally");
         gdb.run({"-break-insert -f big_grid.cu:22", "-break-condition --force 1 " + condition});
         gdb.move("-exec-run");
     });
@@ -74,7 +74,6 @@ void benchmarkProbes(int rounds, int baselineBlock) {
             timedCommand({"--capture", "big_grid.cu:22 v", "--out", npy}, "\"reached\":16777216"));
     }
     results.print("cuda-gdb, no breakpoint", "warpglass-cli");
-    std::fflush(stdout);
     std::printf("cuda-gdb's own condition, block %d, thread 77, once: %.0f ms\n", baselineBlock,
                 bareRun(QString("blockIdx.x==%1 && threadIdx.x==77").arg(baselineBlock)));
 }

@@ -21,7 +21,7 @@ void measureFault(Results& results) {
     std::unique_ptr<BareGdb> gdb;
     results.addBare(name, timed([&] {
                         gdb = std::make_unique<BareGdb>(builtSample("cut_pointer"), "");
-                        gdb->move("-exec-run");
+                        gdb->runUntil("CUDA_EXCEPTION");
                     }));
     gdb.reset();
     Window window;
@@ -37,7 +37,7 @@ void measureFault(Results& results) {
 void measureLaunches(Results& results) {
     const std::string name = "a program with 10,000 launches";
     const auto program = testProgram("many_launches");
-    results.addBare(name, timed([&] { BareGdb(program, "10000").runToEnd(); }));
+    results.addBare(name, timed([&] { BareGdb(program, "10000").runUntil("exited-normally"); }));
     CliResult result;
     results.addOurs(name, timed([&] { result = runCli({"run", "--", program, "10000"}); }));
     if (!contains(result.output, "10000 ticks"))
@@ -89,9 +89,7 @@ void benchmarkTroubles(int rounds) {
     measureGrouping(hasGpu());
     if (!hasGpu())
         return;
-    std::fflush(stdout);
     measureTimeline();
-    std::fflush(stdout);
     Results results;
     for (int round = 0; round < rounds; ++round) {
         measureFault(results);

@@ -6,6 +6,7 @@
 int main(int argc, char** argv) {
     using namespace warpglass::test;
     const Environment environment;
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);
     const int rounds = std::max(1, argc > 1 ? std::atoi(argv[1]) : 5);
     const std::string part = argc > 2 ? argv[2] : "";
     if (!hasGpu())

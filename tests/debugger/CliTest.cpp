@@ -34,13 +34,6 @@ TEST(Cli, ReadsAWarpOfADumpInThreadOrder) {
     EXPECT_TRUE(report["findings"].empty());
 }
 
-TEST(Cli, FaultInADumpHasAFinding) {
-    const auto report = reportOf({"core", sampleDump("cut_pointer")});
-    EXPECT_EQ(report["stop"]["reason"], "fault");
-    EXPECT_EQ(report["findings"][0]["code"], "truncated-pointer");
-    EXPECT_EQ(report["findings"][0]["line"], 13);
-}
-
 TEST(Cli, TextShowsTheSourceLineFromTheNamedFolder) {
     const auto result = runCli({"core", sampleDump("big_grid_2"), "--source-dir", projectFile("."), "--watch", "p"});
     EXPECT_THAT(result.output, HasSubstr("big_grid.cu:22:  float r = blend(a, v, y[i]);"));

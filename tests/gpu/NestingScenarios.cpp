@@ -1,6 +1,3 @@
-#include "binary/Elf.h"
-#include "binary/FatBinary.h"
-#include "binary/FrameRepair.h"
 #include "gpu/Scenario.h"
 #include "models/GridModel.h"
 #include "support/CliReport.h"
@@ -20,22 +17,13 @@ json realGpu() {
     return reportOf({"doctor"}, 0, "", {"gpus", "checks", "breakpoints"})["gpus"].at(0);
 }
 
-/// What a replay reads in place of cuda-gdb's copy of the program's module.
-QString mendedCubinOf(const std::string& program) {
-    const auto bytes = readFile(qt(program)).toStdString();
-    auto cubin =
-        *binary::readFatBinaries(binary::readElf(bytes)->bytesOf(binary::deviceCodeSection)).at(0).at(0).unpack();
-    cubin = binary::patched(cubin, binary::cubinRepairs(cubin));
-    return writeFile(freshFolder() + "/module.cubin", QByteArray::fromStdString(cubin));
-}
-
 /// Live, NVML alone is replaced, and tells these traits of the real GPU. A replay has no driver either.
 class Setting {
 public:
     Setting(bool live, std::string path, const QString& traits)
         : program(std::move(path)),
           m_gpus({lineFor(live, traits)}, live ? StandInGpus::Libraries::Nvml : StandInGpus::Libraries::NvmlAndCuda),
-          m_module("WARPGLASS_REPLAY_MODULE", mendedCubinOf(program)) {}
+          m_module(replayedModule(program)) {}
 
     const std::string program;
 

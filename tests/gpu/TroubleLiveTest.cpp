@@ -1,5 +1,5 @@
 #include "gpu/Scenario.h"
-#include "support/CliReport.h"
+#include "support/Faults.h"
 #include "support/Window.h"
 #include "widgets/TimelineView.h"
 
@@ -11,13 +11,11 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-json traceOf(const Words& command) {
-    Words words{"trace", "--"};
-    words.insert(words.end(), command.begin(), command.end());
-    return reportOf(words, 0, "", {"launches", "copies", "failedCalls"});
-}
-
 } // namespace
+
+TEST_F(LiveGpu, AssertInOptimisedCodeIsOnItsOwnLine) {
+    expectReport(reportOf({"run", "--", builtSample("bad_access_optimised"), "assert"}), knownFault("assert"));
+}
 
 TEST_F(LiveGpu, CliSaysThatOutputIsPendingAndThatDebugInformationIsMissing) {
     const auto held = reportOf({"run", "--break", "silent_launch.cu:8", "--", builtSample("silent_launch")});

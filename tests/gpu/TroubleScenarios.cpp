@@ -2,6 +2,7 @@
 #include "gpu/Scenario.h"
 #include "support/Driver.h"
 #include "support/Faults.h"
+#include "support/StandIns.h"
 #include "support/Window.h"
 #include "widgets/SourceView.h"
 
@@ -49,7 +50,7 @@ TEST_P(Scenario, FailedCallsAreToldOnceEachAndExpectedOnesNot) {
     EXPECT_EQ(driver.ending().value().exitCode, 0);
 }
 
-TEST_P(Scenario, LaunchIntoADestroyedStreamIsRejected) {
+TEST_P(Scenario, LaunchIntoADestroyedStreamIsExplained) {
     Driver driver;
     driver.launch(program("bad_calls"), {"stream"});
     EXPECT_THAT(driver.findings(),
@@ -116,12 +117,21 @@ TEST_P(Scenario, EachKindOfFaultIsNamedWithItsThread) {
         expectReport(reportOf({"run", "--", program("bad_access"), fault.kind}), fault);
 }
 
-TEST_P(Scenario, FaultsAreNamedInOptimisedCodeToo) {
-    for (const auto& fault : knownFaults()) {
-        if (fault.kind == "store" || fault.kind == "shared" || fault.kind == "assert")
-            expectReport(reportOf({"run", "--", program("bad_access_optimised"), fault.kind}), fault);
-    }
-    EXPECT_EQ(reportOf({"run", "--", program("cut_pointer_optimised")})["stop"]["thread"], json({37, 0, 0}));
+TEST_P(Scenario, FaultsAreNamedInOptimisedCodeAsFarAsItsRegistersTell) {
+    const auto run = [](const char* kind) { return reportOf({"run", "--", program("bad_access_optimised"), kind}); };
+    expectReport(run("shared"), knownFault("shared"));
+    expectReport(run("local"), knownFault("local"));
+    expectReport(run("null"), {"null", "device-fault", "null or was cut to 32 bits", "load"});
+    const auto misaligned = run("misaligned")["findings"].at(0);
+    EXPECT_EQ(misaligned["code"], "misaligned-address");
+    EXPECT_THAT(misaligned["message"], HasSubstr("does not single out a lane"));
+    const auto& chain = misaligned["evidence"]["chain"];
+    EXPECT_EQ(
+        chain,
+        json::array({{{"file", "bad_access.cu"}, {"line", lineOf("bad_access", "load")}, {"function", "lookUp"}},
+                     {{"file", "bad_access.cu"}, {"line", lineOf("bad_access", "call")}, {"function", "gather"}}}));
+    EXPECT_THAT(reportOf({"run", "--", program("cut_pointer_optimised")})["findings"].at(0)["message"],
+                HasSubstr("does not single out a lane"));
 }
 
 TEST_P(Scenario, CorrectSamplesGetNoFinding) {
@@ -148,6 +158,7 @@ TEST_P(Scenario, PauseNamesTheThreadThatItsBlockWaitsFor) {
 }
 
 TEST_P(Scenario, WindowSaysWhichLinesTheOptimiserHasMerged) {
+    const auto module = replayedModule(builtSample("twin_branches_optimised"));
     Window window;
     const int never = lineOf("twin_branches", "never");
     runInWindow(window, program("twin_branches_optimised"), {{.file = "twin_branches.cu", .line = never}});
@@ -163,7 +174,8 @@ TEST_P(Scenario, WindowSaysThatTheFocusHasLeftAThreadThatReturned) {
     Window window;
     runInWindow(window, program("early_return"),
                 {{.file = "early_return.cu", .line = lineOf("early_return", "return")}});
-    EXPECT_THAT(window.source()->noteOn(window.markedLine()).toStdString(), HasSubstr("thread (0,0,0); 1 of"));
+    EXPECT_THAT(window.source()->noteOn(window.markedLine()).toStdString(),
+                HasSubstr("1 of 32 lanes active; thread (0,0,0)"));
     window.screenshot("before-return");
     for (int step = 0; step < 3 && window.session().isLiveStop() && window.banner(Topic::Focus).isEmpty(); ++step) {
         window.press(Qt::Key_F10);

@@ -20,6 +20,18 @@ json reportOf(Words arguments, int status, const std::string& input, Words ownKe
     return report;
 }
 
+json traceOf(Words arguments) {
+    if (std::ranges::count(arguments, "--") == 0)
+        arguments.insert(arguments.begin(), "--");
+    arguments.insert(arguments.begin(), "trace");
+    return reportOf(arguments, 0, "", {"launches", "copies", "failedCalls"});
+}
+
+Words recordedTrace(const std::string& sample) {
+    return {"/bin/sh", "-c", R"(xz -dc "$0" >>"$WARPGLASS_TRACE_LOG")",
+            projectFile(QString::fromStdString("tests/recordings/" + sample + ".trace.xz"))};
+}
+
 Words codesIn(const json& report) {
     Words codes;
     for (const auto& finding : report["findings"])

@@ -12,6 +12,10 @@ using Words = std::vector<std::string>;
 
 /// Runs warpglass-cli with --json, and expects this status and the five keys with the command's own.
 json reportOf(Words arguments, int status = 0, const std::string& input = "", Words ownKeys = {});
+/// The report of `trace`, whose own options may come first in `arguments`.
+json traceOf(Words arguments);
+/// A command that writes what our CUPTI library wrote for a sample on an H100.
+Words recordedTrace(const std::string& sample);
 Words codesIn(const json& report);
 
 std::string executable(const QString& path, const QByteArray& bytes);

@@ -24,6 +24,10 @@ inline const std::vector<KnownFault>& knownFaults() {
     return all;
 }
 
+inline const KnownFault& knownFault(std::string_view kind) {
+    return *std::ranges::find(knownFaults(), kind, &KnownFault::kind);
+}
+
 inline void expectReport(const json& report, const KnownFault& fault) {
     SCOPED_TRACE(fault.kind + ": " + report["findings"].dump());
     ASSERT_EQ(codesIn(report), Words{fault.code});

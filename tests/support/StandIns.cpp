@@ -1,5 +1,8 @@
 #include "support/StandIns.h"
 
+#include "binary/Elf.h"
+#include "binary/FatBinary.h"
+#include "binary/FrameRepair.h"
 #include "client/Strings.h"
 #include "support/Environment.h"
 
@@ -25,6 +28,19 @@ ScopedVariable::ScopedVariable(const char* name, const QString& value)
 
 ScopedVariable::~ScopedVariable() {
     m_before ? qputenv(m_name, *m_before) : qunsetenv(m_name);
+}
+
+ScopedVariable replayedModule(const std::string& program) {
+    const auto bytes = readFile(QString::fromStdString(program)).toStdString();
+    std::string largest;
+    for (const auto& images : binary::readFatBinaries(binary::readElf(bytes)->bytesOf(binary::deviceCodeSection))) {
+        for (const auto& image : images) {
+            if (auto cubin = *image.unpack(); !image.architecture.isPtx && cubin.size() > largest.size())
+                largest = std::move(cubin);
+        }
+    }
+    const auto mended = binary::patched(largest, binary::cubinRepairs(largest));
+    return {"WARPGLASS_REPLAY_MODULE", writeFile(freshFolder() + "/module.cubin", QByteArray::fromStdString(mended))};
 }
 
 StandInGpus::StandInGpus(const QStringList& gpus, Libraries libraries)

@@ -19,6 +19,9 @@ private:
     std::optional<QByteArray> m_before;
 };
 
+/// Has a replay read this program's module in place of cuda-gdb's copy of it.
+ScopedVariable replayedModule(const std::string& program);
+
 /// Makes the agents started meanwhile see these GPUs, which are written as `standins/Driver.cpp` describes.
 class StandInGpus {
 public:

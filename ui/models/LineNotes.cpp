@@ -36,7 +36,7 @@ QString focusNote(const Focus& focus, const Stop& stop) {
         return qt(concat("the warp faulted here; ", thread, "; ", lanes, " active"));
     if (gpu.state == LaneState::Inactive)
         return qt(concat(thread, " is not active, and waits here; ", lanes, " on another branch"));
-    return qt(concat(thread, "; ", lanes, " active"));
+    return qt(concat(lanes, " active; ", thread));
 }
 
 LineNotes laneNotes(const Focus& focus, const Stop& stop, const std::function<bool(const std::string&)>& isThisFile) {

@@ -234,14 +234,15 @@ void SourceArea::refreshMarks() {
             const auto* status = breakpoints.status(breakpoint.id);
             const bool explained = look.marker == Marker::Failed || look.marker == Marker::Moved ||
                                    (look.marker == Marker::Disabled && breakpoint.enabled);
-            if (breakpoint.kind == BreakpointKind::Line && isIn(*view, breakpoint.file)) {
+            const bool isBoundHere = status != nullptr && isIn(*view, status->file);
+            if (breakpoint.kind == BreakpointKind::Line && (isBoundHere || isIn(*view, breakpoint.file))) {
                 marks[breakpoint.line] = {look.marker, look.toolTip(), explained ? look.reason : look.limits};
                 if (look.movedTo > 0) {
                     const auto note = tr("the breakpoint of line %1 stops here").arg(breakpoint.line);
                     marks.try_emplace(look.movedTo, SourceView::Mark{Marker::Plain, look.toolTip(), note});
                     marks[breakpoint.line].tiedTo = look.movedTo;
                 }
-            } else if (breakpoint.kind == BreakpointKind::Function && status != nullptr && isIn(*view, status->file)) {
+            } else if (breakpoint.kind == BreakpointKind::Function && isBoundHere) {
                 const auto note = tr("breakpoint on %1").arg(qt(breakpoint.function));
                 marks.try_emplace(status->line, SourceView::Mark{look.marker, look.toolTip(), note});
             }

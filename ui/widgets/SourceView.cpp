@@ -148,6 +148,11 @@ bool SourceView::viewportEvent(QEvent* event) {
     const auto* help = static_cast<QHelpEvent*>(event);
     // The nearest gap between characters to a point half a character to the left is the start of the one pointed at.
     const auto cursor = cursorForPosition(help->pos() - QPoint(fontMetrics().horizontalAdvance(' ') / 2, 0));
+    if (const auto note = noteOn(cursor.blockNumber() + 1);
+        !note.isEmpty() && cursor.atBlockEnd() && help->x() > cursorRect(cursor).right()) {
+        QToolTip::showText(help->globalPos(), plainToolTip(note), this);
+        return true;
+    }
     const auto selection = textCursor();
     const bool inSelection =
         selection.selectionStart() <= cursor.position() && cursor.position() < selection.selectionEnd();
