@@ -63,8 +63,6 @@ TEST_F(TroubleWindow, TraceDrawsItsStreamsAndOffersALaunch) {
     window.press(Qt::Key_Down);
     for (int presses = 0; presses < 3 && !details->text().startsWith("stamp"); ++presses)
         window.press(Qt::Key_Right);
-    for (int presses = 0; presses < 3; ++presses)
-        window.press(Qt::Key_Plus);
     window.screenshot("timeline");
     EXPECT_THAT(details->text().toStdString(), HasSubstr("stamp <<<(256,1,1), (256,1,1)>>>"));
     window.click("debugLaunch");
