@@ -101,7 +101,7 @@ Status readPointers(Debugger& debugger, int kernelLevel, FaultEvidence& evidence
     WG_CHECK(debugger.threads().selectFrame(kernelLevel));
     WG_TRY(locals, debugger.variables().locals());
     // A local one differs from lane to lane, so it serves only where the arguments are no pointers.
-    std::ranges::stable_partition(locals, &Variable::isArgument);
+    std::stable_partition(locals.begin(), locals.end(), [](const Variable& each) { return each.isArgument; });
     for (const auto& local : locals) {
         if (!local.isArgument && !evidence.pointers.empty())
             break;
