@@ -3,6 +3,7 @@
 #include "binary/Bytes.h"
 #include "binary/LineTable.h"
 #include "binary/Symbols.h"
+#include "core/Fault.h"
 
 #include <map>
 
@@ -10,7 +11,6 @@ namespace warpglass::binary {
 
 std::set<Spot> spotsAfterTraps(const Elf& cubin) {
     constexpr std::string_view prefix = ".text.";
-    constexpr std::uint64_t instructionSize = 16;
     constexpr std::uint16_t opcodeBits = 0xfff;
     constexpr std::uint16_t trapOpcode = 0x95c;
     std::map<std::size_t, std::set<std::uint64_t>> starts;

@@ -58,10 +58,12 @@ void BreakpointList::followEdits(const std::function<QStringList(const std::stri
     const auto before = m_breakpoints;
     std::map<std::string, QStringList> texts;
     for (auto& each : m_breakpoints) {
-        if (each.kind == BreakpointKind::Line && !texts.contains(each.file))
+        if (each.kind != BreakpointKind::Line)
+            continue;
+        if (!texts.contains(each.file))
             texts[each.file] = linesOf(each.file);
         const auto& lines = texts[each.file];
-        if (each.kind != BreakpointKind::Line || lines.isEmpty())
+        if (lines.isEmpty())
             continue;
         if (const int line = followAnchor(lines, each.line, each.anchor); std::exchange(each.line, line) != line)
             m_statuses.erase(each.id);

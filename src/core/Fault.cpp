@@ -11,7 +11,7 @@ std::string describe(const SourcePlace& place) {
     return place.file.empty() ? place.function : concat(baseName(place.file), ":", place.line);
 }
 
-SourcePlace Fault::place() const {
+SourcePlace usersPlaceIn(const std::vector<SourcePlace>& chain) {
     const auto own = std::ranges::find_if(
         chain, [](const SourcePlace& each) { return !each.file.empty() && !isSystemSource(each.file); });
     return own != chain.end() ? *own : chain.empty() ? SourcePlace{} : chain.front();

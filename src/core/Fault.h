@@ -17,6 +17,12 @@ struct SourcePlace {
 /// "a.cu:12", or the function where that is all that is known.
 std::string describe(const SourcePlace& place);
 
+/// Of a chain of calls that begins with the innermost: the first in the user's own sources, or else the first.
+SourcePlace usersPlaceIn(const std::vector<SourcePlace>& chain);
+
+/// In bytes, for sm_70 and later.
+constexpr std::uint64_t instructionSize = 16;
+
 /// One of the GPU's, as cuda-gdb prints it.
 struct Instruction {
     std::uint64_t address = 0;
@@ -37,8 +43,7 @@ struct Fault {
     std::string instruction;
     std::vector<Lane> lanes; ///< The warp's active ones. Empty when no address could be had.
 
-    /// The innermost place in the user's own sources, or else the innermost.
-    SourcePlace place() const;
+    SourcePlace place() const { return usersPlaceIn(chain); }
 };
 
 } // namespace warpglass

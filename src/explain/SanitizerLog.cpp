@@ -13,7 +13,7 @@ namespace {
 
 struct Report {
     std::string headline;
-    Fault trail;
+    std::vector<SourcePlace> chain;
     std::vector<std::string> details;
     std::optional<BlockIdx> block;
     std::optional<ThreadIdx> thread;
@@ -41,8 +41,8 @@ SourcePlace placeIn(std::string_view text) {
 std::string takeAccess(Report& report, std::string_view line) {
     constexpr std::string_view before = " access at ";
     const auto at = line.find(before) + before.size();
-    report.trail.chain.push_back(placeIn(line.substr(at)));
-    return concat(line.substr(0, at), describe(report.trail.chain.back()));
+    report.chain.push_back(placeIn(line.substr(at)));
+    return concat(line.substr(0, at), describe(report.chain.back()));
 }
 
 void addLine(Report& report, std::string_view line) {
@@ -51,7 +51,7 @@ void addLine(Report& report, std::string_view line) {
         (line.starts_with("Host Frame:") && !hasThread)) {
         const auto place = placeIn(trim(line.substr(line.starts_with("at ") ? 3 : line.find(':') + 1)));
         // The frame after the stub is nvcc's wrapper, which bears the kernel's lines.
-        auto& chain = report.trail.chain;
+        auto& chain = report.chain;
         const bool isNvccs =
             isGeneratedSource(place.file) || (!chain.empty() && contains(chain.back().function, "__device_stub_"));
         chain.push_back(isNvccs ? SourcePlace{place.function} : place);
@@ -87,7 +87,7 @@ std::vector<Report> reportsIn(std::string_view log) {
 }
 
 std::string remedyFor(Tool tool, const Report& report) {
-    if (report.headline.starts_with("Program hit") || report.trail.chain.empty())
+    if (report.headline.starts_with("Program hit") || report.chain.empty())
         return "Run the program in the debugger, which tells why a call has failed.";
     switch (tool) {
     case Tool::Racecheck:
@@ -102,7 +102,7 @@ std::string remedyFor(Tool tool, const Report& report) {
 }
 
 Finding findingOf(Tool tool, const Report& report) {
-    const auto place = report.trail.place();
+    const auto place = usersPlaceIn(report.chain);
     auto message = concat(nameOf(tool), ": ", report.headline.substr(0, report.headline.find_last_not_of('.') + 1));
     if (!contains(report.headline, " access at ") && !describe(place).empty())
         message += concat(place.file.empty() ? ", in " : ", at ", describe(place));
@@ -137,7 +137,8 @@ std::vector<Finding> sanitizerFindings(Tool tool, std::string_view log) {
         if (hasKernelError && (contains(report.headline, "(error 719)") || contains(report.headline, "(error 999)")))
             continue;
         hasKernelError = hasKernelError || report.thread;
-        const auto [found, isNew] = indices.emplace(std::pair(report.headline, report.trail.place()), groups.size());
+        const auto [found, isNew] =
+            indices.emplace(std::pair(report.headline, usersPlaceIn(report.chain)), groups.size());
         if (isNew)
             groups.push_back(std::move(report));
         else

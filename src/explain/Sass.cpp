@@ -8,8 +8,6 @@
 namespace warpglass::explain {
 namespace {
 
-constexpr std::uint64_t instructionSize = 16;
-
 bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> words) {
     return std::ranges::find(words, word) != words.end();
 }

@@ -39,7 +39,6 @@ Result<std::vector<SourcePlace>> chainOf(Debugger& debugger, std::optional<std::
 
 /// Without -G an assert has no frame of its own, and the warp stands after the call, often on a later line.
 std::optional<std::uint64_t> assertCall(const debugger::Halt& halt, const std::vector<Frame>& frames) {
-    constexpr std::uint64_t instructionSize = 16;
     const bool isAfterCall = contains(halt.detail, "Assert") && !frames.empty() && !frames[0].file.empty();
     return isAfterCall ? std::optional(frames[0].address - instructionSize) : std::nullopt;
 }

@@ -21,7 +21,7 @@ bool isLaunchStub(const Frame& frame) {
 
 } // namespace
 
-Result<Focus> FocusControl::current() {
+Result<Focus> FocusControl::withoutBranches() {
     const auto& selection = m_debugger.threads().selection();
     Focus focus{.hostThread = selection.hostThread, .frame = selection.frame};
     if (const auto& seat = selection.gpu) {
@@ -33,11 +33,19 @@ Result<Focus> FocusControl::current() {
                              .activeLanes = static_cast<unsigned>(std::popcount(warp.active)),
                              .liveLanes = static_cast<unsigned>(std::popcount(warp.active | warp.divergent)),
                              .state = warp.stateOf(seat->lane)};
-        WG_TRY(branches, branchesOf(warp));
-        focus.gpu->branches = std::move(branches);
         m_lastGpuThread = seat->thread;
     }
     return focus;
+}
+
+Result<Focus> FocusControl::current() {
+    WG_TRY(focus, withoutBranches());
+    if (const auto seat = m_debugger.threads().selection().gpu) {
+        WG_TRY(warp, m_debugger.gpu().warpOf(*seat));
+        WG_TRY(branches, branchesOf(warp));
+        focus.gpu->branches = std::move(branches);
+    }
+    return std::move(focus);
 }
 
 Result<std::vector<Branch>> FocusControl::branchesOf(const debugger::Warp& warp) {
@@ -53,7 +61,7 @@ Result<std::vector<Branch>> FocusControl::branchesOf(const debugger::Warp& warp)
     }
     WG_TRY(places, m_debugger.code().placesAt(addresses));
     for (std::size_t index = 0; index < places.size(); ++index) {
-        const Branch branch{Fault{.chain = places[index]}.place(), 0, index == 0};
+        const Branch branch{usersPlaceIn(places[index]), 0, index == 0};
         const auto same = std::ranges::find_if(branches, [&](const Branch& each) {
             return each.place == branch.place && each.isActive == branch.isActive;
         });

@@ -10,6 +10,8 @@ public:
     explicit FocusControl(debugger::Debugger& debugger) : m_debugger(debugger) {}
 
     Result<Focus> current();
+    /// Spares the commands that place the lanes of a diverged warp.
+    Result<Focus> withoutBranches();
     Result<Focus> moveTo(const FocusTarget& target);
     Result<Focus> moveToWarp(Direction direction);
 

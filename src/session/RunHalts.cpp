@@ -242,7 +242,7 @@ RunControl::Outcome RunControl::onArrival(const Halt& halt) {
             stop.moved = scopeOfStep(stepping->block, block, seat->slot, halt.crossedBarrier);
         }
     }
-    WG_TRY(focus, m_focus.current());
+    WG_TRY(focus, m_focus.withoutBranches());
     stop.description = describeStep(stepped, focus, stop.moved, halt.detail);
     if (stepped && (!focus.gpu || focus.gpu->id() != *stepped))
         stop.lostThread = stepped;

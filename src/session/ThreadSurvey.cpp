@@ -76,7 +76,7 @@ Result<std::vector<ThreadGroup>> ThreadSurvey::groups() {
     std::map<std::tuple<KernelId, SourcePlace, bool>, std::pair<ThreadGroup, const Warp*>> found;
     for (const auto& run : all) {
         const auto index = std::ranges::lower_bound(addresses, shownAt(run.pc)) - addresses.begin();
-        const auto place = Fault{.chain = places[static_cast<std::size_t>(index)]}.place();
+        const auto place = usersPlaceIn(places[static_cast<std::size_t>(index)]);
         auto& [group, last] = found[{run.warp->kernel, place, m_barriers.contains(run.pc)}];
         if (last == nullptr) {
             WG_TRY(kernel, m_debugger.gpu().kernel(run.warp->kernel));
@@ -163,17 +163,17 @@ Status ThreadSurvey::lookAt(explain::BarrierWait& wait) {
     WG_CHECK(m_debugger.threads().selectLane(warp->slot, position % lanesPerWarp));
     WG_TRY(frames, m_debugger.threads().stack());
     WG_TRY(places, m_debugger.code().placesAt(std::array{wait.barrier}));
-    Fault trail;
+    std::vector<SourcePlace> chain;
     for (const auto& frame : frames) {
-        trail.chain.push_back({withoutParameters(frame.function), frame.file, frame.line});
+        chain.push_back({withoutParameters(frame.function), frame.file, frame.line});
         if (wait.isSpinning)
             continue;
         WG_TRY(instructions, m_debugger.code().functionAt(frame.address));
         wait.isSpinning = explain::isInSpinLoop(explain::parseSass(instructions), frame.address);
     }
     wait.kernelName = kernel.name;
-    wait.awaitedAt = trail.place();
-    wait.waitingAt = Fault{.chain = places.front()}.place();
+    wait.awaitedAt = usersPlaceIn(chain);
+    wait.waitingAt = usersPlaceIn(places.front());
     return Done{};
 }
 
