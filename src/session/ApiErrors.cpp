@@ -29,6 +29,25 @@ std::optional<explain::LaunchShape> shapeInFrame(debugger::Debugger& debugger) {
     return shape;
 }
 
+/// From the cubins in a program or a library; the most, if it is built for several GPUs.
+std::optional<unsigned> registersOf(const os::Path& file, const std::string& kernel) {
+    const auto mapped = os::MappedFile::open(file, "program");
+    const auto elf = binary::readElf(mapped ? (*mapped)->bytes() : "");
+    std::optional<unsigned> most;
+    for (const auto& images : binary::readFatBinaries(elf ? elf->bytesOf(binary::deviceCodeSection) : "")) {
+        for (const auto& image : images) {
+            const auto bytes = image.architecture.isPtx ? std::string() : image.unpack();
+            const auto cubin = binary::readElf(bytes ? std::string_view(*bytes) : "");
+            if (auto counts = cubin ? binary::registerCounts(*cubin) : std::map<std::string, unsigned>();
+                counts.contains(kernel))
+                most = std::max(most.value_or(0), counts[kernel]);
+        }
+        if (most)
+            break;
+    }
+    return most;
+}
+
 } // namespace
 
 bool ApiErrors::wantsHalts() const {
@@ -80,9 +99,8 @@ Status ApiErrors::noteSignal(const debugger::Halt& halt) {
 
 Status ApiErrors::addLaunchFacts(explain::FailedCall& call) {
     call.kernel = explain::kernelLaunchedBy(call.callers);
+    addRegisters(call, m_program);
     for (const auto& frame : call.callers) {
-        if (call.lacksRegisters() && !call.registers && contains(frame.function, "__device_stub_"))
-            call.registers = registersOf(frame.library.empty() ? m_program : os::Path(frame.library), call.kernel);
         if (call.shape || frame.file.empty() || !contains(frame.function, "cudaLaunchKernel"))
             continue;
         WG_CHECK(m_debugger.threads().selectFrame(frame.level));
@@ -92,22 +110,13 @@ Status ApiErrors::addLaunchFacts(explain::FailedCall& call) {
     return Done{};
 }
 
-std::optional<unsigned> registersOf(const os::Path& file, const std::string& kernel) {
-    const auto mapped = os::MappedFile::open(file, "program");
-    const auto elf = binary::readElf(mapped ? (*mapped)->bytes() : "");
-    std::optional<unsigned> most;
-    for (const auto& images : binary::readFatBinaries(elf ? elf->bytesOf(binary::deviceCodeSection) : "")) {
-        for (const auto& image : images) {
-            const auto bytes = image.architecture.isPtx ? std::string() : image.unpack();
-            const auto cubin = binary::readElf(bytes ? std::string_view(*bytes) : "");
-            if (auto counts = cubin ? binary::registerCounts(*cubin) : std::map<std::string, unsigned>();
-                counts.contains(kernel))
-                most = std::max(most.value_or(0), counts[kernel]);
-        }
-        if (most)
-            break;
+void addRegisters(explain::FailedCall& call, const os::Path& program) {
+    if (!call.lacksRegisters())
+        return;
+    for (const auto& frame : call.callers) {
+        if (!call.registers && contains(frame.function, "__device_stub_"))
+            call.registers = registersOf(frame.library.empty() ? program : os::Path(frame.library), call.kernel);
     }
-    return most;
 }
 
 } // namespace warpglass::session

@@ -31,7 +31,8 @@ private:
     unsigned m_idleHalts = 0;
 };
 
-/// From the cubins in a program or a library; the most, if it is built for several GPUs.
-std::optional<unsigned> registersOf(const os::Path& file, const std::string& kernel);
+/// For a launch that lacks registers: its kernel's, from the file that launched it. That is `program` where the
+/// launching frame names none.
+void addRegisters(explain::FailedCall& call, const os::Path& program = {});
 
 } // namespace warpglass::session

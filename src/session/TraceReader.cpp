@@ -91,10 +91,7 @@ void TraceReader::takeFailure(const Fields& fields, Harvest& harvest) {
         call.kernel = explain::kernelLaunchedBy(call.callers);
     if (volume(extentIn(fields[7])) > 0)
         call.shape = {extentIn(fields[6]), extentIn(fields[7]), numberIn(fields[8])};
-    for (const auto& frame : call.callers) {
-        if (call.lacksRegisters() && !call.registers && contains(frame.function, "__device_stub_"))
-            call.registers = registersOf(frame.library, call.kernel);
-    }
+    addRegisters(call);
     if (explain::FailedCalls::isRuntimesOwn(call))
         return;
     if (m_calls.isMistake(call)) {

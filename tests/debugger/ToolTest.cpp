@@ -29,9 +29,7 @@ json traceOfLog(const std::string& log, const std::string& then = "") {
 
 TEST(Trace, ListsEachStreamAndExportsIt) {
     const auto path = freshFolder() + "/trace.json";
-    auto words = recordedTrace("six_streams");
-    words.insert(words.begin(), {"--out", path.toStdString(), "--"});
-    const auto report = traceOf(words);
+    const auto report = traceOf(recordedTrace("six_streams"), {"--out", path.toStdString()});
     std::map<std::string, std::set<int>> streams;
     for (const auto& launch : report["launches"])
         streams[launch["kernel"]].insert(launch["stream"].get<int>());

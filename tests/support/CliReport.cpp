@@ -20,10 +20,11 @@ json reportOf(Words arguments, int status, const std::string& input, Words ownKe
     return report;
 }
 
-json traceOf(Words arguments) {
-    if (std::ranges::count(arguments, "--") == 0)
-        arguments.insert(arguments.begin(), "--");
-    arguments.insert(arguments.begin(), "trace");
+json traceOf(const Words& command, const Words& options) {
+    Words arguments{"trace"};
+    arguments.insert(arguments.end(), options.begin(), options.end());
+    arguments.emplace_back("--");
+    arguments.insert(arguments.end(), command.begin(), command.end());
     return reportOf(arguments, 0, "", {"launches", "copies", "failedCalls"});
 }
 

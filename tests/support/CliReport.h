@@ -12,8 +12,7 @@ using Words = std::vector<std::string>;
 
 /// Runs warpglass-cli with --json, and expects this status and the five keys with the command's own.
 json reportOf(Words arguments, int status = 0, const std::string& input = "", Words ownKeys = {});
-/// The report of `trace`, whose own options may come first in `arguments`.
-json traceOf(Words arguments);
+json traceOf(const Words& command, const Words& options = {});
 /// A command that writes what our CUPTI library wrote for a sample on an H100.
 Words recordedTrace(const std::string& sample);
 Words codesIn(const json& report);
