@@ -21,8 +21,8 @@ function(warpglass_cuda_program source)
   warpglass_cuda_variant(${name} ${source} -g -G -arch=${WARPGLASS_SAMPLE_ARCH} ${ARGN})
 endfunction()
 
-foreach(sample bad_access bad_calls big_grid block_sum cut_pointer early_return heat_plate quiet_bugs silent_launch
-               six_streams stuck_block template_kernel twin_branches)
+foreach(sample bad_access bad_calls big_grid block_sum containers cut_pointer early_return heat_plate memory_tour
+               quiet_bugs silent_launch six_streams stuck_block template_kernel twin_branches)
   warpglass_cuda_program(${sample}.cu)
 endforeach()
 warpglass_cuda_program(plug_in.cu -shared -Xcompiler -fPIC)
@@ -38,6 +38,7 @@ warpglass_cuda_variant(big_grid_lines big_grid.cu -g -lineinfo -arch=${arch})
 foreach(sample bad_access cut_pointer twin_branches)
   warpglass_cuda_variant(${sample}_optimised ${sample}.cu -O3 -lineinfo -arch=${arch})
 endforeach()
+warpglass_cuda_variant(deep_inlines deep_inlines.cu -O3 -lineinfo -arch=${arch})
 warpglass_cuda_variant(early_return_bare early_return.cu -g -arch=${arch})
 warpglass_cuda_variant(early_return_elsewhere early_return.cu -g -G -gencode arch=compute_75,code=sm_75)
 warpglass_cuda_variant(big_grid_only_ptx big_grid.cu -g -G -arch=compute_75)

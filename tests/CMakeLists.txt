@@ -66,8 +66,19 @@ add_dependencies(warpglass-tests warpglass warpglass-agent warpglass-cli host_to
 gtest_discover_tests(warpglass-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST
                      DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
+# An independent client of the Debug Adapter Protocol, which scripts/test installs.
+function(warpglass_dap_test mode subject source)
+  add_test(NAME DapClient.${mode} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/dap/session.js ${mode}
+                                          $<TARGET_FILE:warpglass-agent> ${subject} ${PROJECT_SOURCE_DIR}/${source})
+  set_tests_properties(DapClient.${mode} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300 ENVIRONMENT
+                       "NODE_PATH=${PROJECT_BINARY_DIR}/dap/node_modules;XDG_STATE_HOME=${PROJECT_BINARY_DIR}/dap")
+endfunction()
+warpglass_dap_test(host $<TARGET_FILE:host_tour> tests/programs/host_tour.cpp)
+warpglass_dap_test(dump ${PROJECT_SOURCE_DIR}/samples/dumps/big_grid_2.nvcudmp.xz samples/big_grid.cu)
+warpglass_dap_test(gpu ${PROJECT_BINARY_DIR}/samples/big_grid samples/big_grid.cu)
+
 add_executable(warpglass-benchmark benchmark/main.cpp benchmark/BareGdb.cpp benchmark/ProbeBenchmark.cpp
-                                   benchmark/TroubleBenchmark.cpp benchmark/WindowBenchmark.cpp)
+                                   benchmark/TroubleBenchmark.cpp benchmark/ViewBenchmark.cpp benchmark/WindowBenchmark.cpp)
 warpglass_own(warpglass-benchmark)
 target_link_libraries(warpglass-benchmark PRIVATE warpglass_support warpglass_debugger)
 add_dependencies(warpglass-benchmark warpglass-agent warpglass-cli slow-line)

@@ -9,8 +9,10 @@
 #include "core/Version.h"
 #include "dialogs/BreakpointDialog.h"
 #include "dialogs/FileDialogs.h"
+#include "dialogs/ImportDialogs.h"
 #include "dialogs/PreferencesDialog.h"
 #include "dialogs/QuickOpen.h"
+#include "panels/DisassemblyPage.h"
 #include "panels/SourceArea.h"
 #include "panels/SourceTabs.h"
 #include "panels/VariableTree.h"
@@ -49,8 +51,8 @@ Actions::Actions(const Parts& parts)
 
     const auto& all = *this;
     m_sources.setContextActions({all["toggleBreakpoint"], all["editBreakpoint"], all["enableBreakpoint"],
-                                 all["runToCursor"], all["addWatch"], all["addWarpWatch"], all["capture"],
-                                 all["openInEditor"]});
+                                 all["runToCursor"], all["addWatch"], all["addWarpWatch"], all["showArrayAtCursor"],
+                                 all["capture"], all["openInEditor"]});
     connect(&m_session, &client::DebugSession::stateChanged, this, &Actions::refresh);
     connect(&m_sources.tabs(), &QTabWidget::currentChanged, this, &Actions::refresh);
     refresh();
@@ -91,6 +93,15 @@ void Actions::addFileMenu() {
     add(
         menu, "newProgram", tr("Debug a &Program…"), Qt::CTRL | Qt::Key_N, [this] { m_launcher.configureNew(); },
         noLiveRun);
+    add(
+        menu, "newScript", tr("Debug a P&ython Script…"), {}, [this] { m_launcher.chooseScript(); }, noLiveRun);
+    const auto import = [this] {
+        const auto* view = m_sources.tabs().currentView();
+        chooseImport(&m_window, m_profile, view != nullptr ? view->path() : "", [this](const Status& imported) {
+            imported ? emit m_launcher.programChosen() : emit m_launcher.refused(qt(imported.error().message));
+        });
+    };
+    add(menu, "import", tr("Import a &launch.json…"), {}, import, noLiveRun);
     add(menu, "configure", tr("&Configurations…"), Qt::CTRL | Qt::Key_E, [this] {
         m_launcher.configure();
     })->setIcon(icon(Glyph::Configure));
@@ -153,6 +164,9 @@ void Actions::addEditMenu() {
     add(
         menu, "addWarpWatch", tr("Add to W&arp Watch"), Qt::CTRL | Qt::SHIFT | Qt::Key_W,
         [this, atCursor] { addWarpWatch(m_profile, atCursor()); }, hasSource);
+    add(
+        menu, "showArrayAtCursor", tr("Show as a &Table, Plot or Image"), Qt::CTRL | Qt::SHIFT | Qt::Key_A,
+        [this, atCursor] { emit arrayWanted(atCursor()); }, hasSource);
 }
 
 void Actions::addRunActions(QMenu* menu) {
@@ -194,13 +208,19 @@ void Actions::addStepActions(QMenu* menu) {
     const auto live = [this] { return m_session.isLiveStop(); };
     const auto addStep = [&](const char* name, const QString& text, const QKeySequence& key, StepKind kind,
                              Glyph glyph) {
-        add(
-            menu, name, text, key, [this, kind] { m_session.step(kind); }, live)
-            ->setIcon(icon(glyph));
+        const auto step = [this, kind] {
+            const bool isInCode = qobject_cast<DisassemblyPage*>(m_sources.tabs().currentWidget()) != nullptr;
+            m_session.step(!isInCode || kind == StepKind::Out ? kind
+                           : kind == StepKind::Over           ? StepKind::OverInstruction
+                                                              : StepKind::IntoInstruction);
+        };
+        add(menu, name, text, key, step, live)->setIcon(icon(glyph));
     };
     addStep("stepOver", tr("Step &Over"), Qt::Key_F10, StepKind::Over, Glyph::StepOver);
     addStep("stepInto", tr("Step &Into"), Qt::Key_F11, StepKind::Into, Glyph::StepInto);
     addStep("stepOut", tr("Step O&ut"), Qt::SHIFT | Qt::Key_F11, StepKind::Out, Glyph::StepOut);
+    addStep("stepInstruction", tr("Step an Instruction"), Qt::ALT | Qt::Key_F11, StepKind::IntoInstruction,
+            Glyph::Blank);
     const auto runToCursor = [this] {
         const auto* view = m_sources.tabs().currentView();
         m_session.runTo(view->path().toStdString(), view->cursorLine());
@@ -268,11 +288,17 @@ void Actions::addSettingSwitch(QMenu* menu, const char* name, const QString& tex
 
 void Actions::finishMenus(Workspace& workspace) {
     auto* view = m_window.menuBar()->addMenu(tr("&View"));
-    add(view, "showSource", tr("Source"), Qt::ALT | Qt::Key_0,
-        [this] { m_sources.tabs().currentWidget()->setFocus(); });
+    add(view, "showSource", tr("Source"), Qt::ALT | Qt::Key_0, [this] { m_sources.showSource(); });
     add(view, "showCapture", tr("Capture"), Qt::ALT | Qt::SHIFT | Qt::Key_C, [this] { emit lastCaptureWanted(); });
+    add(view, "showDisassembly", tr("Disassembly"), Qt::CTRL | Qt::Key_F11, [this] { emit disassemblyWanted(); });
+    add(view, "showArray", tr("Array"), Qt::ALT | Qt::SHIFT | Qt::Key_A, [this] { emit arrayWanted({}); });
     view->addActions(workspace.revealActions());
     view->addSeparator();
+    auto* values = add(view, "valuesInSource", tr("&Values in the Source"), {}, [this] {
+        m_profile.edit([](client::Settings& settings) { settings.layout.valuesInSource ^= true; });
+    });
+    values->setCheckable(true);
+    values->setChecked(m_profile.settings().layout.valuesInSource);
     add(view, "resetLayout", tr("&Reset the Layout"), {}, [&workspace] { workspace.resetLayout(); });
 
     auto* help = m_window.menuBar()->addMenu(tr("&Help"));

@@ -41,6 +41,9 @@ signals:
     void doctorWanted();
     void captureWanted();
     void lastCaptureWanted();
+    void disassemblyWanted();
+    /// With no expression, as it was.
+    void arrayWanted(const QString& expression);
 
 private:
     using Condition = std::function<bool()>;

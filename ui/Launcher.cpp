@@ -3,11 +3,13 @@
 #include "client/Doctor.h"
 #include "client/Locations.h"
 #include "client/Profile.h"
+#include "client/PythonPreset.h"
 #include "client/Strings.h"
 #include "core/SourcePath.h"
 #include "dialogs/AttachDialog.h"
 #include "dialogs/ConfigurationDialog.h"
 #include "dialogs/FileDialogs.h"
+#include "dialogs/ImportDialogs.h"
 #include "dialogs/TargetDialog.h"
 #include "dialogs/TargetFileDialog.h"
 
@@ -67,7 +69,7 @@ void Launcher::start() {
     if (m_profile.configuration().launch.program.empty())
         return configureNew();
     emit bringsSources({});
-    launch({{}, activeLaunch()});
+    launchActive({{}, activeLaunch()});
 }
 
 void Launcher::startTo(const Breakpoint& breakpoint) {
@@ -88,7 +90,7 @@ void Launcher::startAside(const std::optional<CaptureRequest>& capture, const st
     emit bringsSources({});
     protocol::LaunchRequest request{{}, activeLaunch()};
     request.capture = capture;
-    launch(request, heeded);
+    launchActive(request, heeded);
 }
 
 void Launcher::startTool(Tool tool) {
@@ -97,7 +99,7 @@ void Launcher::startTool(Tool tool) {
         request.tool = tool;
         emit bringsSources({});
         if (!request.program.empty())
-            launch(request);
+            launchActive(request);
     };
     if (!activeLaunch().program.empty() && !m_session.isDump() && !m_session.isAttached())
         return run();
@@ -105,6 +107,13 @@ void Launcher::startTool(Tool tool) {
     auto* dialog = makeConfigurationDialog();
     connect(dialog, &QDialog::accepted, this, run);
     dialog->open();
+}
+
+void Launcher::launchActive(protocol::LaunchRequest request, const client::DebugSession::Heeded& heeded) {
+    confirmCommands(&m_window, m_profile, [this, request = std::move(request), heeded](bool agreed) {
+        if (agreed)
+            launch(request, heeded);
+    });
 }
 
 void Launcher::launch(protocol::LaunchRequest request, const client::DebugSession::Heeded& heeded) {
@@ -135,6 +144,13 @@ void Launcher::configureNew() {
     dialog->open();
 }
 
+void Launcher::chooseScript() {
+    chooseFile(&m_window, tr("Debug a Python Script"), tr("Python (*.py)"), [this](const QString& path) {
+        m_profile.useProgram(client::pythonLaunch(path));
+        emit programChosen();
+    });
+}
+
 void Launcher::addTarget() {
     (new TargetDialog(&m_window, m_profile, m_session.connection().programs(), {}))->open();
 }
@@ -156,8 +172,12 @@ void Launcher::attach() {
 void Launcher::catchCrash() {
     if (activeLaunch().program.empty())
         return configureNew();
-    m_catcher.start(activeLaunch());
-    emit catching(qt(baseName(activeLaunch().program)));
+    confirmCommands(&m_window, m_profile, [this](bool agreed) {
+        if (!agreed)
+            return;
+        m_catcher.start(activeLaunch());
+        emit catching(qt(baseName(activeLaunch().program)));
+    });
 }
 
 ConfigurationDialog* Launcher::makeConfigurationDialog() {
@@ -191,6 +211,13 @@ void Launcher::listSources(QObject* owner,
 }
 
 void Launcher::examine(bool selfTest, QObject* owner, const std::function<void(const Result<Checkup>&)>& handler) {
+    confirmCommands(&m_window, m_profile, [=, this](bool agreed) {
+        agreed ? examineActive(selfTest, owner, handler) : handler(cancelled());
+    });
+}
+
+void Launcher::examineActive(bool selfTest, QObject* owner,
+                             const std::function<void(const Result<Checkup>&)>& handler) {
     protocol::Examine request{
         {}, activeLaunch(), m_profile.settings().target().cudaGdb, m_session.breakpoints().all(), selfTest};
     client::examine(m_session.connection(), m_session.files(), request, owner,
@@ -256,12 +283,18 @@ void Launcher::openFromCommandLine(const QStringList& arguments) {
     if (first.contains(dumpName))
         return openDump(first);
 
+    if (first.endsWith(".json") || first.endsWith(".code-workspace")) {
+        const auto imported = importConfigurations(&m_window, m_profile, first, {});
+        return imported ? emit programChosen() : emit refused(qt(imported.error().message));
+    }
     const bool onPath = !first.contains('/') && !first.contains('\\') && !QFileInfo::exists(first);
     Launch launch{.program = (onPath ? first : QDir::cleanPath(QDir::current().absoluteFilePath(first))).toStdString(),
                   .cwd = QDir::currentPath().toStdString()};
+    if (first.endsWith(".py"))
+        launch = client::pythonLaunch(QFileInfo(first).absoluteFilePath());
     for (const auto& argument : arguments.mid(1))
         launch.args.push_back(argument.toStdString());
-    if (m_profile.settings().target().needsUploads()) {
+    if (m_profile.settings().target().needsUploads() && !first.endsWith(".py")) {
         launch.upload = QFileInfo::exists(first);
         launch.program = launch.upload ? launch.program : first.toStdString();
         launch.cwd.clear();

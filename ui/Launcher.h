@@ -35,6 +35,7 @@ public:
     void restart();
     void configure();
     void configureNew();
+    void chooseScript();
     void addTarget();
     void editTarget();
     void attach();
@@ -47,7 +48,7 @@ public:
     void openDump(const QString& path);
     void openSampleDump();
     void saveDump();
-    /// Takes "PROGRAM [ARGS]" or "DUMP".
+    /// Takes "PROGRAM [ARGS]", "SCRIPT.py [ARGS]", "launch.json" or "DUMP".
     void openFromCommandLine(const QStringList& arguments);
 
     /// The sources of the session, or with none under way, of the active configuration's program.
@@ -70,6 +71,9 @@ private:
     ConfigurationDialog* makeConfigurationDialog();
     void launch(protocol::LaunchRequest request, const client::DebugSession::Heeded& heeded = {});
     void startAside(const std::optional<CaptureRequest>& capture, const std::vector<BreakpointId>& heeded);
+    /// Runs the active configuration, once the user has agreed to its commands.
+    void launchActive(protocol::LaunchRequest request, const client::DebugSession::Heeded& heeded = {});
+    void examineActive(bool selfTest, QObject* owner, const std::function<void(const Result<Checkup>&)>& handler);
     void launchDump(const QString& path, const QString& sources);
 
     QWidget& m_window;

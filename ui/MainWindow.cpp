@@ -2,9 +2,11 @@
 
 #include "Actions.h"
 #include "Capturer.h"
+#include "MachineViews.h"
 #include "Notices.h"
 #include "client/Doctor.h"
 #include "client/Locations.h"
+#include "client/PythonPreset.h"
 #include "client/Strings.h"
 #include "core/SourcePath.h"
 #include "models/SourceText.h"
@@ -18,6 +20,7 @@
 #include "panels/FocusBar.h"
 #include "panels/GpusPanel.h"
 #include "panels/GridsPanel.h"
+#include "panels/InlineValues.h"
 #include "panels/SourceArea.h"
 #include "panels/SourceTabs.h"
 #include "panels/StatusLine.h"
@@ -55,6 +58,7 @@ MainWindow::MainWindow(const QString& agent, const QString& settingsFile)
     const auto& actions = *m_actions;
     welcome->addChoice(actions["newProgram"],
                        tr("Choose a program built with nvcc -g -G, set a breakpoint, and press F5."));
+    welcome->addChoice(actions["import"], tr("Take over the configurations that you use in Visual Studio Code."));
     welcome->addChoice(actions["openDump"], tr("Look into a crash or a saved stop. This needs no GPU."));
     welcome->addChoice(actions["openSample"], tr("See a real kernel, stopped with half of each warp in a branch."));
     welcome->addChoice(actions["addTarget"],
@@ -66,7 +70,9 @@ MainWindow::MainWindow(const QString& agent, const QString& settingsFile)
     addToolBar();
     addDoctor();
     addPanels();
+    addMachineViews(m_workspace, m_inspector, *m_sources, actions);
     addReports();
+    new InlineValues(m_inspector, m_profile, *m_sources);
     auto* capturer = new Capturer(m_session, m_launcher, *m_sources);
     connect(&actions, &Actions::captureWanted, capturer, &Capturer::ask);
     connect(&actions, &Actions::lastCaptureWanted, capturer, &Capturer::showPage);
@@ -203,12 +209,14 @@ void MainWindow::addDoctor() {
 
 void MainWindow::followSession() {
     // The terminal comes forward when the program prints, and gives way again at a stop on the GPU.
-    connect(&m_session, &DebugSession::programPrinted, this, [this] {
+    const auto raiseTerminal = [this] {
         if (m_workspace.isInFront(Panel::WarpWatch) && m_session.state() == SessionState::Running) {
             m_terminalRaisedByUs = true;
             m_workspace.raise(Panel::Terminal);
         }
-    });
+    };
+    connect(&m_session, &DebugSession::programPrinted, this, raiseTerminal);
+    connect(&m_session, &DebugSession::logged, this, raiseTerminal);
     connect(&m_session, &DebugSession::stopped, this, &MainWindow::raiseForStop);
     const auto countFindings = [this] {
         const auto count = m_session.findings().size();
@@ -246,7 +254,8 @@ void MainWindow::followProfile() {
     else if (m_session.isDump() && m_session.state() == SessionState::Stopped && target != connected &&
              (target.isRemote() || connected.isRemote()))
         m_session.stop();
-    m_gpus.follow(m_profile.configuration().launch.env);
+    const auto& configuration = m_profile.configuration();
+    m_gpus.follow(configuration.isUnconfirmed ? Launch{}.env : configuration.launch.env);
     const auto subject =
         baseName(m_session.isDump() ? m_session.launched().dump : m_profile.configuration().launch.program);
     setWindowTitle(subject.empty() ? "Warpglass" : qt(subject) + " — Warpglass");
@@ -259,6 +268,8 @@ void MainWindow::showMainSource() {
     // Starting it only explains why it cannot be debugged.
     if (client::nativeProgramFinding(m_profile.configuration().launch.program))
         return m_launcher.start();
+    if (const auto script = client::scriptOf(m_profile.configuration().launch); !script.empty())
+        return void(m_sources->showPlace(qt(script), 0));
     m_launcher.listSources(this, [this](const Result<std::vector<std::string>>& files) {
         if (!files)
             return files.error().kind == ErrorKind::Cancelled ? void() : showRefusal(qt(files.error().message));

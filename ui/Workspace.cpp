@@ -73,7 +73,9 @@ void Workspace::resetLayout() {
                                entry.widget);
         if (panel > Panel::WarpWatch)
             m_window.tabifyDockWidget(dock(Panel::WarpWatch), entry.widget);
-        entry.widget->setVisible(panel < Panel::Fault);
+        if (panel == Panel::Registers)
+            m_window.tabifyDockWidget(dock(Panel::Locals), entry.widget);
+        entry.widget->setVisible(panel < Panel::Fault && panel != Panel::Registers);
     }
     raise(Panel::WarpWatch);
     const int height = m_window.height();

@@ -15,12 +15,15 @@ struct Layout;
 
 namespace warpglass::ui {
 
-/// Those from `Fault` on are closed until they have something to show.
+/// Those from `Fault` on are closed until they are asked for, or have something to show.
 enum class Panel {
     Locals,
     Watch,
     CallStack,
+    Registers,
     WarpWatch,
+    Warps,
+    Memory,
     Breakpoints,
     Threads,
     Grids,
@@ -29,6 +32,7 @@ enum class Panel {
     Console,
     Gpus,
     Fault,
+    Modules,
     Timeline,
     Build
 };

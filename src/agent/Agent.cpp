@@ -15,6 +15,7 @@ int Agent::serve() {
     addDoctorHandlers(router, *this);
     addTargetHandlers(router, *this);
     addEditorHandlers(router, *this);
+    addEditorMemoryHandlers(router, *this);
 
     while (!m_quitting && (m_wire.hasRequest() || !m_wire.isClosed())) {
         const bool followsTool = m_toolRun && m_toolRun->isRunning();

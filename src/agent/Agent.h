@@ -59,8 +59,14 @@ void addInspectionHandlers(Router& router, Agent& agent);
 void addDoctorHandlers(Router& router, Agent& agent);
 void addTargetHandlers(Router& router, Agent& agent);
 void addEditorHandlers(Router& router, Agent& agent);
+void addEditorMemoryHandlers(Router& router, Agent& agent);
 
 /// Moves the focus to the thread that an editor knows by this id, unless it is there already.
 Status focusEditorThread(session::Session& session, int threadId, std::optional<int> frame = std::nullopt);
+
+Status focusEditorFrame(session::Session& session, int frameId);
+
+/// What an editor may hand to `readMemory`: an address, or where that does not tell the memory, "FRAME:EXPRESSION".
+std::optional<std::string> memoryReferenceOf(const Variable& variable, std::optional<int> frameId);
 
 } // namespace warpglass::agent

@@ -13,10 +13,6 @@ namespace dap = protocol::dap;
 /// A frame's id is its thread's id times this, plus its level.
 constexpr int framesPerThread = 1000;
 
-Status focusFrame(Session& session, int frameId) {
-    return focusEditorThread(session, frameId / framesPerThread, frameId % framesPerThread);
-}
-
 /// The numbers by which an editor asks for a frame's locals or a variable's children, until the program moves.
 class References {
 public:
@@ -46,7 +42,8 @@ public:
                 .type = variable.type,
                 .variablesReference = variable.children > 0 ? add({frameId, variable}) : 0,
                 .indexedVariables =
-                    variable.shape == VariableShape::Array ? std::optional(variable.children) : std::nullopt};
+                    variable.shape == VariableShape::Array ? std::optional(variable.children) : std::nullopt,
+                .memoryReference = memoryReferenceOf(variable, frameId)};
     }
 
 private:
@@ -73,8 +70,12 @@ Result<dap::BreakpointList> replaceGroup(Agent& agent, BreakpointKind kind, cons
     }
     dap::BreakpointList reply;
     for (const auto& each : requested) {
-        Breakpoint wanted{
-            .kind = kind, .file = file, .line = each.line, .function = each.name, .condition = each.condition};
+        Breakpoint wanted{.kind = kind,
+                          .file = file,
+                          .line = each.line,
+                          .function = each.name,
+                          .condition = each.condition,
+                          .logMessage = each.logMessage};
         const auto kept = std::find_if(old.begin(), old.end(), [&](const Breakpoint& was) {
             return was.kind == kind && was.file == file && was.line == each.line && was.function == each.name;
         });
@@ -102,14 +103,18 @@ Result<dap::ThreadList> threads(Session& session, const dap::Threads& /*request*
 Result<dap::FrameList> stackTrace(Session& session, const dap::StackTrace& request) {
     WG_CHECK(focusEditorThread(session, request.threadId));
     WG_TRY(snapshot, session.snapshot({.stack = true}));
-    dap::FrameList list;
+    dap::FrameList list{.totalFrames = snapshot.stack.size()};
     for (const auto& frame : snapshot.stack) {
+        if (std::cmp_less(frame.level, request.startFrame) ||
+            (request.levels > 0 && list.stackFrames.size() == request.levels))
+            continue;
         list.stackFrames.push_back(
             {.id = request.threadId * framesPerThread + frame.level,
              .name = frame.name(),
              .source = frame.file.empty() ? std::nullopt : std::optional(dap::Source{frame.file}),
              .line = frame.line,
-             .column = frame.line > 0 ? 1 : 0});
+             .column = frame.line > 0 ? 1 : 0,
+             .instructionPointerReference = toHex(frame.address)});
     }
     return list;
 }
@@ -117,12 +122,12 @@ Result<dap::FrameList> stackTrace(Session& session, const dap::StackTrace& reque
 Result<dap::VariableList> variables(Session& session, References& references, const dap::Variables& request) {
     WG_TRY(target, references.find(request.variablesReference));
     if (target.frameId)
-        WG_CHECK(focusFrame(session, *target.frameId));
+        WG_CHECK(focusEditorFrame(session, *target.frameId));
     SnapshotRequest wanted{.locals = !target.variable};
     if (const auto& parent = target.variable) {
         PageRequest page{parent->expression};
         if (parent->shape == VariableShape::Array) {
-            if (request.start >= parent->children)
+            if (request.start >= parent->children || request.filter == "named")
                 return dap::VariableList{};
             const auto rest = parent->children - request.start;
             page = {parent->expression, request.start, request.count == 0 ? rest : std::min(rest, request.count)};
@@ -138,13 +143,13 @@ Result<dap::VariableList> variables(Session& session, References& references, co
 
 Result<dap::Evaluation> evaluate(Session& session, References& references, const dap::Evaluate& request) {
     if (request.frameId)
-        WG_CHECK(focusFrame(session, *request.frameId));
+        WG_CHECK(focusEditorFrame(session, *request.frameId));
     WG_TRY(snapshot, session.snapshot({.watches = {request.expression}}));
     const auto& variable = snapshot.watches[0];
     if (variable.value.state == ValueState::Unreadable)
         return badInput(variable.value.text);
     const auto info = references.describe(variable, request.frameId);
-    return dap::Evaluation{info.value, info.type, info.variablesReference, info.indexedVariables};
+    return dap::Evaluation{info.value, info.type, info.variablesReference, info.indexedVariables, info.memoryReference};
 }
 
 } // namespace
@@ -156,6 +161,10 @@ Status focusEditorThread(Session& session, int threadId, std::optional<int> fram
     return Done{};
 }
 
+Status focusEditorFrame(Session& session, int frameId) {
+    return focusEditorThread(session, frameId / framesPerThread, frameId % framesPerThread);
+}
+
 void addEditorHandlers(Router& router, Agent& agent) {
     const auto references = std::make_shared<References>(agent.reporter());
     router.on<dap::Initialize>([](const auto&) -> Result<dap::Capabilities> { return dap::Capabilities{}; });
@@ -164,6 +173,7 @@ void addEditorHandlers(Router& router, Agent& agent) {
     });
     router.on<dap::SetFunctionBreakpoints>(
         [&](const auto& request) { return replaceGroup(agent, BreakpointKind::Function, "", request.breakpoints); });
+    router.on<dap::SetExceptionBreakpoints>([](const auto&) -> Status { return Done{}; });
     agent.onSession<dap::Threads>(router, threads);
     agent.onSession<dap::StackTrace>(router, stackTrace);
     router.on<dap::Scopes>([references](const auto& request) -> Result<dap::ScopeList> {

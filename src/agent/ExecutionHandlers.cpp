@@ -9,6 +9,8 @@ using session::Session;
 Status step(Session& session, const protocol::Motion& request, StepKind kind) {
     if (request.threadId)
         WG_CHECK(focusEditorThread(session, *request.threadId, 0));
+    if (request.granularity == "instruction" && kind != StepKind::Out)
+        kind = kind == StepKind::Over ? StepKind::OverInstruction : StepKind::IntoInstruction;
     return session.step(kind);
 }
 

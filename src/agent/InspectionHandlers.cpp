@@ -1,5 +1,7 @@
 #include "agent/Agent.h"
+#include "core/Base64.h"
 #include "protocol/CaptureMessages.h"
+#include "protocol/MemoryMessages.h"
 
 namespace warpglass::agent {
 
@@ -20,6 +22,15 @@ void addInspectionHandlers(Router& router, Agent& agent) {
         return session.lanes(request, [&](std::vector<LaneRow> rows) {
             wire.emitEvent(RowsEvent{wire.currentRequest(), std::move(rows)});
         });
+    });
+    agent.onSession<ReadMemory>(router, [&wire = agent.wire()](Session& session, const auto& request) {
+        return session.readMemory(request, [&](std::string bytes) {
+            wire.emitEvent(BytesEvent{wire.currentRequest(), std::move(bytes)});
+        });
+    });
+    agent.onSession<WriteMemory>(router, [](Session& session, const WriteMemory& request) -> Status {
+        const auto bytes = fromBase64(request.data);
+        return bytes ? session.writeMemory(request.space, request.address, *bytes) : badInput("data must be Base64.");
     });
     agent.onSession<Assign>(router, [](Session& session, const auto& request) {
         return session.assign(request.expression, request.value);

@@ -67,6 +67,10 @@ void Reporter::debuggerPrinted(std::string_view text) {
     m_wire.emitEvent(protocol::OutputEvent{protocol::OutputCategory::Debugger, std::string(text)});
 }
 
+void Reporter::logged(std::string_view text) {
+    m_wire.emitEvent(protocol::OutputEvent{protocol::OutputCategory::Debugger, std::string(text), true});
+}
+
 void Reporter::breakpointChanged(const BreakpointStatus& status) {
     m_wire.emitEvent(protocol::BreakpointStatusEvent{status});
     m_statuses[status.id] = status;
@@ -79,7 +83,8 @@ protocol::dap::BreakpointInfo Reporter::editorView(BreakpointId id) const {
     return {.id = static_cast<int>(id),
             .verified = status.state == BindState::Bound || status.state == BindState::Moved,
             .line = status.line > 0 ? std::optional(status.line) : std::nullopt,
-            .message = status.reason.empty() ? std::nullopt : std::optional(status.reason)};
+            .message = status.reason.empty() ? std::nullopt : std::optional(status.reason),
+ .source = status.file.empty() ? std::nullopt : std::optional(protocol::dap::Source{status.file})};
 }
 
 void Reporter::breakpointsEdited(const std::vector<Breakpoint>& breakpoints) {

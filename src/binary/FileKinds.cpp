@@ -9,7 +9,8 @@ Result<ProgramFacts> checkProgram(std::string_view bytes) {
     if (isPe(bytes))
         return badInput("is a Windows program. cuda-gdb debugs Linux programs only: build it on Linux or in WSL 2.");
     if (bytes.starts_with("#!"))
-        return badInput("is a script. Choose its interpreter as the program, and give the script as an argument.");
+        return badInput("is a script. Choose its interpreter as the program, and give the script as an argument; or "
+                        "name the child process to follow.");
     if (!isElf(bytes))
         return badInput("is not a program: it is no Linux executable.");
     WG_TRY(elf, readElf(bytes));

@@ -55,9 +55,7 @@ Result<DeviceModule> readModule(const FatBinary& images) {
         calls.addCubin(*cubin);
         module.code = readCode(*cubin);
         module.sources = builtSources(*cubin);
-        module.debugLevel = cubin->find(".nv_debug_info_reg_sass") != nullptr ? DebugLevel::Full
-                            : cubin->find(".debug_line") != nullptr           ? DebugLevel::Lines
-                                                                              : DebugLevel::None;
+        module.debugLevel = debugLevelOf(*cubin);
     }
     takeCalls(module, calls);
     return module;
@@ -160,6 +158,12 @@ std::vector<std::string> readableNames(const std::vector<std::string>& symbols) 
     for (const auto& symbol : symbols)
         names.insert(readableName(symbol));
     return {names.begin(), names.end()};
+}
+
+DebugLevel debugLevelOf(const Elf& cubin) {
+    return cubin.find(".nv_debug_info_reg_sass") != nullptr ? DebugLevel::Full
+           : cubin.find(".debug_line") != nullptr           ? DebugLevel::Lines
+                                                            : DebugLevel::None;
 }
 
 } // namespace warpglass::binary

@@ -3,12 +3,11 @@
 #include "binary/Code.h"
 #include "binary/FatBinary.h"
 #include "core/BuiltSource.h"
+#include "core/Hardware.h"
 
 #include <set>
 
 namespace warpglass::binary {
-
-enum class DebugLevel { None, Lines, Full };
 
 /// The device code that is loaded as one: that of a source file, or of all that were linked with -rdc.
 struct DeviceModule {
@@ -43,6 +42,8 @@ Result<Program> readProgram(std::string_view bytes, Detail detail);
 
 /// The release that has made a cubin or PTX, if it says.
 std::optional<Release> toolkitOf(std::string_view image);
+
+DebugLevel debugLevelOf(const Elf& cubin);
 
 /// The names of the kernels in a cubin that launch kernels.
 std::vector<std::string> launchersIn(const Elf& cubin);

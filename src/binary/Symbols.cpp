@@ -26,7 +26,9 @@ struct RelocationRecord {
     std::uint32_t type, symbol;
 };
 
+constexpr std::uint8_t objectType = 1;
 constexpr std::uint8_t functionType = 2;
+constexpr std::uint8_t cudaObjectType = 13;
 constexpr std::uint8_t cudaEntry = 0x10;
 constexpr std::string_view withAddends = ".rela.";
 constexpr std::string_view withoutAddends = ".rel.";
@@ -40,8 +42,10 @@ std::vector<Symbol> readSymbols(const Elf& elf) {
     for (std::size_t at = 0; fits(table, at, sizeof(SymbolRecord)); at += sizeof(SymbolRecord)) {
         const auto record = readAt<SymbolRecord>(table, at);
         const bool isFunction = record.info % 16 == functionType && record.section != 0;
-        symbols.push_back({textAt(names, record.name), record.value, record.size, record.section, isFunction,
-                           isFunction && elf.machine == Elf::cudaMachine && (record.other & cudaEntry) != 0});
+        symbols.push_back(
+            {textAt(names, record.name), record.value, record.size, record.section, isFunction,
+             isFunction && elf.machine == Elf::cudaMachine && (record.other & cudaEntry) != 0,
+             (record.info % 16 == objectType || record.info % 16 == cudaObjectType) && record.section != 0});
     }
     return symbols;
 }

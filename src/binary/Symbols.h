@@ -11,6 +11,7 @@ struct Symbol {
     std::size_t section = 0;
     bool isFunction = false; ///< One that this file defines.
     bool isKernel = false;   ///< In a cubin.
+    bool isVariable = false; ///< One that this file defines.
 };
 
 struct Relocation {

@@ -1,8 +1,8 @@
 #include "cli/Command.h"
 
-#include "client/CaptureColumn.h"
-#include "client/CaptureExport.h"
 #include "client/Doctor.h"
+#include "client/NumberColumn.h"
+#include "client/NumberExport.h"
 #include "client/Strings.h"
 #include "client/TraceExport.h"
 #include "core/Text.h"
@@ -30,6 +30,12 @@ Command::Command(const QString& agent, Options options) : m_options(std::move(op
     connect(&m_session.breakpoints(), &client::BreakpointList::changed, this, &Command::checkBreakpoints);
     connect(&m_session, &DebugSession::programPrinted, this,
             [this](const QString& text) { m_report.output += text.toStdString(); });
+    connect(&m_session, &DebugSession::logged, this,
+            [this](const QString& text) { m_report.log += text.toStdString(); });
+    connect(&m_session.builder(), &client::Builder::built, this, [this](const protocol::BuildReply& build) {
+        if (!build.succeeded)
+            m_report.error = badInput("The build failed, so the program was not started.\n" + build.output);
+    });
     connect(&m_session, &DebugSession::happened, this, [this](const std::vector<Activity>& more) {
         m_report.activities->insert(m_report.activities->end(), more.begin(), more.end());
     });
@@ -55,6 +61,7 @@ Command::Command(const QString& agent, Options options) : m_options(std::move(op
 }
 
 void Command::start() {
+    m_report.config = m_options.config;
     m_session.connection().setTarget(m_options.target);
     if (m_options.task == Task::Doctor)
         return examine();
@@ -94,7 +101,7 @@ QString Command::locate(const QString& file) {
 void Command::saveCapture(const client::SharedCapture& captured) {
     const auto path = qt(m_options.capturePath);
     const bool asCsv = path.endsWith(".csv", Qt::CaseInsensitive);
-    const client::CaptureColumn values(*captured, 0);
+    const client::NumberColumn values(*captured, 0);
     auto summarized = std::async(std::launch::async, [&values] { return values.summarize(); });
     if (const auto saved = asCsv ? client::exportCsv(*captured, path) : client::exportNpy(*captured, 0, path); !saved)
         return fail(saved.error());
@@ -105,7 +112,7 @@ void Command::saveCapture(const client::SharedCapture& captured) {
                         m_options.capturePath,
                         values.typeName(),
                         asCsv ? "" : values.fillText(),
-                        summary.reached,
+                        summary.present,
                         summary.nans,
                         textOf(summary.least),
                         textOf(summary.greatest)};

@@ -135,7 +135,7 @@ Json findingJson(const Finding& finding, const std::optional<Stop>& stop) {
 
 Json gridsJson(const std::vector<Grid>& grids) {
     auto list = Json::array();
-    for (const auto& [kernel, arguments, unread] : grids) {
+    for (const auto& [kernel, arguments, unread, progress] : grids) {
         auto values = Json::array();
         for (const auto& argument : arguments)
             values.push_back(
@@ -200,6 +200,10 @@ std::string asJson(const Report& report) {
         addTimeline(json, *report.activities);
     if (report.capture)
         json["capture"] = captureJson(*report.capture);
+    if (const auto& config = report.config)
+        json["config"] = {{"name", config->name}, {"ignored", config->ignored}, {"withheld", config->withheld}};
+    if (!report.log.empty())
+        json["log"] = report.log;
     if (report.checkup)
         addCheckup(json, *report.checkup);
     return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';

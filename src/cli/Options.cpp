@@ -1,5 +1,6 @@
 #include "cli/Options.h"
 
+#include "cli/Configured.h"
 #include "client/Strings.h"
 #include "core/Text.h"
 #include "core/Version.h"
@@ -30,6 +31,8 @@ struct Typed {
     std::vector<std::string> sshOptions;
     std::string prefix;
     std::string tool = "memcheck";
+    std::optional<std::string> config;
+    bool isTrusted = false;
 };
 
 void addRepeated(CLI::App& app, const char* name, std::vector<std::string>& values, const char* type,
@@ -130,6 +133,11 @@ void addRun(CLI::App& app, Typed& typed) {
         ->type_name("HOST:PORT");
     run.add_option("--sysroot", typed.options.launch.server.sysroot, "A copy of that machine's libraries")
         ->type_name("DIR");
+    auto* config =
+        run.add_option("--config", typed.config, "A launch.json, or Warpglass's settings")->type_name("FILE[:NAME]");
+    run.add_flag("--trust", typed.isTrusted, "Also run the commands in it")->needs(config);
+    run.add_option("--follow", typed.options.launch.follow, "Debug the program's child of this name")
+        ->type_name("NAME");
     addInspection(run, typed);
     addProgram(run, typed);
 }
@@ -251,7 +259,7 @@ Result<Options> interpret(Typed typed) {
     options.target = std::move(target);
     if (!options.launch.server.address.empty())
         WG_CHECK(validate(options.launch.server));
-    if (!typed.breakpoints.empty() && options.launch.program.empty())
+    if (!typed.breakpoints.empty() && options.launch.program.empty() && !typed.config)
         return badInput("--break needs a program to look in.");
     for (const auto& spec : typed.breakpoints) {
         WG_TRY(breakpoint, parseBreakpoint(spec));
@@ -277,11 +285,14 @@ Result<Options> interpret(Typed typed) {
                     : typed.scope == "block" ? LaneScope::Block
                                              : LaneScope::Thread;
     options.launch.echoInput = false;
+    if (typed.config)
+        WG_CHECK(applyConfiguration(options, *typed.config, typed.isTrusted));
     return std::move(options);
 }
 
 /// What follows "--" is the program and its arguments, or the dump, and is never read as options.
-Status takeOperands(const std::string& command, Options& options, std::vector<std::string> operands) {
+Status takeOperands(const std::string& command, Typed& typed, std::vector<std::string> operands) {
+    auto& options = typed.options;
     if (options.task == Task::Attach)
         return operands.empty() ? Status(Done{}) : badInput("attach takes one process.");
     const bool running = options.task != Task::Core;
@@ -290,7 +301,7 @@ Status takeOperands(const std::string& command, Options& options, std::vector<st
         subject = operands.front();
         operands.erase(operands.begin());
     }
-    if (subject.empty() && options.task != Task::Doctor)
+    if (subject.empty() && options.task != Task::Doctor && !typed.config)
         return badInput(
             running ? concat(command, " needs a program: warpglass-cli ", command, " [OPTIONS] -- PROGRAM [ARGS]")
                     : "core needs a dump: warpglass-cli core FILE [OPTIONS]");
@@ -333,8 +344,7 @@ Result<std::variant<Options, Information>> parseOptions(const std::vector<std::s
                                             {"doctor", Task::Doctor}, {"trace", Task::Trace}, {"check", Task::Check}};
     const auto command = app.get_subcommands().front()->get_name();
     typed.options.task = tasks.at(command);
-    WG_CHECK(takeOperands(command, typed.options,
-                          {separator == arguments.end() ? separator : separator + 1, arguments.end()}));
+    WG_CHECK(takeOperands(command, typed, {separator == arguments.end() ? separator : separator + 1, arguments.end()}));
     WG_TRY(options, interpret(std::move(typed)));
     return Parsed(std::move(options));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/Report.h"
 #include "client/Target.h"
 #include "protocol/Messages.h"
 
@@ -23,6 +24,7 @@ struct Options {
     std::string sourceFolder;
     std::string capturePath;
     std::string tracePath;
+    std::optional<ConfigReport> config;
 };
 
 /// The text that `--help` or `--version` asks for.

@@ -19,6 +19,12 @@ struct CaptureReport {
     std::optional<std::string> greatest;
 };
 
+struct ConfigReport {
+    std::string name;
+    std::vector<std::string> ignored;  ///< What of it cannot be honoured.
+    std::vector<std::string> withheld; ///< Its commands, when they were not run.
+};
+
 /// All that a command learned, also when it then failed.
 struct Report {
     std::optional<Stop> stop;
@@ -31,6 +37,8 @@ struct Report {
     std::optional<std::vector<Activity>> activities; ///< In the order of the calls that began them.
     std::optional<Checkup> checkup;                  ///< From the doctor.
     std::optional<CaptureReport> capture;
+    std::optional<ConfigReport> config;
+    std::string log; ///< Of log points.
     std::vector<Finding> findings;
     std::string output;
     std::optional<int> exitCode;

@@ -64,13 +64,27 @@ int conclude(const cli::Report& report, bool json) {
     return report.error->kind == ErrorKind::BadInput ? 2 : 1;
 }
 
+void tellOf(const cli::ConfigReport& config) {
+    for (const auto& note : config.ignored)
+        print("warpglass-cli: not honoured: " + note + '\n', stderr);
+    if (!config.withheld.empty())
+        print("warpglass-cli: these commands of the configuration are left out. Read them, and add --trust to run "
+              "them:\n",
+              stderr);
+    for (const auto& command : config.withheld)
+        print("  " + command + '\n', stderr);
+}
+
 [[noreturn]] void run(const cli::Options& options, bool json) {
     cli::Command command(client::localAgent(), options);
     QObject::connect(&command, &cli::Command::finished, qApp, &QCoreApplication::quit, Qt::QueuedConnection);
     if (!json) {
-        QObject::connect(&command.session(), &client::DebugSession::programPrinted,
-                         [](const QString& text) { print(text.toStdString(), stdout); });
+        for (const auto printed : {&client::DebugSession::programPrinted, &client::DebugSession::logged})
+            QObject::connect(&command.session(), printed,
+                             [](const QString& text) { print(text.toStdString(), stdout); });
     }
+    if (options.config)
+        tellOf(*options.config);
     command.start();
     // Input that came before the program is there would be refused, and until then ssh may be asking for a password.
     QObject::connect(&command.session(), &client::DebugSession::stateChanged,

@@ -64,6 +64,7 @@ public:
     void setFocus(const FocusTarget& target);
     void focusWarp(Direction direction);
     void assign(const std::string& expression, const std::string& value);
+    void writeMemory(MemorySpace space, std::uint64_t address, std::string_view bytes);
     void console(const std::string& command);
     void type(const std::string& text, bool endOfInput = false);
     /// At a stop, asks for this run's capture as far as it has come.
@@ -74,6 +75,7 @@ public:
 
     /// Replaces the last read of lanes, if that is still under way.
     void readLanes(const LanesRequest& request, QObject* owner, Reads::LaneHandlers handlers);
+    void readMemory(const MemoryRequest& request, QObject* owner, Reads::MemoryHandler handler);
 
 signals:
     void stateChanged();
@@ -95,6 +97,8 @@ signals:
     void progressChanged();
     void programPrinted(const QString& text);
     void debuggerPrinted(const QString& text);
+    /// A log point's line.
+    void logged(const QString& text);
     void dumpSaved(const QString& path);
 
 private:
@@ -114,6 +118,8 @@ private:
     void move(const Request& request);
     template <typename Request>
     void moveFocus(const Request& request);
+    template <typename Request>
+    void change(const Request& request);
 
     AgentConnection m_connection;
     TargetFiles m_files{m_connection};

@@ -1,11 +1,19 @@
 #include "client/Profile.h"
 
+#include "client/PythonPreset.h"
 #include "client/Strings.h"
 #include "core/SourcePath.h"
 
 #include <algorithm>
 
 namespace warpglass::client {
+namespace {
+
+bool isSameProgram(const Launch& one, const Launch& other) {
+    return one.program == other.program && scriptOf(one) == scriptOf(other);
+}
+
+} // namespace
 
 Profile::Profile(const QString& path, BreakpointList& breakpoints) : m_file(path), m_breakpoints(breakpoints) {
     auto loaded = m_file.load();
@@ -39,12 +47,12 @@ void Profile::useProgram(const Launch& launch) {
     edit([&](Settings& settings) {
         auto& all = settings.configurations;
         const auto target = settings.configuration().target;
-        const auto indexOf = [&](const std::string& program) {
-            const auto runsIt = [&](const Configuration& each) { return each.launch.program == program; };
+        const auto indexOf = [&](const Launch& wanted) {
+            const auto runsIt = [&](const Configuration& each) { return isSameProgram(each.launch, wanted); };
             return static_cast<unsigned>(std::find_if(all.begin(), all.end(), runsIt) - all.begin());
         };
-        if (settings.configuration().launch.program != launch.program)
-            settings.active = indexOf(launch.program) < all.size() ? indexOf(launch.program) : indexOf("");
+        if (!isSameProgram(settings.configuration().launch, launch))
+            settings.active = indexOf(launch) < all.size() ? indexOf(launch) : indexOf({});
         if (settings.active == all.size())
             all.push_back({.target = target});
         auto& chosen = settings.configuration().launch;
@@ -85,6 +93,8 @@ void Profile::save() {
 std::string displayName(const Configuration& configuration) {
     if (!configuration.name.empty())
         return configuration.name;
+    if (const auto script = scriptOf(configuration.launch); !script.empty())
+        return std::string(baseName(script));
     return configuration.launch.program.empty() ? "No program yet"
                                                 : std::string(baseName(configuration.launch.program));
 }

@@ -1,5 +1,7 @@
 #include "client/Reads.h"
 
+#include "protocol/MemoryMessages.h"
+
 #include <QScopedValueRollback>
 
 namespace warpglass::client {
@@ -7,6 +9,12 @@ namespace warpglass::client {
 using namespace protocol;
 
 Reads::Reads(AgentConnection& agent) : m_agent(agent) {
+    agent.listen<BytesEvent>([this](const BytesEvent& event) {
+        if (const auto found = m_memories.find(event.requestId); found != m_memories.end()) {
+            found->second.bytes.reserve(found->second.size);
+            found->second.bytes += event.attachment;
+        }
+    });
     agent.listen<RowsEvent>([this](const RowsEvent& event) {
         if (event.requestId != m_laneRead || !m_laneOwner)
             return;
@@ -51,7 +59,7 @@ int Reads::claimOrSend(Usual<Request>& usual, const Request& request) {
 void Reads::snapshot(const SnapshotRequest& request, QObject* owner, SnapshotHandler handler) {
     m_snapshots[claimOrSend(m_usualSnapshot, request)] = {owner, std::move(handler)};
     // Any other is for a hover, or for one panel.
-    if (m_serving)
+    if (m_serving && m_snapshots.size() == 1)
         m_usualSnapshot.request = request;
 }
 
@@ -63,7 +71,30 @@ void Reads::lanes(const LanesRequest& request, QObject* owner, LaneHandlers hand
     m_usualLanes.request = request;
 }
 
+void Reads::memory(const MemoryRequest& request, QObject* owner, MemoryHandler handler) {
+    for (auto each = m_memories.begin(); each != m_memories.end();) {
+        if (each->second.owner == owner)
+            m_agent.cancel(each->first);
+        each = each->second.owner == owner ? m_memories.erase(each) : std::next(each);
+    }
+    const auto id = std::make_shared<int>();
+    *id = m_agent.send(
+        ReadMemory{{}, request}, this, [this, id, handler = std::move(handler)](const Result<MemoryRead>& reply) {
+            auto reading = m_memories.extract(*id);
+            if (!reading || !reading.mapped().owner)
+                return;
+            auto& [asker, size, bytes] = reading.mapped();
+            if (reply && (!reply->place || bytes.size() == size))
+                handler({*reply, std::move(bytes)});
+            else
+                handler({{.problem = reply ? "A part of the memory is missing." : reply.error().message}});
+        });
+    m_memories[*id] = {owner, request.size};
+}
+
 void Reads::cancelAll() {
+    for (const auto& [id, reading] : m_memories)
+        m_agent.cancel(id);
     for (const auto& [id, asker] : m_snapshots)
         m_agent.cancel(id);
     m_agent.cancel(m_laneRead);
@@ -72,6 +103,7 @@ void Reads::cancelAll() {
 void Reads::dropAll() {
     cancelAll();
     m_snapshots.clear();
+    m_memories.clear();
     m_laneRead = 0;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/AgentConnection.h"
+#include "core/Memory.h"
 #include "protocol/Messages.h"
 
 namespace warpglass::client {
@@ -11,6 +12,9 @@ class Reads : public QObject {
 
 public:
     using SnapshotHandler = std::function<void(const Snapshot&)>;
+    /// A read that has failed or was cancelled has no place, and says why.
+    using MemoryHandler = std::function<void(MemoryBlock)>;
+
     struct LaneHandlers {
         std::function<void(const std::vector<LaneRow>&)> rows;
         std::function<void(bool complete)> finished;
@@ -23,6 +27,9 @@ public:
     void snapshot(const SnapshotRequest& request, QObject* owner, SnapshotHandler handler);
     /// Replaces the last read of lanes, if that is still under way.
     void lanes(const LanesRequest& request, QObject* owner, LaneHandlers handlers);
+
+    /// Replaces the owner's last read of memory, if that is still under way.
+    void memory(const MemoryRequest& request, QObject* owner, MemoryHandler handler);
 
     /// Their handlers hear that they were not completed.
     void cancelAll();
@@ -45,6 +52,12 @@ private:
         int ahead = 0; ///< Its id, from when it is asked ahead until a view claims it.
     };
 
+    struct MemoryReading {
+        QPointer<QObject> owner;
+        std::uint64_t size = 0;
+        std::string bytes;
+    };
+
     int send(const SnapshotRequest& request, bool afterStop);
     int send(const LanesRequest& request, bool afterStop);
     template <typename Request>
@@ -53,6 +66,7 @@ private:
 
     AgentConnection& m_agent;
     std::map<int, std::pair<QPointer<QObject>, SnapshotHandler>> m_snapshots;
+    std::map<int, MemoryReading> m_memories;
     int m_laneRead = 0;
     QPointer<QObject> m_laneOwner;
     LaneHandlers m_laneHandlers;

@@ -1,5 +1,6 @@
 #include "client/Settings.h"
 
+#include "client/PythonPreset.h"
 #include "client/Strings.h"
 #include "protocol/CoreFields.h"
 
@@ -13,12 +14,12 @@
 namespace warpglass::protocol {
 
 WG_NAMES(client::Theme, {System, "system"}, {Light, "light"}, {Dark, "dark"});
-WG_FIELDS(client::Configuration, name, launch, breakpoints, watches, warpWatch, target);
+WG_FIELDS(client::Configuration, name, launch, breakpoints, watches, warpWatch, target, cudaGdb, isUnconfirmed);
 WG_NAMES(client::Target::Kind, {Local, "local"}, {Ssh, "ssh"}, {Wsl, "wsl"});
 WG_FIELDS(client::PathMapping, local, remote);
 WG_FIELDS(client::Target, name, kind, host, user, port, sshCommand, sshOptions, distribution, prefix, cudaGdb, server,
           mappings);
-WG_FIELDS(client::Layout, geometry, docks, openFiles, warpWatchScope);
+WG_FIELDS(client::Layout, geometry, docks, openFiles, warpWatchScope, valuesInSource);
 WG_FIELDS(client::Settings, version, configurations, active, sourceFolders, recentDumps, cudaGdb, theme, layout,
           targets, editor);
 
@@ -27,15 +28,10 @@ WG_FIELDS(client::Settings, version, configurations, active, sourceFolders, rece
 namespace warpglass::client {
 namespace {
 
-/// Notepad and PowerShell save UTF-16, with a byte-order mark.
-std::string asUtf8(const QByteArray& bytes) {
-    const auto encoding = QStringConverter::encodingForData(bytes);
-    return encoding ? QString(QStringDecoder(*encoding)(bytes)).toStdString() : bytes.toStdString();
-}
-
 const Configuration* counterpart(const Settings& settings, const Configuration& configuration) {
     for (const auto& each : settings.configurations) {
-        if (each.name == configuration.name && each.launch.program == configuration.launch.program)
+        if (each.name == configuration.name && each.launch.program == configuration.launch.program &&
+            scriptOf(each.launch) == scriptOf(configuration.launch))
             return &each;
     }
     return nullptr;
@@ -71,6 +67,27 @@ Settings merged(const Settings& before, Settings ours, const Settings& theirs) {
 
 } // namespace
 
+std::string asUtf8(const QByteArray& bytes) {
+    const auto encoding = QStringConverter::encodingForData(bytes);
+    return encoding ? QString(QStringDecoder(*encoding)(bytes)).toStdString() : bytes.toStdString();
+}
+
+Result<Settings> parseSettings(std::string_view text) {
+    WG_TRY(json, protocol::parseJson(text));
+    const auto version = json.is_object() ? json["version"] : protocol::Json();
+    if (!version.is_number_unsigned() || version == 0)
+        return badInput(version.is_null() ? "It has no format version."
+                                          : "Its format version is no whole number from 1.");
+    if (version > Settings::currentVersion)
+        return Error{ErrorKind::Unavailable, "It is from a later release of Warpglass."};
+    WG_TRY(settings, protocol::decode<Settings>(std::make_shared<const protocol::Json>(std::move(json))));
+    if (settings.configurations.empty())
+        settings.configurations.emplace_back();
+    if (settings.active >= settings.configurations.size())
+        settings.active = 0;
+    return std::move(settings);
+}
+
 const Target* Settings::findTarget(const std::string& name) const {
     const auto found = std::ranges::find(targets, name, &Target::name);
     return found != targets.end() ? &*found : nullptr;
@@ -81,6 +98,8 @@ Target Settings::target() const {
     auto chosen = named != nullptr ? *named : Target{};
     if (!chosen.isRemote() && chosen.cudaGdb.empty())
         chosen.cudaGdb = cudaGdb;
+    if (!configuration().cudaGdb.empty() && !configuration().isUnconfirmed)
+        chosen.cudaGdb = configuration().cudaGdb;
     return chosen;
 }
 
@@ -113,24 +132,12 @@ SettingsFile::Loaded SettingsFile::load() {
         return {};
     if (!file.open(QIODevice::ReadOnly))
         return leaveAlone("cannot be read: " + file.errorString().toStdString());
-    auto json = protocol::parseJson(asUtf8(file.readAll()));
+    auto settings = parseSettings(asUtf8(file.readAll()));
     file.close();
-    if (!json)
-        return setAside(json.error().message);
-
-    const auto version = json->is_object() ? (*json)["version"] : protocol::Json();
-    if (!version.is_number_unsigned() || version == 0)
-        return setAside("It has no format version.");
-    if (version > Settings::currentVersion)
-        return leaveAlone("are from a later release of Warpglass");
-    auto settings = protocol::decode<Settings>(std::make_shared<const protocol::Json>(std::move(*json)));
-    if (!settings)
-        return setAside(settings.error().message);
-    if (settings->configurations.empty())
-        settings->configurations.emplace_back();
-    if (settings->active >= settings->configurations.size())
-        settings->active = 0;
-    return {std::move(*settings), ""};
+    if (settings)
+        return {std::move(*settings), ""};
+    return settings.error().kind == ErrorKind::Unavailable ? leaveAlone("are from a later release of Warpglass")
+                                                           : setAside(settings.error().message);
 }
 
 SettingsFile::Loaded SettingsFile::leaveAlone(const std::string& why) {

@@ -17,6 +17,8 @@ struct Configuration {
     std::vector<std::string> watches;
     std::vector<std::string> warpWatch; ///< The columns of Warp Watch.
     std::string target;                 ///< By name; empty for this machine.
+    std::string cudaGdb;                ///< In place of the target's.
+    bool isUnconfirmed = false;         ///< It came from elsewhere, and the user has yet to agree to its commands.
 
     bool operator==(const Configuration&) const = default;
 };
@@ -28,6 +30,7 @@ struct Layout {
     std::string docks;
     std::vector<std::string> openFiles;
     LaneScope warpWatchScope = LaneScope::Warp;
+    bool valuesInSource = true;
 
     bool operator==(const Layout&) const = default;
 };
@@ -56,6 +59,12 @@ struct Settings {
     /// Adds, changes or deletes one. The configurations that name it follow.
     void replaceTarget(const std::string& name, const std::optional<Target>& target);
 };
+
+/// From UTF-8, or as Notepad and PowerShell save it, from UTF-16 with a byte-order mark.
+std::string asUtf8(const QByteArray& bytes);
+
+/// Settings from a later release are an error of kind `Unavailable`.
+Result<Settings> parseSettings(std::string_view text);
 
 /// The settings on disk. Whatever goes wrong, what the file held is never lost.
 class SettingsFile {

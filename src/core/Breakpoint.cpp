@@ -33,6 +33,8 @@ std::string describePlace(const Breakpoint& breakpoint) {
         return "Any CUDA API error";
     case BreakpointKind::Write:
         return "Writes to " + breakpoint.expression;
+    case BreakpointKind::Instruction:
+        return concat(breakpoint.function, "+", toHex(breakpoint.instruction ? breakpoint.instruction->offset : 0));
     case BreakpointKind::Function:
     case BreakpointKind::Console:
         break;
@@ -50,6 +52,26 @@ Result<std::string> fullCondition(const Breakpoint& breakpoint) {
     return ranges.empty() ? condition : concat(ranges, " && (", condition, ")");
 }
 
+Result<std::vector<std::string>> splitLogMessage(std::string_view message) {
+    std::vector<std::string> parts(1);
+    while (!message.empty()) {
+        const bool isDoubled = message.starts_with("{{") || message.starts_with("}}");
+        if (isDoubled || !message.starts_with('{')) {
+            parts.back() += message.front();
+            message.remove_prefix(isDoubled ? 2 : 1);
+            continue;
+        }
+        const auto end = message.find('}');
+        if (end == std::string_view::npos)
+            return badInput("The message has a { with no }. To print a brace, write it twice.");
+        parts.emplace_back(message.substr(1, end - 1));
+        WG_CHECK(checkReadOnly(parts.back()));
+        parts.emplace_back();
+        message.remove_prefix(end + 1);
+    }
+    return parts;
+}
+
 Status validate(const Breakpoint& breakpoint) {
     if (breakpoint.kind == BreakpointKind::Line && (breakpoint.file.empty() || breakpoint.line < 1))
         return badInput("A line breakpoint needs a file and a line number from 1.");
@@ -57,6 +79,9 @@ Status validate(const Breakpoint& breakpoint) {
         return badInput("A kernel breakpoint needs the name of a kernel or function.");
     if (breakpoint.kind == BreakpointKind::Write)
         WG_CHECK(checkReadOnly(breakpoint.expression));
+    if (breakpoint.kind == BreakpointKind::Instruction && !breakpoint.instruction)
+        return badInput("An instruction breakpoint needs an instruction.");
+    WG_CHECK(splitLogMessage(breakpoint.logMessage));
     if (breakpoint.launch == 0U)
         return badInput("Launches are counted from 1.");
     WG_CHECK(fullCondition(breakpoint));

@@ -3,6 +3,8 @@
 #include "core/Result.h"
 #include "core/ThreadFilter.h"
 
+#include <vector>
+
 namespace warpglass {
 
 /// Chosen by the front end, from 1 up. Those made in cuda-gdb's console get negative ones from the agent.
@@ -13,8 +15,20 @@ enum class BreakpointKind {
     Function,
     EveryLaunch,
     ApiError,
-    Write,   ///< Stops after a kernel's store or atomic to the memory of `Breakpoint::expression`.
+    Write, ///< Stops after a kernel's store or atomic to the memory of `Breakpoint::expression`.
+    Instruction,
     Console, ///< A watchpoint, catchpoint or the like, made in cuda-gdb's console. It ends with the run.
+};
+
+/// An instruction, named so that it is found again in another run.
+struct InstructionPlace {
+    std::string symbol; ///< Its function's.
+    std::uint64_t offset = 0;
+    std::string opcode;
+    unsigned earlier = 0;      ///< How many instructions of its line have that opcode before it.
+    bool isInPrologue = false; ///< Of a kernel, and so before the place where a breakpoint on that would stop.
+
+    bool operator==(const InstructionPlace&) const = default;
 };
 
 /// What the user wants. `BreakpointStatus` is what became of it.
@@ -31,6 +45,8 @@ struct Breakpoint {
     unsigned firstHit = 1;          ///< Earlier hits are counted and passed.
     std::string expression;         ///< For `Write`.
     std::string anchor;             ///< The text of its line and of those round it, by which a front end follows edits.
+    std::optional<InstructionPlace> instruction;
+    std::string logMessage; ///< Printed in place of a stop, with the values of the expressions in braces.
 
     bool operator==(const Breakpoint&) const = default;
 };
@@ -58,7 +74,7 @@ struct BreakpointStatus {
 
 /// True for the kinds that have a place in the code, and so take conditions.
 inline bool hasPlace(BreakpointKind kind) {
-    return kind == BreakpointKind::Line || kind == BreakpointKind::Function;
+    return kind == BreakpointKind::Line || kind == BreakpointKind::Function || kind == BreakpointKind::Instruction;
 }
 
 /// Whether it has ranges or a condition.
@@ -69,6 +85,9 @@ std::string describePlace(const Breakpoint& breakpoint);
 
 /// The thread ranges and the user's condition as one C condition, which may be empty.
 Result<std::string> fullCondition(const Breakpoint& breakpoint);
+
+/// Text and expressions by turns, beginning with text. `{{` and `}}` stand for braces.
+Result<std::vector<std::string>> splitLogMessage(std::string_view message);
 
 Status validate(const Breakpoint& breakpoint);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/Numbers.h"
 #include "core/ThreadFilter.h"
 
 #include <vector>
@@ -22,16 +23,6 @@ struct CaptureRequest {
 };
 
 Status validate(const CaptureRequest& request);
-
-/// Pointers are captured as unsigned numbers.
-struct NumberType {
-    enum class Kind { Bool, Signed, Unsigned, Float };
-
-    Kind kind = Kind::Signed;
-    unsigned size = 4; ///< In bytes: 1, 2, 4 or 8, and for a float 4 or 8.
-
-    bool operator==(const NumberType&) const = default;
-};
 
 /// What a capture holds. Its threads are in the order of their blocks, both flattened with x fastest.
 struct CaptureShape {

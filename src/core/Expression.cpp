@@ -194,6 +194,39 @@ std::vector<std::string> namesIn(std::string_view expression) {
     return names;
 }
 
+std::vector<std::string_view> scopedNamesIn(std::string_view expression) {
+    std::vector<std::string_view> names;
+    const auto tokens = tokenize(expression).value_or(Tokens());
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        const auto previous = at > 0 ? tokens[at - 1].text : "";
+        if (!isIdentifier(tokens[at].text) || previous == "." || previous == "->" || previous == "$" || previous == "@")
+            continue;
+        const auto first = at - (previous == "::" ? 1 : 0);
+        while (at + 2 < tokens.size() && tokens[at + 1].text == "::")
+            at += 2;
+        names.push_back(textOf(&tokens[first], &tokens[at] + 1));
+    }
+    return names;
+}
+
+std::vector<std::string_view> subscriptedIn(std::string_view expression) {
+    std::vector<std::string_view> operands;
+    const auto tokens = tokenize(expression).value_or(Tokens());
+    for (const auto& bracket : tokens) {
+        const auto isPart = [&](const Token& token) {
+            return token.depth > bracket.depth ||
+                   (token.depth == bracket.depth && (isIdentifierCharacter(token.text[0]) ||
+                                                     contains("|.|->|::|[|]|(|)|", concat("|", token.text, "|"))));
+        };
+        const Token* first = &bracket;
+        while (bracket.text == "[" && first != tokens.data() && isPart(first[-1]))
+            --first;
+        if (first != &bracket)
+            operands.push_back(textOf(first, &bracket));
+    }
+    return operands;
+}
+
 SplitCondition splitCondition(std::string_view condition) {
     const auto tokens = tokenize(condition);
     if (!tokens)

@@ -34,6 +34,12 @@ bool mayFollowPointers(std::string_view expression);
 /// The variables and functions that it names, without members.
 std::vector<std::string> namesIn(std::string_view expression);
 
+/// Where the variables that it names stand, each with its scopes: "a::b" is one.
+std::vector<std::string_view> scopedNamesIn(std::string_view expression);
+
+/// Where the operands of its subscripts stand: "a.b" and "a.b[1]" in "2 * a.b[1][k]". The leftmost bracket's is first.
+std::vector<std::string_view> subscriptedIn(std::string_view expression);
+
 /// "saxpy" from "saxpy(int, float)", also with brackets in a template's arguments.
 std::string withoutParameters(std::string_view signature);
 

@@ -15,10 +15,12 @@ struct Launch {
     std::string cwd;
     std::string gpu; ///< A CUDA device index or a UUID; empty for all that the program would see anyway.
 
-    bool debugAnyway = false; ///< Keeps kernel breakpoints with dynamic parallelism on a display GPU.
-    bool upload = false;      ///< The program is on the front end's machine, which copies it over first.
-    bool probes = true;       ///< Lets conditions, watchpoints and captures be compiled into its kernels.
-    std::string build;        ///< A shell command that the front end has run first.
+    bool debugAnyway = false;          ///< Keeps kernel breakpoints with dynamic parallelism on a display GPU.
+    bool upload = false;               ///< The program is on the front end's machine, which copies it over first.
+    bool probes = true;                ///< Lets conditions, watchpoints and captures be compiled into its kernels.
+    std::string build;                 ///< A shell command that the front end has run first.
+    std::string follow;                ///< The program is a launcher, and its child of this name is to be debugged.
+    std::vector<std::string> commands; ///< For cuda-gdb, before the program starts.
     bool operator==(const Launch&) const = default;
 };
 

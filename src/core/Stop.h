@@ -87,7 +87,11 @@ struct FocusTarget {
 
 enum class Direction { Next, Previous };
 
-enum class StepKind { Over, Into, Out };
+enum class StepKind { Over, Into, Out, OverInstruction, IntoInstruction };
+
+inline bool isByInstruction(StepKind kind) {
+    return kind == StepKind::OverInstruction || kind == StepKind::IntoInstruction;
+}
 
 enum class StopReason { Breakpoint, Step, Paused, Fault, ApiError, Watchpoint };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/Hardware.h"
+#include "core/MachineCode.h"
 #include "core/Stop.h"
 
 #include <vector>
@@ -51,6 +53,7 @@ struct Grid {
     Kernel kernel;
     std::vector<Variable> arguments;
     std::string unread; ///< Why the arguments are not there.
+    GridProgress progress;
 };
 
 /// The threads of a kernel that are on one line.
@@ -72,6 +75,8 @@ inline std::string describePlace(const ThreadGroup& group) {
                                : where;
 }
 
+enum class LaneScope { Thread, Warp, Block };
+
 /// Everything that the visible panels want at a stop, so that one round trip serves them all.
 struct SnapshotRequest {
     bool stack = false;
@@ -81,6 +86,11 @@ struct SnapshotRequest {
     std::vector<PageRequest> pages;
     bool grids = false;
     bool groups = false;
+    bool warps = false;
+    bool lanes = false; ///< Of the focused warp.
+    bool resources = false;
+    std::optional<CodeRequest> code;
+    std::optional<LaneScope> registers; ///< A block counts as a warp.
     bool operator==(const SnapshotRequest&) const = default;
 };
 
@@ -93,9 +103,12 @@ struct Snapshot {
     std::vector<Page> pages;
     std::vector<Grid> grids; ///< In the order of their ids.
     std::vector<ThreadGroup> groups;
+    std::optional<WarpMap> warps;
+    std::vector<LaneFacts> lanes;
+    std::optional<Resources> resources;
+    std::optional<Disassembly> code;
+    std::vector<Register> registers;
 };
-
-enum class LaneScope { Thread, Warp, Block };
 
 struct LanesRequest {
     std::vector<std::string> expressions;

@@ -52,6 +52,10 @@ Result<Installed> Breakpoints::insertAtFunction(const std::string& function) {
     return insert("--function " + mi::quote(withoutScope(function)));
 }
 
+Result<Installed> Breakpoints::insertAtAddress(std::uint64_t address) {
+    return insert("*" + toHex(address));
+}
+
 Result<Installed> Breakpoints::insert(const std::string& place) {
     WG_TRY(reply, m_channel.run("-break-insert -f " + place));
     if (!reply.results.has("bkpt"))

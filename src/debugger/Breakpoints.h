@@ -27,6 +27,9 @@ public:
     /// cuda-gdb finds a kernel template only without its namespace. So a scoped name that it does not know is inserted
     /// without the scope, and may then bind to functions of other scopes too.
     Result<Installed> insertAtFunction(const std::string& function);
+    /// The code must be in memory.
+    Result<Installed> insertAtAddress(std::uint64_t address);
+
     /// cuda-gdb keeps the condition, and tries it again on each location as the code is loaded.
     Result<Installed> setCondition(BreakpointNumber number, const std::string& condition);
     /// What cuda-gdb objects to in a condition that it marked invalid; empty when it no longer says.

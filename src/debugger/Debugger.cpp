@@ -76,9 +76,9 @@ Debugger::Debugger(std::unique_ptr<MiChannel> channel, Setup setup)
     : m_channel(std::move(channel)), m_setup(std::move(setup)),
       m_inferior(*m_channel, m_setup.scratch, m_setup.launch.program, m_setup.server), m_breakpoints(*m_channel),
       m_gpu(*m_channel), m_threads(*m_channel), m_guard(*m_channel, m_inferior),
-      m_variables(*m_channel, m_threads, m_guard), m_lanes(*m_channel, m_threads, m_guard),
-      m_consoleSettings(*m_channel), m_modules(*m_channel), m_memory(*m_channel, m_setup.scratch),
-      m_detours(*m_channel, m_memory), m_loads(m_breakpoints, m_memory, m_detours), m_linked(m_breakpoints, m_memory) {}
+      m_variables(*m_channel, m_threads, m_guard, m_deviceData), m_lanes(*m_channel, m_threads, m_guard),
+      m_consoleSettings(*m_channel), m_memory(*m_channel, m_setup.scratch), m_detours(*m_channel, m_memory),
+      m_loads(m_breakpoints, m_memory, m_detours), m_linked(m_breakpoints, m_memory) {}
 
 Debugger::~Debugger() {
     // A start that was called off may have attached all the same.
@@ -95,6 +95,7 @@ Status Debugger::run(const std::string& terminal) {
     // The # makes a comment of the command line that cuda-gdb appends.
     WG_CHECK(m_channel->run(concat("-gdb-set exec-wrapper /bin/sh ", script.native(), " #")));
     WG_CHECK(m_channel->run("-inferior-tty-set " + terminal));
+    WG_CHECK(m_follower.begin());
     WG_TRY(replies, m_channel->runAll({"-exec-run"}));
     if (!replies[0].succeeded)
         return failure(concat("The program could not be started: ", trim(replies[0].log + replies[0].message())));
@@ -152,7 +153,9 @@ Status Debugger::resume() {
 }
 
 Status Debugger::step(StepKind kind) {
-    return move(kind == StepKind::Over ? "-exec-next" : kind == StepKind::Into ? "-exec-step" : "-exec-finish");
+    constexpr std::array commands{"-exec-next", "-exec-step", "-exec-finish", "-exec-next-instruction",
+                                  "-exec-step-instruction"};
+    return move(commands.at(static_cast<std::size_t>(kind)));
 }
 
 Status Debugger::move(const std::string& command) {
@@ -237,7 +240,25 @@ std::optional<Event> Debugger::explainExit() {
     return ProgramGone{std::string(trim(reason))};
 }
 
+Result<std::optional<Event>> Debugger::follow(const mi::Value& stop) {
+    m_exitUnexplained = false;
+    WG_TRY(found, m_follower.examine(stop));
+    if (found) {
+        m_inferior.setId(found->processId);
+        m_inferior.setProgram(found->program);
+        WG_CHECK(m_linked.watch(found->program));
+    }
+    WG_CHECK(m_follower.resume());
+    if (m_haltDue)
+        interrupt();
+    return found ? std::optional<Event>(Followed{found->program}) : std::nullopt;
+}
+
 std::optional<Event> Debugger::decodeStop(const mi::Value& results) {
+    if (m_follower.concerns(results)) {
+        const auto event = follow(results);
+        return event ? *event : ProgramGone{event.error().message};
+    }
     m_haltDue.reset();
     m_running = m_runByConsole = m_exitUnexplained = false;
     m_gpu.forget();
@@ -257,11 +278,14 @@ std::optional<Event> Debugger::decodeNotification(const std::string& name, const
         return BreakpointChanged{decodeBreakpoint(results["bkpt"])};
     if (name == "breakpoint-deleted")
         return BreakpointDeleted{BreakpointNumber{results["id"].toInt()}};
+    m_follower.note(name, results);
+    if (!m_follower.isOfTheProgram(results["id"].text))
+        return std::nullopt;
     if (name == "thread-group-started")
         m_inferior.setId(results["pid"].toInt());
     if (name == "thread-group-exited")
         m_inferior.setId(0);
-    m_exitUnexplained = m_exitUnexplained || name == "thread-group-exited";
+    m_exitUnexplained = m_exitUnexplained || (name == "thread-group-exited" && !m_follower.isSeeking());
     return std::nullopt;
 }
 

@@ -6,6 +6,9 @@
 #include "debugger/CodeView.h"
 #include "debugger/ConsoleSettings.h"
 #include "debugger/Detours.h"
+#include "debugger/DeviceData.h"
+#include "debugger/Disassembler.h"
+#include "debugger/Follower.h"
 #include "debugger/GpuState.h"
 #include "debugger/Lanes.h"
 #include "debugger/LinkedModules.h"
@@ -13,6 +16,8 @@
 #include "debugger/MemoryGuard.h"
 #include "debugger/ModuleLoads.h"
 #include "debugger/Modules.h"
+#include "debugger/Places.h"
+#include "debugger/Registers.h"
 #include "debugger/Threads.h"
 #include "debugger/Variables.h"
 #include "os/EventLoop.h"
@@ -83,12 +88,19 @@ public:
     Detours& detours() { return m_detours; }
     ModuleLoads& loads() { return m_loads; }
     Inferior& inferior() { return m_inferior; }
+    MemoryGuard& guard() { return m_guard; }
+    DeviceData& deviceData() { return m_deviceData; }
+    Places& places() { return m_places; }
+    Disassembler& disassembler() { return m_disassembler; }
+    Registers& registers() { return m_registers; }
+    const Follower& follower() const { return m_follower; }
 
 private:
     Debugger(std::unique_ptr<MiChannel> channel, Setup setup);
     Status move(const std::string& command);
     Result<Halt> awaitHalt();
     std::optional<Event> explainExit();
+    Result<std::optional<Event>> follow(const mi::Value& stop);
     std::optional<Event> decodeStop(const mi::Value& results);
     std::optional<Event> decodeNotification(const std::string& name, const mi::Value& results);
     std::optional<Event> decodeText(const std::string& text);
@@ -100,15 +112,20 @@ private:
     GpuState m_gpu;
     Threads m_threads;
     MemoryGuard m_guard;
+    Modules m_modules{*m_channel};
+    DeviceData m_deviceData{*m_channel, m_threads, m_modules, m_inferior};
     Variables m_variables;
     Lanes m_lanes;
     ConsoleSettings m_consoleSettings;
-    Modules m_modules;
     CodeView m_code{*m_channel};
     Memory m_memory;
     Detours m_detours;
     ModuleLoads m_loads;
     LinkedModules m_linked;
+    Places m_places{*m_channel, *this};
+    Disassembler m_disassembler{*m_channel, m_modules};
+    Registers m_registers{*m_channel, m_threads, m_modules};
+    Follower m_follower{*m_channel, m_setup.launch.follow};
     bool m_running = false;
     bool m_runByConsole = false;
     bool m_exitUnexplained = false;

@@ -5,6 +5,7 @@
 #include "debugger/MiChannel.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace warpglass::debugger {
 namespace {
@@ -28,6 +29,17 @@ std::optional<Warp> decodeWarp(const mi::Value& row, WarpSlot sm, const std::vec
                 .active = decodeMask(row["active_lanes_mask"]),
                 .divergent = decodeMask(row["divergent_lanes_mask"]),
                 .pc = parseHex(row["active_physical_pc"].text).value_or(0)};
+}
+
+std::string lanesCommand(const Warp& warp) {
+    return concat("-cuda-info-lanes device ", warp.slot.device, " sm ", warp.slot.sm, " warp ", warp.slot.warp);
+}
+
+unsigned bitsIn(std::string_view mask) {
+    unsigned count = 0;
+    for (std::size_t at = 0; at < mask.size(); ++at)
+        count += static_cast<unsigned>(std::popcount(parseNumber<unsigned>(mask.substr(at, 1), 16).value_or(0)));
+    return count;
 }
 
 } // namespace
@@ -122,8 +134,7 @@ Result<const std::vector<Warp>*> GpuState::allWarps() {
 Result<std::vector<Branches>> GpuState::branchesOf(const std::vector<Warp>& warps) {
     Commands commands;
     for (const auto& warp : warps)
-        commands.push_back(
-            concat("-cuda-info-lanes device ", warp.slot.device, " sm ", warp.slot.sm, " warp ", warp.slot.warp));
+        commands.push_back(lanesCommand(warp));
     WG_TRY(replies, m_channel.runAll(commands));
     std::vector<Branches> all(warps.size());
     for (std::size_t index = 0; index < warps.size(); ++index) {
@@ -131,6 +142,50 @@ Result<std::vector<Branches>> GpuState::branchesOf(const std::vector<Warp>& warp
             const auto lane = static_cast<unsigned>(row["lane"].toInt()) % lanesPerWarp;
             if (const auto pc = parseHex(row["physical_pc"].text); pc && hasLane(warps[index].divergent, lane))
                 all[index][*pc] |= 1U << lane;
+        }
+    }
+    return all;
+}
+
+Result<std::vector<LaneFacts>> GpuState::lanesOf(const Warp& warp) {
+    std::vector<LaneFacts> lanes;
+    for (unsigned lane = 0; lane < lanesPerWarp && warp.index * lanesPerWarp + lane < volume(warp.blockDim); ++lane)
+        lanes.push_back({lane, warp.threadOf(lane).thread, warp.stateOf(lane)});
+    WG_TRY(replies, m_channel.runAll({lanesCommand(warp)}));
+    for (const auto& row : tableRows(replies[0].results)) {
+        const auto lane = static_cast<std::size_t>(row["lane"].toInt());
+        if (lane >= lanes.size() || lanes[lane].state == LaneState::Exited)
+            continue;
+        lanes[lane].address = parseHex(row["physical_pc"].text).value_or(0);
+        lanes[lane].exception = row["exception"].text == "None" ? "" : row["exception"].text;
+    }
+    return lanes;
+}
+
+Result<GridProgress> GpuState::progressOf(const Kernel& kernel) {
+    const auto filter = concat(" kernel ", static_cast<std::int64_t>(kernel.id));
+    WG_TRY(replies, m_channel.runAll({"-cuda-info-blocks" + filter, "-cuda-info-clusters" + filter}));
+    GridProgress progress;
+    for (const auto& row : tableRows(replies[0].results)) {
+        progress.resident += parseNumber<std::uint64_t>(row["count"].text).value_or(0);
+        if (const auto last = parseTriple<BlockTag>(row["to"].text))
+            progress.started = std::max(progress.started, flatten(*last, kernel.gridDim) + 1);
+    }
+    if (const auto& rows = tableRows(replies[1].results); !rows.empty())
+        progress.clusterDim = parseTriple<ExtentTag>(rows.front()["clusterDim"].text);
+    return progress;
+}
+
+Result<Resources> GpuState::resources() {
+    WG_TRY(replies, m_channel.runAll({"-cuda-info-devices", "-cuda-info-contexts"}));
+    Resources all;
+    for (const auto& row : tableRows(replies[0].results)) {
+        auto& device = all.devices.emplace_back(Resources::Device{
+            row["device"].toInt(), row["name"].text, row["sm_type"].text, static_cast<unsigned>(row["num_sms"].toInt()),
+            bitsIn(row["active_sms_mask"].text), static_cast<unsigned>(row["num_warps"].toInt())});
+        for (const auto& context : tableRows(replies[1].results)) {
+            if (context["device"].text == row["device"].text)
+                device.contexts.push_back({parseHex(context["context"].text).value_or(0), context["state"].text});
         }
     }
     return all;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/Hardware.h"
 #include "core/Release.h"
 #include "debugger/Types.h"
 
@@ -35,6 +36,14 @@ public:
     Result<const std::vector<Warp>*> allWarps();
     /// For each of these. Empty where cuda-gdb does not tell.
     Result<std::vector<Branches>> branchesOf(const std::vector<Warp>& warps);
+
+    /// One for each thread that it was launched with, and without their places.
+    Result<std::vector<LaneFacts>> lanesOf(const Warp& warp);
+
+    Result<GridProgress> progressOf(const Kernel& kernel);
+
+    /// With their contexts, and without those's modules.
+    Result<Resources> resources();
 
 private:
     Result<std::vector<Warp>> readWarps(const std::vector<WarpSlot>& sms);

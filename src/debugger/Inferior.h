@@ -18,6 +18,9 @@ public:
     int id() const { return m_id; }
     void setId(int id) { m_id = id; }
 
+    const os::Path& program() const { return m_program; }
+    void setProgram(os::Path program) { m_program = std::move(program); }
+
     /// With the paths at which we can open the files.
     Result<std::vector<os::Mapping>> mappings();
 

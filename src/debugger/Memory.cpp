@@ -1,9 +1,18 @@
 #include "debugger/Memory.h"
 
 #include "binary/Bytes.h"
+#include "debugger/Decoders.h"
 #include "debugger/Evaluation.h"
 
 namespace warpglass::debugger {
+namespace {
+
+std::string byteAt(MemorySpace space, std::uint64_t address) {
+    const auto name = nameOf(space == MemorySpace::Managed ? MemorySpace::Global : space);
+    return concat("*(", space == MemorySpace::Host ? "" : concat("@", name, " "), "unsigned char*)", toHex(address));
+}
+
+} // namespace
 
 std::string Memory::addressOf(std::string_view symbol, std::uint64_t offset) {
     return concat("(unsigned long)&", symbol, "+", offset);
@@ -12,7 +21,7 @@ std::string Memory::addressOf(std::string_view symbol, std::uint64_t offset) {
 Result<std::uint64_t> Memory::numberOf(std::string_view expression) {
     WG_TRY(reply, m_channel.run(evaluateCommand(concat("(unsigned long)(", expression, ")"))));
     const auto value = valueOf(reply);
-    const auto number = value.text.starts_with("0x") ? parseHex(value.text) : parseNumber<std::uint64_t>(value.text);
+    const auto number = numberIn(value);
     return number ? Result(*number) : badInput(value.text);
 }
 
@@ -58,6 +67,31 @@ Status Memory::writeGlobal(std::string_view address, std::string_view bytes) {
             return badInput(reply.message());
     }
     return Done{};
+}
+
+Result<std::string> Memory::read(MemorySpace space, std::uint64_t address, std::uint64_t size) {
+    return space == MemorySpace::Host ? readHost(address, size)
+                                      : dump("value", concat(byteAt(space, address), "@", size), size);
+}
+
+Status Memory::write(MemorySpace space, std::uint64_t address, std::string_view bytes) {
+    std::vector<std::string> numbers;
+    for (const char byte : bytes)
+        numbers.push_back(concat(static_cast<std::uint8_t>(byte)));
+    const auto assignment = concat(byteAt(space, address), "@", bytes.size(), " = {", join(numbers, ","), "}");
+    WG_TRY(replies, m_channel.runAll({evaluateCommand(assignment)}));
+    return replies[0].succeeded ? Status(Done{}) : badInput("The memory was not changed: " + valueOf(replies[0]).text);
+}
+
+Result<std::vector<bool>> Memory::canRead(MemorySpace space, const std::vector<std::uint64_t>& addresses) {
+    Commands commands;
+    for (const auto address : addresses)
+        commands.push_back(evaluateCommand(byteAt(space, address)));
+    WG_TRY(replies, m_channel.runAll(commands));
+    std::vector<bool> answers;
+    for (const auto& reply : replies)
+        answers.push_back(valueOf(reply).wasRead());
+    return answers;
 }
 
 } // namespace warpglass::debugger

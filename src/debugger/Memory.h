@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/Memory.h"
 #include "core/Result.h"
 #include "os/Files.h"
 
@@ -24,6 +25,12 @@ public:
     Result<std::string> readGlobal(std::string_view address, std::uint64_t size);
     /// In words of four bytes.
     Status writeGlobal(std::string_view address, std::string_view bytes);
+
+    /// Shared and local memory are the selected thread's. From host code, `MemoryGuard` must be up.
+    Result<std::string> read(MemorySpace space, std::uint64_t address, std::uint64_t size);
+    Status write(MemorySpace space, std::uint64_t address, std::string_view bytes);
+    /// For each address, whether its byte can be read.
+    Result<std::vector<bool>> canRead(MemorySpace space, const std::vector<std::uint64_t>& addresses);
 
 private:
     Result<std::string> dump(std::string_view kind, const std::string& what, std::uint64_t size);

@@ -2,7 +2,11 @@
 
 #include "binary/BuiltSources.h"
 #include "binary/FrameRepair.h"
+#include "binary/LineTable.h"
+#include "binary/Program.h"
+#include "binary/Registers.h"
 #include "binary/Symbols.h"
+#include "core/SourcePath.h"
 #include "core/Text.h"
 #include "debugger/Decoders.h"
 #include "debugger/MiChannel.h"
@@ -10,6 +14,37 @@
 #include <algorithm>
 
 namespace warpglass::debugger {
+namespace {
+
+std::optional<std::uint64_t> contextOf(const os::Path& module) {
+    return parseHex(between(module.filename().native(), "elf.", ".").value_or(""));
+}
+
+Modules::Loaded readModule(const os::Path& path) {
+    Modules::Loaded module{contextOf(path).value_or(0)};
+    const auto file = os::MappedFile::open(path, "module");
+    const auto cubin = binary::readElf(file ? (*file)->bytes() : "");
+    if (!cubin)
+        return module;
+    auto& summary = module.summary;
+    summary = {.debugLevel = binary::debugLevelOf(*cubin), .size = (*file)->bytes().size()};
+    for (const auto& symbol : binary::readSymbols(*cubin)) {
+        summary.hasProbes |= symbol.name.starts_with("__warpglass_");
+        if (symbol.isKernel)
+            summary.kernels.push_back(binary::readableName(symbol.name));
+        if (symbol.isFunction && (summary.name.empty() || (symbol.isKernel && summary.kernels.size() == 1)))
+            summary.name = binary::readableName(symbol.name);
+    }
+    auto sources = binary::readLineTable(*cubin).files;
+    std::erase_if(sources, [](const auto& each) { return isSystemSource(each) || isGeneratedSource(each); });
+    const auto main = std::ranges::find_if(sources, [](const std::string& each) { return each.ends_with(".cu"); });
+    if (!sources.empty())
+        summary.name = baseName(main != sources.end() ? *main : sources.front());
+    module.variables = binary::variablesIn(*cubin);
+    return module;
+}
+
+} // namespace
 
 Result<os::Path> Modules::fileAt(std::uint64_t address, const std::string& function) {
     if (const auto known = m_files.find({address, function}); known != m_files.end())
@@ -29,7 +64,7 @@ Result<binary::Spot> Modules::spotAt(std::uint64_t address) {
 }
 
 Result<std::string> Modules::busIdOf(const os::Path& module) {
-    const auto context = parseHex(between(module.filename().native(), "elf.", ".").value_or(""));
+    const auto context = contextOf(module);
     WG_TRY(replies, m_channel.runAll({"-cuda-info-contexts", "-cuda-info-devices"}));
     for (const auto& row : tableRows(replies[0].results)) {
         for (const auto& device : tableRows(replies[1].results)) {
@@ -56,6 +91,34 @@ Result<Modules::Facts> Modules::factsOf(const Frame& frame) {
     if (!has("__warpglass_"))
         facts.sources = binary::builtSources(*cubin);
     return facts;
+}
+
+Result<std::vector<const Modules::Loaded*>> Modules::loaded() {
+    // "1   0x273f9500   /tmp/cuda-dbg/788/session1/elf.CONTEXT.MODULE.o.GTgRy0"
+    WG_TRY(replies, m_channel.runAll({consoleCommand("maintenance info bfds")}));
+    auto earlier = std::exchange(m_loaded, {});
+    std::vector<const Loaded*> all;
+    for (const auto line : split(replies[0].console, '\n')) {
+        if (!contains(line, "/cuda-dbg/") || !contains(line, "/elf."))
+            continue;
+        const os::Path path = trim(line.substr(line.find('/')));
+        all.push_back(&(m_loaded[path] = earlier.contains(path) ? std::move(earlier[path]) : readModule(path)));
+    }
+    return all;
+}
+
+Result<std::optional<unsigned>> Modules::registersOf(const Frame& kernel) {
+    WG_TRY(module, fileAt(kernel.address, kernel.function));
+    WG_TRY(spot, spotAt(kernel.address));
+    const auto [known, isNew] = m_registers.try_emplace({module, spot.section});
+    if (isNew) {
+        const auto file = os::MappedFile::open(module, "module");
+        const auto cubin = binary::readElf(file ? (*file)->bytes() : "");
+        if (auto counts = cubin ? binary::registerCounts(*cubin) : std::map<std::string, unsigned>();
+            counts.contains(spot.section))
+            known->second = counts[spot.section];
+    }
+    return known->second;
 }
 
 } // namespace warpglass::debugger

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "binary/DeviceVariables.h"
 #include "binary/Instructions.h"
 #include "core/BuiltSource.h"
+#include "core/Hardware.h"
 #include "core/Stop.h"
 #include "os/Files.h"
 
@@ -33,10 +35,24 @@ public:
     };
     Result<Facts> factsOf(const Frame& frame);
 
+    struct Loaded {
+        std::uint64_t context = 0;
+        Resources::Module summary;
+        std::vector<binary::DeviceVariable> variables;
+    };
+
+    /// The pointers hold until the next call.
+    Result<std::vector<const Loaded*>> loaded();
+
+    /// How many registers each thread has, in the kernel whose frame this is. Nothing when its module does not tell.
+    Result<std::optional<unsigned>> registersOf(const Frame& kernel);
+
 private:
     MiChannel& m_channel;
     std::map<std::pair<std::uint64_t, std::string>, os::Path> m_files;
     std::map<os::Path, Facts> m_facts;
+    std::map<os::Path, Loaded> m_loaded;
+    std::map<std::pair<os::Path, std::string>, std::optional<unsigned>> m_registers;
 };
 
 } // namespace warpglass::debugger

@@ -129,7 +129,12 @@ struct Remark {
     std::string gpuFault; ///< The driver's name for a kernel's bad access, if that is what a call has returned.
 };
 
-using Event = std::variant<Halt, Exited, ProgramGone, InterruptIgnored, BreakpointChanged, BreakpointDeleted,
+/// A launcher's child has taken its place.
+struct Followed {
+    std::string program;
+};
+
+using Event = std::variant<Halt, Exited, Followed, ProgramGone, InterruptIgnored, BreakpointChanged, BreakpointDeleted,
                            KernelLaunched, Remark>;
 
 } // namespace warpglass::debugger

@@ -3,6 +3,7 @@
 #include "core/Expression.h"
 #include "core/Text.h"
 #include "debugger/Decoders.h"
+#include "debugger/DeviceData.h"
 #include "debugger/Evaluation.h"
 #include "debugger/MemoryGuard.h"
 #include "debugger/Threads.h"
@@ -12,23 +13,10 @@
 namespace warpglass::debugger {
 namespace {
 
-constexpr std::uint64_t previewElements = 8;
-const std::string scratchObject = "wg";
-
-std::string createCommand(const std::string& expression) {
-    return concat("-var-create ", scratchObject, " * ", mi::quote(expression));
-}
-
-std::string deleteCommand() {
-    return "-var-delete " + scratchObject;
-}
+constexpr auto previewElements = Variables::previewElements;
 
 bool needsValue(const Variable& variable) {
     return !variable.expression.empty() && variable.value.text.empty();
-}
-
-bool isUnreadableMemory(const Value& value) {
-    return !value.wasRead() && value.text.starts_with("Cannot access memory");
 }
 
 void setType(Variable& variable, std::string_view text) {
@@ -100,8 +88,13 @@ std::string summaryOf(const Variable& variable) {
 
 } // namespace
 
-Result<std::vector<Variable>> Variables::locals() {
+Status Variables::prepare(const std::vector<std::string>& expressions) {
     WG_CHECK(m_guard.raise());
+    return m_device.learn(expressions);
+}
+
+Result<std::vector<Variable>> Variables::locals() {
+    WG_CHECK(prepare({}));
     WG_TRY(replies, m_channel.runAll({"-stack-list-variables --simple-values"}));
     std::vector<Variable> variables;
     std::vector<Variable> arguments;
@@ -144,46 +137,66 @@ Result<std::vector<std::string>> Variables::ownLocals() {
 }
 
 Result<std::vector<Variable>> Variables::describe(const std::vector<std::string>& expressions) {
-    WG_CHECK(m_guard.raise());
+    WG_CHECK(prepare(expressions));
     std::vector<Variable> variables(expressions.size());
     std::vector<Variable*> valid;
     for (std::size_t index = 0; index < expressions.size(); ++index) {
         variables[index].name = expressions[index];
-        if (const auto checked = checkReadOnly(expressions[index]); !checked) {
-            variables[index].value.text = checked.error().message;
+        const auto checked = checkReadOnly(expressions[index]);
+        variables[index].value.text = checked ? m_device.objectionTo(expressions[index]) : checked.error().message;
+        if (!variables[index].value.text.empty())
             continue;
-        }
         variables[index].expression = expressions[index];
         valid.push_back(&variables[index]);
     }
     WG_CHECK(readShapes(valid));
+    for (auto* variable : valid) {
+        WG_TRY(opened, variable->type.empty() ? withContainersOpened(variable->expression) : variable->expression);
+        if (std::exchange(variable->expression, opened) != opened)
+            WG_CHECK(readShapes({variable}));
+    }
     WG_CHECK(readMissingValues(variables));
     return variables;
 }
 
 Result<std::vector<Variable>> Variables::children(const PageRequest& page) {
     WG_CHECK(checkReadOnly(page.expression));
-    WG_CHECK(m_guard.raise());
+    WG_CHECK(prepare({page.expression}));
     if (page.count == 0) {
-        WG_TRY(created, m_channel.runAll({createCommand(page.expression)}));
+        WG_TRY(created, m_channel.runAll({createCommand(m_device.rewritten(page.expression))}));
         if (!created[0].succeeded)
             return std::vector<Variable>();
         const bool pointer = created[0].results["value"].text.starts_with("0x");
         return members(page.expression, asOperand(page.expression) + (pointer ? "->" : "."));
     }
 
+    const auto count = std::min(page.count, largestPage);
+    WG_TRY(found, elements(subscriptable(page.expression), page.start, count));
+    WG_TRY(container, found.empty() ? containerOf(page.expression) : std::optional<Container>());
+    return container ? elements(*container, page.start, count) : found;
+}
+
+Result<std::vector<Variable>> Variables::elements(const std::string& array, std::uint64_t start, std::uint64_t count) {
     // A slice, because listing any children of an array makes cuda-gdb create all of them.
-    const auto array = subscriptable(page.expression);
-    WG_TRY(replies,
-           m_channel.runAll({createCommand(concat(array, "[", page.start, "]@", std::min(page.count, largestPage))),
-                             "-var-list-children --all-values " + scratchObject, deleteCommand()}));
-    std::vector<Variable> elements;
-    for (const auto& child : replies[1].results["children"].items) {
-        const auto index = concat("[", page.start + elements.size(), "]");
-        takeShape(elements.emplace_back(Variable{.name = index, .expression = array + index}), child);
+    const auto list = [this](const std::string& slice) {
+        return m_channel.runAll(
+            {createCommand(slice), concat("-var-list-children --all-values ", scratchObject), deleteCommand()});
+    };
+    const auto slice = m_device.rewritten(concat(array, "[", start, "]@", count));
+    WG_TRY(replies, list(slice));
+    if (const auto& children = replies[1].results["children"].items;
+        !m_threads.selection().gpu && !children.empty() && children.front()["value"].text.empty()) {
+        WG_TRY(onDevice, m_device.asDeviceMemory(slice));
+        WG_TRY(again, onDevice ? list(*onDevice) : replies);
+        replies = again[1].succeeded ? again : replies;
     }
-    WG_CHECK(readMissingValues(elements));
-    return elements;
+    std::vector<Variable> found;
+    for (const auto& child : replies[1].results["children"].items) {
+        const auto index = concat("[", start + found.size(), "]");
+        takeShape(found.emplace_back(Variable{.name = index, .expression = array + index}), child);
+    }
+    WG_CHECK(readMissingValues(found));
+    return found;
 }
 
 Result<std::vector<Variable>> Variables::members(const std::string& expression, const std::string& object) {
@@ -243,25 +256,39 @@ Result<std::optional<std::vector<Variable>>> Variables::kernelArguments(WarpSlot
     return std::optional(std::move(arguments));
 }
 
+Result<Value> Variables::read(const std::string& expression) {
+    const auto rewritten = m_device.rewritten(expression);
+    WG_TRY(replies, m_channel.runAll({evaluateCommand(rewritten)}));
+    return m_device.orFromDevice(rewritten, valueOf(replies[0]));
+}
+
 Result<Value> Variables::evaluate(const std::string& expression) {
-    WG_CHECK(m_guard.raise());
-    WG_TRY(replies, m_channel.runAll({evaluateCommand(expression)}));
-    return orFromDevice(expression, valueOf(replies[0]));
+    WG_CHECK(prepare({expression}));
+    if (const auto objection = m_device.objectionTo(expression); !objection.empty())
+        return Value{.text = objection};
+    WG_TRY(value, read(expression));
+    WG_TRY(opened, value.wasRead() ? expression : withContainersOpened(expression));
+    if (opened != expression)
+        return evaluate(opened);
+    WG_TRY(container, asContainer(m_channel, expression, value));
+    return container ? contentsOf(*container, container->length) : value;
 }
 
 Status Variables::assign(const std::string& expression, const std::string& value) {
     WG_CHECK(checkReadOnly(expression));
     WG_CHECK(checkReadOnly(value));
-    WG_CHECK(m_guard.raise());
-    WG_TRY(before, m_channel.runAll({evaluateCommand(expression)}));
-    auto target = expression;
+    WG_CHECK(prepare({expression, value}));
+    if (const auto objection = m_device.objectionTo(concat(expression, ",", value)); !objection.empty())
+        return badInput(objection);
+    auto target = m_device.rewritten(expression);
+    WG_TRY(before, m_channel.runAll({evaluateCommand(target)}));
     if (const auto old = valueOf(before[0]); !old.wasRead()) {
-        WG_TRY(onDevice, asDeviceMemory(expression));
+        WG_TRY(onDevice, m_device.asDeviceMemory(target));
         if (!isUnreadableMemory(old) || !onDevice)
             return badInput(concat(expression, " cannot be changed: ", old.text));
         target = *onDevice;
     }
-    WG_TRY(after, m_channel.runAll({evaluateCommand(concat("(", target, ") = (", value, ")"))}));
+    WG_TRY(after, m_channel.runAll({evaluateCommand(concat("(", target, ") = (", m_device.rewritten(value), ")"))}));
     if (!after[0].succeeded)
         return badInput(concat(expression, " was not changed: ", valueOf(after[0]).text));
     return Done{};
@@ -271,7 +298,7 @@ Status Variables::readShapes(const std::vector<Variable*>& variables) {
     Commands commands;
     for (const Variable* variable : variables) {
         const auto view = parseArrayView(variable->expression);
-        commands.push_back(createCommand(view ? view->pointer + "[0]@1" : variable->expression));
+        commands.push_back(createCommand(m_device.rewritten(view ? view->pointer + "[0]@1" : variable->expression)));
         commands.push_back(deleteCommand());
     }
     WG_TRY(replies, m_channel.runAll(commands));
@@ -293,14 +320,14 @@ Status Variables::readMissingValues(std::vector<Variable>& variables) {
     Commands commands;
     for (const auto& variable : variables) {
         if (needsValue(variable))
-            commands.push_back(evaluateCommand(summaryOf(variable)));
+            commands.push_back(evaluateCommand(m_device.rewritten(summaryOf(variable))));
     }
     WG_TRY(replies, m_channel.runAll(commands));
     auto reply = replies.begin();
     for (auto& variable : variables) {
         if (!needsValue(variable))
             continue;
-        WG_TRY(value, orFromDevice(summaryOf(variable), valueOf(*reply++)));
+        WG_TRY(value, m_device.orFromDevice(m_device.rewritten(summaryOf(variable)), valueOf(*reply++)));
         if (variable.shape == VariableShape::Array && value.wasRead() && value.text.starts_with('"'))
             value.text = bytesAsShown(variable, value.text);
         if (value.wasRead() && isPreviewed(variable))
@@ -308,44 +335,10 @@ Status Variables::readMissingValues(std::vector<Variable>& variables) {
         else if (!value.wasRead() && contains(value.text, "max-value-size"))
             value = {ValueState::Read, "{…}"};
         variable.value = std::move(value);
+        if (variable.shape == VariableShape::Struct)
+            WG_CHECK(openContainer(variable));
     }
     return Done{};
-}
-
-/// In host code, tries memory that the host cannot read as the GPU's.
-Result<Value> Variables::orFromDevice(const std::string& expression, Value onHost) {
-    if (m_threads.selection().gpu)
-        return withCastHint(expression, std::move(onHost));
-    if (!isUnreadableMemory(onHost))
-        return onHost;
-    WG_TRY(onDevice, asDeviceMemory(expression));
-    if (!onDevice)
-        return onHost;
-    WG_TRY(replies, m_channel.runAll({evaluateCommand(*onDevice)}));
-    return replies[0].succeeded ? valueOf(replies[0]) : onHost;
-}
-
-/// The same object, named by its address in the GPU's global memory. Gives nothing for one that has no address.
-Result<std::optional<std::string>> Variables::asDeviceMemory(const std::string& expression) {
-    // Even the address of `first@8` cannot be taken without reading it.
-    const auto repeat = expression.rfind('@');
-    const bool repeats = repeat != std::string::npos && parseNumber<unsigned>(expression.substr(repeat + 1));
-    const auto first = expression.substr(0, repeats ? repeat : std::string::npos);
-    WG_TRY(replies,
-           m_channel.runAll({createCommand(expression), deleteCommand(),
-                             evaluateCommand(concat("(unsigned long long)&(", first, ")")), "-cuda-info-contexts"}));
-    // With no CUDA context, cuda-gdb answers any read of global memory with zeros.
-    const bool hasContext = !tableRows(replies[3].results).empty();
-    if (m_threads.selection().gpu || !replies[0].succeeded || !replies[2].succeeded || !hasContext)
-        return std::optional<std::string>();
-    const auto type = decodeType(replies[0].results["type"].text).type;
-    const auto element = type.substr(0, type.find('['));
-    // The address space qualifies the element itself, so for a pointer it goes last.
-    auto object = concat("*(", element, " @global*)", replies[2].results["value"].text);
-    const auto extents = split(type, '[');
-    for (auto extent = extents.rbegin(); extent + 1 != extents.rend(); ++extent)
-        object += concat("@", extent->substr(0, extent->find(']')));
-    return std::optional(object);
 }
 
 } // namespace warpglass::debugger

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Values.h"
+#include "debugger/Containers.h"
 #include "debugger/Types.h"
 
 namespace warpglass::mi {
@@ -9,6 +10,7 @@ struct Value;
 
 namespace warpglass::debugger {
 
+class DeviceData;
 class MemoryGuard;
 class MiChannel;
 class Threads;
@@ -20,9 +22,10 @@ class Threads;
 class Variables {
 public:
     static constexpr std::uint64_t largestPage = 1000;
+    static constexpr std::uint64_t previewElements = 8;
 
-    Variables(MiChannel& channel, const Threads& threads, MemoryGuard& guard)
-        : m_channel(channel), m_threads(threads), m_guard(guard) {}
+    Variables(MiChannel& channel, const Threads& threads, MemoryGuard& guard, DeviceData& device)
+        : m_channel(channel), m_threads(threads), m_guard(guard), m_device(device) {}
 
     Result<std::vector<Variable>> locals();
     /// The names of the locals that each thread has for itself, without the parameters.
@@ -36,18 +39,27 @@ public:
     Result<Value> evaluate(const std::string& expression);
     Status assign(const std::string& expression, const std::string& value);
 
+    Result<std::optional<Container>> containerOf(const std::string& expression);
+
 private:
+    /// Call before reading these.
+    Status prepare(const std::vector<std::string>& expressions);
+    Result<std::vector<Variable>> elements(const std::string& array, std::uint64_t start, std::uint64_t count);
+    Result<std::vector<Variable>> elements(const Container& container, std::uint64_t start, std::uint64_t count);
     Result<std::vector<Variable>> members(const std::string& expression, const std::string& object);
     Status collectMembers(const std::string& object, const std::string& prefix, const std::string& base,
                           std::vector<Variable>& found, std::vector<std::string>& bases);
     Status readShapes(const std::vector<Variable*>& variables);
     Status readMissingValues(std::vector<Variable>& variables);
-    Result<Value> orFromDevice(const std::string& expression, Value onHost);
-    Result<std::optional<std::string>> asDeviceMemory(const std::string& expression);
+    Result<Value> read(const std::string& expression);
+    Status openContainer(Variable& variable);
+    Result<Value> contentsOf(const Container& container, std::uint64_t count);
+    Result<std::string> withContainersOpened(std::string expression);
 
     MiChannel& m_channel;
     const Threads& m_threads;
     MemoryGuard& m_guard;
+    DeviceData& m_device;
 };
 
 } // namespace warpglass::debugger

@@ -83,7 +83,7 @@ Finding neverBoundFinding(const Breakpoint& breakpoint, const Sightings& sightin
         finding.message =
             subject + "it is in device code, and no device code with debug information for it was loaded.";
         finding.remedy = "Check that the program is built with -G, and that the kernel is launched on a working GPU.";
-    } else if (breakpoint.kind == BreakpointKind::Function) {
+    } else if (breakpoint.kind != BreakpointKind::Line) {
         finding.message = subject + "no kernel or function of that name was loaded.";
         finding.remedy = "Check the name, and that the program is built with -g -G.";
     } else {
@@ -92,6 +92,12 @@ Finding neverBoundFinding(const Breakpoint& breakpoint, const Sightings& sightin
         finding.remedy = "Check the file and the line, and that the program is built with -g -G.";
     }
     return finding;
+}
+
+Finding noLaunchFinding() {
+    return {FindingCode::KernelNeverLaunched, "The program has ended, and cuda-gdb saw no kernel start in it.",
+            "If it did launch kernels, run the doctor's self-test. If a script starts the real program, have the "
+            "configuration follow that child."};
 }
 
 } // namespace warpglass::explain

@@ -22,6 +22,8 @@ struct Sightings {
 };
 Finding neverBoundFinding(const Breakpoint& breakpoint, const Sightings& sightings);
 Finding neverHitFinding(const Breakpoint& breakpoint, const Sightings& sightings);
+/// For the breakpoint on every launch.
+Finding noLaunchFinding();
 Finding rejectedMissFinding(const Breakpoint& breakpoint, const Finding& rejection);
 
 } // namespace warpglass::explain

@@ -12,7 +12,6 @@
 namespace warpglass::explain {
 namespace {
 
-using binary::DebugLevel;
 using binary::DeviceModule;
 
 /// The kernels and architectures of some of a program's modules.
@@ -202,7 +201,7 @@ void checkProgram(Checkup& checkup, const Patient& patient) {
         barred = checkNesting(checkup, patient, gpu);
     }
     for (const auto& breakpoint : patient.breakpoints) {
-        if (!breakpoint.enabled || !hasPlace(breakpoint.kind))
+        if (!breakpoint.enabled || !hasPlace(breakpoint.kind) || breakpoint.instruction)
             continue;
         auto [forecast, module] = binary::forecast(program, breakpoint);
         if (barred.contains(module) && !forecast.onHost)

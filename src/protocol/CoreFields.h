@@ -14,7 +14,7 @@ namespace warpglass::protocol {
 WG_NAMES(ErrorKind, {BadInput, "badInput"}, {WrongState, "notStopped"}, {Unavailable, "unavailable"},
          {Failed, "failed"}, {Cancelled, "cancelled"});
 WG_NAMES(BreakpointKind, {Line, "line"}, {Function, "function"}, {EveryLaunch, "everyLaunch"}, {ApiError, "apiError"},
-         {Write, "write"}, {Console, "console"});
+         {Write, "write"}, {Instruction, "instruction"}, {Console, "console"});
 WG_NAMES(BindState, {Waiting, "waiting"}, {Bound, "bound"}, {Moved, "moved"}, {Failed, "failed"}, {Blocked, "blocked"},
          {NeverBound, "neverBound"});
 WG_NAMES(FindingCode, {DebuggingUnavailable, "debugging-unavailable"}, {CdpOnDisplayGpu, "cdp-on-display-gpu"},
@@ -47,8 +47,9 @@ WG_NAMES(LaneScope, {Thread, "thread"}, {Warp, "warp"}, {Block, "block"});
 
 WG_FIELDS(Range, first, last);
 WG_FIELDS(ThreadFilter, block, thread);
-WG_FIELDS(Breakpoint, id, kind, file, line, function, enabled, threads, condition, launch, firstHit, expression,
-          anchor);
+WG_FIELDS(InstructionPlace, symbol, offset, opcode, earlier, isInPrologue);
+WG_FIELDS(Breakpoint, id, kind, file, line, function, enabled, threads, condition, launch, firstHit, expression, anchor,
+          instruction, logMessage);
 WG_FIELDS(BreakpointStatus, id, state, file, line, reason, hits, onGpu);
 WG_FIELDS(Offer, kind, label, gpu, breakpoint);
 WG_FIELDS(Finding, code, message, remedy, file, line, boundLine, offers);
@@ -71,12 +72,9 @@ WG_FIELDS(Value, state, text);
 WG_FIELDS(Variable, name, expression, type, space, value, shape, children);
 WG_FIELDS(PageRequest, expression, start, count);
 WG_FIELDS(Page, request, variables);
-WG_FIELDS(Grid, kernel, arguments, unread);
-WG_FIELDS(SnapshotRequest, stack, kernels, locals, watches, pages, grids, groups);
-WG_FIELDS(Snapshot, stack, hostThreads, kernels, locals, watches, pages, grids, groups);
 WG_FIELDS(LanesRequest, expressions, scope, whole, plainLocals);
 WG_FIELDS(LaneRow, thread, position, state, file, line, values);
-WG_FIELDS(Launch, program, args, env, cwd, gpu, debugAnyway, upload, probes, build);
+WG_FIELDS(Launch, program, args, env, cwd, gpu, debugAnyway, upload, probes, build, follow, commands);
 WG_FIELDS(CaptureRequest, file, line, expressions, pass, launch, blocks, room);
 WG_FIELDS(Progress, text, percent);
 WG_FIELDS(Gpu, index, name, uuid, computeCapability, busId, driverModel, drivesDisplay, displayAttached, watchdog,

@@ -15,6 +15,10 @@ struct Capabilities {
     bool supportsEvaluateForHovers = true;
     bool supportsTerminateRequest = true;
     bool supportsCancelRequest = true;
+    bool supportsLogPoints = true;
+    bool supportsSteppingGranularity = true;
+    bool supportsReadMemoryRequest = true;
+    bool supportsDisassembleRequest = true;
 };
 
 struct Initialize : Request<Capabilities> {
@@ -29,6 +33,7 @@ struct RequestedBreakpoint {
     int line = 0;
     std::string name;
     std::string condition;
+    std::string logMessage;
 };
 
 struct BreakpointInfo {
@@ -36,6 +41,7 @@ struct BreakpointInfo {
     bool verified = false;
     std::optional<int> line;
     std::optional<std::string> message;
+    std::optional<Source> source;
 };
 
 struct BreakpointList {
@@ -72,15 +78,19 @@ struct StackFrame {
     std::optional<Source> source;
     int line = 0;
     int column = 0;
+    std::string instructionPointerReference;
 };
 
 struct FrameList {
     std::vector<StackFrame> stackFrames;
+    std::size_t totalFrames = 0;
 };
 
 struct StackTrace : Request<FrameList> {
     static constexpr auto name = "stackTrace";
     int threadId = 0;
+    std::size_t startFrame = 0;
+    std::size_t levels = 0;
 };
 
 struct Scope {
@@ -104,6 +114,7 @@ struct VariableInfo {
     std::string type;
     int variablesReference = 0;
     std::optional<std::uint64_t> indexedVariables;
+    std::optional<std::string> memoryReference;
 };
 
 struct VariableList {
@@ -115,6 +126,7 @@ struct Variables : Request<VariableList> {
     int variablesReference = 0;
     std::uint64_t start = 0;
     std::uint64_t count = 0;
+    std::string filter;
 };
 
 struct Evaluation {
@@ -122,12 +134,52 @@ struct Evaluation {
     std::string type;
     int variablesReference = 0;
     std::optional<std::uint64_t> indexedVariables;
+    std::optional<std::string> memoryReference;
 };
 
 struct Evaluate : Request<Evaluation> {
     static constexpr auto name = "evaluate";
     std::string expression;
     std::optional<int> frameId;
+};
+
+struct MemoryContent {
+    std::string address;
+    std::uint64_t unreadableBytes = 0;
+    std::string data; ///< Base64.
+};
+
+struct ReadMemory : Request<MemoryContent> {
+    static constexpr auto name = "readMemory";
+    std::string memoryReference;
+    std::int64_t offset = 0;
+    std::uint64_t count = 0;
+};
+
+struct DisassembledInstruction {
+    std::string address;
+    std::string instruction;
+    std::optional<std::string> symbol;
+    std::optional<Source> location;
+    std::optional<int> line;
+    std::optional<std::string> presentationHint;
+};
+
+struct InstructionList {
+    std::vector<DisassembledInstruction> instructions;
+};
+
+struct Disassemble : Request<InstructionList> {
+    static constexpr auto name = "disassemble";
+    std::string memoryReference;
+    std::int64_t offset = 0;
+    int instructionOffset = 0;
+    unsigned instructionCount = 0;
+};
+
+/// Accepted, as some editors send it whatever the capabilities say. Faults always stop the program.
+struct SetExceptionBreakpoints : Request<Empty> {
+    static constexpr auto name = "setExceptionBreakpoints";
 };
 
 struct InitializedEvent {

@@ -16,7 +16,7 @@ struct Envelope {
     int requestSeq = 0;
     std::optional<Error> error;
     Payload payload;        ///< The arguments or the body.
-    std::string attachment; ///< Bulk data, which follows the JSON. Only a capture's pieces have any.
+    std::string attachment; ///< Bulk data, which follows the JSON. Only pieces of captures and of memory have any.
 };
 
 std::string frame(const Envelope& envelope);

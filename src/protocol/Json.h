@@ -31,6 +31,15 @@ struct Names;
         }                                                                                                              \
     }
 
+/// For what comes in thousands: the fields go as a list, without their names. Later ones may only be added at its end.
+template <typename Struct>
+constexpr bool isPacked = false;
+
+#define WG_PACKED_FIELDS(Struct, ...)                                                                                  \
+    template <>                                                                                                        \
+    inline constexpr bool isPacked<Struct> = true;                                                                     \
+    WG_FIELDS(Struct, __VA_ARGS__)
+
 #define WG_NAMES(Enum, ...)                                                                                            \
     template <>                                                                                                        \
     struct Names<Enum> {                                                                                               \
@@ -91,6 +100,10 @@ Json toJson(const T& value) {
         auto array = Json::array();
         for (const auto& item : value)
             array.push_back(toJson(item));
+        return array;
+    } else if constexpr (isPacked<T>) {
+        auto array = Json::array();
+        Fields<T>::each(value, [&](const char*, const auto& field) { array.push_back(toJson(field)); });
         return array;
     } else if constexpr (std::is_empty_v<T>) {
         return Json::object();
@@ -153,6 +166,18 @@ std::optional<Mismatch> rangeFromJson(const Json& json, T& value) {
 }
 
 template <typename T>
+std::optional<Mismatch> packedFromJson(const Json& json, T& value) {
+    if (!json.is_array())
+        return Mismatch{"", "a list"};
+    std::optional<Mismatch> first;
+    Fields<T>::each(value, [&, index = std::size_t{0}](const char*, auto& field) mutable {
+        if (!first && index < json.size())
+            first = fromJson(json[index++], field);
+    });
+    return first;
+}
+
+template <typename T>
 std::optional<Mismatch> objectFromJson(const Json& json, T& value) {
     if (!json.is_object())
         return Mismatch{"", "an object"};
@@ -193,6 +218,8 @@ std::optional<Mismatch> fromJson(const Json& json, T& value) {
         return mismatch;
     } else if constexpr (std::ranges::range<T> && !StringMap<T>) {
         return rangeFromJson(json, value);
+    } else if constexpr (isPacked<T>) {
+        return packedFromJson(json, value);
     } else {
         return objectFromJson(json, value);
     }

@@ -1,6 +1,6 @@
 #include "protocol/Messages.h"
 
-#include "protocol/CoreFields.h"
+#include "protocol/SnapshotFields.h"
 
 namespace warpglass::protocol {
 
@@ -9,12 +9,12 @@ WG_NAMES(Tool, {Debugger, "debugger"}, {Trace, "trace"}, {Memcheck, "memcheck"},
 WG_NAMES(OutputCategory, {Program, "stdout"}, {Debugger, "console"});
 
 WG_FIELDS(LaunchRequest, program, args, env, cwd, gpu, debugAnyway, dump, cudaGdb, echoInput, processId, server, probes,
-          capture, tool, listLaunches);
+          capture, tool, listLaunches, follow, commands);
 WG_FIELDS(Deferrable, afterStop);
 WG_FIELDS(Cancel, requestId);
 WG_FIELDS(Continue, threadId);
-WG_FIELDS(Next, threadId);
-WG_FIELDS(StepIn, threadId);
+WG_FIELDS(Next, threadId, granularity);
+WG_FIELDS(StepIn, threadId, granularity);
 WG_FIELDS(StepOut, threadId);
 WG_FIELDS(RunTo, file, line);
 WG_FIELDS(ReplaceBreakpoints, breakpoints);
@@ -30,7 +30,7 @@ WG_FIELDS(ListGpus, env);
 WG_FIELDS(Examine, launch, cudaGdb, breakpoints, selfTest);
 WG_FIELDS(StoppedEvent, reason, description, threadId, allThreadsStopped, stop);
 WG_FIELDS(ContinuedEvent, threadId, allThreadsContinued);
-WG_FIELDS(OutputEvent, category, output);
+WG_FIELDS(OutputEvent, category, output, isLogPoint);
 WG_FIELDS(RowsEvent, requestId, rows, expressions);
 WG_FIELDS(BreakpointsEditedEvent, breakpoints);
 

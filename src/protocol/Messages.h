@@ -56,6 +56,7 @@ struct Cancel : Request<Empty> {
 /// Without a thread, the focused one moves.
 struct Motion : Request<Empty> {
     std::optional<int> threadId;
+    std::optional<std::string> granularity; ///< "instruction" steps by one of those, and anything else by a line.
 };
 
 struct Continue : Motion {
@@ -198,6 +199,7 @@ struct OutputEvent {
     static constexpr auto name = "output";
     OutputCategory category = OutputCategory::Program;
     std::string output;
+    bool isLogPoint = false;
 };
 
 struct RowsEvent {

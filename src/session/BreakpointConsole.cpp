@@ -49,7 +49,8 @@ Status BreakpointTable::adoptConsoleEdits() {
             entry->launchWait = entry->awaitsLaunch() ? LaunchWait::Awaiting : LaunchWait::None;
             edited = true;
         }
-        const auto condition = entry->conditionWaits ? std::string() : fullCondition(entry->wanted);
+        const auto condition =
+            entry->conditionWaits || entry->seeksInstruction ? std::string() : fullCondition(entry->wanted);
         if (condition && *condition != installed.condition) {
             entry->conditionWaits = false;
             entry->wanted.threads = {};

@@ -61,6 +61,8 @@ Result<BreakpointStatus> BreakpointTable::assess(Entry& entry) {
     if (!hasPlace(entry.wanted.kind) || !entry.installed)
         return BreakpointStatus{.id = entry.wanted.id, .state = BindState::Bound};
 
+    if (entry.seeksInstruction)
+        return bindingOf(entry.wanted, {});
     WG_TRY(locations, realLocations(entry));
     WG_TRY(decided, takeBarred(entry, locations));
     if (!decided)
@@ -127,12 +129,13 @@ Result<std::vector<CodeLocation>> BreakpointTable::realLocations(Entry& entry) {
     std::vector<CodeLocation> real;
     for (const auto& location : entry.installed->locations) {
         const bool byLine = entry.wanted.kind == BreakpointKind::Line;
-        if (!byLine && !contains(entry.installed->place, entry.wanted.function) &&
+        if (entry.wanted.kind == BreakpointKind::Function && !contains(entry.installed->place, entry.wanted.function) &&
             !isInScope(location.function, entry.wanted.function))
             continue;
         const bool doubtful =
             !byLine || location.line != entry.wanted.line || location.state == CodeLocation::State::ConditionInvalid;
-        if (doubtful && location.address != 0 && location.state != CodeLocation::State::Disabled &&
+        const bool isAtInstruction = entry.wanted.instruction && !entry.seeksInstruction;
+        if (doubtful && !isAtInstruction && location.address != 0 && location.state != CodeLocation::State::Disabled &&
             mayHoldDeviceCode(location.file)) {
             WG_TRY(standIn, m_debugger.breakpoints().isStandIn(location, byLine ? entry.wanted.line : location.line));
             if (standIn)

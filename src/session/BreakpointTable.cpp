@@ -13,7 +13,7 @@ using debugger::Installed;
 
 bool samePlace(const Breakpoint& a, const Breakpoint& b) {
     return a.kind == b.kind && a.file == b.file && a.line == b.line && a.function == b.function &&
-           a.expression == b.expression;
+           a.expression == b.expression && a.instruction == b.instruction;
 }
 
 } // namespace
@@ -42,6 +42,7 @@ void BreakpointTable::setWanted(const std::vector<Breakpoint>& breakpoints) {
         if (!wanted.enabled && entry.awaitsLaunch())
             entry.launchWait = LaunchWait::None;
         entry.statusStale = entry.statusStale || entry.wanted != wanted;
+        entry.isFromTheStart = wanted.enabled && (entry.isFromTheStart || !m_programStarted);
         entry.wanted = wanted;
         m_entries.push_back(std::move(entry));
     }
@@ -74,7 +75,8 @@ Status BreakpointTable::sync() {
                 WG_CHECK(m_debugger.breakpoints().remove(installed->number));
         }
         settings.announceLaunches |= entry.wanted.launch.has_value();
-        settings.atKernelEntry |= entry.awaitsLaunch();
+        settings.atKernelEntry |= entry.awaitsLaunch() ||
+                                  (entry.seeksInstruction && entry.isArmed() && entry.wanted.instruction->isInPrologue);
         if (entry.wanted.enabled) {
             settings.atKernelEntry |= entry.wanted.kind == BreakpointKind::EveryLaunch;
             settings.atApiError |= entry.wanted.kind == BreakpointKind::ApiError;
@@ -96,7 +98,9 @@ Status BreakpointTable::syncEntry(Entry& entry) {
     if (!entry.installed)
         return Done{};
 
-    WG_TRY(condition, fullCondition(entry.wanted));
+    if (entry.seeksInstruction)
+        WG_CHECK(seekInstruction(entry));
+    WG_TRY(condition, entry.seeksInstruction ? std::string() : fullCondition(entry.wanted));
     if ((entry.conditionWaits || entry.probe.serves || !entry.probed.empty()) && entry.statusStale)
         WG_CHECK(assess(entry));
     entry.conditionWaits = entry.conditionWaits && entry.places() == 0;
@@ -139,11 +143,36 @@ Status BreakpointTable::install(Entry& entry) {
             return sharedSuffixDepth(source, file) > 0;
         });
     }
-    WG_TRY(installed, wanted.kind == BreakpointKind::Line ? m_debugger.breakpoints().insertAtLine(file, wanted.line)
-                                                          : m_debugger.breakpoints().insertAtFunction(wanted.function));
+    WG_TRY(installed, wanted.kind == BreakpointKind::Line
+                          ? m_debugger.breakpoints().insertAtLine(file, wanted.line)
+                          : m_debugger.breakpoints().insertAtFunction(wanted.instruction ? wanted.instruction->symbol
+                                                                                         : wanted.function));
     entry.installed = installed;
+    entry.seeksInstruction = wanted.instruction.has_value();
     entry.conditionWaits = installed.locations.empty();
     update(installed);
+    return Done{};
+}
+
+Status BreakpointTable::seekInstruction(Entry& entry) {
+    WG_TRY(locations, realLocations(entry));
+    for (const auto& location : locations) {
+        if (location.address == 0 || location.state != CodeLocation::State::Enabled)
+            continue;
+        WG_TRY(code, m_debugger.disassembler().functionAt(location.address));
+        if (code->symbol != entry.wanted.instruction->symbol)
+            continue;
+        entry.seeksInstruction = entry.conditionWaits = false;
+        entry.statusStale = true;
+        const auto* instruction = instructionOf(*code, entry.wanted);
+        if (instruction == nullptr)
+            return badInput(
+                concat("The code has changed, and that ", entry.wanted.instruction->opcode, " is no longer in it."));
+        WG_CHECK(m_debugger.breakpoints().remove(entry.installed->number));
+        WG_TRY(installed, m_debugger.breakpoints().insertAtAddress(code->start + instruction->offset));
+        entry.installed = installed;
+        break;
+    }
     return Done{};
 }
 
@@ -177,6 +206,7 @@ void BreakpointTable::update(const Installed& installed) {
         return;
     entry->installed = installed;
     entry->statusStale = true;
+    m_needsSync |= entry->seeksInstruction;
     for (auto& location : entry->installed->locations) {
         if (entry->switchedOff.contains(location.address))
             location.state = CodeLocation::State::Enabled;

@@ -50,6 +50,9 @@ public:
         /// cannot. So one that was inserted with no location stays bare until it has really bound.
         bool conditionWaits = false;
         bool conditionIsNew = false; ///< Set at the current halt, so cuda-gdb has not tested it there.
+        /// An instruction's address is known only once its function is loaded. Until then, cuda-gdb stops at that.
+        bool seeksInstruction = false;
+        bool isFromTheStart = false; ///< It was enabled when the program started.
         bool everBound = false;
         bool statusStale = true;
         bool countsLate = false; ///< Its launch limit was set after launches may have gone uncounted.
@@ -73,6 +76,8 @@ public:
     void setWanted(const std::vector<Breakpoint>& breakpoints);
     /// Applies what is wanted. The program must not be running.
     Status sync();
+    /// Call when another program has taken the first one's place.
+    void forgetSources() { m_sources.reset(); }
     void noteProgramStarted() { m_programStarted = true; }
 
     void update(const debugger::Installed& installed);
@@ -110,6 +115,7 @@ public:
 private:
     Status syncEntry(Entry& entry);
     Status install(Entry& entry);
+    Status seekInstruction(Entry& entry);
     Result<BreakpointStatus> assess(Entry& entry);
     Result<std::vector<debugger::CodeLocation>> realLocations(Entry& entry);
     Result<bool> takeBarred(Entry& entry, std::vector<debugger::CodeLocation>& locations);

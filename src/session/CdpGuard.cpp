@@ -80,7 +80,7 @@ Result<bool> CdpGuard::mayBarLaunchers() {
 std::vector<std::string> CdpGuard::launchersToWatch() const {
     std::vector<std::string> symbols;
     for (const auto& module : m_setup.program.modules) {
-        if (module.debugLevel == binary::DebugLevel::Full && !mayBar())
+        if (module.debugLevel == DebugLevel::Full && !mayBar())
             symbols.insert(symbols.end(), module.launchers.begin(), module.launchers.end());
     }
     return symbols;

@@ -62,6 +62,9 @@ Result<std::vector<Grid>> Grids::list() {
     std::vector<Grid> grids;
     for (const auto& kernel : kernels) {
         WG_TRY(grid, describe(kernel, grids.size() < mostRead));
+        WG_TRY(progress,
+               kernel.resident && grids.size() < mostRead ? m_debugger.gpu().progressOf(kernel) : GridProgress{});
+        grid.progress = progress;
         grids.push_back(std::move(grid));
     }
     return grids;

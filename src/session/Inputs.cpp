@@ -25,6 +25,18 @@ os::Path locateProgram(const Launch& launch) {
     return contains(launch.program, "/") ? nearby : os::findOnPath(launch.program).value_or(nearby);
 }
 
+/// cuda-gdb starts only executables.
+Launch throughInterpreter(Launch launch, const os::Path& script, std::string_view text) {
+    const auto line = trim(text.substr(2, text.find('\n') - 2));
+    const auto interpreter = line.substr(0, line.find_first_of(" \t"));
+    launch.args.insert(launch.args.begin(), script);
+    if (const auto argument = trim(line.substr(interpreter.size())); !argument.empty())
+        launch.args.emplace(launch.args.begin(), argument);
+    launch.program = "/usr/bin/env";
+    launch.args.emplace(launch.args.begin(), interpreter);
+    return launch;
+}
+
 struct RefusedCommand {
     std::string_view name;
     std::size_t shortest; ///< The length of its shortest abbreviation.
@@ -66,6 +78,8 @@ Result<CheckedLaunch> checkLaunch(Launch launch) {
         return badInput("No program was given.");
     const auto program = locateProgram(launch);
     WG_TRY(file, os::MappedFile::open(program, "program"));
+    if (!launch.follow.empty() && file->bytes().starts_with("#!"))
+        return checkLaunch(throughInterpreter(std::move(launch), program, file->bytes()));
     const auto facts = binary::checkProgram(file->bytes());
     if (!facts)
         return about(program, facts.error());

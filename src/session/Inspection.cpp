@@ -1,6 +1,7 @@
 #include "session/Inspection.h"
 
 #include "core/Expression.h"
+#include "session/MachineViews.h"
 
 #include <algorithm>
 
@@ -79,30 +80,21 @@ Status readAccepted(Debugger& debugger, const std::vector<std::string>& typed, L
 
 Result<Snapshot> takeSnapshot(Debugger& debugger, const SnapshotRequest& request, bool hasHost) {
     Snapshot snapshot;
-    if (request.stack) {
-        WG_TRY(stack, debugger.threads().stack());
-        snapshot.stack = std::move(stack);
-    }
-    if (request.stack && hasHost) {
-        WG_TRY(threads, debugger.threads().hostThreads());
-        snapshot.hostThreads = std::move(threads);
-    }
-    if (request.kernels) {
-        WG_TRY(kernels, debugger.gpu().kernels());
-        snapshot.kernels = std::move(kernels);
-    }
-    if (request.locals) {
-        WG_TRY(locals, debugger.variables().locals());
-        snapshot.locals = std::move(locals);
-    }
-    if (!request.watches.empty()) {
-        WG_TRY(watches, debugger.variables().describe(request.watches));
-        snapshot.watches = std::move(watches);
-    }
+    auto& variables = debugger.variables();
+    WG_CHECK(takeIf(request.stack, snapshot.stack, [&] { return debugger.threads().stack(); }));
+    WG_CHECK(takeIf(request.stack && hasHost, snapshot.hostThreads, [&] { return debugger.threads().hostThreads(); }));
+    WG_CHECK(takeIf(request.kernels, snapshot.kernels, [&] { return debugger.gpu().kernels(); }));
+    WG_CHECK(takeIf(request.locals, snapshot.locals, [&] { return variables.locals(); }));
+    WG_CHECK(takeIf(!request.watches.empty(), snapshot.watches, [&] { return variables.describe(request.watches); }));
     for (const auto& page : request.pages) {
-        WG_TRY(variables, debugger.variables().children(page));
-        snapshot.pages.push_back({page, std::move(variables)});
+        WG_TRY(children, variables.children(page));
+        snapshot.pages.push_back({page, std::move(children)});
     }
+    WG_CHECK(takeIf(request.lanes, snapshot.lanes, [&] { return listLanes(debugger); }));
+    WG_CHECK(takeIf(request.resources, snapshot.resources, [&] { return listResources(debugger); }));
+    WG_CHECK(takeIf(request.registers.has_value(), snapshot.registers,
+                    [&] { return listRegisters(debugger, *request.registers); }));
+    WG_CHECK(takeIf(request.code.has_value(), snapshot.code, [&] { return listCode(debugger, *request.code); }));
     return snapshot;
 }
 

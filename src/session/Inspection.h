@@ -9,6 +9,15 @@ namespace warpglass::session {
 
 using RowSink = std::function<void(std::vector<LaneRow>)>;
 
+/// Fills one part of a snapshot, if that is wanted.
+Status takeIf(bool isWanted, auto& part, const auto& read) {
+    if (isWanted) {
+        WG_TRY(value, read());
+        part = std::move(value);
+    }
+    return Done{};
+}
+
 /// A dump has no host threads, though cuda-gdb lists one.
 Result<Snapshot> takeSnapshot(debugger::Debugger& debugger, const SnapshotRequest& request, bool hasHost);
 

@@ -19,6 +19,8 @@ public:
     virtual void ended(const Ending& ending) = 0;
     virtual void programPrinted(std::string_view text) = 0;
     virtual void debuggerPrinted(std::string_view text) = 0;
+    /// A log point's line.
+    virtual void logged(std::string_view text) = 0;
     virtual void breakpointChanged(const BreakpointStatus& status) = 0;
     /// The user changed the set of breakpoints through cuda-gdb's console.
     virtual void breakpointsEdited(const std::vector<Breakpoint>& breakpoints) = 0;

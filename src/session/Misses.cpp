@@ -15,7 +15,8 @@ using Entry = BreakpointTable::Entry;
 bool isMissed(const Entry& entry) {
     const auto& sightings = entry.sightings;
     const bool mayBeInKernel =
-        hasPlace(entry.wanted.kind) && (sightings.hostStub || sightings.deviceCode || sightings.wasProbed);
+        entry.wanted.kind == BreakpointKind::EveryLaunch ||
+        (hasPlace(entry.wanted.kind) && (sightings.hostStub || sightings.deviceCode || sightings.wasProbed));
     const bool isExplained = entry.blocked || entry.status.state == BindState::Failed;
     return entry.wanted.enabled && (!entry.everBound || (mayBeInKernel && entry.status.hits == 0 && !isExplained));
 }
@@ -24,6 +25,10 @@ std::optional<Finding> findingFor(const Entry& entry, const binary::Program& pro
                                   const explain::FailedCalls& calls) {
     if (entry.probe.status)
         return explain::neverWatchedFinding(entry.wanted, entry.status.reason);
+    if (entry.wanted.kind == BreakpointKind::EveryLaunch)
+        return entry.wanted.launch || !entry.isFromTheStart || entry.status.state == BindState::Blocked
+                   ? std::nullopt
+                   : std::optional(explain::noLaunchFinding());
     const auto forecast = binary::forecast(program, entry.wanted).forecast;
     if (entry.everBound && forecast.onHost && !forecast.onDevice)
         return std::nullopt;
@@ -35,7 +40,7 @@ std::optional<Finding> findingFor(const Entry& entry, const binary::Program& pro
     auto sightings = entry.sightings;
     sightings.deviceCode = sightings.deviceCode || forecast.onDevice;
     sightings.lacksDebugInfo = !forecast.onDevice && std::ranges::any_of(program.modules, [](const auto& each) {
-        return each.debugLevel == binary::DebugLevel::None;
+        return each.debugLevel == DebugLevel::None;
     });
     return entry.everBound ? explain::neverHitFinding(entry.wanted, sightings)
                            : explain::neverBoundFinding(entry.wanted, sightings);

@@ -36,7 +36,7 @@ Result<std::vector<Probing::Wish>> Probing::wishes() {
     std::vector<Wish> all;
     for (auto& entry : m_table.entries()) {
         const auto& wanted = entry.wanted;
-        if (!hasPlace(wanted.kind) || !validate(wanted))
+        if (!hasPlace(wanted.kind) || wanted.instruction || !validate(wanted))
             continue;
         WG_TRY(place, wanted.kind == BreakpointKind::Line ? placeOf(wanted.file, wanted.line)
                                                           : probes::Place{.function = wanted.function});

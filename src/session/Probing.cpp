@@ -175,6 +175,14 @@ Result<bool> Probing::isLeftInProbe(const BreakpointTable::Entry& entry, std::ui
     return false;
 }
 
+Result<bool> Probing::holdsWarpsAt(std::uint64_t pc) {
+    for (auto* module : m_shop.probed()) {
+        if (auto isTrap = module->isTrap(pc); !isTrap || *isTrap)
+            return isTrap;
+    }
+    return false;
+}
+
 Status Probing::beginStep() {
     m_stepRound = m_hits.round();
     return std::exchange(m_isStepping, true) ? Done{} : sync();

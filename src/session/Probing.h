@@ -50,6 +50,9 @@ public:
 
     /// Whether a halt at a trap is a probe's.
     Result<bool> isOurs(const debugger::Halt& halt);
+    /// Whether a warp that stands there has been stopped by a probe.
+    Result<bool> holdsWarpsAt(std::uint64_t pc);
+
     enum class Among { SelectedWarp, AllWarps };
     Result<std::optional<Hit>> nextHit(Among among, WaitingWarps& tester);
     /// Call when the whole GPU is about to run on.

@@ -15,6 +15,7 @@ public:
     void ended(const Ending& /*ending*/) override {}
     void programPrinted(std::string_view /*text*/) override {}
     void debuggerPrinted(std::string_view /*text*/) override {}
+    void logged(std::string_view /*text*/) override {}
     void breakpointChanged(const BreakpointStatus& /*status*/) override {}
     void breakpointsEdited(const std::vector<Breakpoint>& /*breakpoints*/) override {}
     void found(const Finding& /*finding*/) override {}

@@ -19,6 +19,8 @@ RunControl::Outcome RunControl::resumeAll() {
 }
 
 RunControl::Outcome RunControl::step(StepKind kind) {
+    if (isByInstruction(kind) && m_debugger.threads().selection().frame.level > 0)
+        WG_CHECK(m_debugger.threads().selectFrame(0));
     const auto from = m_debugger.threads().selection();
     WG_TRY(depth, m_debugger.threads().depth());
     if (kind == StepKind::Out && depth <= 1)
@@ -49,12 +51,13 @@ RunControl::Outcome RunControl::resumeStep(Stepping& stepping) {
         return onArrival({});
     WG_CHECK(threads.selectFrame(0));
     WG_TRY(depth, threads.depth());
-    if (depth > stepping.depth) {
+    const auto& frame = threads.selection().frame;
+    if (depth > stepping.depth && stepping.kind != StepKind::IntoInstruction) {
         WG_CHECK(threads.selectFrame(depth - stepping.depth - 1));
         stepping.returning = stepping.kind != StepKind::Out;
         WG_CHECK(m_debugger.step(StepKind::Out));
     } else if (stepping.kind != StepKind::Out && depth == stepping.depth &&
-               threads.selection().frame.line == from.frame.line) {
+               (isByInstruction(stepping.kind) ? frame.address == from.frame.address : frame.line == from.frame.line)) {
         WG_CHECK(m_debugger.step(stepping.kind));
     } else {
         return onArrival({});

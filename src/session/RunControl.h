@@ -94,6 +94,7 @@ private:
     Result<bool> isBarred(const debugger::Halt& halt);
     Result<bool> isHit(const BreakpointTable::Entry& entry, const debugger::Halt& halt);
     Result<bool> admits(BreakpointTable::Entry& entry);
+    Status log(const Breakpoint& breakpoint);
 
     debugger::Debugger& m_debugger;
     BreakpointTable& m_breakpoints;

@@ -1,6 +1,7 @@
 // The part of `RunControl` that decides what each halt means.
 #include "session/RunControl.h"
 
+#include "core/Expression.h"
 #include "core/Text.h"
 #include "session/StopWording.h"
 
@@ -126,7 +127,22 @@ Result<bool> RunControl::admits(BreakpointTable::Entry& entry) {
         }
     }
     m_waiting.markSelectedAsSeen();
-    return m_breakpoints.countHit(entry);
+    const bool counts = m_breakpoints.countHit(entry);
+    if (counts && !entry.wanted.logMessage.empty())
+        WG_CHECK(log(entry.wanted));
+    return counts && entry.wanted.logMessage.empty();
+}
+
+Status RunControl::log(const Breakpoint& breakpoint) {
+    const auto seat = m_debugger.threads().selection().gpu;
+    const auto who = seat ? concat("[", describe(seat->thread), "] ") : "";
+    WG_TRY(parts, splitLogMessage(breakpoint.logMessage));
+    for (std::size_t index = 1; index < parts.size(); index += 2) {
+        WG_TRY(value, m_debugger.variables().evaluate(expandArrayView(parts[index])));
+        parts[index] = value.markedText();
+    }
+    m_listener.logged(concat(who, join(parts, ""), "\n"));
+    return Done{};
 }
 
 void RunControl::wakeForLaunch(KernelId kernel) {

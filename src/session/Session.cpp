@@ -147,9 +147,21 @@ Status Session::applyBreakpoints() {
     return Done{};
 }
 
+/// One that fails is only reported, as files from elsewhere hold many that cuda-gdb has dropped.
+Status Session::runOwnCommands() {
+    for (const auto& command : m_engine->launch.commands) {
+        const auto checked = checkConsoleCommand(command);
+        WG_TRY(answer, checked ? m_engine->debugger->console(command)
+                               : Debugger::ConsoleAnswer{.text = checked.error().message + '\n'});
+        m_listener.debuggerPrinted(concat("(cuda-gdb) ", command, "\n", answer.text));
+    }
+    return m_engine->launch.commands.empty() ? Status(Done{}) : m_engine->breakpoints.adoptConsoleEdits();
+}
+
 Status Session::start() {
     if (m_state != State::Loaded)
         return Error{ErrorKind::WrongState, "The program has been started already."};
+    WG_CHECK(runOwnCommands());
     WG_CHECK(m_engine->grids.watchParents(m_engine->guard.launchersToWatch()));
     WG_CHECK(m_engine->probing.watch());
     m_engine->breakpoints.wantReports(true, m_engine->listsLaunches);
@@ -215,31 +227,6 @@ Result<Focus> Session::moveFocus(const FocusTarget& target) {
 Result<Focus> Session::moveFocus(Direction direction) {
     WG_CHECK(requireStopped());
     return m_engine->focus.moveToWarp(direction);
-}
-
-Result<Snapshot> Session::snapshot(const SnapshotRequest& request) {
-    WG_CHECK(requireStopped());
-    WG_TRY(snapshot, takeSnapshot(*m_engine->debugger, request, isLive()));
-    if (request.grids) {
-        WG_TRY(grids, m_engine->grids.list());
-        snapshot.grids = std::move(grids);
-    }
-    if (request.groups) {
-        WG_TRY(groups, m_engine->hangs.survey().groups());
-        snapshot.groups = std::move(groups);
-    }
-    return std::move(snapshot);
-}
-
-Status Session::lanes(const LanesRequest& request, const RowSink& sink) {
-    WG_CHECK(requireStopped());
-    return readLanes(*m_engine->debugger, request, m_listener, sink);
-}
-
-Status Session::assign(const std::string& expression, const std::string& value) {
-    WG_CHECK(requireLiveStop());
-    m_engine->run.forgetTests();
-    return m_engine->debugger->variables().assign(expression, value);
 }
 
 Status Session::finishCapture() {

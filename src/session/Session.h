@@ -3,6 +3,7 @@
 #include "core/Launch.h"
 #include "os/Terminal.h"
 #include "session/Inspection.h"
+#include "session/MemoryReader.h"
 #include "session/RunControl.h"
 
 namespace warpglass::session {
@@ -55,6 +56,8 @@ public:
     Result<Focus> moveFocus(Direction direction);
     Result<Snapshot> snapshot(const SnapshotRequest& request);
     Status lanes(const LanesRequest& request, const RowSink& sink);
+    Result<MemoryRead> readMemory(const MemoryRequest& request, const ByteSink& sink);
+    Status writeMemory(MemorySpace space, std::uint64_t address, std::string_view bytes);
     Status assign(const std::string& expression, const std::string& value);
     /// Sends the run's capture as far as it has come.
     Status finishCapture();
@@ -93,6 +96,8 @@ private:
     static Result<std::unique_ptr<Session>> create(Listener& listener, Origin origin);
     Status startDebugger(const Context& context, Setup setup);
     Status applyBreakpoints();
+    Status runOwnCommands();
+    Result<WarpMap> warpMap();
     Status requireStopped() const;
     Status requireLiveStop() const;
     Status follow(const RunControl::Outcome& outcome);
@@ -110,6 +115,8 @@ private:
     Origin m_origin;
     State m_state = State::Loaded;
     bool m_pauseIgnored = false;
+    StopReason m_stopReason = StopReason::Paused;
+    std::optional<debugger::WarpSlot> m_faulted;
     std::uint64_t m_programTime = 0; ///< Until the program's file has been seen to change.
     std::uint64_t m_launches = 0;
     std::set<std::string> m_datedSources;

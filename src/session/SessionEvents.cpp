@@ -53,7 +53,14 @@ Status Session::handle(const debugger::Event& event) {
         m_engine->apiErrors.noteRemark(remark->text);
         if (!remark->gpuFault.empty())
             m_engine->probing.noteReportedFault(remark->gpuFault);
+    } else if (const auto* child = std::get_if<debugger::Followed>(&event)) {
+        m_engine->launch.program = child->program;
+        m_programTime = os::modificationTime(child->program);
+        m_engine->breakpoints.forgetSources();
     } else if (const auto* exit = std::get_if<debugger::Exited>(&event)) {
+        if (const auto why = m_engine->debugger->follower().whyNotFound(); !why.empty())
+            m_listener.found(
+                {FindingCode::LineNotReached, why, "Give the name of the child's file, or of its Python script."});
         explainMisses(m_engine->breakpoints, m_engine->launch, m_engine->apiErrors.calls(), m_listener);
         m_engine->probing.noteExit();
         end({.exitCode = exit->exitCode});
@@ -84,6 +91,9 @@ Status Session::follow(const RunControl::Outcome& outcome) {
     if (*outcome) {
         m_state = State::Stopped;
         m_pauseIgnored = false;
+        m_stopReason = (*outcome)->reason;
+        const auto& seat = m_engine->debugger->threads().selection().gpu;
+        m_faulted = seat && m_stopReason == StopReason::Fault ? std::optional(seat->slot) : std::nullopt;
         m_listener.report({});
         dateHostSource((*outcome)->focus);
         m_listener.stopped(**outcome);

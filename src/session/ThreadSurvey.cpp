@@ -94,7 +94,7 @@ Result<std::vector<ThreadGroup>> ThreadSurvey::groups() {
     return groups;
 }
 
-Status ThreadSurvey::findBarriers(const std::vector<Run>& all) {
+Status ThreadSurvey::findBarriers(const std::vector<Run>& all, std::map<std::uint64_t, std::uint64_t>& barriers) {
     constexpr int mostFunctions = 3; // Each takes half a second.
     std::map<std::uint64_t, unsigned> crowds;
     for (const auto block : byBlock(all)) {
@@ -108,8 +108,10 @@ Status ThreadSurvey::findBarriers(const std::vector<Run>& all) {
         WG_TRY(instructions, m_debugger.code().functionAt(fullest));
         const auto listing = explain::parseSass(instructions);
         std::erase_if(crowds, [&](const auto& each) {
-            if (const auto barrier = explain::barrierHolding(listing, each.first))
-                m_barriers[each.first] = *barrier;
+            if (const auto barrier = explain::barrierHolding(listing, each.first)) {
+                barriers[each.first] = *barrier;
+                m_starts[*barrier] = listing.front().address;
+            }
             return each.first == fullest || explain::indexOf(listing, each.first);
         });
     }
@@ -143,7 +145,7 @@ std::optional<explain::BarrierWait> ThreadSurvey::waitIn(std::span<const Run> bl
 Result<std::vector<explain::BarrierWait>> ThreadSurvey::waits() {
     WG_TRY(all, runs());
     m_barriers.clear();
-    WG_CHECK(findBarriers(all));
+    WG_CHECK(findBarriers(all, m_barriers));
     std::vector<explain::BarrierWait> found;
     for (const auto block : byBlock(all)) {
         if (auto wait = waitIn(block))
@@ -151,6 +153,29 @@ Result<std::vector<explain::BarrierWait>> ThreadSurvey::waits() {
     }
     std::ranges::stable_sort(found, {}, [](const auto& each) { return each.awaited.size(); });
     return found;
+}
+
+Result<std::set<debugger::WarpSlot>> ThreadSurvey::warpsAtBarriers(bool isPaused) {
+    WG_TRY(warps, m_debugger.gpu().allWarps());
+    std::vector<Run> all;
+    for (const auto& warp : *warps)
+        all.push_back({&warp, warp.active, warp.pc});
+    auto barriers = m_barriers;
+    if (barriers.empty())
+        WG_CHECK(findBarriers(all, barriers));
+    std::set<debugger::WarpSlot> held;
+    for (const auto block : byBlock(all)) {
+        for (const auto& run : block) {
+            const auto barrier = barriers.find(run.pc);
+            const auto isAwaited = [&](const Run& other) {
+                return !barriers.contains(other.pc) &&
+                       (isPaused || (m_starts.at(barrier->second) <= other.pc && other.pc < barrier->second));
+            };
+            if (barrier != barriers.end() && (run.pc <= barrier->second || std::ranges::any_of(block, isAwaited)))
+                held.insert(run.warp->slot);
+        }
+    }
+    return held;
 }
 
 Status ThreadSurvey::lookAt(explain::BarrierWait& wait) {

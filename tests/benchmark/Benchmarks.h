@@ -1,5 +1,8 @@
 #pragma once
 
+#include "core/Text.h"
+#include "support/Environment.h"
+
 #include <QElapsedTimer>
 #include <QWidget>
 #include <QtTest/qtestkeyboard.h>
@@ -19,6 +22,14 @@ void benchmarkRemote(int rounds);
 void benchmarkTroubles(int rounds);
 /// Conditions and captures on the GPU, beside cuda-gdb's own condition for one thread of that block.
 void benchmarkProbes(int rounds, int baselineBlock);
+/// The map of a full GPU's warps and a large array: their times, the longest stall, and the window's memory.
+void benchmarkViews(int rounds);
+
+/// The most memory that this process has had.
+inline std::string peakMemory() {
+    const auto status = readFile("/proc/self/status").toStdString();
+    return std::string(trim(between(status, "VmHWM:", "\n").value()));
+}
 
 class Results {
 public:

@@ -46,11 +46,9 @@ void measureHeatMap() {
     window.screenshot("capture-full-grid");
     auto* view = window.find<ui::HeatMapView>();
     const auto frames = timedFrames(*view, 10, {Qt::Key_Right, Qt::Key_Down, Qt::Key_Left});
-    const auto status = readFile("/proc/self/status").toStdString();
     std::printf(
         "In the window: heat map after %.0f ms; a frame of panning or zooming %.1f ms, at most %.1f; peak memory %s\n",
-        shown, frames[frames.size() / 2], frames.back(),
-        std::string(trim(between(status, "VmHWM:", "\n").value())).c_str());
+        shown, frames[frames.size() / 2], frames.back(), peakMemory().c_str());
 }
 
 } // namespace

@@ -1,5 +1,5 @@
 // Times Warpglass beside bare cuda-gdb on this machine's GPU. docs/performance.md has the method.
-// usage: warpglass-benchmark [ROUNDS] [window | remote | troubles | probes [BASELINE BLOCK]]
+// usage: warpglass-benchmark [ROUNDS] [window | remote | troubles | views | probes [BASELINE BLOCK]]
 #include "benchmark/Benchmarks.h"
 #include "support/Environment.h"
 
@@ -20,6 +20,8 @@ int main(int argc, char** argv) {
             benchmarkWindow(rounds);
         if (wants("remote"))
             benchmarkRemote(rounds);
+        if (wants("views"))
+            benchmarkViews(rounds);
         if (wants("troubles"))
             benchmarkTroubles(rounds);
     } catch (const std::exception& error) {

@@ -1,4 +1,4 @@
-#include "client/CaptureColumn.h"
+#include "client/NumberColumn.h"
 #include "gpu/Scenario.h"
 #include "panels/CapturePage.h"
 #include "support/Driver.h"
@@ -12,7 +12,7 @@
 namespace warpglass::test {
 namespace {
 
-using client::CaptureColumn;
+using client::NumberColumn;
 using testing::HasSubstr;
 
 Result<Captured> captureIn(const Launch& launch, const CaptureRequest& request) {
@@ -34,13 +34,13 @@ TEST_P(Scenario, CaptureTakesAPassOfALoopFromALaunchThatNobodyWaitsFor) {
                       {"plug_in.cu", lineOf("plug_in", "count"), {"round", "i * 0.5"}, pass, {}, {1, 2}});
         ASSERT_TRUE(captured) << captured.error().message;
         EXPECT_TRUE(captured->shape.isComplete);
-        const CaptureColumn rounds(*captured, 0);
+        const NumberColumn rounds(*captured, 0);
         ASSERT_EQ(rounds.size(), 128U);
         for (unsigned i = 64; i < 192; ++i) {
-            ASSERT_EQ(rounds.isReached(i - 64), pass != 3 || i % 3 > 0) << i;
-            if (rounds.isReached(i - 64)) {
+            ASSERT_EQ(rounds.isPresent(i - 64), pass != 3 || i % 3 > 0) << i;
+            if (rounds.isPresent(i - 64)) {
                 EXPECT_EQ(rounds.number(i - 64), pass == 3 ? 2 : 1 + i % 3);
-                EXPECT_EQ(CaptureColumn(*captured, 1).number(i - 64), i * 0.5);
+                EXPECT_EQ(NumberColumn(*captured, 1).number(i - 64), i * 0.5);
             }
         }
     }
@@ -51,7 +51,7 @@ TEST_P(Scenario, CaptureLargerThanItsRoomIsRunAgain) {
         captureIn({program("big_grid"), {"5"}}, {.file = "big_grid.cu", .line = 22, .expressions = {"i"}, .room = 300});
     ASSERT_TRUE(captured) << captured.error().message;
     EXPECT_EQ(captured->request.room, 1280U);
-    EXPECT_EQ(CaptureColumn(*captured, 0).text(1279), "1279");
+    EXPECT_EQ(NumberColumn(*captured, 0).text(1279), "1279");
 }
 
 TEST_P(Scenario, CaptureThatCannotBeMadeSaysWhy) {

@@ -18,7 +18,7 @@ TEST_F(LiveGpu, GdbServerStopsInAKernel) {
     waitUntil("the server to end", [&] { return server.hasEnded(); });
 }
 
-TEST_F(LiveGpu, SpinningKernelSurvivesTenAttaches) {
+TEST_F(LiveGpu, SpinningKernelSurvivesTwentyAttaches) {
     const Bystander program(builtSample("stuck_block"), {}, "launched");
     Driver driver;
     bool marked = false;
@@ -29,13 +29,13 @@ TEST_F(LiveGpu, SpinningKernelSurvivesTenAttaches) {
     waitUntil("cuda-gdb to take hold", [&] { return !program.runsFree(); });
     driver.session().stop();
     driver.settle();
-    for (int round = 1; round <= 10; ++round) {
+    for (int round = 1; round <= 20; ++round) {
         driver.attach(program.id());
         driver.focus({.block = BlockIdx{2, 0, 0}, .thread = ThreadIdx{5, 0, 0}});
         const auto kernelFrame = driver.snapshot({.stack = true}).stack.back();
         EXPECT_EQ(kernelFrame.line, markedLine("samples/stuck_block.cu", "spin"));
         driver.focus({.frame = kernelFrame.level});
-        if (round == 10)
+        if (round == 20)
             driver.assign("*flag", "1");
         else if (round % 2 == 0)
             driver.session().proceed();

@@ -106,6 +106,14 @@ Snapshot Driver::snapshot(const SnapshotRequest& request) {
     return *result;
 }
 
+MemoryBlock Driver::memory(const MemoryRequest& request) {
+    stop();
+    std::optional<MemoryBlock> result;
+    m_session.readMemory(request, &m_session, [&](MemoryBlock block) { result = std::move(block); });
+    settle();
+    return result.value();
+}
+
 Variable Driver::watch(const std::string& expression) {
     return snapshot({.watches = {expression}}).watches.at(0);
 }

@@ -30,6 +30,7 @@ public:
     void settle();
 
     Snapshot snapshot(const SnapshotRequest& request);
+    MemoryBlock memory(const MemoryRequest& request);
     Variable watch(const std::string& expression);
     std::string value(const std::string& expression) { return watch(expression).value.text; }
     /// Continues to the end, and gives the value of an expression at each stop.

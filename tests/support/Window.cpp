@@ -179,4 +179,11 @@ void Window::screenshot(const QString& name) {
         throw std::runtime_error("cannot save the screenshot " + name.toStdString());
 }
 
+void Window::screenshotInBothThemes(const QString& name) {
+    for (const auto theme : {client::Theme::Dark, client::Theme::Light}) {
+        m_window->profile().edit([theme](client::Settings& settings) { settings.theme = theme; });
+        screenshot(name + (theme == client::Theme::Dark ? "-dark" : "-light"));
+    }
+}
+
 } // namespace warpglass::test

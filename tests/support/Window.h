@@ -57,6 +57,8 @@ public:
     QString valueOf(const char* viewName, const QString& name);
     QString laneCell(int row, const QString& title);
     void screenshot(const QString& name);
+    /// Leaves NAME-light and NAME-dark.
+    void screenshotInBothThemes(const QString& name);
 
 private:
     QWidget* front();

@@ -11,7 +11,6 @@
 namespace warpglass::test {
 namespace {
 
-using binary::DebugLevel;
 using testing::ElementsAre;
 
 std::string bytesOf(const std::string& path) {

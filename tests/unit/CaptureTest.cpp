@@ -1,4 +1,4 @@
-#include "client/CaptureExport.h"
+#include "client/NumberExport.h"
 #include "client/Strings.h"
 #include "models/HeatMap.h"
 #include "protocol/Framing.h"
@@ -13,7 +13,7 @@
 namespace warpglass::test {
 namespace {
 
-using client::CaptureColumn;
+using client::NumberColumn;
 using testing::HasSubstr;
 using Kind = NumberType::Kind;
 
@@ -35,11 +35,10 @@ Captured sixThreads() {
 
 TEST(Capture, SummaryIsExactAndLeavesOutThreadsThatWereNotReached) {
     const auto captured = sixThreads();
-    const auto reals = CaptureColumn(captured, 0).summarize();
-    EXPECT_EQ(std::tuple(reals.reached, reals.nans, reals.infinities), std::tuple(5U, 1U, 1U));
-    EXPECT_EQ(std::tuple(reals.least, reals.greatest, reals.firstNan, reals.firstUnreached),
-              std::tuple(4U, 5U, 1U, 2U));
-    const CaptureColumn wholes(captured, 1);
+    const auto reals = NumberColumn(captured, 0).summarize();
+    EXPECT_EQ(std::tuple(reals.present, reals.nans, reals.infinities), std::tuple(5U, 1U, 1U));
+    EXPECT_EQ(std::tuple(reals.least, reals.greatest, reals.firstNan, reals.firstAbsent), std::tuple(4U, 5U, 1U, 2U));
+    const NumberColumn wholes(captured, 1);
     EXPECT_EQ(wholes.text(wholes.summarize().greatest.value()), "1152921504606846977");
 }
 
@@ -51,7 +50,7 @@ TEST(Capture, NpyHasItsShapeItsTypeAndAFill) {
     EXPECT_THAT(bytes.substr(10, 118),
                 testing::MatchesRegex("\\{'descr': '<i8', 'fortran_order': False, 'shape': \\(2, 3\\), \\} *\n"));
     EXPECT_EQ(bytes.substr(128), bytesOf<std::int64_t>({1, 2, INT64_MIN, 4, (1LL << 60U) + 1, 1LL << 60U}));
-    EXPECT_EQ(CaptureColumn(sixThreads(), 0).fillText(), "nan");
+    EXPECT_EQ(NumberColumn(sixThreads(), 0).fillText(), "nan");
 }
 
 TEST(Capture, CsvHasARowForEachThreadAndNoFormula) {

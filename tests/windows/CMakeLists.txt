@@ -13,7 +13,7 @@ target_link_libraries(crasher PRIVATE Qt6::Core)
 
 add_executable(warpglass-tests WindowsTest.cpp ../main.cpp ../support/Driver.cpp ../support/Environment.cpp
                ../support/Window.cpp ../unit/CoreTest.cpp ../unit/EditsTest.cpp ../unit/GpuModeTest.cpp
-               ../unit/ModelTest.cpp ../unit/SettingsTest.cpp ../unit/TargetTest.cpp)
+               ../unit/ModelTest.cpp ../unit/NumbersTest.cpp ../unit/SettingsTest.cpp ../unit/TargetTest.cpp)
 warpglass_own(warpglass-tests)
 warpglass_resources(warpglass-tests)
 target_include_directories(warpglass-tests PRIVATE ..)

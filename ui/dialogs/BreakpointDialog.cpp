@@ -54,6 +54,10 @@ private:
         m_condition->setText(qt(m_breakpoint.condition));
         form()->addRow(tr("&Condition"), m_condition);
         addHint(tr("C, such as v > 300; or @blockIdx(100,0,0) && @threadIdx(77,0,0)."));
+        m_message = lineEdit("logMessage", tr("nothing: it stops"));
+        m_message->setText(qt(m_breakpoint.logMessage));
+        form()->addRow(tr("&Print and go on"), m_message);
+        addHint(tr("Text with expressions in braces, such as v is {v}. On the GPU it prints once for each warp."));
     }
 
     RangeFields addRanges(const QString& label, const QString& name, const std::array<Range, 3>& ranges) {
@@ -89,6 +93,7 @@ private:
             WG_CHECK(readRanges(m_block, m_breakpoint.threads.block));
             WG_CHECK(readRanges(m_thread, m_breakpoint.threads.thread));
             m_breakpoint.condition = m_condition->text().trimmed().toStdString();
+            m_breakpoint.logMessage = m_message->text().trimmed().toStdString();
         }
         if (m_launch != nullptr)
             m_breakpoint.launch = m_launch->value() > 0 ? std::optional<unsigned>(m_launch->value()) : std::nullopt;
@@ -108,6 +113,7 @@ private:
     RangeFields m_block{};
     RangeFields m_thread{};
     QLineEdit* m_condition = nullptr;
+    QLineEdit* m_message = nullptr;
     QSpinBox* m_launch = nullptr;
     QSpinBox* m_firstHit = nullptr;
     QCheckBox* m_enabled = new QCheckBox(tr("&Enabled"));

@@ -56,11 +56,14 @@ ConfigurationDialog::ConfigurationDialog(QWidget* parent, client::Profile& profi
       m_arguments(lineEdit("arguments", tr("quote those with spaces; nothing is expanded"))),
       m_folder(lineEdit("folder", tr("the program's folder"))),
       m_build(lineEdit("build", tr("a shell command, such as make; it runs in the working folder"))),
+      m_follow(
+          lineEdit("follow", tr("for a launcher script: the name of the program or Python script that it starts"))),
+      m_cudaGdb(lineEdit("ownCudaGdb", tr("the target's"))), m_commands(new QPlainTextEdit),
       m_environment(new QPlainTextEdit), m_gpu(new QComboBox),
       m_debugAnyway(new QCheckBox(tr("&Debug dynamic parallelism even on a GPU that drives a display"))),
       m_probes(new QCheckBox(tr("&Compile conditions, watchpoints and captures into the kernels as they load"))),
       m_upload(new QCheckBox(tr("It is on this machine: &upload it to the target before each launch"))) {
-    resize(780, 380);
+    resize(820, 520);
     body()->insertLayout(0, buildList());
     m_environment->setObjectName("environment");
     m_environment->setPlaceholderText(tr("NAME=VALUE, one on each line"));
@@ -74,6 +77,13 @@ ConfigurationDialog::ConfigurationDialog(QWidget* parent, client::Profile& profi
     addPathRow(tr("&Working folder"), m_folder, PathKind::Folder, [this] { return browseTarget(m_folder); });
     form()->addRow(tr("&Build first"), m_build);
     form()->addRow(tr("&Environment"), m_environment);
+    form()->addRow(tr("&Follow the child"), m_follow);
+    form()->addRow(tr("cuda-gdb"), m_cudaGdb);
+    m_commands->setObjectName("commands");
+    m_commands->setPlaceholderText(tr("for cuda-gdb before the start, one on each line"));
+    m_commands->setTabChangesFocus(true);
+    m_commands->setMaximumHeight(4 * fontMetrics().height());
+    form()->addRow(tr("Co&mmands"), m_commands);
     form()->addRow(tr("&GPU"), m_gpu);
     m_probes->setObjectName("probes");
     form()->addRow(QString(), m_probes);
@@ -165,6 +175,9 @@ void ConfigurationDialog::load(unsigned index) {
     m_arguments->setText(qt(joinArguments(launch.args)));
     m_folder->setText(qt(launch.cwd));
     m_build->setText(qt(launch.build));
+    m_follow->setText(qt(launch.follow));
+    m_cudaGdb->setText(qt(m_configurations[index].cudaGdb));
+    m_commands->setPlainText(qt(launch.commands).join('\n'));
     QStringList lines;
     for (const auto& [name, value] : launch.env)
         lines << qt(concat(name, "=", value));
@@ -223,6 +236,11 @@ Status ConfigurationDialog::store() {
     configuration.launch.program = settledPath(m_program, isOnTarget(m_program));
     configuration.launch.args = std::move(arguments);
     configuration.launch.build = m_build->text().trimmed().toStdString();
+    configuration.launch.follow = m_follow->text().trimmed().toStdString();
+    configuration.cudaGdb = m_cudaGdb->text().trimmed().toStdString();
+    configuration.launch.commands.clear();
+    for (const auto& line : m_commands->toPlainText().split('\n', Qt::SkipEmptyParts))
+        configuration.launch.commands.push_back(line.toStdString());
     configuration.launch.upload = m_upload->isChecked();
     configuration.launch.probes = m_probes->isChecked();
     configuration.launch.debugAnyway = m_debugAnyway->isChecked();

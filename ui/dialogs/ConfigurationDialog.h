@@ -52,6 +52,9 @@ private:
     QLineEdit* m_arguments;
     QLineEdit* m_folder;
     QLineEdit* m_build;
+    QLineEdit* m_follow;
+    QLineEdit* m_cudaGdb;
+    QPlainTextEdit* m_commands;
     QPlainTextEdit* m_environment;
     QComboBox* m_gpu;
     QCheckBox* m_debugAnyway;

@@ -11,6 +11,8 @@ QString limitsOf(const Breakpoint& breakpoint) {
         parts << QObject::tr("launch %1").arg(*breakpoint.launch);
     if (breakpoint.firstHit > 1)
         parts << QObject::tr("from hit %1").arg(breakpoint.firstHit);
+    if (!breakpoint.logMessage.empty())
+        parts << QObject::tr("prints \"%1\"").arg(qt(breakpoint.logMessage));
     parts.removeAll("");
     return parts.join("; ");
 }
@@ -25,7 +27,8 @@ QString BreakpointLook::toolTip() const {
 
 BreakpointLook lookOf(const Breakpoint& breakpoint, const client::BreakpointList& list) {
     BreakpointLook look{.limits = limitsOf(breakpoint), .state = QObject::tr("Set")};
-    look.marker = look.limits.isEmpty() ? Marker::Plain : Marker::Limited;
+    const bool logs = !breakpoint.logMessage.empty();
+    look.marker = logs ? Marker::Logging : look.limits.isEmpty() ? Marker::Plain : Marker::Limited;
     if (!breakpoint.enabled)
         return {Marker::Disabled, look.limits, QObject::tr("Disabled")};
     const auto* status = list.status(breakpoint.id);
@@ -44,7 +47,7 @@ BreakpointLook lookOf(const Breakpoint& breakpoint, const client::BreakpointList
     if (state == BindState::Waiting)
         return {Marker::Waiting, look.limits, QObject::tr("Waiting"), reason};
     if (status->onGpu)
-        return {Marker::OnGpu, look.limits, QObject::tr("Runs on the GPU"), reason};
+        return {logs ? Marker::Logging : Marker::OnGpu, look.limits, QObject::tr("Runs on the GPU"), reason};
     return {look.marker, look.limits, QObject::tr("Bound"), reason};
 }
 

@@ -5,7 +5,7 @@
 namespace warpglass::ui {
 
 /// Each has a shape of its own, so that none is told by colour alone.
-enum class Marker { Plain, Limited, OnGpu, Waiting, Moved, Failed, Disabled };
+enum class Marker { Plain, Limited, OnGpu, Logging, Waiting, Moved, Failed, Disabled };
 
 /// How a breakpoint is shown, in the margin and in the list alike.
 struct BreakpointLook {

@@ -2,6 +2,8 @@
 
 #include "client/Strings.h"
 #include "core/GridTree.h"
+#include "core/ShortNames.h"
+#include "core/Text.h"
 #include "models/Colors.h"
 #include "models/PlainText.h"
 
@@ -14,10 +16,33 @@ QString stateOf(const Kernel& kernel, bool hasChildren) {
     return hasChildren && kernel.status == "Sleeping" ? GridModel::tr("Waiting for its children") : qt(kernel.status);
 }
 
+QString launchOf(Kernel kernel, const GridProgress& progress) {
+    kernel.name = shortened(kernel.name);
+    const auto& cluster = progress.clusterDim;
+    return qt(concat(describeLaunch(kernel),
+                     cluster && volume(*cluster) > 1 ? concat(" in clusters of (", toString(*cluster), ")") : ""));
+}
+
+QString progressOf(const Kernel& kernel, const GridProgress& progress) {
+    if (progress.resident == 0)
+        return {};
+    constexpr std::uint64_t cells = 10;
+    const auto all = volume(kernel.gridDim);
+    const auto ended = progress.started - progress.resident;
+    const auto full = static_cast<qsizetype>(ended * cells / all);
+    const auto begun = static_cast<qsizetype>((progress.started * cells + all - 1) / all);
+    // Those after the last resident block may have ended as well as not have started.
+    return QString(full, u'█').leftJustified(begun, u'▒').leftJustified(cells, u'░') +
+           GridModel::tr("  %L1 of %L2 blocks on the GPU, and %L3 before them done")
+               .arg(progress.resident)
+               .arg(all)
+               .arg(ended);
+}
+
 } // namespace
 
 GridModel::GridModel(QObject* parent) : QStandardItemModel(parent) {
-    setHorizontalHeaderLabels({tr("Grid"), tr("State"), tr("Arguments")});
+    setHorizontalHeaderLabels({tr("Grid"), tr("State"), tr("Arguments"), tr("Progress")});
 }
 
 QModelIndex GridModel::setGrids(const std::vector<Grid>& grids, std::optional<KernelId> focused,
@@ -26,16 +51,17 @@ QModelIndex GridModel::setGrids(const std::vector<Grid>& grids, std::optional<Ke
     m_items.clear();
     std::map<KernelId, QStandardItem*> rows;
     for (const auto& place : treeOrder(grids)) {
-        const auto& [kernel, arguments, unread] = *place.grid;
+        const auto& [kernel, arguments, unread, progress] = *place.grid;
         QList<QStandardItem*> row;
-        for (const auto& text :
-             {qt(describeLaunch(kernel)), stateOf(kernel, place.hasChildren), qt(argumentsText(*place.grid))}) {
+        for (const auto& text : {launchOf(kernel, progress), stateOf(kernel, place.hasChildren),
+                                 qt(argumentsText(*place.grid)), progressOf(kernel, progress)}) {
             auto* item = new QStandardItem(text);
             item->setEditable(false);
             item->setToolTip(plainToolTip(text));
             item->setData(static_cast<qlonglong>(kernel.id), KernelRole);
             row << item;
         }
+        row[Name]->setToolTip(plainToolTip(qt(describeLaunch(kernel))));
         if (!kernel.resident)
             row[State]->setForeground(colors().muted);
         if (!unread.empty())

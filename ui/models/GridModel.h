@@ -11,7 +11,7 @@ class GridModel final : public QStandardItemModel {
     Q_OBJECT
 
 public:
-    enum Column { Name, State, Arguments };
+    enum Column { Name, State, Arguments, Progress };
     static constexpr int KernelRole = Qt::UserRole;
 
     explicit GridModel(QObject* parent);

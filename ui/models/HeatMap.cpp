@@ -23,29 +23,29 @@ std::uint8_t merged(const std::array<std::uint8_t, 4>& shades) {
 
 } // namespace
 
-HeatMap::HeatMap(std::shared_ptr<const Captured> captured, std::size_t column)
-    : m_captured(std::move(captured)), m_values(*m_captured, column), m_summary(m_values.summarize()),
-      m_layout(m_captured->shape) {
-    shadeThreads();
+HeatMap::HeatMap(std::shared_ptr<const void> source, const client::NumberColumn& values, const CaptureShape& shape)
+    : m_source(std::move(source)), m_values(values), m_summary(m_values.summarize()), m_layout(shape) {
+    shadeValues(shape.blockDim.x);
     while (std::max(m_levels.back().size.x, m_levels.back().size.y) > 1)
         addLevel();
 }
 
-void HeatMap::shadeThreads() {
+void HeatMap::shadeValues(std::size_t rowLength) {
     const auto size = m_layout.size();
     auto& shades = m_levels.emplace_back(Level{size}).shades;
     shades.assign(static_cast<std::size_t>(size.x * size.y), Nobody);
     // In halves, as the whole span of a double can overflow.
     const double least = m_summary.least ? m_values.number(*m_summary.least) / 2 : 0;
     const double span = m_summary.greatest ? m_values.number(*m_summary.greatest) / 2 - least : 0;
-    std::vector<double> row(m_captured->shape.blockDim.x);
+    std::vector<double> row(rowLength);
     for (std::uint64_t first = 0; first < m_values.size(); first += row.size()) {
+        row.resize(std::min<std::uint64_t>(rowLength, m_values.size() - first));
         m_values.read(first, row);
         const auto cell = m_layout.cellOf(first);
         auto* shade = &shades[static_cast<std::size_t>(cell.y * size.x + cell.x)];
         for (std::size_t index = 0; index < row.size(); ++index) {
-            if (!m_values.isReached(first + index) || !std::isfinite(row[index])) {
-                shade[index] = !m_values.isReached(first + index) ? Unreached
+            if (!m_values.isPresent(first + index) || !std::isfinite(row[index])) {
+                shade[index] = !m_values.isPresent(first + index) ? Unreached
                                : std::isnan(row[index])           ? NotANumber
                                                                   : Infinite;
                 continue;

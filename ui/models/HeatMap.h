@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/CaptureColumn.h"
+#include "client/NumberColumn.h"
 #include "models/GridLayout.h"
 
 #include <QRgb>
@@ -8,8 +8,8 @@
 
 namespace warpglass::ui {
 
-/// One expression of a capture, made ready to be painted at any scale in a time that does not grow with the grid.
-/// Making it takes a while, and may be done on any thread.
+/// One expression of a capture, or an array, made ready to be painted at any scale in a time that does not grow with
+/// the grid. Making it takes a while, and may be done on any thread.
 class HeatMap {
 public:
     /// Those below `Infinite` are steps from the least value to the greatest.
@@ -22,11 +22,13 @@ public:
         std::vector<std::uint8_t> shades;
     };
 
-    HeatMap(std::shared_ptr<const Captured> captured, std::size_t column);
+    /// `source` holds the values. They are laid out as the threads of `shape` would be.
+    HeatMap(std::shared_ptr<const void> source, const client::NumberColumn& values, const CaptureShape& shape);
+    HeatMap(const std::shared_ptr<const Captured>& captured, std::size_t column)
+        : HeatMap(captured, {*captured, column}, captured->shape) {}
 
-    const Captured& captured() const { return *m_captured; }
-    const client::CaptureColumn& values() const { return m_values; }
-    const client::CaptureSummary& summary() const { return m_summary; }
+    const client::NumberColumn& values() const { return m_values; }
+    const client::NumberSummary& summary() const { return m_summary; }
     const GridLayout& layout() const { return m_layout; }
     const std::vector<Level>& levels() const { return m_levels; }
     const std::array<std::uint64_t, bins>& histogram() const { return m_histogram; }
@@ -35,12 +37,12 @@ public:
     static QRgb colorOf(std::uint8_t shade);
 
 private:
-    void shadeThreads();
+    void shadeValues(std::size_t rowLength);
     void addLevel();
 
-    std::shared_ptr<const Captured> m_captured;
-    client::CaptureColumn m_values;
-    client::CaptureSummary m_summary;
+    std::shared_ptr<const void> m_source;
+    client::NumberColumn m_values;
+    client::NumberSummary m_summary;
     GridLayout m_layout;
     std::vector<Level> m_levels;
     std::array<std::uint64_t, bins> m_histogram{};

@@ -73,4 +73,35 @@ LineNotes codeNotes(const BuiltSource& source, const std::function<QString(int)>
     return notes;
 }
 
+LineNotes valueNotes(const std::vector<Variable>& locals, int line, const std::function<QString(int)>& textOf) {
+    constexpr int mostLines = 200;
+    constexpr qsizetype longest = 40;
+    static const QRegularExpression noCode(R"(//.*|/\*.*?(\*/|$)|"(?:[^"\\]|\\.)*+"?|^\s*#.*)");
+    static const QRegularExpression name(R"((?<![\w.])(?<!->)(?<!::)[A-Za-z_]\w*)");
+    std::map<QString, const Value*> values;
+    for (const auto& local : locals) {
+        if (local.value.wasRead() && !local.expression.empty())
+            values[qt(local.name)] = &local.value;
+    }
+    LineNotes notes;
+    for (int at = line; at > std::max(0, line - mostLines) && !values.empty(); --at) {
+        const auto text = textOf(at).remove(noCode);
+        if (at < line && text.startsWith('}'))
+            break;
+        QStringList parts;
+        auto unshown = values;
+        for (const auto& match : name.globalMatch(text)) {
+            if (const auto found = unshown.extract(match.captured())) {
+                const auto value = qt(found.mapped()->text);
+                parts << found.key() + " = " + (value.size() > longest ? value.left(longest) + "…" : value);
+            }
+        }
+        if (!parts.isEmpty())
+            notes[at] = parts.join(", ");
+        if (at < line)
+            values = std::move(unshown);
+    }
+    return notes;
+}
+
 } // namespace warpglass::ui

@@ -2,6 +2,7 @@
 
 #include "core/BuiltSource.h"
 #include "core/Stop.h"
+#include "core/Values.h"
 
 #include <QString>
 #include <functional>
@@ -19,6 +20,9 @@ QString focusNote(const Focus& focus, const Stop& stop);
 /// For the lines of a file that the warp's other lanes are on.
 LineNotes laneNotes(const Focus& focus, const Stop& stop,
                     const std::function<bool(const std::string& file)>& isThisFile);
+/// The values of the variables that a line names, and of each other at its last mention before it in the function.
+LineNotes valueNotes(const std::vector<Variable>& locals, int line, const std::function<QString(int line)>& textOf);
+
 /// For the lines that the optimiser has removed or merged. It leaves out those that could never have had code.
 LineNotes codeNotes(const BuiltSource& source, const std::function<QString(int line)>& textOf);
 

@@ -1,6 +1,7 @@
 #include "models/VariableModel.h"
 
 #include "client/Strings.h"
+#include "core/ShortNames.h"
 #include "core/Text.h"
 #include "models/Colors.h"
 #include "models/PlainText.h"
@@ -226,7 +227,7 @@ QVariant VariableModel::data(const QModelIndex& index, int role) const {
                           ? variable.name
                           : concat(variable.type, variable.space.empty() ? "" : " · ", variable.space);
     if (role == Qt::DisplayRole || role == Qt::EditRole)
-        return qt(text);
+        return qt(index.column() == Type ? shortened(text) : text);
     if (role == Qt::ToolTipRole)
         return plainToolTip(qt(text));
     if (role == Qt::ForegroundRole && index.column() == Type)

@@ -1,6 +1,7 @@
 #include "panels/BreakpointsPanel.h"
 
 #include "client/Strings.h"
+#include "core/ShortNames.h"
 #include "dialogs/BreakpointDialog.h"
 #include "widgets/Controls.h"
 
@@ -59,13 +60,16 @@ void BreakpointsPanel::refresh() {
     for (const auto& breakpoint : m_breakpoints.all()) {
         const auto look = lookOf(breakpoint, m_breakpoints);
         const auto* status = m_breakpoints.status(breakpoint.id);
-        rows.push_back({.cells = {qt(describePlace(breakpoint)), look.limits,
-                                  status != nullptr ? QString::number(status->hits) : "",
-                                  look.reason.isEmpty() ? look.state : look.state + ". " + look.reason},
-                        .icon = icon(look.marker),
-                        .toolTip = (qt(breakpoint.file) + '\n' + look.toolTip()).trimmed(),
-                        .muted = !breakpoint.enabled,
-                        .checked = breakpoint.enabled});
+        rows.push_back(
+            {.cells = {qt(shortened(describePlace(breakpoint))), look.limits,
+                       status != nullptr ? QString::number(status->hits) : "",
+                       look.reason.isEmpty() ? look.state : look.state + ". " + look.reason},
+             .icon = icon(look.marker),
+             .toolTip = (qt(breakpoint.kind == BreakpointKind::Line ? breakpoint.file : breakpoint.function) + '\n' +
+                         look.toolTip())
+                            .trimmed(),
+             .muted = !breakpoint.enabled,
+             .checked = breakpoint.enabled});
     }
     m_rows->setRows(std::move(rows));
 }

@@ -1,6 +1,7 @@
 #include "panels/CallStackPanel.h"
 
 #include "client/Strings.h"
+#include "core/ShortNames.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
 #include "widgets/Controls.h"
@@ -16,13 +17,13 @@ namespace {
 RowsModel::Row rowOf(const Frame& frame, bool focused) {
     const auto name = frame.name();
     const bool hasSource = !frame.file.empty();
-    return {
-        .cells = {qt(name), qt(hasSource ? concat(baseName(frame.file), ":", frame.line) : baseName(frame.library))},
-        .icon = icon(!focused           ? Glyph::Blank
-                     : frame.level == 0 ? Glyph::CurrentLine
-                                        : Glyph::CallerLine),
-        .toolTip = qt(concat(name, "\n", hasSource ? frame.file : frame.library)),
-        .muted = !hasSource};
+    return {.cells = {qt(shortened(name)),
+                      qt(hasSource ? concat(baseName(frame.file), ":", frame.line) : baseName(frame.library))},
+            .icon = icon(!focused           ? Glyph::Blank
+                         : frame.level == 0 ? Glyph::CurrentLine
+                                            : Glyph::CallerLine),
+            .toolTip = qt(concat(name, "\n", hasSource ? frame.file : frame.library)),
+            .muted = !hasSource};
 }
 
 } // namespace
@@ -73,7 +74,7 @@ void CallStackPanel::listThreads(const Snapshot& snapshot) {
         m_threads->addItem(tr("GPU thread"));
     for (const auto& thread : snapshot.hostThreads) {
         m_threads->addItem(qt(concat("Host thread ", thread.id, ": ", thread.name,
-                                     thread.function.empty() ? "" : ", in ", thread.function)),
+                                     thread.function.empty() ? "" : ", in ", shortened(thread.function))),
                            thread.id);
     }
     m_threads->setCurrentIndex(focus.gpu ? 0 : m_threads->findData(focus.hostThread));

@@ -1,28 +1,21 @@
 #include "panels/CapturePage.h"
 
 #include "client/Background.h"
-#include "client/CaptureExport.h"
+#include "client/NumberExport.h"
 #include "client/Strings.h"
 #include "core/SourcePath.h"
 #include "core/Stop.h"
 #include "core/Text.h"
-#include "dialogs/FileDialogs.h"
-#include "models/Colors.h"
+#include "dialogs/Exporting.h"
 #include "models/PlainText.h"
-#include "models/RowsModel.h"
 #include "widgets/Controls.h"
+#include "widgets/Figures.h"
 #include "widgets/HeatMapView.h"
-#include "widgets/Histogram.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QHeaderView>
 #include <QLabel>
-#include <QPainter>
-#include <QProgressDialog>
 #include <QPushButton>
-#include <QTimer>
-#include <QTreeView>
 #include <atomic>
 
 namespace warpglass::ui {
@@ -45,34 +38,14 @@ QString titleOf(const Captured& captured) {
     return parts.join(" · ");
 }
 
-QIcon swatch(std::uint8_t shade) {
-    QPixmap pixmap(24, 24);
-    pixmap.setDevicePixelRatio(2);
-    pixmap.fill(QColor::fromRgba(HeatMap::colorOf(shade)));
-    if (shade == HeatMap::Unreached)
-        QPainter(&pixmap).fillRect(pixmap.rect(), QBrush(colors().muted, Qt::BDiagPattern));
-    return pixmap;
-}
-
 } // namespace
 
 CapturePage::CapturePage()
     : m_expression(new QComboBox), m_title(plainLabel({}, "captureTitle")), m_readout(plainLabel({}, "captureReadout")),
-      m_view(new HeatMapView), m_histogram(new Histogram), m_figures(new RowsModel({tr("Figure"), tr("Value")}, this)) {
-    auto* figures = flatList("captureFigures", m_figures);
-    figures->setHeaderHidden(true);
-    figures->setFrameShape(QFrame::NoFrame);
-    figures->setMinimumHeight(40);
-    figures->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
-    auto* side = new QWidget;
-    side->setFixedWidth(31 * fontMetrics().horizontalAdvance('0'));
-    auto* column = tightColumn(side);
-    column->setContentsMargins(6, 4, 6, 0);
-    column->addWidget(m_histogram, 1);
-    column->addWidget(figures, 2);
+      m_view(new HeatMapView), m_figures(new Figures("captureFigures", tr("Not reached"), tr("Threads"))) {
     auto* middle = new QHBoxLayout;
     middle->addWidget(m_view, 1);
-    middle->addWidget(side);
+    middle->addWidget(m_figures);
     m_readout->setMargin(4);
     for (auto* label : {m_title, m_readout})
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -85,12 +58,7 @@ CapturePage::CapturePage()
     connect(m_expression, &QComboBox::activated, this, &CapturePage::prepareMap);
     connect(m_view, &HeatMapView::pointedAt, this, &CapturePage::showThread);
     connect(m_view, &HeatMapView::chosen, this, &CapturePage::choose);
-    const auto reveal = [this](const QModelIndex& index) {
-        if (const auto thread = m_examples.at(static_cast<std::size_t>(index.row())))
-            m_view->reveal(*thread);
-    };
-    connect(figures, &QTreeView::clicked, this, reveal);
-    connect(figures, &QTreeView::activated, this, reveal);
+    connect(m_figures, &Figures::chosen, m_view, &HeatMapView::reveal);
 }
 
 QLayout* CapturePage::controls() {
@@ -121,8 +89,7 @@ void CapturePage::present(const client::SharedCapture& capture) {
 
 void CapturePage::prepareMap() {
     m_map.reset();
-    m_histogram->setMap(nullptr);
-    m_figures->setRows({});
+    m_figures->setMap(nullptr);
     m_readout->setText(tr("Drawing…"));
     client::inBackground(
         this,
@@ -138,31 +105,7 @@ void CapturePage::prepareMap() {
 void CapturePage::showMap(const std::shared_ptr<const HeatMap>& map) {
     m_map = map;
     m_view->setMap(map);
-    m_histogram->setMap(map);
-    showFigures();
-}
-
-void CapturePage::showFigures() {
-    const auto& summary = m_map->summary();
-    const auto& values = m_map->values();
-    std::vector<RowsModel::Row> rows;
-    m_examples.clear();
-    const auto add = [&](const QString& name, const QString& text, std::uint8_t shade,
-                         std::optional<std::uint64_t> example) {
-        rows.push_back({.cells = {name, text},
-                        .icon = swatch(shade),
-                        .toolTip = example ? tr("Click to go to the first such thread.") : ""});
-        m_examples.push_back(example);
-    };
-    const auto count = [](std::uint64_t number) { return QLocale().toString(static_cast<qulonglong>(number)); };
-    add(tr("Min"), summary.least ? qt(values.text(*summary.least)) : tr("none"), 0, summary.least);
-    add(tr("Max"), summary.greatest ? qt(values.text(*summary.greatest)) : tr("none"), HeatMap::Infinite - 1,
-        summary.greatest);
-    add(tr("NaN"), count(summary.nans), HeatMap::NotANumber, summary.firstNan);
-    add(tr("Infinite"), count(summary.infinities), HeatMap::Infinite, summary.firstInfinity);
-    add(tr("Not reached"), count(values.size() - summary.reached), HeatMap::Unreached, summary.firstUnreached);
-    add(tr("Threads"), count(values.size()), HeatMap::Nobody, std::nullopt);
-    m_figures->setRows(std::move(rows));
+    m_figures->setMap(map);
 }
 
 void CapturePage::showThread(std::optional<std::uint64_t> thread) {
@@ -171,7 +114,7 @@ void CapturePage::showThread(std::optional<std::uint64_t> thread) {
                                      "a point show their mean, or a NaN."));
     const auto& shape = m_capture->shape;
     const auto who = qt(describe(GpuThread{{}, shape.blockOf(*thread), shape.threadOf(*thread)}));
-    m_readout->setText(m_map->values().isReached(*thread)
+    m_readout->setText(m_map->values().isPresent(*thread)
                            ? tr("%1:  %2 = %3").arg(who, m_expression->currentText(), qt(m_map->values().text(*thread)))
                            : tr("%1 did not reach the line").arg(who));
 }
@@ -183,38 +126,18 @@ void CapturePage::choose(std::uint64_t thread) {
 
 void CapturePage::exportTo(bool asCsv) {
     const auto column = static_cast<std::size_t>(m_expression->currentIndex());
-    chooseNewFile(this, tr("Export the Capture"), asCsv ? "capture.csv" : "capture.npy",
-                  [=, this, capture = m_capture](const QString& path) {
-                      // Below 0 once it is cancelled.
-                      const auto percent = std::make_shared<std::atomic<int>>(0);
-                      auto* progress = new QProgressDialog(tr("Exporting the capture…"), tr("Cancel"), 0, 100, this);
-                      progress->setMinimumDuration(500);
-                      auto* timer = new QTimer(progress);
-                      connect(timer, &QTimer::timeout, progress,
-                              [=] { *percent < 0 ? void() : progress->setValue(*percent); });
-                      connect(progress, &QProgressDialog::canceled, this, [percent] { *percent = -1; });
-                      connect(progress, &QObject::destroyed, [percent] { *percent = -1; });
-                      timer->start(100);
-                      const auto watcher = [percent](int done) {
-                          int last = *percent;
-                          return last >= 0 && percent->compare_exchange_strong(last, done);
-                      };
-                      client::inBackground(
-                          progress,
-                          [=] {
-                              return asCsv ? client::exportCsv(*capture, path, watcher)
-                                           : client::exportNpy(*capture, column, path, watcher);
-                          },
-                          [=, this](const Status& status) {
-                              progress->deleteLater();
-                              const auto fill = qt(client::CaptureColumn(*capture, column).fillText());
-                              if (status)
-                                  emit exported(tr("The capture is saved as %1. A thread that was not reached has %2.")
-                                                    .arg(path, asCsv ? tr("empty cells") : fill));
-                              else if (status.error().kind != ErrorKind::Cancelled)
-                                  emit refused(qt(status.error().message));
-                          });
-                  });
+    const auto write = [=, capture = m_capture](const QString& path, const client::ExportWatcher& watcher) {
+        return asCsv ? client::exportCsv(*capture, path, watcher) : client::exportNpy(*capture, column, path, watcher);
+    };
+    const auto fill = asCsv ? tr("empty cells") : qt(client::NumberColumn(*m_capture, column).fillText());
+    exportToFile(this, tr("Export the Capture"), asCsv ? "capture.csv" : "capture.npy", write,
+                 [=, this](const Result<QString>& path) {
+                     if (path)
+                         emit exported(
+                             tr("The capture is saved as %1. A thread that was not reached has %2.").arg(*path, fill));
+                     else
+                         emit refused(qt(path.error().message));
+                 });
 }
 
 } // namespace warpglass::ui

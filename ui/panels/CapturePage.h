@@ -12,8 +12,7 @@ class QTreeView;
 namespace warpglass::ui {
 
 class HeatMapView;
-class Histogram;
-class RowsModel;
+class Figures;
 
 /// The last capture: its heat map, its figures, and the ways to export it.
 class CapturePage final : public QWidget {
@@ -36,7 +35,6 @@ private:
     QLayout* controls();
     void prepareMap();
     void showMap(const std::shared_ptr<const HeatMap>& map);
-    void showFigures();
     void showThread(std::optional<std::uint64_t> thread);
     void choose(std::uint64_t thread);
     void exportTo(bool asCsv);
@@ -48,9 +46,7 @@ private:
     QLabel* m_title;
     QLabel* m_readout;
     HeatMapView* m_view;
-    Histogram* m_histogram;
-    RowsModel* m_figures;
-    std::vector<std::optional<std::uint64_t>> m_examples; ///< A thread for each row of figures.
+    Figures* m_figures;
 };
 
 } // namespace warpglass::ui

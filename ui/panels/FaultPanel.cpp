@@ -3,6 +3,7 @@
 #include "client/Strings.h"
 #include "models/RowsModel.h"
 #include "widgets/Controls.h"
+#include "core/ShortNames.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -64,8 +65,8 @@ void FaultPanel::present(const Stop& stop) {
     std::vector<RowsModel::Row> calls;
     for (const auto& place : fault.chain)
         calls.push_back(
-            {.cells = {qt(place.function), place.file.empty() ? tr("no line information") : qt(describe(place))},
-             .toolTip = qt(place.file),
+            {.cells = {qt(shortened(place.function)), place.file.empty() ? tr("no line information") : qt(describe(place))},
+             .toolTip = qt(place.function + '\n' + place.file).trimmed(),
              .muted = place.file.empty()});
     m_chain->setRows(std::move(calls));
     std::vector<RowsModel::Row> lanes;

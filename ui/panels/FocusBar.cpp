@@ -1,7 +1,9 @@
 #include "panels/FocusBar.h"
 
 #include "client/Strings.h"
+#include "core/ShortNames.h"
 #include "core/Text.h"
+#include "models/PlainText.h"
 #include "widgets/Controls.h"
 
 #include <QBoxLayout>
@@ -13,7 +15,8 @@
 namespace warpglass::ui {
 namespace {
 
-QString labelOf(const Kernel& kernel) {
+QString labelOf(Kernel kernel) {
+    kernel.name = shortened(kernel.name);
     return qt(concat(describeLaunch(kernel), kernel.resident ? "" : "  " + kernel.status));
 }
 
@@ -61,6 +64,7 @@ void FocusBar::present(const Snapshot& snapshot) {
         m_kernels->addItem(labelOf(kernel), static_cast<qlonglong>(kernel.id));
     m_kernels->setPlaceholderText(snapshot.kernels.empty() ? tr("none on the GPU") : tr("focus is on the host"));
     m_kernels->setCurrentIndex(gpu ? m_kernels->findData(static_cast<qlonglong>(gpu->kernel.id)) : -1);
+    m_kernels->setToolTip(gpu ? plainToolTip(qt(describeLaunch(gpu->kernel))) : "");
     setEnabled(!snapshot.kernels.empty());
 }
 

@@ -13,6 +13,7 @@ GridsPanel::GridsPanel(Inspector& inspector)
     : StopView(inspector), m_grids(new GridModel(this)), m_view(flatList("grids", m_grids)) {
     m_view->setRootIsDecorated(true);
     m_view->setExpandsOnDoubleClick(false);
+    m_view->header()->moveSection(GridModel::Progress, GridModel::Arguments);
     tightColumn(this)->addWidget(m_view);
     setFocusProxy(m_view);
 

@@ -20,6 +20,7 @@ public:
 
 protected:
     client::DebugSession& session() const;
+    Inspector& inspector() const { return m_inspector; }
     /// Has the view read again, as soon as it can.
     void requestRefresh();
     /// What an empty view should say while nothing is stopped; `content` is what it would list.
@@ -28,7 +29,7 @@ protected:
     /// Adds what the view wants to the next snapshot. False when it wants nothing from it.
     virtual bool prepare(SnapshotRequest& request) = 0;
     /// The snapshot holds only the watches that this view asked for.
-    virtual void present(const Snapshot& snapshot) = 0;
+    virtual void present(const Snapshot& /*snapshot*/) {}
     /// For a view that wanted nothing from the snapshot. What it asks for now does not hold the other views up.
     virtual void readAlone() {}
     /// What is shown may no longer be true. It is greyed, not removed, so that steps do not flicker.
@@ -43,6 +44,22 @@ private:
     bool m_current = false;
 };
 
+/// One that is a tab beside the sources, and stays in front of them at a stop.
+class StopPage : public StopView {
+    Q_OBJECT
+
+public:
+    StopPage(Inspector& inspector, QWidget* parent) : StopView(inspector, parent) {
+        setOnScreen(false);
+        hide();
+    }
+
+private:
+    void showEvent(QShowEvent* /*event*/) override { setOnScreen(true); }
+    void hideEvent(QHideEvent* /*event*/) override { setOnScreen(false); }
+    bool prepare(SnapshotRequest& /*request*/) override { return false; }
+};
+
 /// Serves all the views on screen with one request to the agent.
 class Inspector : public QObject {
     Q_OBJECT
@@ -51,6 +68,13 @@ public:
 
     /// False from a stop until the views have asked for what they show.
     bool isIdle() const { return !m_refreshTimer.isActive(); }
+
+signals:
+    /// From one view, for another.
+    void memoryWanted(const QString& expression);
+    void arrayWanted(const QString& expression);
+    void refused(const QString& message);
+    void told(const QString& message);
 
 private:
     friend class StopView;

@@ -4,6 +4,7 @@
 #include "client/Background.h"
 #include "client/Profile.h"
 #include "client/Strings.h"
+#include "core/ShortNames.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
 #include "dialogs/FileDialogs.h"
@@ -109,7 +110,7 @@ void SourceArea::followFolders() {
         refreshMarks();
         m_session.sources().checkAgain();
         if (const auto missing = std::exchange(m_missing, std::nullopt))
-            showPlace(missing->first, missing->second);
+            showPlaceBehind(missing->first, missing->second);
     };
     client::inBackground(
         this, [folders] { return client::SourceLocator(folders); }, adoptLocator);
@@ -138,7 +139,7 @@ void SourceArea::fetch(const QString& file) {
         m_tabs->reloadChanged();
         m_session.sources().checkAgain();
         if (const auto missing = std::exchange(m_missing, std::nullopt))
-            showPlace(missing->first, missing->second);
+            showPlaceBehind(missing->first, missing->second);
     });
 }
 
@@ -162,6 +163,28 @@ SourceView* SourceArea::showPlace(const QString& file, int line) {
     return *view;
 }
 
+void SourceArea::showSource() {
+    const auto views = m_tabs->views();
+    const auto marked =
+        std::ranges::find_if(views, [](const SourceView* each) { return each->position().has_value(); });
+    if (qobject_cast<StopPage*>(m_tabs->currentWidget()) != nullptr && !views.isEmpty())
+        m_tabs->setCurrentWidget(marked != views.end() ? *marked : views.front());
+    m_tabs->currentWidget()->setFocus();
+}
+
+SourceView* SourceArea::showPlaceBehind(const QString& file, int line) {
+    auto* page = qobject_cast<StopPage*>(m_tabs->currentWidget());
+    if (page == nullptr)
+        return showPlace(file, line);
+    const QPointer keyboard =
+        page->focusWidget() != nullptr && page->focusWidget()->hasFocus() ? page->focusWidget() : nullptr;
+    auto* view = showPlace(file, line);
+    m_tabs->setCurrentWidget(page);
+    if (keyboard)
+        keyboard->setFocus();
+    return view;
+}
+
 void SourceArea::reportMissing(const QString& file) {
     if (m_searching || m_fetching > 0)
         return m_banners->post(Topic::Source, {Banners::Severity::Information, tr("Looking for %1…").arg(file)});
@@ -178,7 +201,10 @@ void SourceArea::reportMissing(const QString& file) {
         followFolders();
     };
     const auto ask = [this, search] { chooseFolder(this, tr("A Folder That Holds the Sources"), search); };
-    m_banners->post(Topic::Source, {Banners::Severity::Warning, text.arg(file), {{tr("Find Sources…"), ask}}});
+    Banners::Message message{Banners::Severity::Warning, text.arg(file), {{tr("Find Sources…"), ask}}};
+    if (m_session.state() == SessionState::Stopped)
+        message.actions.push_back({tr("Show the Disassembly"), [this] { emit disassemblyWanted(); }});
+    m_banners->post(Topic::Source, message);
 }
 
 void SourceArea::showFocus() {
@@ -192,8 +218,9 @@ void SourceArea::showFocus() {
                         {Banners::Severity::Information,
                          tr("There is no source for %1: it was built without %2.")
                              .arg(qt(frame.library.empty() ? where : concat(where, " in ", baseName(frame.library))),
-                                  focus.gpu ? tr("-G or -lineinfo") : tr("-g"))});
-    } else if (auto* view = showPlace(qt(place.file), place.line)) {
+                                  focus.gpu ? tr("-G or -lineinfo") : tr("-g")),
+                         {{tr("Show the Disassembly"), [this] { emit disassemblyWanted(); }}}});
+    } else if (auto* view = showPlaceBehind(qt(place.file), place.line)) {
         view->setPosition(positionOf(m_session));
     }
 }
@@ -242,8 +269,8 @@ void SourceArea::refreshMarks() {
                     marks.try_emplace(look.movedTo, SourceView::Mark{Marker::Plain, look.toolTip(), note});
                     marks[breakpoint.line].tiedTo = look.movedTo;
                 }
-            } else if (breakpoint.kind == BreakpointKind::Function && isBoundHere) {
-                const auto note = tr("breakpoint on %1").arg(qt(breakpoint.function));
+            } else if (hasPlace(breakpoint.kind) && isBoundHere) {
+                const auto note = tr("breakpoint on %1").arg(qt(shortened(describePlace(breakpoint))));
                 marks.try_emplace(status->line, SourceView::Mark{look.marker, look.toolTip(), note});
             }
         }

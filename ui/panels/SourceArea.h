@@ -30,6 +30,9 @@ public:
 
     /// Opens a file by the name that the debug information or the user gave it. Line 0 leaves the view where it is.
     SourceView* showPlace(const QString& file, int line);
+    /// Gives the keyboard to the source, and brings the focus's in front of a page that would stay there.
+    void showSource();
+
     /// A folder to look in besides the user's, until the next call.
     void setExtraFolder(const QString& folder);
 
@@ -41,10 +44,15 @@ public:
     std::optional<Breakpoint> breakpointAtCursor() const;
     void toggleBreakpoint();
 
+signals:
+    void disassemblyWanted();
+
 private:
     void adopt(SourceView* view);
     void followFolders();
     void showFocus();
+    /// Leaves a page of the stop in front.
+    SourceView* showPlaceBehind(const QString& file, int line);
     void hidePosition();
     /// From a remote target, once in each session, unless the user has a copy.
     void fetch(const QString& file);

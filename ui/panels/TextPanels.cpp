@@ -28,6 +28,7 @@ TerminalPanel::TerminalPanel(DebugSession& session)
     input()->setPlaceholderText(tr("Input for the program; Ctrl+D ends it"));
     input()->setEnabled(false);
     connect(&session, &DebugSession::programPrinted, transcript(), &Transcript::print);
+    connect(&session, &DebugSession::logged, transcript(), &Transcript::print);
     connect(&session, &DebugSession::stateChanged, this, [this, &session] {
         if (session.state() == SessionState::Starting)
             transcript()->reset();

@@ -1,6 +1,7 @@
 #include "panels/ThreadsPanel.h"
 
 #include "client/Strings.h"
+#include "core/ShortNames.h"
 #include "models/RowsModel.h"
 #include "widgets/Controls.h"
 
@@ -37,11 +38,11 @@ void ThreadsPanel::present(const Snapshot& snapshot) {
     m_groups = snapshot.groups;
     std::vector<RowsModel::Row> rows;
     for (const auto& group : m_groups) {
-        rows.push_back(
-            {.cells = {qt(describePlace(group)), count(group.threads), count(group.blocks), qt(group.kernelName),
-                       qt(describe(GpuThread{group.kernel, group.block, group.thread}))},
-             .icon = icon(group.isAtBarrier ? Glyph::Pause : Glyph::Blank),
-             .toolTip = qt(group.place.function + '\n' + group.place.file)});
+        rows.push_back({.cells = {qt(describePlace(group)), count(group.threads), count(group.blocks),
+                                  qt(shortened(group.kernelName)),
+                                  qt(describe(GpuThread{group.kernel, group.block, group.thread}))},
+                        .icon = icon(group.isAtBarrier ? Glyph::Pause : Glyph::Blank),
+                        .toolTip = qt(group.place.function + '\n' + group.place.file)});
     }
     m_rows->setRows(std::move(rows));
     fitColumns(m_view);

@@ -1,6 +1,8 @@
 #include "panels/VariableTree.h"
 
 #include "client/Profile.h"
+#include "client/Strings.h"
+#include "core/Expression.h"
 #include "widgets/Controls.h"
 
 #include <QBoxLayout>
@@ -68,6 +70,12 @@ void VariableTree::addActions() {
     localAction(m_view, tr("Add to Warp Watch"), {}, [this] { addWarpWatch(m_profile, currentExpression()); });
     auto* asArray =
         localAction(m_view, tr("Watch as an Array"), {}, [this] { addWatch(m_profile, currentExpression() + ",100"); });
+    localAction(m_view, tr("Show as a Table, Plot or Image"), {}, [this] {
+        emit inspector().arrayWanted(memoryExpression());
+    })->setObjectName("showAsArray");
+    localAction(m_view, tr("Show in Memory"), {}, [this] {
+        emit inspector().memoryWanted(memoryExpression());
+    })->setObjectName("showInMemory");
     localAction(m_view, tr("Break on Writes"), {}, [this] {
         if (const auto expression = currentExpression().toStdString(); !expression.empty())
             session().breakpoints().add({.kind = BreakpointKind::Write, .expression = expression});
@@ -85,6 +93,15 @@ void VariableTree::addActions() {
 
 QString VariableTree::currentExpression() const {
     return m_view->currentIndex().data(VariableModel::ExpressionRole).toString();
+}
+
+QString VariableTree::memoryExpression() const {
+    // A number alone would be taken for an address.
+    const auto index = m_view->currentIndex();
+    const bool isNumber = index.data(VariableModel::ShapeRole) == static_cast<int>(VariableShape::Scalar) &&
+                          !index.siblingAtColumn(VariableModel::Type).data().toString().contains('*');
+    const auto expression = currentExpression();
+    return isNumber && !expression.isEmpty() ? qt("&" + asOperand(expression.toStdString())) : expression;
 }
 
 void VariableTree::addPages(SnapshotRequest& request) const {

@@ -30,6 +30,7 @@ private:
     void addActions();
     void restoreExpansion(const QModelIndex& parent);
     QString currentExpression() const;
+    QString memoryExpression() const;
 
     client::Profile& m_profile;
     VariableModel m_model;

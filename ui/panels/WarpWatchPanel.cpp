@@ -106,8 +106,6 @@ bool WarpWatchPanel::prepare(SnapshotRequest& /*request*/) {
     return false;
 }
 
-void WarpWatchPanel::present(const Snapshot& /*snapshot*/) {}
-
 void WarpWatchPanel::readAlone() {
     if (session().focus().gpu)
         return read(m_chosen);

@@ -41,7 +41,6 @@ private:
     };
 
     bool prepare(SnapshotRequest& request) override;
-    void present(const Snapshot& snapshot) override;
     void readAlone() override;
     void markStale() override;
     void clear() override;

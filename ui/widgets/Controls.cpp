@@ -1,11 +1,16 @@
 #include "widgets/Controls.h"
 
+#include "widgets/Theme.h"
+
 #include <QAction>
 #include <QBoxLayout>
+#include <QComboBox>
+#include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QStyledItemDelegate>
+#include <QTableView>
 #include <QToolButton>
 #include <QTreeView>
 
@@ -37,6 +42,15 @@ QLineEdit* lineEdit(const char* name, const QString& placeholder) {
     edit->setPlaceholderText(placeholder);
     edit->setAccessibleDescription(placeholder);
     return edit;
+}
+
+QComboBox* choiceBox(const char* name, const QString& title, const QStringList& items) {
+    auto* box = new QComboBox;
+    box->setObjectName(name);
+    box->setAccessibleName(title);
+    box->setToolTip(title);
+    box->addItems(items);
+    return box;
 }
 
 QToolButton* glyphButton(Glyph glyph, const QString& toolTip, QObject* owner, const std::function<void()>& onClick) {
@@ -98,9 +112,32 @@ QTreeView* flatList(const char* name, QAbstractItemModel* model) {
     return view;
 }
 
+QTableView* numberTable(const char* name, QAbstractItemModel* model) {
+    auto* view = new QTableView;
+    view->setObjectName(name);
+    view->setModel(model);
+    view->setFont(codeFont());
+    view->setFrameShape(QFrame::NoFrame);
+    view->setShowGrid(false);
+    view->setWordWrap(false);
+    view->setTabKeyNavigation(false);
+    view->setCornerButtonEnabled(false);
+    view->setSelectionMode(QAbstractItemView::SingleSelection);
+    for (auto* header : {view->verticalHeader(), view->horizontalHeader()}) {
+        header->setFont(codeFont());
+        header->setMinimumSectionSize(1);
+        header->setSectionResizeMode(QHeaderView::Fixed);
+        header->setHighlightSections(false);
+        header->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    }
+    view->verticalHeader()->setDefaultSectionSize(view->fontMetrics().height() + 4);
+    return view;
+}
+
 void fitColumns(QTreeView* view) {
     constexpr int gap = 16;
-    for (int column = 0; column + 1 < view->model()->columnCount(); ++column) {
+    for (int place = 0; place + 1 < view->model()->columnCount(); ++place) {
+        const int column = view->header()->logicalIndex(place);
         view->resizeColumnToContents(column);
         view->setColumnWidth(column, std::min(view->columnWidth(column) + gap, std::max(view->width() / 2, 200)));
     }

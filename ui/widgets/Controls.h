@@ -7,10 +7,12 @@
 class QAbstractItemModel;
 class QAbstractItemView;
 class QAction;
+class QComboBox;
 class QHBoxLayout;
 class QLabel;
 class QLineEdit;
 class QPushButton;
+class QTableView;
 class QToolButton;
 class QTreeView;
 class QVBoxLayout;
@@ -21,6 +23,8 @@ namespace warpglass::ui {
 /// Never takes its text for HTML.
 QLabel* plainLabel(const QString& text, const char* name = "");
 QLineEdit* lineEdit(const char* name, const QString& placeholder);
+QComboBox* choiceBox(const char* name, const QString& title, const QStringList& items);
+
 QToolButton* glyphButton(Glyph glyph, const QString& toolTip, QObject* owner, const std::function<void()>& onClick);
 /// Never the default of its dialog.
 QPushButton* pushButton(const char* name, const QString& text, QObject* owner, const std::function<void()>& onClick);
@@ -32,6 +36,9 @@ QAction* localAction(QWidget* widget, const QString& text, const QKeySequence& k
 QHBoxLayout* controlRow(QWidget* parent = nullptr);
 QVBoxLayout* tightColumn(QWidget* parent);
 QTreeView* flatList(const char* name, QAbstractItemModel* model);
+/// For numbers, in the font of code and with rows of one height.
+QTableView* numberTable(const char* name, QAbstractItemModel* model);
+
 /// Gives each column but the last the room that it needs, up to half of the view.
 void fitColumns(QTreeView* view);
 

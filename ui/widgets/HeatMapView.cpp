@@ -40,8 +40,10 @@ HeatMapView::HeatMapView() {
     setMinimumSize(120, 80);
 }
 
-void HeatMapView::setMap(std::shared_ptr<const HeatMap> map) {
-    const bool isSameGrid = m_map && map && &m_map->captured() == &map->captured();
+void HeatMapView::setMap(std::shared_ptr<const HeatMap> map, QImage picture) {
+    const bool isSameGrid =
+        m_map && map && m_map->layout().size() == map->layout().size() && m_picture.isNull() == picture.isNull();
+    m_picture = std::move(picture);
     m_map = std::move(map);
     if (!isSameGrid) {
         m_marked.reset();
@@ -51,14 +53,19 @@ void HeatMapView::setMap(std::shared_ptr<const HeatMap> map) {
     update();
 }
 
+QSizeF HeatMapView::largestCell() const {
+    return m_picture.isNull() ? readableCell : QSizeF(readableCell.height(), readableCell.height());
+}
+
 QSizeF HeatMapView::fittingScale() const {
     const auto cells = m_map->layout().size();
-    const QSizeF scale(std::min((width() - 2 * margin) / real(cells.x), readableCell.width()),
+    const QSizeF scale(std::min((width() - 2 * margin) / real(cells.x), largestCell().width()),
                        std::min((height() - 2 * margin) / real(cells.y), readableCell.height()));
     // A grid's own shape is kept, unless that would leave only a thin strip of it.
     constexpr double mostUnused = 8;
     const double even = std::min(scale.width(), scale.height());
-    const bool keepsShape = m_map->layout().isSpatial() && std::max(scale.width(), scale.height()) < mostUnused * even;
+    const bool keepsShape = !m_picture.isNull() || (m_map->layout().isSpatial() &&
+                                                    std::max(scale.width(), scale.height()) < mostUnused * even);
     return keepsShape ? QSizeF(even, even) : scale;
 }
 
@@ -89,14 +96,14 @@ void HeatMapView::zoomAbout(const QPointF& anchor, double factor) {
     if (!m_map)
         return;
     const auto least = fittingScale();
-    const auto before = std::exchange(m_scale, (m_scale * factor).boundedTo(readableCell).expandedTo(least));
+    const auto before = std::exchange(m_scale, (m_scale * factor).boundedTo(largestCell()).expandedTo(least));
     m_isFitted = m_scale == least;
     moveTo({anchor.x() - (anchor.x() - m_origin.x()) * m_scale.width() / before.width(),
             anchor.y() - (anchor.y() - m_origin.y()) * m_scale.height() / before.height()});
 }
 
 void HeatMapView::reveal(std::uint64_t thread) {
-    m_scale = readableCell;
+    m_scale = largestCell();
     m_isFitted = false;
     moveTo(m_origin + QRectF(rect()).center() - positionOf(thread));
     mark(m_map->layout().cellOf(thread));
@@ -168,7 +175,7 @@ void HeatMapView::paintDetail(QPainter& painter) const {
                 continue;
             painter.setPen(QPen(palette().base(), 1));
             painter.drawRect(rectOf({x - x % layout.pitch().x % block.x, y - y % layout.pitch().y % block.y}, block));
-            if (!showsValues || !m_map->values().isReached(*thread))
+            if (!showsValues || !m_map->values().isPresent(*thread))
                 continue;
             const auto shade = m_map->levels()[0].shades[static_cast<std::size_t>(y * layout.size().x + x)];
             auto text = qt(m_map->values().text(*thread));
@@ -184,8 +191,24 @@ void HeatMapView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     if (!m_map)
         return painter.fillRect(rect(), palette().base());
-    painter.drawImage(0, 0, cellsImage());
-    paintDetail(painter);
+    if (!isEnabled()) {
+        painter.fillRect(rect(), palette().base());
+        painter.setOpacity(0.4);
+    }
+    if (m_picture.isNull()) {
+        painter.drawImage(0, 0, cellsImage());
+        paintDetail(painter);
+    } else {
+        const auto whole = rectOf({}, m_map->layout().size());
+        painter.fillRect(rect(), palette().base());
+        painter.fillRect(whole & rect(), QBrush(colors().muted, Qt::BDiagPattern));
+        const auto first = cellAt({});
+        const auto last = cellAt(rect().bottomRight());
+        const auto shown =
+            QRectF(QPointF(real(first.x), real(first.y)), QPointF(real(last.x + 2), real(last.y + 2))).toRect() &
+            m_picture.rect();
+        painter.drawImage(rectOf({shown.x(), shown.y()}, {shown.width(), shown.height()}), m_picture, shown);
+    }
     if (m_marked && m_map->layout().threadAt(*m_marked)) {
         const auto frame = rectOf(*m_marked).adjusted(-2, -2, 2, 2);
         painter.setPen(QPen(Qt::white, 4));

@@ -12,8 +12,8 @@ class HeatMapView final : public QWidget {
 public:
     HeatMapView();
 
-    /// The view stays where it is for another expression of the same capture.
-    void setMap(std::shared_ptr<const HeatMap> map);
+    /// The view stays where it is for a map of the same size. A picture, with a pixel for each cell, hides the shades.
+    void setMap(std::shared_ptr<const HeatMap> map, QImage picture = {});
     void fit();
     /// About the middle.
     void zoom(double factor);
@@ -43,11 +43,13 @@ private:
     void moveTo(const QPointF& origin);
     void mark(const Cell& cell);
     void moveMark(const Cell& by);
+    QSizeF largestCell() const;
     QSizeF fittingScale() const;
     Cell cellAt(const QPointF& point) const;
     QRectF rectOf(const Cell& cell, const Cell& size = {1, 1}) const;
 
     std::shared_ptr<const HeatMap> m_map;
+    QImage m_picture;
     QSizeF m_scale{1, 1}; ///< Of a cell.
     QPointF m_origin;     ///< Where the map's corner is.
     bool m_isFitted = true;

@@ -175,6 +175,10 @@ void drawMarker(QPainter& painter, Marker marker) {
     const QPointF centre(8, 8);
     if (marker == Marker::Failed)
         return drawNotice(painter, Glyph::Warning);
+    if (marker == Marker::Logging) {
+        fill(painter, colors().danger);
+        return shape(painter, {{8, 1.5}, {14.5, 8}, {8, 14.5}, {1.5, 8}});
+    }
     if (marker == Marker::Plain || marker == Marker::Limited || marker == Marker::OnGpu) {
         fill(painter, colors().danger);
         painter.drawEllipse(centre, 6, 6);

@@ -58,6 +58,11 @@ void SourceView::setNotes(Notes notes) {
     viewport()->update();
 }
 
+void SourceView::setValues(LineNotes values) {
+    m_values = std::move(values);
+    viewport()->update();
+}
+
 QString SourceView::noteOn(int line) const {
     const auto in = [line](const LineNotes& notes) { return notes.contains(line) ? notes.at(line) : QString(); };
     const bool isHere = m_position && m_position->line == line && !m_position->note.isEmpty();
@@ -223,14 +228,17 @@ void SourceView::paintEvent(QPaintEvent* event) {
         const auto mark = m_marks.find(line);
         const bool standsOut = (m_position && m_position->line == line) || m_notes.lanes.contains(line) ||
                                (mark != m_marks.end() && mark->second.marker == Marker::Failed);
-        const auto note = noteOn(line);
-        if (note.isEmpty())
-            return;
-        const int left = rect.left() + static_cast<int>(block.layout()->lineAt(0).naturalTextWidth()) + 28;
-        const QRect space(left, rect.top(), viewport()->width() - left - 4, fontMetrics().height());
-        painter.setPen(standsOut ? colors().caution : colors().muted);
-        painter.drawText(space, Qt::AlignVCenter | Qt::TextSingleLine,
-                         painter.fontMetrics().elidedText(note, Qt::ElideRight, space.width()));
+        int left = rect.left() + static_cast<int>(block.layout()->lineAt(0).naturalTextWidth()) + 28;
+        for (const auto& [text, color] : {std::pair(noteOn(line), standsOut ? colors().caution : colors().muted),
+                                          {m_values.contains(line) ? m_values.at(line) : "", colors().accent}}) {
+            if (text.isEmpty())
+                continue;
+            const QRect space(left, rect.top(), viewport()->width() - left - 4, fontMetrics().height());
+            painter.setPen(color);
+            painter.drawText(space, Qt::AlignVCenter | Qt::TextSingleLine,
+                             painter.fontMetrics().elidedText(text, Qt::ElideRight, space.width()));
+            left += painter.fontMetrics().horizontalAdvance(text) + 16;
+        }
     });
 }
 

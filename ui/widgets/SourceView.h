@@ -42,7 +42,9 @@ public:
     void setPosition(std::optional<Position> position);
     const std::optional<Position>& position() const { return m_position; }
     void setNotes(Notes notes);
-    /// All that is written after a line.
+    void setValues(LineNotes values);
+    const LineNotes& values() const { return m_values; }
+    /// All that is written after a line, before its values.
     QString noteOn(int line) const;
 
     QString textOf(int line) const;
@@ -80,6 +82,7 @@ private:
     std::map<int, Mark> m_marks;
     std::optional<Position> m_position;
     Notes m_notes;
+    LineNotes m_values;
 };
 
 } // namespace warpglass::ui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/ArrayData.h"
 #include "core/Capture.h"
 
 #include <QString>
@@ -16,5 +17,11 @@ Status exportNpy(const Captured& captured, std::size_t column, const QString& pa
 
 /// A row for each thread, with its coordinates and every expression. Those are empty where it was not reached.
 Status exportCsv(const Captured& captured, const QString& path, const ExportWatcher& watcher = {});
+
+/// In its shape, with a last axis for a vector's components. NumPy has no bfloat16, so that is widened to float32.
+Status exportNpy(const ArrayData& array, const QString& path, const ExportWatcher& watcher = {});
+
+/// A line for each row, or with one row for each element. What could not be read is empty.
+Status exportCsv(const ArrayData& array, const QString& path, const ExportWatcher& watcher = {});
 
 } // namespace warpglass::client

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/Options.h"
+
+namespace warpglass::cli {
+
+/// Fills in, from a file's configuration, all that the options leave open. Takes "FILE[:NAME]".
+/// Its commands are left out unless they are the user's own, or trusted.
+Status applyConfiguration(Options& options, const std::string& spec, bool isTrusted);
+
+} // namespace warpglass::cli

@@ -1,0 +1,174 @@
+#include "debugger/DeviceData.h"
+
+#include "core/Expression.h"
+#include "debugger/Evaluation.h"
+#include "debugger/Inferior.h"
+#include "debugger/Modules.h"
+#include "debugger/Threads.h"
+
+#include <algorithm>
+#include <set>
+
+namespace warpglass::debugger {
+namespace {
+
+using Replacements = std::map<std::string, std::string>;
+
+std::string replaced(std::string_view expression, const Replacements& replacements) {
+    std::string text;
+    auto rest = expression;
+    for (const auto name : scopedNamesIn(replacements.empty() ? "" : expression)) {
+        if (const auto found = replacements.find(std::string(name)); found != replacements.end()) {
+            const auto before = static_cast<std::size_t>(name.data() - rest.data());
+            text += concat(rest.substr(0, before), found->second);
+            rest.remove_prefix(before + name.size());
+        }
+    }
+    return concat(text, rest);
+}
+
+/// The address space qualifies the element itself, so for a pointer it goes last.
+std::string globalObject(const std::string& type, std::string_view address) {
+    auto object = concat("*(", type.substr(0, type.find('[')), " @global*)", address);
+    const auto extents = split(type, '[');
+    for (auto extent = extents.rbegin(); extent + 1 != extents.rend(); ++extent)
+        object += concat("@", extent->substr(0, extent->find(']')));
+    return object;
+}
+
+bool isMatch(const binary::DeviceVariable& variable, std::string_view name, std::uint64_t size) {
+    return variable.size == size &&
+           concat("::", variable.name).ends_with(concat("::", name.substr(name.starts_with("::") ? 2 : 0)));
+}
+
+} // namespace
+
+Status DeviceData::learn(const std::vector<std::string>& expressions) {
+    m_objects.clear();
+    m_objections.clear();
+    if (m_threads.selection().gpu)
+        return Done{};
+    std::set<std::string> names;
+    for (const auto& expression : expressions) {
+        for (const auto name : scopedNamesIn(expression))
+            names.emplace(name);
+    }
+    Commands commands;
+    for (const auto& name : names)
+        commands.push_back(consoleCommand("info address " + name));
+    WG_TRY(replies, m_channel.runAll(commands));
+    auto reply = replies.begin();
+    for (const auto& name : names) {
+        if (contains(reply++->console, "is static storage"))
+            WG_CHECK(learnStatic(name));
+    }
+    return Done{};
+}
+
+Status DeviceData::learnStatic(const std::string& name) {
+    WG_TRY(replies,
+           m_channel.runAll({createCommand(name), deleteCommand(), evaluateCommand(concat("sizeof(", name, ")")),
+                             consoleCommand("info symbol &" + name)}));
+    const auto [type, space] = decodeType(replies[0].results["type"].text);
+    const auto size = numberIn(valueOf(replies[2]));
+    // cuda-gdb finds managed variables by itself, and a constant has its value on the host too.
+    if (!size || !space.empty() || contains(replies[3].console, ".rodata"))
+        return Done{};
+    WG_TRY(modules, m_modules.loaded());
+    std::set<std::uint64_t> addresses;
+    for (const auto* module : modules) {
+        for (const auto& variable : module->variables) {
+            if (isMatch(variable, name, *size) && variable.address != 0)
+                addresses.insert(variable.address);
+        }
+    }
+    if (addresses.size() == 1)
+        m_objects[name] = concat("(", globalObject(type, toHex(*addresses.begin())), ")");
+    else if (addresses.size() > 1)
+        m_objections[name] = concat("Several modules on the GPU have their own ", name, ". Read it in a kernel.");
+    else if (isInProgram(replies[3].console, name, *size))
+        m_objections[name] = concat(name, " is the GPU's, and CUDA has not loaded its module yet.");
+    return Done{};
+}
+
+/// Takes "tickets in section .bss", which ends in " of FILE" for a library.
+bool DeviceData::isInProgram(std::string_view symbolInfo, std::string_view name, std::uint64_t size) {
+    const std::string path(between(symbolInfo, " of ", "\n").value_or(m_inferior.program().native()));
+    if (!m_inFiles.contains(path)) {
+        const auto file = os::MappedFile::open(path, "program");
+        m_inFiles[path] = binary::variablesInProgram(file ? (*file)->bytes() : "");
+    }
+    return std::ranges::any_of(m_inFiles[path], [&](const auto& each) { return isMatch(each, name, size); });
+}
+
+std::string DeviceData::rewritten(std::string_view expression) const {
+    return replaced(expression, m_objects);
+}
+
+std::string DeviceData::objectionTo(std::string_view expression) const {
+    for (const auto name : scopedNamesIn(m_objections.empty() ? "" : expression)) {
+        if (const auto found = m_objections.find(std::string(name)); found != m_objections.end())
+            return found->second;
+    }
+    return {};
+}
+
+Result<bool> DeviceData::hasContext() {
+    WG_TRY(replies, m_channel.runAll({"-cuda-info-contexts"}));
+    return !tableRows(replies[0].results).empty();
+}
+
+Result<Value> DeviceData::orFromDevice(const std::string& expression, Value onHost) {
+    if (m_threads.selection().gpu)
+        return withCastHint(expression, std::move(onHost));
+    if (!isUnreadableMemory(onHost))
+        return onHost;
+    WG_TRY(object, asDeviceMemory(expression));
+    WG_TRY(onDevice, object ? *object : withDevicePointers(expression));
+    if (onDevice == expression)
+        return onHost;
+    WG_TRY(replies, m_channel.runAll({evaluateCommand(onDevice)}));
+    return replies[0].succeeded ? valueOf(replies[0]) : onHost;
+}
+
+Result<std::optional<std::string>> DeviceData::asDeviceMemory(const std::string& expression) {
+    // Even the address of `first@8` cannot be taken without reading it.
+    const auto repeat = expression.rfind('@');
+    const bool repeats = repeat != std::string::npos && parseNumber<unsigned>(expression.substr(repeat + 1));
+    const auto first = expression.substr(0, repeats ? repeat : std::string::npos);
+    WG_TRY(replies, m_channel.runAll({createCommand(expression), deleteCommand(),
+                                      evaluateCommand(concat("(unsigned long long)&(", first, ")"))}));
+    WG_TRY(isOnGpu, hasContext());
+    if (m_threads.selection().gpu || !replies[0].succeeded || !replies[2].succeeded || !isOnGpu)
+        return std::optional<std::string>();
+    return std::optional(
+        globalObject(decodeType(replies[0].results["type"].text).type, replies[2].results["value"].text));
+}
+
+/// For an expression that computes with what it reads.
+Result<std::string> DeviceData::withDevicePointers(const std::string& expression) {
+    WG_TRY(isOnGpu, hasContext());
+    WG_TRY(mappings, m_inferior.mappings());
+    Replacements pointers;
+    auto operands = subscriptedIn(expression);
+    std::ranges::move(scopedNamesIn(expression), std::back_inserter(operands));
+    for (const auto operand : isOnGpu ? operands : std::vector<std::string_view>()) {
+        const std::string name(operand);
+        WG_TRY(replies, m_channel.runAll({createCommand(name), deleteCommand()}));
+        auto type = decodeType(replies[0].results["type"].text).type;
+        const auto address = parseHex(split(replies[0].results["value"].text, ' ').front()).value_or(0);
+        const auto holds = [&](const os::Mapping& each) {
+            return each.isReserved && each.start <= address && address < each.end;
+        };
+        if (contains(type, "*") && std::ranges::any_of(mappings, holds))
+            pointers[name] = concat("((", type.erase(type.rfind('*')), " @global*)", toHex(address), ")");
+    }
+    auto text = expression;
+    for (const auto& [operand, pointer] : pointers) {
+        if (!isIdentifier(operand))
+            text = replaceAll(text, operand + "[", pointer + "[");
+    }
+    return replaced(text, pointers);
+}
+
+} // namespace warpglass::debugger

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "binary/DeviceVariables.h"
+#include "core/Values.h"
+
+#include <map>
+
+namespace warpglass::debugger {
+
+class Inferior;
+class MiChannel;
+class Modules;
+class Threads;
+
+/// Lets expressions in host code reach the GPU's data. With the focus on the GPU it changes nothing.
+///
+/// There cuda-gdb reads a device pointer's target in the host's memory, and takes a `__device__` variable for the
+/// placeholder that nvcc makes for the host.
+class DeviceData {
+public:
+    DeviceData(MiChannel& channel, const Threads& threads, Modules& modules, Inferior& inferior)
+        : m_channel(channel), m_threads(threads), m_modules(modules), m_inferior(inferior) {}
+
+    /// Finds the GPU's variables among the names in these. The next two calls go by the latest.
+    Status learn(const std::vector<std::string>& expressions);
+    /// The expression, with those variables named by their addresses.
+    std::string rewritten(std::string_view expression) const;
+    /// Why one of them cannot be read; empty when all can.
+    std::string objectionTo(std::string_view expression) const;
+
+    /// Tries memory that the host could not read as the GPU's. The expression must have been rewritten.
+    Result<Value> orFromDevice(const std::string& expression, Value onHost);
+    /// The same object, named by its address in the GPU's global memory. Gives nothing for one that has no address.
+    Result<std::optional<std::string>> asDeviceMemory(const std::string& expression);
+
+    /// Without one, cuda-gdb answers any read of global memory with zeros.
+    Result<bool> hasContext();
+
+private:
+    Status learnStatic(const std::string& name);
+    bool isInProgram(std::string_view symbolInfo, std::string_view name, std::uint64_t size);
+    Result<std::string> withDevicePointers(const std::string& expression);
+
+    MiChannel& m_channel;
+    const Threads& m_threads;
+    Modules& m_modules;
+    Inferior& m_inferior;
+    std::map<std::string, std::string> m_objects;
+    std::map<std::string, std::string> m_objections;
+    std::map<std::string, std::vector<binary::DeviceVariable>> m_inFiles;
+};
+
+} // namespace warpglass::debugger

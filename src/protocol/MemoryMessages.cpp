@@ -1,0 +1,21 @@
+#include "protocol/MemoryMessages.h"
+
+#include "protocol/Json.h"
+
+namespace warpglass::protocol {
+
+WG_NAMES(MemorySpace, {Host, "host"}, {Global, "global"}, {Managed, "managed"}, {Shared, "shared"}, {Local, "local"},
+         {Constant, "constant"}, {Parameter, "parameter"});
+WG_FIELDS(MemoryPlace, space, address, pointer, type, extents);
+WG_FIELDS(ByteRange, start, size);
+WG_FIELDS(MemoryRead, place, gaps, problem);
+WG_FIELDS(ReadMemory, expression, space, offset, size);
+WG_FIELDS(BytesEvent, requestId);
+WG_FIELDS(WriteMemory, space, address, data);
+
+WG_MESSAGE(ReadMemory);
+WG_MESSAGE(MemoryRead);
+WG_MESSAGE(BytesEvent);
+WG_MESSAGE(WriteMemory);
+
+} // namespace warpglass::protocol

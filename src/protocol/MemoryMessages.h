@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/Memory.h"
+#include "protocol/Messages.h"
+
+namespace warpglass::protocol {
+
+/// The bytes come as `BytesEvent`s before the reply.
+struct ReadMemory : Request<MemoryRead>, MemoryRequest {
+    static constexpr auto name = "warpglass/memory";
+};
+
+/// The next bytes of a read. They follow the JSON as they are.
+struct BytesEvent {
+    static constexpr auto name = "warpglass/bytes";
+    int requestId = 0;
+    std::string attachment;
+};
+
+struct WriteMemory : Request<Empty> {
+    static constexpr auto name = "warpglass/writeMemory";
+    MemorySpace space = MemorySpace::Host;
+    std::uint64_t address = 0;
+    std::string data; ///< Base64.
+};
+
+} // namespace warpglass::protocol

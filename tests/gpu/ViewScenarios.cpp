@@ -1,0 +1,154 @@
+#include "core/Text.h"
+#include "gpu/Scenario.h"
+#include "models/CodeModel.h"
+#include "models/MemoryModel.h"
+#include "models/RegisterModel.h"
+#include "support/Driver.h"
+#include "support/StandIns.h"
+#include "support/Views.h"
+#include "widgets/WarpMapView.h"
+
+#include <QAction>
+#include <QLabel>
+#include <QPlainTextEdit>
+
+namespace warpglass::test {
+namespace {
+
+void runTo(Window& window, const Launch& launch, const std::vector<std::string>& places) {
+    window.main().profile().edit([&](client::Settings& settings) {
+        settings.sourceFolders = {projectFile("samples")};
+        settings.configuration() = {.launch = launch};
+        for (const auto& place : places)
+            settings.configuration().breakpoints.push_back(*parseBreakpoint(place));
+    });
+    window.press(Qt::Key_F5);
+    window.settle();
+}
+
+} // namespace
+
+TEST_P(Scenario, WindowEditsEachMemoryAndMarksTheChange) {
+    Window window;
+    runTo(window, {program("memory_tour")}, {at("memory_tour", "sum") + " if blockIdx.x == 1 && threadIdx.x == 2"});
+    for (const char* watch : {"tile[1]", "own[1]", "counts[1]", "totals[1]", "waves[1]"})
+        window.enter("addWatch", watch);
+    for (const auto& [expression, before] :
+         {std::pair("tile", "1001"), {"own", "201"}, {"counts", "3"}, {"totals", "2.5"}, {"waves", "92"}}) {
+        SCOPED_TRACE(expression);
+        showMemory(window, expression);
+        EXPECT_EQ(memoryCell(window, 1).data(), before);
+        editCell(window, "memory", memoryCell(window, 1), "77");
+        EXPECT_EQ(window.valueOf("watches", QString(expression) + "[1]"), "77");
+        EXPECT_TRUE(memoryCell(window, 1).data(ui::MemoryModel::ChangedRole).toBool());
+        EXPECT_FALSE(memoryCell(window, 2).data(ui::MemoryModel::ChangedRole).toBool());
+    }
+    window.screenshotInBothThemes("memory-live");
+    showMemory(window, "totals");
+    EXPECT_EQ(window.find<QLabel>("memoryPlace")->text(), "managed memory");
+    showMemory(window, "weights");
+    EXPECT_EQ(memoryCell(window, 3).data(), "1");
+    EXPECT_EQ(window.find<QLabel>("memoryPlace")->text(), "constant memory, read-only");
+}
+
+TEST_P(Scenario, WindowWatchesAMemoryCellFromItsMenu) {
+    Window window;
+    runTo(window, {program("memory_tour")}, {at("memory_tour", "mix")});
+    showMemory(window, "out");
+    window.clickCell("memory", memoryCell(window, 70));
+    window.find<QAction>("breakOnCell")->trigger();
+    window.settle();
+    window.session().breakpoints().remove(window.session().breakpoints().all().front().id);
+    window.takeOffer("Restart and Watch Stores");
+    window.settle();
+    EXPECT_EQ(window.session().lastStop().change.value().expression, "out[70]");
+    EXPECT_EQ(window.session().focus().gpu.value().thread, ThreadIdx{6});
+    EXPECT_EQ(window.markedLine(), lineOf("memory_tour", "out"));
+}
+
+TEST_P(Scenario, DeviceDataIsRightInHostCode) {
+    Driver driver;
+    driver.breakAt(at("memory_tour", "host"));
+    driver.launch(program("memory_tour"));
+    for (const auto& [expression, value] : {std::pair("waves[1]", "92"),
+                                            {"waves[1] + halves[3]", "93.5"},
+                                            {"picture.pixels[1].x * 2", "10"},
+                                            {"counts[3]", "9"},
+                                            {"totals[1]", "2.5"}})
+        EXPECT_EQ(driver.value(expression), value) << expression;
+    EXPECT_EQ(driver.children({"waves,1536", 1, 100}).at(1).value.text, "88");
+    EXPECT_EQ(driver.children({"waves"}).at(0).value.text, "96");
+    const auto block = driver.memory({.expression = "halves", .size = 4});
+    EXPECT_EQ(block.place.value().space, MemorySpace::Global);
+    EXPECT_EQ(block.bytes, std::string("\0\0\0\x38", 4));
+}
+
+TEST_P(Scenario, WindowStepsInstructionsAndKeepsTheirBreakpointsAcrossARestart) {
+    const auto module = replayedModule(builtSample("big_grid"));
+    Window window;
+    runTo(window, {program("big_grid"), {"2"}}, {at("big_grid", "body")});
+    reveal(window, Qt::Key_W);
+    auto* map = window.find<ui::WarpMapView>();
+    window.fill("warpFilter", "breakpoint");
+    EXPECT_GT(map->count(), 0U);
+    window.fill("warpFilter", "");
+    reveal(window, Qt::Key_R);
+    window.press(Qt::CTRL | Qt::Key_F11);
+    window.settle();
+    const auto& code = static_cast<const ui::CodeModel&>(window.model("code"));
+    const auto first = code.marks().current.value();
+    window.press(Qt::Key_F10);
+    window.settle();
+    EXPECT_EQ(code.marks().current, first + instructionSize);
+    EXPECT_TRUE(registerCell(window, "pc", 0).data(ui::RegisterModel::ChangedRole).toBool());
+    EXPECT_FALSE(registerCell(window, "R1", 0).data(ui::RegisterModel::ChangedRole).toBool());
+    window.screenshotInBothThemes("code-live");
+
+    // The last of the line's instructions comes after its probe, which the next run does not have.
+    auto last = std::ranges::find(code.code().instructions, lineOf("big_grid", "body"), &ListedInstruction::line);
+    while (last[1].line == last->line)
+        ++last;
+    const auto chosen = *last;
+    window.clickCell("code", code.index(code.rowOf(chosen.offset), ui::CodeModel::Stop));
+    window.session().breakpoints().remove(window.session().breakpoints().all().front().id);
+    window.press(Qt::CTRL | Qt::SHIFT | Qt::Key_F5);
+    window.settle();
+    const auto& reached = code.instructionAt(code.rowOf(code.marks().current.value()));
+    EXPECT_LT(reached.offset, chosen.offset);
+    EXPECT_EQ(reached.line, chosen.line);
+    EXPECT_EQ(split(reached.text, ' ').front(), split(chosen.text, ' ').front());
+    EXPECT_TRUE(code.marks().breakpoints.contains(reached.offset));
+}
+
+TEST_P(Scenario, BreakpointOnAKernelsPrologueHitsInItsFirstWarp) {
+    Driver driver;
+    const auto line = driver.breakAt(at("early_return", "store"));
+    driver.allowProbes(false);
+    driver.launch(program("early_return"));
+    const auto code = driver.snapshot({.code = CodeRequest{}}).code.value();
+    driver.session().breakpoints().remove(line);
+    driver.session().breakpoints().add(breakpointAt(code, code.instructions.at(2)));
+    driver.launch(program("early_return"));
+    EXPECT_EQ(driver.valuesAtEveryStop("(unsigned long)$pc % 128"), std::vector<std::string>(4, "32"));
+}
+
+TEST_P(Scenario, LogPointPrintsOnceForEachMatchingWarp) {
+    Window window;
+    window.main().profile().edit([&](client::Settings& settings) {
+        settings.configuration() = {.launch = {program("big_grid")},
+                                    .breakpoints = {{.file = "big_grid.cu",
+                                                     .line = lineOf("big_grid", "body"),
+                                                     .condition = "i == 77 || i == 16000123",
+                                                     .logMessage = "v is {v}"}}};
+    });
+    window.press(Qt::Key_F5);
+    window.settle();
+    const auto text = [&] { return window.find<QPlainTextEdit>("terminal")->toPlainText(); };
+    waitUntil("both lines", [&] { return text().count("v is") >= 2; });
+    EXPECT_THAT(text().toStdString(),
+                testing::StartsWith(
+                    "[block (0,0,0), thread (77,0,0)] v is 38.5\n[block (62500,0,0), thread (123,0,0)] v is 61.5\n"));
+    EXPECT_EQ(window.session().state(), client::SessionState::Idle);
+}
+
+} // namespace warpglass::test

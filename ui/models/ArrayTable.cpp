@@ -1,0 +1,89 @@
+#include "models/ArrayTable.h"
+
+#include "client/Strings.h"
+#include "models/ValueLook.h"
+
+namespace warpglass::ui {
+namespace {
+
+constexpr std::uint64_t windowSize = 100'000;
+
+std::uint64_t windowFor(std::uint64_t wanted, std::uint64_t first, std::uint64_t all) {
+    if (wanted - first < windowSize)
+        return first;
+    return std::min(wanted - std::min(wanted, windowSize / 2), all - std::min(all, windowSize));
+}
+
+} // namespace
+
+void ArrayTable::setArray(std::shared_ptr<const client::ArrayData> array) {
+    constexpr std::uint64_t wrap = 10;
+    if (array && m_array && array->shape == m_array->shape) {
+        m_array = std::move(array);
+        emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
+        return;
+    }
+    beginResetModel();
+    m_array = std::move(array);
+    m_columns = !m_array                  ? 0
+                : m_array->shape.rows > 1 ? m_array->shape.columns
+                                          : std::min(wrap, m_array->shape.columns);
+    m_rows = m_array ? (m_array->shape.count() + m_columns - 1) / m_columns : 0;
+    m_firstRow = m_firstColumn = 0;
+    endResetModel();
+}
+
+QModelIndex ArrayTable::reveal(std::uint64_t element) {
+    const auto row = element / m_columns;
+    const auto column = element % m_columns;
+    const std::pair window(windowFor(row, m_firstRow, m_rows), windowFor(column, m_firstColumn, m_columns));
+    if (window != std::pair(m_firstRow, m_firstColumn)) {
+        beginResetModel();
+        std::tie(m_firstRow, m_firstColumn) = window;
+        endResetModel();
+    }
+    return index(static_cast<int>(row - m_firstRow), static_cast<int>(column - m_firstColumn));
+}
+
+std::optional<std::uint64_t> ArrayTable::elementAt(const QModelIndex& index) const {
+    const auto element = (m_firstRow + static_cast<std::uint64_t>(index.row())) * m_columns + m_firstColumn +
+                         static_cast<std::uint64_t>(index.column());
+    return index.isValid() && element < m_array->shape.count() ? std::optional(element) : std::nullopt;
+}
+
+bool ArrayTable::isWhole() const {
+    return std::max(m_rows, m_columns) <= windowSize;
+}
+
+int ArrayTable::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(std::min(m_rows, windowSize));
+}
+
+int ArrayTable::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(std::min(m_columns, windowSize));
+}
+
+QVariant ArrayTable::data(const QModelIndex& index, int role) const {
+    const auto element = elementAt(index);
+    if (!element)
+        return {};
+    const bool wasRead = m_array->isPresent(*element);
+    if (role != Qt::DisplayRole && role != Qt::ForegroundRole)
+        return ValueLook{}.data(role);
+    const auto text = wasRead ? qt(m_array->text(*element)) : "??";
+    if (role == Qt::DisplayRole)
+        return text;
+    return text.contains("nan") || text.contains("inf") ? colors().danger : ValueLook{wasRead}.data(role);
+}
+
+QVariant ArrayTable::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (role != Qt::DisplayRole || !m_array)
+        return {};
+    const bool wraps = m_array->shape.rows == 1;
+    const auto number = static_cast<std::uint64_t>(section);
+    if (orientation == Qt::Horizontal)
+        return QString(wraps ? "+%1" : "[%1]").arg(m_firstColumn + number);
+    return QString("[%1]").arg((m_firstRow + number) * (wraps ? m_columns : 1));
+}
+
+} // namespace warpglass::ui

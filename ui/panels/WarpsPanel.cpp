@@ -1,0 +1,160 @@
+#include "panels/WarpsPanel.h"
+
+#include "client/Strings.h"
+#include "core/Text.h"
+#include "models/RowsModel.h"
+#include "widgets/Controls.h"
+#include "widgets/WarpMapView.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QEvent>
+#include <QLineEdit>
+#include <QSplitter>
+#include <QToolButton>
+#include <QTreeView>
+#include <QVBoxLayout>
+#include <span>
+
+namespace warpglass::ui {
+
+WarpsPanel::WarpsPanel(Inspector& inspector)
+    : StopView(inspector), m_grouping(choiceBox("warpGrouping", tr("Grouping"), {tr("By block"), tr("By SM")})),
+      m_filter(lineEdit("warpFilter", tr("Filter: block 4-9, sm 3, line 22"))), m_view(new WarpMapView),
+      m_laneRows(new RowsModel({tr("Lane"), tr("Thread"), tr("State"), tr("Where"), tr("Address")}, this)),
+      m_laneList(flatList("warpLanes", m_laneRows)) {
+    auto* halves = new QSplitter;
+    halves->addWidget(m_view);
+    halves->addWidget(m_laneList);
+    halves->setSizes({3000, 2000});
+    auto* layout = tightColumn(this);
+    layout->addLayout(controls());
+    layout->addWidget(halves, 1);
+    setFocusProxy(m_view);
+
+    connect(m_view, &WarpMapView::chosen, this, [this](const GpuThread& thread) {
+        session().setFocus({.kernel = thread.kernel, .block = thread.block, .thread = thread.thread});
+    });
+    const auto choose = [this](const QModelIndex& index) {
+        session().setFocus({.thread = m_lanes.at(static_cast<std::size_t>(index.row())).thread});
+    };
+    connect(m_laneList, &QTreeView::clicked, this, choose);
+    connect(m_laneList, &QTreeView::activated, this, choose);
+    clear();
+}
+
+QLayout* WarpsPanel::controls() {
+    auto* strips = new QCheckBox(tr("Lanes"));
+    strips->setObjectName("warpStrips");
+    strips->setToolTip(tr("A lane is tall while it is active, low while it waits, and missing once it has exited."));
+    strips->setChecked(true);
+    m_filter->setClearButtonEnabled(true);
+    auto* row = controlRow();
+    row->addWidget(m_grouping);
+    row->addWidget(strips);
+    row->addWidget(m_filter, 1);
+    for (const auto state :
+         {WarpState::AtBreakpoint, WarpState::AtBarrier, WarpState::Diverged, WarpState::Faulted, WarpState::Running}) {
+        auto* button = m_counts[state] = new QToolButton;
+        button->setAutoRaise(true);
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        button->setToolTip(tr("Show only these, or all again"));
+        connect(button, &QToolButton::clicked, this, [this, word = stateText(state).section(' ', -1)] {
+            m_filter->setText(m_filter->text() == word ? QString() : word);
+        });
+        row->addWidget(button);
+    }
+    connect(strips, &QCheckBox::toggled, m_view, &WarpMapView::setShowsLanes);
+    connect(m_grouping, &QComboBox::activated, this, &WarpsPanel::showMap);
+    connect(m_filter, &QLineEdit::textChanged, this, &WarpsPanel::showMap);
+    return row;
+}
+
+bool WarpsPanel::prepare(SnapshotRequest& /*request*/) {
+    return false;
+}
+
+void WarpsPanel::readAlone() {
+    session().snapshot({.warps = m_revision != session().revision(), .lanes = true}, this,
+                       [this](const Snapshot& snapshot) { present(snapshot); });
+}
+
+void WarpsPanel::present(const Snapshot& snapshot) {
+    if (snapshot.warps) {
+        m_map = std::make_shared<const WarpMap>(*snapshot.warps);
+        m_revision = session().revision();
+        showMap();
+        showCounts();
+    }
+    const auto& gpu = session().focus().gpu;
+    m_view->setStale(false);
+    m_view->setFocused(gpu ? std::optional(gpu->id()) : std::nullopt);
+
+    m_lanes = snapshot.lanes;
+    std::vector<RowsModel::Row> rows;
+    int focused = 0;
+    for (const auto& lane : m_lanes) {
+        const bool isFocused = gpu && gpu->thread == lane.thread;
+        focused = isFocused ? static_cast<int>(lane.lane) : focused;
+        rows.push_back({.cells = {QString::number(lane.lane), qt(toString(lane.thread)),
+                                  qt(lane.exception.empty() ? describe(lane.state) : lane.exception),
+                                  qt(describe(lane.place)), lane.address != 0 ? qt(toHex(lane.address)) : ""},
+                        .icon = icon(isFocused ? Glyph::CurrentLine : Glyph::Blank),
+                        .muted = lane.state != LaneState::Active});
+    }
+    m_laneRows->setRows(std::move(rows));
+    fitColumns(m_laneList);
+    m_laneList->scrollTo(m_laneRows->index(focused, 0));
+    setEmptyText(m_laneList, tr("Choose a warp to see its lanes."));
+}
+
+void WarpsPanel::showMap() {
+    if (!m_map)
+        return;
+    auto groups = groupWarps(*m_map, m_grouping->currentIndex() == 0 ? WarpGrouping::ByBlock : WarpGrouping::BySm,
+                             m_filter->text());
+    m_view->setEmptyText(!groups                 ? qt(groups.error().message)
+                         : m_map->blocks.empty() ? tr("No kernel is on the GPU now.")
+                                                 : tr("No warp matches the filter."));
+    m_view->setWarps(m_map, groups ? std::move(*groups) : std::vector<WarpGroup>());
+    const auto& gpu = session().focus().gpu;
+    m_view->setFocused(gpu ? std::optional(gpu->id()) : std::nullopt);
+}
+
+void WarpsPanel::showCounts() {
+    std::map<WarpState, int> counts;
+    for (const auto& block : m_map ? std::span(m_map->blocks) : std::span<const ResidentBlock>()) {
+        for (const auto& warp : block.warps) {
+            ++counts[warp.state];
+            counts[WarpState::Diverged] += warp.state != WarpState::Diverged && warp.inactive != 0 ? 1 : 0;
+        }
+    }
+    for (const auto& [state, button] : m_counts) {
+        button->setIcon(WarpMapView::swatch(state));
+        button->setText(tr("%L1 %2").arg(counts[state]).arg(stateText(state)));
+        button->setVisible(counts[state] > 0);
+    }
+}
+
+void WarpsPanel::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange)
+        showCounts();
+}
+
+void WarpsPanel::markStale() {
+    m_view->setStale(true);
+    m_laneRows->muteAll();
+}
+
+void WarpsPanel::clear() {
+    m_map.reset();
+    m_revision.reset();
+    m_view->setWarps(nullptr, {});
+    m_view->setFocused(std::nullopt);
+    m_view->setEmptyText(idleText(tr("all warps on the GPU")));
+    m_laneRows->setRows({});
+    setEmptyText(m_laneList, {});
+    showCounts();
+}
+
+} // namespace warpglass::ui

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "models/WarpGroups.h"
+
+#include <QAbstractScrollArea>
+#include <memory>
+
+namespace warpglass::ui {
+
+/// Paints groups of warps. Each has a letter for its state, and a strip whose lanes are tall where they are active.
+class WarpMapView final : public QAbstractScrollArea {
+    Q_OBJECT
+
+public:
+    WarpMapView();
+
+    void setWarps(std::shared_ptr<const WarpMap> map, std::vector<WarpGroup> groups);
+    void setEmptyText(const QString& text);
+    void setShowsLanes(bool shows);
+    void setStale(bool isStale);
+    /// Marks its warp, and scrolls to it if that is another than before.
+    void setFocused(const std::optional<GpuThread>& thread);
+
+    std::size_t count() const { return m_cells.size(); }
+    const WarpRef& warpAt(std::size_t index) const { return m_cells.at(index).warp; }
+    /// In the viewport.
+    QRect rectOf(std::size_t index) const;
+
+    static QIcon swatch(WarpState state);
+
+signals:
+    void chosen(const warpglass::GpuThread& thread);
+
+private:
+    struct Cell {
+        WarpRef warp;
+        QRect rect;
+        const QString* title = nullptr; ///< For the first of a group.
+    };
+
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    bool viewportEvent(QEvent* event) override;
+
+    void layOut();
+    void moveCursor(std::size_t index);
+    std::optional<std::size_t> cellAt(const QPoint& point) const;
+    std::size_t nearestCell(const QPoint& place) const;
+
+    std::shared_ptr<const WarpMap> m_map;
+    std::vector<WarpGroup> m_groups;
+    std::vector<Cell> m_cells; ///< In reading order.
+    QString m_emptyText;
+    std::optional<GpuThread> m_focused;
+    std::size_t m_cursor = 0;
+    int m_titleWidth = 0;
+    bool m_showsLanes = true;
+    bool m_isStale = false;
+};
+
+} // namespace warpglass::ui
