@@ -28,6 +28,9 @@ void Workspace::add(Panel panel, const QString& title, const QKeySequence& key, 
     dock->setObjectName(QString(title).remove(' ') + "Dock");
     dock->setWidget(widget);
     m_docks[panel].widget = dock;
+    // A dock that is closed from the start never says so.
+    if (auto* view = qobject_cast<StopView*>(widget))
+        view->setOnScreen(false);
     QObject::connect(dock, &QDockWidget::visibilityChanged, widget, [this, panel, widget](bool visible) {
         m_docks[panel].inFront = visible;
         // Qt draws the base line of the docks' tabs on over the neighbouring docks.

@@ -3,6 +3,7 @@
 #include "core/Version.h"
 #include "log/Log.h"
 #include "os/Process.h"
+#include "os/Seeker.h"
 
 #include <cstdio>
 
@@ -15,6 +16,8 @@ int main(int argc, char** argv) {
     }
     if (flag == agent::selfTestFlag)
         return agent::runSelfTestKernels();
+    if (argc > 4 && std::string_view(argv[1]) == os::seekFlag)
+        return os::seek({argv[2], argv[3], {argv + 4, argv + argc}});
     if (flag == "--version") {
         std::printf("warpglass-agent %s\n", version);
         return 0;

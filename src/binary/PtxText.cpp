@@ -58,8 +58,9 @@ std::map<std::uint64_t, PtxStatement> ptxOf(const Elf& cubin, std::string_view s
         const auto owner = owners.find(row.addressField);
         if (owner == owners.end() || owner->second >= symbols.size() || symbols[owner->second].name != symbol)
             continue;
-        if (!texts.contains(row.file))
-            texts[row.file] = readText(cubin.bytesOf(baseName(table.files[row.file])));
+        // A table names its text only where there are several.
+        if (const auto name = baseName(table.files[row.file]); !texts.contains(row.file))
+            texts[row.file] = readText(cubin.bytesOf(name.empty() ? ".nv_debug_ptx_txt" : name));
         const auto& text = texts[row.file];
         if (const auto index = static_cast<std::size_t>(row.line) - 1; index < text.lines.size())
             statements[row.address - (row.address >= start ? start : 0)] = {statementAt(text, index),

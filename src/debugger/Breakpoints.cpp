@@ -132,7 +132,7 @@ Result<std::vector<Installed>> Breakpoints::listAll() {
 Status Breakpoints::apply(const StopSettings& settings) {
     const auto change = [&](bool StopSettings::*setting, const char* name, const char* on, const char* off) -> Status {
         if (settings.*setting != m_settings.*setting)
-            WG_CHECK(m_channel.runAll({concat("-gdb-set cuda ", name, " ", settings.*setting ? on : off)}));
+            WG_CHECK(m_channel.run(concat("-gdb-set cuda ", name, " ", settings.*setting ? on : off)));
         m_settings.*setting = settings.*setting;
         return Done{};
     };

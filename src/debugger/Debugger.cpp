@@ -59,6 +59,7 @@ const Commands initialSettings{
 
 Result<std::unique_ptr<Debugger>> Debugger::start(os::EventLoop& loop, Supervisor& supervisor, Setup setup) {
     log::info(concat("Starting ", setup.cudaGdb.native(), " ", setup.launch.program));
+    setup.launch = Follower::throughSeeker(std::move(setup.launch), setup.scratch);
     WG_TRY(process, os::Process::start(commandFor(setup)));
     auto channel = std::make_unique<MiChannel>(loop, std::move(process), supervisor);
     std::unique_ptr<Debugger> debugger(new Debugger(std::move(channel), std::move(setup)));
@@ -241,17 +242,15 @@ std::optional<Event> Debugger::explainExit() {
 }
 
 Result<std::optional<Event>> Debugger::follow(const mi::Value& stop) {
-    m_exitUnexplained = false;
-    WG_TRY(found, m_follower.examine(stop));
-    if (found) {
-        m_inferior.setId(found->processId);
-        m_inferior.setProgram(found->program);
-        WG_CHECK(m_linked.watch(found->program));
+    WG_TRY(program, m_follower.examine(stop));
+    if (program) {
+        m_inferior.setProgram(*program);
+        WG_CHECK(m_linked.watch(*program));
     }
-    WG_CHECK(m_follower.resume());
+    WG_CHECK(m_channel->run("-exec-continue"));
     if (m_haltDue)
         interrupt();
-    return found ? std::optional<Event>(Followed{found->program}) : std::nullopt;
+    return program ? std::optional<Event>(Followed{*program}) : std::nullopt;
 }
 
 std::optional<Event> Debugger::decodeStop(const mi::Value& results) {
@@ -278,14 +277,11 @@ std::optional<Event> Debugger::decodeNotification(const std::string& name, const
         return BreakpointChanged{decodeBreakpoint(results["bkpt"])};
     if (name == "breakpoint-deleted")
         return BreakpointDeleted{BreakpointNumber{results["id"].toInt()}};
-    m_follower.note(name, results);
-    if (!m_follower.isOfTheProgram(results["id"].text))
-        return std::nullopt;
     if (name == "thread-group-started")
         m_inferior.setId(results["pid"].toInt());
     if (name == "thread-group-exited")
         m_inferior.setId(0);
-    m_exitUnexplained = m_exitUnexplained || (name == "thread-group-exited" && !m_follower.isSeeking());
+    m_exitUnexplained = m_exitUnexplained || name == "thread-group-exited";
     return std::nullopt;
 }
 

@@ -125,7 +125,7 @@ private:
     Places m_places{*m_channel, *this};
     Disassembler m_disassembler{*m_channel, m_modules};
     Registers m_registers{*m_channel, m_threads, m_modules};
-    Follower m_follower{*m_channel, m_setup.launch.follow};
+    Follower m_follower{*m_channel, m_setup.launch.follow, m_setup.scratch};
     bool m_running = false;
     bool m_runByConsole = false;
     bool m_exitUnexplained = false;

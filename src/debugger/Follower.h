@@ -1,57 +1,41 @@
 #pragma once
 
-#include "core/Result.h"
+#include "core/Launch.h"
 #include "mi/Record.h"
-
-#include <map>
-#include <optional>
-#include <set>
+#include "os/Files.h"
 
 namespace warpglass::debugger {
 
 class MiChannel;
 
-/// Holds all that a launcher starts, until one of those processes becomes the program that is wanted.
+/// Debugs a program that a launcher starts. cuda-gdb runs `os::seek`, which in the end becomes that program.
 ///
-/// cuda-gdb's own `follow-fork-mode` takes the first child, which in a script is mostly `dirname` or the like.
+/// cuda-gdb's own `follow-fork-mode` takes the first child, which in a script is mostly `dirname` or the like. When it
+/// holds all children, it loses their events and hangs.
 class Follower {
 public:
-    /// With no name, it does nothing.
-    Follower(MiChannel& channel, std::string wanted) : m_channel(channel), m_wanted(std::move(wanted)) {}
+    /// What cuda-gdb is to start. A launch that follows nothing stays as it is.
+    static Launch throughSeeker(Launch launch, const os::Path& scratch);
 
-    /// Call before the launcher starts.
+    Follower(MiChannel& channel, std::string wanted, os::Path scratch)
+        : m_channel(channel), m_wanted(std::move(wanted)), m_scratch(std::move(scratch)) {}
+
+    /// Call before the start.
     Status begin();
-    bool isSeeking() const { return m_catchpoint.has_value(); }
 
-    void note(const std::string& notification, const mi::Value& results);
-
-    /// Whether cuda-gdb means the launcher by this id or, once it is found, the program.
-    bool isOfTheProgram(const std::string& group) const { return m_wanted.empty() || group == m_program; }
-
-    struct Found {
-        int processId = 0;
-        std::string program;
-    };
-
-    /// Whether a `*stopped` is only of some process that has ended or become another program.
+    /// Whether a `*stopped` is the seeker's own, after which the run is to go on.
     bool concerns(const mi::Value& stop) const;
-    /// For such a stop. When that process is the one, all others are let go. `resume` is to be called next.
-    Result<std::optional<Found>> examine(const mi::Value& stop);
-    Status resume();
+    /// For such a stop: the program's file, once the seeker has become it.
+    Result<std::optional<std::string>> examine(const mi::Value& stop);
 
     /// Empty unless it is still seeking.
     std::string whyNotFound() const;
 
 private:
-    Status keepOnly(const std::string& group);
-
     MiChannel& m_channel;
     std::string m_wanted;
-    std::string m_program = "i1";
+    os::Path m_scratch;
     std::optional<std::string> m_catchpoint;
-    std::map<std::string, int> m_processes;       ///< By cuda-gdb's "i2"; 0 once it has ended.
-    std::map<std::string, std::string> m_threads; ///< With their processes.
-    std::set<std::string> m_seen;
 };
 
 } // namespace warpglass::debugger

@@ -171,9 +171,9 @@ Result<std::vector<Variable>> Variables::children(const PageRequest& page) {
     }
 
     const auto count = std::min(page.count, largestPage);
-    WG_TRY(found, elements(subscriptable(page.expression), page.start, count));
-    WG_TRY(container, found.empty() ? containerOf(page.expression) : std::optional<Container>());
-    return container ? elements(*container, page.start, count) : found;
+    WG_TRY(container, m_threads.selection().gpu ? std::optional<Container>() : containerOf(page.expression));
+    return container ? elements(*container, page.start, count)
+                     : elements(subscriptable(page.expression), page.start, count);
 }
 
 Result<std::vector<Variable>> Variables::elements(const std::string& array, std::uint64_t start, std::uint64_t count) {

@@ -4,6 +4,7 @@
 #include "binary/Pe.h"
 #include "core/Text.h"
 #include "os/Unpack.h"
+#include "core/SourcePath.h"
 
 #include <algorithm>
 #include <array>
@@ -25,15 +26,10 @@ os::Path locateProgram(const Launch& launch) {
     return contains(launch.program, "/") ? nearby : os::findOnPath(launch.program).value_or(nearby);
 }
 
-/// cuda-gdb starts only executables.
-Launch throughInterpreter(Launch launch, const os::Path& script, std::string_view text) {
-    const auto line = trim(text.substr(2, text.find('\n') - 2));
-    const auto interpreter = line.substr(0, line.find_first_of(" \t"));
-    launch.args.insert(launch.args.begin(), script);
-    if (const auto argument = trim(line.substr(interpreter.size())); !argument.empty())
-        launch.args.emplace(launch.args.begin(), argument);
-    launch.program = "/usr/bin/env";
-    launch.args.emplace(launch.args.begin(), interpreter);
+/// The checks and the tools take only executables.
+Launch throughShell(Launch launch, const os::Path& script) {
+    launch.args.insert(launch.args.begin(), {"-c", R"(exec "$0" "$@")", script});
+    launch.program = "/bin/sh";
     return launch;
 }
 
@@ -78,8 +74,12 @@ Result<CheckedLaunch> checkLaunch(Launch launch) {
         return badInput("No program was given.");
     const auto program = locateProgram(launch);
     WG_TRY(file, os::MappedFile::open(program, "program"));
-    if (!launch.follow.empty() && file->bytes().starts_with("#!"))
-        return checkLaunch(throughInterpreter(std::move(launch), program, file->bytes()));
+    const bool isScript = file->bytes().starts_with("#!");
+    // A shim, as from pyenv.
+    if (isScript && launch.follow.empty() && baseName(launch.program).starts_with("python"))
+        launch.follow = baseName(launch.program);
+    if (isScript && !launch.follow.empty())
+        return checkLaunch(throughShell(std::move(launch), program));
     const auto facts = binary::checkProgram(file->bytes());
     if (!facts)
         return about(program, facts.error());

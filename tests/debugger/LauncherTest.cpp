@@ -37,6 +37,17 @@ TEST(Following, PassesOverOtherChildrenAndStopsInTheNamedOne) {
     }
 }
 
+TEST(Following, ChildHasWhatTheLauncherGaveIt) {
+    const auto folder = freshFolder();
+    writeFile(folder + "/input", "typed\n");
+    const auto script = launcher(R"sh(#!/bin/sh
+cd "$1"; ulimit -n 99
+A='b c' bash -c 'read -r line <&7; echo "$line,$A,$0,$PWD,$(ulimit -n)" >&2' 'x y' 7<input 2>output)sh");
+    const auto report = reportOf({"run", "--follow", "bash", "--", script, folder.toStdString()});
+    EXPECT_EQ(report["exitCode"], 0);
+    EXPECT_EQ(readFile(folder + "/output"), "typed,b c,x y," + folder.toUtf8() + ",99\n");
+}
+
 TEST(Following, EndsWithTheChildAndLeavesNothingBehind) {
     Driver driver;
     driver.breakAt("main");

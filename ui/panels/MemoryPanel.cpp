@@ -30,7 +30,7 @@ constexpr int firstType = 2;
 int widthOf(const ElementType& type) {
     const bool isFloat = type.number.kind >= NumberType::Kind::Float;
     const int digits = type.number.size == 8   ? 23
-                       : type.number.size == 4 ? (isFloat ? 14 : 11)
+                       : type.number.size == 4 ? (isFloat ? 14 : 10)
                        : isFloat               ? 10
                        : type.number.size == 2 ? 6
                                                : 5;
@@ -170,7 +170,8 @@ void MemoryPanel::layOutColumns() {
                                                    : std::nullopt;
     const int digit = m_table->fontMetrics().horizontalAdvance('0');
     const int cell = type ? widthOf(*type) * digit : 2 * digit + 10;
-    const int room = m_table->width() - (type ? 26 : 20) * digit;
+    const auto address = static_cast<int>(toHex(place ? place->address : 0).size());
+    const int room = m_table->width() - (address + (type ? 11 : 6)) * digit;
     const auto perRow = std::bit_floor(static_cast<unsigned>(std::clamp(room / (cell + (type ? 0 : digit)), 1, 32)));
     m_model.setLayout(type, perRow);
     m_table->horizontalHeader()->setDefaultSectionSize(cell);

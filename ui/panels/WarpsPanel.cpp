@@ -26,7 +26,7 @@ WarpsPanel::WarpsPanel(Inspector& inspector)
     auto* halves = new QSplitter;
     halves->addWidget(m_view);
     halves->addWidget(m_laneList);
-    halves->setSizes({3000, 2000});
+    halves->setSizes({3200, 1800});
     auto* layout = tightColumn(this);
     layout->addLayout(controls());
     layout->addWidget(halves, 1);

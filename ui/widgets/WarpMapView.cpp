@@ -7,12 +7,13 @@
 #include <QPainter>
 #include <QScrollBar>
 #include <QToolTip>
+#include <bit>
 
 namespace warpglass::ui {
 namespace {
 
 constexpr int side = 14;
-constexpr int laneWidth = 2;
+constexpr int laneWidth = 3;
 constexpr int gap = 3;
 constexpr int margin = 6;
 constexpr int rowHeight = side + gap + 1;
@@ -36,14 +37,10 @@ void paintState(QPainter& painter, const QPoint& corner, WarpState state) {
 void paintLanes(QPainter& painter, const QPoint& corner, const ResidentWarp& warp) {
     auto color = colorOf(warp.state);
     color.setAlpha(150);
-    const auto heightOf = [&](unsigned lane) {
-        return ((warp.active >> lane) & 1U) != 0 ? side : ((warp.inactive >> lane) & 1U) != 0 ? 4 : 0;
-    };
-    for (unsigned first = 0, end = 0; first < lanesPerWarp; first = end) {
-        while (end < lanesPerWarp && heightOf(end) == heightOf(first))
-            ++end;
-        painter.fillRect(corner.x() + static_cast<int>(first) * laneWidth, corner.y() + side - heightOf(first),
-                         static_cast<int>(end - first) * laneWidth, heightOf(first), color);
+    for (unsigned lane = 0; lane < lanesPerWarp; ++lane) {
+        const int height = ((warp.active >> lane) & 1U) != 0 ? side : ((warp.inactive >> lane) & 1U) != 0 ? 4 : 0;
+        painter.fillRect(corner.x() + static_cast<int>(lane) * laneWidth, corner.y() + side - height, laneWidth - 1,
+                         height, color);
     }
 }
 
@@ -116,7 +113,8 @@ void WarpMapView::layOut() {
     for (const auto& group : m_groups)
         most = std::max(most, static_cast<int>(group.warps.size()));
     // Groups stand in columns. One that is wider than the view goes on in the next row.
-    const int perRow = std::max(1, std::min(most, (right - m_titleWidth) / step));
+    const int room = std::max(1, (right - m_titleWidth) / step);
+    const int perRow = most <= room ? std::max(1, most) : static_cast<int>(std::bit_floor(static_cast<unsigned>(room)));
     const int groupWidth = m_titleWidth + perRow * step;
     m_cells.clear();
     QPoint start(0, margin);
