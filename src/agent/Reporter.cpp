@@ -45,15 +45,17 @@ void Reporter::resumed() {
 void Reporter::stopped(const Stop& stop) {
     ++m_stopCount;
     log::info(stop.description);
-    m_wire.emitAfterResponse(
-        protocol::StoppedEvent{.reason = dapReason(stop.reason),
-                               .description = stop.description,
-                               .threadId = stop.focus.gpu ? protocol::dap::gpuThreadId : stop.focus.hostThread,
-                               .stop = stop});
+    const int thread = stop.focus.gpu ? protocol::dap::gpuThreadId : stop.focus.hostThread;
+    // Helix works only with the thread that was announced last.
+    if (std::exchange(m_announcedThread, thread) != thread)
+        m_wire.emitAfterResponse(protocol::dap::ThreadEvent{thread});
+    m_wire.emitAfterResponse(protocol::StoppedEvent{
+        .reason = dapReason(stop.reason), .description = stop.description, .threadId = thread, .stop = stop});
 }
 
 void Reporter::ended(const Ending& ending) {
     m_statuses.clear();
+    m_announcedThread = 0;
     if (ending.exitCode)
         m_wire.emitEvent(protocol::dap::ExitedEvent{*ending.exitCode});
     m_wire.emitEvent(protocol::TerminatedEvent{ending});
@@ -84,7 +86,7 @@ protocol::dap::BreakpointInfo Reporter::editorView(BreakpointId id) const {
             .verified = status.state == BindState::Bound || status.state == BindState::Moved,
             .line = status.line > 0 ? std::optional(status.line) : std::nullopt,
             .message = status.reason.empty() ? std::nullopt : std::optional(status.reason),
- .source = status.file.empty() ? std::nullopt : std::optional(protocol::dap::Source{status.file})};
+            .source = status.file.empty() ? std::nullopt : std::optional(protocol::dap::Source{status.file})};
 }
 
 void Reporter::breakpointsEdited(const std::vector<Breakpoint>& breakpoints) {

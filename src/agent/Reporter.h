@@ -42,6 +42,7 @@ private:
     os::EventLoop& m_loop;
     Progress m_progress;
     unsigned m_stopCount = 0;
+    int m_announcedThread = 0;
 };
 
 } // namespace warpglass::agent

@@ -106,7 +106,8 @@ private:
         if (!content)
             return note("envFile", concat(path, " cannot be read. ", content.error().message));
         int number = 0;
-        for (auto line : split(*content, '\n')) {
+        const auto lines = replaceAll(replaceAll(*content, "\r\n", "\n"), "\r", "\n");
+        for (auto line : split(lines, '\n')) {
             const auto where = concat("envFile, line ", ++number);
             line = trim(line);
             line.remove_prefix(line.starts_with("export ") ? 7 : 0);
@@ -120,10 +121,12 @@ private:
                 note(where, "it is not NAME=VALUE.");
             } else {
                 auto value = trim(line.substr(equals + 1));
-                // Nsight keeps the quotes.
-                if (m_type == "cppdbg" && value.size() > 1 && contains("\"'", value.substr(0, 1)) &&
-                    value.back() == value.front())
+                const bool isQuoted =
+                    value.size() > 1 && contains("\"'", value.substr(0, 1)) && value.back() == value.front();
+                if (isQuoted && m_type == "cppdbg")
                     value = value.substr(1, value.size() - 2);
+                else if (isQuoted || contains(value, " #"))
+                    note(where, isQuoted ? "its quotes stay in the value, as in Nsight." : "its # stays in the value.");
                 setVariable(where, std::string(trim(line.substr(0, equals))), std::string(value));
             }
         }

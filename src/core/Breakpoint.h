@@ -25,8 +25,7 @@ struct InstructionPlace {
     std::string symbol; ///< Its function's.
     std::uint64_t offset = 0;
     std::string opcode;
-    unsigned earlier = 0;      ///< How many instructions of its line have that opcode before it.
-    bool isInPrologue = false; ///< Of a kernel, and so before the place where a breakpoint on that would stop.
+    unsigned earlier = 0; ///< How many instructions of its line have that opcode before it.
 
     bool operator==(const InstructionPlace&) const = default;
 };

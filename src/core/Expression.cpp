@@ -111,6 +111,19 @@ void splitTerms(const Token* first, const Token* end, ThreadFilter& filter, std:
         rest.push_back(concat("(", textOf(first, end), ")"));
 }
 
+/// Of what a postfix operator applies to.
+const Token* startOfOperand(const Tokens& tokens, const Token& postfix) {
+    const auto isPart = [&](const Token& token) {
+        return token.depth > postfix.depth ||
+               (token.depth == postfix.depth &&
+                (isIdentifierCharacter(token.text[0]) || contains("|.|->|::|[|]|(|)|", concat("|", token.text, "|"))));
+    };
+    const Token* first = &postfix;
+    while (first != tokens.data() && isPart(first[-1]))
+        --first;
+    return first;
+}
+
 } // namespace
 
 Status checkReadOnly(std::string_view expression) {
@@ -212,19 +225,24 @@ std::vector<std::string_view> scopedNamesIn(std::string_view expression) {
 std::vector<std::string_view> subscriptedIn(std::string_view expression) {
     std::vector<std::string_view> operands;
     const auto tokens = tokenize(expression).value_or(Tokens());
-    for (const auto& bracket : tokens) {
-        const auto isPart = [&](const Token& token) {
-            return token.depth > bracket.depth ||
-                   (token.depth == bracket.depth && (isIdentifierCharacter(token.text[0]) ||
-                                                     contains("|.|->|::|[|]|(|)|", concat("|", token.text, "|"))));
-        };
-        const Token* first = &bracket;
-        while (bracket.text == "[" && first != tokens.data() && isPart(first[-1]))
-            --first;
-        if (first != &bracket)
-            operands.push_back(textOf(first, &bracket));
+    for (const auto& token : tokens) {
+        if (const auto* first = token.text == "[" ? startOfOperand(tokens, token) : &token; first != &token)
+            operands.push_back(textOf(first, &token));
     }
     return operands;
+}
+
+std::vector<std::string_view> membersIn(std::string_view expression) {
+    std::vector<std::string_view> members;
+    const auto tokens = tokenize(expression).value_or(Tokens());
+    const auto selects = [&](std::size_t at) {
+        return at < tokens.size() && (tokens[at].text == "." || tokens[at].text == "->");
+    };
+    for (std::size_t at = 1; at + 1 < tokens.size(); ++at) {
+        if (selects(at) && !selects(at + 2))
+            members.push_back(textOf(startOfOperand(tokens, tokens[at]), &tokens[at + 1] + 1));
+    }
+    return members;
 }
 
 SplitCondition splitCondition(std::string_view condition) {

@@ -39,6 +39,8 @@ std::vector<std::string_view> scopedNamesIn(std::string_view expression);
 
 /// Where the operands of its subscripts stand: "a.b" and "a.b[1]" in "2 * a.b[1][k]". The leftmost bracket's is first.
 std::vector<std::string_view> subscriptedIn(std::string_view expression);
+/// Each whole chain that ends in a member, such as `a[i].b->c`.
+std::vector<std::string_view> membersIn(std::string_view expression);
 
 /// "saxpy" from "saxpy(int, float)", also with brackets in a template's arguments.
 std::string withoutParameters(std::string_view signature);

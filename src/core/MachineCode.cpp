@@ -21,10 +21,7 @@ bool isLike(const ListedInstruction& instruction, int line, std::string_view opc
 } // namespace
 
 Breakpoint breakpointAt(const Disassembly& code, const ListedInstruction& instruction) {
-    InstructionPlace place{.symbol = code.symbol,
-                           .offset = instruction.offset,
-                           .opcode = opcodeOf(instruction.text),
-                           .isInPrologue = code.onGpu && instruction.line == code.instructions.front().line};
+    InstructionPlace place{.symbol = code.symbol, .offset = instruction.offset, .opcode = opcodeOf(instruction.text)};
     for (const auto& each : code.instructions)
         place.earlier += each.offset < instruction.offset && isLike(each, instruction.line, place.opcode) ? 1 : 0;
     return {.kind = BreakpointKind::Instruction,

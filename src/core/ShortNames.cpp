@@ -12,6 +12,11 @@ constexpr std::size_t shortEnough = 48;
 std::string withoutHiddenScopes(std::string_view name) {
     std::string kept;
     while (!name.empty()) {
+        // Numba's names have several, of 50 letters.
+        if (name.starts_with("[abi:") && contains(name, "]")) {
+            name.remove_prefix(name.find(']') + 1);
+            continue;
+        }
         const auto length =
             static_cast<std::size_t>(std::ranges::find_if_not(name, isIdentifierCharacter) - name.begin());
         const auto word = name.substr(0, std::max<std::size_t>(length, 1));

@@ -149,6 +149,14 @@ Result<std::optional<std::string>> DeviceData::asDeviceMemory(const std::string&
 Result<std::string> DeviceData::withDevicePointers(const std::string& expression) {
     WG_TRY(isOnGpu, hasContext());
     WG_TRY(mappings, m_inferior.mappings());
+    // A member loses the address space of its struct.
+    for (const auto member : isOnGpu ? membersIn(expression) : std::vector<std::string_view>()) {
+        WG_TRY(replies, m_channel.runAll({evaluateCommand(std::string(member))}));
+        WG_TRY(object, isUnreadableMemory(valueOf(replies[0])) ? asDeviceMemory(std::string(member))
+                                                               : std::optional<std::string>());
+        if (const auto at = static_cast<std::size_t>(member.data() - expression.data()); object)
+            return withDevicePointers(std::string(expression).replace(at, member.size(), concat("(", *object, ")")));
+    }
     Replacements pointers;
     auto operands = subscriptedIn(expression);
     std::ranges::move(scopedNamesIn(expression), std::back_inserter(operands));

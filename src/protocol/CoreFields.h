@@ -47,7 +47,7 @@ WG_NAMES(LaneScope, {Thread, "thread"}, {Warp, "warp"}, {Block, "block"});
 
 WG_FIELDS(Range, first, last);
 WG_FIELDS(ThreadFilter, block, thread);
-WG_FIELDS(InstructionPlace, symbol, offset, opcode, earlier, isInPrologue);
+WG_FIELDS(InstructionPlace, symbol, offset, opcode, earlier);
 WG_FIELDS(Breakpoint, id, kind, file, line, function, enabled, threads, condition, launch, firstHit, expression, anchor,
           instruction, logMessage);
 WG_FIELDS(BreakpointStatus, id, state, file, line, reason, hits, onGpu);

@@ -32,6 +32,7 @@ WG_FIELDS(dap::DisassembledInstruction, address, instruction, symbol, location, 
 WG_FIELDS(dap::InstructionList, instructions);
 WG_FIELDS(dap::Disassemble, memoryReference, offset, instructionOffset, instructionCount);
 WG_FIELDS(dap::ExitedEvent, exitCode);
+WG_FIELDS(dap::ThreadEvent, threadId, reason);
 WG_FIELDS(dap::BreakpointEvent, reason, breakpoint);
 
 WG_MESSAGE(dap::Initialize);
@@ -56,6 +57,7 @@ WG_MESSAGE(dap::InstructionList);
 WG_MESSAGE(dap::SetExceptionBreakpoints);
 WG_MESSAGE(dap::InitializedEvent);
 WG_MESSAGE(dap::ExitedEvent);
+WG_MESSAGE(dap::ThreadEvent);
 WG_MESSAGE(dap::BreakpointEvent);
 
 } // namespace warpglass::protocol

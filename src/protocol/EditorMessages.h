@@ -191,6 +191,12 @@ struct ExitedEvent {
     int exitCode = 0;
 };
 
+struct ThreadEvent {
+    static constexpr auto name = "thread";
+    int threadId = 0;
+    std::string reason = "started";
+};
+
 struct BreakpointEvent {
     static constexpr auto name = "breakpoint";
     std::string reason = "changed";

@@ -75,8 +75,7 @@ Status BreakpointTable::sync() {
                 WG_CHECK(m_debugger.breakpoints().remove(installed->number));
         }
         settings.announceLaunches |= entry.wanted.launch.has_value();
-        settings.atKernelEntry |= entry.awaitsLaunch() ||
-                                  (entry.seeksInstruction && entry.isArmed() && entry.wanted.instruction->isInPrologue);
+        settings.atKernelEntry |= entry.awaitsLaunch();
         if (entry.wanted.enabled) {
             settings.atKernelEntry |= entry.wanted.kind == BreakpointKind::EveryLaunch;
             settings.atApiError |= entry.wanted.kind == BreakpointKind::ApiError;
@@ -171,6 +170,8 @@ Status BreakpointTable::seekInstruction(Entry& entry) {
         WG_CHECK(m_debugger.breakpoints().remove(entry.installed->number));
         WG_TRY(installed, m_debugger.breakpoints().insertAtAddress(code->start + instruction->offset));
         entry.installed = installed;
+        entry.wasOverrun = m_debugger.threads().selection().frame.address == location.address &&
+                           code->start + instruction->offset < location.address;
         break;
     }
     return Done{};

@@ -52,6 +52,7 @@ public:
         bool conditionIsNew = false; ///< Set at the current halt, so cuda-gdb has not tested it there.
         /// An instruction's address is known only once its function is loaded. Until then, cuda-gdb stops at that.
         bool seeksInstruction = false;
+        bool wasOverrun = false;     ///< By the halt at which its instruction was found.
         bool isFromTheStart = false; ///< It was enabled when the program started.
         bool everBound = false;
         bool statusStale = true;

@@ -85,6 +85,9 @@ RunControl::Outcome RunControl::onBreakpoint(const Halt& halt) {
     // cuda-gdb names one breakpoint, which may be a stand-in or have hits to pass while another there wants the stop.
     std::optional<Stop> stop;
     for (auto& entry : m_breakpoints.entries()) {
+        if (std::exchange(entry.wasOverrun, false) && entry.isArmed() && entry.wanted.logMessage.empty() && !stop)
+            stop = breakpointStop(entry.wanted, ", just past it: cuda-gdb's first halt in a function is after its "
+                                                "prologue. Those who come later stop on it.");
         WG_TRY(hit, isHit(entry, halt));
         if (!hit)
             continue;

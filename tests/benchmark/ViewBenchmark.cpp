@@ -90,7 +90,8 @@ void measureBare(Results& results) {
     for (int sm = 0; sm < 132; ++sm)
         commands.append(QString("-cuda-info-warps sm %1").arg(sm));
     results.addBare("all warps", timed([&] { gdb.run(commands); }));
-    const QString dump = R"mi(-interpreter-exec console "dump binary value %1/x *(@global char*)x@67108864")mi";
+    const QString dump =
+        R"mi(-interpreter-exec console "dump binary value %1/x *(@global char*)(unsigned long)x@67108864")mi";
     const QStringList reading{"-gdb-set max-value-size unlimited", dump.arg(freshFolder())};
     results.addBare("16,777,216 floats", timed([&] { gdb.run(reading); }));
 }

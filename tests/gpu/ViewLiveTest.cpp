@@ -127,11 +127,13 @@ TEST_F(LiveGpu, KernelWithNoFileOffersItsDisassembly) {
     if (!pythonHas("cupy"))
         GTEST_SKIP() << "needs CuPy";
     Window window;
-    window.configure("python3", R"py(-c "import cupy
-source = 'extern \"C\" __global__ void lone(int* p) { *p = 1; }'
+    const auto* script = R"py(import cupy
+source = 'extern "C" __global__ void lone(int* p) { *p = 1; }'
 cupy.RawKernel(source, 'lone', options=('-G',))((1,), (1,), (cupy.zeros(1),))
-cupy.cuda.runtime.deviceSynchronize()")py");
-    window.session().breakpoints().add(*parseBreakpoint("lone"));
+cupy.cuda.runtime.deviceSynchronize())py";
+    window.main().profile().edit([&](client::Settings& settings) {
+        settings.configuration() = {.launch = {"python3", {"-c", script}}, .breakpoints = {*parseBreakpoint("lone")}};
+    });
     window.press(Qt::Key_F5);
     window.settle();
     window.takeOffer("Show the Disassembly");
@@ -160,7 +162,7 @@ TEST_F(LiveGpu, CommentedLaunchJsonStopsInAProgramThatLinksCublas) {
     const auto report = reportOf({"run", "--config", file.toStdString(), "--trust", "--break",
                                   "with_cublas.cu:5 if threadIdx.x == 3", "--watch", "x[3]"},
                                  0, "", {"config"});
-    EXPECT_EQ(report["values"]["x[3]"][0]["value"], "8");
+    EXPECT_EQ(report["values"]["x[3]"][0]["value"], "8") << report;
 }
 
 TEST_F(LiveGpu, ProgramWithOnlyPtxStopsAndIsListed) {

@@ -57,7 +57,7 @@ TEST_P(Scenario, WindowWatchesAMemoryCellFromItsMenu) {
     showMemory(window, "out");
     window.clickCell("memory", memoryCell(window, 70));
     window.find<QAction>("breakOnCell")->trigger();
-    window.settle();
+    waitUntil("the offer", [&] { return !window.banner(ui::Banners::Topic::Finding).isEmpty(); });
     window.session().breakpoints().remove(window.session().breakpoints().all().front().id);
     window.takeOffer("Restart and Watch Stores");
     window.settle();
@@ -120,7 +120,7 @@ TEST_P(Scenario, WindowStepsInstructionsAndKeepsTheirBreakpointsAcrossARestart) 
     EXPECT_TRUE(code.marks().breakpoints.contains(reached.offset));
 }
 
-TEST_P(Scenario, BreakpointOnAKernelsPrologueHitsInItsFirstWarp) {
+TEST_P(Scenario, BreakpointInAPrologueSaysThatTheFirstWarpsHavePassedIt) {
     Driver driver;
     const auto line = driver.breakAt(at("early_return", "store"));
     driver.allowProbes(false);
@@ -129,7 +129,9 @@ TEST_P(Scenario, BreakpointOnAKernelsPrologueHitsInItsFirstWarp) {
     driver.session().breakpoints().remove(line);
     driver.session().breakpoints().add(breakpointAt(code, code.instructions.at(2)));
     driver.launch(program("early_return"));
-    EXPECT_EQ(driver.valuesAtEveryStop("(unsigned long)$pc % 128"), std::vector<std::string>(4, "32"));
+    EXPECT_THAT(driver.session().lastStop().description, testing::HasSubstr("just past it"));
+    driver.proceed();
+    EXPECT_EQ(driver.ending().value().exitCode, 0);
 }
 
 TEST_P(Scenario, LogPointPrintsOnceForEachMatchingWarp) {

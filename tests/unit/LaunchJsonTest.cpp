@@ -32,7 +32,7 @@ TEST_F(LaunchJson, NsightsIsReadAsPeopleSaveIt) {
     EXPECT_THAT(launch.args, ElementsAre("show", "--size", "4", "two words", folder + "/in,]"));
     EXPECT_THAT(launch.env, ElementsAre(Pair("A", "\"1\""), Pair("LD_BIND_NOW", "1"), Pair("TOUR", "é fast")));
     EXPECT_EQ(configuration.breakpoints, std::vector<Breakpoint>{{.kind = BreakpointKind::ApiError}});
-    EXPECT_THAT(notes, ElementsAre(StartsWith("envFile, line 5"), StartsWith("logFile")));
+    EXPECT_THAT(notes, ElementsAre(HasSubstr("quotes stay"), StartsWith("envFile, line 5"), StartsWith("logFile")));
     EXPECT_TRUE(configuration.isUnconfirmed);
     EXPECT_THAT(client::commandsOf(configuration, target),
                 ElementsAre(StartsWith("Build: "), HasSubstr("software_preemption"), "In cuda-gdb: shell touch ran",

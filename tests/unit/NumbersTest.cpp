@@ -143,6 +143,7 @@ TEST(MemoryPage, MarksWhatChangedInTheSameMemoryOnly) {
 }
 
 TEST(Names, LongTemplatesLoseTheirInnermostArgumentsFirst) {
+    EXPECT_EQ(shortened("triple[abi:v1][abi:" + std::string(50, 'w') + "]"), "triple");
     EXPECT_EQ(shortened("scale<float, 4>"), "scale<float, 4>");
     EXPECT_EQ(shortened("std::vector<float4, std::allocator<float4> >"), "std::vector<float4>");
     EXPECT_EQ(shortened("thrust::THRUST_300001_SM_900_NS::device_vector<float, "
@@ -155,6 +156,7 @@ TEST(Names, LongTemplatesLoseTheirInnermostArgumentsFirst) {
 TEST(Expressions, NamesAndSubscriptsAreFoundWhereTheyStand) {
     EXPECT_THAT(scopedNamesIn("a::b + c.d * ::e - $pc + p->q"), ElementsAre("a::b", "c", "::e", "p"));
     EXPECT_THAT(subscriptedIn("2 * a.b[1][v[k]] + (*p)[0]"), ElementsAre("a.b", "a.b[1]", "v", "(*p)"));
+    EXPECT_THAT(membersIn("2 * a.b[1].c->d + (*p).q"), ElementsAre("a.b", "a.b[1].c->d", "(*p).q"));
 }
 
 TEST(LogPoints, MessageIsTextAndReadOnlyExpressions) {
@@ -169,7 +171,6 @@ TEST(InstructionBreakpoints, FollowTheirInstructionPastAProbe) {
                      .files = {"k.cu"},
                      .instructions = {{0, "LDC R1", 0, 1}, {16, "MOV R2,R3", 0, 2}, {32, "@P0 MOV R4,R5", 0, 2}}};
     const auto breakpoint = breakpointAt(code, code.instructions[2]);
-    EXPECT_FALSE(breakpoint.instruction->isInPrologue);
     code.instructions = {{0, "LDC R1", 0, 1},
                          {16, "NOP", 0, 2, "", true},
                          {32, "MOV R9,R9", 0, 2, "", true},
