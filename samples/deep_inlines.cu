@@ -25,6 +25,6 @@ __global__ void compute(const float* data, float* out, long stride) {
 int main() {
     float* data;
     cudaMalloc(&data, 32 * sizeof(float));
-    compute<Stages><<<1, 32>>>(data, data, 1L << 30);
+    compute<Stages><<<1, 32>>>(nullptr, data, 1);
     return cudaDeviceSynchronize() != cudaSuccess;
 }

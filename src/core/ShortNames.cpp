@@ -23,7 +23,7 @@ std::string withoutHiddenScopes(std::string_view name) {
         name.remove_prefix(word.size());
         const bool isHidden = word == "__cxx11" || word == "__1" || word.starts_with("_INTERNAL_") ||
                               word.starts_with("_V_") ||
-                              (word.ends_with("_NS") && (word.starts_with("THRUST_") || word.starts_with("CUB_")));
+                              (contains(word, "_SM_") && (word.starts_with("THRUST_") || word.starts_with("CUB_")));
         if (isHidden && name.starts_with("::"))
             name.remove_prefix(2);
         else

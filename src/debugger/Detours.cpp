@@ -46,8 +46,15 @@ Result<std::optional<std::uint64_t>> Detours::finish(const Halt& halt) {
 }
 
 Status Detours::assign(const std::vector<std::string>& assignments) {
-    for (const auto& assignment : assignments)
-        WG_CHECK(m_channel.run(evaluateCommand(assignment)));
+    for (const auto& assignment : assignments) {
+        const auto reply = m_channel.run(evaluateCommand(assignment));
+        if (reply)
+            continue;
+        // After it has written a register, cuda-gdb walks the stack, and fails in libraries such as cuBLAS.
+        const auto holds = m_memory.numberOf(replaceAll(assignment, " = ", " == "));
+        if (!holds || *holds == 0)
+            return reply.error();
+    }
     return Done{};
 }
 

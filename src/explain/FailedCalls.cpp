@@ -130,7 +130,8 @@ Finding findingOf(const FailedCall& call, const Frame* place) {
         remedy = "Ask for less, or raise cudaFuncAttributeMaxDynamicSharedMemorySize. The kernel did not run.";
     else if (isFault(call.result))
         std::tie(reason, remedy) =
-            std::pair("An earlier kernel has faulted.", "Run the program in the debugger, which stops there.");
+            std::pair("An earlier kernel has faulted.",
+                      "The debugger stops at most faults, and Compute Sanitizer finds the others.");
     const bool isRejected = call.isLaunch() && !isFault(call.result);
     return {.code = isRejected ? FindingCode::LaunchRejected : FindingCode::ApiError,
             .message =

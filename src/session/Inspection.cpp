@@ -102,7 +102,7 @@ std::vector<std::string> plainLocals(const std::vector<Variable>& locals) {
     constexpr std::size_t most = 4;
     std::vector<std::string> expressions;
     for (const auto& local : locals) {
-        const bool differsByLane = local.space != "parameter";
+        const bool differsByLane = local.space != "parameter" && local.name != "this";
         const bool plain = local.shape == VariableShape::Scalar || local.shape == VariableShape::Pointer;
         if (plain && differsByLane && !local.expression.empty() && expressions.size() < most)
             expressions.push_back(local.expression);

@@ -3,31 +3,16 @@
 #include "models/CodeModel.h"
 #include "support/CliReport.h"
 #include "support/Driver.h"
+#include "support/Python.h"
 #include "support/Views.h"
 #include "widgets/WarpMapView.h"
 
 #include <QLabel>
-#include <QProcess>
 
 namespace warpglass::test {
 namespace {
 
 using testing::HasSubstr;
-
-bool pythonHas(const char* module) {
-    return QProcess::execute(
-               "python3",
-               {"-c",
-                QString("import importlib.util, sys; sys.exit(not importlib.util.find_spec('%1'))").arg(module)}) == 0;
-}
-
-void runScript(Window& window, const QString& script, const std::string& place, const QStringList& arguments = {}) {
-    window.main().openFromCommandLine(QStringList{qt(projectFile(script))} + arguments);
-    window.settle();
-    window.session().breakpoints().add(*parseBreakpoint(place));
-    window.press(Qt::Key_F5);
-    window.settle();
-}
 
 void expectStopInScript(const QString& name) {
     const auto script = "samples/" + name + ".py";

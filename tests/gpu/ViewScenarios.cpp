@@ -58,6 +58,7 @@ TEST_P(Scenario, WindowWatchesAMemoryCellFromItsMenu) {
     window.clickCell("memory", memoryCell(window, 70));
     window.find<QAction>("breakOnCell")->trigger();
     waitUntil("the offer", [&] { return !window.banner(ui::Banners::Topic::Finding).isEmpty(); });
+    window.settle();
     window.session().breakpoints().remove(window.session().breakpoints().all().front().id);
     window.takeOffer("Restart and Watch Stores");
     window.settle();

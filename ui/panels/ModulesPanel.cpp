@@ -37,7 +37,7 @@ void addModule(QStandardItem& context, const Resources::Module& module) {
         whole += kernels.size() < mostNamed ? "\n" + kernel : "";
         kernels.push_back(shortened(kernel));
     }
-    addRow(context, module.name, levels.at(static_cast<int>(module.debugLevel)),
+    addRow(context, module.name.empty() ? "(no code)" : module.name, levels.at(static_cast<int>(module.debugLevel)),
            concat((module.size + 1023) / 1024, " KiB; ", module.hasProbes ? "rebuilt with probes; " : "",
                   kernels.empty() ? "no kernels" : listed(kernels)),
            whole);
