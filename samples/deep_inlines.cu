@@ -3,24 +3,25 @@ template <typename Element, int Rows, int Columns> struct TileShape {};
 template <typename Shape, typename Next> struct PipelineStage {};
 using Stages = PipelineStage<TileShape<float, 128, 64>, PipelineStage<TileShape<double, 32, 8>, void>>;
 
-template <typename Policy, int Depth>
-struct Mainloop {
-    static __device__ __forceinline__ float run(const float* data, long index) {
-        return Mainloop<Policy, Depth - 1>::run(data, index) * 1.5f + Depth;  // MARK:level
-    }
-};
-
-template <typename Policy>
-struct Mainloop<Policy, 0> {
-    static __device__ __forceinline__ float run(const float* data, long index) {
-        return data[index];  // MARK:fault
-    }
-};
+#define LEVEL template <typename Policy> __device__ __forceinline__ float
+LEVEL inFragment(const float* data, long index) { return data[index]; }  // MARK:fault
+LEVEL inIterator(const float* data, long index) { return inFragment<Policy>(data, index) * 1.5f + 1; }
+LEVEL inTile(const float* data, long index) { return inIterator<Policy>(data, index) * 1.5f + 1; }
+LEVEL inStage(const float* data, long index) { return inTile<Policy>(data, index) * 1.5f + 1; }
+LEVEL inPipeline(const float* data, long index) { return inStage<Policy>(data, index) * 1.5f + 1; }
+LEVEL inWarp(const float* data, long index) { return inPipeline<Policy>(data, index) * 1.5f + 1; }
+LEVEL inBlock(const float* data, long index) { return inWarp<Policy>(data, index) * 1.5f + 1; }
+LEVEL inMainloop(const float* data, long index) { return inBlock<Policy>(data, index) * 1.5f + 1; }
+LEVEL inCollective(const float* data, long index) { return inMainloop<Policy>(data, index) * 1.5f + 1; }
+LEVEL inGemm(const float* data, long index) { return inCollective<Policy>(data, index) * 1.5f + 1; }
 
 template <typename Policy>
 __global__ void compute(const float* data, float* out, long stride) {
-    out[threadIdx.x] = Mainloop<Policy, 9>::run(data, threadIdx.x * stride);  // MARK:call
+    out[threadIdx.x] = inGemm<Policy>(data, threadIdx.x * stride);  // MARK:call
 }
+
+__global__ void neighbour(float* data) { data[0] = inTile<int>(data, 1); }
+__global__ void another(float* data) { data[0] = inStage<char>(data, 2); }  // MARK:another
 
 int main() {
     float* data;

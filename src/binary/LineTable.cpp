@@ -23,6 +23,7 @@ struct Header {
     std::uint8_t lineRange = 0;
     std::vector<std::uint8_t> operandCounts; ///< By opcode. Those beyond it are special.
     std::size_t firstFile = 0;
+    std::string_view names; ///< Of inlined functions.
 };
 
 Entry readField(Cursor& cursor, std::uint64_t form, const Elf& elf, bool wide) {
@@ -100,6 +101,9 @@ Header readHeader(Cursor& cursor, const Elf& elf, bool wide, LineTable& table) {
         table.files.push_back(concat(folder, folder.empty() ? "" : "/", file.path));
         table.stamps.push_back(file.stamp);
     }
+    const auto strings = elf.bytesOf(".debug_str");
+    const auto firstName = fields.position() < cursor.position() ? fields.fixed<std::uint32_t>() : 0;
+    header.names = strings.substr(std::min<std::size_t>(firstName, strings.size()));
     return header;
 }
 
@@ -146,7 +150,7 @@ public:
 
 private:
     void stepExtended(Cursor& cursor) {
-        enum Opcode { EndSequence = 1, SetAddress };
+        enum Opcode { EndSequence = 1, SetAddress, NvidiaInlinedCall = 0x90 };
         const auto length = cursor.number();
         auto operands = cursor;
         cursor.skip(length);
@@ -155,6 +159,10 @@ private:
         } else if (opcode == SetAddress) {
             m_addressField = operands.position();
             m_address = operands.fixed<std::uint64_t>();
+        } else if (opcode == NvidiaInlinedCall) {
+            const auto number = operands.number();
+            m_caller = number > 0 && number <= m_sequence.size() ? m_sequence[number - 1] : std::nullopt;
+            m_function = m_caller ? textAt(m_header.names, operands.number()) : "";
         }
     }
 
@@ -162,13 +170,19 @@ private:
         m_address = 0;
         m_file = m_line = 1;
         m_isStatement = m_header.startsAsStatement;
+        m_sequence.clear();
+        m_caller.reset();
+        m_function = {};
     }
 
     void advance(std::uint64_t instructions) { m_address += instructions * m_header.instructionSize; }
 
     void addRow() {
-        if (m_isStatement && m_line > 0 && m_file < m_table.files.size() - m_header.firstFile)
-            m_table.rows.push_back({m_address, m_addressField, m_header.firstFile + m_file, static_cast<int>(m_line)});
+        const bool isKept = m_isStatement && m_line > 0 && m_file < m_table.files.size() - m_header.firstFile;
+        m_sequence.push_back(isKept ? std::optional(m_table.rows.size()) : std::nullopt);
+        if (isKept)
+            m_table.rows.push_back({m_address, m_addressField, m_header.firstFile + m_file, static_cast<int>(m_line),
+                                    m_caller, m_function});
     }
 
     const Header& m_header;
@@ -178,6 +192,9 @@ private:
     std::uint64_t m_file = 1;
     std::uint64_t m_line = 1;
     bool m_isStatement = true;
+    std::vector<std::optional<std::size_t>> m_sequence; ///< Where in the table each of its rows went.
+    std::optional<std::size_t> m_caller;
+    std::string_view m_function;
 };
 
 } // namespace

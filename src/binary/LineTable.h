@@ -3,6 +3,7 @@
 #include "binary/Elf.h"
 
 #include <map>
+#include <optional>
 
 namespace warpglass::binary {
 
@@ -13,6 +14,8 @@ struct LineTable {
         std::uint64_t addressField = 0; ///< Where in the section its sequence's address stands, to be relocated.
         std::size_t file = 0;           ///< In `files`.
         int line = 0;
+        std::optional<std::size_t> caller; ///< In a cubin, the row that this one's function was inlined at.
+        std::string_view function;         ///< The symbol of that inlined function.
     };
 
     struct Stamp {

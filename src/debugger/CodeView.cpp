@@ -4,6 +4,7 @@
 #include "core/SourcePath.h"
 #include "core/Text.h"
 #include "debugger/MiChannel.h"
+#include "debugger/Modules.h"
 
 namespace warpglass::debugger {
 
@@ -26,8 +27,14 @@ Result<std::vector<std::vector<SourcePlace>>> CodeView::placesAt(std::span<const
         commands.push_back(consoleCommand("info line *" + toHex(address)));
     WG_TRY(replies, m_channel.runAll(commands));
     std::vector<std::vector<SourcePlace>> places;
-    for (const auto& reply : replies)
-        places.push_back(decodePlaces(reply.console));
+    for (const auto& reply : replies) {
+        auto& chain = places.emplace_back(decodePlaces(reply.console));
+        // cuda-gdb tells only the innermost of the inlined calls.
+        const Frame frame{.function = chain.back().function, .address = addresses[places.size() - 1]};
+        WG_TRY(whole, chain.size() > 1 ? m_modules.inlineChainAt(frame) : std::vector<SourcePlace>());
+        if (whole.size() > 1 && whole[0].line == chain[0].line)
+            chain = std::move(whole);
+    }
     return places;
 }
 

@@ -8,11 +8,12 @@
 namespace warpglass::debugger {
 
 class MiChannel;
+class Modules;
 
 /// The instructions and the source lines at addresses of device code.
 class CodeView {
 public:
-    explicit CodeView(MiChannel& channel) : m_channel(channel) {}
+    CodeView(MiChannel& channel, Modules& modules) : m_channel(channel), m_modules(modules) {}
 
     /// The whole function that holds an address. Empty when cuda-gdb cannot disassemble it. The first call for a
     /// function takes about half a second.
@@ -22,6 +23,7 @@ public:
 
 private:
     MiChannel& m_channel;
+    Modules& m_modules;
 };
 
 /// Takes the answer to `info line`.

@@ -117,7 +117,7 @@ private:
     Variables m_variables;
     Lanes m_lanes;
     ConsoleSettings m_consoleSettings;
-    CodeView m_code{*m_channel};
+    CodeView m_code{*m_channel, m_modules};
     Memory m_memory;
     Detours m_detours;
     ModuleLoads m_loads;

@@ -42,6 +42,26 @@ void decodeSignal(const mi::Value& results, Halt& halt) {
     }
 }
 
+/// cuda-gdb names a null pointer after any function that is not loaded, and so is at 0.
+std::string withoutNamesOfNull(std::string_view text) {
+    std::string kept;
+    bool isQuoted = false;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (!isQuoted && kept.ends_with("0x0") && text.substr(at).starts_with(" <")) {
+            ++at;
+            for (int depth = 1; depth > 0 && at + 1 < text.size(); ++at)
+                depth += text[at + 1] == '<' ? 1 : text[at + 1] == '>' ? -1 : 0;
+            continue;
+        }
+        kept += text[at];
+        if (text[at] == '\\' && at + 1 < text.size())
+            kept += text[++at];
+        else if (text[at] == '"')
+            isQuoted = !isQuoted;
+    }
+    return kept;
+}
+
 } // namespace
 
 Frame decodeFrame(const mi::Value& frame) {
@@ -160,7 +180,7 @@ Value decodeValue(std::string_view text) {
         return {ValueState::Unreadable, "The value is not available here."};
     if (text.starts_with("<error") && contains(text, ": "))
         return decodeValueError(text.substr(0, text.size() - 1).substr(text.find(": ") + 2));
-    return {ValueState::Read, std::string(text)};
+    return {ValueState::Read, withoutNamesOfNull(text)};
 }
 
 Value decodeValueError(std::string_view message) {

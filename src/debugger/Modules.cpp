@@ -63,6 +63,19 @@ Result<binary::Spot> Modules::spotAt(std::uint64_t address) {
                         parseNumber<std::uint64_t>(symbol.substr(symbol.rfind(' ') + 1)).value_or(0)};
 }
 
+Result<std::vector<SourcePlace>> Modules::inlineChainAt(const Frame& frame) {
+    WG_TRY(module, fileAt(frame.address, frame.function));
+    WG_TRY(spot, spotAt(frame.address));
+    if (m_last.module != module) {
+        m_last = {module};
+        if (auto file = os::MappedFile::open(module, "module"))
+            m_last.file = std::move(*file);
+        if (const auto cubin = binary::readElf(m_last.file ? m_last.file->bytes() : ""))
+            m_last.inlines.emplace(*cubin);
+    }
+    return m_last.inlines ? m_last.inlines->chainAt(spot, frame.address - spot.offset) : std::vector<SourcePlace>();
+}
+
 Result<std::string> Modules::busIdOf(const os::Path& module) {
     const auto context = contextOf(module);
     WG_TRY(replies, m_channel.runAll({"-cuda-info-contexts", "-cuda-info-devices"}));

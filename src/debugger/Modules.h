@@ -6,6 +6,7 @@
 #include "core/Hardware.h"
 #include "core/Stop.h"
 #include "os/Files.h"
+#include "binary/Inlines.h"
 
 #include <map>
 
@@ -24,6 +25,9 @@ public:
 
     /// Its section is empty for host code.
     Result<binary::Spot> spotAt(std::uint64_t address);
+
+    /// See `binary::Inlines`. Empty where the module does not tell.
+    Result<std::vector<SourcePlace>> inlineChainAt(const Frame& frame);
 
     /// The bus id of the GPU that a module is on, without its domain; empty when cuda-gdb does not tell.
     Result<std::string> busIdOf(const os::Path& module);
@@ -53,6 +57,12 @@ private:
     std::map<os::Path, Facts> m_facts;
     std::map<os::Path, Loaded> m_loaded;
     std::map<std::pair<os::Path, std::string>, std::optional<unsigned>> m_registers;
+
+    struct LastInlines {
+        os::Path module;
+        std::unique_ptr<os::MappedFile> file;
+        std::optional<binary::Inlines> inlines;
+    } m_last;
 };
 
 } // namespace warpglass::debugger

@@ -78,7 +78,8 @@ async function inspectKernel(frame, i) {
     assert.equal((await evaluate(frame, 'v * 2')).result, `${i}`);
     assert.equal((await bytesOf(locals.x, 4 * 300, 4)).bytes.readFloatLE(), 300);
     const tile = await bytesOf(locals.tile, 4 * 255, 8);
-    assert.deepEqual([tile.bytes.readFloatLE(), tile.unreadable], [i - i % 256 + 255, 4]);
+    // A dump ends with the array, and a GPU has more.
+    assert.deepEqual([tile.bytes.readFloatLE(), tile.unreadable], [i - i % 256 + 255, mode === 'dump' ? 4 : 0]);
 }
 
 const sessions = {

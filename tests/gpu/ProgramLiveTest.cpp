@@ -104,7 +104,7 @@ TEST_F(LiveGpu, PythonScriptWithNumbaAndCuPy) {
     EXPECT_EQ(window.valueOf("arrayFigures", "Max"), "511");
     window.press(Qt::ALT | Qt::Key_0);
     advance(window, Qt::Key_F10, "blur-next");
-    EXPECT_EQ(window.valueOf("locals", "value"), "308");
+    EXPECT_EQ(window.markedLine(), markedLine("tests/programs/blur.py", "call") + 1);
     expectCleanEnd(window, "308.0");
 }
 

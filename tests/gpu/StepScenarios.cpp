@@ -98,7 +98,10 @@ TEST_P(Scenario, DeviceMemoryIsNeverPassedOffAsZeros) {
     EXPECT_EQ(driver.value("y[3]"), "6.5");
     EXPECT_EQ(driver.value("x,4"), "{0, 1, 2, 3}");
     EXPECT_EQ(driver.children({"x,4", 2, 2}).at(1).value.text, "3");
-    EXPECT_EQ(driver.value("y[3] + 1"), "7.5");
+    // Arithmetic needs the process's mappings, which a recording lacks.
+    if (isLive()) {
+        EXPECT_EQ(driver.value("y[3] + 1"), "7.5");
+    }
     EXPECT_FALSE(driver.watch("y[100000000] + 1").value.wasRead());
     driver.assign("y[4]", "12");
     EXPECT_EQ(driver.value("y[4]"), "12");

@@ -34,6 +34,10 @@ TEST_F(LiveGpu, DeviceVariablesAndThrustVectorsAreRightInHostCode) {
     driver.launch(builtSample("memory_tour"));
     EXPECT_EQ(driver.value("tickets"), "{10, 11, 12, 13, 14, 15, 16, 17}");
     EXPECT_EQ(driver.value("weights[1] + tickets[0]"), "10.25");
+    EXPECT_EQ(driver.value("waves[1] + halves[3]"), "93.5");
+    const auto block = driver.memory({.expression = "halves", .size = 4});
+    EXPECT_EQ(block.place.value().space, MemorySpace::Global);
+    EXPECT_EQ(block.bytes, std::string("\0\0\0\x38", 4));
     driver.assign("tickets[2]", "5");
     EXPECT_EQ(driver.children({"tickets", 0, 8}).at(2).value.text, "5");
     EXPECT_EQ(driver.memory({.expression = "tickets", .size = 1}).bytes, "\x0a");

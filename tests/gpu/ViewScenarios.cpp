@@ -72,16 +72,12 @@ TEST_P(Scenario, DeviceDataIsRightInHostCode) {
     driver.breakAt(at("memory_tour", "host"));
     driver.launch(program("memory_tour"));
     for (const auto& [expression, value] : {std::pair("waves[1]", "92"),
-                                            {"waves[1] + halves[3]", "93.5"},
                                             {"picture.pixels[1].x * 2", "10"},
                                             {"counts[3]", "9"},
                                             {"totals[1]", "2.5"}})
         EXPECT_EQ(driver.value(expression), value) << expression;
     EXPECT_EQ(driver.children({"waves,1536", 1, 100}).at(1).value.text, "88");
     EXPECT_EQ(driver.children({"waves"}).at(0).value.text, "96");
-    const auto block = driver.memory({.expression = "halves", .size = 4});
-    EXPECT_EQ(block.place.value().space, MemorySpace::Global);
-    EXPECT_EQ(block.bytes, std::string("\0\0\0\x38", 4));
 }
 
 TEST_P(Scenario, WindowStepsInstructionsAndKeepsTheirBreakpointsAcrossARestart) {
@@ -111,6 +107,8 @@ TEST_P(Scenario, WindowStepsInstructionsAndKeepsTheirBreakpointsAcrossARestart) 
         ++last;
     const auto chosen = *last;
     window.clickCell("code", code.index(code.rowOf(chosen.offset), ui::CodeModel::Stop));
+    waitUntil("its mark", [&] { return code.marks().breakpoints.contains(chosen.offset); });
+    window.settle();
     window.session().breakpoints().remove(window.session().breakpoints().all().front().id);
     window.press(Qt::CTRL | Qt::SHIFT | Qt::Key_F5);
     window.settle();

@@ -1,7 +1,7 @@
 // Stands in for cuda-gdb, answering from traffic that was recorded on a GPU. WARPGLASS_REPLAY names the recording.
 //
 // Commands that move the program must come in the recorded order. Between two of those, any recorded command may be
-// asked in any order, and is answered as it was in the same focus. Nothing is made up: the rest get an error.
+// asked in any order, and is answered as it was in the same focus. Any setting is taken; the rest get an error.
 #include "core/Base64.h"
 #include "core/Text.h"
 #include "mi/Parser.h"
@@ -197,7 +197,8 @@ int main() {
             break;
         Exchange* exchange = find(*exchanges, start, command, context.keyFor(command));
         if (exchange == nullptr) {
-            std::cout << token << "^error,msg=" << mi::quote("Not in the recording: " + command) << std::endl;
+            const auto refusal = "^error,msg=" + mi::quote("Not in the recording: " + command);
+            std::cout << token << (command.starts_with("-gdb-set ") ? "^done" : refusal) << std::endl;
             continue;
         }
         if (const auto path = dumpPath(line))

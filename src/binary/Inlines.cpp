@@ -1,0 +1,34 @@
+#include "binary/Inlines.h"
+
+#include "binary/Symbols.h"
+
+namespace warpglass::binary {
+
+Inlines::Inlines(const Elf& cubin) : m_table(readLineTable(cubin)) {
+    const auto symbols = readSymbols(cubin);
+    const auto owners = ownersOfSequences(cubin);
+    for (std::size_t index = 0; index < m_table.rows.size(); ++index) {
+        const auto owner = owners.find(m_table.rows[index].addressField);
+        if (owner != owners.end() && owner->second < symbols.size())
+            m_rowsByFunction[symbols[owner->second].name].push_back(index);
+    }
+}
+
+std::vector<SourcePlace> Inlines::chainAt(const Spot& spot, std::uint64_t start) const {
+    const auto rows = m_rowsByFunction.find(spot.section);
+    if (rows == m_rowsByFunction.end())
+        return {};
+    std::optional<std::size_t> at;
+    for (const auto index : rows->second) {
+        if (const auto address = m_table.rows[index].address; address - (address >= start ? start : 0) <= spot.offset)
+            at = index;
+    }
+    std::vector<SourcePlace> chain;
+    for (; at; at = m_table.rows[*at].caller) {
+        const auto& row = m_table.rows[*at];
+        chain.push_back({readableName(row.caller ? row.function : spot.section), m_table.files[row.file], row.line});
+    }
+    return chain;
+}
+
+} // namespace warpglass::binary
