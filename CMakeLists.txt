@@ -3,6 +3,7 @@ project(Warpglass VERSION 0.1.0 DESCRIPTION "A graphical CUDA debugger" LANGUAGE
 
 option(WARPGLASS_WERROR "Treat warnings as errors" OFF)
 option(WARPGLASS_TESTS "Build the tests and the benchmark" ON)
+option(WARPGLASS_SANITIZED "Build the fuzzer and its tests in their place; the sanitized preset has the flags" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -33,6 +34,8 @@ add_subdirectory(ui)
 
 if(WARPGLASS_TESTS AND CMAKE_CROSSCOMPILING)
   add_subdirectory(tests/windows)
+elseif(WARPGLASS_SANITIZED)
+  add_subdirectory(tests/sanitized)
 elseif(WARPGLASS_TESTS)
   enable_testing()
   add_subdirectory(samples)

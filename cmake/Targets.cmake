@@ -6,8 +6,9 @@ function(warpglass_own target)
   else()
     # Designated initialisers leave fields at their defaults on purpose.
     # GCC 12 reports overlaps that cannot happen inside std::string (GCC bug 105651).
+    # It also takes each source of a unity build for a header, whose classes must not use an unnamed namespace.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor
-                                             -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+                                             -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-subobject-linkage>
                                              $<$<BOOL:${WARPGLASS_WERROR}>:-Werror>)
   endif()
 endfunction()
@@ -20,6 +21,13 @@ function(warpglass_layer name)
   endif()
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARG_FOLDER}/*.cpp ${ARG_FOLDER}/*.h)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  # A source that sees the JSON templates would instantiate them for its neighbours' messages too.
+  foreach(source ${sources})
+    file(STRINGS ${source} sees_json REGEX "#include \"protocol/(Json|[A-Za-z]+Fields)\\.h\"")
+    if(sees_json)
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
   add_library(warpglass_${name} STATIC ${sources})
   warpglass_own(warpglass_${name})
   list(TRANSFORM ARG_USES PREPEND warpglass_)

@@ -77,10 +77,13 @@ warpglass_dap_test(host $<TARGET_FILE:host_tour> tests/programs/host_tour.cpp)
 warpglass_dap_test(dump ${PROJECT_SOURCE_DIR}/samples/dumps/big_grid_2.nvcudmp.xz samples/big_grid.cu)
 warpglass_dap_test(gpu ${PROJECT_BINARY_DIR}/samples/big_grid samples/big_grid.cu)
 
-add_executable(warpglass-benchmark benchmark/main.cpp benchmark/BareGdb.cpp benchmark/ProbeBenchmark.cpp
-                                   benchmark/TroubleBenchmark.cpp benchmark/ViewBenchmark.cpp benchmark/WindowBenchmark.cpp)
+warpglass_layer(parsers USES client debugger probes)
+target_include_directories(warpglass_parsers PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+
+file(GLOB benchmarks CONFIGURE_DEPENDS benchmark/*Benchmark.cpp)
+add_executable(warpglass-benchmark benchmark/main.cpp benchmark/BareGdb.cpp ${benchmarks})
 warpglass_own(warpglass-benchmark)
-target_link_libraries(warpglass-benchmark PRIVATE warpglass_support warpglass_debugger)
+target_link_libraries(warpglass-benchmark PRIVATE warpglass_support warpglass_parsers)
 add_dependencies(warpglass-benchmark warpglass-agent warpglass-cli slow-line)
 
 add_executable(slow-line benchmark/slow_line.cpp)

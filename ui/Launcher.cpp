@@ -4,6 +4,7 @@
 #include "client/Locations.h"
 #include "client/Profile.h"
 #include "client/PythonPreset.h"
+#include "client/Saving.h"
 #include "client/Strings.h"
 #include "core/SourcePath.h"
 #include "dialogs/AttachDialog.h"
@@ -15,7 +16,6 @@
 
 #include <QDirIterator>
 #include <QRegularExpression>
-#include <QSaveFile>
 
 namespace warpglass::ui {
 namespace {
@@ -26,13 +26,14 @@ Result<QString> unpackSample(const QString& folder) {
     QDir().mkpath(folder);
     for (QDirIterator walk(":/sample", QDir::Files, QDirIterator::Subdirectories); walk.hasNext();) {
         QFile resource(walk.next());
-        QSaveFile copy(folder + '/' + walk.fileName());
-        if (!resource.open(QIODevice::ReadOnly) || !copy.open(QIODevice::WriteOnly) ||
-            copy.write(resource.readAll()) < 0 || !copy.commit())
-            return failure(
-                Launcher::tr("The sample cannot be written to %1: %2.").arg(folder, copy.errorString()).toStdString());
+        const auto copy = folder + '/' + walk.fileName();
+        resource.open(QIODevice::ReadOnly);
+        if (const auto saved = client::saveFile(copy, resource.readAll()); !saved)
+            return failure(Launcher::tr("The sample cannot be written to %1: %2.")
+                               .arg(folder, qt(saved.error().message))
+                               .toStdString());
         if (walk.fileName().contains(".nvcudmp"))
-            dump = copy.fileName();
+            dump = copy;
     }
     return dump;
 }

@@ -4,6 +4,7 @@
 #include "log/Log.h"
 #include "os/Process.h"
 #include "os/Seeker.h"
+#include "os/TemporaryFolder.h"
 
 #include <cstdio>
 
@@ -31,5 +32,6 @@ int main(int argc, char** argv) {
 
     os::catchTerminationSignals();
     log::start(os::userFolder("XDG_STATE_HOME", ".local/state") / "warpglass", "agent");
+    os::TemporaryFolder::sweep();
     return agent::Agent().serve();
 }

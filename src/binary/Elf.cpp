@@ -76,6 +76,10 @@ std::string_view Elf::bytesOf(std::string_view name) const {
     return section != nullptr ? section->bytes : std::string_view();
 }
 
+std::uint64_t sectionTableOf(std::string_view start) {
+    return readAt<FileHeader>(start, 0).sectionTable;
+}
+
 bool isElf32(std::string_view bytes) {
     return bytes.starts_with("\177ELF\1");
 }

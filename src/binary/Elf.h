@@ -28,6 +28,8 @@ struct Elf {
 };
 
 bool isElf(std::string_view bytes);
+/// Where the table of sections lies, from the first 64 bytes. The file is larger than that.
+std::uint64_t sectionTableOf(std::string_view start);
 bool isElf32(std::string_view bytes);
 
 /// Errors are worded to follow the file's name.

@@ -31,6 +31,13 @@ Result<ProgramFacts> checkProgram(std::string_view bytes) {
     return facts;
 }
 
+Result<std::uint64_t> leastSizeOfDump(std::string_view start) {
+    constexpr std::size_t headerSize = 64;
+    if (start.size() < headerSize)
+        return 0;
+    return isElf(start) ? Result(sectionTableOf(start)) : checkDump(start).error();
+}
+
 Status checkDump(std::string_view bytes) {
     if (!isElf(bytes))
         return badInput("is not a GPU core dump.");

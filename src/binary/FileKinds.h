@@ -19,4 +19,7 @@ Result<ProgramFacts> checkProgram(std::string_view bytes);
 /// cuda-gdb 12.9 to 13.2 die of an assertion on a dump that is cut short, so none may reach them unchecked.
 Status checkDump(std::string_view bytes);
 
+/// From the start of a file that is still being unpacked.
+Result<std::uint64_t> leastSizeOfDump(std::string_view start);
+
 } // namespace warpglass::binary

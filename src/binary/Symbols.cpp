@@ -75,8 +75,14 @@ std::string readableName(std::string_view symbol) {
         readable)
         name = withoutParameters(readable.get());
 #endif
-    constexpr std::string_view kernelsResult = "void ";
-    return name.starts_with(kernelsResult) ? name.substr(kernelsResult.size()) : name;
+    // A template's name begins with the type of its result.
+    std::size_t start = 0;
+    int depth = 0;
+    for (std::size_t at = 0, end = std::min(name.size(), name.find("operator")); at < end; ++at) {
+        depth += name[at] == '<' || name[at] == '(' ? 1 : name[at] == '>' || name[at] == ')' ? -1 : 0;
+        start = depth == 0 && name[at] == ' ' && name.ends_with('>') ? at + 1 : start;
+    }
+    return name.substr(start);
 }
 
 bool isNamed(std::string_view symbol, std::string_view wanted) {
@@ -85,7 +91,7 @@ bool isNamed(std::string_view symbol, std::string_view wanted) {
         return false;
     const auto name = "::" + readableName(symbol);
     const auto compared = std::string_view(name).substr(0, name.find('<'));
-    return symbol == wanted || compared.ends_with(concat("::", word)) || compared.ends_with(concat(" ", word));
+    return symbol == wanted || compared.ends_with(concat("::", word));
 }
 
 } // namespace warpglass::binary

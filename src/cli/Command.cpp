@@ -207,7 +207,7 @@ void Command::onEnd(const Ending& ending) {
         m_report.error = failure(*ending.failure);
     m_report.exitCode = ending.exitCode;
     m_report.findings = m_session.findings();
-    m_report.output = qt(m_report.output).replace("\r\n", "\n").toStdString();
+    m_report.output = replaceAll(std::move(m_report.output), "\r\n", "\n");
     std::sort(m_report.rows.begin(), m_report.rows.end(),
               [](const LaneRow& a, const LaneRow& b) { return a.position < b.position; });
     emit finished();

@@ -1,5 +1,6 @@
 #include "cli/Report.h"
 #include "core/GridTree.h"
+#include "core/ShortNames.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
 #include "protocol/Messages.h"
@@ -36,9 +37,9 @@ std::string stopText(const Stop& stop, const std::string& sourceLine) {
     const auto place = stop.place();
     const auto& gpu = stop.focus.gpu;
     auto text = concat(stop.description, "\n  ",
-                       gpu ? concat(gpu->kernel.name, ", ", describe(gpu->id()))
+                       gpu ? concat(shortened(gpu->kernel.name), ", ", describe(gpu->id()))
                            : concat("host thread ", stop.focus.hostThread),
-                       "\n  in ", place.function.empty() ? stop.focus.frame.name() : place.function);
+                       "\n  in ", shortened(place.function.empty() ? stop.focus.frame.name() : place.function));
     if (!place.file.empty())
         text += " at " + describe(place);
     text += concat(sourceLine.empty() ? "" : ":  ", sourceLine, "\n");
@@ -52,7 +53,7 @@ std::string faultText(const Fault& fault) {
     constexpr std::size_t mostCalls = 12;
     auto text = fault.instruction.empty() ? "" : concat("instruction: ", fault.instruction, "\n");
     for (std::size_t index = 0; fault.chain.size() > 1 && index < std::min(fault.chain.size(), mostCalls); ++index)
-        text += concat(index == 0 ? "in " : "from ", fault.chain[index].function,
+        text += concat(index == 0 ? "in " : "from ", shortened(fault.chain[index].function),
                        fault.chain[index].file.empty() ? "" : " at " + describe(fault.chain[index]), "\n");
     Table table{{"thread", "address", "", "where"}};
     for (std::size_t index = 0; index < fault.lanes.size(); ++index) {

@@ -2,6 +2,7 @@
 
 #include "client/Csv.h"
 #include "client/NumberColumn.h"
+#include "client/Saving.h"
 #include "client/Strings.h"
 #include "core/Text.h"
 
@@ -23,7 +24,7 @@ Status writeInPieces(const QString& path, const std::string& header, std::uint64
             return cancelled();
         written = put(piece(first, std::min(first + atOnce, count)));
     }
-    if (!written || !file.commit())
+    if (!written || !commitWhole(file))
         return badInput(concat(path.toStdString(), " cannot be written: ", file.errorString().toStdString(), "."));
     return Done{};
 }

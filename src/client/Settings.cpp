@@ -1,13 +1,13 @@
 #include "client/Settings.h"
 
 #include "client/PythonPreset.h"
+#include "client/Saving.h"
 #include "client/Strings.h"
 #include "protocol/CoreFields.h"
 
 #include <QDateTime>
 #include <QDir>
 #include <QLockFile>
-#include <QSaveFile>
 #include <QStringDecoder>
 #include <algorithm>
 
@@ -162,13 +162,10 @@ Status SettingsFile::save(const Settings& settings) const {
         return Done{};
     QDir().mkpath(QFileInfo(m_path).path());
     const auto text = protocol::printJson(protocol::toJson(settings), 2) + '\n';
-    QSaveFile file(m_path);
     // Environment variables are in it, and they may hold secrets.
-    if (file.open(QIODevice::WriteOnly))
-        file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
-    if (!file.isOpen() || file.write(text.data(), static_cast<qint64>(text.size())) < 0 || !file.commit())
-        return failure(concat("The settings cannot be saved to ", m_path.toStdString(), ": ",
-                              file.errorString().toStdString(), "."));
+    if (const auto saved = saveFile(m_path, QByteArray::fromStdString(text), Readers::OwnerOnly); !saved)
+        return failure(concat("The settings cannot be saved to ", m_path.toStdString(), ": ", saved.error().message,
+                              ". Those saved earlier are kept."));
     return Done{};
 }
 

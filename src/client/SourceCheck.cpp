@@ -1,6 +1,7 @@
 #include "client/SourceCheck.h"
 
 #include "client/Locations.h"
+#include "client/Saving.h"
 #include "client/SourceLocator.h"
 #include "client/Strings.h"
 #include "core/SourcePath.h"
@@ -9,7 +10,6 @@
 
 #include <QCryptographicHash>
 #include <QDir>
-#include <QSaveFile>
 
 namespace warpglass::client {
 namespace {
@@ -40,8 +40,7 @@ public:
 
     void keep(const QByteArray& hash) const {
         QDir().mkpath(QFileInfo(m_file).path());
-        if (QSaveFile file(m_file); file.open(QIODevice::WriteOnly) && file.write(m_build + hash) > 0)
-            file.commit();
+        static_cast<void>(saveFile(m_file, m_build + hash));
     }
 
 private:

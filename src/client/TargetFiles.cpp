@@ -1,6 +1,7 @@
 #include "client/TargetFiles.h"
 
 #include "client/Locations.h"
+#include "client/Saving.h"
 #include "client/Strings.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
@@ -9,7 +10,6 @@
 #include <QCryptographicHash>
 #include <QDateTime>
 #include <QDir>
-#include <QSaveFile>
 
 namespace warpglass::client {
 namespace {
@@ -145,22 +145,20 @@ void TargetFiles::deliver(const std::string& local, QObject* owner, const Handle
 }
 
 void TargetFiles::fetchSource(const std::string& remote, QObject* owner, const Handler<QString>& handler) {
-    m_agent.send(protocol::ReadFile{.path = remote}, owner,
-                 [handler, path = m_paths.copyOf(remote)](const Result<protocol::FileContent>& content) {
-                     if (!content)
-                         return handler(content.error());
-                     const auto bytes = QByteArray::fromBase64(QByteArray::fromStdString(content->data));
-                     if (QFile old(path); old.open(QIODevice::ReadOnly) && old.readAll() == bytes)
-                         return handler(path);
-                     QDir().mkpath(QFileInfo(path).path());
-                     QSaveFile copy(path);
-                     if (!copy.open(QIODevice::WriteOnly) ||
-                         !copy.setPermissions(QFile::ReadOwner | QFile::WriteOwner) || copy.write(bytes) < 0 ||
-                         !copy.commit())
-                         return handler(failure(
-                             tr("A copy cannot be kept as %1: %2.").arg(path, copy.errorString()).toStdString()));
-                     handler(path);
-                 });
+    m_agent.send(
+        protocol::ReadFile{.path = remote}, owner,
+        [handler, path = m_paths.copyOf(remote)](const Result<protocol::FileContent>& content) {
+            if (!content)
+                return handler(content.error());
+            const auto bytes = QByteArray::fromBase64(QByteArray::fromStdString(content->data));
+            if (QFile old(path); old.open(QIODevice::ReadOnly) && old.readAll() == bytes)
+                return handler(path);
+            QDir().mkpath(QFileInfo(path).path());
+            if (const auto saved = saveFile(path, bytes, Readers::OwnerOnly); !saved)
+                return handler(
+                    failure(tr("A copy cannot be kept as %1: %2.").arg(path, qt(saved.error().message)).toStdString()));
+            handler(path);
+        });
 }
 
 void TargetFiles::cancel() {

@@ -1,5 +1,6 @@
 #include "client/TraceExport.h"
 
+#include "client/Saving.h"
 #include "core/Text.h"
 #include "protocol/Json.h"
 
@@ -59,7 +60,7 @@ Status exportChromeTrace(const std::vector<Activity>& activities, const QString&
         }
         put(eventOf(activity, origin));
     }
-    if (!written || file.write("\n]}\n") < 0 || !file.commit())
+    if (!written || file.write("\n]}\n") < 0 || !commitWhole(file))
         return badInput(concat(path.toStdString(), " cannot be written: ", file.errorString().toStdString(), "."));
     return Done{};
 }

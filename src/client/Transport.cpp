@@ -142,6 +142,13 @@ void Transport::onFinished() {
     receive();
     if (!m_ready)
         return lose(m_bootstrap.explainFailure(m_target, m_errors));
+    // An agent that starts clears away what a killed one has left, and with no input it then exits.
+    if (!m_target.isRemote() && m_process.exitStatus() == QProcess::CrashExit) {
+        QProcess sweeper;
+        sweeper.setProgram(m_process.program());
+        sweeper.setStandardInputFile(QProcess::nullDevice());
+        sweeper.startDetached();
+    }
     const auto ending = m_target.isRemote() ? tr("The connection to %1 was lost.").arg(qt(displayName(m_target)))
                         : m_process.exitStatus() == QProcess::CrashExit
                             ? tr("The Warpglass agent crashed or was killed.")

@@ -50,9 +50,13 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 }
 
 std::string replaceAll(std::string text, std::string_view from, std::string_view to) {
-    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
-        text.replace(at, from.size(), to);
-    return text;
+    std::string result;
+    std::size_t done = 0;
+    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
+        result.append(text, done, at - done).append(to);
+        done = at + from.size();
+    }
+    return done == 0 ? std::move(text) : std::move(result.append(text, done));
 }
 
 std::string lowerCase(std::string_view text) {

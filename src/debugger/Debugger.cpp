@@ -7,6 +7,7 @@
 #include "debugger/StartScript.h"
 #include "debugger/Toolkit.h"
 #include "log/Log.h"
+#include "os/TemporaryFolder.h"
 
 #include <algorithm>
 
@@ -36,6 +37,11 @@ os::Command commandFor(const Debugger::Setup& setup) {
     return command;
 }
 
+os::Path cudaGdbsFolder(const Launch& launch, int processId) {
+    const auto named = launch.env.contains("TMPDIR") ? launch.env.at("TMPDIR") : os::environmentValue("TMPDIR");
+    return os::Path(named.starts_with('/') ? named : "/tmp") / "cuda-dbg" / concat(processId);
+}
+
 /// A shell command would inherit cuda-gdb's input, and wait on it or take our commands from it.
 std::string withoutInput(std::string_view command) {
     command = trim(command);
@@ -61,6 +67,7 @@ Result<std::unique_ptr<Debugger>> Debugger::start(os::EventLoop& loop, Superviso
     log::info(concat("Starting ", setup.cudaGdb.native(), " ", setup.launch.program));
     setup.launch = Follower::throughSeeker(std::move(setup.launch), setup.scratch);
     WG_TRY(process, os::Process::start(commandFor(setup)));
+    os::TemporaryFolder::entrust(setup.scratch, cudaGdbsFolder(setup.launch, process->id()));
     auto channel = std::make_unique<MiChannel>(loop, std::move(process), supervisor);
     std::unique_ptr<Debugger> debugger(new Debugger(std::move(channel), std::move(setup)));
     auto commands = ConsoleSettings::startCommands();

@@ -5,6 +5,8 @@
 #include "log/Log.h"
 #include "os/Files.h"
 
+#include <algorithm>
+
 namespace warpglass::debugger {
 namespace {
 
@@ -13,7 +15,16 @@ using Clock = std::chrono::steady_clock;
 
 /// Reading the symbols of a very large program is silent for minutes. The user can stop the session sooner.
 constexpr auto longestSilence = 10min;
+constexpr auto notableSilence = 10s;
 constexpr auto exitPatience = 2s;
+
+/// Names from a program's debug information go into expressions, where `$_shell(…)` would run a command.
+bool isHarmless(std::string_view command) {
+    return !contains(command, "$_shell") && command.find_first_of("\r\n") == std::string_view::npos;
+}
+
+/// Stands in for a command that is not sent, and fails.
+constexpr std::string_view refusedCommand = "-refused-by-warpglass";
 
 } // namespace
 
@@ -49,7 +60,17 @@ Result<Reply> MiChannel::run(const std::string& command) {
 }
 
 Result<std::vector<Reply>> MiChannel::runAll(const Commands& commands) {
-    return exchange(commands, false);
+    if (std::ranges::all_of(commands, isHarmless))
+        return exchange(commands, false);
+    auto harmless = commands;
+    std::ranges::replace_if(harmless, std::not_fn(isHarmless), refusedCommand);
+    WG_TRY(replies, exchange(harmless, false));
+    for (std::size_t index = 0; index < commands.size(); ++index) {
+        if (!isHarmless(commands[index]))
+            replies[index].results = {
+                .items = {{.name = "msg", .text = "Not sent to cuda-gdb, where it could run a command."}}};
+    }
+    return std::move(replies);
 }
 
 Result<Reply> MiChannel::runInterruptibly(const std::string& command) {
@@ -102,10 +123,13 @@ Result<std::vector<Reply>> MiChannel::exchange(const Commands& commands, bool in
     m_awaited = commands.size();
     m_lastHeard = Clock::now();
     std::optional<Error> problem;
+    bool toldOfSilence = false;
     while (m_replies.size() < m_awaited && !problem) {
         m_loop.turn(50ms);
         if (m_replies.size() == m_awaited)
             break;
+        if (Clock::now() - m_lastHeard > notableSilence && !std::exchange(toldOfSilence, true))
+            m_supervisor.report({"cuda-gdb is busy or frozen. Stop ends it"});
         if (Clock::now() - m_lastHeard > longestSilence) {
             m_process->kill();
             m_loss = failure("cuda-gdb stopped answering, and was ended after 10 minutes.");
@@ -117,6 +141,8 @@ Result<std::vector<Reply>> MiChannel::exchange(const Commands& commands, bool in
         problem = hindrance();
     }
     m_awaited = 0;
+    if (toldOfSilence)
+        m_supervisor.report({});
     if (problem)
         return *problem;
     return std::exchange(m_replies, {});

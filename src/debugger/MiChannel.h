@@ -41,7 +41,7 @@ public:
     Result<Reply> run(const std::string& command);
     /// Sends all at once, so that nothing comes between them. Refusals are left in the replies.
     Result<std::vector<Reply>> runAll(const Commands& commands);
-    /// Like `runAll` for one command, but cancelling the work interrupts cuda-gdb.
+    /// For a command that the user typed, which alone may reach a shell. Cancelling the work interrupts cuda-gdb.
     Result<Reply> runInterruptibly(const std::string& command);
     /// Sends a command whose reply does not matter.
     void post(const std::string& command);

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "binary/DeviceVariables.h"
+#include "binary/Inlines.h"
 #include "binary/Instructions.h"
 #include "core/BuiltSource.h"
 #include "core/Hardware.h"
 #include "core/Stop.h"
 #include "os/Files.h"
-#include "binary/Inlines.h"
 
 #include <map>
 

@@ -11,7 +11,7 @@ namespace {
 using Formula = Access::Formula;
 using Words = std::vector<std::uint64_t>;
 
-constexpr std::uint64_t word = 0xffffffff;
+constexpr std::uint64_t lowWord = 0xffffffff;
 
 Formula constant(std::uint64_t value) {
     return [value](const auto&) { return value; };
@@ -29,7 +29,7 @@ Formula combined(std::vector<Formula> parts, std::function<std::uint64_t(const W
 }
 
 Formula lowOf(const Formula& whole) {
-    return combined({whole}, [](const Words& v) { return v[0] & word; });
+    return combined({whole}, [](const Words& v) { return v[0] & lowWord; });
 }
 
 Formula highOf(const Formula& whole) {
@@ -68,12 +68,12 @@ public:
 
     Formula operand(const std::string& text, std::size_t at) {
         if (const auto number = immediate(text))
-            return constant(*number & word);
+            return constant(*number & lowWord);
         if (text == "RZ" || text == "URZ" || text == "PT")
             return constant(text == "PT" ? 1 : 0);
         if (text.starts_with('-') || text.starts_with('~') || text.starts_with('!')) {
             return combined({operand(text.substr(1), at)}, [sign = text.front()](const Words& v) {
-                return sign == '!' ? v[0] ^ 1U : (~v[0] & word) + (sign == '-' ? 1 : 0);
+                return sign == '!' ? v[0] ^ 1U : (~v[0] & lowWord) + (sign == '-' ? 1 : 0);
             });
         }
         return registerAfter(text, 1) == text || contains(text, "[") || m_steps++ > mostSteps ? Formula()
@@ -128,7 +128,7 @@ private:
 
     static Formula shifted(const std::string& form, const std::vector<Formula>& in) {
         static const std::map<std::string, std::function<std::uint64_t(const Words&)>> forms{
-            {"LEA./3", [](const Words& v) { return (v[0] << (v[2] % 32) & word) + v[1]; }},
+            {"LEA./3", [](const Words& v) { return (v[0] << (v[2] % 32) & lowWord) + v[1]; }},
             {"LEA.HI.X/5", [](const Words& v) { return ((v[0] | v[2] << 32U) << (v[3] % 32) >> 32U) + v[1] + v[4]; }},
             {"LEA.HI.X.SX32/4",
              [](const Words& v) { return (signExtended(v[0]) << (v[2] % 32) >> 32U) + v[1] + v[3]; }},

@@ -1,5 +1,6 @@
 #include "log/Log.h"
 
+#include <filesystem>
 #include <spdlog/logger.h>
 #include <spdlog/sinks/rotating_file_sink.h>
 
@@ -21,6 +22,9 @@ void write(spdlog::level::level_enum level, std::string_view message) {
 void start(const std::string& folder, const std::string& name) {
     constexpr std::size_t fileSize = std::size_t{2} << 20U;
     constexpr std::size_t olderFiles = 2;
+    std::error_code ignored;
+    std::filesystem::create_directories(folder, ignored);
+    std::filesystem::permissions(folder, std::filesystem::perms::owner_all, ignored);
     try {
         auto sink =
             std::make_shared<spdlog::sinks::rotating_file_sink_mt>(folder + "/" + name + ".log", fileSize, olderFiles);

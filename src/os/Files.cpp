@@ -1,6 +1,5 @@
 #include "os/Files.h"
 
-#include "core/Launch.h"
 #include "core/Text.h"
 #include "os/FileDescriptor.h"
 #include "os/Process.h"
@@ -9,40 +8,11 @@
 #include <fcntl.h>
 #include <fstream>
 #include <sstream>
-#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 namespace warpglass::os {
-namespace {
-
-constexpr std::string_view folderPrefix = "warpglass-";
-constexpr auto lockName = "in-use.lock";
-
-void removeAbandonedFolders(const Path& parent) {
-    std::error_code error;
-    for (std::filesystem::directory_iterator entry(parent, error), end; !error && entry != end;
-         entry.increment(error)) {
-        struct stat status {};
-        if (!entry->path().filename().native().starts_with(folderPrefix) ||
-            ::lstat(entry->path().c_str(), &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != ::geteuid())
-            continue;
-        const FileDescriptor lock(::open((entry->path() / lockName).c_str(), O_RDWR | O_CLOEXEC));
-        if (std::error_code ignored; lock && ::flock(lock.number(), LOCK_EX | LOCK_NB) == 0)
-            std::filesystem::remove_all(entry->path(), ignored);
-    }
-}
-
-/// The lock file gets its name only once it is held, so that no other process takes a new folder for abandoned.
-FileDescriptor lockFolder(const Path& folder) {
-    auto lock = openForAppending(folder / "new.lock");
-    if (::flock(lock.number(), LOCK_EX) == 0)
-        ::rename((folder / "new.lock").c_str(), (folder / lockName).c_str());
-    return lock;
-}
-
-} // namespace
 
 Result<std::unique_ptr<MappedFile>> MappedFile::open(const Path& path, std::string_view role) {
     const auto refuse = [&](std::string_view why) { return badInput(concat("The ", role, " ", path.native(), why)); };
@@ -67,22 +37,6 @@ Result<std::unique_ptr<MappedFile>> MappedFile::open(const Path& path, std::stri
 
 MappedFile::~MappedFile() {
     ::munmap(m_start, m_size);
-}
-
-Result<std::unique_ptr<TemporaryFolder>> TemporaryFolder::create() {
-    auto parent = environmentValue("TMPDIR");
-    if (!parent.starts_with('/') || shellQuote(parent) != parent || !isFolder(parent))
-        parent = "/tmp";
-    removeAbandonedFolders(parent);
-    auto name = concat(parent, "/", folderPrefix, "XXXXXX");
-    if (::mkdtemp(name.data()) == nullptr)
-        return failure(concat("Cannot make a temporary folder in ", parent, ": ", lastError(), "."));
-    return std::unique_ptr<TemporaryFolder>(new TemporaryFolder(name, lockFolder(name)));
-}
-
-TemporaryFolder::~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(m_path, ignored);
 }
 
 bool exists(const Path& path) {

@@ -32,24 +32,6 @@ private:
     std::size_t m_size = 0;
 };
 
-/// A folder that only this user can enter, removed with all in it. Its path never needs quoting.
-/// Making one also removes those that were left by a process that was killed.
-class TemporaryFolder {
-public:
-    static Result<std::unique_ptr<TemporaryFolder>> create();
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-    ~TemporaryFolder();
-
-    const Path& path() const { return m_path; }
-
-private:
-    TemporaryFolder(Path path, FileDescriptor lock) : m_path(std::move(path)), m_lock(std::move(lock)) {}
-
-    Path m_path;
-    FileDescriptor m_lock;
-};
-
 bool exists(const Path& path);
 bool isFolder(const Path& path);
 bool isExecutableFile(const Path& path);

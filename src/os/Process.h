@@ -26,6 +26,7 @@ public:
     Process& operator=(const Process&) = delete;
     ~Process();
 
+    int id() const { return m_id; }
     int input() const { return m_input.number(); }
     int output() const { return m_output.number(); }
 

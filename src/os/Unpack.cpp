@@ -102,13 +102,23 @@ std::unique_ptr<Decoder> decoderFor(std::string_view bytes) {
     return std::make_unique<ZstdDecoder>();
 }
 
+Status checkRoom(std::uint64_t size, std::uint64_t room, const Path& destination) {
+    constexpr std::uint64_t largest = std::uint64_t{512} << 30U;
+    if (size > largest)
+        return badInput("unpacks to over 512 GiB, which is more than a GPU holds.");
+    if (size > room)
+        return failure(concat("unpacks to ", size >> 20U, " MiB or more, and ", destination.parent_path().native(),
+                              " has room for ", room >> 20U, ". Set TMPDIR to a folder with more room."));
+    return Done{};
+}
+
 } // namespace
 
 bool isCompressed(std::string_view bytes) {
     return bytes.starts_with(xzMagic) || bytes.starts_with(gzipMagic) || bytes.starts_with(zstdMagic);
 }
 
-Status unpack(std::string_view packed, const Path& destination, Supervisor& supervisor) {
+Status unpack(std::string_view packed, const Path& destination, Supervisor& supervisor, const SizeFromStart& sizeOf) {
     const auto cannotWrite = [&] {
         return failure(concat("cannot be unpacked into ", destination.parent_path().native(), ": ", lastError(),
                               ". Set TMPDIR to a folder with more room."));
@@ -117,13 +127,20 @@ Status unpack(std::string_view packed, const Path& destination, Supervisor& supe
     if (!file)
         return cannotWrite();
 
+    std::error_code ignored;
+    const auto room = std::filesystem::space(destination, ignored).available;
     const auto decoder = decoderFor(packed);
     std::string buffer(std::size_t{1} << 20U, '\0');
+    std::uint64_t size = 0;
     for (auto rest = packed;;) {
         const auto advance = decoder->decode(rest, buffer);
         if (advance.damaged)
             return badInput("is damaged: its compressed data cannot be unpacked.");
-        if (!writeAll(file.number(), std::string_view(buffer).substr(0, advance.written)))
+        const auto piece = std::string_view(buffer).substr(0, advance.written);
+        WG_TRY(foretold, size == 0 && sizeOf ? sizeOf(piece) : std::uint64_t{0});
+        size += piece.size();
+        WG_CHECK(checkRoom(std::max(size, foretold), room, destination));
+        if (!writeAll(file.number(), piece))
             return cannotWrite();
         rest.remove_prefix(advance.read);
         if (advance.atBoundary && rest.empty())

@@ -10,10 +10,8 @@
 namespace warpglass::probes {
 namespace {
 
-using Kind = Statement::Kind;
-
 bool beginsCode(const Statement& statement) {
-    return statement.kind == Kind::Mark && statement.mark.line > 0 && statement.mark.column > 0;
+    return statement.kind == Statement::Kind::Mark && statement.mark.line > 0 && statement.mark.column > 0;
 }
 
 /// Those that share the most of their paths' ends with it.
@@ -30,7 +28,7 @@ std::optional<int> lineWithCode(const Ptx& ptx, const std::set<int>& files, int 
         std::optional<SourceMark> heading;
         for (const auto& statement : function.body) {
             const auto& mark = statement.mark;
-            if (statement.kind == Kind::Mark && !heading)
+            if (statement.kind == Statement::Kind::Mark && !heading)
                 heading = mark;
             if (!beginsCode(statement) || !files.contains(mark.file) || mark.line < wanted)
                 continue;
@@ -57,7 +55,7 @@ std::size_t insertionPoint(const Function& function, const Flow& flow, std::size
         return at;
     for (++at; at + 1 < function.body.size(); ++at) {
         const auto kind = function.body[at].kind;
-        if (kind != Kind::Declaration && (kind != Kind::Label || flow.isTarget(at)))
+        if (kind != Statement::Kind::Declaration && (kind != Statement::Kind::Label || flow.isTarget(at)))
             break;
     }
     return std::min(at, function.body.size() - 1);
@@ -95,10 +93,10 @@ std::vector<const Entry*> scopesAt(const Dwarf& dwarf, const Function& function,
 /// The copies where two paths join take on the line of one path, though the threads of both run them.
 bool onlyCopies(const Function& function, std::size_t mark) {
     const auto start = function.body.begin() + static_cast<std::ptrdiff_t>(mark) + 1;
-    const auto end =
-        std::find_if(start, function.body.end(), [](const Statement& each) { return each.kind == Kind::Mark; });
+    const auto end = std::find_if(start, function.body.end(),
+                                  [](const Statement& each) { return each.kind == Statement::Kind::Mark; });
     return std::all_of(start, end, [](const Statement& each) {
-        return each.kind == Kind::Label || each.operation() == "mov" || each.operation() == "bra";
+        return each.kind == Statement::Kind::Label || each.operation() == "mov" || each.operation() == "bra";
     });
 }
 

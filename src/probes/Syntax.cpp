@@ -8,8 +8,6 @@
 namespace warpglass::probes {
 namespace {
 
-using Kind = Node::Kind;
-
 /// 0 for what is no binary operator.
 int precedenceOf(std::string_view text) {
     static const std::map<std::string_view, int> levels{
@@ -46,7 +44,7 @@ std::optional<Type> typeNamed(const std::string& words) {
 }
 
 template <typename... Operands>
-Node nodeOf(Kind kind, std::string text, Operands&&... operands) {
+Node nodeOf(Node::Kind kind, std::string text, Operands&&... operands) {
     Node node{.kind = kind, .text = std::move(text)};
     (node.operands.push_back(std::forward<Operands>(operands)), ...);
     return node;
@@ -113,7 +111,7 @@ private:
         WG_TRY(first, choice());
         WG_CHECK(expect(":"));
         WG_TRY(second, choice());
-        return nodeOf(Kind::Choice, "", std::move(test), std::move(first), std::move(second));
+        return nodeOf(Node::Kind::Choice, "", std::move(test), std::move(first), std::move(second));
     }
 
     Result<Node> binary(int lowest) {
@@ -121,7 +119,7 @@ private:
         while (precedenceOf(next()) >= lowest) {
             const auto sign = m_tokens[m_at++].text;
             WG_TRY(right, binary(precedenceOf(sign) + 1));
-            auto joined = nodeOf(Kind::Binary, sign, std::move(left), std::move(right));
+            auto joined = nodeOf(Node::Kind::Binary, sign, std::move(left), std::move(right));
             left = std::move(joined);
         }
         return std::move(left);
@@ -140,7 +138,7 @@ private:
             return constant(*literal);
         }
         WG_TRY(operand, unary());
-        return nodeOf(Kind::Unary, sign, std::move(operand));
+        return nodeOf(Node::Kind::Unary, sign, std::move(operand));
     }
 
     Result<Node> cast() {
@@ -157,7 +155,7 @@ private:
             type = pointerTo(*type);
         WG_CHECK(expect(")"));
         WG_TRY(operand, unary());
-        auto node = nodeOf(Kind::Cast, "", std::move(operand));
+        auto node = nodeOf(Node::Kind::Cast, "", std::move(operand));
         node.type = *type;
         return node;
     }
@@ -178,28 +176,29 @@ private:
             whole += "::" + part;
         }
         if (!accept("("))
-            return postfix(nodeOf(Kind::Name, whole));
+            return postfix(nodeOf(Node::Kind::Name, whole));
         const std::set<std::string> functions{"isnan", "isinf", "isfinite", "abs", "fabs", "fabsf"};
         const auto function = whole.substr(whole.starts_with("std::") ? 5 : 0);
         if (!functions.contains(function))
             return badInput(concat("A probe cannot call “", whole, "”."));
         WG_TRY(argument, choice());
         WG_CHECK(expect(")"));
-        return nodeOf(Kind::Call, function, std::move(argument));
+        return nodeOf(Node::Kind::Call, function, std::move(argument));
     }
 
     Result<Node> postfix(Node node) {
         if (accept("[")) {
             WG_TRY(index, choice());
             WG_CHECK(expect("]"));
-            return postfix(nodeOf(Kind::Unary, "*", nodeOf(Kind::Binary, "+", std::move(node), std::move(index))));
+            return postfix(
+                nodeOf(Node::Kind::Unary, "*", nodeOf(Node::Kind::Binary, "+", std::move(node), std::move(index))));
         }
         const bool isPointer = accept("->");
         if (!isPointer && !accept("."))
             return node;
         WG_TRY(member, name());
-        return postfix(
-            nodeOf(Kind::Member, member, isPointer ? nodeOf(Kind::Unary, "*", std::move(node)) : std::move(node)));
+        return postfix(nodeOf(Node::Kind::Member, member,
+                              isPointer ? nodeOf(Node::Kind::Unary, "*", std::move(node)) : std::move(node)));
     }
 
     std::vector<Token> m_tokens;

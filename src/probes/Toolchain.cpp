@@ -3,6 +3,7 @@
 #include "binary/FrameRepair.h"
 #include "core/Text.h"
 #include "os/Capture.h"
+#include "os/TemporaryFolder.h"
 
 namespace warpglass::probes {
 namespace {

@@ -2,9 +2,9 @@
 
 #include "binary/FrameRepair.h"
 #include "binary/Pe.h"
+#include "core/SourcePath.h"
 #include "core/Text.h"
 #include "os/Unpack.h"
-#include "core/SourcePath.h"
 
 #include <algorithm>
 #include <array>
@@ -112,7 +112,7 @@ Result<os::Path> prepareDump(const std::string& path, const os::Path& scratch, S
     WG_TRY(file, os::MappedFile::open(dump, "dump"));
     if (os::isCompressed(file->bytes())) {
         dump = copy;
-        if (const auto unpacked = os::unpack(file->bytes(), dump, supervisor); !unpacked)
+        if (const auto unpacked = os::unpack(file->bytes(), dump, supervisor, binary::leastSizeOfDump); !unpacked)
             return about(path, unpacked.error());
         auto plain = os::MappedFile::open(dump, "dump");
         if (!plain)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Launch.h"
+#include "os/TemporaryFolder.h"
 #include "os/Terminal.h"
 #include "session/Inspection.h"
 #include "session/MemoryReader.h"

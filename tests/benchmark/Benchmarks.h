@@ -2,7 +2,9 @@
 
 #include "core/Text.h"
 #include "support/Environment.h"
+#include "support/Memory.h"
 
+#include <QCoreApplication>
 #include <QElapsedTimer>
 #include <QWidget>
 #include <QtTest/qtestkeyboard.h>
@@ -24,11 +26,12 @@ void benchmarkTroubles(int rounds);
 void benchmarkProbes(int rounds, int baselineBlock);
 /// The map of a full GPU's warps and a large array: their times, the longest stall, and the window's memory.
 void benchmarkViews(int rounds);
+/// Each parser on a usual input and on one ten times as large, and the window under 100 MB of output.
+void benchmarkScale(int rounds);
 
 /// The most memory that this process has had.
 inline std::string peakMemory() {
-    const auto status = readFile("/proc/self/status").toStdString();
-    return std::string(trim(between(status, "VmHWM:", "\n").value()));
+    return concat(kilobytesOf(QCoreApplication::applicationPid(), "VmHWM"), " kB");
 }
 
 class Results {

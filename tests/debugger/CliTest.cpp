@@ -2,6 +2,7 @@
 #include "core/Text.h"
 #include "debugger/Toolkit.h"
 #include "support/CliReport.h"
+#include "support/Tour.h"
 
 #include <QDir>
 
@@ -9,10 +10,6 @@ namespace warpglass::test {
 namespace {
 
 using testing::HasSubstr;
-
-std::string at(const QString& mark) {
-    return concat("host_tour.cpp:", markedLine("tests/programs/host_tour.cpp", mark));
-}
 
 } // namespace
 
@@ -41,7 +38,8 @@ TEST(Cli, TextShowsTheSourceLineFromTheNamedFolder) {
 }
 
 TEST(Cli, ArraysComeWholeAndUnfolded) {
-    const auto report = reportOf({"run", "--break", at("loop"), "--watch", "squares", "--", testProgram("host_tour")});
+    const auto report =
+        reportOf({"run", "--break", inTour("loop"), "--watch", "squares", "--", testProgram("host_tour")});
     const auto text = report["values"]["squares"][0]["value"].get<std::string>();
     EXPECT_EQ(std::count(text.begin(), text.end(), ','), 99999);
     const auto ones = reportOf({"core", sampleDump("big_grid_2"), "--watch", "y,300"})["values"]["y,300"][0]["value"]
@@ -50,8 +48,8 @@ TEST(Cli, ArraysComeWholeAndUnfolded) {
 }
 
 TEST(Cli, HostStopAfterSkipsHasNoCoordinates) {
-    const auto report = reportOf({"run", "--break", at("loop"), "--skip", "2", "--watch", "round", "--scope", "warp",
-                                  "--", testProgram("host_tour")});
+    const auto report = reportOf({"run", "--break", inTour("loop"), "--skip", "2", "--watch", "round", "--scope",
+                                  "warp", "--", testProgram("host_tour")});
     EXPECT_EQ(report["stop"]["reason"], "breakpoint");
     EXPECT_TRUE(report["stop"]["kernel"].is_null());
     EXPECT_EQ(report["values"]["round"],
@@ -113,8 +111,8 @@ TEST(Cli, UnusableInputIsStatusTwoWithItsCause) {
         {{"run", "--cwd", "/no/such/folder", "--", tour}, "working folder"},
         {{"run", "--env", "NOVALUE", "--", tour}, "NAME=VALUE"},
         {{"run", "--break", "a.cu", "--", tour}, "neither FILE:LINE"},
-        {{"run", "--break", at("loop") + " if nosuch", "--", tour}, "No symbol \"nosuch\""},
-        {{"run", "--break", at("loop") + " if round = 2", "--", tour}, "write =="},
+        {{"run", "--break", inTour("loop") + " if nosuch", "--", tour}, "No symbol \"nosuch\""},
+        {{"run", "--break", inTour("loop") + " if round = 2", "--", tour}, "write =="},
         {{"run", "--skip", "-1", "--", tour}, "whole number"},
         {{"run", "--gpu", "99", "--", tour}, "There is no GPU 99"},
         {{"run", "--capture", "a.cu:3 v", "--", tour}, "--out"},

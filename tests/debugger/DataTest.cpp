@@ -1,6 +1,7 @@
 #include "core/Numbers.h"
 #include "core/Text.h"
 #include "support/Driver.h"
+#include "support/Tour.h"
 
 #include <gmock/gmock.h>
 
@@ -23,7 +24,7 @@ std::string startOf(Driver& driver, const std::string& expression) {
 }
 
 std::string tourAt(const QString& mark) {
-    return concat("host_tour.cpp:", markedLine("tests/programs/host_tour.cpp", mark));
+    return concat("host_tour.cpp:", tourLine(mark));
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "client/Strings.h"
 #include "core/Text.h"
 #include "debugger/Toolkit.h"
+#include "os/TemporaryFolder.h"
 #include "session/Inputs.h"
 #include "session/QuietListener.h"
 #include "session/Session.h"

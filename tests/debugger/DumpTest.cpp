@@ -2,6 +2,7 @@
 #include "core/Text.h"
 #include "debugger/Debugger.h"
 #include "debugger/Toolkit.h"
+#include "os/TemporaryFolder.h"
 #include "session/Inputs.h"
 #include "support/Driver.h"
 

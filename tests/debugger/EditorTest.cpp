@@ -1,5 +1,6 @@
 #include "protocol/EditorMessages.h"
 #include "support/Driver.h"
+#include "support/Tour.h"
 
 #include <QProcess>
 #include <gmock/gmock.h>
@@ -39,7 +40,7 @@ private:
 } // namespace
 
 TEST(Editor, DebugsHostCodeWithStandardRequests) {
-    const int line = markedLine("tests/programs/host_tour.cpp", "callee");
+    const int line = tourLine("callee");
     Editor editor;
     EXPECT_TRUE(editor.ask(dap::Initialize{}).supportsConfigurationDoneRequest);
     editor.ask(protocol::LaunchRequest{{}, {testProgram("host_tour")}, "", cudaGdbUnderTest()});

@@ -1,6 +1,7 @@
 #include "client/Strings.h"
 #include "core/Text.h"
 #include "support/Driver.h"
+#include "support/Tour.h"
 
 #include <QDir>
 #include <csignal>
@@ -13,18 +14,10 @@ using client::SessionState;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-int lineOf(const QString& mark) {
-    return markedLine("tests/programs/host_tour.cpp", mark);
-}
-
-std::string at(const QString& mark) {
-    return concat("host_tour.cpp:", lineOf(mark));
-}
-
 class Host : public testing::Test {
 protected:
     void stopAt(const QString& mark) {
-        first = driver.breakAt(at(mark));
+        first = driver.breakAt(inTour(mark));
         driver.launch(tour);
     }
 
@@ -45,14 +38,14 @@ protected:
 TEST_F(Host, StepsOverIntoAndOutAndRunsToALine) {
     stopAt("loop");
     driver.step(StepKind::Into);
-    EXPECT_EQ(driver.line(), lineOf("callee"));
+    EXPECT_EQ(driver.line(), tourLine("callee"));
     driver.step(StepKind::Out);
     EXPECT_THAT(driver.stop().description, HasSubstr("returned 3"));
     driver.step();
-    EXPECT_EQ(driver.line(), lineOf("after"));
+    EXPECT_EQ(driver.line(), tourLine("after"));
     EXPECT_FALSE(driver.stop().moved);
     driver.session().breakpoints().remove(first);
-    driver.session().runTo(projectFile("tests/programs/host_tour.cpp"), lineOf("print"));
+    driver.session().runTo(projectFile("tests/programs/host_tour.cpp"), tourLine("print"));
     driver.settle();
     EXPECT_EQ(driver.value("total"), "45");
     driver.proceed();
@@ -61,8 +54,8 @@ TEST_F(Host, StepsOverIntoAndOutAndRunsToALine) {
 }
 
 TEST_F(Host, ConditionsHitCountsAndDisabling) {
-    const auto counted = driver.breakAt(at("loop"), [](Breakpoint& each) { each.firstHit = 4; });
-    const auto conditional = driver.breakAt(at("loop") + " if round == 2");
+    const auto counted = driver.breakAt(inTour("loop"), [](Breakpoint& each) { each.firstHit = 4; });
+    const auto conditional = driver.breakAt(inTour("loop") + " if round == 2");
     driver.launch(tour);
     EXPECT_EQ(driver.value("round"), "2");
     EXPECT_EQ(driver.stop().breakpoint, conditional);
@@ -79,12 +72,12 @@ TEST_F(Host, ConditionsHitCountsAndDisabling) {
 }
 
 TEST_F(Host, BreakpointsSayWhatBecameOfThem) {
-    const auto moved = driver.breakAt(at("comment"));
-    const auto failed = driver.breakAt(at("print") + " if nosuch > 1");
+    const auto moved = driver.breakAt(inTour("comment"));
+    const auto failed = driver.breakAt(inTour("print") + " if nosuch > 1");
     const auto lost = driver.breakAt("elsewhere.cu:3");
     driver.launch(tour);
     EXPECT_EQ(driver.status(moved).state, BindState::Moved);
-    EXPECT_EQ(driver.status(moved).line, lineOf("after"));
+    EXPECT_EQ(driver.status(moved).line, tourLine("after"));
     EXPECT_THAT(driver.status(failed).reason, HasSubstr("No symbol \"nosuch\""));
     EXPECT_EQ(driver.status(lost).state, BindState::Waiting);
 
@@ -181,7 +174,7 @@ TEST_F(Host, ReservedMemoryIsNotPassedOffAsZeros) {
 TEST_F(Host, ConsoleCommandsLeaveTheSessionRight) {
     stopAt("callee");
     driver.console("up");
-    EXPECT_EQ(driver.line(), lineOf("loop"));
+    EXPECT_EQ(driver.line(), tourLine("loop"));
     driver.console("set variable total = 100");
     EXPECT_EQ(driver.value("total"), "100");
     EXPECT_THAT(driver.console("nonsense"), HasSubstr("Undefined command"));
@@ -192,8 +185,8 @@ TEST_F(Host, ConsoleCommandsLeaveTheSessionRight) {
     const auto& breakpoints = driver.session().breakpoints().all();
     driver.console("disable 1");
     EXPECT_FALSE(breakpoints.at(0).enabled);
-    driver.console("break " + at("print"));
-    EXPECT_EQ(breakpoints.at(1).line, lineOf("print"));
+    driver.console("break " + inTour("print"));
+    EXPECT_EQ(breakpoints.at(1).line, tourLine("print"));
     driver.console("delete 1");
     EXPECT_EQ(breakpoints.size(), 1U);
     driver.console("watch -location shape.whole");
@@ -202,7 +195,7 @@ TEST_F(Host, ConsoleCommandsLeaveTheSessionRight) {
     driver.console("kill");
     EXPECT_EQ(driver.session().state(), SessionState::Idle);
     driver.launch(tour);
-    EXPECT_EQ(driver.line(), lineOf("print"));
+    EXPECT_EQ(driver.line(), tourLine("print"));
 }
 
 TEST_F(Host, ConditionsAndPagesSurviveAChangeOfRadix) {
@@ -214,7 +207,7 @@ TEST_F(Host, ConditionsAndPagesSurviveAChangeOfRadix) {
     auto passing = *driver.session().breakpoints().find(first);
     passing.firstHit = 100;
     driver.session().breakpoints().update(passing);
-    driver.breakAt(at("loop") + " if round == 4");
+    driver.breakAt(inTour("loop") + " if round == 4");
     driver.proceed();
     EXPECT_EQ(driver.value("round"), "0x4");
 }
@@ -277,19 +270,19 @@ TEST_F(Host, BreakpointsAreTakenWhileRunningWithoutAStop) {
     startSpinning();
     int stops = 0;
     QObject::connect(&driver.session(), &client::DebugSession::stopped, [&] { ++stops; });
-    const auto never = driver.breakAt(at("print"));
+    const auto never = driver.breakAt(inTour("print"));
     waitUntil("it to bind", [&] { return driver.session().breakpoints().status(never) != nullptr; });
-    driver.breakAt(at("spin"));
+    driver.breakAt(inTour("spin"));
     driver.settle();
     EXPECT_EQ(driver.stop().reason, StopReason::Breakpoint);
     EXPECT_EQ(stops, 1);
 }
 
 TEST_F(Host, StepOverPassesABreakpointThatIsNotDue) {
-    driver.breakAt(at("callee"), [](Breakpoint& each) { each.firstHit = 4; });
+    driver.breakAt(inTour("callee"), [](Breakpoint& each) { each.firstHit = 4; });
     stopAt("loop");
     driver.step();
-    EXPECT_EQ(driver.line(), lineOf("after"));
+    EXPECT_EQ(driver.line(), tourLine("after"));
 }
 
 TEST_F(Host, StepAfterAPauseGoesOnInTheFrameThatIsShown) {
@@ -302,17 +295,17 @@ TEST_F(Host, StepAfterAPauseGoesOnInTheFrameThatIsShown) {
 }
 
 TEST_F(Host, BreakpointSetDuringALongStepIsHit) {
-    driver.breakAt(at("call"));
+    driver.breakAt(inTour("call"));
     driver.launch(tour, {"spin"});
     driver.session().step(StepKind::Over);
     waitUntil("the program to spin", [&] { return driver.output().ends_with('\n'); });
-    const auto late = driver.breakAt(at("spin"));
+    const auto late = driver.breakAt(inTour("spin"));
     driver.settle();
     EXPECT_EQ(driver.stop().breakpoint, late);
 }
 
 TEST_F(Host, RunStartedFromTheConsoleCanBePaused) {
-    driver.breakAt(at("call"));
+    driver.breakAt(inTour("call"));
     driver.launch(tour, {"spin"});
     driver.session().console("next");
     waitUntil("the program to spin",
@@ -332,7 +325,7 @@ TEST_F(Host, ByteArraysShowEveryByte) {
 TEST_F(Host, CrashStopsOnTheUsersLineAndEndsWithItsSignal) {
     driver.launch(tour, {"crash"});
     EXPECT_EQ(driver.stop().reason, StopReason::Fault);
-    EXPECT_EQ(driver.line(), lineOf("crash"));
+    EXPECT_EQ(driver.line(), tourLine("crash"));
     driver.proceed();
     EXPECT_EQ(driver.ending()->exitCode, 128 + SIGABRT);
 }
@@ -342,7 +335,7 @@ TEST_F(Host, BreakpointInAMovedSourceBinds) {
     auto program = readFile(qt(tour));
     const auto copy = writeFile(gone + "/program", program.replace("/tests/programs", "/tests/vanished"));
     QFile::setPermissions(copy, QFile::ReadOwner | QFile::ExeOwner);
-    driver.breakAt(concat(projectFile("tests/programs/host_tour.cpp"), ":", lineOf("print")));
+    driver.breakAt(concat(projectFile("tests/programs/host_tour.cpp"), ":", tourLine("print")));
     driver.launch(copy.toStdString());
     EXPECT_THAT(driver.stop().focus.frame.file, HasSubstr("/tests/vanished/host_tour.cpp"));
 }
@@ -355,7 +348,7 @@ TEST_F(Host, LosingCudaGdbIsReportedAndARestartWorks) {
     EXPECT_THAT(driver.ending()->failure.value_or(""), HasSubstr("cuda-gdb was ended by signal 9"));
     waitUntil("all to end", [&] { return std::none_of(started.begin(), started.end(), isAlive); });
     driver.launch(tour);
-    EXPECT_EQ(driver.line(), lineOf("loop"));
+    EXPECT_EQ(driver.line(), tourLine("loop"));
 }
 
 TEST_F(Host, LosingTheAgentEndsAllThatItStarted) {
@@ -366,7 +359,7 @@ TEST_F(Host, LosingTheAgentEndsAllThatItStarted) {
     waitUntil("all to end", [&] { return driver.ending() && std::none_of(started.begin(), started.end(), isAlive); });
     EXPECT_THAT(driver.ending()->failure.value_or(""), HasSubstr("agent"));
     stopAt("loop");
-    EXPECT_EQ(driver.line(), lineOf("loop"));
+    EXPECT_EQ(driver.line(), tourLine("loop"));
     EXPECT_EQ(QDir::temp().entryList({"warpglass-*"}).size(), 1) << "the killed agent's folder is cleared away";
 }
 

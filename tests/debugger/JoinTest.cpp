@@ -6,6 +6,7 @@
 #include "protocol/TargetMessages.h"
 #include "support/Bystander.h"
 #include "support/CliReport.h"
+#include "support/Tour.h"
 
 #include <csignal>
 
@@ -39,7 +40,7 @@ TEST_F(Attaching, CliReportsAndLeavesTheProcessRunning) {
 TEST_F(Attaching, DetachesWhileRunningAndLeavesNoBreakpointBehind) {
     for (int round = 0; round < 8; ++round) {
         Driver driver;
-        const auto id = driver.breakAt(concat("host_tour.cpp:", markedLine("tests/programs/host_tour.cpp", "spin")));
+        const auto id = driver.breakAt(concat("host_tour.cpp:", tourLine("spin")));
         driver.attach(spinner.id());
         driver.proceed();
         EXPECT_EQ(driver.stop().breakpoint, id);
@@ -84,7 +85,7 @@ TEST_F(Attaching, SecondDebuggerIsToldOfTheFirstAndAKilledAgentLetsGo) {
 
 TEST(GdbServer, StopsInHostCodeAndRefusesToPassOffReservedMemory) {
     const GdbServer server({qt(testProgram("host_tour"))});
-    const auto place = concat("host_tour.cpp:", markedLine("tests/programs/host_tour.cpp", "loop"), " if round == 3");
+    const auto place = concat("host_tour.cpp:", tourLine("loop"), " if round == 3");
     const auto report = reportOf({"run", "--gdbserver", server.address(), "--sysroot", "/", "--break", place, "--watch",
                                   "total", "--watch", "reserved[0]", "--", testProgram("host_tour")});
     EXPECT_EQ(report["values"]["total"][0]["value"], "9");

@@ -4,6 +4,7 @@
 #include "support/CliReport.h"
 #include "support/Driver.h"
 #include "support/EditorFiles.h"
+#include "support/Tour.h"
 
 #include <QDir>
 #include <gmock/gmock.h>
@@ -15,7 +16,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 std::string inCallee() {
-    return concat("host_tour.cpp:", markedLine("tests/programs/host_tour.cpp", "callee"), " if number == 2");
+    return concat("host_tour.cpp:", tourLine("callee"), " if number == 2");
 }
 
 std::string launcher(const QByteArray& text) {

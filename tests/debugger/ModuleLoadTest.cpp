@@ -1,5 +1,6 @@
 #include "debugger/Debugger.h"
 #include "debugger/Toolkit.h"
+#include "os/TemporaryFolder.h"
 #include "os/Terminal.h"
 #include "probing/ProbeRun.h"
 #include "session/QuietListener.h"

@@ -5,6 +5,7 @@
 #include "support/CliReport.h"
 #include "support/Sshd.h"
 #include "support/StandIns.h"
+#include "support/Tour.h"
 
 #include <QDir>
 
@@ -222,7 +223,7 @@ TEST(Wsl, StandInRunsTheAgentAndTakesPathsOfTheShare) {
     const auto share = [](const std::string& path) {
         return R"(\\wsl.localhost\Ubuntu)" + replaceAll(path, "/", "\\");
     };
-    const auto line = markedLine("tests/programs/host_tour.cpp", "loop");
+    const auto line = tourLine("loop");
     const auto report = reportOf({"run", "--target", "wsl:Ubuntu", "--break",
                                   concat(share(projectFile("tests/programs/host_tour.cpp")), ":", line), "--",
                                   share(testProgram("host_tour"))});

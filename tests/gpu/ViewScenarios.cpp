@@ -71,10 +71,8 @@ TEST_P(Scenario, DeviceDataIsRightInHostCode) {
     Driver driver;
     driver.breakAt(at("memory_tour", "host"));
     driver.launch(program("memory_tour"));
-    for (const auto& [expression, value] : {std::pair("waves[1]", "92"),
-                                            {"picture.pixels[1].x * 2", "10"},
-                                            {"counts[3]", "9"},
-                                            {"totals[1]", "2.5"}})
+    for (const auto& [expression, value] :
+         {std::pair("waves[1]", "92"), {"picture.pixels[1].x * 2", "10"}, {"counts[3]", "9"}, {"totals[1]", "2.5"}})
         EXPECT_EQ(driver.value(expression), value) << expression;
     EXPECT_EQ(driver.children({"waves,1536", 1, 100}).at(1).value.text, "88");
     EXPECT_EQ(driver.children({"waves"}).at(0).value.text, "96");

@@ -18,7 +18,7 @@ using probes::ProbeId;
 using testing::HasSubstr;
 using Texts = std::vector<std::string>;
 
-const std::string source = "tests/programs/mixed_types.cu";
+const std::string mixedTypes = "tests/programs/mixed_types.cu";
 constexpr std::size_t threads = 32;
 
 struct Outcome {
@@ -42,7 +42,7 @@ std::vector<Outcome> launchMix(ProbeRun& run, std::size_t expressions) {
 
 /// Each expression goes in as a condition and as a capture, and is also compiled into the kernel by nvcc.
 void expectSameAsNvcc(const Texts& expressions, const std::string& architecture = "sm_90") {
-    const auto place = marked(source, "probe");
+    const auto place = marked(mixedTypes, "probe");
     const auto idOf = [](std::size_t index, std::size_t kind) {
         return ProbeId{static_cast<std::uint32_t>(2 * index + kind)};
     };
@@ -54,7 +54,7 @@ void expectSameAsNvcc(const Texts& expressions, const std::string& architecture 
         all.push_back({idOf(index, 2), place, "", probes::Capture{{expressions[index]}, threads}});
     }
     const auto header = writeFile(freshFolder() + "/expressions.h", QByteArray::fromStdString(definition + "\n"));
-    ProbeRun run(compiled(source, {"-G", "-w", "-arch=" + architecture, "-ptx", "-include", header.toStdString()}),
+    ProbeRun run(compiled(mixedTypes, {"-G", "-w", "-arch=" + architecture, "-ptx", "-include", header.toStdString()}),
                  all);
     const auto outcomes = launchMix(run, expressions.size());
 
@@ -148,7 +148,7 @@ TEST(ProbeExpressions, GeneratedOnesMatchNvccInEveryThread) {
 }
 
 TEST(ProbeExpressions, BadPointerFaultsInTheProbesOwnLines) {
-    ProbeRun run(debugPtx(source), {{firstProbe, marked(source, "probe"), "p.next->mass > 9"}});
+    ProbeRun run(debugPtx(mixedTypes), {{firstProbe, marked(mixedTypes, "probe"), "p.next->mass > 9"}});
     try {
         launchMix(run, 0);
         FAIL() << "thread 0 has no next particle";
@@ -160,7 +160,7 @@ TEST(ProbeExpressions, BadPointerFaultsInTheProbesOwnLines) {
 }
 
 TEST(ProbeExpressions, WhatIsNotCoveredIsRefusedWithItsReason) {
-    const auto ptx = debugPtx(source);
+    const auto ptx = debugPtx(mixedTypes);
     const std::map<std::string, std::string> reasons{{"nothing > 1", "no “nothing” at line"},
                                                      {"sum > 1", "no “sum”"},
                                                      {"i = 3", "“= 3”"},
@@ -179,7 +179,8 @@ TEST(ProbeExpressions, WhatIsNotCoveredIsRefusedWithItsReason) {
                                                      {"1; brkpt", "“; brkpt”"},
                                                      {std::string(9000, '(') + "1", "more than 500 parts"}};
     for (const auto& [condition, reason] : reasons)
-        EXPECT_THAT(refusalOf(ptx, {firstProbe, marked(source, "probe"), condition}), HasSubstr(reason)) << condition;
+        EXPECT_THAT(refusalOf(ptx, {firstProbe, marked(mixedTypes, "probe"), condition}), HasSubstr(reason))
+            << condition;
 }
 
 TEST(ProbeExpressions, OnlyTheValuesOfLiteralsCanChangeWithoutARebuild) {

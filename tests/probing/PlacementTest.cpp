@@ -15,7 +15,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 const std::string bigGrid = "samples/big_grid.cu";
-const std::string places = "tests/programs/probe_places.cu";
 const std::string header = "tests/programs/probe_places.cuh";
 
 /// With x[i] = i and y[i] = 1. Gives y.
@@ -79,14 +78,14 @@ TEST(Probes, ReadAVariableFromTheRegisterOfThePathTaken) {
 
 TEST(Probes, FollowVariablesThroughLoopsAndBlocks) {
     const auto totalAt = [](std::uint32_t id, const char* mark) {
-        return Probe{ProbeId{id}, marked(places, mark), "", Capture{{"total"}, 6}};
+        return Probe{ProbeId{id}, marked(placesSource, mark), "", Capture{{"total"}, 6}};
     };
-    ProbeRun run(debugPtx(places), {totalAt(1, "else"),
-                                    totalAt(2, "after"),
-                                    totalAt(3, "outer"),
-                                    totalAt(4, "inner"),
-                                    {ProbeId{5}, marked(places, "round"), "round >= 2"},
-                                    {ProbeId{6}, marked(places, "for")}});
+    ProbeRun run(debugPtx(placesSource), {totalAt(1, "else"),
+                                          totalAt(2, "after"),
+                                          totalAt(3, "outer"),
+                                          totalAt(4, "inner"),
+                                          {ProbeId{5}, marked(placesSource, "round"), "round >= 2"},
+                                          {ProbeId{6}, marked(placesSource, "for")}});
     launchSix(run, "loops");
     EXPECT_THAT(run.column<int>(0, 6, ProbeId{1}), ElementsAre(0, 5, 8, 3, 14, 17));
     EXPECT_THAT(run.column<int>(0, 6, ProbeId{2}), ElementsAre(0, 4, 30, 9, 13, 57));
@@ -97,16 +96,17 @@ TEST(Probes, FollowVariablesThroughLoopsAndBlocks) {
 }
 
 TEST(Probes, RefuseAVariableThatSomePathHasNotSet) {
-    EXPECT_THAT(refusalOf(debugPtx(places), {firstProbe, marked(places, "after"), "late > 0"}),
+    EXPECT_THAT(refusalOf(debugPtx(placesSource), {firstProbe, marked(placesSource, "after"), "late > 0"}),
                 HasSubstr("not sure where “late” is kept"));
 }
 
 TEST(Probes, GoIntoEveryInstanceAndEveryInlinedCall) {
-    ProbeRun run(debugPtx(places), {{firstProbe, marked(header, "template"), "value == 1"},
-                                    {ProbeId{2}, marked(header, "inlined"), "excess == -5"},
-                                    {ProbeId{3}, marked(places, "method"), "step + from == 7 && this->step"},
-                                    {ProbeId{4}, {.function = "twice"}, "value > 4"},
-                                    {ProbeId{5}, {.function = "calls"}, "@threadIdx(2,0,0)"}});
+    ProbeRun run(debugPtx(placesSource),
+                 {{firstProbe, marked(header, "template"), "value == 1"},
+                  {ProbeId{2}, marked(header, "inlined"), "excess == -5"},
+                  {ProbeId{3}, marked(placesSource, "method"), "step + from == 7 && this->step"},
+                  {ProbeId{4}, {.function = "twice"}, "value > 4"},
+                  {ProbeId{5}, {.function = "calls"}, "@threadIdx(2,0,0)"}});
     launchSix(run, "calls");
     EXPECT_THAT(run.lanes(), ElementsAre(1U << 1U, 1U << 4U));
     EXPECT_THAT(run.lanes(ProbeId{2}), ElementsAre(1U << 0U, 1U << 5U));
@@ -116,12 +116,13 @@ TEST(Probes, GoIntoEveryInstanceAndEveryInlinedCall) {
 }
 
 TEST(Probes, MoveToTheNextLineOnlyWithinAFunction) {
-    const auto module = required(probes::instrument(
-        debugPtx(places),
-        {{firstProbe, marked(places, "blank")}, {ProbeId{2}, marked(places, "between")}, {ProbeId{3}, {"other.cu", 8}}},
-        probes::Stores::Unchanged));
+    const auto module = required(probes::instrument(debugPtx(placesSource),
+                                                    {{firstProbe, marked(placesSource, "blank")},
+                                                     {ProbeId{2}, marked(placesSource, "between")},
+                                                     {ProbeId{3}, {"other.cu", 8}}},
+                                                    probes::Stores::Unchanged));
     ASSERT_EQ(module.report.placements.size(), 1U);
-    EXPECT_EQ(module.report.placements.at(firstProbe)->line, marked(places, "after").line);
+    EXPECT_EQ(module.report.placements.at(firstProbe)->line, marked(placesSource, "after").line);
 }
 
 TEST(Probes, TestCoordinatesInOptimisedCodeAndRefuseItsVariables) {
@@ -181,7 +182,7 @@ TEST(Captures, TakeTheFirstLaunchEvenIfNoThreadOfItReachesTheLine) {
 TEST(Captures, FlattenThreeDimensionsWithXFastest) {
     const auto* coordinates =
         "((((blockIdx.z * 3 + blockIdx.y) * 2 + blockIdx.x) * 2 + threadIdx.z) * 4 + threadIdx.y) * 3 + threadIdx.x";
-    ProbeRun run(debugPtx(places), {{firstProbe, {.function = "loops"}, "", Capture{{coordinates}, 288}}});
+    ProbeRun run(debugPtx(placesSource), {{firstProbe, {.function = "loops"}, "", Capture{{coordinates}, 288}}});
     run.gpu.launch("loops", {2, 3, 2}, {3, 4, 2}, {run.gpu.allocate(std::vector<int>(3)), 0});
     std::vector<unsigned> expected(288);
     std::iota(expected.begin(), expected.end(), 0U);
@@ -191,8 +192,8 @@ TEST(Captures, FlattenThreeDimensionsWithXFastest) {
 TEST(Captures, TakeTheFirstTheLastOrTheNthPass) {
     std::vector<Probe> all;
     for (std::uint32_t id = 1; id <= 4; ++id)
-        all.push_back({ProbeId{id}, marked(places, "round"), "", Capture{{"round + 1"}, 6, id == 4}});
-    ProbeRun run(debugPtx(places), all);
+        all.push_back({ProbeId{id}, marked(placesSource, "round"), "", Capture{{"round + 1"}, 6, id == 4}});
+    ProbeRun run(debugPtx(placesSource), all);
     run.set(all[0], {.mode = Mode::On, .pass = 1});
     run.set(all[2], {.mode = Mode::On, .pass = 255});
     run.set(all[3], {.mode = Mode::On, .pass = 301});
@@ -204,7 +205,7 @@ TEST(Captures, TakeTheFirstTheLastOrTheNthPass) {
 }
 
 TEST(Captures, NeedOneTypeInAllInstancesOfATemplate) {
-    const auto ptx = debugPtx(places);
+    const auto ptx = debugPtx(placesSource);
     EXPECT_THAT(refusalOf(ptx, {firstProbe, marked(header, "template"), "", Capture{{"value"}, 6}}),
                 HasSubstr("different types"));
     EXPECT_EQ(refusalOf(ptx, {firstProbe, marked(header, "template"), "", Capture{{"(double)value"}, 6}}), "");

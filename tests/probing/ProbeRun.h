@@ -18,6 +18,7 @@ std::string debugPtx(const std::string& source);
 
 probes::Place marked(const std::string& source, const std::string& mark);
 constexpr probes::ProbeId firstProbe{1};
+inline const std::string placesSource = "tests/programs/probe_places.cu";
 using Mode = probes::Settings::Mode;
 
 /// The real tools, with a cache of their own.

@@ -8,8 +8,6 @@ namespace {
 using probes::Stores;
 using testing::ElementsAre;
 
-const std::string places = "tests/programs/probe_places.cu";
-
 template <typename Value>
 Value valueIn(const std::array<std::uint8_t, 32>& bytes, std::size_t offset = 0) {
     Value value{};
@@ -56,7 +54,7 @@ TEST_P(Watchpoints, NameTheThreadThatWroteWithTheOldAndNewValue) {
 }
 
 TEST_P(Watchpoints, SeeAnyOverlapAndNoNeighbour) {
-    StoresRun run(ptxOf(places));
+    StoresRun run(ptxOf(placesSource));
     const auto lastOfVector = run.vectors + 70 * 16 + 15;
     run.watch({{{}, {lastOfVector, lastOfVector + 1}, {}, {run.bytes + 9, run.bytes + 11}}});
     run.launch();
@@ -73,19 +71,19 @@ TEST_P(Watchpoints, SeeAnyOverlapAndNoNeighbour) {
 }
 
 TEST_P(Watchpoints, KeepToOneBlocksSharedMemory) {
-    StoresRun run(ptxOf(places));
+    StoresRun run(ptxOf(placesSource));
     const auto slot = probes::sharedAddress(1, static_cast<std::uint32_t>(run.gpu.addressOf("slots")) + 40 * 4);
     run.watch({{{slot, slot + 4}}});
     run.launch();
     ASSERT_EQ(run.stops.size(), 1U);
-    EXPECT_EQ(run.stops[0].trap.line, marked(places, "shared").line);
+    EXPECT_EQ(run.stops[0].trap.line, marked(placesSource, "shared").line);
     EXPECT_EQ(run.stops[0].hit.block, BlockIdx{1});
     EXPECT_EQ(run.stops[0].hit.thread, ThreadIdx{40});
     EXPECT_EQ(valueIn<int>(run.stops[0].hit.after), 1104);
 }
 
 TEST_P(Watchpoints, TellWhatAnAtomicDidAndEndWhenCleared) {
-    StoresRun run(ptxOf(places));
+    StoresRun run(ptxOf(placesSource));
     run.watch({{{run.words, run.words + 4}}});
     run.atStop = [&] {
         if (run.stops.size() == 2)

@@ -11,7 +11,7 @@ namespace {
 
 using probes::ProbeId;
 
-constexpr std::size_t threads = 16;
+constexpr std::size_t blockSize = 16;
 const std::vector<std::string> variables{"a", "b", "c", "d"};
 
 /// A kernel of branches, loops and assignments, a statement to a line. With TRACED defined, it writes down all of its
@@ -89,9 +89,9 @@ struct Tally {
 void expectRightOrRefused(const Kernel& kernel, const std::string& architecture, Tally& tally) {
     const auto source = writeFile(freshFolder() + "/paths.cu", QByteArray::fromStdString(kernel.text)).toStdString();
     const auto launch = [&](simulator::Simulator& gpu) {
-        const auto size = kernel.lines.size() * threads * variables.size();
+        const auto size = kernel.lines.size() * blockSize * variables.size();
         const auto trace = gpu.allocate(std::vector<int>(size));
-        gpu.launch("paths", {1, 1, 1}, {threads, 1, 1}, {trace, gpu.allocate(std::vector<int>(threads)), 11});
+        gpu.launch("paths", {1, 1, 1}, {blockSize, 1, 1}, {trace, gpu.allocate(std::vector<int>(blockSize)), 11});
         return gpu.read<int>(trace, size);
     };
     simulator::Simulator traced(compiled(source, {"-G", "-w", "-arch=" + architecture, "-ptx", "-DTRACED"}));
@@ -102,7 +102,7 @@ void expectRightOrRefused(const Kernel& kernel, const std::string& architecture,
     for (const int line : kernel.lines) {
         for (const auto& variable : variables)
             all.push_back(
-                {static_cast<ProbeId>(all.size() + 1), {"paths.cu", line}, "", probes::Capture{{variable}, threads}});
+                {static_cast<ProbeId>(all.size() + 1), {"paths.cu", line}, "", probes::Capture{{variable}, blockSize}});
     }
     const auto placements = required(probes::instrument(ptx, all, probes::Stores::Unchanged)).report.placements;
     std::erase_if(all, [&](const probes::Probe& each) {
@@ -118,9 +118,9 @@ void expectRightOrRefused(const Kernel& kernel, const std::string& architecture,
     for (const auto& probe : all) {
         const auto index = static_cast<std::size_t>(probe.id) - 1;
         std::vector<int> expected;
-        for (std::size_t thread = 0; thread < threads; ++thread)
-            expected.push_back(trace[(index / 4 * threads + thread) * 4 + index % 4]);
-        ASSERT_EQ(run.column<int>(0, threads, probe.id), expected)
+        for (std::size_t thread = 0; thread < blockSize; ++thread)
+            expected.push_back(trace[(index / 4 * blockSize + thread) * 4 + index % 4]);
+        ASSERT_EQ(run.column<int>(0, blockSize, probe.id), expected)
             << variables[index % 4] << " at line " << probe.place.line << " of\n"
             << kernel.text;
     }

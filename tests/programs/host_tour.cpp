@@ -1,5 +1,5 @@
 // Host code with one of each kind of variable, for the tests to stop in.
-// usage: host_tour [show | ask | spin | load LIBRARY | crash | signals | exit CODE] [ARGS...]
+// usage: host_tour [show | ask | spin | load LIBRARY | crash | signals | flood | exit CODE] [ARGS...]
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -44,7 +44,7 @@ void spin(bool announce) {
 
 int tour() {
     for (int index = 0; index < 100000; ++index)
-        squares[index] = index % 1000 * (index % 1000);
+        squares[index] = index % 1000 * (index % 1000); // MARK:fill
     // Reserved and inaccessible, as the host sees device memory.
     auto* reserved = static_cast<float*>(mmap(nullptr, 4U << 20U, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
     Shape shape;
@@ -90,6 +90,9 @@ int main(int argc, char** argv) {
             std::signal(number, [](int) { write(STDOUT_FILENO, "caught\n", 7); });
             std::raise(number);
         }
+    } else if (mode == "flood") {
+        for (int line = 1; line <= 1'000'000; ++line)
+            std::printf("%99d\n", line);
     } else if (mode == "crash") {
         std::abort(); // MARK:crash
     } else {

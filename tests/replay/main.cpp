@@ -7,6 +7,7 @@
 #include "mi/Parser.h"
 #include "os/Files.h"
 #include "os/Process.h"
+#include "os/TemporaryFolder.h"
 #include "os/Unpack.h"
 
 #include <algorithm>

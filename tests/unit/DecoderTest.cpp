@@ -64,6 +64,11 @@ TEST(Decoders, KernelNameIsCutFromTheMiInsideItsInvocation) {
               "fill<int>");
 }
 
+TEST(Decoders, NullPointerIsNotNamedAfterAFunction) {
+    EXPECT_EQ(debugger::decodeValue(R"({p = 0x0 <add<int>(int*)>, s = "\" 0x0 <a>", f = 0x10 <main>})").text,
+              R"({p = 0x0, s = "\" 0x0 <a>", f = 0x10 <main>})");
+}
+
 TEST(Decoders, AddressSpacesLeaveTheType) {
     const auto pointer = decodeType("const @generic float * @parameter");
     EXPECT_EQ(pointer.type, "const float *");

@@ -1,5 +1,6 @@
 #include "client/Strings.h"
 #include "models/VariableModel.h"
+#include "support/Tour.h"
 #include "support/Window.h"
 #include "widgets/SourceView.h"
 
@@ -18,10 +19,6 @@ using testing::HasSubstr;
 using ui::Marker;
 using Topic = ui::Banners::Topic;
 
-int lineOf(const QString& mark) {
-    return markedLine("tests/programs/host_tour.cpp", mark);
-}
-
 void pressAndSettle(Window& window, QKeyCombination key) {
     window.press(key);
     window.settle();
@@ -29,7 +26,7 @@ void pressAndSettle(Window& window, QKeyCombination key) {
 
 void stopInLoop(Window& window) {
     window.configure(testProgram("host_tour"));
-    window.clickMargin(lineOf("loop"));
+    window.clickMargin(tourLine("loop"));
     pressAndSettle(window, Qt::Key_F5);
 }
 
@@ -44,7 +41,7 @@ void addConditional(Window& window, int line, const QString& condition) {
 TEST(HostWindow, StepsMarkChangesAndValuesCanBeEdited) {
     Window window;
     stopInLoop(window);
-    EXPECT_EQ(window.markedLine(), lineOf("loop"));
+    EXPECT_EQ(window.markedLine(), tourLine("loop"));
     pressAndSettle(window, Qt::Key_F10);
     EXPECT_EQ(window.valueOf("locals", "total"), "3");
     EXPECT_TRUE(window.row("locals", "total").data(ui::VariableModel::ChangedRole).toBool());
@@ -63,8 +60,8 @@ TEST(HostWindow, StepsMarkChangesAndValuesCanBeEdited) {
     EXPECT_TRUE(window.source()->position()->isCaller);
     EXPECT_EQ(window.valueOf("locals", "round"), "2");
 
-    window.clickMargin(lineOf("loop"));
-    window.source()->goToLine(lineOf("print"));
+    window.clickMargin(tourLine("loop"));
+    window.source()->goToLine(tourLine("print"));
     pressAndSettle(window, Qt::CTRL | Qt::Key_F10);
     EXPECT_EQ(window.valueOf("locals", "total"), "1042");
     pressAndSettle(window, Qt::CTRL | Qt::SHIFT | Qt::Key_F5);
@@ -74,22 +71,22 @@ TEST(HostWindow, StepsMarkChangesAndValuesCanBeEdited) {
 TEST(HostWindow, MarginTellsTheStatesApart) {
     Window window;
     window.configure(testProgram("host_tour"));
-    window.clickMargin(lineOf("comment"));
-    addConditional(window, lineOf("print"), "nosuch == 1");
-    addConditional(window, lineOf("loop"), "round == 3");
-    window.clickMargin(lineOf("loop") - 2);
+    window.clickMargin(tourLine("comment"));
+    addConditional(window, tourLine("print"), "nosuch == 1");
+    addConditional(window, tourLine("loop"), "round == 3");
+    window.clickMargin(tourLine("loop") - 2);
     window.press(Qt::CTRL | Qt::Key_F9);
     window.press(Qt::CTRL | Qt::Key_B);
     window.enter("function", "not_loaded_yet");
     pressAndSettle(window, Qt::Key_F5);
 
     const auto& marks = window.source()->marks();
-    EXPECT_EQ(marks.at(lineOf("loop")).marker, Marker::Limited);
-    EXPECT_EQ(marks.at(lineOf("comment")).marker, Marker::Moved);
-    EXPECT_EQ(marks.at(lineOf("after")).marker, Marker::Plain);
-    EXPECT_EQ(marks.at(lineOf("loop") - 2).marker, Marker::Disabled);
-    EXPECT_EQ(marks.at(lineOf("print")).marker, Marker::Failed);
-    EXPECT_THAT(marks.at(lineOf("print")).toolTip.toStdString(), HasSubstr("No symbol"));
+    EXPECT_EQ(marks.at(tourLine("loop")).marker, Marker::Limited);
+    EXPECT_EQ(marks.at(tourLine("comment")).marker, Marker::Moved);
+    EXPECT_EQ(marks.at(tourLine("after")).marker, Marker::Plain);
+    EXPECT_EQ(marks.at(tourLine("loop") - 2).marker, Marker::Disabled);
+    EXPECT_EQ(marks.at(tourLine("print")).marker, Marker::Failed);
+    EXPECT_THAT(marks.at(tourLine("print")).toolTip.toStdString(), HasSubstr("No symbol"));
     window.press(Qt::ALT | Qt::Key_5);
     EXPECT_TRUE(window.row("breakpoints", "not_loaded_yet").siblingAtColumn(3).data().toString().startsWith("Waiting"));
     EXPECT_EQ(window.model("breakpoints").index(0, 2).data(), "1");
@@ -155,20 +152,20 @@ TEST(HostWindow, QuickSearchOpensSourcesAndFindFindsText) {
     window.settle();
     window.press(Qt::CTRL | Qt::Key_W);
     window.press(Qt::CTRL | Qt::Key_P);
-    window.type("tour:" + QString::number(lineOf("struct")));
+    window.type("tour:" + QString::number(tourLine("struct")));
     window.settle();
     window.screenshot("quick-open");
     window.press(Qt::Key_Return);
-    EXPECT_EQ(window.source()->cursorLine(), lineOf("struct"));
+    EXPECT_EQ(window.source()->cursorLine(), tourLine("struct"));
     EXPECT_FALSE(window.source()->textCursor().block().layout()->formats().isEmpty()) << "\"struct\" is highlighted";
 
     window.press(Qt::CTRL | Qt::Key_F);
     window.type("TRIPLE");
     EXPECT_EQ(window.find<QLabel>("findCount")->text(), "1 of 2");
     window.press(Qt::Key_F3);
-    EXPECT_EQ(window.source()->cursorLine(), lineOf("loop"));
+    EXPECT_EQ(window.source()->cursorLine(), tourLine("loop"));
     window.press(Qt::Key_F3);
-    EXPECT_EQ(window.source()->cursorLine(), lineOf("callee") - 1);
+    EXPECT_EQ(window.source()->cursorLine(), tourLine("callee") - 1);
     window.press(Qt::CTRL | Qt::Key_G);
     window.type("7");
     window.press(Qt::Key_Return);
@@ -180,14 +177,14 @@ TEST(HostWindow, EverythingIsThereAtTheNextStart) {
     {
         Window window(settings);
         window.configure(testProgram("host_tour"));
-        addConditional(window, lineOf("loop"), "round == 3");
+        addConditional(window, tourLine("loop"), "round == 3");
         window.enter("addWatch", "total * 2");
         window.enter("addColumn", "round");
         window.find<QWidget>("CallStackDock")->close();
     }
     Window window(settings);
     EXPECT_FALSE(window.find<QWidget>("CallStackDock")->isVisible());
-    EXPECT_EQ(window.source()->marks().count(lineOf("loop")), 1U);
+    EXPECT_EQ(window.source()->marks().count(tourLine("loop")), 1U);
     EXPECT_THAT(window.main().profile().configuration().warpWatch, testing::ElementsAre("round"));
     pressAndSettle(window, Qt::Key_F5);
     EXPECT_EQ(window.valueOf("watches", "total * 2"), "18");
@@ -225,7 +222,7 @@ TEST(HostWindow, LossOfCudaGdbOffersARestart) {
     window.screenshot("lost");
     window.click("bannerAction");
     window.settle();
-    EXPECT_EQ(window.markedLine(), lineOf("loop"));
+    EXPECT_EQ(window.markedLine(), tourLine("loop"));
     EXPECT_EQ(window.banner(Topic::Failure), "");
 }
 

@@ -1,6 +1,7 @@
 #include "client/Strings.h"
 #include "support/Bystander.h"
 #include "support/Sshd.h"
+#include "support/Tour.h"
 #include "support/Window.h"
 #include "widgets/SourceView.h"
 
@@ -91,7 +92,7 @@ TEST(RemoteWindow, AddsATargetBrowsesItFetchesSourcesAndReconnects) {
 TEST(RemoteWindow, StepNeedsNothingMoreFromUsAndNeverShowsTheLastStopsValues) {
     const Sshd sshd;
     writeFile(sshd.path("login"), "tee " + sshd.path("sent").toUtf8() + " | sh; exit");
-    const int line = markedLine("tests/programs/host_tour.cpp", "loop");
+    const int line = tourLine("loop");
     Window window;
     window.main().profile().edit([&](client::Settings& settings) {
         settings.targets = {sshd.target()};
@@ -146,7 +147,7 @@ TEST(RemoteWindow, AttachesFromTheListAndDetaches) {
     window.settle();
     if (!window.session().findings().empty())
         GTEST_SKIP() << "needs the right to attach";
-    EXPECT_EQ(window.markedLine(), markedLine("tests/programs/host_tour.cpp", "spin"));
+    EXPECT_EQ(window.markedLine(), tourLine("spin"));
     window.press(Qt::SHIFT | Qt::Key_F5);
     window.settle();
     EXPECT_EQ(window.stateText(), "Detached. The process runs on.");

@@ -38,6 +38,21 @@ TEST_F(TroubleWindow, FaultOpensItsReportWhoseRowsLeadToLanesAndCallers) {
     EXPECT_EQ(window.source()->cursorLine(), markedLine("samples/bad_access.cu", "call"));
 }
 
+TEST_F(TroubleWindow, FaultShowsTenInlinedCallsWithShortNames) {
+    open("deep_inlines");
+    window.screenshot("fault-inlines");
+    const auto& chain = window.model("faultChain");
+    ASSERT_EQ(chain.rowCount(), 11);
+    EXPECT_EQ(chain.index(0, 0).data().toString().toStdString(), "inFragment<PipelineStage<…> >");
+    EXPECT_THAT(chain.index(0, 0).data(Qt::ToolTipRole).toString().toStdString(), HasSubstr("double, 32, 8"));
+    for (int level = 0; level < 10; ++level) {
+        window.clickCell("faultChain", chain.index(level, 0));
+        EXPECT_EQ(window.source()->cursorLine(), markedLine("samples/deep_inlines.cu", "fault") + level);
+    }
+    window.clickCell("faultChain", chain.index(10, 0));
+    EXPECT_EQ(window.source()->cursorLine(), markedLine("samples/deep_inlines.cu", "call"));
+}
+
 TEST_F(TroubleWindow, HangOpensTheGroupsAndAClickGoesToAWaitingLane) {
     open("stuck_block");
     const int barrier = markedLine("samples/stuck_block.cu", "barrier");

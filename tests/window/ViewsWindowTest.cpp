@@ -6,13 +6,13 @@
 #include "widgets/SourceView.h"
 #include "widgets/WarpMapView.h"
 
+#include <QAbstractItemView>
 #include <QAction>
 #include <QDir>
 #include <QLabel>
 #include <QPlainTextEdit>
 #include <QScrollBar>
 #include <gmock/gmock.h>
-#include <QAbstractItemView>
 
 namespace warpglass::test {
 namespace {

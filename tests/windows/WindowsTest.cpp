@@ -5,6 +5,7 @@
 #include "client/Strings.h"
 #include "panels/DoctorPage.h"
 #include "support/Driver.h"
+#include "support/Tour.h"
 #include "support/Window.h"
 #include "widgets/SourceView.h"
 
@@ -97,7 +98,7 @@ TEST(Windows, WindowOpensTheSampleDumpOverSsh) {
 TEST(Windows, WindowDebugsLiveHostCodeFromACrlfCopyOfItsSource) {
     const auto source =
         writeFile(awkwardFolder() + "/host_tour.cpp", readFile("tests/programs/host_tour.cpp").replace("\n", "\r\n"));
-    const int line = markedLine("tests/programs/host_tour.cpp", "loop");
+    const int line = tourLine("loop");
     Window window;
     useSsh(window);
     window.main().profile().edit([&](client::Settings& settings) {

@@ -82,7 +82,9 @@ QRgb HeatMap::colorOf(std::uint8_t shade) {
     const int scaled = shade * (static_cast<int>(stops.size()) - 1);
     const auto from = stops.at(static_cast<std::size_t>(scaled / Infinite));
     const auto to = stops.at(static_cast<std::size_t>(scaled / Infinite) + 1);
-    const auto mix = [&](auto part) { return part(from) + (part(to) - part(from)) * (scaled % Infinite) / Infinite; };
+    const auto mix = [&](int (*part)(QRgb)) {
+        return part(from) + (part(to) - part(from)) * (scaled % Infinite) / Infinite;
+    };
     return qRgb(mix(qRed), mix(qGreen), mix(qBlue));
 }
 

@@ -1,9 +1,9 @@
 #include "panels/FaultPanel.h"
 
 #include "client/Strings.h"
+#include "core/ShortNames.h"
 #include "models/RowsModel.h"
 #include "widgets/Controls.h"
-#include "core/ShortNames.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -64,10 +64,10 @@ void FaultPanel::present(const Stop& stop) {
                            : tr("%1, from the instruction   %2").arg(qt(fault.exception), qt(fault.instruction)));
     std::vector<RowsModel::Row> calls;
     for (const auto& place : fault.chain)
-        calls.push_back(
-            {.cells = {qt(shortened(place.function)), place.file.empty() ? tr("no line information") : qt(describe(place))},
-             .toolTip = qt(place.function + '\n' + place.file).trimmed(),
-             .muted = place.file.empty()});
+        calls.push_back({.cells = {qt(shortened(place.function)),
+                                   place.file.empty() ? tr("no line information") : qt(describe(place))},
+                         .toolTip = qt(place.function + '\n' + place.file).trimmed(),
+                         .muted = place.file.empty()});
     m_chain->setRows(std::move(calls));
     std::vector<RowsModel::Row> lanes;
     for (const auto& lane : fault.lanes)

@@ -44,11 +44,11 @@ void RegistersPanel::present(const Snapshot& snapshot) {
                       [&](const Register& each) { return std::ranges::count(shown.at(choice - 1), each.kind) == 0; });
     m_model.setRegisters(std::move(registers), session().revision(), session().focus());
     m_format->setVisible(m_model.isOfWarp());
-    const int width = m_table->fontMetrics().horizontalAdvance('0') * (session().focus().gpu ? 30 : 46) / 2;
+    const int width = m_table->fontMetrics().horizontalAdvance('0') * (session().focus().gpu ? 31 : 46) / 2;
     m_table->horizontalHeader()->setDefaultSectionSize(width);
     // So that the three formats fit side by side. A float that is cut off would lose its exponent.
-    m_table->setColumnWidth(1, m_model.isOfWarp() || !session().focus().gpu ? width : width * 4 / 5);
-    m_table->setColumnWidth(2, m_model.isOfWarp() || !session().focus().gpu ? width : width - 8);
+    m_table->setColumnWidth(1, m_model.isOfWarp() || !session().focus().gpu ? width : width * 25 / 31);
+    m_table->setColumnWidth(2, m_model.isOfWarp() || !session().focus().gpu ? width : width - 4);
     setEmptyText(m_table, tr("The host has no such registers."));
 }
 

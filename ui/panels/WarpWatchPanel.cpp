@@ -1,6 +1,7 @@
 #include "panels/WarpWatchPanel.h"
 
 #include "client/Profile.h"
+#include "client/Saving.h"
 #include "dialogs/FileDialogs.h"
 #include "panels/VariableTree.h"
 #include "widgets/Controls.h"
@@ -13,7 +14,6 @@
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QMenu>
-#include <QSaveFile>
 #include <QTableView>
 #include <QToolButton>
 
@@ -245,9 +245,8 @@ void WarpWatchPanel::copy() {
 void WarpWatchPanel::exportCsv() {
     const auto bytes = exported({}, ExportFormat::Csv).toUtf8();
     chooseNewFile(this, tr("Export Warp Watch"), "warp-watch.csv", [this, bytes](const QString& path) {
-        QSaveFile file(path);
-        if (!file.open(QIODevice::WriteOnly) || file.write(bytes) < 0 || !file.commit())
-            emit refused(tr("%1 cannot be written: %2.").arg(path, file.errorString()));
+        if (const auto saved = client::saveFile(path, bytes); !saved)
+            emit refused(tr("%1 cannot be written: %2.").arg(path, qt(saved.error().message)));
     });
 }
 

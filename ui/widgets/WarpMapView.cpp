@@ -15,7 +15,7 @@ namespace {
 constexpr int side = 14;
 constexpr int laneWidth = 3;
 constexpr int gap = 3;
-constexpr int margin = 6;
+constexpr int mapMargin = 6;
 constexpr int rowHeight = side + gap + 1;
 
 QColor colorOf(WarpState state) {
@@ -76,7 +76,7 @@ void WarpMapView::setWarps(std::shared_ptr<const WarpMap> map, std::vector<WarpG
     m_groups = std::move(groups);
     const auto longest =
         std::ranges::max_element(m_groups, {}, [](const WarpGroup& each) { return each.title.size(); });
-    m_titleWidth = longest == m_groups.end() ? 0 : fontMetrics().horizontalAdvance(longest->title) + 3 * margin;
+    m_titleWidth = longest == m_groups.end() ? 0 : fontMetrics().horizontalAdvance(longest->title) + 3 * mapMargin;
     layOut();
 }
 
@@ -117,7 +117,7 @@ void WarpMapView::layOut() {
     const int perRow = most <= room ? std::max(1, most) : static_cast<int>(std::bit_floor(static_cast<unsigned>(room)));
     const int groupWidth = m_titleWidth + perRow * step;
     m_cells.clear();
-    QPoint start(0, margin);
+    QPoint start(0, mapMargin);
     for (const auto& group : m_groups) {
         int index = 0;
         for (const auto& warp : group.warps) {
@@ -130,7 +130,7 @@ void WarpMapView::layOut() {
                     : QPoint(0, m_cells.back().rect.top() + rowHeight + (wraps ? gap : 0));
     }
     m_cursor = m_cursor < m_cells.size() ? m_cursor : 0;
-    const int bottom = m_cells.empty() ? 0 : m_cells.back().rect.bottom() + margin;
+    const int bottom = m_cells.empty() ? 0 : m_cells.back().rect.bottom() + mapMargin;
     verticalScrollBar()->setRange(0, std::max(0, bottom - viewport()->height()));
     verticalScrollBar()->setPageStep(viewport()->height());
     viewport()->update();
@@ -169,7 +169,7 @@ void WarpMapView::paintEvent(QPaintEvent* /*event*/) {
         if (title != nullptr) {
             painter.setFont(font());
             painter.setPen(palette().text().color());
-            painter.drawText(QRect(rect.left() - m_titleWidth, rect.top() - 2, m_titleWidth - margin, side + 4),
+            painter.drawText(QRect(rect.left() - m_titleWidth, rect.top() - 2, m_titleWidth - mapMargin, side + 4),
                              Qt::AlignRight | Qt::AlignVCenter, *title);
         }
         painter.setFont(letters);
@@ -194,7 +194,8 @@ void WarpMapView::moveCursor(std::size_t index) {
     m_cursor = index;
     const auto rect = m_cells[index].rect;
     auto* bar = verticalScrollBar();
-    bar->setValue(std::min(std::max(bar->value(), rect.bottom() + margin - viewport()->height()), rect.top() - margin));
+    bar->setValue(
+        std::min(std::max(bar->value(), rect.bottom() + mapMargin - viewport()->height()), rect.top() - mapMargin));
     setAccessibleDescription(toolTipOf(m_cells[index].warp, *m_map));
     viewport()->update();
 }
@@ -211,7 +212,7 @@ void WarpMapView::keyPressEvent(QKeyEvent* event) {
         return QAbstractScrollArea::keyPressEvent(event);
     const auto rect = m_cells[m_cursor].rect;
     const auto below = [&](int distance) {
-        return nearestCell({rect.left(), std::max(margin, rect.top() + distance)});
+        return nearestCell({rect.left(), std::max(mapMargin, rect.top() + distance)});
     };
     const std::map<int, std::size_t> moves{{Qt::Key_Left, m_cursor - 1},
                                            {Qt::Key_Right, m_cursor + 1},

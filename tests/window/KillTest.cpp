@@ -1,0 +1,147 @@
+// Each part of a session is killed in each of its states, at ten seeded moments.
+#include "client/Profile.h"
+#include "client/Strings.h"
+#include "support/Sshd.h"
+#include "support/Tour.h"
+#include "support/Window.h"
+
+#include <QDir>
+#include <csignal>
+#include <gmock/gmock.h>
+#include <qtestsupport_core.h>
+#include <random>
+
+namespace warpglass::test {
+
+enum class Victim { CudaGdb, Agent, Connection, Program };
+enum class Moment { Starting, Running, Stopped, Stepping, Stopping };
+
+class Killing : public testing::TestWithParam<std::tuple<Victim, Moment>> {
+protected:
+    void SetUp() override {
+        if (victim == Victim::Connection)
+            writeFile(sshd.emplace().path("login"), "export TMPDIR=" + QDir::tempPath().toUtf8());
+        window.main().profile().edit([&](client::Settings& settings) {
+            settings.configuration() = {.launch = {tour, {"spin"}},
+                                        .breakpoints = {{.file = "host_tour.cpp", .line = line}},
+                                        .watches = {"spinning"},
+                                        .target = sshd ? "box" : ""};
+            if (sshd)
+                settings.targets = {sshd->target()};
+        });
+    }
+
+    client::SessionState state() { return window.session().state(); }
+
+    /// cuda-gdb and the program.
+    std::vector<qint64> debugged() {
+        auto all = sshd ? sshd->processes() : descendantsOf(window.session().connection().processId());
+        std::erase_if(all, [&](qint64 each) { return !runs(each, tour) && !isCudaGdb(each); });
+        return all;
+    }
+
+    static bool runs(qint64 process, const std::string& program) {
+        return QFile::symLinkTarget(QString("/proc/%1/exe").arg(process)) == qt(program);
+    }
+
+    static bool isCudaGdb(qint64 process) {
+        return readFile(QString("/proc/%1/cmdline").arg(process)).contains("=mi3");
+    }
+
+    qint64 findVictim() {
+        if (victim == Victim::Agent || victim == Victim::Connection)
+            return window.session().connection().processId();
+        for (const auto each : debugged()) {
+            if (victim == Victim::Program ? runs(each, tour) : isCudaGdb(each))
+                return each;
+        }
+        return 0;
+    }
+
+    void startAndExpectTheStop() {
+        window.press(Qt::Key_F5);
+        window.settle();
+        ASSERT_EQ(window.markedLine(), line);
+        ASSERT_EQ(window.valueOf("watches", "spinning"), "true");
+        ASSERT_EQ(window.banner(ui::Banners::Topic::Failure), "");
+    }
+
+    void stop() {
+        window.press(Qt::SHIFT | Qt::Key_F5);
+        waitUntil("the end", [&] { return state() == client::SessionState::Idle; });
+    }
+
+    /// Begins at a stop.
+    void killAt(int milliseconds) {
+        if (moment == Moment::Starting) {
+            stop();
+            window.press(Qt::Key_F5);
+        }
+        qint64 process = 0;
+        waitUntil("the victim", [&] { return (process = findVictim()) != 0; });
+        started = debugged();
+        if (moment != Moment::Starting && moment != Moment::Stopped)
+            window.press(moment == Moment::Running    ? Qt::Key_F5
+                         : moment == Moment::Stepping ? Qt::Key_F11
+                                                      : Qt::SHIFT | Qt::Key_F5);
+        QTest::qWait(moment == Moment::Starting && victim != Victim::Program ? 20 * milliseconds : milliseconds);
+        std::ranges::copy(debugged(), std::back_inserter(started));
+        if (process == findVictim())
+            kill(static_cast<pid_t>(process), SIGKILL);
+    }
+
+    void expectCleanEnd() {
+        waitUntil("the end", [&] { return state() == client::SessionState::Idle; });
+        const auto said = window.banner(ui::Banners::Topic::Failure) + window.banner(ui::Banners::Topic::Refusal) +
+                          window.stateText();
+        constexpr std::array messages{"cuda-gdb was ended by signal 9", "agent crashed or was killed", "connect",
+                                      "status 137"};
+        if (moment != Moment::Stopping) {
+            EXPECT_THAT(said.toStdString(), testing::HasSubstr(messages.at(static_cast<std::size_t>(victim))));
+        }
+        waitUntil("the values to go", [&] { return window.model("locals").rowCount() == 0; });
+        waitUntil("the processes to end", [&] { return std::ranges::none_of(started, isAlive); });
+        waitUntil("the temporary files to go", [] {
+            return QDir::temp().entryList({"warpglass-*"}).isEmpty() &&
+                   QDir(QDir::tempPath() + "/cuda-dbg").isEmpty(QDir::Dirs | QDir::NoDotAndDotDot);
+        });
+    }
+
+    const Victim victim = std::get<Victim>(GetParam());
+    const Moment moment = std::get<Moment>(GetParam());
+    const std::string tour = testProgram("host_tour");
+    const int line = tourLine("call");
+    const QString settingsFile = freshFolder() + "/settings.json";
+    std::optional<Sshd> sshd;
+    Window window{settingsFile};
+    std::vector<qint64> started;
+};
+
+TEST_P(Killing, IsToldLeavesNothingBehindAndARestartWorks) {
+    std::mt19937 random(qEnvironmentVariable("WARPGLASS_SEED", "1").toUInt() + 8 * static_cast<unsigned>(moment));
+    ASSERT_NO_FATAL_FAILURE(startAndExpectTheStop());
+    for (int round = 0; round < 10; ++round) {
+        SCOPED_TRACE(round);
+        killAt(static_cast<int>(random() % 12));
+        expectCleanEnd();
+        ASSERT_NO_FATAL_FAILURE(startAndExpectTheStop());
+    }
+    const auto saved = client::SettingsFile(settingsFile).load().settings.configuration();
+    EXPECT_EQ(saved.breakpoints.at(0).line, line);
+    EXPECT_THAT(saved.watches, testing::ElementsAre("spinning"));
+}
+
+std::string nameOfKilling(const testing::TestParamInfo<Killing::ParamType>& each) {
+    constexpr std::array victims{"CudaGdb", "Agent", "Connection", "Program"};
+    constexpr std::array moments{"Starting", "Running", "Stopped", "Stepping", "Stopping"};
+    return std::string(victims.at(each.index / moments.size())) + moments.at(each.index % moments.size());
+}
+
+INSTANTIATE_TEST_SUITE_P(Parts, Killing,
+                         testing::Combine(testing::Values(Victim::CudaGdb, Victim::Agent, Victim::Connection,
+                                                          Victim::Program),
+                                          testing::Values(Moment::Starting, Moment::Running, Moment::Stopped,
+                                                          Moment::Stepping, Moment::Stopping)),
+                         nameOfKilling);
+
+} // namespace warpglass::test
