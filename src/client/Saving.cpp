@@ -5,6 +5,9 @@
 namespace warpglass::client {
 
 bool commitWhole(QSaveFile& file) {
+    // A write that is cut short gives no reason. The next one does.
+    if (!file.flush())
+        file.flush();
     return file.flush() && file.commit();
 }
 

@@ -3,8 +3,13 @@
 #include "core/SourcePath.h"
 #include "core/Text.h"
 #include "debugger/MiChannel.h"
+#include "os/ProcessTable.h"
 
 namespace warpglass::debugger {
+
+bool Inferior::wasKilled() const {
+    return m_id != 0 && m_server.address.empty() && os::liesKilled(m_id);
+}
 
 Result<std::vector<os::Mapping>> Inferior::mappings() {
     const auto maps = concat("/proc/", m_id, "/maps");

@@ -99,7 +99,10 @@ Result<std::vector<Variable>> Variables::locals() {
     std::vector<Variable> variables;
     std::vector<Variable> arguments;
     for (const auto& item : replies[0].results["variables"].items) {
-        Variable variable{.name = item["name"].text, .expression = item["name"].text, .isArgument = item.has("arg")};
+        const auto& name = item["name"].text;
+        Variable variable{.name = name,
+                          .expression = isIdentifier(name) ? name : concat("'", name, "'"),
+                          .isArgument = item.has("arg")};
         setType(variable, item["type"].text);
         const auto& value = item["value"].text;
         const auto sameName = [&](const Variable& other) { return other.name == variable.name; };

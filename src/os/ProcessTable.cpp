@@ -65,6 +65,12 @@ std::optional<Tracee> inspectProcess(int id) {
                   parseNumber<int>(field(status, "TracerPid")).value_or(0)};
 }
 
+bool liesKilled(int id) {
+    // The state follows the name, and the last field is the status as `waitpid` gives it.
+    const auto facts = readFile(folderOf(id) / "stat");
+    return facts.substr(facts.rfind(')') + 1).starts_with(" Z ") && facts.ends_with(concat(" ", SIGKILL, "\n"));
+}
+
 bool hasPendingInterrupt(int id) {
     const auto status = readFile(folderOf(id) / "status");
     const auto pending = parseHex(field(status, "SigPnd")).value_or(0) | parseHex(field(status, "ShdPnd")).value_or(0);

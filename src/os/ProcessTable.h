@@ -12,6 +12,8 @@ std::vector<RunningProcess> listProcesses();
 /// Nothing when there is no such process.
 std::optional<Tracee> inspectProcess(int id);
 
+/// Whether SIGKILL has ended it, and nobody has yet waited for it.
+bool liesKilled(int id);
 /// Whether a SIGINT has been sent to it and not yet taken.
 bool hasPendingInterrupt(int id);
 

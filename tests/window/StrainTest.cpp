@@ -81,18 +81,17 @@ TEST_F(Strain, HeldF10ShowsNoStaleValueAndAThousandStepsTakeNoMemory) {
     configure("tour", "fill");
     pressAndSettle(Qt::Key_F5);
     int steps = 0;
-    int looks = 0;
+    window.press(Qt::Key_F9);
     QObject owner;
     QObject::connect(&window.session(), &client::DebugSession::stopped, &owner, [&] { ++steps; });
     // The loop has two lines.
     const auto holdUntil = [&](int last) {
         for (int turns = 0; steps < last; ++turns) {
-            if (turns % 7 < 5)
+            if (turns % 50 < 40)
                 window.press(Qt::Key_F10);
             QTest::qWait(1);
             if (const auto index = shown("index")) {
                 ASSERT_EQ(*index, steps / 2);
-                ++looks;
             }
         }
         window.settle();
@@ -103,7 +102,6 @@ TEST_F(Strain, HeldF10ShowsNoStaleValueAndAThousandStepsTakeNoMemory) {
     const auto agents = kilobytesOf(agent, "RssAnon");
     holdUntil(1100);
     EXPECT_EQ(shown("index"), steps / 2);
-    RecordProperty("looks", looks);
     EXPECT_LT(mallinfo2().uordblks, ours + 500'000);
     EXPECT_LT(kilobytesOf(agent, "RssAnon"), agents + 200);
 }
@@ -134,7 +132,9 @@ TEST_F(Strain, FocusThatChangesWhileViewsLoadShowsOnlyItsOwnValues) {
         window.press(Qt::Key_F8);
         for (int turns = 0; turns < round % 6 * 4; ++turns) {
             QTest::qWait(1);
-            ASSERT_EQ(shown("i").value_or(index()), index());
+            if (const auto value = shown("i")) {
+                ASSERT_EQ(*value, index());
+            }
         }
         if (round % 10 == 9) {
             window.settle();

@@ -10,7 +10,9 @@ namespace warpglass::ui {
 namespace {
 
 constexpr int keptLines = 10000;
-constexpr qsizetype mostPending = 100000;
+constexpr qsizetype mostPending = 500000;
+/// So that the window never waits long for the text to be laid out.
+constexpr qsizetype mostAtOnce = 16000;
 /// Qt lays a line out again whenever it grows.
 constexpr int longestLine = 2000;
 
@@ -25,7 +27,7 @@ Transcript::Transcript(const char* name, const QString& placeholder) {
     setFont(codeFont());
     setMaximumBlockCount(keptLines);
     m_flushTimer.setSingleShot(true);
-    m_flushTimer.setInterval(30);
+    m_flushTimer.setInterval(20);
     connect(&m_flushTimer, &QTimer::timeout, this, &Transcript::flush);
 }
 
@@ -49,7 +51,11 @@ void Transcript::flush() {
     static const QRegularExpression escapes(
         R"(\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b]*(?:\a|\x1b\\)|[\x00-\x08\x0b\x0c\x0e-\x1f])");
     static const QRegularExpression pieces(QString(R"(\r|\n|[^\r\n]{1,%1})").arg(longestLine));
-    auto text = std::exchange(m_pending, {}).remove(escapes);
+    const auto lineEnd = m_pending.size() > mostAtOnce ? m_pending.lastIndexOf('\n', mostAtOnce) : -1;
+    const auto taken = lineEnd > 0 ? lineEnd : mostAtOnce;
+    auto text = m_pending.left(taken).remove(escapes);
+    if (!m_pending.remove(0, taken).isEmpty())
+        m_flushTimer.start();
     if (std::exchange(m_dropped, false))
         text.prepend(tr("\n[Output came faster than it can be shown. Some is left out here.]\n"));
 
