@@ -4,6 +4,7 @@
 #include "client/Strings.h"
 #include "core/SourcePath.h"
 #include "protocol/Json.h"
+#include "protocol/JsonText.h"
 
 #include <QDir>
 #include <QFile>
@@ -12,20 +13,6 @@ namespace warpglass::client {
 namespace {
 
 using protocol::Json;
-
-/// The position after the string or the comment that begins at `at`, or else after that character.
-std::size_t skipToken(std::string_view text, std::size_t at) {
-    const auto rest = text.substr(at);
-    if (rest.starts_with("//"))
-        return std::min(text.size(), text.find('\n', at));
-    if (rest.starts_with("/*"))
-        return std::min(text.size() - 2, text.find("*/", at + 2)) + 2;
-    if (!rest.starts_with('"'))
-        return at + 1;
-    for (++at; at < text.size() && text[at] != '"';)
-        at += text[at] == '\\' ? 2 : 1;
-    return at + 1;
-}
 
 /// For a place in a shell's command that follows `before`.
 std::string quotedAfter(std::string_view before, const std::string& value) {
@@ -64,7 +51,7 @@ Result<std::string> readSmallFile(const QString& path) {
 
 Result<Json> parseLooseJson(std::string text) {
     std::optional<std::size_t> comma;
-    for (std::size_t at = 0; at < text.size(); at = skipToken(text, at)) {
+    for (std::size_t at = 0; at < text.size(); at = protocol::skipToken(text, at)) {
         if (comma && (text[at] == ']' || text[at] == '}'))
             text[*comma] = ' ';
         if (text[at] != '/' && !contains(" \t\r\n", text.substr(at, 1)))

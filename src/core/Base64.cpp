@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-constexpr auto values = [] {
+constexpr auto digitValues = [] {
     std::array<unsigned, 256> table{};
     table.fill(digits.size());
     for (unsigned value = 0; value < digits.size(); ++value)
@@ -36,7 +36,7 @@ std::optional<std::string> fromBase64(std::string_view text) {
     unsigned pending = 0;
     unsigned bits = 0;
     for (const char digit : text.substr(0, text.find_last_not_of('=') + 1)) {
-        const auto value = values[static_cast<unsigned char>(digit)];
+        const auto value = digitValues[static_cast<unsigned char>(digit)];
         if (value == digits.size())
             return std::nullopt;
         pending = (pending << 6U) | value;

@@ -1,6 +1,7 @@
 #include "protocol/Framing.h"
 
 #include "protocol/CoreFields.h"
+#include "protocol/JsonText.h"
 
 namespace warpglass::protocol {
 namespace {
@@ -44,16 +45,11 @@ Result<Envelope> readEnvelope(std::string_view text) {
 
 Result<Json> parseJson(std::string_view text) {
     constexpr int deepestNesting = 64;
-    bool tooDeep = false;
-    const auto limitDepth = [&](int depth, Json::parse_event_t, Json&) {
-        tooDeep = tooDeep || depth > deepestNesting;
-        return !tooDeep;
-    };
+    // Not through the parser's callback, with which its time grows with the square of an array's length.
+    if (isNestedDeeperThan(text, deepestNesting))
+        return badInput(concat("The JSON is nested deeper than ", deepestNesting, " levels."));
     try {
-        auto json = Json::parse(text, limitDepth, true, true);
-        if (tooDeep)
-            return badInput(concat("The JSON is nested deeper than ", deepestNesting, " levels."));
-        return json;
+        return Json::parse(text, nullptr, true, true);
     } catch (const Json::exception& error) {
         const std::string_view what = error.what();
         return badInput(concat("The JSON has a ", what.substr(what.find("] ") + 2, 200), "."));

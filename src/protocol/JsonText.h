@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+/// JSON with comments, before it is parsed.
+namespace warpglass::protocol {
+
+/// The position after the string or the comment that begins at `at`, or else after that character.
+std::size_t skipToken(std::string_view text, std::size_t at);
+
+bool isNestedDeeperThan(std::string_view text, int deepest);
+
+} // namespace warpglass::protocol
