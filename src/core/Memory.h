@@ -10,6 +10,14 @@ namespace warpglass {
 
 enum class MemorySpace { Host, Global, Managed, Shared, Local, Constant, Parameter };
 
+/// Generic addresses of shared and local memory lie in windows of this size: shared memory at the bottom of one, and
+/// the stack at the top of another.
+constexpr std::uint64_t windowSize = std::uint64_t{1} << 24U;
+
+constexpr MemorySpace spaceInWindow(std::uint64_t address) {
+    return address % windowSize < windowSize / 16 ? MemorySpace::Shared : MemorySpace::Local;
+}
+
 /// "global".
 std::string_view nameOf(MemorySpace space);
 

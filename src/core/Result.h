@@ -58,7 +58,7 @@ using Status = Result<Done>;
 /// Returns the error of a `Result` from the calling function.
 #define WG_CHECK(expression)                                                                                           \
     do {                                                                                                               \
-        if (const auto wgChecked = (expression); !wgChecked)                                                           \
+        if (const auto& wgChecked = (expression); !wgChecked)                                                          \
             return wgChecked.error();                                                                                  \
     } while (false)
 

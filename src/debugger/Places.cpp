@@ -10,10 +10,6 @@
 namespace warpglass::debugger {
 namespace {
 
-/// A generic address of shared or local memory lies in a window, at whose top the stack begins.
-constexpr std::uint64_t window = std::uint64_t{1} << 24U;
-constexpr std::uint64_t mostShared = window / 16;
-
 std::optional<MemorySpace> spaceNamed(std::string_view name) {
     using enum MemorySpace;
     for (const auto space : {Global, Managed, Shared, Local, Constant, Parameter}) {
@@ -97,7 +93,7 @@ Result<MemoryPlace> Places::find(const std::string& expression, std::optional<Me
     const auto told = space ? space : spaceNamed(element.space);
     WG_TRY(found, told ? *told : spaceOf(address));
     place.space = found;
-    place.address = followsFocus(found) ? address % window : address;
+    place.address = followsFocus(found) ? address % windowSize : address;
     return place;
 }
 
@@ -114,9 +110,9 @@ Result<MemorySpace> Places::spaceOf(std::uint64_t address) {
         return isMapped ? MemorySpace::Global : MemorySpace::Host;
     WG_TRY(replies, m_channel.runAll({evaluateCommand("*(@global char*)" + toHex(address)),
                                       evaluateCommand("*(@generic char*)" + toHex(address))}));
-    if (replies[0].succeeded || !replies[1].succeeded || address < window)
+    if (replies[0].succeeded || !replies[1].succeeded || address < windowSize)
         return MemorySpace::Global;
-    return address % window < mostShared ? MemorySpace::Shared : MemorySpace::Local;
+    return spaceInWindow(address);
 }
 
 Status Places::checkReach(MemorySpace space) {

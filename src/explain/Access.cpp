@@ -1,5 +1,6 @@
 #include "explain/Access.h"
 
+#include "core/Memory.h"
 #include "core/Text.h"
 
 #include <algorithm>

@@ -8,10 +8,6 @@
 
 namespace warpglass::explain {
 
-/// Generic addresses of shared and local memory lie in windows of this size: shared memory at the bottom of one, and
-/// the stack at the top of another.
-constexpr std::uint64_t windowSize = std::uint64_t{1} << 24U;
-
 /// The memory access that has faulted, and how to tell each lane's address from its registers.
 ///
 /// The warp has run on since, and a load may overwrite its own address. So a register is read only if nothing has

@@ -1,5 +1,6 @@
 #include "explain/FaultCause.h"
 
+#include "core/Memory.h"
 #include "core/Text.h"
 
 #include <algorithm>
@@ -129,7 +130,7 @@ private:
         const auto inWindow = std::ranges::find(m_evidence.lanes, Reach::Window, &Lane::reach);
         if (lane.reach == Reach::Global || inWindow == m_evidence.lanes.end())
             return "global";
-        return *inWindow->address() % windowSize < windowSize / 16 ? "shared" : "local";
+        return spaceInWindow(*inWindow->address()) == MemorySpace::Shared ? "shared" : "local";
     }
 
     Cause causeOf(const Lane& lane) const {

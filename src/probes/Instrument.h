@@ -62,6 +62,6 @@ struct Instrumented {
 
 enum class Stores { Unchanged, Watched };
 
-Result<Instrumented> instrument(std::string ptx, const std::vector<Probe>& probes, Stores stores);
+Result<Instrumented> instrument(std::string text, const std::vector<Probe>& probes, Stores stores);
 
 } // namespace warpglass::probes

@@ -13,6 +13,6 @@ enum class StoreKind {
 StoreKind storeKindOf(const Statement& statement);
 
 /// Takes the place of a watchable store. It makes the store, and then stops if that touched a `WatchedRange`.
-std::string watchedStore(const Function& function, const Statement& store);
+std::string watchedStore(const Function& function, const Statement& statement);
 
 } // namespace warpglass::probes

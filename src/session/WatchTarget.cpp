@@ -1,6 +1,7 @@
 #include "session/WatchTarget.h"
 
 #include "core/Expression.h"
+#include "core/Memory.h"
 #include "core/Text.h"
 
 #include <algorithm>
@@ -118,22 +119,19 @@ Status WatchTarget::locate(Debugger& debugger, const std::string& space) {
         });
         return isDevices ? Status(Done{}) : notHere("It is the host's memory here, and only the GPU's can be watched.");
     }
-    // A generic address of shared or local memory lies in a window of 16 MiB, at whose top the stack begins.
-    constexpr std::uint64_t window = std::uint64_t{1} << probes::sharedAddressBits;
-    constexpr std::uint64_t mostShared = window / 16;
     const auto canRead = [&](std::string_view where) {
         return static_cast<bool>(debugger.memory().numberOf(objectAt("char", where, toHex(m_address))));
     };
     if (space == "local" || space == "parameter" || space == "constant")
         return badInput(concat("It is in ", space, " memory. Only global and shared memory can be watched."));
-    if (space != "shared" && m_address >= window && canRead("global"))
+    if (space != "shared" && m_address >= windowSize && canRead("global"))
         return Done{};
-    if (space != "shared" && (m_address < window || !canRead("generic")))
+    if (space != "shared" && (m_address < windowSize || !canRead("generic")))
         return notHere(concat("The GPU has no memory at ", toHex(m_address), "."));
-    if (m_address % window >= mostShared)
+    if (spaceInWindow(m_address) == MemorySpace::Local)
         return badInput("It is in local memory. Only global and shared memory can be watched.");
     WG_TRY(kernel, debugger.gpu().kernel(seat->thread.kernel));
-    m_address %= window;
+    m_address %= windowSize;
     m_sharer = Sharer{kernel.name, seat->thread.block, flatten(seat->thread.block, kernel.gridDim)};
     return Done{};
 }

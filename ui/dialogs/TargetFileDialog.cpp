@@ -56,7 +56,7 @@ public:
                                                          : exists ? "There is a file of that name already."
                                                                   : "There is no such file.")));
                          m_handler(isFolder ? qt(m_folder.path) : m_path->text());
-                         QDialog::accept();
+                         done(Accepted);
                      });
     }
 

@@ -91,7 +91,7 @@ void ArrayViews::paintPicture(unsigned component, std::size_t rowLength) {
         for (std::size_t x = 0; x < rows[0].size(); ++x) {
             const std::array parts{rows.front()[x], rows[rows.size() / 2][x], rows.back()[x]};
             const auto level = [&, zero = black](double number) {
-                return static_cast<int>((number - zero) * scale + 0.5);
+                return static_cast<int>(std::lround((number - zero) * scale));
             };
             if (m_array->isPresent(first + x))
                 pixels[x] = std::isfinite(parts[0] + parts[1] + parts[2])

@@ -12,7 +12,7 @@ class GridModel final : public QStandardItemModel {
 
 public:
     enum Column { Name, State, Arguments, Progress };
-    static constexpr int KernelRole = Qt::UserRole;
+    enum Role { KernelRole = Qt::UserRole };
 
     explicit GridModel(QObject* parent);
 
