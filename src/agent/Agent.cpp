@@ -58,13 +58,14 @@ Status Agent::adopt(std::unique_ptr<session::Session> started) {
     m_session = std::move(started);
     auto applied = m_session->setBreakpoints(m_breakpoints);
     if (!applied)
-        endSession();
+        endSession(applied);
     return applied;
 }
 
-void Agent::endSession() {
+void Agent::endSession(const Status& cause) {
+    const bool failed = !cause && cause.error().kind != ErrorKind::Cancelled;
     if (m_session)
-        m_session->end({});
+        m_session->end({.failure = failed ? std::optional(cause.error().message) : std::nullopt});
     m_session.reset();
     if (m_toolRun)
         m_toolRun->end();

@@ -26,7 +26,8 @@ public:
     void adopt(std::unique_ptr<session::ToolRun> prepared) { m_toolRun = std::move(prepared); }
     /// Set in place of a session, for a run with no debugger.
     session::ToolRun* toolRun() { return m_toolRun.get(); }
-    void endSession();
+    /// A failure that is the cause goes to the front end with the end, which comes before any response.
+    void endSession(const Status& cause = Done{});
 
     const std::vector<Breakpoint>& breakpoints() const { return m_breakpoints; }
     Status setBreakpoints(std::vector<Breakpoint> breakpoints);

@@ -27,7 +27,10 @@ Status start(Agent& agent) {
     if (auto* run = agent.toolRun())
         return run->start();
     WG_TRY(session, agent.session());
-    return session->state() == session::State::Loaded ? session->start() : Status(Done{});
+    auto started = session->state() == session::State::Loaded ? session->start() : Status(Done{});
+    if (!started)
+        agent.endSession(started);
+    return started;
 }
 
 Result<protocol::BuildReply> build(Agent& agent, const protocol::Build& request) {

@@ -118,7 +118,7 @@ TEST_P(Scenario, FaultThatCudaGdbMissesIsStillLinkedToTheCondition) {
     Driver driver;
     driver.breakAt("big_grid.cu:22 if x[i * 100000000L] > 3");
     driver.launch(program("big_grid"), {"2"});
-    EXPECT_THAT(driver.session().findings().at(0).message, HasSubstr("the condition's fault and not the program's"));
+    EXPECT_THAT(driver.findings(), testing::Contains(HasSubstr("the condition's fault and not the program's")));
 }
 
 TEST_P(Scenario, RestOfTheBlockWaitsAtTheLineAndLaterBlocksAreKeptBack) {

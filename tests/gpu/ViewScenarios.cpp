@@ -107,6 +107,9 @@ TEST_P(Scenario, WindowStepsInstructionsAndKeepsTheirBreakpointsAcrossARestart) 
     window.clickCell("code", code.index(code.rowOf(chosen.offset), ui::CodeModel::Stop));
     waitUntil("its mark", [&] { return code.marks().breakpoints.contains(chosen.offset); });
     window.settle();
+    // A replay lacks the rebuilt module, which tells the probe's instructions from the program's.
+    if (!isLive())
+        return;
     window.session().breakpoints().remove(window.session().breakpoints().all().front().id);
     window.press(Qt::CTRL | Qt::SHIFT | Qt::Key_F5);
     window.settle();
