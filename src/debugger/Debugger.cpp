@@ -297,6 +297,9 @@ std::optional<Event> Debugger::decodeText(const std::string& text) {
         return std::move(*launch);
     if (text.starts_with("[Termination of CUDA Kernel"))
         return std::nullopt;
+    // One that cannot find its Python modules says this for every frame.
+    if (text.starts_with("Python Exception") && std::exchange(m_lastPythonException, text) == text)
+        return std::nullopt;
     if (text.starts_with("fatal:"))
         m_lastComplaint = text;
     if (text.starts_with("Error in testing") || contains(text, barrierWarning) || !m_saidWhileRunning.empty())

@@ -131,6 +131,7 @@ private:
     bool m_exitUnexplained = false;
     std::string m_saidAtStart;
     std::string m_lastComplaint;
+    std::string m_lastPythonException;
     std::string m_saidWhileRunning;
     std::optional<std::chrono::steady_clock::time_point> m_haltDue;
 };

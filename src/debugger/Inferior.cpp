@@ -7,8 +7,9 @@
 
 namespace warpglass::debugger {
 
-bool Inferior::wasKilled() const {
-    return m_id != 0 && m_server.address.empty() && os::liesKilled(m_id);
+bool Inferior::wasKilled() {
+    // It also dies with cuda-gdb, which then gives no answer.
+    return m_id != 0 && m_server.address.empty() && os::liesKilled(m_id) && m_channel.runAll({"-list-features"});
 }
 
 Result<std::vector<os::Mapping>> Inferior::mappings() {

@@ -21,7 +21,10 @@ std::optional<RegisterKind> kindOnGpu(std::string_view name, unsigned generals) 
                                                          {"P", RegisterKind::Predicate},
                                                          {"UR", RegisterKind::Uniform},
                                                          {"UP", RegisterKind::UniformPredicate}};
-    if (!number || !kinds.contains(stem) || (stem == "R" && *number >= generals))
+    // cuda-gdb 12 lists the constant PT as an eighth predicate.
+    constexpr unsigned predicates = 7;
+    if (!number || !kinds.contains(stem) || (stem == "R" && *number >= generals) ||
+        (stem.ends_with('P') && *number >= predicates))
         return std::nullopt;
     return kinds.at(stem);
 }

@@ -40,7 +40,8 @@ TEST(DumpData, EachMemoryIsFoundFromItsExpression) {
     EXPECT_EQ(startOf(driver, "&tile[7]"), "shared int: 2007 2008");
     EXPECT_EQ(startOf(driver, "own"), "local short[8]: 500 501");
     EXPECT_THAT(startOf(driver, "v"), testing::StartsWith("local float4[1]: (5, 0.5, -1, 0.25)"));
-    EXPECT_EQ(startOf(driver, "weights"), "constant float[4]: 0.125 0.25");
+    EXPECT_THAT(startOf(driver, "weights"),
+                HasSubstr(testsCudaGdb12() ? "Failed to read" : "constant float[4]: 0.125 0.25"));
     EXPECT_EQ(startOf(driver, "tickets"), "global int[8]: 10 11");
     EXPECT_THAT(startOf(driver, "totals"), HasSubstr("not available in this corefile"));
     EXPECT_THAT(startOf(driver, "&t"), HasSubstr("register"));

@@ -4,6 +4,7 @@
 
 #include <QApplication>
 #include <QDeadlineTimer>
+#include <QProcess>
 #include <QTemporaryDir>
 #include <QTimer>
 
@@ -63,6 +64,12 @@ bool hasGpu() {
 
 std::string cudaGdbUnderTest() {
     return qgetenv("WARPGLASS_TEST_CUDA_GDB").toStdString();
+}
+
+bool testsCudaGdb12() {
+    QProcess cudaGdb;
+    cudaGdb.start(QString::fromStdString(cudaGdbUnderTest()), {"--version"});
+    return cudaGdb.waitForFinished() && cudaGdb.readAllStandardOutput().contains("cuda-gdb 12.");
 }
 
 QByteArray readFile(const QString& path) {

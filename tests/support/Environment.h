@@ -33,6 +33,8 @@ QString freshFolder();
 bool hasGpu();
 /// WARPGLASS_TEST_CUDA_GDB; empty for the one that the agent finds.
 std::string cudaGdbUnderTest();
+/// That one reads neither clusters nor constant memory from a dump, and is older than the stand-in driver.
+bool testsCudaGdb12();
 
 QByteArray readFile(const QString& path);
 QString writeFile(const QString& path, const QByteArray& bytes);

@@ -61,13 +61,15 @@ TEST(DoctorWindow, AppliesARemedyAndCopiesItsReport) {
     window.clickMargin(6);
     window.press(Qt::CTRL | Qt::SHIFT | Qt::Key_D);
     window.settle();
-    EXPECT_EQ(window.find<QLabel>("doctorSummary")->text(), "Ready to debug, with 2 warnings.");
+    EXPECT_EQ(window.find<QLabel>("doctorSummary")->text(),
+              QString("Ready to debug, with %1 warnings.").arg(testsCudaGdb12() ? 3 : 2));
     window.screenshot("doctor");
     window.click("copyReport");
     EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), HasSubstr("nested_launch.cu:6 would bind"));
     window.click("doctorOffer");
     window.settle();
-    EXPECT_EQ(window.find<QLabel>("doctorSummary")->text(), "Ready to debug.");
+    EXPECT_EQ(window.find<QLabel>("doctorSummary")->text(),
+              testsCudaGdb12() ? "Ready to debug, with 1 warning." : "Ready to debug.");
 }
 
 TEST(DoctorWindow, OpensByItselfWhenALaunchCannotWork) {

@@ -96,7 +96,10 @@ protected:
                           window.stateText();
         constexpr std::array messages{"cuda-gdb was ended by signal 9", "agent crashed or was killed", "connect",
                                       "status 137"};
-        if (moment != Moment::Stopping) {
+        // cuda-gdb may itself fail when the program dies under its hands.
+        const bool failedToStart = victim == Victim::Program && moment == Moment::Starting &&
+                                   !window.banner(ui::Banners::Topic::Failure).isEmpty();
+        if (moment != Moment::Stopping && !failedToStart) {
             EXPECT_THAT(said.toStdString(), testing::HasSubstr(messages.at(static_cast<std::size_t>(victim))));
         }
         waitUntil("the values to go", [&] { return window.model("locals").rowCount() == 0; });

@@ -100,7 +100,8 @@ TEST_F(Views, GridsHaveTheirClustersAndModulesTheirDebugLevel) {
     open("memory_tour");
     window.press(Qt::ALT | Qt::Key_9);
     window.settle();
-    EXPECT_EQ(window.model("grids").index(0, 0).data(), "tour<<<4, 64>>> in clusters of (2,1,1)");
+    EXPECT_EQ(window.model("grids").index(0, 0).data(),
+              testsCudaGdb12() ? "tour<<<4, 64>>>" : "tour<<<4, 64>>> in clusters of (2,1,1)");
     window.screenshotInBothThemes("grid-progress");
     reveal(window, Qt::Key_U);
     const auto& rows = window.model("modules");
