@@ -88,6 +88,7 @@ protected:
         std::ranges::copy(debugged(), std::back_inserter(started));
         if (process == findVictim())
             kill(static_cast<pid_t>(process), SIGKILL);
+        waitUntil("its death to be seen", [&] { return process != findVictim(); });
     }
 
     void expectCleanEnd() {
