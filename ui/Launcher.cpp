@@ -27,8 +27,9 @@ Result<QString> unpackSample(const QString& folder) {
     for (QDirIterator walk(":/sample", QDir::Files, QDirIterator::Subdirectories); walk.hasNext();) {
         QFile resource(walk.next());
         const auto copy = folder + '/' + walk.fileName();
-        resource.open(QIODevice::ReadOnly);
-        if (const auto saved = client::saveFile(copy, resource.readAll()); !saved)
+        const auto saved = resource.open(QIODevice::ReadOnly) ? client::saveFile(copy, resource.readAll())
+                                                              : failure(resource.errorString().toStdString());
+        if (!saved)
             return failure(Launcher::tr("The sample cannot be written to %1: %2.")
                                .arg(folder, qt(saved.error().message))
                                .toStdString());

@@ -4,15 +4,7 @@
 
 namespace warpglass::binary {
 
-Inlines::Inlines(const Elf& cubin) : m_table(readLineTable(cubin)) {
-    const auto symbols = readSymbols(cubin);
-    const auto owners = ownersOfSequences(cubin);
-    for (std::size_t index = 0; index < m_table.rows.size(); ++index) {
-        const auto owner = owners.find(m_table.rows[index].addressField);
-        if (owner != owners.end() && owner->second < symbols.size())
-            m_rowsByFunction[symbols[owner->second].name].push_back(index);
-    }
-}
+Inlines::Inlines(const Elf& cubin) : m_table(readLineTable(cubin)), m_rowsByFunction(rowsByFunction(cubin, m_table)) {}
 
 std::vector<SourcePlace> Inlines::chainAt(const Spot& spot, std::uint64_t start) const {
     const auto rows = m_rowsByFunction.find(spot.section);
@@ -20,7 +12,7 @@ std::vector<SourcePlace> Inlines::chainAt(const Spot& spot, std::uint64_t start)
         return {};
     std::optional<std::size_t> at;
     for (const auto index : rows->second) {
-        if (const auto address = m_table.rows[index].address; address - (address >= start ? start : 0) <= spot.offset)
+        if (m_table.rows[index].offsetFrom(start) <= spot.offset)
             at = index;
     }
     std::vector<SourcePlace> chain;

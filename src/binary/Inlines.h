@@ -16,7 +16,7 @@ public:
 
 private:
     LineTable m_table;
-    std::map<std::string_view, std::vector<std::size_t>> m_rowsByFunction;
+    RowsByFunction m_rowsByFunction;
 };
 
 } // namespace warpglass::binary

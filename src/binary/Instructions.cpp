@@ -32,14 +32,12 @@ std::set<Spot> spotsAfterTraps(const Elf& cubin) {
 
 std::optional<std::size_t> ptxLineAt(const Elf& cubin, const Spot& spot) {
     constexpr std::string_view section = ".nv_debug_line_sass";
-    const auto symbols = readSymbols(cubin);
-    const auto owners = ownersOfSequences(cubin, section);
+    const auto table = readLineTable(cubin, section);
+    auto rows = rowsByFunction(cubin, table, section);
     std::optional<std::size_t> line;
-    for (const auto& row : readLineTable(cubin, section).rows) {
-        const auto owner = owners.find(row.addressField);
-        if (owner != owners.end() && owner->second < symbols.size() && symbols[owner->second].name == spot.section &&
-            row.address <= spot.offset)
-            line = static_cast<std::size_t>(row.line);
+    for (const auto index : rows[spot.section]) {
+        if (table.rows[index].address <= spot.offset)
+            line = static_cast<std::size_t>(table.rows[index].line);
     }
     return line;
 }

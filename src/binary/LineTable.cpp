@@ -210,6 +210,18 @@ std::map<std::uint64_t, std::size_t> ownersOfSequences(const Elf& cubin, std::st
     return owners;
 }
 
+RowsByFunction rowsByFunction(const Elf& cubin, const LineTable& table, std::string_view sectionName) {
+    const auto owners = ownersOfSequences(cubin, sectionName);
+    const auto symbols = readSymbols(cubin);
+    RowsByFunction rows;
+    for (std::size_t index = 0; index < table.rows.size(); ++index) {
+        const auto owner = owners.find(table.rows[index].addressField);
+        if (owner != owners.end() && owner->second < symbols.size())
+            rows[symbols[owner->second].name].push_back(index);
+    }
+    return rows;
+}
+
 LineTable readLineTable(const Elf& elf, std::string_view sectionName) {
     const auto section = elf.bytesOf(sectionName);
     LineTable table;

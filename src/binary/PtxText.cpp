@@ -1,7 +1,6 @@
 #include "binary/PtxText.h"
 
 #include "binary/LineTable.h"
-#include "binary/Symbols.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
 
@@ -49,22 +48,18 @@ std::string statementAt(const Text& text, std::size_t index) {
 } // namespace
 
 std::map<std::uint64_t, PtxStatement> ptxOf(const Elf& cubin, std::string_view symbol, std::uint64_t start) {
-    const auto symbols = readSymbols(cubin);
-    const auto owners = ownersOfSequences(cubin, tableSection);
     const auto table = readLineTable(cubin, tableSection);
     std::map<std::size_t, Text> texts;
     std::map<std::uint64_t, PtxStatement> statements;
-    for (const auto& row : table.rows) {
-        const auto owner = owners.find(row.addressField);
-        if (owner == owners.end() || owner->second >= symbols.size() || symbols[owner->second].name != symbol)
-            continue;
+    auto rows = rowsByFunction(cubin, table, tableSection);
+    for (const auto at : rows[symbol]) {
+        const auto& row = table.rows[at];
         // A table names its text only where there are several.
         if (const auto name = baseName(table.files[row.file]); !texts.contains(row.file))
             texts[row.file] = readText(cubin.bytesOf(name.empty() ? ".nv_debug_ptx_txt" : name));
         const auto& text = texts[row.file];
         if (const auto index = static_cast<std::size_t>(row.line) - 1; index < text.lines.size())
-            statements[row.address - (row.address >= start ? start : 0)] = {statementAt(text, index),
-                                                                            text.isProbe[index]};
+            statements[row.offsetFrom(start)] = {statementAt(text, index), text.isProbe[index]};
     }
     return statements;
 }

@@ -6,9 +6,10 @@ namespace warpglass::client {
 
 bool commitWhole(QSaveFile& file) {
     // A write that is cut short gives no reason. The next one does.
-    if (!file.flush())
-        file.flush();
-    return file.flush() && file.commit();
+    bool isFlushed = file.flush();
+    if (!isFlushed)
+        isFlushed = file.flush();
+    return isFlushed && file.commit();
 }
 
 Status saveFile(const QString& path, const QByteArray& bytes, Readers readers) {

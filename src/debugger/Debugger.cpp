@@ -83,9 +83,8 @@ Result<std::unique_ptr<Debugger>> Debugger::start(os::EventLoop& loop, Superviso
 Debugger::Debugger(std::unique_ptr<MiChannel> channel, Setup setup)
     : m_channel(std::move(channel)), m_setup(std::move(setup)),
       m_inferior(*m_channel, m_setup.scratch, m_setup.launch.program, m_setup.server), m_breakpoints(*m_channel),
-      m_gpu(*m_channel), m_threads(*m_channel), m_guard(*m_channel, m_inferior),
-      m_variables(*m_channel, m_threads, m_guard, m_deviceData), m_lanes(*m_channel, m_threads, m_guard),
-      m_consoleSettings(*m_channel), m_memory(*m_channel, m_setup.scratch), m_detours(*m_channel, m_memory),
+      m_gpu(*m_channel), m_threads(*m_channel), m_guard(*m_channel, m_inferior), m_consoleSettings(*m_channel),
+      m_memory(*m_channel, m_setup.scratch), m_detours(*m_channel, m_memory),
       m_loads(m_breakpoints, m_memory, m_detours), m_linked(m_breakpoints, m_memory) {}
 
 Debugger::~Debugger() {

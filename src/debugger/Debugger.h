@@ -19,6 +19,7 @@
 #include "debugger/Places.h"
 #include "debugger/Registers.h"
 #include "debugger/Threads.h"
+#include "debugger/TornVariables.h"
 #include "debugger/Variables.h"
 #include "os/EventLoop.h"
 
@@ -114,8 +115,9 @@ private:
     MemoryGuard m_guard;
     Modules m_modules{*m_channel};
     DeviceData m_deviceData{*m_channel, m_threads, m_modules, m_inferior};
-    Variables m_variables;
-    Lanes m_lanes;
+    TornVariables m_torn{*m_channel, m_threads, m_modules};
+    Variables m_variables{*m_channel, m_threads, m_guard, m_deviceData, m_torn};
+    Lanes m_lanes{*m_channel, m_threads, m_guard, m_torn};
     ConsoleSettings m_consoleSettings;
     CodeView m_code{*m_channel, m_modules};
     Memory m_memory;

@@ -20,6 +20,10 @@ inline std::optional<std::uint64_t> numberIn(const Value& value) {
     return value.text.starts_with("0x") ? parseHex(value.text) : parseNumber<std::uint64_t>(value.text);
 }
 
+inline Value optimizedOut() {
+    return decodeValue("<optimized out>");
+}
+
 inline bool isUnreadableMemory(const Value& value) {
     return !value.wasRead() && value.text.starts_with("Cannot access memory");
 }

@@ -4,6 +4,7 @@
 #include "debugger/Evaluation.h"
 #include "debugger/MemoryGuard.h"
 #include "debugger/Threads.h"
+#include "debugger/TornVariables.h"
 
 #include <algorithm>
 
@@ -29,12 +30,6 @@ bool isChosen(const std::string& function, const Lanes::FrameChoice& choice) {
 void takePlace(LaneRow& row, const Frame& innermost) {
     row.file = innermost.file;
     row.line = innermost.line;
-}
-
-void takeValues(LaneRow& row, const Reply* reply, const std::vector<std::string>& expressions) {
-    row.values.clear();
-    for (const auto& expression : expressions)
-        row.values.push_back(withCastHint(expression, valueOf(*reply++)));
 }
 
 } // namespace
@@ -76,6 +71,16 @@ Result<std::vector<LaneRow>> Lanes::read(const std::vector<Wanted>& wanted, cons
     return rows;
 }
 
+Status Lanes::takeValues(const Visit& visit, const Reply* reply, const std::vector<std::string>& expressions) {
+    WG_TRY(torn, m_torn.usersAmong(expressions, visit.frame, visit.switchCommand));
+    visit.row->values.clear();
+    for (const auto& expression : expressions) {
+        const auto value = withCastHint(expression, valueOf(*reply++));
+        visit.row->values.push_back(torn.contains(expression) ? optimizedOut() : value);
+    }
+    return Done{};
+}
+
 /// Returns the lanes whose frame has yet to be found.
 Result<std::vector<Lanes::Visit>> Lanes::readInnermost(const std::vector<Visit>& visits,
                                                        const std::vector<std::string>& expressions,
@@ -98,7 +103,7 @@ Result<std::vector<Lanes::Visit>> Lanes::readInnermost(const std::vector<Visit>&
         if (!reply->succeeded)
             fillWithReason(*visit.row, expressions.size(), reply->message());
         else if (reply->results.has("frame") && !choice.depth && isChosen(frame.function, choice))
-            takeValues(*visit.row, reply + 1, expressions);
+            WG_CHECK(takeValues({visit.switchCommand, visit.row, frame}, reply + 1, expressions));
         else
             elsewhere.push_back(visit);
         reply += 1 + expressions.size();
@@ -114,7 +119,7 @@ Status Lanes::readInCallers(const std::vector<Visit>& visits, const std::vector<
     WG_TRY(stacks, m_channel.runAll(commands));
 
     commands.clear();
-    std::vector<LaneRow*> callers;
+    std::vector<Visit> callers;
     for (std::size_t index = 0; index < visits.size(); ++index) {
         const auto& frames = stacks[2 * index + 1].results["stack"].items;
         const auto frame = std::find_if(frames.begin(), frames.end(), [&](const mi::Value& each) {
@@ -129,18 +134,43 @@ Status Lanes::readInCallers(const std::vector<Visit>& visits, const std::vector<
             continue;
         append(commands, {visits[index].switchCommand, concat("-stack-select-frame ", (*frame)["level"].toInt())});
         appendEvaluations(commands, expressions);
-        callers.push_back(visits[index].row);
+        callers.push_back({visits[index].switchCommand, visits[index].row, decodeFrame(*frame)});
     }
     append(commands, m_threads.restoreCommands());
     WG_TRY(replies, m_channel.runAll(commands));
 
     const Reply* reply = replies.data();
-    for (LaneRow* row : callers) {
+    for (const auto& caller : callers) {
         if (reply[0].succeeded && reply[1].succeeded)
-            takeValues(*row, reply + 2, expressions);
+            WG_CHECK(takeValues(caller, reply + 2, expressions));
         reply += 2 + expressions.size();
     }
     return Done{};
+}
+
+Result<std::optional<std::vector<Variable>>> Lanes::kernelArguments(WarpSlot slot, unsigned lane) {
+    // The table of kernels has arguments only for the grids that have had the focus, and none of their structs.
+    WG_CHECK(m_guard.raise());
+    const auto toLane = Threads::switchCommand(slot, lane);
+    Commands commands{toLane, "-stack-list-arguments --all-values", consoleCommand("info line *$pc"),
+                      "-stack-list-frames"};
+    append(commands, m_threads.restoreCommands());
+    WG_TRY(replies, m_channel.runAll(commands));
+    // "Line 9 of "a.cu" starts at address 0x7ffddb7cf700 <_Z4fillPi> and ends at 0x7ffddb7cfa10 <_Z4fillPi+784>."
+    const auto& frames = replies[1].results["stack-args"].items;
+    const auto lineStart = between(replies[2].console, "starts at address", "and ends").value_or("+");
+    if (!replies[0].succeeded || frames.empty() || (frames.size() == 1 && !contains(lineStart, "+")))
+        return std::optional<std::vector<Variable>>();
+    const auto& stack = replies[3].results["stack"].items;
+    const auto kernel = stack.empty() ? Frame() : decodeFrame(stack.back());
+    std::vector<Variable> arguments;
+    for (const auto& argument : frames.back()["args"].items) {
+        const auto& name = argument["name"].text;
+        WG_TRY(torn, m_torn.usersAmong({name}, kernel, toLane));
+        arguments.push_back(
+            {.name = name, .value = torn.empty() ? decodeValue(argument["value"].text) : optimizedOut()});
+    }
+    return std::optional(std::move(arguments));
 }
 
 Status Lanes::setWhole(bool whole) {

@@ -7,7 +7,9 @@ namespace warpglass::debugger {
 
 class MemoryGuard;
 class MiChannel;
+struct Reply;
 class Threads;
+class TornVariables;
 
 /// Reads expressions in many lanes, by switching the focus to each inside one batch of commands.
 class Lanes {
@@ -23,8 +25,8 @@ public:
         std::optional<int> depth; ///< As `Threads::depth`, which tells recursive calls apart. Else the innermost.
     };
 
-    Lanes(MiChannel& channel, const Threads& threads, MemoryGuard& guard)
-        : m_channel(channel), m_threads(threads), m_guard(guard) {}
+    Lanes(MiChannel& channel, const Threads& threads, MemoryGuard& guard, TornVariables& torn)
+        : m_channel(channel), m_threads(threads), m_guard(guard), m_torn(torn) {}
 
     /// Rewrites a user's expressions into what `read` takes, going by the selected thread.
     Result<std::vector<std::string>> prepare(const std::vector<std::string>& expressions);
@@ -33,6 +35,10 @@ public:
     Result<std::vector<LaneRow>> read(const std::vector<Wanted>& wanted, const std::vector<std::string>& expressions,
                                       const FrameChoice& choice);
 
+    /// What the kernel's parameters hold in one lane, with no expressions. The selection is put back.
+    /// Nothing while the lane is in the kernel's prologue, which is still copying them to their places.
+    Result<std::optional<std::vector<Variable>>> kernelArguments(WarpSlot slot, unsigned lane);
+
     /// Lifts or restores the limits at which cuda-gdb cuts arrays and strings short.
     Status setWhole(bool whole);
 
@@ -40,8 +46,10 @@ private:
     struct Visit {
         std::string switchCommand;
         LaneRow* row = nullptr;
+        Frame frame; ///< The one that is read, once it has been found.
     };
 
+    Status takeValues(const Visit& visit, const Reply* reply, const std::vector<std::string>& expressions);
     Result<std::vector<Visit>> readInnermost(const std::vector<Visit>& visits,
                                              const std::vector<std::string>& expressions, const FrameChoice& choice);
     Status readInCallers(const std::vector<Visit>& visits, const std::vector<std::string>& expressions,
@@ -50,6 +58,7 @@ private:
     MiChannel& m_channel;
     const Threads& m_threads;
     MemoryGuard& m_guard;
+    TornVariables& m_torn;
 };
 
 } // namespace warpglass::debugger

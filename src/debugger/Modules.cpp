@@ -46,34 +46,59 @@ Modules::Loaded readModule(const os::Path& path) {
 
 } // namespace
 
-Result<os::Path> Modules::fileAt(std::uint64_t address, const std::string& function) {
-    if (const auto known = m_files.find({address, function}); known != m_files.end())
-        return known->second;
+Result<Modules::Located> Modules::ask(std::uint64_t address) {
     // "child(int*) + 160 in section .text._Z5childPi of /tmp/cuda-dbg/788/session1/elf.CONTEXT.MODULE.o.GTgRy0"
-    WG_TRY(replies, m_channel.runAll({consoleCommand("info symbol " + toHex(address))}));
-    const auto place = concat(between(replies[0].console, " in section .text.", "\n").value_or(""), "\n");
-    return m_files[{address, function}] = between(place, " of ", "\n").value_or("");
-}
-
-Result<binary::Spot> Modules::spotAt(std::uint64_t address) {
     WG_TRY(replies, m_channel.runAll({consoleCommand("info symbol " + toHex(address))}));
     const std::string_view text = replies[0].console;
     const auto symbol = text.substr(0, text.find(" in section "));
-    return binary::Spot{std::string(between(text, " in section .text.", " ").value_or("")),
-                        parseNumber<std::uint64_t>(symbol.substr(symbol.rfind(' ') + 1)).value_or(0)};
+    const auto place = concat(between(text, " in section .text.", "\n").value_or(""), "\n");
+    return Located{between(place, " of ", "\n").value_or(""),
+                   {std::string(between(text, " in section .text.", " ").value_or("")),
+                    parseNumber<std::uint64_t>(symbol.substr(symbol.rfind(' ') + 1)).value_or(0)}};
+}
+
+Result<Modules::Located> Modules::locate(std::uint64_t address, const std::string& function) {
+    if (const auto known = m_located.find({address, function}); known != m_located.end())
+        return known->second;
+    WG_TRY(located, ask(address));
+    return m_located[{address, function}] = located;
+}
+
+Modules::Opened& Modules::open(const os::Path& module) {
+    if (m_opened.module == module)
+        return m_opened;
+    m_opened = {module};
+    if (auto file = os::MappedFile::open(module, "module"))
+        m_opened.file = std::move(*file);
+    if (auto cubin = binary::readElf(m_opened.file ? m_opened.file->bytes() : ""))
+        m_opened.cubin = std::move(*cubin);
+    return m_opened;
+}
+
+Result<os::Path> Modules::fileAt(std::uint64_t address, const std::string& function) {
+    WG_TRY(located, locate(address, function));
+    return located.module;
+}
+
+Result<binary::Spot> Modules::spotAt(std::uint64_t address) {
+    WG_TRY(located, ask(address));
+    return located.spot;
 }
 
 Result<std::vector<SourcePlace>> Modules::inlineChainAt(const Frame& frame) {
-    WG_TRY(module, fileAt(frame.address, frame.function));
-    WG_TRY(spot, spotAt(frame.address));
-    if (m_last.module != module) {
-        m_last = {module};
-        if (auto file = os::MappedFile::open(module, "module"))
-            m_last.file = std::move(*file);
-        if (const auto cubin = binary::readElf(m_last.file ? m_last.file->bytes() : ""))
-            m_last.inlines.emplace(*cubin);
-    }
-    return m_last.inlines ? m_last.inlines->chainAt(spot, frame.address - spot.offset) : std::vector<SourcePlace>();
+    WG_TRY(located, locate(frame.address, frame.function));
+    auto& opened = open(located.module);
+    if (!opened.inlines)
+        opened.inlines.emplace(opened.cubin);
+    return opened.inlines->chainAt(located.spot, frame.address - located.spot.offset);
+}
+
+Result<std::set<std::string>> Modules::tornRegistersAt(const Frame& frame) {
+    WG_TRY(located, locate(frame.address, frame.function));
+    auto& opened = open(located.module);
+    if (!opened.registerMap)
+        opened.registerMap.emplace(opened.cubin);
+    return opened.registerMap->tornAt(located.spot);
 }
 
 Result<std::string> Modules::busIdOf(const os::Path& module) {
@@ -92,17 +117,16 @@ Result<Modules::Facts> Modules::factsOf(const Frame& frame) {
     WG_TRY(module, fileAt(frame.address, frame.function));
     if (m_facts.contains(module))
         return m_facts[module];
-    const auto file = os::MappedFile::open(module, "module");
-    const auto cubin = binary::readElf(file ? (*file)->bytes() : "");
-    if (!cubin)
+    const auto& opened = open(module);
+    if (!opened.file)
         return m_facts[module];
-    const auto symbols = binary::readSymbols(*cubin);
+    const auto symbols = binary::readSymbols(opened.cubin);
     const auto has = [&](std::string_view start) {
         return std::ranges::any_of(symbols, [&](const auto& each) { return each.name.starts_with(start); });
     };
-    auto facts = m_facts[module] = {!binary::cubinRepairs((*file)->bytes()).empty(), has("vprintf")};
+    auto facts = m_facts[module] = {!binary::cubinRepairs(opened.file->bytes()).empty(), has("vprintf")};
     if (!has("__warpglass_"))
-        facts.sources = binary::builtSources(*cubin);
+        facts.sources = binary::builtSources(opened.cubin);
     return facts;
 }
 
@@ -121,15 +145,12 @@ Result<std::vector<const Modules::Loaded*>> Modules::loaded() {
 }
 
 Result<std::optional<unsigned>> Modules::registersOf(const Frame& kernel) {
-    WG_TRY(module, fileAt(kernel.address, kernel.function));
-    WG_TRY(spot, spotAt(kernel.address));
-    const auto [known, isNew] = m_registers.try_emplace({module, spot.section});
+    WG_TRY(located, locate(kernel.address, kernel.function));
+    const auto [known, isNew] = m_registers.try_emplace({located.module, located.spot.section});
     if (isNew) {
-        const auto file = os::MappedFile::open(module, "module");
-        const auto cubin = binary::readElf(file ? (*file)->bytes() : "");
-        if (auto counts = cubin ? binary::registerCounts(*cubin) : std::map<std::string, unsigned>();
-            counts.contains(spot.section))
-            known->second = counts[spot.section];
+        const auto counts = binary::registerCounts(open(located.module).cubin);
+        if (const auto count = counts.find(located.spot.section); count != counts.end())
+            known->second = count->second;
     }
     return known->second;
 }

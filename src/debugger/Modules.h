@@ -3,6 +3,7 @@
 #include "binary/DeviceVariables.h"
 #include "binary/Inlines.h"
 #include "binary/Instructions.h"
+#include "binary/RegisterMap.h"
 #include "core/BuiltSource.h"
 #include "core/Hardware.h"
 #include "core/Stop.h"
@@ -29,6 +30,9 @@ public:
     /// See `binary::Inlines`. Empty where the module does not tell.
     Result<std::vector<SourcePlace>> inlineChainAt(const Frame& frame);
 
+    /// See `binary::RegisterMap`. Empty where the module does not tell.
+    Result<std::set<std::string>> tornRegistersAt(const Frame& frame);
+
     /// The bus id of the GPU that a module is on, without its domain; empty when cuda-gdb does not tell.
     Result<std::string> busIdOf(const os::Path& module);
 
@@ -52,17 +56,31 @@ public:
     Result<std::optional<unsigned>> registersOf(const Frame& kernel);
 
 private:
+    struct Located {
+        os::Path module;
+        binary::Spot spot;
+    };
+
+    /// One module's file, with what has been read from it.
+    struct Opened {
+        os::Path module;
+        std::unique_ptr<os::MappedFile> file;
+        binary::Elf cubin; ///< Empty when the file cannot be read.
+        std::optional<binary::Inlines> inlines;
+        std::optional<binary::RegisterMap> registerMap;
+    };
+
+    Result<Located> ask(std::uint64_t address);
+    Result<Located> locate(std::uint64_t address, const std::string& function);
+    /// It stays open until another is asked for.
+    Opened& open(const os::Path& module);
+
     MiChannel& m_channel;
-    std::map<std::pair<std::uint64_t, std::string>, os::Path> m_files;
+    std::map<std::pair<std::uint64_t, std::string>, Located> m_located;
     std::map<os::Path, Facts> m_facts;
     std::map<os::Path, Loaded> m_loaded;
     std::map<std::pair<os::Path, std::string>, std::optional<unsigned>> m_registers;
-
-    struct LastInlines {
-        os::Path module;
-        std::unique_ptr<os::MappedFile> file;
-        std::optional<binary::Inlines> inlines;
-    } m_last;
+    Opened m_opened;
 };
 
 } // namespace warpglass::debugger

@@ -7,6 +7,7 @@
 #include "debugger/Evaluation.h"
 #include "debugger/MemoryGuard.h"
 #include "debugger/Threads.h"
+#include "debugger/TornVariables.h"
 
 #include <algorithm>
 
@@ -93,6 +94,27 @@ Status Variables::prepare(const std::vector<std::string>& expressions) {
     return m_device.learn(expressions);
 }
 
+Result<std::optional<Value>> Variables::objectionTo(const std::string& expression) {
+    std::vector<Variable> one{{.expression = expression, .value = {.text = m_device.objectionTo(expression)}}};
+    WG_CHECK(blankTorn(one));
+    return one[0].value.text.empty() ? std::nullopt : std::optional(one[0].value);
+}
+
+Status Variables::blankTorn(std::vector<Variable>& variables) {
+    if (!m_threads.selection().gpu)
+        return Done{};
+    std::vector<std::string> expressions;
+    std::ranges::transform(variables, std::back_inserter(expressions), &Variable::expression);
+    WG_TRY(torn, m_torn.usersAmong(expressions, m_threads.selection().frame));
+    for (auto& variable : variables) {
+        if (torn.contains(variable.expression)) {
+            variable.value = optimizedOut();
+            variable.children = 0;
+        }
+    }
+    return Done{};
+}
+
 Result<std::vector<Variable>> Variables::locals() {
     WG_CHECK(prepare({}));
     WG_TRY(replies, m_channel.runAll({"-stack-list-variables --simple-values"}));
@@ -109,8 +131,9 @@ Result<std::vector<Variable>> Variables::locals() {
         if (std::any_of(variables.begin(), variables.end(), sameName)) {
             variable.name += " (outer)";
             variable.expression.clear();
-            variable.value =
-                value.empty() ? Value{ValueState::Unreadable, "An inner variable hides it."} : decodeValue(value);
+            WG_TRY(mayBeTorn, m_threads.selection().gpu ? m_torn.mayBeIn(m_threads.selection().frame) : false);
+            variable.value = value.empty() || mayBeTorn ? Value{ValueState::Unreadable, "An inner variable hides it."}
+                                                        : decodeValue(value);
         } else if (!value.empty() && !value.starts_with("0x") && !value.starts_with('@') &&
                    !value.starts_with("<error")) {
             variable.value = decodeValue(value);
@@ -125,6 +148,7 @@ Result<std::vector<Variable>> Variables::locals() {
             unknown.push_back(&variable);
     }
     WG_CHECK(readShapes(unknown));
+    WG_CHECK(blankTorn(variables));
     WG_CHECK(readMissingValues(variables));
     return variables;
 }
@@ -158,6 +182,7 @@ Result<std::vector<Variable>> Variables::describe(const std::vector<std::string>
         if (std::exchange(variable->expression, opened) != opened)
             WG_CHECK(readShapes({variable}));
     }
+    WG_CHECK(blankTorn(variables));
     WG_CHECK(readMissingValues(variables));
     return variables;
 }
@@ -165,6 +190,9 @@ Result<std::vector<Variable>> Variables::describe(const std::vector<std::string>
 Result<std::vector<Variable>> Variables::children(const PageRequest& page) {
     WG_CHECK(checkReadOnly(page.expression));
     WG_CHECK(prepare({page.expression}));
+    WG_TRY(objection, objectionTo(page.expression));
+    if (objection)
+        return std::vector<Variable>();
     if (page.count == 0) {
         WG_TRY(created, m_channel.runAll({createCommand(m_device.rewritten(page.expression))}));
         if (!created[0].succeeded)
@@ -241,24 +269,6 @@ Status Variables::collectMembers(const std::string& object, const std::string& p
     return Done{};
 }
 
-Result<std::optional<std::vector<Variable>>> Variables::kernelArguments(WarpSlot slot, unsigned lane) {
-    // The table of kernels has arguments only for the grids that have had the focus, and none of their structs.
-    WG_CHECK(m_guard.raise());
-    auto commands = m_threads.restoreCommands();
-    commands.insert(commands.begin(), {Threads::switchCommand(slot, lane), "-stack-list-arguments --all-values",
-                                       consoleCommand("info line *$pc")});
-    WG_TRY(replies, m_channel.runAll(commands));
-    // "Line 9 of "a.cu" starts at address 0x7ffddb7cf700 <_Z4fillPi> and ends at 0x7ffddb7cfa10 <_Z4fillPi+784>."
-    const auto& frames = replies[1].results["stack-args"].items;
-    const auto lineStart = between(replies[2].console, "starts at address", "and ends").value_or("+");
-    if (!replies[0].succeeded || frames.empty() || (frames.size() == 1 && !contains(lineStart, "+")))
-        return std::optional<std::vector<Variable>>();
-    std::vector<Variable> arguments;
-    for (const auto& argument : frames.back()["args"].items)
-        arguments.push_back({.name = argument["name"].text, .value = decodeValue(argument["value"].text)});
-    return std::optional(std::move(arguments));
-}
-
 Result<Value> Variables::read(const std::string& expression) {
     const auto rewritten = m_device.rewritten(expression);
     WG_TRY(replies, m_channel.runAll({evaluateCommand(rewritten)}));
@@ -267,8 +277,9 @@ Result<Value> Variables::read(const std::string& expression) {
 
 Result<Value> Variables::evaluate(const std::string& expression) {
     WG_CHECK(prepare({expression}));
-    if (const auto objection = m_device.objectionTo(expression); !objection.empty())
-        return Value{.text = objection};
+    WG_TRY(objection, objectionTo(expression));
+    if (objection)
+        return *objection;
     WG_TRY(value, read(expression));
     WG_TRY(opened, value.wasRead() ? expression : withContainersOpened(expression));
     if (opened != expression)
@@ -281,8 +292,9 @@ Status Variables::assign(const std::string& expression, const std::string& value
     WG_CHECK(checkReadOnly(expression));
     WG_CHECK(checkReadOnly(value));
     WG_CHECK(prepare({expression, value}));
-    if (const auto objection = m_device.objectionTo(concat(expression, ",", value)); !objection.empty())
-        return badInput(objection);
+    WG_TRY(objection, objectionTo(concat(expression, ",", value)));
+    if (objection)
+        return badInput(concat(expression, " cannot be changed: ", objection->text));
     auto target = m_device.rewritten(expression);
     WG_TRY(before, m_channel.runAll({evaluateCommand(target)}));
     if (const auto old = valueOf(before[0]); !old.wasRead()) {

@@ -14,6 +14,7 @@ class DeviceData;
 class MemoryGuard;
 class MiChannel;
 class Threads;
+class TornVariables;
 
 /// Reads and writes variables in the selected thread and frame.
 ///
@@ -24,8 +25,8 @@ public:
     static constexpr std::uint64_t largestPage = 1000;
     static constexpr std::uint64_t previewElements = 8;
 
-    Variables(MiChannel& channel, const Threads& threads, MemoryGuard& guard, DeviceData& device)
-        : m_channel(channel), m_threads(threads), m_guard(guard), m_device(device) {}
+    Variables(MiChannel& channel, const Threads& threads, MemoryGuard& guard, DeviceData& device, TornVariables& torn)
+        : m_channel(channel), m_threads(threads), m_guard(guard), m_device(device), m_torn(torn) {}
 
     Result<std::vector<Variable>> locals();
     /// The names of the locals that each thread has for itself, without the parameters.
@@ -33,9 +34,6 @@ public:
     /// A bad expression is no error: its variable says what is wrong.
     Result<std::vector<Variable>> describe(const std::vector<std::string>& expressions);
     Result<std::vector<Variable>> children(const PageRequest& page);
-    /// What the kernel's parameters hold in one lane, with no expressions. The selection is put back.
-    /// Nothing while the lane is in the kernel's prologue, which is still copying them to their places.
-    Result<std::optional<std::vector<Variable>>> kernelArguments(WarpSlot slot, unsigned lane);
     Result<Value> evaluate(const std::string& expression);
     Status assign(const std::string& expression, const std::string& value);
 
@@ -44,6 +42,9 @@ public:
 private:
     /// Call before reading these.
     Status prepare(const std::vector<std::string>& expressions);
+    /// What to give in place of an expression's value, where cuda-gdb's would be wrong.
+    Result<std::optional<Value>> objectionTo(const std::string& expression);
+    Status blankTorn(std::vector<Variable>& variables);
     Result<std::vector<Variable>> elements(const std::string& array, std::uint64_t start, std::uint64_t count);
     Result<std::vector<Variable>> elements(const Container& container, std::uint64_t start, std::uint64_t count);
     Result<std::vector<Variable>> members(const std::string& expression, const std::string& object);
@@ -60,6 +61,7 @@ private:
     const Threads& m_threads;
     MemoryGuard& m_guard;
     DeviceData& m_device;
+    TornVariables& m_torn;
 };
 
 } // namespace warpglass::debugger

@@ -143,14 +143,18 @@ Path userFolder(const char* variable, std::string_view fallback) {
     return named.starts_with('/') ? Path(named) : Path(environmentValue("HOME") + "/") / fallback;
 }
 
+bool isOwnFolder(const Path& path) {
+    struct stat status {};
+    return ::lstat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == ::geteuid();
+}
+
 Result<Path> privateCache(std::string_view name) {
     std::error_code error;
     for (const auto& base :
          {userFolder("XDG_CACHE_HOME", ".cache") / "warpglass", Path(concat("/tmp/warpglass-cache-", ::getuid()))}) {
         std::filesystem::create_directories(base, error);
-        struct stat facts {};
-        if (::lstat(base.c_str(), &facts) == 0 && S_ISDIR(facts.st_mode) && facts.st_uid == ::getuid() &&
-            ::chmod(base.c_str(), S_IRWXU) == 0 && (::mkdir((base / name).c_str(), S_IRWXU) == 0 || errno == EEXIST))
+        if (isOwnFolder(base) && ::chmod(base.c_str(), S_IRWXU) == 0 &&
+            (::mkdir((base / name).c_str(), S_IRWXU) == 0 || errno == EEXIST))
             return base / name;
     }
     return failure(concat("Neither ~/.cache nor /tmp has room for a private folder: ", lastError(), "."));

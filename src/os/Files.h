@@ -59,6 +59,9 @@ Path ownExecutable();
 /// The folder that an XDG variable names, or `fallback` under the home folder.
 Path userFolder(const char* variable, std::string_view fallback);
 
+/// Not a link to one, and not another user's.
+bool isOwnFolder(const Path& path);
+
 /// A lasting folder that only this user can enter.
 Result<Path> privateCache(std::string_view name);
 

@@ -21,11 +21,6 @@ std::string temporaryParent() {
     return named.starts_with('/') && shellQuote(named) == named && isFolder(named) ? named : "/tmp";
 }
 
-bool isOwnFolder(const Path& path) {
-    struct stat status {};
-    return ::lstat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == ::geteuid();
-}
-
 void removeWithEntrusted(const Path& folder) {
     std::error_code ignored;
     if (const auto entrusted = std::filesystem::read_symlink(folder / entrustedName, ignored); isOwnFolder(entrusted))

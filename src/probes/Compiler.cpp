@@ -26,7 +26,7 @@ Result<Operand> held(const Result<Value>& value) {
 
 class Compiler {
 public:
-    Compiler(Assembly& code, Scope& scope, const Constants& constants, std::string guard)
+    Compiler(Assembly& code, const Scope& scope, const Constants& constants, std::string guard)
         : m_code(code), m_scope(scope), m_constants(constants), m_guard(std::move(guard)) {}
 
     Result<Value> value(const Node& node) {
@@ -212,14 +212,14 @@ private:
     }
 
     Assembly& m_code;
-    Scope& m_scope;
+    const Scope& m_scope;
     const Constants& m_constants;
     std::string m_guard;
 };
 
 } // namespace
 
-Result<Value> compile(Assembly& code, Scope& scope, const Node& expression, const Constants& constants,
+Result<Value> compile(Assembly& code, const Scope& scope, const Node& expression, const Constants& constants,
                       const std::string& guard) {
     return Compiler(code, scope, constants, guard).value(expression);
 }

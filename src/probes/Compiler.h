@@ -14,7 +14,7 @@ struct Constants {
 
 /// Writes code with no branches, so a warp stays together. It reads the program's memory only where C would, and only
 /// in the threads in which the predicate `guard` holds. In the others the value means nothing.
-Result<Value> compile(Assembly& code, Scope& scope, const Node& expression, const Constants& constants,
+Result<Value> compile(Assembly& code, const Scope& scope, const Node& expression, const Constants& constants,
                       const std::string& guard);
 
 } // namespace warpglass::probes

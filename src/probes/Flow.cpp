@@ -27,32 +27,13 @@ bool leaves(const Statement& statement) {
 
 } // namespace
 
-Flow::Flow(const Function& function) : m_body(function.body) {
+Flow::Flow(const Function& function) {
     for (const auto& statement : function.body) {
         const bool isInstruction = statement.kind == Statement::Kind::Instruction;
         m_targets.push_back(isInstruction ? branchTargets(function, statement) : std::vector<std::size_t>());
         m_allTargets.insert(m_targets.back().begin(), m_targets.back().end());
         m_goesOn.push_back(!isInstruction || !leaves(statement));
     }
-}
-
-bool Flow::isLive(std::string_view registerName, std::size_t statement) const {
-    std::vector<bool> isSeen(m_body.size());
-    for (std::vector pending{statement}; !pending.empty();) {
-        const auto at = pending.back();
-        pending.pop_back();
-        if (at == m_body.size() || isSeen[at])
-            continue;
-        isSeen[at] = true;
-        if (m_body[at].reads(registerName))
-            return true;
-        if (m_body[at].writes(registerName) && m_body[at].guard.empty())
-            continue;
-        pending.insert(pending.end(), m_targets[at].begin(), m_targets[at].end());
-        if (m_goesOn[at])
-            pending.push_back(at + 1);
-    }
-    return false;
 }
 
 std::vector<Flow::Facts> Flow::follow(const Step& step) const {

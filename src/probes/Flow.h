@@ -20,14 +20,11 @@ public:
     /// For each statement, the facts that every path to it brings. None holds at the function's start, and all do
     /// where no path leads.
     std::vector<Facts> follow(const Step& step) const;
-    /// Whether some path from a statement reads the register before it writes it.
-    bool isLive(std::string_view registerName, std::size_t statement) const;
     /// The index of the label that a branch leads to, for each of its labels.
     const std::vector<std::size_t>& targetsOf(std::size_t statement) const { return m_targets[statement]; }
     bool isTarget(std::size_t statement) const { return m_allTargets.contains(statement); }
 
 private:
-    const std::vector<Statement>& m_body;
     std::vector<std::vector<std::size_t>> m_targets;
     std::set<std::size_t> m_allTargets;
     std::vector<bool> m_goesOn;

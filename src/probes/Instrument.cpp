@@ -31,13 +31,11 @@ void place(const Ptx& ptx, const Dwarf& dwarf, const Probe& probe, Report& repor
         return report.add(probe.id, expressions.error());
     std::vector<Edit> own;
     for (const auto& site : sites) {
-        Scope scope(ptx, dwarf, site);
+        const Scope scope(ptx, dwarf, site);
         auto code = probeCode(probe, *expressions, scope);
         if (!code)
             return report.add(probe.id, code.error());
-        report.add(
-            probe.id,
-            Placement{site.mark.line, {{std::string(site.function->symbol)}}, code->columns, scope.spentVariables()});
+        report.add(probe.id, Placement{site.mark.line, {{std::string(site.function->symbol)}}, code->columns});
         own.push_back({ptx.offsetOf(site.function->body[site.statement].text), 0, std::move(code->text),
                        std::pair(probe.id, own.size())});
     }
@@ -115,7 +113,6 @@ void Report::add(ProbeId probe, const Result<Placement>& more) {
             badInput("The instances of this template give the captured values different types. Cast them to one.");
     } else {
         placement->sites.insert(placement->sites.end(), more->sites.begin(), more->sites.end());
-        placement->spentVariables.insert(more->spentVariables.begin(), more->spentVariables.end());
     }
 }
 

@@ -40,9 +40,6 @@ struct Placement {
     int line = 0; ///< Of the source. It is a later one when the line that was asked for has no code.
     std::vector<Lines> sites;
     std::vector<Type> columns; ///< Of a capture.
-    /// Those that the program does not read again. Even with -G, nvcc drops an assignment that nothing reads, and
-    /// leaves no trace of it. So these can have an earlier value, here as in cuda-gdb.
-    std::set<std::string> spentVariables;
 };
 
 struct Report {

@@ -28,7 +28,7 @@ public:
         return m_code.text();
     }
 
-    Result<ProbeCode> write(std::span<const Syntax> expressions, Scope& scope) {
+    Result<ProbeCode> write(std::span<const Syntax> expressions, const Scope& scope) {
         // An idle probe is passed in few instructions, each of which a step in cuda-gdb pays for.
         leaveIfOff();
         const auto halts = m_probe.capture ? "" : emitRetryPoint(m_code);
@@ -93,7 +93,7 @@ private:
         return m_matches;
     }
 
-    Result<Value> valueOf(const Syntax& expression, Scope& scope) {
+    Result<Value> valueOf(const Syntax& expression, const Scope& scope) {
         auto value = compile(m_code, scope, expression.root, m_constants, m_matches);
         m_constants.offset += sizeof(std::uint64_t) * expression.constants.size();
         return value;
@@ -196,7 +196,7 @@ Result<Literals> literalsOf(const Probe& probe) {
     return literalsIn(expressions);
 }
 
-Result<ProbeCode> probeCode(const Probe& probe, std::span<const Syntax> expressions, Scope& scope) {
+Result<ProbeCode> probeCode(const Probe& probe, std::span<const Syntax> expressions, const Scope& scope) {
     return Writer(probe).write(expressions, scope);
 }
 

@@ -14,7 +14,7 @@ struct ProbeCode {
 /// The condition comes first.
 Result<std::vector<Syntax>> expressionsOf(const Probe& probe);
 
-Result<ProbeCode> probeCode(const Probe& probe, std::span<const Syntax> expressions, Scope& scope);
+Result<ProbeCode> probeCode(const Probe& probe, std::span<const Syntax> expressions, const Scope& scope);
 /// For the start of each function that a capture is in. With it a launch counts even if no thread reaches the line.
 std::string launchClaimCode(const Probe& probe);
 

@@ -256,11 +256,6 @@ bool Statement::writes(std::string_view registerName) const {
     return std::ranges::count(wordsOf(operands.front()), registerName) > 0;
 }
 
-bool Statement::reads(std::string_view registerName) const {
-    return kind == Kind::Instruction && contains(text, registerName) &&
-           std::ranges::count(wordsOf(text), registerName) > (writes(registerName) ? 1 : 0);
-}
-
 std::optional<std::size_t> Function::labelled(std::string_view label) const {
     const auto found = labels.lower_bound({label, std::nullopt});
     return found == labels.end() || found->first.first != label ? std::nullopt : std::optional(found->second);

@@ -35,7 +35,6 @@ struct Statement {
     std::string_view operation() const { return name.substr(0, name.find('.')); }
     /// Errs towards yes.
     bool writes(std::string_view registerName) const;
-    bool reads(std::string_view registerName) const;
 };
 
 struct Function {

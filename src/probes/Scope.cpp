@@ -69,7 +69,7 @@ Result<const Entry*> Scope::findGlobal(std::string_view name) const {
     return candidates.begin()->second;
 }
 
-Result<Variable> Scope::locate(const Entry& entry) {
+Result<Variable> Scope::locate(const Entry& entry) const {
     const auto& function = *m_site.function;
     const auto unsure =
         badInput(concat("It is not sure where “", nameOf(entry), "” is kept at line ", m_site.mark.line, "."));
@@ -92,8 +92,6 @@ Result<Variable> Scope::locate(const Entry& entry) {
                                                         : variable.registerBits == 8 * type.size;
         if (!fits || location->offset != 0 || (!type.isScalar() && type.kind != Type::Kind::Reference))
             return unsure;
-        if (!m_site.flow->isLive(location->registerName, m_site.statement))
-            m_spent.insert(nameOf(entry));
         return variable;
     }
     const auto home = location->symbol.starts_with("__local_depot")

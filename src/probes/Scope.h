@@ -25,9 +25,7 @@ public:
     /// Also enumerators.
     Result<const Entry*> findGlobal(std::string_view name) const;
     /// Refuses a variable whose place is not sure.
-    Result<Variable> locate(const Entry& entry);
-    /// Those located so far that the program does not read again.
-    const std::set<std::string>& spentVariables() const { return m_spent; }
+    Result<Variable> locate(const Entry& entry) const;
 
 private:
     std::string nameOf(const Entry& entry) const;
@@ -36,7 +34,6 @@ private:
     const Ptx& m_ptx;
     const Dwarf& m_dwarf;
     const Site& m_site;
-    std::set<std::string> m_spent;
 };
 
 } // namespace warpglass::probes

@@ -14,7 +14,7 @@ constexpr int costOfFruitlessHalt = 11;
 constexpr std::size_t mostRead = 256;
 
 Result<std::optional<std::vector<Variable>>> argumentsIn(debugger::Debugger& debugger, const debugger::Warp& warp) {
-    return debugger.variables().kernelArguments(warp.slot, static_cast<unsigned>(std::countr_zero(warp.active)));
+    return debugger.lanes().kernelArguments(warp.slot, static_cast<unsigned>(std::countr_zero(warp.active)));
 }
 
 } // namespace
@@ -78,7 +78,7 @@ Result<Grid> Grids::describe(const Kernel& kernel, bool mayRead) {
         return *read ? Grid{kernel, **read} : Grid{.kernel = kernel, .unread = "Its threads are only just starting."};
     };
     if (const auto& seat = m_debugger.threads().selection().gpu; seat && seat->thread.kernel == kernel.id)
-        return asGrid(m_debugger.variables().kernelArguments(seat->slot, seat->lane));
+        return asGrid(m_debugger.lanes().kernelArguments(seat->slot, seat->lane));
     if (kernel.resident && !mayRead)
         return Grid{.kernel = kernel, .unread = concat("Past ", mostRead, " grids, only the focused one is read.")};
     if (kernel.resident) {

@@ -171,8 +171,6 @@ Status Session::start() {
     if (auto started = m_engine->debugger->run(m_terminal ? m_terminal->path() : ""); !started) {
         if (started.error().kind == ErrorKind::Failed && contains(started.error().message, "ptrace"))
             reportUnavailable(started.error().message);
-        end({.failure =
-                 started.error().kind == ErrorKind::Cancelled ? std::nullopt : std::optional(started.error().message)});
         return started;
     }
     if (m_terminal)

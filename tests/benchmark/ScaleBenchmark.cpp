@@ -72,12 +72,7 @@ void benchmarkFlood() {
     sinceTick.start();
     ticker.start(1);
     double time = 0;
-    const auto added = kilobytesAddedBy([&] {
-        time = timed([&] {
-            window.press(Qt::Key_F5);
-            window.settle();
-        });
-    });
+    const auto added = kilobytesAddedBy([&] { time = timed([&] { window.pressAndSettle(Qt::Key_F5); }); });
     std::printf("100 MB of output: %.0f ms, longest stall %lld ms, %lld kB more\n", time, longest, added);
 }
 

@@ -26,10 +26,7 @@ void measureFault(Results& results) {
     gdb.reset();
     Window window;
     configure(window, {.launch = {builtSample("cut_pointer")}});
-    results.addOurs(name, timed([&] {
-                        window.press(Qt::Key_F5);
-                        window.settle();
-                    }));
+    results.addOurs(name, timed([&] { window.pressAndSettle(Qt::Key_F5); }));
     if (window.model("faultLanes").rowCount() != 32)
         throw std::runtime_error("the fault has no report");
 }
@@ -54,10 +51,7 @@ void measureGrouping(bool isLive) {
         window.main().openFromCommandLine({QString::fromStdString(sampleDump("big_grid_full_gpu"))});
     }
     window.settle();
-    const auto time = timed([&] {
-        window.press(Qt::ALT | Qt::SHIFT | Qt::Key_H);
-        window.settle();
-    });
+    const auto time = timed([&] { window.pressAndSettle(Qt::ALT | Qt::SHIFT | Qt::Key_H); });
     const auto& groups = window.model("threadGroups");
     int threads = 0;
     for (int row = 0; row < groups.rowCount(); ++row)
@@ -72,10 +66,7 @@ void measureTimeline() {
     std::size_t count = 0;
     QObject::connect(&window.session(), &client::DebugSession::happened,
                      [&](const auto& more) { count += more.size(); });
-    const auto traced = timed([&] {
-        window.press(Qt::CTRL | Qt::Key_T);
-        window.settle();
-    });
+    const auto traced = timed([&] { window.pressAndSettle(Qt::CTRL | Qt::Key_T); });
     window.screenshot("timeline-many");
     auto* view = window.find<ui::TimelineView>();
     const auto frames = timedFrames(*view, 14, {Qt::Key_Right, Qt::Key_Right, Qt::Key_Left});

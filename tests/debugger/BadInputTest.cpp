@@ -12,13 +12,6 @@
 namespace warpglass::test {
 namespace {
 
-QByteArray unpackedDump() {
-    QProcess xz;
-    xz.start("xz", {"-dc", qt(sampleDump("cut_pointer"))});
-    xz.waitForFinished(-1);
-    return xz.readAllStandardOutput();
-}
-
 std::string packedAs(const QByteArray& bytes) {
     const auto path = writeFile(freshFolder() + "/dump", bytes);
     QProcess::execute("gzip", {"-1", path});
@@ -39,7 +32,7 @@ QByteArray damaged(QByteArray bytes, std::mt19937& random) {
 
 TEST(BadInput, PackedDumpIsRefusedByItsFirstBytes) {
     const auto claiming = [](std::uint64_t size) {
-        return unpackedDump().replace(40, 8, QByteArray(reinterpret_cast<const char*>(&size), 8));
+        return unpackedDump("cut_pointer").replace(40, 8, QByteArray(reinterpret_cast<const char*>(&size), 8));
     };
     Driver driver;
     driver.openDump(packedAs(claiming(std::uint64_t{513} << 30U)));
@@ -52,7 +45,7 @@ TEST(BadInput, PackedDumpIsRefusedByItsFirstBytes) {
 
 TEST(BadInput, DamagedDumpOpensOrIsRefusedByName) {
     std::mt19937 random(qEnvironmentVariable("WARPGLASS_SEED", "1").toUInt());
-    const auto whole = unpackedDump();
+    const auto whole = unpackedDump("cut_pointer");
     for (int round = 0; round < 16; ++round) {
         const auto path = writeFile(freshFolder() + "/broken.nvcudmp", damaged(whole, random)).toStdString();
         const auto result = runCli({"core", path});

@@ -22,17 +22,6 @@ class Unwatched final : public Supervisor {
     bool isAbandoned() override { return false; }
 };
 
-QByteArray filtered(const QString& program, const QStringList& arguments) {
-    QProcess process;
-    process.start(program, arguments);
-    process.waitForFinished();
-    return process.readAllStandardOutput();
-}
-
-QByteArray plainDump() {
-    return filtered("xz", {"-dc", qt(sampleDump("big_grid_2"))});
-}
-
 } // namespace
 
 TEST(Dump, HasTheSameVariablesAsALiveStop) {
@@ -194,9 +183,9 @@ TEST(Dump, FailedFocusSwitchNeverYieldsAnotherLanesValue) {
 }
 
 TEST(Dump, OpensPlainOrCompressedUnderAnyName) {
-    const auto plain = writeFile(freshFolder() + "/a \"b\" $(c) é.nvcudmp", plainDump());
-    const QStringList paths{plain, writeFile(plain + ".1", filtered("gzip", {"-1c", plain})),
-                            writeFile(plain + ".2", filtered("zstd", {"-c", plain}))};
+    const auto plain = writeFile(freshFolder() + "/a \"b\" $(c) é.nvcudmp", unpackedDump("big_grid_2"));
+    const QStringList paths{plain, writeFile(plain + ".1", outputOf("gzip", {"-1c", plain})),
+                            writeFile(plain + ".2", outputOf("zstd", {"-c", plain}))};
     Driver driver;
     for (const auto& path : paths) {
         driver.openDump(path.toStdString());
@@ -207,7 +196,7 @@ TEST(Dump, OpensPlainOrCompressedUnderAnyName) {
 TEST(Dump, BadFilesAreRefusedByCauseAndLeaveNothingBehind) {
     const auto folder = freshFolder();
     const auto packed = readFile(qt(sampleDump("big_grid_2")));
-    const auto plain = plainDump();
+    const auto plain = unpackedDump("big_grid_2");
     const std::vector<std::pair<QString, std::string>> cases{
         {folder + "/missing", "does not exist"},
         {folder, "is a folder"},

@@ -110,12 +110,10 @@ TEST_P(Scenario, WindowWatchesAVariableFromItsMenu) {
                                     .watches = {"out[0]"},
                                     .warpWatch = {"threadIdx.x"}};
     });
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     window.clickCell("watches", window.row("watches", "out[0]"));
     window.find<QWidget>("watches")->findChild<QAction*>("breakOnWrites")->trigger();
-    window.press(Qt::ALT | Qt::Key_5);
-    window.settle();
+    window.pressAndSettle(Qt::ALT | Qt::Key_5);
     EXPECT_THAT(window.banner(ui::Banners::Topic::Finding).toStdString(),
                 HasSubstr("Restart, and the stores are watched"));
     window.screenshot("watch-offer");
@@ -124,8 +122,7 @@ TEST_P(Scenario, WindowWatchesAVariableFromItsMenu) {
     window.takeOffer("Restart and Watch Stores");
     window.settle();
     breakpoints.remove(breakpoints.all().front().id);
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_EQ(window.markedLine(), lineOf("early_return", "store"));
     EXPECT_THAT(window.stateText().toStdString(), HasSubstr("wrote out[0]: it was 0 and is 117901063"));
     window.screenshot("watch-hit");

@@ -118,8 +118,7 @@ TEST_P(Scenario, WindowExplainsDisabledBreakpointsAndDebugsAnyway) {
         [](auto& settings) { settings.configuration().launch.probes = mayProbeNestedLaunches(); });
     window.clickMargin(line);
     window.clickMargin(lineOf("launch_tree", "host") - 4);
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_FALSE(window.session().focus().gpu);
     EXPECT_EQ(window.source()->marks().at(line).marker, ui::Marker::Disabled);
     EXPECT_THAT(window.banner(ui::Banners::Topic::Finding).toStdString(), HasSubstr("root and split"));
@@ -131,8 +130,7 @@ TEST_P(Scenario, WindowExplainsDisabledBreakpointsAndDebugsAnyway) {
     EXPECT_TRUE(window.main().profile().configuration().launch.debugAnyway);
     EXPECT_EQ(window.banner(ui::Banners::Topic::Finding), "");
     window.press(Qt::ALT | Qt::Key_9);
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_EQ(window.markedLine(), line);
     const auto focused = window.find<QAbstractItemView>("grids")->currentIndex();
     const auto argumentsOf = [](const QModelIndex& row) {

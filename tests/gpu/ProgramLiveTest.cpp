@@ -15,8 +15,7 @@ std::string place(const QString& file, const char* mark, const std::string& cond
 }
 
 void advance(Window& window, QKeyCombination key, const char* screenshot) {
-    window.press(key);
-    window.settle();
+    window.pressAndSettle(key);
     window.screenshot(screenshot);
 }
 
@@ -35,8 +34,7 @@ std::string watched(Window& window, const QString& expression) {
 }
 
 void expectCleanEnd(Window& window, const char* printed) {
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_EQ(window.session().state(), client::SessionState::Idle);
     waitUntil("its output", [&] { return window.find<QPlainTextEdit>("terminal")->toPlainText().contains(printed); });
 }
@@ -62,6 +60,10 @@ TEST_F(LiveGpu, CMakeProjectWithALibraryAndTemplatesInHeaders) {
                place("orbits/app/advance.cu", "move", "index == 900"), place("orbits/app/main.cu", "done")});
     advance(window, Qt::Key_F5, "orbits-header");
     EXPECT_EQ(window.valueOf("locals", "result"), "{at = {-350, -1, -2}}");
+    // The loop was its last use, and one of its two registers is gone.
+    EXPECT_EQ(window.valueOf("locals", "this"), "optimized out");
+    EXPECT_EQ(watched(window, "at[0]"), "optimized out");
+    EXPECT_EQ(window.valueOf("locals", "factor"), "-0.5");
     advance(window, Qt::SHIFT | Qt::Key_F11, "orbits-out");
     EXPECT_EQ(window.valueOf("locals", "index"), "700");
     advance(window, Qt::Key_F5, "orbits-move");

@@ -65,8 +65,7 @@ TEST_F(LiveGpu, EachSanitizerToolFindsItsMistake) {
 TEST_F(LiveGpu, WindowGoesFromAFaultThroughTheSanitizerToItsThread) {
     Window window;
     window.configure(builtSample("cut_pointer"));
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     window.screenshot("fault-live");
     window.takeOffer("Rerun under Compute Sanitizer");
     waitUntil("the check", [&] { return window.session().isToolRun(); });
@@ -81,8 +80,7 @@ TEST_F(LiveGpu, WindowGoesFromAFaultThroughTheSanitizerToItsThread) {
 TEST_F(LiveGpu, WindowTracesAndDebugsTheLaunchThatIsChosen) {
     Window window;
     window.configure(builtSample("heat_plate"), "5");
-    window.press(Qt::CTRL | Qt::Key_T);
-    window.settle();
+    window.pressAndSettle(Qt::CTRL | Qt::Key_T);
     window.press(Qt::ALT | Qt::SHIFT | Qt::Key_T);
     const auto isThird = [&] {
         const auto details = window.find<QLabel>("timelineDetails")->text();

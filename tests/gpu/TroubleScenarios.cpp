@@ -23,8 +23,7 @@ void runInWindow(Window& window, const std::string& program, const std::vector<B
         settings.sourceFolders = {projectFile("samples")};
         settings.configuration() = {.launch = {program}, .breakpoints = breakpoints};
     });
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
 }
 
 } // namespace
@@ -178,8 +177,7 @@ TEST_P(Scenario, WindowSaysThatTheFocusHasLeftAThreadThatReturned) {
                 HasSubstr("1 of 32 lanes active; thread (0,0,0)"));
     window.screenshot("before-return");
     for (int step = 0; step < 3 && window.session().isLiveStop() && window.banner(Topic::Focus).isEmpty(); ++step) {
-        window.press(Qt::Key_F10);
-        window.settle();
+        window.pressAndSettle(Qt::Key_F10);
     }
     window.screenshot("after-return");
     EXPECT_THAT(window.banner(Topic::Focus).toStdString(), HasSubstr("You stepped block (0,0,0), thread (0,0,0)"));

@@ -56,8 +56,7 @@ TEST_F(LiveGpu, WindowShowsWarpsModulesProbeCodeAndArrays) {
     window.configure(builtSample("memory_tour"));
     window.session().breakpoints().add(
         *parseBreakpoint(concat("memory_tour.cu:", markedLine("samples/memory_tour.cu", "sum"), " if t == 40")));
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     reveal(window, Qt::Key_W);
     window.fill("warpFilter", "breakpoint block 3");
     clickWarp(window, 0);
@@ -83,8 +82,7 @@ TEST_F(LiveGpu, WindowShowsWarpsModulesProbeCodeAndArrays) {
         EXPECT_EQ(window.valueOf("arrayFigures", "NaN"), "1");
         window.screenshot(QString("array-live-") + mode[0]);
     }
-    window.press(Qt::ALT | Qt::Key_9);
-    window.settle();
+    window.pressAndSettle(Qt::ALT | Qt::Key_9);
     EXPECT_TRUE(window.model("grids").index(0, 0).data().toString().endsWith("clusters of (2,1,1)"));
 }
 
@@ -125,8 +123,7 @@ cupy.cuda.runtime.deviceSynchronize())py";
     window.main().profile().edit([&](client::Settings& settings) {
         settings.configuration() = {.launch = {"python3", {"-c", script}}, .breakpoints = {*parseBreakpoint("lone")}};
     });
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     window.takeOffer("Show the Disassembly");
     window.settle();
     window.screenshot("no-source");

@@ -22,8 +22,7 @@ void runTo(Window& window, const Launch& launch, const std::vector<std::string>&
         for (const auto& place : places)
             settings.configuration().breakpoints.push_back(*parseBreakpoint(place));
     });
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
 }
 
 } // namespace
@@ -88,12 +87,10 @@ TEST_P(Scenario, WindowStepsInstructionsAndKeepsTheirBreakpointsAcrossARestart) 
     EXPECT_GT(map->count(), 0U);
     window.fill("warpFilter", "");
     reveal(window, Qt::Key_R);
-    window.press(Qt::CTRL | Qt::Key_F11);
-    window.settle();
+    window.pressAndSettle(Qt::CTRL | Qt::Key_F11);
     const auto& code = static_cast<const ui::CodeModel&>(window.model("code"));
     const auto first = code.marks().current.value();
-    window.press(Qt::Key_F10);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F10);
     EXPECT_EQ(code.marks().current, first + instructionSize);
     EXPECT_TRUE(registerCell(window, "pc", 0).data(ui::RegisterModel::ChangedRole).toBool());
     EXPECT_FALSE(registerCell(window, "R1", 0).data(ui::RegisterModel::ChangedRole).toBool());
@@ -111,8 +108,7 @@ TEST_P(Scenario, WindowStepsInstructionsAndKeepsTheirBreakpointsAcrossARestart) 
     if (!isLive())
         return;
     window.session().breakpoints().remove(window.session().breakpoints().all().front().id);
-    window.press(Qt::CTRL | Qt::SHIFT | Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::CTRL | Qt::SHIFT | Qt::Key_F5);
     const auto& reached = code.instructionAt(code.rowOf(code.marks().current.value()));
     EXPECT_LT(reached.offset, chosen.offset);
     EXPECT_EQ(reached.line, chosen.line);
@@ -143,8 +139,7 @@ TEST_P(Scenario, LogPointPrintsOnceForEachMatchingWarp) {
                                                      .condition = "i == 77 || i == 16000123",
                                                      .logMessage = "v is {v}"}}};
     });
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     const auto text = [&] { return window.find<QPlainTextEdit>("terminal")->toPlainText(); };
     waitUntil("both lines", [&] { return text().count("v is") >= 2; });
     EXPECT_THAT(text().toStdString(),

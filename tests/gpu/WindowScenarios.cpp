@@ -42,8 +42,7 @@ TEST_P(Scenario, WindowStopsInOneThreadAndStepsIntoTheDivergentBranch) {
     window.enter("addWatch", "tile[threadIdx.x]");
     window.enter("addWatch", "x,100");
 
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_EQ(window.markedLine(), 22);
     EXPECT_EQ(window.source()->marks().at(22).marker, ui::Marker::OnGpu);
     EXPECT_EQ(window.valueOf("locals", "i"), "25677");
@@ -55,13 +54,11 @@ TEST_P(Scenario, WindowStopsInOneThreadAndStepsIntoTheDivergentBranch) {
     }
     window.screenshot("breakpoint");
 
-    window.press(Qt::Key_F11);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F11);
     EXPECT_EQ(window.model("frames").rowCount(), 2);
     window.screenshot("callee");
     for (const auto key : {Qt::SHIFT | Qt::Key_F11, QKeyCombination(Qt::Key_F10), QKeyCombination(Qt::Key_F10)}) {
-        window.press(key);
-        window.settle();
+        window.pressAndSettle(key);
     }
     EXPECT_EQ(window.markedLine(), lineOf("big_grid", "odd"));
     EXPECT_THAT(window.stateText().toStdString(), testing::HasSubstr("warp 2 alone"));
@@ -70,12 +67,10 @@ TEST_P(Scenario, WindowStopsInOneThreadAndStepsIntoTheDivergentBranch) {
     EXPECT_NE(window.laneCell(12, "State"), window.laneCell(13, "State"));
     window.screenshot("divergent");
 
-    window.press(Qt::Key_F10);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F10);
     EXPECT_EQ(window.valueOf("locals", "r"), "1017.5");
     window.screenshot("changed");
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_EQ(window.stateText(), "The program ended with status 0.");
 }
 

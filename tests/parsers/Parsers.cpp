@@ -6,6 +6,7 @@
 #include "binary/Inlines.h"
 #include "binary/Program.h"
 #include "binary/PtxText.h"
+#include "binary/RegisterMap.h"
 #include "binary/Registers.h"
 #include "binary/Symbols.h"
 #include "client/LaunchJson.h"
@@ -59,7 +60,8 @@ void feedElf(std::string_view bytes) {
         return;
     discard(readCode(*cubin), launchersIn(*cubin), variablesIn(*cubin), toolkitOf(bytes));
     if (const auto counts = registerCounts(*cubin); !counts.empty())
-        discard(ptxOf(*cubin, counts.begin()->first, 0), Inlines(*cubin).chainAt({counts.begin()->first, 0x80}, 0));
+        discard(ptxOf(*cubin, counts.begin()->first, 0), Inlines(*cubin).chainAt({counts.begin()->first, 0x80}, 0),
+                RegisterMap(*cubin).tornAt({counts.begin()->first, 0x80}));
 }
 
 void feedFatBinary(std::string_view bytes) {

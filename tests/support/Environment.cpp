@@ -52,6 +52,10 @@ std::string sampleDump(const QString& name) {
     return projectFile("samples/dumps/" + name + ".nvcudmp.xz");
 }
 
+QByteArray unpackedDump(const QString& name) {
+    return outputOf("xz", {"-dc", QString::fromStdString(sampleDump(name))});
+}
+
 QString freshFolder() {
     QTemporaryDir folder(QDir::tempPath() + "/test-XXXXXX");
     folder.setAutoRemove(false);
@@ -67,9 +71,14 @@ std::string cudaGdbUnderTest() {
 }
 
 bool testsCudaGdb12() {
-    QProcess cudaGdb;
-    cudaGdb.start(QString::fromStdString(cudaGdbUnderTest()), {"--version"});
-    return cudaGdb.waitForFinished() && cudaGdb.readAllStandardOutput().contains("cuda-gdb 12.");
+    return outputOf(QString::fromStdString(cudaGdbUnderTest()), {"--version"}).contains("cuda-gdb 12.");
+}
+
+QByteArray outputOf(const QString& program, const QStringList& arguments) {
+    QProcess process;
+    process.start(program, arguments);
+    process.waitForFinished();
+    return process.readAllStandardOutput();
 }
 
 QByteArray readFile(const QString& path) {

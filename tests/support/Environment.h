@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 #include <functional>
 #include <memory>
 #include <stdexcept>
@@ -29,6 +29,7 @@ std::string testProgram(const QString& name);
 std::string builtSample(const QString& name);
 std::string projectFile(const QString& relativePath);
 std::string sampleDump(const QString& name);
+QByteArray unpackedDump(const QString& name);
 QString freshFolder();
 bool hasGpu();
 /// WARPGLASS_TEST_CUDA_GDB; empty for the one that the agent finds.
@@ -36,6 +37,8 @@ std::string cudaGdbUnderTest();
 /// That one reads neither clusters nor constant memory from a dump, and is older than the stand-in driver.
 bool testsCudaGdb12();
 
+/// Runs a program to its end.
+QByteArray outputOf(const QString& program, const QStringList& arguments);
 QByteArray readFile(const QString& path);
 QString writeFile(const QString& path, const QByteArray& bytes);
 /// The number of the line that ends in "MARK:name".

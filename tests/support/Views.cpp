@@ -10,8 +10,7 @@
 namespace warpglass::test {
 
 void reveal(Window& window, Qt::Key letter) {
-    window.press(Qt::ALT | Qt::SHIFT | letter);
-    window.settle();
+    window.pressAndSettle(Qt::ALT | Qt::SHIFT | letter);
 }
 
 void showMemory(Window& window, const QString& expression) {

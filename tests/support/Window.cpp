@@ -53,6 +53,11 @@ void Window::press(QKeyCombination key) {
                     key.keyboardModifiers());
 }
 
+void Window::pressAndSettle(QKeyCombination key) {
+    press(key);
+    settle();
+}
+
 void Window::type(const QString& text) {
     QTest::keyClicks(front()->focusWidget(), text);
 }

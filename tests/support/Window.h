@@ -30,6 +30,7 @@ public:
     }
 
     void press(QKeyCombination key);
+    void pressAndSettle(QKeyCombination key);
     void type(const QString& text);
     /// Clicks into a field, and replaces what it holds.
     void fill(const char* name, const QString& text);

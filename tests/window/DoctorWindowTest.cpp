@@ -41,8 +41,7 @@ TEST(DoctorWindow, OneClickRunsOnTheHeadlessGpu) {
     window.clickMargin(6);
     window.clickMargin(16);
     window.main().profile().edit([](auto& settings) { settings.configuration().launch.gpu = StandInGpus::uuid(1); });
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_EQ(window.source()->marks().at(6).marker, ui::Marker::Disabled);
     window.screenshot("display-and-headless");
 
@@ -59,8 +58,7 @@ TEST(DoctorWindow, AppliesARemedyAndCopiesItsReport) {
     Window window;
     window.configure(builtSample("nested_launch"));
     window.clickMargin(6);
-    window.press(Qt::CTRL | Qt::SHIFT | Qt::Key_D);
-    window.settle();
+    window.pressAndSettle(Qt::CTRL | Qt::SHIFT | Qt::Key_D);
     EXPECT_EQ(window.find<QLabel>("doctorSummary")->text(),
               QString("Ready to debug, with %1 warnings.").arg(testsCudaGdb12() ? 3 : 2));
     window.screenshot("doctor");
@@ -76,8 +74,7 @@ TEST(DoctorWindow, OpensByItselfWhenALaunchCannotWork) {
     const StandInGpus gpus({});
     Window window;
     window.configure(builtSample("big_grid"));
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     const auto* page = window.find<ui::DoctorPage>();
     EXPECT_TRUE(page->isVisible());
     EXPECT_EQ(page->checkup().checks.at(0).verdict, Verdict::Fail);

@@ -39,8 +39,7 @@ protected:
 
     void expand(const char* view, const QModelIndex& row) {
         window.clickCell(view, row);
-        window.press(Qt::Key_Right);
-        window.settle();
+        window.pressAndSettle(Qt::Key_Right);
     }
 
     Window window;
@@ -62,8 +61,7 @@ TEST_F(DumpWindow, OneClickShowsTheSampleWithItsSource) {
     window.press(Qt::CTRL | Qt::Key_Comma);
     window.choose("theme", 2);
     window.screenshot("preferences");
-    window.press(Qt::Key_Return);
-    window.settle();
+    window.pressAndSettle(Qt::Key_Return);
     EXPECT_LT(window.source()->palette().color(QPalette::Base).lightness(), 128);
     window.screenshot("sample-dark");
 }
@@ -82,8 +80,7 @@ TEST_F(DumpWindow, FocusMovesByTypingByKeysAndByAClickOnARow) {
     window.settle();
     EXPECT_EQ(window.find<QLineEdit>("focusThread")->text(), "66,0,0");
     EXPECT_EQ(window.markedLine(), 24);
-    window.press(Qt::Key_F8);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F8);
     EXPECT_EQ(window.valueOf("locals", "i"), "354");
 
     window.enter("focusBlock", "7");
@@ -181,8 +178,7 @@ TEST_F(DumpWindow, PanelsFollowTheConsoleAndHiddenOnesCatchUp) {
     window.settle();
     EXPECT_EQ(window.valueOf("locals", "i"), "296");
     EXPECT_EQ(window.laneCell(0, "i"), "0") << "a panel behind another must not read";
-    window.press(Qt::ALT | Qt::Key_4);
-    window.settle();
+    window.pressAndSettle(Qt::ALT | Qt::Key_4);
     EXPECT_EQ(window.laneCell(0, "i"), "288");
 }
 

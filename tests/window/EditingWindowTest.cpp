@@ -109,8 +109,7 @@ TEST_F(EditingWindow, StopEndsABuildAndAllThatItStarted) {
         processes = descendantsOf(window.session().connection().processId());
         return processes.size() >= 2 && window.session().progress().text == "Building";
     });
-    window.press(Qt::SHIFT | Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::SHIFT | Qt::Key_F5);
     waitUntil("all to end", [&] { return std::ranges::none_of(processes, isAlive); });
     EXPECT_EQ(window.banner(Topic::Refusal), "");
 }

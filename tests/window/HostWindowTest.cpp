@@ -19,15 +19,10 @@ using testing::HasSubstr;
 using ui::Marker;
 using Topic = ui::Banners::Topic;
 
-void pressAndSettle(Window& window, QKeyCombination key) {
-    window.press(key);
-    window.settle();
-}
-
 void stopInLoop(Window& window) {
     window.configure(testProgram("host_tour"));
     window.clickMargin(tourLine("loop"));
-    pressAndSettle(window, Qt::Key_F5);
+    window.pressAndSettle(Qt::Key_F5);
 }
 
 void addConditional(Window& window, int line, const QString& condition) {
@@ -42,7 +37,7 @@ TEST(HostWindow, StepsMarkChangesAndValuesCanBeEdited) {
     Window window;
     stopInLoop(window);
     EXPECT_EQ(window.markedLine(), tourLine("loop"));
-    pressAndSettle(window, Qt::Key_F10);
+    window.pressAndSettle(Qt::Key_F10);
     EXPECT_EQ(window.valueOf("locals", "total"), "3");
     EXPECT_TRUE(window.row("locals", "total").data(ui::VariableModel::ChangedRole).toBool());
     EXPECT_FALSE(window.row("locals", "round").data(ui::VariableModel::ChangedRole).toBool());
@@ -50,11 +45,11 @@ TEST(HostWindow, StepsMarkChangesAndValuesCanBeEdited) {
     window.clickCell("locals", window.row("locals", "total"));
     window.press(Qt::Key_F2);
     window.type("1000");
-    pressAndSettle(window, Qt::Key_Return);
+    window.pressAndSettle(Qt::Key_Return);
     EXPECT_EQ(window.valueOf("locals", "alias"), "1000");
 
-    pressAndSettle(window, Qt::Key_F5);
-    pressAndSettle(window, Qt::Key_F11);
+    window.pressAndSettle(Qt::Key_F5);
+    window.pressAndSettle(Qt::Key_F11);
     window.clickCell("frames", window.row("frames", "tour"));
     window.settle();
     EXPECT_TRUE(window.source()->position()->isCaller);
@@ -62,9 +57,9 @@ TEST(HostWindow, StepsMarkChangesAndValuesCanBeEdited) {
 
     window.clickMargin(tourLine("loop"));
     window.source()->goToLine(tourLine("print"));
-    pressAndSettle(window, Qt::CTRL | Qt::Key_F10);
+    window.pressAndSettle(Qt::CTRL | Qt::Key_F10);
     EXPECT_EQ(window.valueOf("locals", "total"), "1042");
-    pressAndSettle(window, Qt::CTRL | Qt::SHIFT | Qt::Key_F5);
+    window.pressAndSettle(Qt::CTRL | Qt::SHIFT | Qt::Key_F5);
     EXPECT_EQ(window.stateText(), "The program ended with status 0.");
 }
 
@@ -78,7 +73,7 @@ TEST(HostWindow, MarginTellsTheStatesApart) {
     window.press(Qt::CTRL | Qt::Key_F9);
     window.press(Qt::CTRL | Qt::Key_B);
     window.enter("function", "not_loaded_yet");
-    pressAndSettle(window, Qt::Key_F5);
+    window.pressAndSettle(Qt::Key_F5);
 
     const auto& marks = window.source()->marks();
     EXPECT_EQ(marks.at(tourLine("loop")).marker, Marker::Limited);
@@ -128,7 +123,7 @@ TEST(HostWindow, ProgramGetsItsConfigurationAndTerminalInput) {
     waitUntil("the prompt", [&] { return terminal() == "Name? "; });
     window.enter("terminalInput", "Ada");
     waitUntil("the answer", [&] { return terminal() == "Name? Ada\nHello, Ada\n"; });
-    pressAndSettle(window, Qt::CTRL | Qt::Key_D);
+    window.pressAndSettle(Qt::CTRL | Qt::Key_D);
     EXPECT_EQ(window.stateText(), "The program ended with status 0.");
 }
 
@@ -140,9 +135,9 @@ TEST(HostWindow, RunKeepsItsConfiguration) {
     for (const char* chooser : {"newConfiguration", "copyConfiguration", "deleteConfiguration"})
         EXPECT_FALSE(window.find<QWidget>(chooser)->isEnabled()) << chooser;
     window.enter("arguments", "exit 3");
-    pressAndSettle(window, Qt::Key_F5);
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_EQ(window.valueOf("locals", "round"), "2");
-    pressAndSettle(window, Qt::CTRL | Qt::SHIFT | Qt::Key_F5);
+    window.pressAndSettle(Qt::CTRL | Qt::SHIFT | Qt::Key_F5);
     EXPECT_EQ(window.stateText(), "The program ended with status 3.");
 }
 
@@ -186,7 +181,7 @@ TEST(HostWindow, EverythingIsThereAtTheNextStart) {
     EXPECT_FALSE(window.find<QWidget>("CallStackDock")->isVisible());
     EXPECT_EQ(window.source()->marks().count(tourLine("loop")), 1U);
     EXPECT_THAT(window.main().profile().configuration().warpWatch, testing::ElementsAre("round"));
-    pressAndSettle(window, Qt::Key_F5);
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_EQ(window.valueOf("watches", "total * 2"), "18");
 }
 
@@ -199,7 +194,7 @@ TEST(HostWindow, MissingProgramOrCudaGdbIsOneMessageAndKeepsTheSettings) {
     Window window;
     window.enter("addWatch", "kept");
     window.configure("/no/such/program");
-    pressAndSettle(window, Qt::Key_F5);
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_EQ(window.banner(Topic::Refusal), "The program /no/such/program does not exist.");
     window.click("bannerAction");
     window.enter("program", qt(testProgram("host_tour")));
@@ -207,7 +202,7 @@ TEST(HostWindow, MissingProgramOrCudaGdbIsOneMessageAndKeepsTheSettings) {
 
     window.press(Qt::CTRL | Qt::Key_Comma);
     window.enter("cudaGdb", "/no/cuda-gdb");
-    pressAndSettle(window, Qt::Key_F5);
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_THAT(window.banner(Topic::Finding).toStdString(), HasSubstr("cuda-gdb was not found"));
     EXPECT_EQ(window.banner(Topic::Refusal), "");
     EXPECT_TRUE(window.row("watches", "kept").isValid());

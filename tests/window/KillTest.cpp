@@ -59,8 +59,7 @@ protected:
     }
 
     void startAndExpectTheStop() {
-        window.press(Qt::Key_F5);
-        window.settle();
+        window.pressAndSettle(Qt::Key_F5);
         ASSERT_EQ(window.markedLine(), line);
         ASSERT_EQ(window.valueOf("watches", "spinning"), "true");
         ASSERT_EQ(window.banner(ui::Banners::Topic::Failure), "");

@@ -62,12 +62,10 @@ TEST(RemoteWindow, AddsATargetBrowsesItFetchesSourcesAndReconnects) {
     window.click("programBrowse");
     window.settle();
     window.clickCell("targetFiles", window.row("targetFiles", "app"));
-    window.press(Qt::Key_Return);
-    window.settle();
+    window.pressAndSettle(Qt::Key_Return);
     window.clickCell("targetFiles", window.row("targetFiles", "count"));
     window.screenshot("target-files");
-    window.press(Qt::Key_Return);
-    window.settle();
+    window.pressAndSettle(Qt::Key_Return);
     EXPECT_EQ(window.find<QLineEdit>("program")->text().toStdString(), program);
     window.screenshot("target-configuration");
     window.enter("arguments", "");
@@ -76,8 +74,7 @@ TEST(RemoteWindow, AddsATargetBrowsesItFetchesSourcesAndReconnects) {
 
     window.clickMargin(4);
     window.enter("addWatch", "sum * 2");
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_EQ(window.markedLine(), 4);
     EXPECT_EQ(sshd.logins(), loginsBefore + 1);
 
@@ -101,8 +98,7 @@ TEST(RemoteWindow, StepNeedsNothingMoreFromUsAndNeverShowsTheLastStopsValues) {
                                     .target = "box"};
     });
     const auto pressed = [&](QKeyCombination key) {
-        window.press(key);
-        window.settle();
+        window.pressAndSettle(key);
         return window.valueOf("locals", "total");
     };
     const auto snapshotsSent = [&] { return readFile(sshd.path("sent")).count(R"("command":"warpglass/snapshot")"); };
@@ -140,16 +136,14 @@ TEST(RemoteWindow, AttachesFromTheListAndDetaches) {
                             {"-oL", qt(testProgram("host_tour")), "spin", "pick-me-" + QString::number(getpid())},
                             "pid");
     Window window;
-    window.press(Qt::CTRL | Qt::ALT | Qt::Key_P);
-    window.settle();
+    window.pressAndSettle(Qt::CTRL | Qt::ALT | Qt::Key_P);
     window.screenshot("attach");
     window.enter("processFilter", "pick-me-" + QString::number(getpid()));
     window.settle();
     if (!window.session().findings().empty())
         GTEST_SKIP() << "needs the right to attach";
     EXPECT_EQ(window.markedLine(), tourLine("spin"));
-    window.press(Qt::SHIFT | Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::SHIFT | Qt::Key_F5);
     EXPECT_EQ(window.stateText(), "Detached. The process runs on.");
     EXPECT_TRUE(spinner.runsFree());
 }

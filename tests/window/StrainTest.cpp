@@ -25,11 +25,6 @@ protected:
         });
     }
 
-    void pressAndSettle(QKeyCombination key) {
-        window.press(key);
-        window.settle();
-    }
-
     /// A local's value, unless it is absent or grey.
     std::optional<int> shown(const QString& name) {
         const auto& locals = window.model("locals");
@@ -43,7 +38,7 @@ protected:
     std::vector<qint64> processes() { return descendantsOf(window.session().connection().processId()); }
 
     void expectStopToEnd(const std::vector<qint64>& started) {
-        pressAndSettle(Qt::SHIFT | Qt::Key_F5);
+        window.pressAndSettle(Qt::SHIFT | Qt::Key_F5);
         EXPECT_EQ(window.session().state(), client::SessionState::Idle);
         waitUntil("all to end", [&] { return std::ranges::none_of(started, isAlive); });
         EXPECT_TRUE(QDir::temp().entryList({"warpglass-*"}).isEmpty());
@@ -56,7 +51,7 @@ protected:
         waitUntil("the message", [&] { return window.find<QLabel>("activityText")->text().contains(words); });
         window.screenshot("frozen");
         expectStopToEnd(started);
-        pressAndSettle(Qt::Key_F5);
+        window.pressAndSettle(Qt::Key_F5);
         EXPECT_EQ(shown("argc"), 2);
     }
 
@@ -65,13 +60,13 @@ protected:
 
 TEST_F(Strain, FrozenCudaGdbAtAStopIsToldAndCanBeEnded) {
     configure("spin", "call");
-    pressAndSettle(Qt::Key_F5);
+    window.pressAndSettle(Qt::Key_F5);
     freezeAndPress(Qt::Key_F11, "frozen. Stop ends it");
 }
 
 TEST_F(Strain, FrozenCudaGdbInARunIsToldAtAPause) {
     configure("spin", "call");
-    pressAndSettle(Qt::Key_F5);
+    window.pressAndSettle(Qt::Key_F5);
     window.press(Qt::Key_F5);
     waitUntil("the run", [&] { return window.find<QPlainTextEdit>("terminal")->toPlainText().contains("pid"); });
     freezeAndPress(Qt::CTRL | Qt::Key_F6, "Stop ends the run");
@@ -79,7 +74,7 @@ TEST_F(Strain, FrozenCudaGdbInARunIsToldAtAPause) {
 
 TEST_F(Strain, HeldF10ShowsNoStaleValueAndAThousandStepsTakeNoMemory) {
     configure("tour", "fill");
-    pressAndSettle(Qt::Key_F5);
+    window.pressAndSettle(Qt::Key_F5);
     int steps = 0;
     window.press(Qt::Key_F9);
     QObject owner;
@@ -115,7 +110,7 @@ TEST_F(Strain, StopAtAnyMomentOfAStartLeavesNothingAndNoMessage) {
         EXPECT_EQ(window.stateText() + window.banner(ui::Banners::Topic::Refusal), "Ready.");
         EXPECT_EQ(shown("argc"), std::nullopt);
     }
-    pressAndSettle(Qt::Key_F5);
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_EQ(shown("argc"), 2);
 }
 
@@ -147,7 +142,7 @@ TEST_F(Strain, FocusThatChangesWhileViewsLoadShowsOnlyItsOwnValues) {
 TEST_F(Strain, HundredMegabytesOfOutputKeepTheirEndAndLittleMemory) {
     configure("flood", "crash");
     const auto before = kilobytesOf(QCoreApplication::applicationPid(), "RssAnon");
-    pressAndSettle(Qt::Key_F5);
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_EQ(window.stateText(), "The program ended with status 0.");
     const auto* terminal = window.find<QPlainTextEdit>("terminal");
     waitUntil("the last line", [&] { return terminal->toPlainText().endsWith(" 1000000\n"); });

@@ -39,8 +39,7 @@ protected:
             settings.configuration() = {.launch = {.program = program, .cwd = folder.toStdString()},
                                         .breakpoints = {{.file = "<u>a.c", .line = 4}}};
         });
-        window.press(Qt::Key_F5);
-        window.settle();
+        window.pressAndSettle(Qt::Key_F5);
         ASSERT_EQ(window.markedLine(), 4);
     }
 

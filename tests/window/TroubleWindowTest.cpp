@@ -68,8 +68,7 @@ TEST_F(TroubleWindow, TraceDrawsItsStreamsAndOffersALaunch) {
     window.main().profile().edit([&](client::Settings& settings) {
         settings.configuration() = {.launch = {command[0], {command.begin() + 1, command.end()}}};
     });
-    window.press(Qt::CTRL | Qt::Key_T);
-    window.settle();
+    window.pressAndSettle(Qt::CTRL | Qt::Key_T);
     window.press(Qt::ALT | Qt::SHIFT | Qt::Key_T);
     const auto* details = window.find<QLabel>("timelineDetails");
     EXPECT_THAT(details->text().toStdString(), HasSubstr("22 in all"));

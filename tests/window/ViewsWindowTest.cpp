@@ -51,8 +51,7 @@ TEST_F(Views, WarpMapOfAFullGpuFiltersAndFocuses) {
     EXPECT_EQ(map().count(), 8448U);
     window.screenshotInBothThemes("warps");
     window.press(Qt::Key_End);
-    window.press(Qt::Key_Return);
-    window.settle();
+    window.pressAndSettle(Qt::Key_Return);
     EXPECT_EQ(window.session().focus().gpu->id(), map().warpAt(8447).thread());
     EXPECT_GT(map().verticalScrollBar()->value(), 0);
 
@@ -69,8 +68,7 @@ TEST_F(Views, WarpMapOfAFullGpuFiltersAndFocuses) {
     window.fill("warpFilter", "block x");
     EXPECT_EQ(map().count(), 0U);
 
-    window.press(Qt::ALT | Qt::Key_9);
-    window.settle();
+    window.pressAndSettle(Qt::ALT | Qt::Key_9);
     EXPECT_TRUE(window.model("grids")
                     .index(0, ui::GridModel::Progress)
                     .data()
@@ -98,8 +96,7 @@ TEST_F(Views, WarpsShowBarriersDivergenceAndFaults) {
 
 TEST_F(Views, GridsHaveTheirClustersAndModulesTheirDebugLevel) {
     open("memory_tour");
-    window.press(Qt::ALT | Qt::Key_9);
-    window.settle();
+    window.pressAndSettle(Qt::ALT | Qt::Key_9);
     EXPECT_EQ(window.model("grids").index(0, 0).data(),
               testsCudaGdb12() ? "tour<<<4, 64>>>" : "tour<<<4, 64>>> in clusters of (2,1,1)");
     window.screenshotInBothThemes("grid-progress");
@@ -166,8 +163,7 @@ TEST_F(Views, ArrayIsATableAPlotAHeatMapAndAnImage) {
 
 TEST_F(Views, DisassemblyHasSourcePtxAndTheErrorPc) {
     open("cut_pointer");
-    window.press(Qt::CTRL | Qt::Key_F11);
-    window.settle();
+    window.pressAndSettle(Qt::CTRL | Qt::Key_F11);
     const int row = code().rowOf(code().marks().error.value());
     EXPECT_THAT(code().instructionAt(row).text, testing::StartsWith("LD.E"));
     EXPECT_EQ(code().instructionAt(row).line, markedLine("samples/cut_pointer.cu", "fault"));
@@ -180,8 +176,7 @@ TEST_F(Views, DisassemblyHasSourcePtxAndTheErrorPc) {
     EXPECT_TRUE(code().marks().breakpoints.contains(*code().marks().error));
     reveal(window, Qt::Key_R);
     window.screenshotInBothThemes("disassembly");
-    window.press(Qt::Key_F8);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F8);
     EXPECT_TRUE(window.find<QWidget>("code")->isVisible()) << "it stays in front of the source";
 }
 
@@ -213,21 +208,18 @@ TEST_F(Views, ImportedCommandsRunOnlyAfterTheUserHasSeenThem) {
     window.answerFileDialog(folder + "/.vscode/launch.json");
     EXPECT_THAT(listing(), HasSubstr("logFile"));
     window.screenshot("imported");
-    window.press(Qt::Key_Escape);
-    window.settle();
+    window.pressAndSettle(Qt::Key_Escape);
 
     window.press(Qt::Key_F5);
     EXPECT_THAT(listing(), HasSubstr("shell touch ran"));
     window.screenshot("confirm");
-    window.press(Qt::Key_Return);
-    window.settle();
+    window.pressAndSettle(Qt::Key_Return);
     EXPECT_EQ(QDir(folder).entryList(QDir::Files), QStringList());
     window.press(Qt::Key_F5);
     window.click("runCommands");
     window.settle();
     EXPECT_TRUE(QFile::remove(folder + "/ran"));
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_TRUE(QFile::exists(folder + "/ran")) << "it asks only once";
     window.press(Qt::CTRL | Qt::Key_E);
     window.screenshot("configuration-imported");
@@ -244,8 +236,7 @@ TEST_F(Views, PythonPresetRunsEachScriptAsAConfigurationOfItsOwn) {
     }
     EXPECT_EQ(window.main().profile().settings().configurations.size(), 2U);
     EXPECT_EQ(window.source()->path(), folder + "/two.py");
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     waitUntil("its output", [&] {
         return window.find<QPlainTextEdit>("terminal")->toPlainText().contains("1 " + folder + "/two.py");
     });

@@ -108,11 +108,9 @@ TEST(Windows, WindowDebugsLiveHostCodeFromACrlfCopyOfItsSource) {
     window.configure(onLinux("build/tests/host_tour"));
     EXPECT_EQ(window.source()->path(), source);
     window.clickMargin(line);
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_EQ(window.markedLine(), line);
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_EQ(window.valueOf("locals", "round"), "2");
     window.screenshot("windows-live");
 }
@@ -134,8 +132,7 @@ TEST(Windows, WslIsListedAndTakesWindowsPaths) {
         settings.configuration().launch.program = program.toStdString();
         settings.configuration().breakpoints = {{.kind = BreakpointKind::Function, .function = "main"}};
     });
-    window.press(Qt::Key_F5);
-    window.settle();
+    window.pressAndSettle(Qt::Key_F5);
     EXPECT_EQ(window.session().focus().frame.function, "main");
     EXPECT_THAT(runCli({"doctor", "--target", "wsl:Nosuch"}).errors,
                 HasSubstr("no distribution with the supplied name"));
