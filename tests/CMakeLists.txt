@@ -18,6 +18,7 @@ warpglass_cuda_program(programs/huge_grid.cu)
 warpglass_cuda_program(programs/many_launches.cu)
 warpglass_cuda_variant(many_registers programs/many_registers.cu -lineinfo -arch=${WARPGLASS_SAMPLE_ARCH} -DWITH_MAIN)
 warpglass_cuda_program(programs/stand_ins.cu)
+warpglass_cuda_program(programs/namesakes.cu -rdc=true)
 warpglass_cuda_program(programs/library_kernel.cu -shared -Xcompiler -fPIC)
 
 warpglass_cuda_program(programs/runtime_only.cu -rdc=true -lcudadevrt)

@@ -15,7 +15,6 @@
 #include "panels/DisassemblyPage.h"
 #include "panels/SourceArea.h"
 #include "panels/SourceTabs.h"
-#include "panels/VariableTree.h"
 #include "widgets/Banners.h"
 #include "widgets/FindBar.h"
 #include "widgets/Icons.h"
@@ -160,10 +159,10 @@ void Actions::addEditMenu() {
     menu->addSeparator();
     add(
         menu, "addWatch", tr("Add to &Watch"), Qt::SHIFT | Qt::Key_F9,
-        [this, atCursor] { addWatch(m_profile, atCursor()); }, hasSource);
+        [this, atCursor] { m_profile.addWatch(atCursor()); }, hasSource);
     add(
         menu, "addWarpWatch", tr("Add to W&arp Watch"), Qt::CTRL | Qt::SHIFT | Qt::Key_W,
-        [this, atCursor] { addWarpWatch(m_profile, atCursor()); }, hasSource);
+        [this, atCursor] { m_profile.addWarpWatch(atCursor()); }, hasSource);
     add(
         menu, "showArrayAtCursor", tr("Show as a &Table, Plot or Image"), Qt::CTRL | Qt::SHIFT | Qt::Key_A,
         [this, atCursor] { emit arrayWanted(atCursor()); }, hasSource);

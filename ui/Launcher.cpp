@@ -61,9 +61,8 @@ Launcher::Launcher(QWidget& window, client::DebugSession& session, client::Profi
 
 Launch Launcher::activeLaunch() const {
     auto launch = m_profile.configuration().launch;
-    const bool isAbsolute = launch.program.starts_with('/') || isWindowsPath(launch.program);
-    if (launch.cwd.empty() && isAbsolute && !(launch.upload && m_profile.settings().target().needsUploads()))
-        launch.cwd = launch.program.substr(0, launch.program.size() - baseName(launch.program).size());
+    if (launch.cwd.empty())
+        launch.cwd = client::defaultFolder(launch, m_profile.settings().target());
     return launch;
 }
 

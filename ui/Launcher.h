@@ -31,7 +31,7 @@ public:
     void startTool(Tool tool);
     /// Says for each debug run whether it is to list its launches.
     void setLaunchListing(std::function<bool()> isWanted) { m_listsLaunches = std::move(isWanted); }
-    /// The same again: the dump, or the active configuration as it now stands.
+    /// The same again: the dump, the attach, or the active configuration as it now stands, under the same tool.
     void restart();
     void configure();
     void configureNew();

@@ -9,7 +9,7 @@
 #include "client/PythonPreset.h"
 #include "client/Strings.h"
 #include "core/SourcePath.h"
-#include "models/SourceText.h"
+#include "models/SourceRanking.h"
 #include "panels/BreakpointsPanel.h"
 #include "panels/BuildPanel.h"
 #include "panels/CallStackPanel.h"
@@ -80,7 +80,11 @@ MainWindow::MainWindow(const QString& agent, const QString& settingsFile)
     postNotices(m_sources->banners(), m_session, m_profile, m_launcher, m_remedies);
     followSession();
 
-    connect(welcome, &WelcomePage::dumpChosen, &m_launcher, &Launcher::openDump);
+    connect(welcome, &WelcomePage::dumpChosen, this, [this](const QString& path) {
+        if (m_session.isLiveRun())
+            return showRefusal(tr("Stop the program before you open a dump."));
+        m_launcher.openDump(path);
+    });
     connect(&m_launcher, &Launcher::bringsSources, m_sources, &SourceArea::setExtraFolder);
     connect(&m_launcher, &Launcher::programChosen, this, &MainWindow::showMainSource);
     connect(&m_launcher, &Launcher::refused, this, &MainWindow::showRefusal);

@@ -15,7 +15,7 @@ struct Layout;
 
 namespace warpglass::ui {
 
-/// Those from `Fault` on are closed until they are asked for, or have something to show.
+/// `Registers`, and those from `Fault` on, are closed until they are asked for, or have something to show.
 enum class Panel {
     Locals,
     Watch,

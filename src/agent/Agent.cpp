@@ -64,11 +64,12 @@ Status Agent::adopt(std::unique_ptr<session::Session> started) {
 
 void Agent::endSession(const Status& cause) {
     const bool failed = !cause && cause.error().kind != ErrorKind::Cancelled;
+    const Ending ending{.failure = failed ? std::optional(cause.error().message) : std::nullopt};
     if (m_session)
-        m_session->end({.failure = failed ? std::optional(cause.error().message) : std::nullopt});
+        m_session->end(ending);
     m_session.reset();
     if (m_toolRun)
-        m_toolRun->end();
+        m_toolRun->end(ending);
     m_toolRun.reset();
 }
 

@@ -20,7 +20,7 @@ Result<Checkup> examine(Agent& agent, const protocol::Examine& request) {
         WG_TRY(read, session::readProgram(launch, request.breakpoints.empty() ? binary::Detail::Modules
                                                                               : binary::Detail::WithHostCode));
         program = std::move(read);
-        if (!agent.session() || (*agent.session())->state() == session::State::Ended)
+        if (!agent.session())
             agent.reporter().sourcesBuilt(program->deviceSources());
     }
 

@@ -49,7 +49,7 @@ Status warnOfGpu(Agent& agent, const session::CheckedLaunch& checked) {
     return Done{};
 }
 
-/// The program's modules, when any of them launches kernels.
+/// The program's modules if it links device code, and its host code too if one of them launches kernels.
 binary::Program readIfNested(const session::CheckedLaunch& checked) {
     const auto launches = [](const binary::DeviceModule& module) { return !module.launchers.empty(); };
     if (!checked.facts.linksDeviceCode)

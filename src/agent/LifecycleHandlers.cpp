@@ -24,11 +24,14 @@ Status launch(Agent& agent, const protocol::LaunchRequest& request) {
 }
 
 Status start(Agent& agent) {
-    if (auto* run = agent.toolRun())
-        return run->start();
-    WG_TRY(session, agent.session());
-    auto started = session->state() == session::State::Loaded ? session->start() : Status(Done{});
-    if (!started)
+    Status started = Done{};
+    if (auto* run = agent.toolRun()) {
+        started = run->start();
+    } else {
+        WG_TRY(session, agent.session());
+        started = session->state() == session::State::Loaded ? session->start() : Done{};
+    }
+    if (!started && started.error().kind != ErrorKind::WrongState)
         agent.endSession(started);
     return started;
 }

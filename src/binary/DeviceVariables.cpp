@@ -2,10 +2,22 @@
 
 #include "binary/FatBinary.h"
 #include "binary/Symbols.h"
+#include "core/Text.h"
 
 #include <algorithm>
 
 namespace warpglass::binary {
+namespace {
+
+/// With -rdc, a static variable's symbol is "__nv_static_LENGTH_MODULE_SYMBOL".
+std::string_view withoutModule(std::string_view symbol) {
+    constexpr std::string_view prefix = "__nv_static_";
+    const auto digits = symbol.starts_with(prefix) ? between(symbol, prefix, "_").value_or("") : "";
+    const auto length = parseNumber<std::uint16_t>(digits);
+    return length ? symbol.substr(std::min(symbol.size(), prefix.size() + digits.size() + *length + 2)) : symbol;
+}
+
+} // namespace
 
 std::vector<DeviceVariable> variablesIn(const Elf& cubin) {
     std::vector<DeviceVariable> variables;
@@ -15,10 +27,7 @@ std::vector<DeviceVariable> variablesIn(const Elf& cubin) {
         const auto section = cubin.sections[symbol.section].name;
         if (!section.starts_with(".nv.global") && !section.starts_with(".nv.constant"))
             continue;
-        // With -rdc, a static variable's name is put behind that of its module.
-        const auto mangled = symbol.name.starts_with("__nv_static_") ? symbol.name.rfind("_Z") : 0;
-        variables.push_back({readableName(symbol.name.substr(mangled == std::string_view::npos ? 0 : mangled)),
-                             symbol.size, symbol.address});
+        variables.push_back({readableName(withoutModule(symbol.name)), symbol.size, symbol.address});
     }
     return variables;
 }

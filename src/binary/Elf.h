@@ -14,7 +14,7 @@ struct Section {
 
 /// A view of a 64-bit little-endian ELF file, whose section table is known to lie inside it.
 struct Elf {
-    enum class Type : std::uint16_t { Relocatable = 1, Executable = 2, Shared = 3, Core = 4 };
+    enum class Type : std::uint16_t { Relocatable = 1, Core = 4 };
     static constexpr std::uint16_t cudaMachine = 190;
 
     Type type{};

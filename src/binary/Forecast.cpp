@@ -1,6 +1,7 @@
 #include "binary/Forecast.h"
 
 #include "binary/Symbols.h"
+#include "core/Expression.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
 
@@ -30,7 +31,7 @@ std::vector<Site> allFunctions(const Program& program) {
             sites.push_back({&module, &module.code, &function});
     }
     for (const auto& function : program.host.functions) {
-        if (!kernels.contains(function.symbol) && !contains(function.symbol, "__device_stub_"))
+        if (!kernels.contains(function.symbol) && !isLaunchStub(function.symbol))
             sites.push_back({nullptr, &program.host, &function});
     }
     return sites;

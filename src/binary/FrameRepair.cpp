@@ -72,11 +72,9 @@ std::vector<Patch> programRepairs(std::string_view program) {
     std::vector<Patch> patches;
     for (const auto& images : readFatBinaries(elf ? elf->bytesOf(deviceCodeSection) : "")) {
         for (const auto& image : images) {
-            auto cubin = image.forDebugging && !image.architecture.isPtx ? image.unpack() : std::string();
+            const auto cubin = image.forDebugging && !image.architecture.isPtx ? image.unpack() : std::string();
             const auto repairs = cubin ? cubinRepairs(*cubin) : std::vector<Patch>();
-            for (const auto& [offset, bytes] : repairs)
-                cubin->replace(offset, bytes.size(), bytes);
-            if (auto record = repairs.empty() ? std::nullopt : image.recordWith(*cubin))
+            if (auto record = repairs.empty() ? std::nullopt : image.recordWith(patched(*cubin, repairs)))
                 patches.push_back({offsetIn(program, image.record), std::move(*record)});
         }
     }

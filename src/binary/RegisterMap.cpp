@@ -64,7 +64,10 @@ std::set<std::string> RegisterMap::tornAt(const Spot& spot) const {
     }
     std::set<std::string> torn;
     for (const auto& [name, stays] : current) {
-        if (tellsHalves && stays.size() == 1 && stays.front().isInRegister())
+        const auto isSameHalf = [part = stays.front().part](const Stay& each) {
+            return each.part == part && each.isInRegister();
+        };
+        if (tellsHalves && std::ranges::all_of(stays, isSameHalf))
             torn.emplace(name);
     }
     return torn;

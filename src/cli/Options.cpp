@@ -26,7 +26,7 @@ struct Typed {
     std::optional<unsigned> launch;
     std::optional<unsigned> gpu;
     std::string scope = "thread";
-    std::string target = "local";
+    std::optional<std::string> target;
     std::string sshCommand;
     std::vector<std::string> sshOptions;
     std::string prefix;
@@ -244,7 +244,7 @@ Status takeProbes(Typed& typed) {
 }
 
 Result<client::Target> targetOf(const Typed& typed) {
-    WG_TRY(target, client::parseTarget(typed.target));
+    WG_TRY(target, client::parseTarget(typed.target.value_or("local")));
     WG_TRY(prefix, splitArguments(typed.prefix));
     target.prefix = prefix;
     target.sshCommand = typed.sshCommand;
@@ -286,7 +286,7 @@ Result<Options> interpret(Typed typed) {
                                              : LaneScope::Thread;
     options.launch.echoInput = false;
     if (typed.config)
-        WG_CHECK(applyConfiguration(options, *typed.config, typed.isTrusted));
+        WG_CHECK(applyConfiguration(options, *typed.config, typed.isTrusted, typed.target || !typed.prefix.empty()));
     return std::move(options);
 }
 

@@ -45,6 +45,13 @@ void BreakpointList::remove(BreakpointId id) {
     emit changed();
 }
 
+void BreakpointList::toggle(const Breakpoint& breakpoint) {
+    if (find(breakpoint.id) != nullptr)
+        remove(breakpoint.id);
+    else
+        add(breakpoint);
+}
+
 void BreakpointList::reset(std::vector<Breakpoint> breakpoints) {
     m_breakpoints = std::move(breakpoints);
     for (auto& breakpoint : m_breakpoints)

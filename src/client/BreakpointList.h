@@ -23,6 +23,8 @@ public:
     BreakpointId add(Breakpoint breakpoint);
     void update(const Breakpoint& breakpoint);
     void remove(BreakpointId id);
+    /// Removes it if it is listed, and otherwise adds it.
+    void toggle(const Breakpoint& breakpoint);
     /// Gives them new ids.
     void reset(std::vector<Breakpoint> breakpoints);
 

@@ -20,6 +20,8 @@ DebugSession::DebugSession(const QString& agent, QObject* parent) : QObject(pare
         finish({.failure = message.toStdString()});
     });
     connect(&m_capture, &CaptureReceiver::outgrown, this, [this](std::uint64_t room) {
+        if (m_state == SessionState::Stopping)
+            return emit m_capture.failed(cancelled());
         auto request = m_launch;
         request.capture->room = room;
         request.build.clear();
@@ -68,8 +70,12 @@ void DebugSession::listen() {
     m_connection.listen<BreakpointStatusEvent>([this](const auto& status) { m_breakpoints.setStatus(status); });
     m_connection.listen<BreakpointsEditedEvent>([this](BreakpointsEditedEvent event) {
         for (auto& breakpoint : event.breakpoints) {
-            if (const auto* ours = m_breakpoints.find(breakpoint.id))
-                std::tie(breakpoint.file, breakpoint.anchor) = std::tie(ours->file, ours->anchor);
+            const auto* ours = m_breakpoints.find(breakpoint.id);
+            if (ours == nullptr)
+                continue;
+            std::tie(breakpoint.file, breakpoint.anchor) = std::tie(ours->file, ours->anchor);
+            if (!isHeeded(breakpoint.id))
+                breakpoint.enabled = ours->enabled;
         }
         m_breakpoints.takeDebuggerEdits(event.breakpoints);
     });
@@ -117,10 +123,14 @@ void DebugSession::applyLineFacts(const BuiltSource& source) {
     }
 }
 
+bool DebugSession::isHeeded(BreakpointId id) const {
+    return !m_heeded || std::ranges::count(*m_heeded, id) > 0;
+}
+
 void DebugSession::sendBreakpoints() {
     auto all = m_files.toTarget(m_breakpoints.all());
     for (auto& breakpoint : all)
-        breakpoint.enabled = breakpoint.enabled && (!m_heeded || std::ranges::count(*m_heeded, breakpoint.id) > 0);
+        breakpoint.enabled = breakpoint.enabled && isHeeded(breakpoint.id);
     m_connection.send(ReplaceBreakpoints{.breakpoints = std::move(all)});
 }
 
@@ -174,6 +184,8 @@ void DebugSession::launch(const LaunchRequest& request, const Heeded& heeded) {
         return;
     }
     log::info("Launching " + request.program + request.dump);
+    constexpr unsigned revisionsBetweenRuns = 1000;
+    m_revision += revisionsBetweenRuns;
     m_launch = request;
     m_heeded = heeded;
     m_capture.expect(request.capture);

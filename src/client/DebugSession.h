@@ -36,6 +36,7 @@ public:
     const Focus& focus() const { return m_focus; }
     const Stop& lastStop() const { return m_stop; }
     /// Goes up whenever the program's data may have changed, but not when only the focus moves.
+    /// It leaps at a launch, so that the last run's stops do not count as recent.
     unsigned revision() const { return m_revision; }
     const std::vector<Finding>& findings() const { return m_findings; }
     const Progress& progress() const { return m_progress; }
@@ -105,6 +106,7 @@ private:
     void listen();
     void prepareLaunch(const Status& built);
     void sendLaunch(const Result<protocol::LaunchRequest>& request);
+    bool isHeeded(BreakpointId id) const;
     void sendBreakpoints();
     void showProgress(const Progress& progress);
     void addFinding(Finding finding);

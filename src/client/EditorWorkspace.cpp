@@ -111,7 +111,7 @@ std::string EditorWorkspace::expand(std::string_view text, std::set<std::string>
 }
 
 std::string EditorWorkspace::absolute(const std::string& path) const {
-    const bool isWhole = path.starts_with('/') || path.starts_with("${") || isWindowsPath(path);
+    const bool isWhole = isAbsolutePath(path) || path.starts_with("${");
     return QDir::cleanPath(isWhole ? qt(path) : m_folder + '/' + qt(path)).toStdString();
 }
 

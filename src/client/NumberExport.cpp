@@ -25,7 +25,7 @@ Status writeInPieces(const QString& path, const std::string& header, std::uint64
         written = put(piece(first, std::min(first + atOnce, count)));
     }
     if (!written || !commitWhole(file))
-        return badInput(concat(path.toStdString(), " cannot be written: ", file.errorString().toStdString(), "."));
+        return cannotWrite(file);
     return Done{};
 }
 

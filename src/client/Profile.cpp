@@ -13,6 +13,11 @@ bool isSameProgram(const Launch& one, const Launch& other) {
     return one.program == other.program && scriptOf(one) == scriptOf(other);
 }
 
+Breakpoint withoutId(Breakpoint breakpoint) {
+    breakpoint.id = {};
+    return breakpoint;
+}
+
 } // namespace
 
 Profile::Profile(const QString& path, BreakpointList& breakpoints) : m_file(path), m_breakpoints(breakpoints) {
@@ -65,6 +70,15 @@ void Profile::useProgram(const Launch& launch) {
     });
 }
 
+void Profile::addTo(std::vector<std::string> Configuration::*list, const QString& expression) {
+    const auto text = expression.trimmed().toStdString();
+    edit([&](Settings& settings) {
+        auto& expressions = settings.configuration().*list;
+        if (!text.empty() && std::ranges::count(expressions, text) == 0)
+            expressions.push_back(text);
+    });
+}
+
 void Profile::rememberDump(const std::string& path) {
     constexpr std::size_t mostRecent = 5;
     edit([&](Settings& settings) {
@@ -77,8 +91,12 @@ void Profile::rememberDump(const std::string& path) {
 void Profile::takeBreakpoints() {
     auto lasting = m_breakpoints.all();
     std::erase_if(lasting, [](const Breakpoint& each) { return each.kind == BreakpointKind::Console; });
-    if (std::exchange(m_settings.configuration().breakpoints, lasting) != lasting)
-        m_saveTimer.start();
+    // New ids alone are no edit: saving them would undo what another window has saved meanwhile.
+    auto& saved = m_settings.configuration().breakpoints;
+    if (std::ranges::equal(saved, lasting, {}, withoutId, withoutId))
+        return;
+    saved = std::move(lasting);
+    m_saveTimer.start();
 }
 
 void Profile::save() {
@@ -88,6 +106,11 @@ void Profile::save() {
         m_saved = m_settings;
     else
         emit saveFailed(qt(saved.error().message));
+}
+
+std::string defaultFolder(const Launch& launch, const Target& target) {
+    const bool staysPut = isAbsolutePath(launch.program) && !(launch.upload && target.needsUploads());
+    return staysPut ? launch.program.substr(0, launch.program.size() - baseName(launch.program).size()) : "";
 }
 
 std::string displayName(const Configuration& configuration) {

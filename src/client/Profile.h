@@ -24,6 +24,8 @@ public:
     void edit(const std::function<void(Settings&)>& change);
     /// Makes the configuration for this program the active one, adding it with the same target if need be.
     void useProgram(const Launch& launch);
+    void addWatch(const QString& expression) { addTo(&Configuration::watches, expression); }
+    void addWarpWatch(const QString& expression) { addTo(&Configuration::warpWatch, expression); }
     void rememberDump(const std::string& path);
 
 signals:
@@ -31,6 +33,7 @@ signals:
     void saveFailed(const QString& message);
 
 private:
+    void addTo(std::vector<std::string> Configuration::*list, const QString& expression);
     void save();
     void takeBreakpoints();
 
@@ -41,6 +44,9 @@ private:
     std::string m_loadProblem;
     QTimer m_saveTimer;
 };
+
+/// For a configuration that names no working folder: its program's, unless that is uploaded or found by a search.
+std::string defaultFolder(const Launch& launch, const Target& target);
 
 /// The name under which a configuration is listed.
 std::string displayName(const Configuration& configuration);

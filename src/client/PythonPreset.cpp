@@ -30,8 +30,7 @@ std::string scriptOf(const Launch& launch) {
         std::ranges::find_if(launch.args, [](const std::string& each) { return each.ends_with(".py"); });
     if (!baseName(launch.program).starts_with("python") || script == launch.args.end())
         return {};
-    return script->starts_with('/') || isWindowsPath(*script) || launch.cwd.empty() ? *script
-                                                                                    : launch.cwd + '/' + *script;
+    return isAbsolutePath(*script) || launch.cwd.empty() ? *script : launch.cwd + '/' + *script;
 }
 
 } // namespace warpglass::client

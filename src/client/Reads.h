@@ -31,7 +31,7 @@ public:
     /// Replaces the owner's last read of memory, if that is still under way.
     void memory(const MemoryRequest& request, QObject* owner, MemoryHandler handler);
 
-    /// Their handlers hear that they were not completed.
+    /// The handlers of lanes and of memory hear that they were not completed.
     void cancelAll();
     void dropAll();
 

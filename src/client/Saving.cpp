@@ -12,6 +12,10 @@ bool commitWhole(QSaveFile& file) {
     return isFlushed && file.commit();
 }
 
+Error cannotWrite(const QSaveFile& file) {
+    return badInput(QString("%1 cannot be written: %2.").arg(file.fileName(), file.errorString()).toStdString());
+}
+
 Status saveFile(const QString& path, const QByteArray& bytes, Readers readers) {
     QSaveFile file(path);
     if (file.open(QIODevice::WriteOnly) && readers == Readers::OwnerOnly)

@@ -122,7 +122,10 @@ Status SettingsFile::saveChanges(const Settings& before, const Settings& now) {
     QLockFile lock(m_path + ".lock");
     lock.tryLock(100);
     const bool existed = QFile::exists(m_path);
+    const bool couldWrite = m_mayWrite;
     const auto onDisk = load();
+    if (couldWrite && !m_mayWrite)
+        return failure(onDisk.problem);
     return save(existed && onDisk.problem.empty() ? merged(before, now, onDisk.settings) : now);
 }
 

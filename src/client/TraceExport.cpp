@@ -61,7 +61,7 @@ Status exportChromeTrace(const std::vector<Activity>& activities, const QString&
         put(eventOf(activity, origin));
     }
     if (!written || file.write("\n]}\n") < 0 || !commitWhole(file))
-        return badInput(concat(path.toStdString(), " cannot be written: ", file.errorString().toStdString(), "."));
+        return cannotWrite(file);
     return Done{};
 }
 

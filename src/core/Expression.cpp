@@ -256,7 +256,14 @@ SplitCondition splitCondition(std::string_view condition) {
     return split;
 }
 
+bool isLaunchStub(std::string_view function) {
+    return contains(function, launchStubPrefix);
+}
+
 std::string withoutParameters(std::string_view signature) {
+    // The last brackets are then those of a template's argument, a lambda or an anonymous namespace.
+    if (signature.find_first_of(">:}", signature.rfind(')')) != std::string_view::npos)
+        return std::string(signature);
     int depth = 0;
     for (auto at = signature.rfind(')'); at != std::string_view::npos; --at) {
         depth += signature[at] == ')' ? 1 : signature[at] == '(' ? -1 : 0;

@@ -45,6 +45,10 @@ std::vector<std::string_view> membersIn(std::string_view expression);
 /// "saxpy" from "saxpy(int, float)", also with brackets in a template's arguments.
 std::string withoutParameters(std::string_view signature);
 
+/// It is in the name of the host function that nvcc makes to launch a kernel.
+constexpr std::string_view launchStubPrefix = "__device_stub_";
+bool isLaunchStub(std::string_view function);
+
 /// A condition holds in a thread when the filter includes it and `rest` is empty or true.
 struct SplitCondition {
     ThreadFilter filter;

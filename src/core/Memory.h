@@ -65,6 +65,9 @@ struct MemoryRead {
 
 struct MemoryBlock : MemoryRead {
     std::string bytes;
+
+    /// Whether none of it could be read.
+    bool isBlank() const { return !gaps.empty() && gaps.front().size == bytes.size(); }
 };
 
 } // namespace warpglass

@@ -26,6 +26,10 @@ bool isWindowsPath(std::string_view path) {
     return hasDrive || path.starts_with("\\\\") || path.starts_with("//");
 }
 
+bool isAbsolutePath(std::string_view path) {
+    return path.starts_with('/') || isWindowsPath(path);
+}
+
 bool isSystemSource(std::string_view path) {
     return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") || contains(path, "-linux/include/") ||
            contains(path, "/include/crt/") || contains(path, "/sysdeps/") || baseName(path) == "cuda_runtime.h";

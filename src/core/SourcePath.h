@@ -13,6 +13,8 @@ std::size_t sharedSuffixDepth(std::string_view first, std::string_view second);
 
 /// True for a path that begins with a drive, or with the two slashes of a network share.
 bool isWindowsPath(std::string_view path);
+/// On either system.
+bool isAbsolutePath(std::string_view path);
 
 /// True for the headers of the compiler, the system and the CUDA toolkit.
 bool isSystemSource(std::string_view path);

@@ -102,11 +102,16 @@ Result<std::vector<Installed>> Breakpoints::list() {
     return all;
 }
 
-Result<std::optional<BreakpointNumber>> Breakpoints::insertUnlisted(const std::string& function) {
-    const auto installed = insert("--function " + mi::quote(function));
-    if (!installed && installed.error().kind != ErrorKind::BadInput)
-        return installed.error();
-    return installed ? std::optional(*m_unlisted.insert(installed->number).first) : std::nullopt;
+Result<std::set<BreakpointNumber>> Breakpoints::insertUnlisted(const std::vector<std::string>& functions) {
+    std::set<BreakpointNumber> numbers;
+    for (const auto& function : functions) {
+        const auto installed = insert("--function " + mi::quote(function));
+        if (!installed && installed.error().kind != ErrorKind::BadInput)
+            return installed.error();
+        if (installed)
+            numbers.insert(*m_unlisted.insert(installed->number).first);
+    }
+    return numbers;
 }
 
 Result<std::set<std::uint64_t>> Breakpoints::addressesOf(const std::set<BreakpointNumber>& numbers) {
@@ -162,7 +167,7 @@ Result<Breakpoints::FunctionFacts> Breakpoints::lookUp(const CodeLocation& locat
     for (const auto& file : replies[1].results["symbols"]["debug"].items) {
         for (const auto& symbol : file["symbols"].items) {
             const int line = symbol["line"].toInt();
-            if (contains(symbol["name"].text, "__device_stub_") && namesKernel(symbol["name"].text, word)) {
+            if (isLaunchStub(symbol["name"].text) && namesKernel(symbol["name"].text, word)) {
                 stubTypes.insert(comparableType(symbol["type"].text));
             } else if (baseName(file["filename"].text) == baseName(location.file) && facts.firstLine < line &&
                        line <= location.line) {

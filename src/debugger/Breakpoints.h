@@ -40,8 +40,8 @@ public:
     Status remove(BreakpointNumber number);
     Result<std::vector<Installed>> list();
 
-    /// A breakpoint on a function for our own purposes, which `list` leaves out. Nothing when cuda-gdb refuses it.
-    Result<std::optional<BreakpointNumber>> insertUnlisted(const std::string& function);
+    /// Breakpoints on functions for our own purposes, which `list` leaves out. Gives those that cuda-gdb has taken.
+    Result<std::set<BreakpointNumber>> insertUnlisted(const std::vector<std::string>& functions);
     Result<std::set<std::uint64_t>> addressesOf(const std::set<BreakpointNumber>& numbers);
 
     Status apply(const StopSettings& settings);

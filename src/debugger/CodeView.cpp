@@ -12,11 +12,12 @@ Result<std::vector<Instruction>> CodeView::functionAt(std::uint64_t address) {
     const auto command = concat("-data-disassemble -a ", toHex(address), " -- 0");
     std::vector<Instruction> instructions;
     // The first try may fail in cuda-gdb 13.1.
-    for (int tries = 0; tries < 2 && (instructions.empty() || instructions[0].text.starts_with("Cannot")); ++tries) {
+    for (int tries = 0; tries < 2 && instructions.empty(); ++tries) {
         WG_TRY(replies, m_channel.runAll({command}));
-        instructions.clear();
         for (const auto& row : replies[0].results["asm_insns"].items)
             instructions.push_back({parseHex(row["address"].text).value_or(0), row["inst"].text});
+        if (!instructions.empty() && instructions.front().text.starts_with("Cannot"))
+            instructions.clear();
     }
     return instructions;
 }

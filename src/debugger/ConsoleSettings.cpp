@@ -21,14 +21,14 @@ constexpr std::array settings{
     Setting{"backtrace limit", "unlimited"},
     // It would show a register's last known content as the variable's value.
     Setting{.name = "cuda ptx_cache", .ours = "off", .setAtStart = true},
-    Setting{"max-value-size", "65536"},
+    Setting{"max-value-size", usualValueSize},
     Setting{.name = "may-call-functions", .ours = "off", .setAtStart = true},
     Setting{.name = "mem inaccessible-by-default", .ours = "off", .setAtStart = true},
     Setting{"print address", "on"},
     Setting{"print array", "off"},
     Setting{"print array-indexes", "off"},
     Setting{"print characters", "elements"},
-    Setting{"print elements", "200"},
+    Setting{"print elements", usualElements},
     // Listing a frame's arguments is half the cost of a focus switch.
     Setting{.name = "print frame-arguments", .ours = "presence", .setAtStart = true},
     Setting{"print max-depth", "20"},

@@ -9,6 +9,10 @@ namespace warpglass::debugger {
 
 class MiChannel;
 
+/// What to put back after lifting "print elements" and "max-value-size".
+constexpr auto usualElements = "200";
+constexpr auto usualValueSize = "65536";
+
 /// Keeps to the console those of cuda-gdb's settings that change what an expression means or how a value is written.
 /// With a user's `set radix 16` in force, for one, our request for element 12 would be answered with element 18.
 class ConsoleSettings {

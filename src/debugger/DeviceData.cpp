@@ -36,9 +36,17 @@ std::string globalObject(const std::string& type, std::string_view address) {
     return object;
 }
 
-bool isMatch(const binary::DeviceVariable& variable, std::string_view name, std::uint64_t size) {
-    return variable.size == size &&
-           concat("::", variable.name).ends_with(concat("::", name.substr(name.starts_with("::") ? 2 : 0)));
+/// nvcc puts what has internal linkage in other scopes on the GPU than on the host.
+std::string withoutUnnamedScopes(std::string_view name) {
+    if (name.starts_with("_INTERNAL_") && contains(name, "::"))
+        name.remove_prefix(name.find("::") + 2);
+    return replaceAll(std::string(name), "(anonymous namespace)::", "");
+}
+
+/// `symbolInfo` is like "space::tickets in section .bss", and ends in " of FILE" for a library.
+bool isMatch(const binary::DeviceVariable& variable, std::string_view symbolInfo, std::uint64_t size) {
+    return variable.size == size && withoutUnnamedScopes(variable.name) ==
+                                        withoutUnnamedScopes(symbolInfo.substr(0, symbolInfo.find(" in section ")));
 }
 
 } // namespace
@@ -78,7 +86,7 @@ Status DeviceData::learnStatic(const std::string& name) {
     std::set<std::uint64_t> addresses;
     for (const auto* module : modules) {
         for (const auto& variable : module->variables) {
-            if (isMatch(variable, name, *size) && variable.address != 0)
+            if (isMatch(variable, replies[3].console, *size) && variable.address != 0)
                 addresses.insert(variable.address);
         }
     }
@@ -86,19 +94,18 @@ Status DeviceData::learnStatic(const std::string& name) {
         m_objects[name] = concat("(", globalObject(type, toHex(*addresses.begin())), ")");
     else if (addresses.size() > 1)
         m_objections[name] = concat("Several modules on the GPU have their own ", name, ". Read it in a kernel.");
-    else if (isInProgram(replies[3].console, name, *size))
+    else if (isInProgram(replies[3].console, *size))
         m_objections[name] = concat(name, " is the GPU's, and CUDA has not loaded its module yet.");
     return Done{};
 }
 
-/// Takes "tickets in section .bss", which ends in " of FILE" for a library.
-bool DeviceData::isInProgram(std::string_view symbolInfo, std::string_view name, std::uint64_t size) {
+bool DeviceData::isInProgram(std::string_view symbolInfo, std::uint64_t size) {
     const std::string path(between(symbolInfo, " of ", "\n").value_or(m_inferior.program().native()));
     if (!m_inFiles.contains(path)) {
         const auto file = os::MappedFile::open(path, "program");
         m_inFiles[path] = binary::variablesInProgram(file ? (*file)->bytes() : "");
     }
-    return std::ranges::any_of(m_inFiles[path], [&](const auto& each) { return isMatch(each, name, size); });
+    return std::ranges::any_of(m_inFiles[path], [&](const auto& each) { return isMatch(each, symbolInfo, size); });
 }
 
 std::string DeviceData::rewritten(std::string_view expression) const {
@@ -165,9 +172,7 @@ Result<std::string> DeviceData::withDevicePointers(const std::string& expression
         WG_TRY(replies, m_channel.runAll({createCommand(name), deleteCommand()}));
         auto type = decodeType(replies[0].results["type"].text).type;
         const auto address = parseHex(split(replies[0].results["value"].text, ' ').front()).value_or(0);
-        const auto holds = [&](const os::Mapping& each) {
-            return each.isReserved && each.start <= address && address < each.end;
-        };
+        const auto holds = [&](const os::Mapping& each) { return each.isReserved && each.holds(address); };
         if (contains(type, "*") && std::ranges::any_of(mappings, holds))
             pointers[name] = concat("((", type.erase(type.rfind('*')), " @global*)", toHex(address), ")");
     }

@@ -38,7 +38,7 @@ public:
 
 private:
     Status learnStatic(const std::string& name);
-    bool isInProgram(std::string_view symbolInfo, std::string_view name, std::uint64_t size);
+    bool isInProgram(std::string_view symbolInfo, std::uint64_t size);
     Result<std::string> withDevicePointers(const std::string& expression);
 
     MiChannel& m_channel;

@@ -17,7 +17,8 @@ inline Value valueOf(const Reply& reply) {
 
 /// Of an integer or a pointer, in any radix that the user may have set for the output.
 inline std::optional<std::uint64_t> numberIn(const Value& value) {
-    return value.text.starts_with("0x") ? parseHex(value.text) : parseNumber<std::uint64_t>(value.text);
+    return value.text.starts_with("0x") ? parseHex(value.text)
+                                        : parseNumber<std::uint64_t>(value.text, value.text.starts_with('0') ? 8 : 10);
 }
 
 inline Value optimizedOut() {

@@ -3,7 +3,6 @@
 #include "core/SourcePath.h"
 #include "core/Text.h"
 #include "debugger/MiChannel.h"
-#include "os/ProcessTable.h"
 
 namespace warpglass::debugger {
 

@@ -2,6 +2,7 @@
 
 #include "core/Remote.h"
 #include "os/Files.h"
+#include "os/ProcessTable.h"
 
 namespace warpglass::debugger {
 

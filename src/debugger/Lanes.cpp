@@ -1,6 +1,7 @@
 #include "debugger/Lanes.h"
 
 #include "core/Expression.h"
+#include "debugger/ConsoleSettings.h"
 #include "debugger/Evaluation.h"
 #include "debugger/MemoryGuard.h"
 #include "debugger/Threads.h"
@@ -49,7 +50,7 @@ Result<std::vector<std::string>> Lanes::prepare(const std::vector<std::string>& 
 }
 
 Result<std::vector<LaneRow>> Lanes::read(const std::vector<Wanted>& wanted, const std::vector<std::string>& expressions,
-                                         const FrameChoice& choice) {
+                                         const FrameChoice& choice, Purpose purpose) {
     WG_CHECK(m_guard.raise());
     std::vector<LaneRow> rows;
     rows.reserve(wanted.size() * lanesPerWarp);
@@ -62,7 +63,7 @@ Result<std::vector<LaneRow>> Lanes::read(const std::vector<Wanted>& wanted, cons
             if (rows.back().state == LaneState::Exited)
                 fillWithReason(rows.back(), expressions.size(), "The thread has exited.");
             else
-                visits.push_back({Threads::switchCommand(warp.slot, lane), &rows.back()});
+                visits.push_back({Threads::switchCommand(warp.slot, lane), &rows.back(), purpose});
         }
     }
     WG_TRY(elsewhere, readInnermost(visits, expressions, choice));
@@ -72,7 +73,8 @@ Result<std::vector<LaneRow>> Lanes::read(const std::vector<Wanted>& wanted, cons
 }
 
 Status Lanes::takeValues(const Visit& visit, const Reply* reply, const std::vector<std::string>& expressions) {
-    WG_TRY(torn, m_torn.usersAmong(expressions, visit.frame, visit.switchCommand));
+    WG_TRY(torn, visit.purpose == Purpose::Show ? m_torn.usersAmong(expressions, visit.frame, visit.switchCommand)
+                                                : std::set<std::string>());
     visit.row->values.clear();
     for (const auto& expression : expressions) {
         const auto value = withCastHint(expression, valueOf(*reply++));
@@ -103,7 +105,7 @@ Result<std::vector<Lanes::Visit>> Lanes::readInnermost(const std::vector<Visit>&
         if (!reply->succeeded)
             fillWithReason(*visit.row, expressions.size(), reply->message());
         else if (reply->results.has("frame") && !choice.depth && isChosen(frame.function, choice))
-            WG_CHECK(takeValues({visit.switchCommand, visit.row, frame}, reply + 1, expressions));
+            WG_CHECK(takeValues({visit.switchCommand, visit.row, visit.purpose, frame}, reply + 1, expressions));
         else
             elsewhere.push_back(visit);
         reply += 1 + expressions.size();
@@ -134,7 +136,7 @@ Status Lanes::readInCallers(const std::vector<Visit>& visits, const std::vector<
             continue;
         append(commands, {visits[index].switchCommand, concat("-stack-select-frame ", (*frame)["level"].toInt())});
         appendEvaluations(commands, expressions);
-        callers.push_back({visits[index].switchCommand, visits[index].row, decodeFrame(*frame)});
+        callers.emplace_back(visits[index]).frame = decodeFrame(*frame);
     }
     append(commands, m_threads.restoreCommands());
     WG_TRY(replies, m_channel.runAll(commands));
@@ -174,8 +176,8 @@ Result<std::optional<std::vector<Variable>>> Lanes::kernelArguments(WarpSlot slo
 }
 
 Status Lanes::setWhole(bool whole) {
-    WG_CHECK(m_channel.runAll({concat("-gdb-set print elements ", whole ? "unlimited" : "200"),
-                               concat("-gdb-set max-value-size ", whole ? "67108864" : "65536")}));
+    WG_CHECK(m_channel.runAll({concat("-gdb-set print elements ", whole ? "unlimited" : usualElements),
+                               concat("-gdb-set max-value-size ", whole ? "67108864" : usualValueSize)}));
     return Done{};
 }
 

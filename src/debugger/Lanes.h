@@ -33,7 +33,7 @@ public:
 
     /// One row for each wanted lane, in order.
     Result<std::vector<LaneRow>> read(const std::vector<Wanted>& wanted, const std::vector<std::string>& expressions,
-                                      const FrameChoice& choice);
+                                      const FrameChoice& choice, Purpose purpose = Purpose::Show);
 
     /// What the kernel's parameters hold in one lane, with no expressions. The selection is put back.
     /// Nothing while the lane is in the kernel's prologue, which is still copying them to their places.
@@ -46,6 +46,7 @@ private:
     struct Visit {
         std::string switchCommand;
         LaneRow* row = nullptr;
+        Purpose purpose = Purpose::Show;
         Frame frame; ///< The one that is read, once it has been found.
     };
 

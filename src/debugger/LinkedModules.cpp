@@ -16,11 +16,8 @@ Status LinkedModules::watch(const os::Path& program) {
         if (const auto facts = binary::checkProgram((*file)->bytes()); facts && facts->linksDeviceCode)
             functions.emplace_back("main");
     }
-    for (const auto& function : functions) {
-        WG_TRY(hook, m_breakpoints.insertUnlisted(function));
-        if (hook)
-            m_hooks.insert(*hook);
-    }
+    WG_TRY(hooks, m_breakpoints.insertUnlisted(functions));
+    m_hooks.merge(hooks);
     return Done{};
 }
 
@@ -28,10 +25,8 @@ Status LinkedModules::repairAt(const Halt& halt, Inferior& inferior) {
     if (!m_hooks.contains(halt.breakpoint))
         return Done{};
     WG_TRY(mappings, inferior.mappings());
-    const auto code =
-        std::find_if(mappings.begin(), mappings.end(), [pc = halt.selection.frame.address](const auto& each) {
-            return each.start <= pc && pc < each.end;
-        });
+    const auto code = std::find_if(mappings.begin(), mappings.end(),
+                                   [pc = halt.selection.frame.address](const auto& each) { return each.holds(pc); });
     if (code == mappings.end() || !m_seen.emplace(code->start, code->path).second)
         return Done{};
     const auto file = os::MappedFile::open(code->path, "program");

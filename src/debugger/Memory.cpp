@@ -1,6 +1,7 @@
 #include "debugger/Memory.h"
 
 #include "binary/Bytes.h"
+#include "debugger/ConsoleSettings.h"
 #include "debugger/Decoders.h"
 #include "debugger/Evaluation.h"
 
@@ -28,7 +29,7 @@ Result<std::uint64_t> Memory::numberOf(std::string_view expression) {
 Result<std::string> Memory::dump(std::string_view kind, const std::string& what, std::uint64_t size) {
     WG_TRY(replies, m_channel.runAll({"-gdb-set max-value-size unlimited",
                                       consoleCommand(concat("dump binary ", kind, " ", m_file.native(), " ", what)),
-                                      "-gdb-set max-value-size 65536"}));
+                                      concat("-gdb-set max-value-size ", usualValueSize)}));
     auto bytes = os::readFile(m_file);
     os::remove(m_file);
     if (!replies[1].succeeded)

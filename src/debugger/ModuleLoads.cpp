@@ -25,8 +25,9 @@ constexpr std::string_view wrapperArgument = "$rsi";
 } // namespace
 
 Status ModuleLoads::watch() {
-    WG_TRY(hook, m_breakpoints.insertUnlisted("cuLibraryLoadData"));
-    m_hook = hook;
+    WG_TRY(hooks, m_breakpoints.insertUnlisted({"cuLibraryLoadData"}));
+    if (!hooks.empty())
+        m_hook = *hooks.begin();
     return Done{};
 }
 

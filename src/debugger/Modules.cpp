@@ -58,9 +58,12 @@ Result<Modules::Located> Modules::ask(std::uint64_t address) {
 }
 
 Result<Modules::Located> Modules::locate(std::uint64_t address, const std::string& function) {
-    if (const auto known = m_located.find({address, function}); known != m_located.end())
+    // Another module may have taken the place of one that has gone, even with the same function.
+    if (const auto known = m_located.find({address, function});
+        known != m_located.end() && (!known->second.hadFile || os::exists(known->second.module)))
         return known->second;
     WG_TRY(located, ask(address));
+    located.hadFile = os::exists(located.module);
     return m_located[{address, function}] = located;
 }
 

@@ -59,6 +59,7 @@ private:
     struct Located {
         os::Path module;
         binary::Spot spot;
+        bool hadFile = false;
     };
 
     /// One module's file, with what has been read from it.

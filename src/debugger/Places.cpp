@@ -99,8 +99,7 @@ Result<MemoryPlace> Places::find(const std::string& expression, std::optional<Me
 
 Result<MemorySpace> Places::spaceOf(std::uint64_t address) {
     WG_TRY(mappings, m_debugger.inferior().mappings());
-    const auto mapping =
-        std::ranges::find_if(mappings, [&](const auto& each) { return each.start <= address && address < each.end; });
+    const auto mapping = std::ranges::find_if(mappings, [&](const auto& each) { return each.holds(address); });
     const bool isMapped = mapping != mappings.end();
     if (isMapped && mapping->path.starts_with("/dev/nvidia-uvm"))
         return MemorySpace::Managed;

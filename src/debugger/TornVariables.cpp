@@ -29,31 +29,38 @@ bool isKeptIn(std::string_view places, const std::set<std::string>& registers, c
 
 } // namespace
 
-Result<bool> TornVariables::mayBeIn(const Frame& frame) {
-    const std::pair place(frame.address, frame.function);
+Result<TornVariables::Known*> TornVariables::knownAt(const Frame& frame) {
+    WG_TRY(module, m_modules.fileAt(frame.address, frame.function));
+    const std::tuple place(module, frame.address, frame.function);
     if (!m_known.contains(place)) {
         WG_TRY(registers, m_modules.tornRegistersAt(frame));
         m_known[place].registers = std::move(registers);
     }
-    return !m_known[place].registers.empty();
+    return &m_known[place];
+}
+
+Result<bool> TornVariables::mayBeIn(const Frame& frame) {
+    WG_TRY(known, knownAt(frame));
+    return !known->registers.empty();
 }
 
 Result<std::set<std::string>> TornVariables::usersAmong(const std::vector<std::string>& expressions, const Frame& frame,
                                                         const std::string& toLane) {
     std::set<std::string> users;
-    WG_TRY(isPossible, expressions.empty() ? false : mayBeIn(frame));
-    if (!isPossible)
+    if (expressions.empty())
+        return users;
+    WG_TRY(known, knownAt(frame));
+    if (known->registers.empty())
         return users;
 
-    auto& known = m_known[{frame.address, frame.function}];
     std::set<std::string> names{"this"};
     for (const auto& expression : expressions) {
         for (const auto name : scopedNamesIn(expression))
             names.emplace(name);
     }
-    WG_CHECK(learn(known, std::move(names), frame, toLane));
+    WG_CHECK(learn(*known, std::move(names), frame, toLane));
     for (const auto& expression : expressions) {
-        if (std::ranges::any_of(scopedNamesIn(expression), [&](auto name) { return known.isTorn[std::string(name)]; }))
+        if (std::ranges::any_of(scopedNamesIn(expression), [&](auto name) { return known->isTorn[std::string(name)]; }))
             users.insert(expression);
     }
     return users;

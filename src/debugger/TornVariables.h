@@ -2,6 +2,7 @@
 
 #include "debugger/MiChannel.h"
 #include "debugger/Types.h"
+#include "os/Files.h"
 
 #include <set>
 
@@ -32,12 +33,13 @@ private:
         std::map<std::string, bool> isTorn; ///< By name.
     };
 
+    Result<Known*> knownAt(const Frame& frame);
     Status learn(Known& known, std::set<std::string> names, const Frame& frame, const std::string& toLane);
 
     MiChannel& m_channel;
     const Threads& m_threads;
     Modules& m_modules;
-    std::map<std::pair<std::uint64_t, std::string>, Known> m_known; ///< By address and function.
+    std::map<std::tuple<os::Path, std::uint64_t, std::string>, Known> m_known; ///< By module, address and function.
 };
 
 } // namespace warpglass::debugger

@@ -1,6 +1,7 @@
 #include "debugger/Variables.h"
 
 #include "core/Expression.h"
+#include "core/Numbers.h"
 #include "core/Text.h"
 #include "debugger/Decoders.h"
 #include "debugger/DeviceData.h"
@@ -44,6 +45,11 @@ void takeShape(Variable& variable, const mi::Value& object) {
         if (value == "0x0" || !variable.value.wasRead())
             variable.children = 0;
     }
+}
+
+bool isNarrow(const Variable& variable) {
+    const auto type = parseElementType(variable.type);
+    return type && type->components == 1 && type->number.size < sizeof(std::uint64_t);
 }
 
 bool isText(const Variable& array) {
@@ -131,7 +137,9 @@ Result<std::vector<Variable>> Variables::locals() {
         if (std::any_of(variables.begin(), variables.end(), sameName)) {
             variable.name += " (outer)";
             variable.expression.clear();
-            WG_TRY(mayBeTorn, m_threads.selection().gpu ? m_torn.mayBeIn(m_threads.selection().frame) : false);
+            WG_TRY(mayBeTorn, m_threads.selection().gpu && !isNarrow(variable)
+                                  ? m_torn.mayBeIn(m_threads.selection().frame)
+                                  : false);
             variable.value = value.empty() || mayBeTorn ? Value{ValueState::Unreadable, "An inner variable hides it."}
                                                         : decodeValue(value);
         } else if (!value.empty() && !value.starts_with("0x") && !value.starts_with('@') &&
@@ -275,15 +283,15 @@ Result<Value> Variables::read(const std::string& expression) {
     return m_device.orFromDevice(rewritten, valueOf(replies[0]));
 }
 
-Result<Value> Variables::evaluate(const std::string& expression) {
+Result<Value> Variables::evaluate(const std::string& expression, Purpose purpose) {
     WG_CHECK(prepare({expression}));
     WG_TRY(objection, objectionTo(expression));
-    if (objection)
+    if (objection && (purpose == Purpose::Show || objection->state != ValueState::OptimizedOut))
         return *objection;
     WG_TRY(value, read(expression));
     WG_TRY(opened, value.wasRead() ? expression : withContainersOpened(expression));
     if (opened != expression)
-        return evaluate(opened);
+        return evaluate(opened, purpose);
     WG_TRY(container, asContainer(m_channel, expression, value));
     return container ? contentsOf(*container, container->length) : value;
 }

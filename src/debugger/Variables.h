@@ -34,7 +34,7 @@ public:
     /// A bad expression is no error: its variable says what is wrong.
     Result<std::vector<Variable>> describe(const std::vector<std::string>& expressions);
     Result<std::vector<Variable>> children(const PageRequest& page);
-    Result<Value> evaluate(const std::string& expression);
+    Result<Value> evaluate(const std::string& expression, Purpose purpose = Purpose::Show);
     Status assign(const std::string& expression, const std::string& value);
 
     Result<std::optional<Container>> containerOf(const std::string& expression);

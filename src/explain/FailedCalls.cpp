@@ -10,8 +10,6 @@
 namespace warpglass::explain {
 namespace {
 
-constexpr std::string_view stubPrefix = "__device_stub_";
-
 bool startsWithAny(std::string_view text, std::initializer_list<std::string_view> starts) {
     return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
 }
@@ -56,7 +54,7 @@ const Frame* placeOf(const FailedCall& call) {
     const auto kernel = binary::readableName(call.kernel);
     for (const auto* frame = callerOf(call); frame != nullptr && frame != call.callers.data() + call.callers.size();
          ++frame) {
-        const bool isNvccs = contains(frame->function, stubPrefix) || frame->function.starts_with("__cuda") ||
+        const bool isNvccs = contains(frame->function, launchStubPrefix) || frame->function.starts_with("__cuda") ||
                              (!kernel.empty() && withoutParameters(frame->function) == kernel);
         if (!isNvccs && (frame->file.empty() || (!isSystemSource(frame->file) && !isGeneratedSource(frame->file))))
             return frame;
@@ -171,9 +169,10 @@ std::optional<std::string> driversReason(std::string_view line) {
 
 std::string kernelLaunchedBy(const std::vector<Frame>& callers) {
     for (const auto& frame : callers) {
-        if (const auto at = frame.function.find(stubPrefix);
+        if (const auto at = frame.function.find(launchStubPrefix);
             at != std::string::npos && !contains(frame.function, "__wrapper"))
-            return frame.function.substr(at + stubPrefix.size(), frame.function.find('(', at) - at - stubPrefix.size());
+            return frame.function.substr(at + launchStubPrefix.size(),
+                                         frame.function.find('(', at) - at - launchStubPrefix.size());
     }
     return {};
 }

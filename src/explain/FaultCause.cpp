@@ -121,7 +121,7 @@ private:
             return concat("in ", spaceOf(lane), " memory");
         if (lane.reach == Reach::Global)
             return m_evidence.pointers.empty() ? "in global memory" : relativeTo(*lane.address());
-        return isBad(lane) ? "no memory there" : "";
+        return !isBad(lane) ? "" : says("misaligned") ? "misaligned" : "no memory there";
     }
 
     std::string spaceOf(const Lane& lane) const {
@@ -183,10 +183,13 @@ private:
         }
         finding.message += ".";
         const auto address = lane.address().value_or(0);
-        const auto mended = (m_evidence.anyKnown().value_or(0) >> 32U << 32U) | lane.low.value_or(0);
+        auto known = m_evidence.anyKnown();
+        for (const auto* each : m_good)
+            known = known ? known : each->address();
+        const auto mended = (known.value_or(0) >> 32U << 32U) | lane.low.value_or(0);
         if (cause.code == FindingCode::TruncatedPointer)
-            finding.message +=
-                concat(" With its upper half it would be ", toHex(mended), ", ", relativeTo(mended), ".");
+            finding.message += concat(" With its upper half it would be ", toHex(mended), nearestTo(mended) ? ", " : "",
+                                      relativeTo(mended), ".");
         else if (cause.code == FindingCode::OutOfBounds && spaceOf(lane) == "global" && nearestTo(address))
             finding.message += concat(" That is ", relativeTo(address), ", the nearest known memory.");
         if (m_bad.size() > 1)

@@ -52,8 +52,7 @@ void addLine(Report& report, std::string_view line) {
         const auto place = placeIn(trim(line.substr(line.starts_with("at ") ? 3 : line.find(':') + 1)));
         // The frame after the stub is nvcc's wrapper, which bears the kernel's lines.
         auto& chain = report.chain;
-        const bool isNvccs =
-            isGeneratedSource(place.file) || (!chain.empty() && contains(chain.back().function, "__device_stub_"));
+        const bool isNvccs = isGeneratedSource(place.file) || (!chain.empty() && isLaunchStub(chain.back().function));
         chain.push_back(isNvccs ? SourcePlace{place.function} : place);
     } else if (line.starts_with("by thread")) {
         report.thread = parseTriple<ThreadTag>(between(line, "thread (", ")").value_or(""));

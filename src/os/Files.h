@@ -65,15 +65,4 @@ bool isOwnFolder(const Path& path);
 /// A lasting folder that only this user can enter.
 Result<Path> privateCache(std::string_view name);
 
-struct Mapping {
-    std::uint64_t start = 0;
-    std::uint64_t end = 0;
-    std::uint64_t offset = 0;
-    std::string path;
-    bool isReserved = false; ///< It has no file, and may not be touched. CUDA keeps device memory in such ranges.
-};
-
-/// Takes the text of /proc/PID/maps.
-std::vector<Mapping> parseMappings(std::string_view maps);
-
 } // namespace warpglass::os

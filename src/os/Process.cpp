@@ -2,6 +2,7 @@
 
 #include "core/Text.h"
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -43,13 +44,20 @@ void becomeProgram(const Command& command, int input, int output) {
     for (const auto& [name, value] : command.env)
         ::setenv(name.c_str(), value.c_str(), 1);
     auto arguments = command.arguments;
-    std::vector<char*> pointers(arguments.size() + 1);
-    for (std::size_t index = 0; index < arguments.size(); ++index)
-        pointers[index] = arguments[index].data();
-    ::execv(command.arguments.front().c_str(), pointers.data());
+    ::execv(command.arguments.front().c_str(), pointersTo(arguments).data());
 }
 
 } // namespace
+
+std::vector<char*> pointersTo(std::vector<std::string>& words) {
+    std::vector<char*> pointers(words.size() + 1);
+    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+    return pointers;
+}
+
+int exitStatusOf(int status) {
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
 
 Result<std::unique_ptr<Process>> Process::start(const Command& command) {
     WG_TRY(input, openPipe());
@@ -112,8 +120,7 @@ bool Process::waitForEnd(std::chrono::milliseconds patience) {
 }
 
 int Process::exitCode() const {
-    const int status = m_status.value_or(0);
-    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    return exitStatusOf(m_status.value_or(0));
 }
 
 std::string Process::describeEnd() const {

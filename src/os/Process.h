@@ -50,6 +50,11 @@ private:
     FileDescriptor m_output;
 };
 
+/// For `exec`, with a null at the end.
+std::vector<char*> pointersTo(std::vector<std::string>& words);
+/// What a shell makes of a status from `wait`.
+int exitStatusOf(int status);
+
 /// The number of a signal named like "SIGSEGV".
 std::optional<int> signalNumber(std::string_view name);
 

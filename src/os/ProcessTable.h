@@ -17,4 +17,17 @@ bool liesKilled(int id);
 /// Whether a SIGINT has been sent to it and not yet taken.
 bool hasPendingInterrupt(int id);
 
+struct Mapping {
+    std::uint64_t start = 0;
+    std::uint64_t end = 0;
+    std::uint64_t offset = 0;
+    std::string path;
+    bool isReserved = false; ///< It has no file, and may not be touched. CUDA keeps device memory in such ranges.
+
+    bool holds(std::uint64_t address) const { return start <= address && address < end; }
+};
+
+/// Takes the text of /proc/PID/maps.
+std::vector<Mapping> parseMappings(std::string_view maps);
+
 } // namespace warpglass::os

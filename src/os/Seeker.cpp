@@ -3,6 +3,7 @@
 #include "core/SourcePath.h"
 #include "core/Text.h"
 #include "os/Files.h"
+#include "os/Process.h"
 
 #include <algorithm>
 #include <array>
@@ -34,12 +35,6 @@ std::vector<std::string> wordsOf(pid_t process, std::string_view name) {
     return {words.begin(), words.end() - (words.back().empty() ? 1 : 0)};
 }
 
-std::vector<char*> pointersTo(std::vector<std::string>& words) {
-    std::vector<char*> pointers(words.size() + 1);
-    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-    return pointers;
-}
-
 /// Its file, what it calls itself, and for Python its script.
 std::vector<std::string> namesOf(pid_t process) {
     const auto words = wordsOf(process, "cmdline");
@@ -49,10 +44,6 @@ std::vector<std::string> namesOf(pid_t process) {
     if (names[1].starts_with("python") && script != words.end())
         names.emplace_back(baseName(*script));
     return names;
-}
-
-int exitStatusOf(int status) {
-    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 pid_t startTraced(std::vector<std::string> command) {

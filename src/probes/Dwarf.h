@@ -22,7 +22,6 @@ enum class Tag : std::uint64_t {
     Union = 0x17,
     Inheritance = 0x1c,
     Inlined = 0x1d,
-    Subrange = 0x21,
     Basic = 0x24,
     Const = 0x26,
     Enumerator = 0x28,

@@ -2,6 +2,7 @@
 
 #include "binary/FatBinary.h"
 #include "binary/Registers.h"
+#include "core/Expression.h"
 #include "core/Text.h"
 
 #include <algorithm>
@@ -114,7 +115,7 @@ void addRegisters(explain::FailedCall& call, const os::Path& program) {
     if (!call.lacksRegisters())
         return;
     for (const auto& frame : call.callers) {
-        if (!call.registers && contains(frame.function, "__device_stub_"))
+        if (!call.registers && isLaunchStub(frame.function))
             call.registers = registersOf(frame.library.empty() ? program : os::Path(frame.library), call.kernel);
     }
 }

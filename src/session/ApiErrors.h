@@ -12,6 +12,8 @@ public:
     ApiErrors(debugger::Debugger& debugger, Listener& listener, os::Path program)
         : m_debugger(debugger), m_listener(listener), m_program(std::move(program)) {}
 
+    /// Call when another program has taken the first one's place.
+    void setProgram(os::Path program) { m_program = std::move(program); }
     /// False once so many halts have told nothing new that they slow the program. Calls are then told without a line.
     bool wantsHalts() const;
     void noteRemark(std::string_view text);

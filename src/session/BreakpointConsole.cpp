@@ -6,11 +6,12 @@ namespace {
 
 using debugger::Installed;
 
-Breakpoint fromConsole(const Installed& installed) {
+Breakpoint fromConsole(const Installed& installed, BreakpointTable::Lifetime lifetime) {
     Breakpoint breakpoint{.id = BreakpointId{-static_cast<int>(installed.number)},
                           .kind = BreakpointKind::Console,
                           .function = installed.place};
-    if (const auto parsed = parseBreakpoint(installed.place); installed.ordinary && !installed.place.starts_with('*')) {
+    if (lifetime == BreakpointTable::Lifetime::Saved && installed.ordinary && !installed.place.starts_with('*')) {
+        const auto parsed = parseBreakpoint(installed.place);
         if (parsed) {
             breakpoint.kind = parsed->kind;
             breakpoint.function = parsed->function;
@@ -35,13 +36,13 @@ void BreakpointTable::noteDeleted(debugger::BreakpointNumber number) {
         announceEdits();
 }
 
-Status BreakpointTable::adoptConsoleEdits() {
+Status BreakpointTable::adoptConsoleEdits(Lifetime lifetime) {
     WG_TRY(all, m_debugger.breakpoints().list());
     bool edited = false;
     for (const auto& installed : all) {
         Entry* entry = find(installed.number);
         if (entry == nullptr) {
-            entry = &m_entries.emplace_back(Entry{.wanted = fromConsole(installed), .installed = installed});
+            entry = &m_entries.emplace_back(Entry{.wanted = fromConsole(installed, lifetime), .installed = installed});
             edited = true;
         }
         if (installed.enabled != entry->isInserted()) {

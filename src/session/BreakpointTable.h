@@ -83,8 +83,9 @@ public:
 
     void update(const debugger::Installed& installed);
     void noteDeleted(debugger::BreakpointNumber number);
-    /// Takes over what the user did to breakpoints in cuda-gdb's console.
-    Status adoptConsoleEdits();
+    enum class Lifetime { Run, Saved };
+    /// Takes over what the user did to breakpoints in cuda-gdb's console. `lifetime` is that of the new ones.
+    Status adoptConsoleEdits(Lifetime lifetime);
     /// Reports the statuses that have changed.
     Status publish();
     /// True once after `publish` has found that the running program must be halted, to rule on or switch a location.

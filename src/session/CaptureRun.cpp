@@ -34,12 +34,9 @@ std::vector<NumberType> typesOf(const ProbedModule::Slot& slot) {
 } // namespace
 
 Status CaptureRun::watch() {
-    for (const auto* function :
-         {"exit", "cudaDeviceReset", "cuDevicePrimaryCtxReset_v2", "cuCtxDestroy_v2", "cuLibraryUnload"}) {
-        WG_TRY(hook, m_debugger.breakpoints().insertUnlisted(function));
-        if (hook)
-            m_hooks.insert(*hook);
-    }
+    WG_TRY(hooks, m_debugger.breakpoints().insertUnlisted(
+                      {"exit", "cudaDeviceReset", "cuDevicePrimaryCtxReset_v2", "cuCtxDestroy_v2", "cuLibraryUnload"}));
+    m_hooks.merge(hooks);
     return Done{};
 }
 

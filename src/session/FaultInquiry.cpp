@@ -3,6 +3,7 @@
 #include "core/Expression.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
+#include "debugger/Evaluation.h"
 
 #include <algorithm>
 
@@ -53,8 +54,7 @@ Result<Reach> reachOf(Debugger& debugger, Access::Space space, std::uint64_t add
     using enum Access::Space;
     if (space == Generic || space == Global) {
         if (std::ranges::any_of(mappings, [&](const os::Mapping& each) {
-                return each.start <= address && address < each.end && !each.isReserved &&
-                       !each.path.starts_with("/dev/");
+                return each.holds(address) && !each.isReserved && !each.path.starts_with("/dev/");
             }))
             return Reach::Host;
         WG_TRY(isGlobal, canRead(debugger, "global", address));
@@ -76,8 +76,7 @@ Status readLanes(Debugger& debugger, const debugger::Warp& warp, FaultEvidence& 
         Access::Registers registers;
         auto name = access.registers.begin();
         for (const auto& value : row.values) {
-            if (const auto number =
-                    value.text.starts_with("0x") ? parseHex(value.text) : parseNumber<std::uint64_t>(value.text))
+            if (const auto number = debugger::numberIn(value))
                 registers[*name] = static_cast<std::uint32_t>(*number);
             ++name;
         }

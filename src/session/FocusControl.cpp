@@ -1,5 +1,6 @@
 #include "session/FocusControl.h"
 
+#include "core/Expression.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
 
@@ -13,10 +14,6 @@ using debugger::Warp;
 
 unsigned firstActiveLane(const Warp& warp) {
     return static_cast<unsigned>(std::countr_zero(warp.active));
-}
-
-bool isLaunchStub(const Frame& frame) {
-    return contains(frame.function, "__device_stub_");
 }
 
 } // namespace
@@ -192,7 +189,7 @@ Status FocusControl::selectUserFrame() {
     for (std::size_t index = 0; index < frames.size(); ++index) {
         const auto& frame = frames[index];
         // The stub's caller is a wrapper that bears the kernel's name and lines.
-        const bool inLaunch = isLaunchStub(frame) || (index > 0 && isLaunchStub(frames[index - 1]));
+        const bool inLaunch = isLaunchStub(frame.function) || (index > 0 && isLaunchStub(frames[index - 1].function));
         // The C library's own debug information, where it is installed, has relative paths.
         if (frame.file.starts_with('/') && !isSystemSource(frame.file) && !isGeneratedSource(frame.file) && !inLaunch)
             return m_debugger.threads().selectFrame(frame.level);

@@ -23,11 +23,8 @@ Status Grids::watchParents(const std::vector<std::string>& symbols) {
     if (m_haltsLeft || symbols.empty())
         return Done{};
     m_haltsLeft = mostHalts;
-    for (const auto& symbol : symbols) {
-        WG_TRY(number, m_debugger.breakpoints().insertUnlisted(symbol));
-        if (number)
-            m_entries.insert(*number);
-    }
+    WG_TRY(entries, m_debugger.breakpoints().insertUnlisted(symbols));
+    m_entries = std::move(entries);
     return Done{};
 }
 

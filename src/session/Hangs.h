@@ -13,7 +13,7 @@ public:
 
     /// Call at a pause. True when the program is to run for a moment, and this is then to be called again.
     Result<bool> wantsAnotherLook();
-    /// Call at every stop, and whenever the program runs on for another reason.
+    /// Call at every stop.
     void endLooking() { m_firstLook.clear(); }
     ThreadSurvey& survey() { return m_survey; }
 

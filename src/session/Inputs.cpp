@@ -6,9 +6,6 @@
 #include "core/Text.h"
 #include "os/Unpack.h"
 
-#include <algorithm>
-#include <array>
-
 namespace warpglass::session {
 namespace {
 
@@ -32,40 +29,6 @@ Launch throughShell(Launch launch, const os::Path& script) {
     launch.program = "/bin/sh";
     return launch;
 }
-
-struct RefusedCommand {
-    std::string_view name;
-    std::size_t shortest; ///< The length of its shortest abbreviation.
-    bool onlyWhenBare;
-    std::string_view why;
-};
-
-constexpr std::string_view needsMoreLines = "reads further lines, which this console cannot give. Put it in a file, "
-                                            "and run that with \"source FILE\".";
-constexpr std::string_view startsAnother = "would start another run. Use Restart.";
-constexpr std::string_view leavesSession = "would change what is being debugged. Start a new session for that.";
-
-constexpr std::array refusedCommands{
-    RefusedCommand{"commands", 4, false, needsMoreLines},
-    RefusedCommand{"define", 3, false, needsMoreLines},
-    RefusedCommand{"document", 3, false, needsMoreLines},
-    RefusedCommand{"actions", 2, false, needsMoreLines},
-    RefusedCommand{"if", 2, false, needsMoreLines},
-    RefusedCommand{"while", 5, false, needsMoreLines},
-    RefusedCommand{"python", 2, true, needsMoreLines},
-    RefusedCommand{"python-interactive", 7, true, needsMoreLines},
-    RefusedCommand{"pi", 2, true, needsMoreLines},
-    RefusedCommand{"shell", 3, true, needsMoreLines},
-    RefusedCommand{"!", 1, true, needsMoreLines},
-    RefusedCommand{"run", 1, false, startsAnother},
-    RefusedCommand{"starti", 5, false, startsAnother},
-    RefusedCommand{"attach", 2, false, "crashes cuda-gdb in this mode, and ends the process that it attaches to."},
-    RefusedCommand{"target", 3, false, leavesSession},
-    RefusedCommand{"core-file", 3, false, leavesSession},
-    RefusedCommand{"file", 3, false, leavesSession},
-    RefusedCommand{"quit", 1, false, "would end cuda-gdb. Use Stop."},
-    RefusedCommand{"exit", 3, false, "would end cuda-gdb. Use Stop."},
-};
 
 } // namespace
 
@@ -127,19 +90,6 @@ Result<os::Path> prepareDump(const std::string& path, const os::Path& scratch, S
     for (const auto& patch : repairs)
         WG_CHECK(os::writeInto(copy, patch.offset, patch.bytes));
     return dump;
-}
-
-Status checkConsoleCommand(std::string_view command) {
-    command = trim(command);
-    if (contains(command, "\n"))
-        return badInput("The console takes one line at a time.");
-    const auto word = command.substr(0, command.find_first_of(" \t"));
-    for (const auto& refused : refusedCommands) {
-        const bool named = word.size() >= refused.shortest && refused.name.starts_with(word);
-        if (named && (!refused.onlyWhenBare || word == command))
-            return badInput(concat("\"", word, "\" ", refused.why));
-    }
-    return Done{};
 }
 
 } // namespace warpglass::session

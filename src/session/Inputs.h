@@ -22,7 +22,4 @@ Result<binary::Program> readProgram(const Launch& launch, binary::Detail detail)
 /// Gives the path of a whole, uncompressed GPU dump: the file itself, or a copy in `scratch`, unpacked and mended.
 Result<os::Path> prepareDump(const std::string& path, const os::Path& scratch, Supervisor& supervisor);
 
-/// Refuses the console commands that would hang or crash cuda-gdb, or start a program behind the session's back.
-Status checkConsoleCommand(std::string_view command);
-
 } // namespace warpglass::session

@@ -67,6 +67,9 @@ Status Probing::noteHalt(const Halt& halt, const LaunchCounter& launches) {
 Status Probing::serveLoad(const Halt& halt) {
     auto* capture = m_capture && !m_capture->isOver() ? &*m_capture : nullptr;
     WG_TRY(swapped, m_shop.finishSwap(halt, m_capture ? &*m_capture : nullptr));
+    // One that found no memory has lost its probes.
+    if (swapped != nullptr && !swapped->probed)
+        m_servers.clear();
     if (swapped != nullptr)
         return Done{};
     WG_TRY(orders, ordersFor(capture));
@@ -81,12 +84,8 @@ Status Probing::serveLoad(const Halt& halt) {
 Status Probing::watchEnd() {
     if (m_endHooks || std::ranges::none_of(m_table.entries(), [](const auto& each) { return each.probe.serves; }))
         return Done{};
-    m_endHooks.emplace();
-    for (const auto* function : {"exit", "cudaDeviceReset"}) {
-        WG_TRY(hook, m_debugger.breakpoints().insertUnlisted(function));
-        if (hook)
-            m_endHooks->insert(*hook);
-    }
+    WG_TRY(hooks, m_debugger.breakpoints().insertUnlisted({"exit", "cudaDeviceReset"}));
+    m_endHooks = std::move(hooks);
     return Done{};
 }
 
@@ -136,11 +135,7 @@ Status Probing::aimAt(const ThreadFilter& threads, std::optional<BreakpointId> p
 }
 
 Result<bool> Probing::isOurs(const Halt& halt) {
-    for (auto* module : m_shop.probed()) {
-        if (auto isTrap = halt.selection.gpu ? module->isTrap(halt.selection.frame.address) : false; !isTrap || *isTrap)
-            return isTrap;
-    }
-    return false;
+    return halt.selection.gpu ? holdsWarpsAt(halt.selection.frame.address) : false;
 }
 
 Result<std::optional<Probing::Hit>> Probing::nextHit(Among among, WaitingWarps& tester) {
@@ -243,7 +238,7 @@ Result<std::optional<Finding>> Probing::ownFault(const Halt& halt) {
         return programs;
     const auto exact = m_debugger.memory().numberOf("$errorpc");
     for (auto* module : m_shop.probed()) {
-        WG_TRY(slot, module->slotAt(exact ? *exact : halt.selection.frame.address));
+        WG_TRY(slot, module->slotAt(exact && *exact != 0 ? *exact : halt.selection.frame.address));
         if (slot == nullptr)
             continue;
         const auto* entry = slot->owner ? m_table.find(*slot->owner) : nullptr;

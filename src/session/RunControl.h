@@ -44,6 +44,9 @@ public:
     /// Call when a console command has resumed the program.
     void noteConsoleMotion() { m_motion = Following{}; }
 
+    /// Call for a stop that no `Outcome` has given.
+    Status endMotion();
+
     void pause();
     /// Halts the running program for a moment, unseen by the user. Changed breakpoints are applied at every halt.
     void interruptBriefly();

@@ -108,7 +108,7 @@ Result<bool> RunControl::isHit(const BreakpointTable::Entry& entry, const Halt& 
         return named && !hasPlace(entry.wanted.kind);
     if ((named && !entry.conditionIsNew) || entry.installed->condition.empty())
         return true;
-    WG_TRY(value, m_debugger.variables().evaluate(asTest(entry.installed->condition)));
+    WG_TRY(value, m_debugger.variables().evaluate(asTest(entry.installed->condition), debugger::Purpose::Test));
     return passed(value);
 }
 
@@ -270,17 +270,20 @@ RunControl::Outcome RunControl::onArrival(const Halt& halt) {
     return stopWith(stop);
 }
 
-RunControl::Outcome RunControl::stopWith(Stop stop) {
+Status RunControl::endMotion() {
     m_pauseWanted = false;
     m_nextLookDue.reset();
     m_hangs.endLooking();
-    if (const auto* motion = std::get_if<RunningTo>(&m_motion))
-        WG_CHECK(m_debugger.breakpoints().remove(motion->number));
-    m_motion = Continuing{};
+    if (const auto ended = std::exchange(m_motion, Continuing{}); const auto* toCursor = std::get_if<RunningTo>(&ended))
+        WG_CHECK(m_debugger.breakpoints().remove(toCursor->number));
+    return m_probing.noteStop();
+}
+
+RunControl::Outcome RunControl::stopWith(Stop stop) {
+    WG_CHECK(endMotion());
     if (stop.reason != StopReason::Paused)
         m_waiting.markSelectedAsSeen();
     m_lastHit = stop.breakpoint ? stop.breakpoint : m_lastHit;
-    WG_CHECK(m_probing.noteStop());
     WG_TRY(focus, m_focus.current());
     if (focus.gpu) {
         WG_TRY(module, m_debugger.modules().factsOf(focus.frame));

@@ -3,6 +3,7 @@
 #include "core/Text.h"
 #include "debugger/Toolkit.h"
 #include "log/Log.h"
+#include "session/ConsoleRules.h"
 #include "session/Inputs.h"
 
 namespace warpglass::session {
@@ -155,7 +156,8 @@ Status Session::runOwnCommands() {
                                : Debugger::ConsoleAnswer{.text = checked.error().message + '\n'});
         m_listener.debuggerPrinted(concat("(cuda-gdb) ", command, "\n", answer.text));
     }
-    return m_engine->launch.commands.empty() ? Status(Done{}) : m_engine->breakpoints.adoptConsoleEdits();
+    return m_engine->launch.commands.empty() ? Status(Done{})
+                                             : m_engine->breakpoints.adoptConsoleEdits(BreakpointTable::Lifetime::Run);
 }
 
 Status Session::start() {
@@ -248,11 +250,14 @@ Result<std::vector<std::string>> Session::sourceFiles() {
 Result<Session::ConsoleResult> Session::console(const std::string& command) {
     WG_CHECK(requireStopped());
     WG_CHECK(checkConsoleCommand(command));
-    // Run by cuda-gdb's console, it would keep cuda-gdb from taking changes to breakpoints until the next stop.
-    if (const auto word = trim(command); isLive() && (word == "c" || word == "cont" || word == "continue")) {
-        WG_CHECK(resumeAll());
+    // Run by cuda-gdb's console, these could not be taken up again after a halt that the user is not to see.
+    if (const auto kind = stepAskedBy(command); isLive() && (kind || asksToContinue(command))) {
+        WG_CHECK(kind ? step(*kind) : resumeAll());
         return ConsoleResult{{.succeeded = true, .resumed = true}, std::nullopt};
     }
+    // What is still to be applied would pass for the user's edit.
+    if (isLive())
+        WG_CHECK(m_engine->probing.sync());
     WG_TRY(answer, m_engine->debugger->console(command));
     m_engine->run.forgetTests();
     if (answer.resumed) {
@@ -264,7 +269,7 @@ Result<Session::ConsoleResult> Session::console(const std::string& command) {
     if (!m_engine)
         return ConsoleResult{answer, std::nullopt};
     if (isLive())
-        WG_CHECK(m_engine->breakpoints.adoptConsoleEdits());
+        WG_CHECK(m_engine->breakpoints.adoptConsoleEdits(BreakpointTable::Lifetime::Saved));
     WG_CHECK(m_engine->debugger->threads().requery());
     WG_TRY(focus, m_engine->focus.current());
     return ConsoleResult{answer, focus};

@@ -59,6 +59,7 @@ Status Session::handle(const debugger::Event& event) {
             m_engine->probing.noteReportedFault(remark->gpuFault);
     } else if (const auto* child = std::get_if<debugger::Followed>(&event)) {
         m_engine->launch.program = child->program;
+        m_engine->apiErrors.setProgram(child->program);
         m_programTime = os::modificationTime(child->program);
         m_engine->breakpoints.forgetSources();
     } else if (const auto* exit = std::get_if<debugger::Exited>(&event)) {
@@ -84,6 +85,7 @@ Status Session::followHalt(const debugger::Halt& halt) {
     const auto outcome = m_engine->run.handle(halt);
     if (outcome || outcome.error().kind == ErrorKind::Cancelled || m_engine->debugger->loss())
         return follow(outcome);
+    static_cast<void>(m_engine->run.endMotion());
     return follow(
         std::optional<Stop>({.description = "Paused, because of this: " + outcome.error().message,
                              .focus = {.hostThread = halt.selection.hostThread, .frame = halt.selection.frame}}));
@@ -132,7 +134,7 @@ void Session::dateHostSource(const Focus& focus) {
         return;
     const auto mappings = m_engine->debugger->inferior().mappings();
     for (const auto& each : mappings ? *mappings : std::vector<os::Mapping>()) {
-        if (each.start <= frame.address && frame.address < each.end)
+        if (each.holds(frame.address))
             m_listener.sourcesBuilt({{.file = frame.file, .time = os::modificationTime(each.path)}});
     }
 }

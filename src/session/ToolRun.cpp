@@ -79,11 +79,11 @@ void ToolRun::follow() {
         readTrace();
 }
 
-void ToolRun::end() {
+void ToolRun::end(const Ending& ending) {
     if (m_process)
         m_process->kill();
     if (m_terminal)
-        conclude({});
+        conclude(ending);
 }
 
 void ToolRun::type(std::string_view text, bool endOfInput) {

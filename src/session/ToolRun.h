@@ -29,7 +29,7 @@ public:
     /// Call regularly.
     void follow();
     /// Reports what there is so far, if the program is still running.
-    void end();
+    void end(const Ending& ending);
     void type(std::string_view text, bool endOfInput);
 
 private:

@@ -68,7 +68,7 @@ Result<std::optional<unsigned>> WaitingWarps::firstMatch(const debugger::Warp& w
     if (condition.rest.empty())
         return std::optional<unsigned>(std::countr_zero(candidates));
 
-    WG_TRY(rows, m_debugger.lanes().read({{warp, candidates}}, {asTest(condition.rest)}, {}));
+    WG_TRY(rows, m_debugger.lanes().read({{warp, candidates}}, {asTest(condition.rest)}, {}, debugger::Purpose::Test));
     const auto match = std::find_if(rows.begin(), rows.end(), [](const LaneRow& row) { return passed(row.values[0]); });
     return match == rows.end() ? std::nullopt : std::optional(match->position % lanesPerWarp);
 }

@@ -114,8 +114,7 @@ Status WatchTarget::locate(Debugger& debugger, const std::string& space) {
     if (!seat) {
         WG_TRY(mappings, debugger.inferior().mappings());
         const bool isDevices = std::ranges::any_of(mappings, [this](const os::Mapping& each) {
-            return each.start <= m_address && m_address < each.end &&
-                   (each.isReserved || each.path.starts_with("/dev/"));
+            return each.holds(m_address) && (each.isReserved || each.path.starts_with("/dev/"));
         });
         return isDevices ? Status(Done{}) : notHere("It is the host's memory here, and only the GPU's can be watched.");
     }

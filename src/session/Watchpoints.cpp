@@ -56,6 +56,10 @@ Status Watchpoints::resolve(Moment moment) {
 }
 
 std::array<probes::WatchedRange, probes::mostWatchedRanges> Watchpoints::update(const Coverage& coverage) {
+    std::erase_if(m_targets, [this](const auto& each) {
+        const auto* entry = m_table.find(each.first.first);
+        return entry == nullptr || keyOf(*entry) != each.first;
+    });
     std::array<probes::WatchedRange, probes::mostWatchedRanges> ranges;
     std::size_t count = 0;
     for (auto& entry : m_table.entries()) {

@@ -7,8 +7,8 @@
 ///     kernel  START END ORDER DEVICE STREAM SHARED GX,GY,GZ BX,BY,BZ REGISTERS SYMBOL
 ///     copy    START END ORDER DEVICE STREAM BYTES KIND         (KIND is a CUpti_ActivityMemcpyKind)
 ///     set     START END ORDER DEVICE STREAM BYTES
-///     failed  TIME CALL RESULT TEXT STREAM GX,GY,GZ BX,BY,BZ SHARED SYMBOL DRIVER'S-LOG, then OFFSET@FILE for each
-///     caller problem WHAT WHY
+///     failed  TIME CALL RESULT TEXT STREAM GX,GY,GZ BX,BY,BZ SHARED SYMBOL DRIVER'S-LOG CALLER… (each OFFSET@FILE)
+///     problem WHAT WHY
 namespace warpglass::tracer {
 
 constexpr auto logVariable = "WARPGLASS_TRACE_LOG";

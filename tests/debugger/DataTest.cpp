@@ -99,6 +99,15 @@ TEST(HostData, VectorsAreArraysWithNoPythonAndNoCall) {
     EXPECT_EQ(whole.bytes.substr(39'999'992), *encodeElement({{NumberType::Kind::Float}, 2}, "499, 7"));
 }
 
+TEST(HostData, VariableIsToldFromItsNamesakeOnTheGpu) {
+    Driver driver;
+    driver.breakAt("namesakes.cu:" + std::to_string(markedLine("tests/programs/namesakes.cu", "end")));
+    driver.launch(testProgram("namesakes"));
+    EXPECT_EQ(driver.value("count + inner"), "10");
+    for (const char* expression : {"gpu::count", "gpu::inner", "own"})
+        EXPECT_THAT(driver.value(expression), HasSubstr("has not loaded its module")) << expression;
+}
+
 TEST(HostData, PlaceholderOfADeviceVariableIsNeverShown) {
     Driver driver;
     driver.breakAt("main");

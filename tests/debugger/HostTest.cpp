@@ -304,10 +304,29 @@ TEST_F(Host, BreakpointSetDuringALongStepIsHit) {
     EXPECT_EQ(driver.stop().breakpoint, late);
 }
 
+TEST_F(Host, StepTypedInTheConsoleGoesOnAfterALogPoint) {
+    driver.breakAt(inTour("loop"));
+    driver.breakAt(inTour("callee"), [](Breakpoint& breakpoint) { breakpoint.logMessage = "inside"; });
+    driver.launch(tour);
+    const auto caller = driver.session().focus().frame.function;
+    driver.console("next");
+    EXPECT_EQ(driver.stop().reason, StopReason::Step);
+    EXPECT_EQ(driver.session().focus().frame.function, caller);
+}
+
+TEST_F(Host, BreakpointFromAConfigurationsCommandEndsWithItsRun) {
+    protocol::LaunchRequest request{{}, {tour}};
+    request.commands = {"break main"};
+    driver.launch(request);
+    EXPECT_EQ(driver.session().focus().frame.function, "main");
+    driver.proceed();
+    EXPECT_THAT(driver.session().breakpoints().all(), testing::IsEmpty());
+}
+
 TEST_F(Host, RunStartedFromTheConsoleCanBePaused) {
     driver.breakAt(inTour("call"));
     driver.launch(tour, {"spin"});
-    driver.session().console("next");
+    driver.session().console("next 2");
     waitUntil("the program to spin",
               [&] { return driver.output().ends_with('\n') && driver.session().state() == SessionState::Running; });
     driver.session().pause();

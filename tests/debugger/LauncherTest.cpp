@@ -105,4 +105,20 @@ TEST(ConfigOption, TakesWarpglassOwnBreakpointsAndWatches) {
     EXPECT_EQ(report["log"], "at 1\n");
 }
 
+TEST(ConfigOption, TypedTargetAndSshCommandWinOverTheSavedOnes) {
+    client::Settings settings;
+    settings.targets = {{.name = "box",
+                         .kind = client::Target::Kind::Ssh,
+                         .host = "127.0.0.1",
+                         .sshCommand = "/missing/saved",
+                         .cudaGdb = "/missing/cuda-gdb"}};
+    settings.configuration() = {.name = "tour", .launch = {testProgram("host_tour")}, .target = "box"};
+    const auto file = freshFolder() + "/settings.json";
+    ASSERT_TRUE(client::SettingsFile(file).save(settings));
+    const auto config = file.toStdString() + ":tour";
+    EXPECT_EQ(runCli({"run", "--config", config, "--trust", "--target", "local"}).status, 0);
+    EXPECT_THAT(runCli({"run", "--config", config, "--trust", "--ssh-command", "/missing/typed"}).errors,
+                HasSubstr("/missing/typed"));
+}
+
 } // namespace warpglass::test

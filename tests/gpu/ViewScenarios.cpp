@@ -6,6 +6,7 @@
 #include "support/Driver.h"
 #include "support/StandIns.h"
 #include "support/Views.h"
+#include "support/Window.h"
 #include "widgets/WarpMapView.h"
 
 #include <QAction>
@@ -39,8 +40,8 @@ TEST_P(Scenario, WindowEditsEachMemoryAndMarksTheChange) {
         EXPECT_EQ(memoryCell(window, 1).data(), before);
         editCell(window, "memory", memoryCell(window, 1), "77");
         EXPECT_EQ(window.valueOf("watches", QString(expression) + "[1]"), "77");
-        EXPECT_TRUE(memoryCell(window, 1).data(ui::MemoryModel::ChangedRole).toBool());
-        EXPECT_FALSE(memoryCell(window, 2).data(ui::MemoryModel::ChangedRole).toBool());
+        EXPECT_TRUE(looksChanged(memoryCell(window, 1)));
+        EXPECT_FALSE(looksChanged(memoryCell(window, 2)));
     }
     window.screenshotInBothThemes("memory-live");
     showMemory(window, "totals");
@@ -92,8 +93,8 @@ TEST_P(Scenario, WindowStepsInstructionsAndKeepsTheirBreakpointsAcrossARestart) 
     const auto first = code.marks().current.value();
     window.pressAndSettle(Qt::Key_F10);
     EXPECT_EQ(code.marks().current, first + instructionSize);
-    EXPECT_TRUE(registerCell(window, "pc", 0).data(ui::RegisterModel::ChangedRole).toBool());
-    EXPECT_FALSE(registerCell(window, "R1", 0).data(ui::RegisterModel::ChangedRole).toBool());
+    EXPECT_TRUE(looksChanged(registerCell(window, "pc", 0)));
+    EXPECT_FALSE(looksChanged(registerCell(window, "R1", 0)));
     window.screenshotInBothThemes("code-live");
 
     // The last of the line's instructions comes after its probe, which the next run does not have.

@@ -12,6 +12,10 @@ class SourceView;
 
 namespace warpglass::test {
 
+inline bool looksChanged(const QModelIndex& cell) {
+    return cell.data(Qt::FontRole).value<QFont>().bold();
+}
+
 /// The real window on the real agent, worked by keys and clicks.
 class Window {
 public:

@@ -3,7 +3,7 @@
 #include "debugger/Decoders.h"
 #include "mi/Parser.h"
 #include "session/Binding.h"
-#include "session/Inputs.h"
+#include "session/ConsoleRules.h"
 
 #include <gmock/gmock.h>
 
@@ -59,6 +59,8 @@ TEST(Decoders, KernelNameIsCutFromTheMiInsideItsInvocation) {
     };
     EXPECT_EQ(nameOf(R"(child(,args=[{name="out",value="0x7ffdd3e00000"}]))"), "child");
     EXPECT_EQ(nameOf("parent()"), "parent");
+    for (const char* whole : {"fill<(int)4>", "(anonymous namespace)::tickets", "main::{lambda(int)#1}"})
+        EXPECT_EQ(withoutParameters(whole), whole);
     EXPECT_EQ(withoutParameters("fill<(int)4>(float*, void (*)(int))"), "fill<(int)4>");
     EXPECT_EQ(decodeLaunch("[Launch of CUDA Kernel 3 (fill<int><<<(1,1,1),(64,1,1)>>>) on Device 0, level 0]\n")->name,
               "fill<int>");
@@ -97,10 +99,11 @@ TEST(Binding, StubsAndUnrelocatedAddressesAreStillWaiting) {
 }
 
 TEST(ConsoleRules, RefuseOnlyWhatWouldHangOrCrash) {
-    for (const char* refused : {"attach 12", "at 12", "commands", "define x", "python", "r", "start", "q", "p 1\nkill"})
+    for (const char* refused : {"attach 12", "at 12", "commands", "define x", "python", "r", "start", "q", "p 1\nkill",
+                                "if(i==3)", "while(1)", "r>out", "!"})
         EXPECT_FALSE(session::checkConsoleCommand(refused)) << refused;
-    for (const char* allowed :
-         {"python print(1)", "p i", "info cuda warps", "f 1", "d 2", "c", "s", "finish", "shell ls", "t 2"})
+    for (const char* allowed : {"python print(1)", "p i", "info cuda warps", "f 1", "d 2", "c", "s", "finish",
+                                "shell ls", "t 2", "!ls", "p/x i", "print(1)"})
         EXPECT_TRUE(session::checkConsoleCommand(allowed)) << allowed;
 }
 

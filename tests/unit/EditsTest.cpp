@@ -1,5 +1,5 @@
 #include "client/Anchors.h"
-#include "client/Builder.h"
+#include "client/BuildOutput.h"
 
 #include <gmock/gmock.h>
 

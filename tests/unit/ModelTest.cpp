@@ -3,8 +3,10 @@
 #include "models/LaneModel.h"
 #include "models/PlainText.h"
 #include "models/RowsModel.h"
+#include "models/SourceRanking.h"
 #include "models/SourceText.h"
 #include "models/VariableModel.h"
+#include "support/Window.h"
 
 #include <QAbstractItemModelTester>
 #include <QTextDocument>
@@ -117,14 +119,17 @@ TEST(VariableModel, MarksChangesOnlyWithinOneThread) {
     const auto changedAfter = [&](unsigned revision, std::uint32_t thread, const std::vector<Variable>& variables) {
         model.setContext(revision, {.gpu = GpuFocus{.thread = {thread}}}, true);
         model.update(variables, {});
-        return columnOf(model, 0, VariableModel::ChangedRole);
+        std::vector<bool> changed(variables.size());
+        for (int row = 0; row < model.rowCount(); ++row)
+            changed.at(row) = test::looksChanged(model.index(row, VariableModel::ValueColumn));
+        return changed;
     };
-    EXPECT_THAT(changedAfter(1, 0, {scalar("a", "1"), scalar("b", "2")}), ElementsAre("false", "false"));
+    EXPECT_THAT(changedAfter(1, 0, {scalar("a", "1"), scalar("b", "2")}), ElementsAre(false, false));
     EXPECT_THAT(changedAfter(2, 0, {scalar("c", "0"), scalar("a", "5"), scalar("b", "2")}),
-                ElementsAre("false", "true", "false"));
-    EXPECT_THAT(changedAfter(2, 1, {scalar("a", "9")}), ElementsAre("false"));
-    EXPECT_THAT(changedAfter(2, 0, {scalar("a", "5")}), ElementsAre("true"));
-    EXPECT_THAT(changedAfter(3, 0, {scalar("a", "5")}), ElementsAre("false"));
+                ElementsAre(false, true, false));
+    EXPECT_THAT(changedAfter(2, 1, {scalar("a", "9")}), ElementsAre(false));
+    EXPECT_THAT(changedAfter(2, 0, {scalar("a", "5")}), ElementsAre(true));
+    EXPECT_THAT(changedAfter(3, 0, {scalar("a", "5")}), ElementsAre(false));
 }
 
 TEST(VariableModel, LongArraysExpandInRangesAndAskOnlyForOpenPages) {

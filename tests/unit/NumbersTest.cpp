@@ -8,6 +8,7 @@
 #include "models/LineNotes.h"
 #include "models/MemoryModel.h"
 #include "support/Environment.h"
+#include "support/Window.h"
 
 #include <QAbstractItemModelTester>
 #include <gmock/gmock.h>
@@ -132,11 +133,11 @@ TEST(MemoryPage, MarksWhatChangedInTheSameMemoryOnly) {
                        0,
                        owner,
                        revision});
-        return model.index(0, 1).data(ui::MemoryModel::ChangedRole).toBool();
+        return looksChanged(model.index(0, 1));
     };
     EXPECT_FALSE(show("2", "block 0", 1));
     EXPECT_TRUE(show("3", "block 0", 2));
-    EXPECT_FALSE(model.index(0, 0).data(ui::MemoryModel::ChangedRole).toBool());
+    EXPECT_FALSE(looksChanged(model.index(0, 0)));
     EXPECT_FALSE(show("4", "block 1", 2));
     EXPECT_EQ(model.index(1, 0).data(), "??");
     EXPECT_EQ(model.expressionOf(model.index(0, 1)), "tile[1]");

@@ -71,6 +71,15 @@ TEST(Settings, FileOfALaterReleaseIsNeverOverwritten) {
     EXPECT_EQ(readFile(path), later);
 }
 
+TEST(Settings, SaveThatFindsALaterReleasesFileSaysSo) {
+    const auto path = freshFolder() + "/s.json";
+    SettingsFile file(path);
+    writeFile(path, R"({"version": 99})");
+    const auto saved = file.saveChanges({}, {.sourceFolders = {"/new"}});
+    ASSERT_FALSE(saved);
+    EXPECT_NE(saved.error().message.find("will not be saved"), std::string::npos);
+}
+
 TEST(Settings, FailureToSaveIsReported) {
     const auto notAFolder = writeFile(freshFolder() + "/file", "");
     EXPECT_THAT(SettingsFile(notAFolder + "/s.json").save({}).error().message, HasSubstr("cannot be saved"));
@@ -104,6 +113,22 @@ TEST(Profile, TwoWindowsKeepEachOthersWork) {
     ASSERT_EQ(saved.configurations.size(), 2U);
     EXPECT_EQ(saved.configuration().launch.program, "/a");
     EXPECT_EQ(saved.configurations[1].breakpoints.size(), 1U);
+}
+
+TEST(Profile, SwitchingToAConfigurationKeepsWhatAnotherWindowSavedInIt) {
+    const auto path = freshFolder() + "/s.json";
+    ASSERT_TRUE(SettingsFile(path).save(
+        {.configurations = {{.launch = {"/a"}}, {.launch = {"/b"}, .breakpoints = {{.file = "b.cu", .line = 3}}}}}));
+    {
+        BreakpointList lastList;
+        Profile last(path, lastList);
+        last.useProgram({.program = "/b"});
+        BreakpointList firstList;
+        Profile first(path, firstList);
+        first.useProgram({.program = "/b"});
+        firstList.add({.file = "b.cu", .line = 9});
+    }
+    EXPECT_EQ(SettingsFile(path).load().settings.configurations.at(1).breakpoints.size(), 2U);
 }
 
 TEST(SourceLocator, PrefersTheCopyWhoseFoldersMatch) {

@@ -39,8 +39,13 @@ TEST(HostWindow, StepsMarkChangesAndValuesCanBeEdited) {
     EXPECT_EQ(window.markedLine(), tourLine("loop"));
     window.pressAndSettle(Qt::Key_F10);
     EXPECT_EQ(window.valueOf("locals", "total"), "3");
-    EXPECT_TRUE(window.row("locals", "total").data(ui::VariableModel::ChangedRole).toBool());
-    EXPECT_FALSE(window.row("locals", "round").data(ui::VariableModel::ChangedRole).toBool());
+    EXPECT_TRUE(looksChanged(window.row("locals", "total").siblingAtColumn(ui::VariableModel::ValueColumn)));
+    EXPECT_FALSE(looksChanged(window.row("locals", "round").siblingAtColumn(ui::VariableModel::ValueColumn)));
+
+    window.pressAndSettle(Qt::CTRL | Qt::SHIFT | Qt::Key_F5);
+    EXPECT_EQ(window.valueOf("locals", "total"), "0");
+    EXPECT_FALSE(looksChanged(window.row("locals", "total").siblingAtColumn(ui::VariableModel::ValueColumn)));
+    window.pressAndSettle(Qt::Key_F10);
 
     window.clickCell("locals", window.row("locals", "total"));
     window.press(Qt::Key_F2);

@@ -42,10 +42,7 @@ private:
             settings.theme = static_cast<client::Theme>(m_theme->currentData().toInt());
             settings.cudaGdb = m_cudaGdb->text().trimmed().toStdString();
             settings.editor = m_editor->text().trimmed().toStdString();
-            settings.sourceFolders.clear();
-            for (const auto& line : m_folders->toPlainText().split('\n'))
-                settings.sourceFolders.push_back(line.trimmed().toStdString());
-            std::erase(settings.sourceFolders, "");
+            settings.sourceFolders = linesOf(m_folders);
         });
         return Done{};
     }

@@ -3,7 +3,7 @@
 #include "client/Strings.h"
 #include "core/SourcePath.h"
 #include "models/RowsModel.h"
-#include "models/SourceText.h"
+#include "models/SourceRanking.h"
 #include "widgets/Controls.h"
 
 #include <QBoxLayout>
@@ -38,8 +38,7 @@ void QuickOpen::setFiles(const Result<std::vector<std::string>>& files) {
     m_files.emplace();
     if (!files)
         return setEmptyText(m_view, qt(files.error().message));
-    for (const auto& file : *files)
-        *m_files << qt(file);
+    m_files = qt(*files);
     setEmptyText(m_view,
                  files->empty() ? tr("The program names no sources. Build it with -g -G.") : tr("No file matches."));
     refilter();

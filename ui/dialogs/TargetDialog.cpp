@@ -29,14 +29,6 @@ QPlainTextEdit* linesEdit(const char* name, const QString& placeholder) {
     return edit;
 }
 
-std::vector<std::string> linesOf(const QPlainTextEdit* edit) {
-    std::vector<std::string> lines;
-    for (const auto& line : edit->toPlainText().split('\n'))
-        lines.push_back(line.trimmed().toStdString());
-    std::erase(lines, "");
-    return lines;
-}
-
 std::string textOf(const QLineEdit* edit) {
     return edit->text().trimmed().toStdString();
 }

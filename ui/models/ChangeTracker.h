@@ -11,7 +11,6 @@ class ChangeTracker {
 public:
     /// Call before each round of `note`.
     void setContext(unsigned revision, const Focus& focus);
-    void clear() { m_entries.clear(); }
 
     /// True when the value changed at this revision.
     bool note(const ThreadIdx& thread, const std::string& expression, const Value& value);

@@ -104,8 +104,6 @@ QVariant MemoryModel::data(const QModelIndex& index, int role) const {
     }
     const auto& block = m_page.block;
     const bool wasRead = block.wasRead(*range);
-    if (role == ChangedRole)
-        return wasRead && isChanged(*range);
     if (role == Qt::ToolTipRole)
         return plainToolTip(
             qt(concat(toHex(*addressOf(index)), "\n", wasRead ? expressionOf(index) : "Not read. " + block.problem)));

@@ -12,8 +12,6 @@ class MemoryModel final : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    enum Role { ChangedRole = Qt::UserRole };
-
     struct Page {
         MemoryBlock block;
         std::int64_t offset = 0; ///< From the block's place.

@@ -80,8 +80,6 @@ QVariant RegisterModel::data(const QModelIndex& index, int role) const {
     const auto& each = m_registers[row];
     const auto bits = lane < each.values.size() ? parseHex(each.values[lane]) : std::nullopt;
     const bool isChanged = bits && m_changed[row][lane];
-    if (role == ChangedRole)
-        return isChanged;
     if (role == Qt::ToolTipRole && !bits)
         return tr("It was not read: the lane has exited, or this frame has not kept it.");
     if (role != Qt::DisplayRole)

@@ -13,7 +13,6 @@ class RegisterModel final : public QAbstractTableModel {
 
 public:
     enum class Format { Hex, Integer, Float };
-    enum Role { ChangedRole = Qt::UserRole };
 
     using QAbstractTableModel::QAbstractTableModel;
 

@@ -1,7 +1,5 @@
 #include "models/SourceText.h"
 
-#include "core/SourcePath.h"
-
 namespace warpglass::ui {
 namespace {
 
@@ -39,14 +37,6 @@ int startOfPostfix(const QString& line, int end) {
     }
 }
 
-bool isSubsequence(const QString& query, const QString& text) {
-    qsizetype at = -1;
-    return std::all_of(query.begin(), query.end(), [&](QChar letter) {
-        at = text.indexOf(letter, at + 1, Qt::CaseInsensitive);
-        return at >= 0;
-    });
-}
-
 } // namespace
 
 QString expressionAt(const QString& line, int column) {
@@ -63,38 +53,6 @@ QString expressionAt(const QString& line, int column) {
         return {};
     const int start = startOfPostfix(line, end);
     return line[start].isLetter() || line[start] == '_' ? line.mid(start, end - start) : QString();
-}
-
-std::string likeliestSource(const std::vector<std::string>& files, const std::string& program) {
-    const auto rank = [&](const std::string& file) {
-        const auto name = baseName(file);
-        const auto stem = name.substr(0, name.rfind('.'));
-        return std::tuple(isSystemSource(file), stem != baseName(program), !name.ends_with(".cu"), stem != "main");
-    };
-    const auto best =
-        std::min_element(files.begin(), files.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
-    return best == files.end() || isSystemSource(*best) ? std::string() : *best;
-}
-
-QStringList rankPaths(const QStringList& paths, const QString& query) {
-    const auto wanted = QString(query).remove(' ');
-    std::vector<std::tuple<int, bool, qsizetype, QString>> ranked;
-    for (const auto& path : paths) {
-        const auto name = path.section('/', -1);
-        const int closeness = name.startsWith(wanted, Qt::CaseInsensitive) ? 0
-                              : name.contains(wanted, Qt::CaseInsensitive) ? 1
-                              : isSubsequence(wanted, name)                ? 2
-                              : path.contains(wanted, Qt::CaseInsensitive) ? 3
-                                                                           : -1;
-        const bool system = isSystemSource(path.toStdString());
-        if (closeness >= 0)
-            ranked.emplace_back(closeness + (system ? 2 : 0), system, name.size(), path);
-    }
-    std::sort(ranked.begin(), ranked.end());
-    QStringList best;
-    for (const auto& entry : ranked)
-        best << std::get<QString>(entry);
-    return best;
 }
 
 } // namespace warpglass::ui

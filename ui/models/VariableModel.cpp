@@ -218,8 +218,6 @@ QVariant VariableModel::data(const QModelIndex& index, int role) const {
         return node.rangeStart ? QString() : qt(variable.expression);
     if (role == ShapeRole)
         return static_cast<int>(variable.shape);
-    if (role == ChangedRole)
-        return node.changed;
     if (index.column() == ValueColumn)
         return valueData(node, role);
 

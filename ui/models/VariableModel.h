@@ -13,7 +13,7 @@ class VariableModel : public QAbstractItemModel {
     Q_OBJECT
 public:
     enum Column { Name, ValueColumn, Type, ColumnCount };
-    enum Role { ExpressionRole = Qt::UserRole, ChangedRole, ShapeRole };
+    enum Role { ExpressionRole = Qt::UserRole, ShapeRole };
     static constexpr std::uint64_t pageSize = 100;
 
     explicit VariableModel(QObject* parent = nullptr);

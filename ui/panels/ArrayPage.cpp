@@ -93,7 +93,7 @@ QLayout* ArrayPage::viewControls() {
     row->addWidget(m_readout, 1);
     for (auto* each : m_needData)
         row->addWidget(each);
-    m_needData << m_stack << m_figures;
+    m_needData << m_stack << m_figures << m_readout;
     return row;
 }
 
@@ -137,7 +137,7 @@ void ArrayPage::readAt(const MemoryRead& located) {
     m_isCurrent = false;
     session().readMemory({.expression = m_expression, .size = shape->bytesSpanned()}, this,
                          [this, source](MemoryBlock block) {
-                             if (!block.place || (!block.gaps.empty() && block.gaps.front().size == block.bytes.size()))
+                             if (!block.place || block.isBlank())
                                  return showProblem(qt(block.problem));
                              m_source = source;
                              m_gapReason = block.problem;

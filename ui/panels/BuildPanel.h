@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/BuildOutput.h"
 #include "client/Builder.h"
 
 #include <QWidget>

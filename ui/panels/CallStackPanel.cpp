@@ -78,11 +78,13 @@ void CallStackPanel::listThreads(const Snapshot& snapshot) {
                            thread.id);
     }
     m_threads->setCurrentIndex(focus.gpu ? 0 : m_threads->findData(focus.hostThread));
+    setMuted(m_threads, false);
     m_threads->show();
 }
 
 void CallStackPanel::markStale() {
     m_frames->muteAll();
+    setMuted(m_threads, true);
 }
 
 void CallStackPanel::clear() {

@@ -83,13 +83,16 @@ void CapturePage::present(const client::SharedCapture& capture) {
     m_expression->clear();
     for (const auto& expression : capture->request.expressions)
         m_expression->addItem(qt(expression));
-    m_view->setMap(nullptr);
     prepareMap();
+    // With nothing left to grey, it can take the keyboard.
+    m_view->setMap(nullptr);
+    m_view->setEnabled(true);
 }
 
 void CapturePage::prepareMap() {
     m_map.reset();
     m_figures->setMap(nullptr);
+    m_view->setEnabled(false);
     m_readout->setText(tr("Drawing…"));
     client::inBackground(
         this,
@@ -104,6 +107,7 @@ void CapturePage::prepareMap() {
 
 void CapturePage::showMap(const std::shared_ptr<const HeatMap>& map) {
     m_map = map;
+    m_view->setEnabled(true);
     m_view->setMap(map);
     m_figures->setMap(map);
 }

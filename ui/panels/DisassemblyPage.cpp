@@ -90,9 +90,8 @@ std::optional<Breakpoint> DisassemblyPage::breakpointAtCursor() const {
 }
 
 void DisassemblyPage::toggleBreakpoint() {
-    auto& list = session().breakpoints();
     if (const auto breakpoint = breakpointAtCursor())
-        list.find(breakpoint->id) != nullptr ? list.remove(breakpoint->id) : void(list.add(*breakpoint));
+        session().breakpoints().toggle(*breakpoint);
 }
 
 void DisassemblyPage::readAlone() {
@@ -128,10 +127,8 @@ void DisassemblyPage::present(const Snapshot& snapshot) {
 void DisassemblyPage::showCode(const Disassembly& code) {
     std::map<std::string, QStringList> texts;
     m_model.setCode(code, [&](const std::string& file, int line) {
-        if (!texts.contains(file)) {
-            const auto text = client::readSource(m_sources.locate(qt(file)));
-            texts[file] = text ? text->split('\n') : QStringList();
-        }
+        if (!texts.contains(file))
+            texts[file] = m_sources.linesOf(file);
         return texts[file].value(line - 1);
     });
     for (int row = 0; row < m_model.rowCount(); ++row) {

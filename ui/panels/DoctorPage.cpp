@@ -84,6 +84,7 @@ void DoctorPage::present(const Result<Checkup>& checkup) {
     setBusy(false);
     if (!checkup) {
         m_checks->setEnabled(false);
+        m_buttons.back()->setEnabled(false);
         return m_summary->setText(qt(checkup.error().message));
     }
     m_checkup = *checkup;

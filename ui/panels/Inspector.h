@@ -27,7 +27,7 @@ protected:
     QString idleText(const QString& content) const;
 
     /// Adds what the view wants to the next snapshot. False when it wants nothing from it.
-    virtual bool prepare(SnapshotRequest& request) = 0;
+    virtual bool prepare(SnapshotRequest& /*request*/) { return false; }
     /// The snapshot holds only the watches that this view asked for.
     virtual void present(const Snapshot& /*snapshot*/) {}
     /// For a view that wanted nothing from the snapshot. What it asks for now does not hold the other views up.
@@ -57,7 +57,6 @@ public:
 private:
     void showEvent(QShowEvent* /*event*/) override { setOnScreen(true); }
     void hideEvent(QHideEvent* /*event*/) override { setOnScreen(false); }
-    bool prepare(SnapshotRequest& /*request*/) override { return false; }
 };
 
 /// Serves all the views on screen with one request to the agent.

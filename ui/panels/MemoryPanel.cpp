@@ -128,10 +128,6 @@ void MemoryPanel::turnTo(std::int64_t offset) {
     requestRefresh();
 }
 
-bool MemoryPanel::prepare(SnapshotRequest& /*request*/) {
-    return false;
-}
-
 void MemoryPanel::readAlone() {
     if (m_expression.empty())
         return showBlock(
@@ -151,7 +147,7 @@ void MemoryPanel::showBlock(MemoryBlock block) {
     if (place && gpu && followsFocus(place->space))
         owner = place->space == MemorySpace::Shared ? concat(" of block (", toString(gpu->block), ")")
                                                     : " of " + describe(gpu->id());
-    const bool isBlank = !block.gaps.empty() && block.gaps.front().size == block.bytes.size();
+    const bool isBlank = block.isBlank();
     const bool isFixed = place && (place->space == MemorySpace::Constant || place->space == MemorySpace::Parameter);
     m_place->setText(!place
                          ? ""

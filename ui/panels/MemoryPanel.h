@@ -22,7 +22,6 @@ public:
 private:
     QLayout* controls();
     void addCellActions();
-    bool prepare(SnapshotRequest& request) override;
     void readAlone() override;
     void markStale() override;
     void clear() override;

@@ -54,10 +54,6 @@ ModulesPanel::ModulesPanel(Inspector& inspector)
     clear();
 }
 
-bool ModulesPanel::prepare(SnapshotRequest& /*request*/) {
-    return false;
-}
-
 void ModulesPanel::readAlone() {
     session().snapshot({.resources = true}, this, [this](const Snapshot& snapshot) { present(snapshot); });
 }

@@ -15,7 +15,6 @@ public:
     explicit ModulesPanel(Inspector& inspector);
 
 private:
-    bool prepare(SnapshotRequest& request) override;
     void readAlone() override;
     void present(const Snapshot& snapshot) override;
     void markStale() override;

@@ -93,9 +93,7 @@ void SourceArea::setExtraFolder(const QString& folder) {
 }
 
 void SourceArea::followFolders() {
-    QStringList folders{m_extraFolder};
-    for (const auto& folder : m_profile.settings().sourceFolders)
-        folders << qt(folder);
+    auto folders = QStringList{m_extraFolder} + qt(m_profile.settings().sourceFolders);
     folders.removeAll("");
     if (std::exchange(m_folders, folders) == folders)
         return;
@@ -126,6 +124,11 @@ QString SourceArea::locate(const QString& file) const {
     return {};
 }
 
+QStringList SourceArea::linesOf(const std::string& file) const {
+    const auto text = client::readSource(locate(qt(file)));
+    return text ? text->split('\n') : QStringList();
+}
+
 void SourceArea::fetch(const QString& file) {
     const auto copy = m_session.files().paths().copyOf(file.toStdString());
     const auto found = locate(file);
@@ -134,9 +137,9 @@ void SourceArea::fetch(const QString& file) {
         return;
     m_fetched << copy;
     ++m_fetching;
-    m_session.files().fetchSource(file.toStdString(), this, [this](const Result<QString>&) {
+    m_session.files().fetchSource(file.toStdString(), this, [this, copy](const Result<QString>&) {
         --m_fetching;
-        m_tabs->reloadChanged();
+        m_tabs->reloadChanged(copy);
         m_session.sources().checkAgain();
         if (const auto missing = std::exchange(m_missing, std::nullopt))
             showPlaceBehind(missing->first, missing->second);
@@ -269,7 +272,7 @@ void SourceArea::refreshMarks() {
                     marks.try_emplace(look.movedTo, SourceView::Mark{Marker::Plain, look.toolTip(), note});
                     marks[breakpoint.line].tiedTo = look.movedTo;
                 }
-            } else if (hasPlace(breakpoint.kind) && isBoundHere) {
+            } else if (hasPlace(breakpoint.kind) && isBoundHere && breakpoints.isRunning()) {
                 const auto note = tr("breakpoint on %1").arg(qt(shortened(describePlace(breakpoint))));
                 marks.try_emplace(status->line, SourceView::Mark{look.marker, look.toolTip(), note});
             }
@@ -288,20 +291,16 @@ std::optional<Breakpoint> SourceArea::breakpointAtCursor() const {
         if (breakpoint.line == view->cursorLine() && isIn(*view, breakpoint.file))
             return breakpoint;
         const auto* status = m_session.breakpoints().status(breakpoint.id);
-        if (status != nullptr && status->line == view->cursorLine() && isIn(*view, status->file))
+        const bool isMarked = breakpoint.kind == BreakpointKind::Line || m_session.breakpoints().isRunning();
+        if (isMarked && status != nullptr && status->line == view->cursorLine() && isIn(*view, status->file))
             found = breakpoint;
     }
     return found;
 }
 
 void SourceArea::toggleBreakpoint() {
-    const auto breakpoint = breakpointAtCursor();
-    if (!breakpoint)
-        return;
-    if (m_session.breakpoints().find(breakpoint->id) != nullptr)
-        m_session.breakpoints().remove(breakpoint->id);
-    else
-        m_session.breakpoints().add(*breakpoint);
+    if (const auto breakpoint = breakpointAtCursor())
+        m_session.breakpoints().toggle(*breakpoint);
 }
 
 } // namespace warpglass::ui

@@ -38,6 +38,8 @@ public:
 
     /// Our copy of such a file; empty when there is none.
     QString locate(const QString& file) const;
+    /// Empty when it cannot be found or read.
+    QStringList linesOf(const std::string& file) const;
     bool isIn(const SourceView& view, const std::string& file) const;
 
     /// The breakpoint that is on the cursor's line or has moved there, or else a new one for that line.

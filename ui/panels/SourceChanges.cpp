@@ -39,10 +39,7 @@ void SourceChanges::watchTabs() {
 
 void SourceChanges::takeEdits() {
     m_sources.tabs().reloadChanged();
-    m_session.breakpoints().followEdits([this](const std::string& file) {
-        const auto text = client::readSource(m_sources.locate(qt(file)));
-        return text ? text->split('\n') : QStringList();
-    });
+    m_session.breakpoints().followEdits([this](const std::string& file) { return m_sources.linesOf(file); });
     showBanner();
 }
 

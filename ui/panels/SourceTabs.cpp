@@ -55,9 +55,9 @@ bool SourceTabs::hasChanged(const SourceView& view) const {
     return m_readAt[view.path()] != QFileInfo(view.path()).lastModified();
 }
 
-void SourceTabs::reloadChanged() {
+void SourceTabs::reloadChanged(const QString& onlyPath) {
     for (auto* view : views()) {
-        if (!hasChanged(*view))
+        if (!hasChanged(*view) || (!onlyPath.isEmpty() && view->path() != onlyPath))
             continue;
         m_readAt[view->path()] = QFileInfo(view->path()).lastModified();
         if (const auto text = client::readSource(view->path()))

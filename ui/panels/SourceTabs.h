@@ -18,7 +18,7 @@ public:
     Result<SourceView*> open(const QString& path);
     /// On disk, since it was read.
     bool hasChanged(const SourceView& view) const;
-    void reloadChanged();
+    void reloadChanged(const QString& onlyPath = {});
     void showWelcome();
     /// Brings up a page that is no source. Closing its tab keeps the page.
     void showPage(QWidget* page, const QString& title);

@@ -25,10 +25,6 @@ ThreadsPanel::ThreadsPanel(Inspector& inspector)
     clear();
 }
 
-bool ThreadsPanel::prepare(SnapshotRequest& /*request*/) {
-    return false;
-}
-
 void ThreadsPanel::readAlone() {
     session().snapshot({.groups = true}, this, [this](const Snapshot& snapshot) { present(snapshot); });
 }

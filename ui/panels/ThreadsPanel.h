@@ -16,7 +16,6 @@ public:
     explicit ThreadsPanel(Inspector& inspector);
 
 private:
-    bool prepare(SnapshotRequest& request) override;
     void readAlone() override;
     void present(const Snapshot& snapshot) override;
     void markStale() override;

@@ -19,12 +19,10 @@ namespace warpglass::ui {
 using client::DebugSession;
 
 TimelinePanel::TimelinePanel(DebugSession& session, QAction* trace)
-    : m_view(new TimelineView), m_run(new QComboBox), m_details(plainLabel({}, "timelineDetails")),
+    : m_view(new TimelineView), m_run(choiceBox("timelineRun", tr("Run"), {tr("Last trace"), tr("Last debug run")})),
+      m_details(plainLabel({}, "timelineDetails")),
       m_debug(pushButton("debugLaunch", tr("Debug This Launch"), this, [this] { debugChoice(); })),
       m_export(pushButton("exportTrace", tr("Export…"), this, [this] { exportTrace(); })) {
-    m_run->setObjectName("timelineRun");
-    m_run->setAccessibleName(tr("Run"));
-    m_run->addItems({tr("Last trace"), tr("Last debug run")});
     m_details->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_details->setIndent(8);
     m_details->setMinimumHeight(fontMetrics().height() + 6);
@@ -48,7 +46,8 @@ TimelinePanel::TimelinePanel(DebugSession& session, QAction* trace)
     connect(m_view, &TimelineView::activated, this, &TimelinePanel::debugChoice);
     const auto runOf = [&session] { return session.launched().tool == Tool::Trace ? Traced : Debugged; };
     connect(&session, &DebugSession::stateChanged, this, [this, &session, runOf] {
-        if (session.state() == client::SessionState::Starting && (runOf() == Traced || session.launched().listLaunches))
+        const bool isDebugRun = session.isLiveRun() && !session.isToolRun();
+        if (session.state() == client::SessionState::Starting && (runOf() == Traced || isDebugRun))
             begin(runOf());
     });
     connect(&session, &DebugSession::happened, this, [this, runOf](const std::vector<Activity>& more) {

@@ -40,7 +40,7 @@ WatchPanel::WatchPanel(Inspector& inspector, client::Profile& profile) : Variabl
     layout()->addWidget(input);
     setFocusProxy(input);
     connect(input, &QLineEdit::returnPressed, this, [input, &profile] {
-        addWatch(profile, input->text());
+        profile.addWatch(input->text());
         input->clear();
     });
     view()->setColumnWidth(VariableModel::Name, 18 * fontMetrics().horizontalAdvance('0'));

@@ -12,26 +12,6 @@
 #include <QTreeView>
 
 namespace warpglass::ui {
-namespace {
-
-void addTo(client::Profile& profile, std::vector<std::string> client::Configuration::*list, const QString& expression) {
-    const auto text = expression.trimmed().toStdString();
-    profile.edit([&](client::Settings& settings) {
-        auto& expressions = settings.configuration().*list;
-        if (!text.empty() && std::find(expressions.begin(), expressions.end(), text) == expressions.end())
-            expressions.push_back(text);
-    });
-}
-
-} // namespace
-
-void addWatch(client::Profile& profile, const QString& expression) {
-    addTo(profile, &client::Configuration::watches, expression);
-}
-
-void addWarpWatch(client::Profile& profile, const QString& expression) {
-    addTo(profile, &client::Configuration::warpWatch, expression);
-}
 
 VariableTree::VariableTree(Inspector& inspector, client::Profile& profile, const char* name, QWidget* parent)
     : StopView(inspector, parent), m_profile(profile), m_view(flatList(name, &m_model)) {
@@ -66,10 +46,10 @@ void VariableTree::addActions() {
     auto* edit = localAction(m_view, tr("Edit Value"), Qt::Key_F2, [this, valueCell] { m_view->edit(valueCell()); });
     localAction(m_view, tr("Copy Value"), QKeySequence::Copy,
                 [valueCell] { QGuiApplication::clipboard()->setText(valueCell().data().toString()); });
-    localAction(m_view, tr("Add to Watch"), {}, [this] { addWatch(m_profile, currentExpression()); });
-    localAction(m_view, tr("Add to Warp Watch"), {}, [this] { addWarpWatch(m_profile, currentExpression()); });
+    localAction(m_view, tr("Add to Watch"), {}, [this] { m_profile.addWatch(currentExpression()); });
+    localAction(m_view, tr("Add to Warp Watch"), {}, [this] { m_profile.addWarpWatch(currentExpression()); });
     auto* asArray =
-        localAction(m_view, tr("Watch as an Array"), {}, [this] { addWatch(m_profile, currentExpression() + ",100"); });
+        localAction(m_view, tr("Watch as an Array"), {}, [this] { m_profile.addWatch(currentExpression() + ",100"); });
     localAction(m_view, tr("Show as a Table, Plot or Image"), {}, [this] {
         emit inspector().arrayWanted(memoryExpression());
     })->setObjectName("showAsArray");

@@ -37,7 +37,4 @@ private:
     QTreeView* m_view;
 };
 
-void addWatch(client::Profile& profile, const QString& expression);
-void addWarpWatch(client::Profile& profile, const QString& expression);
-
 } // namespace warpglass::ui

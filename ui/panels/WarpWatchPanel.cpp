@@ -3,7 +3,6 @@
 #include "client/Profile.h"
 #include "client/Saving.h"
 #include "dialogs/FileDialogs.h"
-#include "panels/VariableTree.h"
 #include "widgets/Controls.h"
 #include "widgets/LaneDelegate.h"
 
@@ -20,7 +19,8 @@
 namespace warpglass::ui {
 
 WarpWatchPanel::WarpWatchPanel(Inspector& inspector, client::Profile& profile)
-    : StopView(inspector), m_profile(profile), m_table(new QTableView), m_scopeBox(new QComboBox) {
+    : StopView(inspector), m_profile(profile), m_table(new QTableView),
+      m_scopeBox(choiceBox("laneScope", tr("Threads to show"), {tr("Warp"), tr("Block")})) {
     m_filter.setSourceModel(&m_lanes);
     setUpTable();
     auto* layout = tightColumn(this);
@@ -67,12 +67,9 @@ QLayout* WarpWatchPanel::buildControls() {
     auto* input = lineEdit("addColumn", tr("Add a column, such as v or y[i]"));
     setFocusProxy(input);
     connect(input, &QLineEdit::returnPressed, this, [this, input] {
-        addWarpWatch(m_profile, input->text());
+        m_profile.addWarpWatch(input->text());
         input->clear();
     });
-    m_scopeBox->setObjectName("laneScope");
-    m_scopeBox->setAccessibleName(tr("Threads to show"));
-    m_scopeBox->addItems({tr("Warp"), tr("Block")});
     connect(m_scopeBox, &QComboBox::activated, this, [this](int index) {
         m_profile.edit(
             [&](auto& settings) { settings.layout.warpWatchScope = index == 0 ? LaneScope::Warp : LaneScope::Block; });
@@ -100,10 +97,6 @@ void WarpWatchPanel::followProfile() {
     m_scopeBox->setCurrentIndex(scope == LaneScope::Warp ? 0 : 1);
     clear();
     requestRefresh();
-}
-
-bool WarpWatchPanel::prepare(SnapshotRequest& /*request*/) {
-    return false;
 }
 
 void WarpWatchPanel::readAlone() {
@@ -218,7 +211,8 @@ void WarpWatchPanel::showColumnMenu(const QPoint& position) {
 }
 
 void WarpWatchPanel::removeColumn(int column) {
-    if (column < LaneModel::FirstExpression)
+    // The columns may have changed while the menu was open.
+    if (column < LaneModel::FirstExpression || column >= m_lanes.columnCount())
         return;
     auto remaining = m_lanes.expressions();
     remaining.erase(remaining.begin() + (column - LaneModel::FirstExpression));

@@ -40,7 +40,6 @@ private:
         bool operator==(const Reading&) const = default;
     };
 
-    bool prepare(SnapshotRequest& request) override;
     void readAlone() override;
     void markStale() override;
     void clear() override;

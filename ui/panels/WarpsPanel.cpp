@@ -70,10 +70,6 @@ QLayout* WarpsPanel::controls() {
     return row;
 }
 
-bool WarpsPanel::prepare(SnapshotRequest& /*request*/) {
-    return false;
-}
-
 void WarpsPanel::readAlone() {
     session().snapshot({.warps = m_revision != session().revision(), .lanes = true}, this,
                        [this](const Snapshot& snapshot) { present(snapshot); });
@@ -87,7 +83,7 @@ void WarpsPanel::present(const Snapshot& snapshot) {
         showCounts();
     }
     const auto& gpu = session().focus().gpu;
-    m_view->setStale(false);
+    setStale(false);
     m_view->setFocused(gpu ? std::optional(gpu->id()) : std::nullopt);
 
     m_lanes = snapshot.lanes;
@@ -141,8 +137,14 @@ void WarpsPanel::changeEvent(QEvent* event) {
         showCounts();
 }
 
+void WarpsPanel::setStale(bool isStale) {
+    m_view->setStale(isStale);
+    for (const auto& [state, button] : m_counts)
+        setMuted(button, isStale);
+}
+
 void WarpsPanel::markStale() {
-    m_view->setStale(true);
+    setStale(true);
     m_laneRows->muteAll();
 }
 

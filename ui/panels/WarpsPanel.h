@@ -22,7 +22,6 @@ public:
 
 private:
     QLayout* controls();
-    bool prepare(SnapshotRequest& request) override;
     void readAlone() override;
     void present(const Snapshot& snapshot) override;
     void markStale() override;
@@ -30,6 +29,7 @@ private:
     void changeEvent(QEvent* event) override;
     void showMap();
     void showCounts();
+    void setStale(bool isStale);
 
     QComboBox* m_grouping;
     QLineEdit* m_filter;

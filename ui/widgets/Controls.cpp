@@ -8,6 +8,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QStyledItemDelegate>
 #include <QTableView>
@@ -132,6 +133,18 @@ QTableView* numberTable(const char* name, QAbstractItemModel* model) {
     }
     view->verticalHeader()->setDefaultSectionSize(view->fontMetrics().height() + 4);
     return view;
+}
+
+void setMuted(QWidget* widget, bool isMuted) {
+    widget->setEnabled(!isMuted || widget->hasFocus());
+}
+
+std::vector<std::string> linesOf(const QPlainTextEdit* edit) {
+    std::vector<std::string> lines;
+    for (const auto& line : edit->toPlainText().split('\n'))
+        lines.push_back(line.trimmed().toStdString());
+    std::erase(lines, "");
+    return lines;
 }
 
 void fitColumns(QTreeView* view) {

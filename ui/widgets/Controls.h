@@ -11,6 +11,7 @@ class QComboBox;
 class QHBoxLayout;
 class QLabel;
 class QLineEdit;
+class QPlainTextEdit;
 class QPushButton;
 class QTableView;
 class QToolButton;
@@ -38,6 +39,12 @@ QVBoxLayout* tightColumn(QWidget* parent);
 QTreeView* flatList(const char* name, QAbstractItemModel* model);
 /// For numbers, in the font of code and with rows of one height.
 QTableView* numberTable(const char* name, QAbstractItemModel* model);
+
+/// Disables it, unless that would take the keyboard away from it.
+void setMuted(QWidget* widget, bool isMuted);
+
+/// Trimmed, and without the empty ones.
+std::vector<std::string> linesOf(const QPlainTextEdit* edit);
 
 /// Gives each column but the last the room that it needs, up to half of the view.
 void fitColumns(QTreeView* view);

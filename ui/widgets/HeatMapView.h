@@ -15,7 +15,7 @@ public:
     /// The view stays where it is for a map of the same size. A picture, with a pixel for each cell, hides the shades.
     void setMap(std::shared_ptr<const HeatMap> map, QImage picture = {});
     void fit();
-    /// About the middle.
+    /// About the marked cell if it is in view, or else the middle.
     void zoom(double factor);
     /// Zooms in on a thread, and marks it.
     void reveal(std::uint64_t thread);

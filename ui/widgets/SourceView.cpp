@@ -132,7 +132,7 @@ bool SourceView::eventFilter(QObject* watched, QEvent* event) {
         if (const int line = lineAt(click->position().toPoint().y()); line > 0) {
             setTextCursor(QTextCursor(document()->findBlockByNumber(line - 1)));
             if (click->button() == Qt::LeftButton)
-                emit marginClicked(line);
+                emit marginClicked();
         }
     } else if (event->type() == QEvent::ContextMenu) {
         emit menuRequested(static_cast<QContextMenuEvent*>(event)->globalPos());

@@ -57,7 +57,7 @@ public:
     int yOfLine(int line) const;
 
 signals:
-    void marginClicked(int line);
+    void marginClicked();
     void menuRequested(const QPoint& globalPosition);
     void hovered(const QString& expression, const QPoint& globalPosition);
 
