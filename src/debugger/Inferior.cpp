@@ -7,8 +7,10 @@
 namespace warpglass::debugger {
 
 bool Inferior::wasKilled() {
-    // It also dies with cuda-gdb, which then gives no answer.
-    return m_id != 0 && m_server.address.empty() && os::liesKilled(m_id) && m_channel.runAll({"-list-features"});
+    // It also dies with cuda-gdb, which then gives no answer. By its answer, cuda-gdb has waited for one that it
+    // killed.
+    return m_id != 0 && m_server.address.empty() && os::liesKilled(m_id) && m_channel.runAll({"-list-features"}) &&
+           os::liesKilled(m_id);
 }
 
 Result<std::vector<os::Mapping>> Inferior::mappings() {

@@ -17,7 +17,7 @@ public:
 
     /// 0 for a dump, and before and after the run.
     int id() const { return m_id; }
-    /// cuda-gdb does not notice that of a stopped program until it is resumed.
+    /// cuda-gdb does not notice that of a stopped program until it is resumed, and may never if it was in a step.
     bool wasKilled();
     void setId(int id) { m_id = id; }
 

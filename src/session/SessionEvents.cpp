@@ -37,7 +37,7 @@ void Session::processEvents() {
     noticeRebuild();
     if (const auto loss = m_engine->debugger->loss())
         end({.failure = loss->message});
-    else if (m_state == State::Stopped && m_engine->debugger->inferior().wasKilled())
+    else if (m_engine->debugger->inferior().wasKilled())
         end({.exitCode = 128 + SIGKILL});
     else if (!status && status.error().kind != ErrorKind::Cancelled)
         end({.failure = status.error().message});
