@@ -86,4 +86,19 @@ TEST_F(LiveGpu, WatchpointByAddressNeedsOnlyLineInformation) {
     EXPECT_THAT(driver.session().findings().at(0).message, HasSubstr("The watchpoint on nothing was never in force"));
 }
 
+TEST_F(LiveGpu, WatchpointThatIsChangedAndChangedBackFindsItsAddressAgain) {
+    Driver driver;
+    driver.breakAt("big_grid.cu:18 if blockIdx.x == 1 && threadIdx.x == 3");
+    const auto id = watchWrites(driver, "y[i]");
+    driver.launch(builtSample("big_grid"), {"2"});
+    for (const auto* expression : {"y[i + 1]", "y[i]"}) {
+        driver.edit(id, [&](Breakpoint& each) { each.expression = expression; });
+        EXPECT_EQ(driver.status(id).state, BindState::Bound) << expression;
+        driver.focus({.thread = ThreadIdx{7}});
+    }
+    driver.proceed();
+    EXPECT_EQ(driver.stop().reason, StopReason::Watchpoint);
+    EXPECT_EQ(driver.value("i"), "263");
+}
+
 } // namespace warpglass::test

@@ -81,4 +81,17 @@ TEST(DoctorWindow, OpensByItselfWhenALaunchCannotWork) {
     window.screenshot("doctor-no-gpu");
 }
 
+TEST(DoctorWindow, CheckThatFailsLeavesNoEarlierReportToCopy) {
+    Result<Checkup> answer = Checkup{};
+    ui::DoctorPage page([&](bool /*selfTest*/, QObject* /*owner*/, const auto& handler) { handler(answer); });
+    const auto* copy = page.findChild<QWidget*>("copyReport");
+    page.examine();
+    EXPECT_TRUE(copy->isEnabled());
+    answer = failure("The connection was lost.");
+    page.examine();
+    EXPECT_EQ(page.findChild<QLabel*>("doctorSummary")->text(), "The connection was lost.");
+    EXPECT_FALSE(copy->isEnabled());
+    EXPECT_TRUE(page.findChild<QWidget*>("examineAgain")->isEnabled());
+}
+
 } // namespace warpglass::test

@@ -4,6 +4,7 @@
 #include "support/Window.h"
 #include "widgets/SourceView.h"
 
+#include <QAbstractButton>
 #include <QCoreApplication>
 #include <QDir>
 #include <QLabel>
@@ -144,6 +145,16 @@ TEST(HostWindow, RunKeepsItsConfiguration) {
     EXPECT_EQ(window.valueOf("locals", "round"), "2");
     window.pressAndSettle(Qt::CTRL | Qt::SHIFT | Qt::Key_F5);
     EXPECT_EQ(window.stateText(), "The program ended with status 3.");
+}
+
+TEST(HostWindow, RecentDumpDoesNotEndARun) {
+    Window window;
+    window.main().profile().rememberDump(sampleDump("big_grid_2"));
+    stopInLoop(window);
+    window.find<QAbstractButton>("recentDump")->click();
+    window.settle();
+    EXPECT_THAT(window.banner(Topic::Refusal).toStdString(), HasSubstr("Stop the program"));
+    EXPECT_EQ(window.valueOf("locals", "round"), "1");
 }
 
 TEST(HostWindow, QuickSearchOpensSourcesAndFindFindsText) {

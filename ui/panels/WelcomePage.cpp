@@ -80,6 +80,7 @@ void WelcomePage::listRecentDumps(const std::vector<std::string>& paths) {
         m_recent->layout()->addWidget(plainLabel(tr("Recent dumps")));
     for (const auto& path : paths) {
         auto* button = new QToolButton;
+        button->setObjectName("recentDump");
         button->setText(plainCaption(qt(baseName(path))));
         button->setToolTip(plainToolTip(qt(path)));
         button->setAutoRaise(true);
