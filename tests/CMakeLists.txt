@@ -64,8 +64,11 @@ target_compile_options(warpglass-tests PRIVATE -O0)
 target_link_libraries(warpglass-tests PRIVATE warpglass_support warpglass_cli warpglass_session warpglass_gpu
                                               warpglass_simulator GTest::gmock rapidcheck)
 add_dependencies(warpglass-tests warpglass warpglass-agent warpglass-cli host_tour module_loader replay-gdb stand_in_nvml stand_in_cuda)
-gtest_discover_tests(warpglass-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST
-                     DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+set(discovery WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+set(live */Live:LiveGpu.*)
+gtest_discover_tests(warpglass-tests ${discovery} TEST_FILTER -${live} PROPERTIES TIMEOUT 300)
+# One at a time, as debuggers that share a GPU can stall each other.
+gtest_discover_tests(warpglass-tests ${discovery} TEST_FILTER ${live} PROPERTIES TIMEOUT 300 RESOURCE_LOCK gpu)
 
 # An independent client of the Debug Adapter Protocol, which scripts/test installs.
 function(warpglass_dap_test mode subject source)
@@ -77,6 +80,7 @@ endfunction()
 warpglass_dap_test(host $<TARGET_FILE:host_tour> tests/programs/host_tour.cpp)
 warpglass_dap_test(dump ${PROJECT_SOURCE_DIR}/samples/dumps/big_grid_2.nvcudmp.xz samples/big_grid.cu)
 warpglass_dap_test(gpu ${PROJECT_BINARY_DIR}/samples/big_grid samples/big_grid.cu)
+set_tests_properties(DapClient.gpu PROPERTIES RESOURCE_LOCK gpu)
 
 warpglass_layer(parsers USES client debugger probes)
 target_include_directories(warpglass_parsers PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

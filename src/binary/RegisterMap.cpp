@@ -17,6 +17,7 @@ struct Stay {
     std::string_view name;
     Tail tail{};
 
+    unsigned registerNumber() const { return tail.place & 0xffffffU; }
     bool isInRegister() const {
         constexpr std::uint32_t ordinary = 0x05;
         constexpr std::uint32_t uniform = 0x0b;
@@ -50,7 +51,7 @@ RegisterMap::RegisterMap(const Elf& cubin) {
     }
 }
 
-std::set<std::string> RegisterMap::tornAt(const Spot& spot) const {
+std::set<unsigned> RegisterMap::tornAt(const Spot& spot) const {
     const auto function = m_entriesByFunction.find(spot.section);
     if (function == m_entriesByFunction.end())
         return {};
@@ -62,13 +63,13 @@ std::set<std::string> RegisterMap::tornAt(const Spot& spot) const {
         if (isWide && stay->tail.first <= spot.offset && spot.offset <= stay->tail.last)
             current[stay->name].push_back(*stay);
     }
-    std::set<std::string> torn;
+    std::set<unsigned> torn;
     for (const auto& [name, stays] : current) {
         const auto isSameHalf = [part = stays.front().part](const Stay& each) {
             return each.part == part && each.isInRegister();
         };
         if (tellsHalves && std::ranges::all_of(stays, isSameHalf))
-            torn.emplace(name);
+            std::ranges::transform(stays, std::inserter(torn, torn.end()), &Stay::registerNumber);
     }
     return torn;
 }

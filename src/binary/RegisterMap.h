@@ -11,9 +11,8 @@ class RegisterMap {
 public:
     explicit RegisterMap(const Elf& cubin);
 
-    /// The 64-bit registers, such as "%rd3", of which one half is in a register at an instruction and the other is
-    /// gone.
-    std::set<std::string> tornAt(const Spot& spot) const;
+    /// The numbers of the registers that hold, at an instruction, one half of a 64-bit value whose other half is gone.
+    std::set<unsigned> tornAt(const Spot& spot) const;
 
 private:
     std::map<std::string_view, std::string_view> m_entriesByFunction;

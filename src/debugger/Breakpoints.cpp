@@ -157,11 +157,9 @@ Result<bool> Breakpoints::isStandIn(const CodeLocation& location, int askedLine)
 
 Result<Breakpoints::FunctionFacts> Breakpoints::lookUp(const CodeLocation& location) {
     const auto word = namePattern(location.function);
-    WG_TRY(replies, m_channel.runAll({consoleCommand("info scope *" + toHex(location.address)),
-                                      "-symbol-info-functions --name " + mi::quote(word),
-                                      consoleCommand("info symbol " + toHex(location.address))}));
-    // nvcc's dummy consists of a variable named ___ and a call of exit.
-    FunctionFacts facts{.deviceDummy = contains(replies[0].console, "Symbol ___ is")};
+    WG_TRY(replies, m_channel.runAll({consoleCommand("info symbol " + toHex(location.address)),
+                                      "-symbol-info-functions --name " + mi::quote(word)}));
+    FunctionFacts facts;
     std::string ownType;
     std::set<std::string> stubTypes;
     for (const auto& file : replies[1].results["symbols"]["debug"].items) {
@@ -176,11 +174,13 @@ Result<Breakpoints::FunctionFacts> Breakpoints::lookUp(const CodeLocation& locat
             }
         }
     }
-    // cuda-gdb switches off most kernels' host wrappers itself, but not those of templates in a namespace, nor any in
-    // an anonymous one. Device code is in sections named ".text.FUNCTION".
-    const bool onHost =
-        contains(replies[2].console, "in section .text") && !contains(replies[2].console, "section .text.");
-    facts.deviceDummy = facts.deviceDummy || (onHost && stubTypes.contains(ownType));
+    // Device code is in sections named ".text.FUNCTION". `info scope` on it can crash a cuda-gdb older than 13.1.
+    if (!contains(replies[0].console, "in section .text") || contains(replies[0].console, "section .text."))
+        return facts;
+    WG_TRY(scope, m_channel.runAll({consoleCommand("info scope *" + toHex(location.address))}));
+    // nvcc's dummy consists of a variable named ___ and a call of exit. cuda-gdb switches off most kernels' host
+    // wrappers itself, but not those of templates in a namespace, nor any in an anonymous one.
+    facts.deviceDummy = contains(scope[0].console, "Symbol ___ is") || stubTypes.contains(ownType);
     return facts;
 }
 

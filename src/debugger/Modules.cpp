@@ -54,7 +54,8 @@ Result<Modules::Located> Modules::ask(std::uint64_t address) {
     const auto place = concat(between(text, " in section .text.", "\n").value_or(""), "\n");
     return Located{between(place, " of ", "\n").value_or(""),
                    {std::string(between(text, " in section .text.", " ").value_or("")),
-                    parseNumber<std::uint64_t>(symbol.substr(symbol.rfind(' ') + 1)).value_or(0)}};
+                    parseNumber<std::uint64_t>(symbol.substr(symbol.rfind(' ') + 1)).value_or(0)},
+                   text.starts_with("No symbol matches")};
 }
 
 Result<Modules::Located> Modules::locate(std::uint64_t address, const std::string& function) {
@@ -64,7 +65,9 @@ Result<Modules::Located> Modules::locate(std::uint64_t address, const std::strin
         return known->second;
     WG_TRY(located, ask(address));
     located.hadFile = os::exists(located.module);
-    return m_located[{address, function}] = located;
+    if (!located.isGone)
+        m_located[{address, function}] = located;
+    return located;
 }
 
 Modules::Opened& Modules::open(const os::Path& module) {
@@ -83,6 +86,11 @@ Result<os::Path> Modules::fileAt(std::uint64_t address, const std::string& funct
     return located.module;
 }
 
+Result<bool> Modules::isGone(std::uint64_t address, const std::string& function) {
+    WG_TRY(located, locate(address, function));
+    return located.isGone;
+}
+
 Result<binary::Spot> Modules::spotAt(std::uint64_t address) {
     WG_TRY(located, ask(address));
     return located.spot;
@@ -96,7 +104,7 @@ Result<std::vector<SourcePlace>> Modules::inlineChainAt(const Frame& frame) {
     return opened.inlines->chainAt(located.spot, frame.address - located.spot.offset);
 }
 
-Result<std::set<std::string>> Modules::tornRegistersAt(const Frame& frame) {
+Result<std::set<unsigned>> Modules::tornRegistersAt(const Frame& frame) {
     WG_TRY(located, locate(frame.address, frame.function));
     auto& opened = open(located.module);
     if (!opened.registerMap)

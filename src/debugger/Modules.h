@@ -24,6 +24,9 @@ public:
     /// The function's name tells apart modules that were at the same address one after the other.
     Result<os::Path> fileAt(std::uint64_t address, const std::string& function);
 
+    /// Whether the code at an address has been unloaded, as it is when the program ends.
+    Result<bool> isGone(std::uint64_t address, const std::string& function);
+
     /// Its section is empty for host code.
     Result<binary::Spot> spotAt(std::uint64_t address);
 
@@ -31,7 +34,7 @@ public:
     Result<std::vector<SourcePlace>> inlineChainAt(const Frame& frame);
 
     /// See `binary::RegisterMap`. Empty where the module does not tell.
-    Result<std::set<std::string>> tornRegistersAt(const Frame& frame);
+    Result<std::set<unsigned>> tornRegistersAt(const Frame& frame);
 
     /// The bus id of the GPU that a module is on, without its domain; empty when cuda-gdb does not tell.
     Result<std::string> busIdOf(const os::Path& module);
@@ -59,6 +62,7 @@ private:
     struct Located {
         os::Path module;
         binary::Spot spot;
+        bool isGone = false;
         bool hadFile = false;
     };
 

@@ -2,6 +2,7 @@
 
 #include "core/Expression.h"
 #include "core/Text.h"
+#include "debugger/Evaluation.h"
 #include "debugger/Modules.h"
 #include "debugger/Threads.h"
 
@@ -10,21 +11,11 @@
 namespace warpglass::debugger {
 namespace {
 
-/// Takes "Symbol "p" is a variable in %rd1.", or a line such as "Range 0x460-0x4f0: a variable in %rd1" for each place.
-bool isKeptIn(std::string_view places, const std::set<std::string>& registers, const Frame& frame) {
-    // A caller is still in its call, which ends at the frame's address.
-    const auto earliest = frame.address - (frame.level > 0 ? 1 : 0);
-    for (const auto line : split(places, '\n')) {
-        const auto start = parseHex(between(line, "Range ", "-").value_or(""));
-        const auto end = parseHex(between(line, "-", ":").value_or(""));
-        if (start && end && (*start > frame.address || *end <= earliest))
-            continue;
-        for (const auto word : split(line, ' ')) {
-            if (registers.contains(std::string(word.substr(0, word.find_first_of(".,")))))
-                return true;
-        }
-    }
-    return false;
+/// Takes the refusal of a variable's address, which ends in "register $R4/$R5", or in "register $R5" with one half.
+std::optional<unsigned> onlyRegisterIn(const Reply& address) {
+    const auto refusal = concat(address.succeeded ? "" : address.message(), "\n");
+    const auto registers = between(refusal, "which is in register ", "\n").value_or("");
+    return parseNumber<unsigned>(registers.substr(std::min(registers.find_first_of("0123456789"), registers.size())));
 }
 
 } // namespace
@@ -73,18 +64,22 @@ Status TornVariables::learn(Known& known, std::set<std::string> names, const Fra
     Commands commands;
     if (!toLane.empty())
         commands = {toLane, concat("-stack-select-frame ", frame.level)};
-    const auto first = commands.size();
-    for (const auto& name : names)
-        commands.push_back(consoleCommand("info address " + name));
+    const auto first = std::ssize(commands);
+    // Not `info address`, which can crash a cuda-gdb older than 13.1.
+    for (const auto& name : names) {
+        for (const auto& question : {"&" + name, "sizeof " + name, concat("(int)(&", name, " == &this->", name, ")")})
+            commands.push_back(evaluateCommand(question));
+    }
     if (!toLane.empty())
         std::ranges::move(m_threads.restoreCommands(), std::back_inserter(commands));
     WG_TRY(replies, m_channel.runAll(commands));
 
     std::vector<std::string> members;
-    for (auto index = first; const auto& name : names) {
-        const auto& places = replies[index++].console;
-        known.isTorn[name] = isKeptIn(places, known.registers, frame);
-        if (contains(places, "is a field of the local class variable"))
+    for (auto reply = replies.begin() + first; const auto& name : names) {
+        const auto onlyRegister = onlyRegisterIn(*reply++);
+        const bool isWide = numberIn(valueOf(*reply++)) == sizeof(std::uint64_t);
+        known.isTorn[name] = isWide && onlyRegister && known.registers.contains(*onlyRegister);
+        if (numberIn(valueOf(*reply++)) == 1U)
             members.push_back(name);
     }
     for (const auto& member : members)

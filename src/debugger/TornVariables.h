@@ -29,7 +29,7 @@ public:
 
 private:
     struct Known {
-        std::set<std::string> registers;
+        std::set<unsigned> registers;
         std::map<std::string, bool> isTorn; ///< By name.
     };
 

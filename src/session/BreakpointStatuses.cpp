@@ -160,8 +160,7 @@ Result<bool> BreakpointTable::takeBarred(Entry& entry, std::vector<CodeLocation>
         }
         if (*ruling == CdpGuard::Ruling::Barred)
             barred.insert(location.address);
-        else
-            anyAllowed = true;
+        anyAllowed = anyAllowed || *ruling == CdpGuard::Ruling::Allowed;
     }
     std::erase_if(locations, [&](const CodeLocation& location) { return barred.contains(location.address); });
     const bool blocked = !anyAllowed && (!barred.empty() || m_guard.isForetold(entry.wanted));

@@ -47,8 +47,10 @@ Result<CdpGuard::Ruling> CdpGuard::ruleOn(std::uint64_t address, const std::stri
     if (!mayBar())
         return Ruling::Allowed;
     WG_TRY(module, m_debugger.modules().fileAt(address, function));
-    if (module.empty())
-        return Ruling::Allowed;
+    if (module.empty()) {
+        WG_TRY(isGone, m_debugger.modules().isGone(address, function));
+        return isGone ? Ruling::Gone : Ruling::Allowed;
+    }
     if (const auto known = m_rulings.find(module); known != m_rulings.end())
         return known->second;
 
@@ -56,7 +58,7 @@ Result<CdpGuard::Ruling> CdpGuard::ruleOn(std::uint64_t address, const std::stri
     const auto bytes = os::readFile(module);
     const auto cubin = binary::readElf(bytes);
     if (!cubin)
-        return Ruling::Allowed;
+        return Ruling::Gone;
     const auto launchers = binary::launchersIn(*cubin);
     if (!launchers.empty())
         WG_CHECK(learnGpus());

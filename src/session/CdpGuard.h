@@ -21,6 +21,7 @@ public:
     };
 
     enum class Ruling {
+        Gone, ///< There is no code there to rule on.
         Allowed,
         Barred,
         NeedsHalt, ///< Only a halted program tells which GPU a module is on.

@@ -2,6 +2,7 @@
 
 #include "binary/Forecast.h"
 #include "core/Expression.h"
+#include "core/Text.h"
 #include "explain/ProbeFindings.h"
 #include "session/Inputs.h"
 
@@ -48,7 +49,7 @@ std::optional<Finding> findingFor(const Entry& entry, const binary::Program& pro
 
 } // namespace
 
-void explainMisses(BreakpointTable& table, const Launch& launch, const explain::FailedCalls& calls,
+void explainMisses(BreakpointTable& table, const Launch& launch, const explain::FailedCalls& calls, int exitCode,
                    Listener& listener) {
     if (std::ranges::none_of(table.entries(), isMissed))
         return;
@@ -56,9 +57,11 @@ void explainMisses(BreakpointTable& table, const Launch& launch, const explain::
     const auto program = read ? std::move(*read) : binary::Program{};
     listener.sourcesBuilt(program.deviceSources());
     for (auto& entry : table.entries()) {
-        const auto finding = isMissed(entry) ? findingFor(entry, program, calls) : std::nullopt;
+        auto finding = isMissed(entry) ? findingFor(entry, program, calls) : std::nullopt;
         if (!finding)
             continue;
+        if (exitCode != 0 && finding->code == FindingCode::LineNotReached)
+            finding->message += concat(" The program ended with status ", exitCode, ", so it may have failed first.");
         entry.status = {.id = entry.wanted.id, .state = BindState::NeverBound, .reason = finding->message};
         listener.breakpointChanged(entry.status);
         listener.found(*finding);

@@ -58,7 +58,7 @@ Result<bool> RunControl::isBarred(const Halt& halt) {
     if (!halt.selection.gpu || (halt.cause != Halt::Cause::Breakpoint && halt.cause != Halt::Cause::KernelEntry))
         return false;
     WG_TRY(ruling, m_guard.ruleOn(halt.selection.frame.address, halt.selection.frame.function));
-    if (ruling == CdpGuard::Ruling::Allowed)
+    if (ruling == CdpGuard::Ruling::Allowed || ruling == CdpGuard::Ruling::Gone)
         return false;
     m_breakpoints.reassess();
     if (const auto* motion = std::get_if<RunningTo>(&m_motion);

@@ -66,7 +66,7 @@ Status Session::handle(const debugger::Event& event) {
         if (const auto why = m_engine->debugger->follower().whyNotFound(); !why.empty())
             m_listener.found(
                 {FindingCode::LineNotReached, why, "Give the name of the child's file, or of its Python script."});
-        explainMisses(m_engine->breakpoints, m_engine->launch, m_engine->apiErrors.calls(), m_listener);
+        explainMisses(m_engine->breakpoints, m_engine->launch, m_engine->apiErrors.calls(), exit->exitCode, m_listener);
         m_engine->probing.noteExit();
         end({.exitCode = exit->exitCode});
     } else if (const auto* gone = std::get_if<debugger::ProgramGone>(&event)) {

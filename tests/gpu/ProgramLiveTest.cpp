@@ -60,7 +60,7 @@ TEST_F(LiveGpu, CMakeProjectWithALibraryAndTemplatesInHeaders) {
                place("orbits/app/advance.cu", "move", "index == 900"), place("orbits/app/main.cu", "done")});
     advance(window, Qt::Key_F5, "orbits-header");
     EXPECT_EQ(window.valueOf("locals", "result"), "{at = {-350, -1, -2}}");
-    // The loop was its last use, and one of its two registers is gone.
+    // ptxas has given away one of its two registers.
     EXPECT_EQ(window.valueOf("locals", "this"), "optimized out");
     EXPECT_EQ(watched(window, "at[0]"), "optimized out");
     EXPECT_EQ(window.valueOf("locals", "factor"), "-0.5");
