@@ -29,11 +29,22 @@ Result<Pipe> openPipe() {
     return Pipe{FileDescriptor(ends[0]), FileDescriptor(ends[1])};
 }
 
+/// Has the kernel kill our whole process group when the pipe's other end closes. The signal at a parent's death reaches
+/// only us, and a child that cuda-gdb has just forked would stay behind, stopped for good.
+void holdLifeline(int readEnd) {
+    ::fcntl(readEnd, F_SETFD, 0);
+    ::fcntl(readEnd, F_SETOWN, -::getpid());
+    ::fcntl(readEnd, F_SETSIG, SIGKILL);
+    ::fcntl(readEnd, F_SETFL, O_ASYNC);
+}
+
 /// Runs in the child, and returns only on failure. The agent's other thread only writes, so anything may be called
 /// here.
-void becomeProgram(const Command& command, int input, int output) {
+void becomeProgram(const Command& command, int input, int output, int lifeline) {
     ::prctl(PR_SET_PDEATHSIG, command.mayCleanUp ? SIGTERM : SIGKILL);
     ::setsid();
+    if (!command.mayCleanUp)
+        holdLifeline(lifeline);
     std::signal(SIGPIPE, command.mayCleanUp ? SIG_IGN : SIG_DFL);
     std::signal(SIGTTIN, SIG_DFL);
     ::dup2(input, STDIN_FILENO);
@@ -63,11 +74,12 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command) {
     WG_TRY(input, openPipe());
     WG_TRY(output, openPipe());
     WG_TRY(verdict, openPipe());
+    WG_TRY(lifeline, openPipe());
     const int id = ::fork();
     if (id < 0)
         return failure(concat("Cannot start a process: ", lastError(), "."));
     if (id == 0) {
-        becomeProgram(command, input.readEnd.number(), output.writeEnd.number());
+        becomeProgram(command, input.readEnd.number(), output.writeEnd.number(), lifeline.readEnd.number());
         writeAll(verdict.writeEnd.number(), lastError());
         ::_exit(EXIT_FAILURE);
     }
@@ -76,6 +88,7 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command) {
     process->m_id = id;
     process->m_input = std::move(input.writeEnd);
     process->m_output = std::move(output.readEnd);
+    process->m_lifeline = std::move(lifeline.writeEnd);
     verdict.writeEnd = {};
     std::array<char, 256> reason{};
     if (::read(verdict.readEnd.number(), reason.data(), reason.size() - 1) > 0)

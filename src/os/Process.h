@@ -48,6 +48,7 @@ private:
     std::optional<int> m_status;
     FileDescriptor m_input;
     FileDescriptor m_output;
+    FileDescriptor m_lifeline;
 };
 
 /// For `exec`, with a null at the end.

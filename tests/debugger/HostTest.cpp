@@ -1,6 +1,7 @@
 #include "debugger/Host.h"
 #include "client/Strings.h"
 #include "core/Text.h"
+#include "support/CliReport.h"
 
 #include <QDir>
 #include <csignal>
@@ -263,6 +264,20 @@ TEST_F(Host, LosingTheAgentEndsAllThatItStarted) {
     EXPECT_EQ(QDir::temp().entryList({"warpglass-*"}).size(), 1) << "the killed agent's folder is cleared away";
 }
 
+TEST_F(Host, LosingTheAgentEndsWhatCudaGdbHasForked) {
+    const auto forking = executable(freshFolder() + "/cuda-gdb", "#!/bin/sh\nsleep 400 &\nwait\n");
+    driver.session().launch({{}, {tour}, "", forking});
+    std::vector<qint64> started;
+    waitUntil("the fork", [&] {
+        if (driver.session().connection().processId() != 0)
+            started = processes();
+        return started.size() == 2;
+    });
+    kill(static_cast<pid_t>(driver.session().connection().processId()), SIGKILL);
+    waitUntil("all to end", [&] { return driver.ending() && std::none_of(started.begin(), started.end(), isAlive); });
+    EXPECT_THAT(driver.ending()->failure.value_or(""), HasSubstr("agent"));
+}
+
 TEST_F(Host, FrozenCudaGdbCanBeStopped) {
     stopAt("loop");
     const auto started = processes();
@@ -272,6 +287,14 @@ TEST_F(Host, FrozenCudaGdbCanBeStopped) {
     driver.settle();
     EXPECT_EQ(driver.session().state(), SessionState::Idle);
     waitUntil("all to end", [&] { return std::none_of(started.begin(), started.end(), isAlive); });
+}
+
+TEST_F(Host, MissedBreakpointMentionsThatTheProgramFailed) {
+    driver.breakAt("kernel.py:3");
+    driver.launch(tour, {"exit", "3"});
+    EXPECT_THAT(driver.findings(), ElementsAre(HasSubstr("ended with status 3")));
+    driver.launch(tour, {"exit", "0"});
+    EXPECT_THAT(driver.findings(), ElementsAre(testing::Not(HasSubstr("ended with status"))));
 }
 
 } // namespace warpglass::test
