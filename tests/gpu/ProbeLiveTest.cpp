@@ -42,6 +42,18 @@ TEST_F(LiveGpu, CliStopsExactlyThreeTimesInTheFullGrid) {
     EXPECT_EQ(afterSkipping("3")["output"], "y[3]=6.5 cudaSuccess\n");
 }
 
+TEST_F(LiveGpu, ConsoleCommandLeavesAProbeEnabled) {
+    Driver driver;
+    const auto id = driver.breakAt("big_grid.cu:22 if threadIdx.x==77");
+    driver.launch(builtSample("big_grid"), {"3"});
+    int stops = 0;
+    for (; !driver.ending(); driver.proceed(), ++stops) {
+        EXPECT_THAT(driver.console("print threadIdx.x"), HasSubstr("77"));
+        EXPECT_TRUE(driver.session().breakpoints().find(id)->enabled);
+    }
+    EXPECT_EQ(stops, 3);
+}
+
 TEST_F(LiveGpu, EveryWarpOfManyWavesIsReportedOnce) {
     Driver driver;
     driver.breakAt("big_grid.cu:22 if threadIdx.x % 128 == 77");

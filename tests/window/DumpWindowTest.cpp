@@ -1,3 +1,4 @@
+#include "client/Profile.h"
 #include "client/Strings.h"
 #include "models/LaneModel.h"
 #include "support/Window.h"
@@ -144,6 +145,20 @@ TEST_F(DumpWindow, WarpWatchSortsFiltersCopiesAndExportsABlock) {
     const auto lines = readFile(path).split('\n');
     ASSERT_EQ(lines.size(), 4);
     EXPECT_TRUE(lines[1].contains(",127.5,") && lines[2].contains(",127,"));
+}
+
+TEST_F(DumpWindow, DeleteRemovesOnlyAColumnThatWasAdded) {
+    openSample();
+    addColumns({"i", "v"});
+    window.settle();
+    auto* table = window.find<QTableView>("lanes");
+    for (const int column : std::initializer_list<int>{0, ui::LaneModel::FirstExpression}) {
+        table->setFocus();
+        table->setCurrentIndex(table->model()->index(0, column));
+        window.pressAndSettle(Qt::Key_Delete);
+    }
+    EXPECT_THAT(window.main().profile().configuration().warpWatch, testing::ElementsAre("v"));
+    EXPECT_EQ(table->model()->columnCount(), ui::LaneModel::FirstExpression + 1);
 }
 
 TEST_F(DumpWindow, MovedSourcesAreFoundFromOneFolder) {
