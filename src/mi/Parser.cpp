@@ -127,7 +127,9 @@ Record parseLine(std::string_view line) {
         record.kind = RecordKind::Log;
         wellFormed = reader.readString(record.text);
     }
-    return wellFormed ? record : Record{.text = concat(line, "\n")};
+    if (!wellFormed)
+        return {.text = concat(line, "\n")};
+    return record;
 }
 
 std::vector<std::string> LineSplitter::feed(std::string_view bytes) {
