@@ -104,8 +104,11 @@ TEST(HostData, VariableIsToldFromItsNamesakeOnTheGpu) {
     driver.breakAt("namesakes.cu:" + std::to_string(markedLine("tests/programs/namesakes.cu", "end")));
     driver.launch(testProgram("namesakes"));
     EXPECT_EQ(driver.value("count + inner"), "10");
-    for (const char* expression : {"gpu::count", "gpu::inner", "own"})
+    for (const char* expression : {"gpu::count", "own"})
         EXPECT_THAT(driver.value(expression), HasSubstr("has not loaded its module")) << expression;
+    // Before 13.2, cuda-gdb does not know the namespace of a static variable.
+    EXPECT_THAT(driver.value("gpu::inner"),
+                testing::AnyOf(HasSubstr("has not loaded its module"), HasSubstr("No symbol \"inner\" in namespace")));
 }
 
 TEST(HostData, PlaceholderOfADeviceVariableIsNeverShown) {
