@@ -42,6 +42,17 @@ TEST_F(LiveGpu, CliStopsExactlyThreeTimesInTheFullGrid) {
     EXPECT_EQ(afterSkipping("3")["output"], "y[3]=6.5 cudaSuccess\n");
 }
 
+TEST_F(LiveGpu, LaterBlocksAreKeptBack) {
+    Driver driver;
+    const auto id = driver.breakAt("big_grid.cu:22 if blockIdx.x == 52500 && threadIdx.x == 77");
+    driver.launch(builtSample("big_grid"));
+    EXPECT_EQ(driver.value("i"), "13440077");
+    // Well beyond the few thousand blocks that can overtake that thread on its way to the line.
+    driver.edit(id, [](Breakpoint& breakpoint) { breakpoint.condition = "@blockIdx(62500) && @threadIdx(0)"; });
+    driver.proceed();
+    EXPECT_EQ(driver.value("i"), "16000000");
+}
+
 TEST_F(LiveGpu, ConsoleCommandLeavesAProbeEnabled) {
     Driver driver;
     const auto id = driver.breakAt("big_grid.cu:22 if threadIdx.x==77");
