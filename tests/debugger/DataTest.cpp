@@ -1,8 +1,10 @@
+#include "client/Strings.h"
 #include "core/Numbers.h"
 #include "core/Text.h"
 #include "support/Driver.h"
 #include "support/Tour.h"
 
+#include <QRegularExpression>
 #include <gmock/gmock.h>
 
 namespace warpglass::test {
@@ -107,8 +109,9 @@ TEST(HostData, VariableIsToldFromItsNamesakeOnTheGpu) {
     for (const char* expression : {"gpu::count", "own"})
         EXPECT_THAT(driver.value(expression), HasSubstr("has not loaded its module")) << expression;
     // Before 13.2, cuda-gdb does not know the namespace of a static variable.
+    const bool isOlder = qt(driver.console("show version")).contains(QRegularExpression(R"(cuda-gdb (12|13\.[01])\b)"));
     EXPECT_THAT(driver.value("gpu::inner"),
-                testing::AnyOf(HasSubstr("has not loaded its module"), HasSubstr("No symbol \"inner\" in namespace")));
+                HasSubstr(isOlder ? "No symbol \"inner\" in namespace" : "has not loaded its module"));
 }
 
 TEST(HostData, PlaceholderOfADeviceVariableIsNeverShown) {

@@ -13,6 +13,12 @@ using client::SessionState;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+void killAgentAndExpectEndOf(Driver& driver, const std::vector<qint64>& started) {
+    kill(static_cast<pid_t>(driver.session().connection().processId()), SIGKILL);
+    waitUntil("all to end", [&] { return driver.ending() && std::none_of(started.begin(), started.end(), isAlive); });
+    EXPECT_THAT(driver.ending()->failure.value_or(""), HasSubstr("agent"));
+}
+
 } // namespace
 
 TEST_F(Host, StepsOverIntoAndOutAndRunsToALine) {
@@ -256,9 +262,7 @@ TEST_F(Host, LosingTheAgentEndsAllThatItStarted) {
     startSpinning();
     const auto started = processes();
     ASSERT_EQ(started.size(), 2U);
-    kill(static_cast<pid_t>(driver.session().connection().processId()), SIGKILL);
-    waitUntil("all to end", [&] { return driver.ending() && std::none_of(started.begin(), started.end(), isAlive); });
-    EXPECT_THAT(driver.ending()->failure.value_or(""), HasSubstr("agent"));
+    killAgentAndExpectEndOf(driver, started);
     stopAt("loop");
     EXPECT_EQ(driver.line(), tourLine("loop"));
     EXPECT_EQ(QDir::temp().entryList({"warpglass-*"}).size(), 1) << "the killed agent's folder is cleared away";
@@ -273,9 +277,7 @@ TEST_F(Host, LosingTheAgentEndsWhatCudaGdbHasForked) {
             started = processes();
         return started.size() == 2;
     });
-    kill(static_cast<pid_t>(driver.session().connection().processId()), SIGKILL);
-    waitUntil("all to end", [&] { return driver.ending() && std::none_of(started.begin(), started.end(), isAlive); });
-    EXPECT_THAT(driver.ending()->failure.value_or(""), HasSubstr("agent"));
+    killAgentAndExpectEndOf(driver, started);
 }
 
 TEST_F(Host, FrozenCudaGdbCanBeStopped) {
