@@ -174,8 +174,8 @@ Result<Breakpoints::FunctionFacts> Breakpoints::lookUp(const CodeLocation& locat
             }
         }
     }
-    // Device code is in sections named ".text.FUNCTION". `info scope` on it can crash a cuda-gdb older than 13.1.
-    if (!contains(replies[0].console, "in section .text") || contains(replies[0].console, "section .text."))
+    // `info scope` on device code can crash a cuda-gdb older than 13.1.
+    if (!decodeSymbol(replies[0].console).isHostCode())
         return facts;
     WG_TRY(scope, m_channel.runAll({consoleCommand("info scope *" + toHex(location.address))}));
     // nvcc's dummy consists of a variable named ___ and a call of exit. cuda-gdb switches off most kernels' host

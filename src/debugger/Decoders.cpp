@@ -173,6 +173,27 @@ const std::vector<mi::Value>& tableRows(const mi::Value& results) {
     return (results.items.empty() ? results : results.items.front())["body"].items;
 }
 
+std::string SymbolPlace::deviceFunction() const {
+    constexpr std::string_view prefix = ".text.";
+    return section.starts_with(prefix) ? section.substr(prefix.size()) : "";
+}
+
+SymbolPlace decodeSymbol(std::string_view console) {
+    // "child(int*) + 160 in section .text._Z5childPi of /tmp/cuda-dbg/788/session1/elf.CONTEXT.MODULE.o.GTgRy0"
+    const auto where = between(console, " in section ", "\n");
+    if (!where)
+        return {};
+    const auto symbol = console.substr(0, console.find(" in section "));
+    const auto plus = symbol.rfind(" + ");
+    const auto offset =
+        plus == std::string_view::npos ? std::nullopt : parseNumber<std::uint64_t>(symbol.substr(plus + 3));
+    const auto of = where->find(" of ");
+    return {.name = std::string(offset ? symbol.substr(0, plus) : symbol),
+            .offset = offset.value_or(0),
+            .section = std::string(where->substr(0, of)),
+            .file = std::string(of == std::string_view::npos ? "" : where->substr(of + 4))};
+}
+
 Value decodeValue(std::string_view text) {
     if (text == "<optimized out>")
         return decodeValueError("optimized out");

@@ -25,6 +25,20 @@ Kernel decodeKernel(const mi::Value& row);
 /// The rows of the one table in a `-cuda-info-…` or `-break-list` reply.
 const std::vector<mi::Value>& tableRows(const mi::Value& results);
 
+/// What is at an address, from the reply to `info symbol`. Every field is empty where cuda-gdb knows of nothing.
+struct SymbolPlace {
+    std::string name;
+    std::uint64_t offset = 0;
+    std::string section;
+    std::string file; ///< Left out while cuda-gdb has no file but the program.
+
+    bool isHostCode() const { return section == ".text"; }
+    /// Each device function has a section of its own, named after its symbol. Empty for all else.
+    std::string deviceFunction() const;
+};
+
+SymbolPlace decodeSymbol(std::string_view console);
+
 Value decodeValue(std::string_view text);
 Value decodeValueError(std::string_view message);
 

@@ -43,10 +43,9 @@ std::string withoutUnnamedScopes(std::string_view name) {
     return replaceAll(std::string(name), "(anonymous namespace)::", "");
 }
 
-/// `symbolInfo` is like "space::tickets in section .bss", and ends in " of FILE" for a library.
-bool isMatch(const binary::DeviceVariable& variable, std::string_view symbolInfo, std::uint64_t size) {
-    return variable.size == size && withoutUnnamedScopes(variable.name) ==
-                                        withoutUnnamedScopes(symbolInfo.substr(0, symbolInfo.find(" in section ")));
+bool isMatch(const binary::DeviceVariable& variable, const SymbolPlace& symbol, std::uint64_t size) {
+    return symbol.offset == 0 && variable.size == size &&
+           withoutUnnamedScopes(variable.name) == withoutUnnamedScopes(symbol.name);
 }
 
 } // namespace
@@ -79,14 +78,15 @@ Status DeviceData::learnStatic(const std::string& name) {
                              consoleCommand("info symbol &" + name)}));
     const auto [type, space] = decodeType(replies[0].results["type"].text);
     const auto size = numberIn(valueOf(replies[2]));
+    const auto symbol = decodeSymbol(replies[3].console);
     // cuda-gdb finds managed variables by itself, and a constant has its value on the host too.
-    if (!size || !space.empty() || contains(replies[3].console, ".rodata"))
+    if (!size || !space.empty() || contains(symbol.section, ".rodata"))
         return Done{};
     WG_TRY(modules, m_modules.loaded());
     std::set<std::uint64_t> addresses;
     for (const auto* module : modules) {
         for (const auto& variable : module->variables) {
-            if (isMatch(variable, replies[3].console, *size) && variable.address != 0)
+            if (isMatch(variable, symbol, *size) && variable.address != 0)
                 addresses.insert(variable.address);
         }
     }
@@ -94,18 +94,18 @@ Status DeviceData::learnStatic(const std::string& name) {
         m_objects[name] = concat("(", globalObject(type, toHex(*addresses.begin())), ")");
     else if (addresses.size() > 1)
         m_objections[name] = concat("Several modules on the GPU have their own ", name, ". Read it in a kernel.");
-    else if (isInProgram(replies[3].console, *size))
+    else if (isInProgram(symbol, *size))
         m_objections[name] = concat(name, " is the GPU's, and CUDA has not loaded its module yet.");
     return Done{};
 }
 
-bool DeviceData::isInProgram(std::string_view symbolInfo, std::uint64_t size) {
-    const std::string path(between(symbolInfo, " of ", "\n").value_or(m_inferior.program().native()));
+bool DeviceData::isInProgram(const SymbolPlace& symbol, std::uint64_t size) {
+    const auto path = symbol.file.empty() ? m_inferior.program().native() : symbol.file;
     if (!m_inFiles.contains(path)) {
         const auto file = os::MappedFile::open(path, "program");
         m_inFiles[path] = binary::variablesInProgram(file ? (*file)->bytes() : "");
     }
-    return std::ranges::any_of(m_inFiles[path], [&](const auto& each) { return isMatch(each, symbolInfo, size); });
+    return std::ranges::any_of(m_inFiles[path], [&](const auto& each) { return isMatch(each, symbol, size); });
 }
 
 std::string DeviceData::rewritten(std::string_view expression) const {

@@ -11,6 +11,7 @@ class Inferior;
 class MiChannel;
 class Modules;
 class Threads;
+struct SymbolPlace;
 
 /// Lets expressions in host code reach the GPU's data. With the focus on the GPU it changes nothing.
 ///
@@ -38,7 +39,7 @@ public:
 
 private:
     Status learnStatic(const std::string& name);
-    bool isInProgram(std::string_view symbolInfo, std::uint64_t size);
+    bool isInProgram(const SymbolPlace& symbol, std::uint64_t size);
     Result<std::string> withDevicePointers(const std::string& expression);
 
     MiChannel& m_channel;

@@ -47,15 +47,12 @@ Modules::Loaded readModule(const os::Path& path) {
 } // namespace
 
 Result<Modules::Located> Modules::ask(std::uint64_t address) {
-    // "child(int*) + 160 in section .text._Z5childPi of /tmp/cuda-dbg/788/session1/elf.CONTEXT.MODULE.o.GTgRy0"
     WG_TRY(replies, m_channel.runAll({consoleCommand("info symbol " + toHex(address))}));
-    const std::string_view text = replies[0].console;
-    const auto symbol = text.substr(0, text.find(" in section "));
-    const auto place = concat(between(text, " in section .text.", "\n").value_or(""), "\n");
-    return Located{between(place, " of ", "\n").value_or(""),
-                   {std::string(between(text, " in section .text.", " ").value_or("")),
-                    parseNumber<std::uint64_t>(symbol.substr(symbol.rfind(' ') + 1)).value_or(0)},
-                   text.starts_with("No symbol matches")};
+    const auto symbol = decodeSymbol(replies[0].console);
+    const auto function = symbol.deviceFunction();
+    return Located{.module = function.empty() ? "" : symbol.file,
+                   .spot = {function, symbol.offset},
+                   .isGone = replies[0].console.starts_with("No symbol matches")};
 }
 
 Result<Modules::Located> Modules::locate(std::uint64_t address, const std::string& function) {
@@ -84,11 +81,6 @@ Modules::Opened& Modules::open(const os::Path& module) {
 Result<os::Path> Modules::fileAt(std::uint64_t address, const std::string& function) {
     WG_TRY(located, locate(address, function));
     return located.module;
-}
-
-Result<bool> Modules::isGone(std::uint64_t address, const std::string& function) {
-    WG_TRY(located, locate(address, function));
-    return located.isGone;
 }
 
 Result<binary::Spot> Modules::spotAt(std::uint64_t address) {

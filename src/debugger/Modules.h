@@ -20,12 +20,19 @@ class Modules {
 public:
     explicit Modules(MiChannel& channel) : m_channel(channel) {}
 
-    /// The file of the module that holds an address; empty for host code. It works while the program runs.
-    /// The function's name tells apart modules that were at the same address one after the other.
-    Result<os::Path> fileAt(std::uint64_t address, const std::string& function);
+    struct Located {
+        os::Path module; ///< Empty for host code.
+        binary::Spot spot;
+        bool isGone = false; ///< The code has been unloaded, as it is when the program ends.
+        bool hadFile = false;
+    };
 
-    /// Whether the code at an address has been unloaded, as it is when the program ends.
-    Result<bool> isGone(std::uint64_t address, const std::string& function);
+    /// It works while the program runs.
+    /// The function's name tells apart modules that were at the same address one after the other.
+    Result<Located> locate(std::uint64_t address, const std::string& function);
+
+    /// The `module` of `locate`.
+    Result<os::Path> fileAt(std::uint64_t address, const std::string& function);
 
     /// Its section is empty for host code.
     Result<binary::Spot> spotAt(std::uint64_t address);
@@ -59,13 +66,6 @@ public:
     Result<std::optional<unsigned>> registersOf(const Frame& kernel);
 
 private:
-    struct Located {
-        os::Path module;
-        binary::Spot spot;
-        bool isGone = false;
-        bool hadFile = false;
-    };
-
     /// One module's file, with what has been read from it.
     struct Opened {
         os::Path module;
@@ -76,7 +76,6 @@ private:
     };
 
     Result<Located> ask(std::uint64_t address);
-    Result<Located> locate(std::uint64_t address, const std::string& function);
     /// It stays open until another is asked for.
     Opened& open(const os::Path& module);
 

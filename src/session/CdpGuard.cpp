@@ -46,11 +46,10 @@ bool CdpGuard::isForetold(const Breakpoint& breakpoint) const {
 Result<CdpGuard::Ruling> CdpGuard::ruleOn(std::uint64_t address, const std::string& function) {
     if (!mayBar())
         return Ruling::Allowed;
-    WG_TRY(module, m_debugger.modules().fileAt(address, function));
-    if (module.empty()) {
-        WG_TRY(isGone, m_debugger.modules().isGone(address, function));
-        return isGone ? Ruling::Gone : Ruling::Allowed;
-    }
+    WG_TRY(located, m_debugger.modules().locate(address, function));
+    const auto& module = located.module;
+    if (module.empty())
+        return located.isGone ? Ruling::Gone : Ruling::Allowed;
     if (const auto known = m_rulings.find(module); known != m_rulings.end())
         return known->second;
 

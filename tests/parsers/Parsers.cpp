@@ -31,8 +31,9 @@ void feedMi(std::string_view bytes) {
         const auto record = mi::parseLine(line);
         const auto& results = record.results;
         discard(decodeHalt(results), decodeExit(results), decodeBreakpoint(results["bkpt"]), decodeLaunch(record.text),
-                decodeReportedFault(record.text), decodeValue(results["value"].text),
-                decodeValueError(results["msg"].text), shortened(decodeType(results["type"].text).type));
+                decodeReportedFault(record.text), decodeSymbol(record.text).deviceFunction(),
+                decodeValue(results["value"].text), decodeValueError(results["msg"].text),
+                shortened(decodeType(results["type"].text).type));
         for (const auto& row : tableRows(results))
             discard(decodeKernel(row));
     }

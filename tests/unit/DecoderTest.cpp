@@ -98,6 +98,25 @@ TEST(Binding, StubsAndUnrelocatedAddressesAreStillWaiting) {
         BindState::Bound);
 }
 
+TEST(Decoders, SymbolSaysWhoseCodeOrDataAnAddressIs) {
+    const auto device = decodeSymbol("child(int*) + 160 in section .text._Z5childPi of /tmp/a of b/elf.1.2.o.GTgRy0\n");
+    EXPECT_EQ(device.name, "child(int*)");
+    EXPECT_EQ(device.offset, 160U);
+    EXPECT_EQ(device.deviceFunction(), "_Z5childPi");
+    EXPECT_EQ(device.file, "/tmp/a of b/elf.1.2.o.GTgRy0");
+    EXPECT_FALSE(device.isHostCode());
+
+    const auto host = decodeSymbol("main + 12 in section .text of /tmp/cases/big_grid\n");
+    EXPECT_TRUE(host.isHostCode());
+    EXPECT_EQ(host.deviceFunction(), "");
+
+    const auto data = decodeSymbol("space::tickets in section .bss\n");
+    EXPECT_EQ(data.name, "space::tickets");
+    EXPECT_EQ(data.section, ".bss");
+    EXPECT_EQ(data.file, "");
+    EXPECT_EQ(decodeSymbol("No symbol matches &totals.\n").section, "");
+}
+
 TEST(ConsoleRules, RefuseOnlyWhatWouldHangOrCrash) {
     for (const char* refused : {"attach 12", "at 12", "commands", "define x", "python", "r", "start", "q", "p 1\nkill",
                                 "if(i==3)", "while(1)", "r>out", "!"})
