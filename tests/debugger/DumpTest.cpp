@@ -4,6 +4,7 @@
 #include "debugger/Toolkit.h"
 #include "os/TemporaryFolder.h"
 #include "session/Inputs.h"
+#include "session/QuietListener.h"
 #include "support/Driver.h"
 
 #include <QDir>
@@ -15,12 +16,6 @@ namespace {
 
 using client::SessionState;
 using testing::HasSubstr;
-
-class Unwatched final : public Supervisor {
-    void report(const Progress& /*progress*/) override {}
-    bool isCancelled() override { return false; }
-    bool isAbandoned() override { return false; }
-};
 
 } // namespace
 
@@ -168,7 +163,7 @@ TEST(Dump, ReadFromAnEarlierFocusIsNeverDelivered) {
 
 TEST(Dump, FailedFocusSwitchNeverYieldsAnotherLanesValue) {
     os::EventLoop loop;
-    Unwatched unwatched;
+    session::QuietListener unwatched;
     const auto scratch = std::move(*os::TemporaryFolder::create());
     const auto dump = *session::prepareDump(sampleDump("heat_plate"), scratch->path(), unwatched);
     const auto gdb = std::move(*debugger::Debugger::start(

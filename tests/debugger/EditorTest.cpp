@@ -2,6 +2,7 @@
 #include "support/Driver.h"
 #include "support/Tour.h"
 
+#include <QDir>
 #include <QProcess>
 #include <gmock/gmock.h>
 
@@ -15,6 +16,7 @@ class Editor {
 public:
     Editor() {
         m_agent.listen<protocol::StoppedEvent>([this](const auto& event) { m_stop = event; });
+        m_agent.listen<protocol::TerminatedEvent>([this](const auto& event) { m_ending = event; });
     }
 
     template <typename Request>
@@ -32,9 +34,15 @@ public:
         return *std::exchange(m_stop, std::nullopt);
     }
 
+    Ending ending() {
+        waitUntil("the end", [&] { return m_ending.has_value(); });
+        return *m_ending;
+    }
+
 private:
     client::AgentConnection m_agent{productProgram("warpglass-agent")};
     std::optional<protocol::StoppedEvent> m_stop;
+    std::optional<Ending> m_ending;
 };
 
 } // namespace
@@ -69,6 +77,18 @@ TEST(Editor, SeesTheGpuThreadOfADump) {
         editor.ask(dap::Variables{.variablesReference = tile.variablesReference, .start = 250, .count = 100});
     EXPECT_EQ(page.variables.size(), 6U);
     EXPECT_EQ(page.variables.at(0).value, "250");
+}
+
+TEST(Editor, TraceThatCannotStartEndsWithItsCause) {
+    const auto folder = freshFolder();
+    Editor editor;
+    protocol::LaunchRequest request{.cudaGdb = cudaGdbUnderTest(), .tool = Tool::Trace};
+    request.program = "/bin/true";
+    request.cwd = folder.toStdString();
+    editor.ask(request);
+    ASSERT_TRUE(QDir().rmdir(folder));
+    EXPECT_THROW(editor.ask(protocol::ConfigurationDone{}), std::runtime_error);
+    EXPECT_THAT(editor.ending().failure.value_or(""), testing::HasSubstr("No such file or directory"));
 }
 
 TEST(Agent, AnswersBadRequestsAndQuitsOnWhatIsNotTheProtocol) {

@@ -1,4 +1,5 @@
 #include "debugger/Debugger.h"
+#include "debugger/MiChannel.h"
 #include "debugger/Toolkit.h"
 #include "os/TemporaryFolder.h"
 #include "os/Terminal.h"
@@ -6,6 +7,7 @@
 #include "session/QuietListener.h"
 #include "support/Environment.h"
 
+#include <QFile>
 #include <gmock/gmock.h>
 
 namespace warpglass::test {
@@ -52,6 +54,28 @@ TEST(ModuleLoads, SwapsAnImageAndLeavesTheCallAsItWas) {
     EXPECT_FALSE(next());
     terminal->drain();
     EXPECT_THAT(output, testing::MatchesRegex("(1 ours 3 4 5 6 7\r?\n){2}"));
+}
+
+TEST(ModuleLoads, AddressBelongsToTheModuleThatTookAnothersPlace) {
+    // In cuda-gdb's place: every address is in the folder's first file.
+    const std::string script = R"sh(while read -r line && [ "${line#*-}" != gdb-exit ]; do
+        set -- "$0"/*
+        printf '~"fill() + 16 in section .text._Z4fillv of %s\\n"\n%s^done\n' "$1" "${line%%-*}"
+    done)sh";
+    const auto folder = freshFolder();
+    os::EventLoop loop;
+    session::QuietListener quiet;
+    debugger::MiChannel channel(
+        loop, required(os::Process::start({.arguments = {"/bin/sh", "-c", script, folder.toStdString()}})), quiet);
+    debugger::Modules modules(channel);
+    const auto owner = [&] { return required(modules.fileAt(0x7ffddb7ae490, "fill()")).filename(); };
+
+    const auto loaded = writeFile(folder + "/b", "");
+    EXPECT_EQ(owner(), "b");
+    writeFile(folder + "/a", "");
+    EXPECT_EQ(owner(), "b") << "cuda-gdb was asked again about a module that is still loaded";
+    QFile::remove(loaded);
+    EXPECT_EQ(owner(), "a");
 }
 
 } // namespace warpglass::test

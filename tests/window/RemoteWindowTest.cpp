@@ -115,6 +115,35 @@ TEST(RemoteWindow, StepNeedsNothingMoreFromUsAndNeverShowsTheLastStopsValues) {
     EXPECT_EQ(window.valueOf("watches", "shape.whole"), "3");
 }
 
+TEST(RemoteWindow, FetchingOneSourceKeepsTheTextOfAnotherThatWasEdited) {
+    const auto mapped = freshFolder();
+    const QByteArray text = "int twice(int);\nint main(void) {\n    return twice(0);\n}\n";
+    const auto caller = writeFile(mapped + "/caller.c", text);
+    const auto callee = writeFile(freshFolder() + "/callee.c", "int twice(int n) {\n    return 2 * n;\n}\n");
+    ASSERT_EQ(QProcess::execute("cc", {"-g", "-o", mapped + "/app", caller, callee}), 0);
+    // Only a file that is not here is asked of the target.
+    QFile::remove(callee);
+    Window window;
+    window.main().profile().edit([&](client::Settings& settings) {
+        settings.targets = {{.name = "far",
+                             .prefix = {"env"},
+                             .cudaGdb = cudaGdbUnderTest(),
+                             .mappings = {{mapped.toStdString(), mapped.toStdString()}}}};
+        settings.configuration() = {.launch = {mapped.toStdString() + "/app"},
+                                    .breakpoints = {{.file = caller.toStdString(), .line = 3}},
+                                    .target = "far"};
+    });
+    window.pressAndSettle(Qt::Key_F5);
+    writeFile(caller, "// A new line.\n" + text);
+    waitUntil("the banner", [&] { return window.banner(Topic::Changed).contains("changed during the session"); });
+
+    window.pressAndSettle(Qt::Key_F11);
+    waitUntil("the answer", [&] { return window.banner(Topic::Source).contains("callee.c"); });
+    window.pressAndSettle(Qt::SHIFT | Qt::Key_F11);
+    EXPECT_EQ(window.source()->path(), caller);
+    EXPECT_EQ(window.source()->textOf(3).trimmed(), "return twice(0);");
+}
+
 TEST(RemoteWindow, ChoosingAnotherTargetClosesAnOpenDump) {
     const Sshd sshd;
     Window window;
