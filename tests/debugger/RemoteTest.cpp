@@ -107,6 +107,13 @@ TEST_F(Ssh, PrefixWrapsTheAgent) {
     EXPECT_THAT(failureOf({"--prefix", "no-such-srun"}), HasSubstr("“run the command prefix” failed"));
 }
 
+TEST_F(Ssh, TraceComesBackWhole) {
+    const auto report = traceOf(recordedTrace("six_streams"), sshd.flags());
+    EXPECT_EQ(sshd.logins(), 1);
+    EXPECT_EQ(report["copies"].size(), 14U);
+    EXPECT_EQ(report["launches"], traceOf(recordedTrace("six_streams"))["launches"]);
+}
+
 TEST_F(Ssh, FailureNamesItsStep) {
     EXPECT_THAT(failureOf({"--ssh-option", "Port=1"}), HasSubstr("“reach the host” failed"));
     EXPECT_THAT(failureOf({"--ssh-option", "PubkeyAuthentication=no"}), HasSubstr("“log in” failed"));
