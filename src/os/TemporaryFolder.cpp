@@ -4,6 +4,7 @@
 #include "core/Text.h"
 #include "os/Process.h"
 
+#include <cerrno>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -13,6 +14,8 @@ namespace warpglass::os {
 namespace {
 
 constexpr std::string_view folderPrefix = "warpglass-";
+constexpr std::string_view uniquePart = "XXXXXX";
+constexpr int mostAttempts = 100;
 constexpr auto lockName = "in-use.lock";
 constexpr auto entrustedName = "entrusted";
 
@@ -21,29 +24,49 @@ std::string temporaryParent() {
     return named.starts_with('/') && shellQuote(named) == named && isFolder(named) ? named : "/tmp";
 }
 
+/// The lock goes last. So whenever we are killed, what is left has either its lock or nothing in it.
 void removeWithEntrusted(const Path& folder) {
     std::error_code ignored;
     if (const auto entrusted = std::filesystem::read_symlink(folder / entrustedName, ignored); isOwnFolder(entrusted))
         std::filesystem::remove_all(entrusted, ignored);
+    for (const auto& entry : entriesOf(folder, "")) {
+        if (entry.filename() != lockName)
+            std::filesystem::remove_all(entry, ignored);
+    }
     std::filesystem::remove_all(folder, ignored);
 }
 
-/// The lock file gets its name only once it is held, so that no other process takes a new folder for abandoned.
-FileDescriptor lockFolder(const Path& folder) {
-    auto lock = openForAppending(folder / "new.lock");
-    if (::flock(lock.number(), LOCK_EX) == 0)
-        ::rename((folder / "new.lock").c_str(), (folder / lockName).c_str());
-    return lock;
+bool looksMadeByUs(const Path& folder) {
+    std::error_code ignored;
+    return folder.filename().native().size() == folderPrefix.size() + uniquePart.size() &&
+           (std::filesystem::status(folder, ignored).permissions() & std::filesystem::perms::all) ==
+               std::filesystem::perms::owner_all;
 }
 
 } // namespace
 
 Result<std::unique_ptr<TemporaryFolder>> TemporaryFolder::create() {
     const auto parent = temporaryParent();
-    auto name = concat(parent, "/", folderPrefix, "XXXXXX");
-    if (::mkdtemp(name.data()) == nullptr)
+    const auto refusal = [&] {
         return failure(concat("Cannot make a temporary folder in ", parent, ": ", lastError(), "."));
-    return std::unique_ptr<TemporaryFolder>(new TemporaryFolder(name, lockFolder(name)));
+    };
+    // Until its lock is held, another process may take a new folder for abandoned, and remove it.
+    for (int attempt = 0; attempt < mostAttempts; ++attempt) {
+        auto name = concat(parent, "/", folderPrefix, uniquePart);
+        if (::mkdtemp(name.data()) == nullptr)
+            return refusal();
+        const Path folder = name;
+        auto lock = openForAppending(folder / lockName);
+        if (!lock && errno != ENOENT) {
+            const auto refused = refusal();
+            ::rmdir(folder.c_str());
+            return refused;
+        }
+        ::flock(lock.number(), LOCK_EX);
+        if (os::exists(folder / lockName))
+            return std::unique_ptr<TemporaryFolder>(new TemporaryFolder(folder, std::move(lock)));
+    }
+    return refusal();
 }
 
 TemporaryFolder::~TemporaryFolder() {
@@ -57,6 +80,8 @@ void TemporaryFolder::sweep() {
         const FileDescriptor lock(::open((folder / lockName).c_str(), O_RDWR | O_CLOEXEC));
         if (lock && ::flock(lock.number(), LOCK_EX | LOCK_NB) == 0)
             removeWithEntrusted(folder);
+        else if (!lock && looksMadeByUs(folder))
+            ::rmdir(folder.c_str()); // Only if it is empty.
     }
 }
 

@@ -104,10 +104,17 @@ protected:
         }
         waitUntil("the values to go", [&] { return window.model("locals").rowCount() == 0; });
         waitUntil("the processes to end", [&] { return std::ranges::none_of(started, isAlive); });
-        waitUntil("the temporary files to go", [] {
-            return QDir::temp().entryList({"warpglass-*"}).isEmpty() &&
-                   QDir(QDir::tempPath() + "/cuda-dbg").isEmpty(QDir::Dirs | QDir::NoDotAndDotDot);
-        });
+        EXPECT_NO_THROW(waitUntil("the temporary files to go", [] { return leftovers().isEmpty(); }))
+            << outputOf("find", leftovers()).toStdString();
+    }
+
+    static QStringList leftovers() {
+        QStringList paths;
+        for (const auto& each :
+             QDir::temp().entryInfoList({"warpglass-*"}) +
+                 QDir(QDir::tempPath() + "/cuda-dbg").entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot))
+            paths << each.filePath();
+        return paths;
     }
 
     const Victim victim = std::get<Victim>(GetParam());

@@ -1,0 +1,60 @@
+#include "os/TemporaryFolder.h"
+#include "support/Environment.h"
+
+#include <QDir>
+#include <csignal>
+#include <gmock/gmock.h>
+#include <random>
+#include <sys/wait.h>
+#include <thread>
+#include <unistd.h>
+
+namespace warpglass::test {
+namespace {
+
+/// A process that makes, fills and removes folders until it is killed. It gives up when it loses one.
+pid_t startFolderUser() {
+    const auto id = fork();
+    while (id == 0) {
+        const auto folder = os::TemporaryFolder::create();
+        for (const auto* name : {"a", "b", "c", "d"}) {
+            if (!folder || !os::writeFile((*folder)->path() / name, ""))
+                _exit(1);
+        }
+    }
+    return id;
+}
+
+} // namespace
+
+TEST(TemporaryFolder, SweepSparesThoseInUseAndTakesAllThatAKillLeaves) {
+    std::mt19937 random(qEnvironmentVariable("WARPGLASS_SEED", "1").toUInt());
+    for (int round = 0; round < 200; ++round) {
+        const auto user = startFolderUser();
+        ASSERT_GT(user, 0);
+        for (auto sweeps = random() % 50; sweeps > 0; --sweeps)
+            os::TemporaryFolder::sweep();
+        std::this_thread::sleep_for(std::chrono::microseconds(random() % 1000));
+        kill(user, SIGKILL);
+        int status = 0;
+        waitpid(user, &status, 0);
+        ASSERT_TRUE(WIFSIGNALED(status)) << "a folder in use was lost, in round " << round;
+        os::TemporaryFolder::sweep();
+        ASSERT_EQ(QDir::temp().entryList({"warpglass-*"}).join(' ').toStdString(), "") << "in round " << round;
+    }
+}
+
+TEST(TemporaryFolder, SweepSparesTheUsersFoldersOfLikeNames) {
+    const auto temporary = QDir::temp();
+    temporary.mkdir("warpglass-output", QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner | QFile::ExeGroup);
+    for (const auto* name : {"warpglass-results", "warpglass-source"})
+        temporary.mkdir(name, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+    writeFile(temporary.filePath("warpglass-source/main.cu"), "");
+    os::TemporaryFolder::sweep();
+    for (const auto* name : {"warpglass-output", "warpglass-results", "warpglass-source/main.cu"})
+        EXPECT_TRUE(temporary.exists(name)) << name;
+    for (const auto* name : {"warpglass-output", "warpglass-results", "warpglass-source"})
+        QDir(temporary.filePath(name)).removeRecursively();
+}
+
+} // namespace warpglass::test
