@@ -1,22 +1,15 @@
 #pragma once
 
-#include "explain/Sass.h"
-
-#include <functional>
-#include <map>
-#include <set>
+#include "explain/OperandTracer.h"
 
 namespace warpglass::explain {
 
 /// The memory access that has faulted, and how to tell each lane's address from its registers.
-///
-/// The warp has run on since, and a load may overwrite its own address. So a register is read only if nothing has
-/// written it, and is otherwise worked out again from the instructions that had set it.
+/// The warp has run on since the fault, and a load may have overwritten its own address.
 struct Access {
     enum class Space { Generic, Global, Shared, Local };
-    using Registers = std::map<std::string, std::uint32_t>;
-    /// Gives 32 bits, and above them a sum's carry.
-    using Formula = std::function<std::uint64_t(const Registers&)>;
+    using Registers = explain::Registers;
+    using Formula = explain::Formula;
 
     Space space = Space::Generic;
     bool writes = false;
@@ -30,6 +23,7 @@ struct Access {
 };
 
 /// Nothing if the instruction at `faulted` is no access. `pc` is where the warp stands now.
-std::optional<Access> accessAt(const Listing& function, std::uint64_t faulted, std::uint64_t pc);
+std::optional<Access> accessAt(const Listing& function, std::uint64_t faulted, std::uint64_t pc,
+                               const ConstantReader& readConstant);
 
 } // namespace warpglass::explain

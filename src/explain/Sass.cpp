@@ -3,7 +3,8 @@
 #include "core/Text.h"
 
 #include <algorithm>
-#include <utility>
+#include <functional>
+#include <map>
 
 namespace warpglass::explain {
 namespace {
@@ -16,10 +17,6 @@ bool isNumbered(std::string_view operand, std::string_view stem) {
     if (operand.starts_with('U'))
         operand.remove_prefix(1);
     return operand.starts_with(stem) && parseNumber<unsigned>(operand.substr(stem.size()));
-}
-
-bool isPredicate(std::string_view operand) {
-    return isNumbered(operand, "P") || operand == "PT" || operand == "UPT";
 }
 
 bool accessesMemory(std::string_view opcode) {
@@ -57,7 +54,62 @@ bool isTarget(const Listing& listing, std::uint64_t address) {
     return std::ranges::any_of(listing, [&](const Sass& each) { return each.mayLeave() && each.target() == address; });
 }
 
+std::optional<WarpSync::Kind> warpOperationOf(const Sass& sass) {
+    using enum WarpSync::Kind;
+    static const std::map<std::string, WarpSync::Kind> kinds{{"SHFL", Shuffle}, {"VOTE", Vote},    {"VOTEU", Vote},
+                                                             {"MATCH", Match},  {"REDUX", Reduce}, {"CREDUX", Reduce}};
+    const auto found = kinds.find(sass.opcode);
+    return found == kinds.end() ? std::nullopt : std::optional(found->second);
+}
+
+/// The instruction for which a WARPSYNC gathers the lanes. The compiler may have put others between the two.
+const Sass* purposeOfGathering(const Listing& listing, std::size_t warpSync) {
+    for (const auto& each : std::span(listing).subspan(warpSync + 1)) {
+        if (isBarrier(each) || warpOperationOf(each))
+            return &each;
+        if (each.mayLeave() || each.opcode == "ENDCOLLECTIVE" || each.opcode == "WARPSYNC")
+            break;
+    }
+    return nullptr;
+}
+
+std::string maskOperandOf(const Sass& warpSync) {
+    return warpSync.has("ALL") || warpSync.operands.empty() ? "0xffffffff" : warpSync.operands.front();
+}
+
+/// The barrier that a whole warp is about to enter, if the instruction is a WARPSYNC for that.
+const Sass* barrierAfterGathering(const Listing& listing, std::size_t at) {
+    const bool gathersAll = listing[at].opcode == "WARPSYNC" && maskOperandOf(listing[at]) == "0xffffffff";
+    const auto* purpose = gathersAll ? purposeOfGathering(listing, at) : nullptr;
+    return purpose != nullptr && isBarrier(*purpose) ? purpose : nullptr;
+}
+
+bool isInLoopWithout(const Listing& listing, std::uint64_t pc, const std::function<bool(const Sass&)>& isExcluded) {
+    return std::ranges::any_of(listing, [&](const Sass& branch) {
+        const auto top = branch.target();
+        const auto isExcludedInside = [&](const Sass& each) {
+            return *top <= each.address && each.address <= branch.address && isExcluded(each);
+        };
+        return top && *top <= pc && pc <= branch.address && std::ranges::none_of(listing, isExcludedInside);
+    });
+}
+
 } // namespace
+
+bool isRegister(std::string_view operand) {
+    return isNumbered(operand, "R");
+}
+
+bool isPredicate(std::string_view operand) {
+    return isNumbered(operand, "P") || operand == "PT" || operand == "UPT";
+}
+
+std::optional<std::uint64_t> immediateOf(std::string_view operand) {
+    const bool isNegative = operand.starts_with('-');
+    const auto digits = operand.substr(isNegative ? 1 : 0);
+    const auto number = digits.starts_with("0x") ? parseHex(digits) : std::nullopt;
+    return number && isNegative ? 0 - *number : number;
+}
 
 bool Sass::has(std::string_view modifier) const {
     return std::ranges::find(modifiers, modifier) != modifiers.end();
@@ -75,23 +127,26 @@ bool Sass::mayLeave() const {
 std::vector<std::string> Sass::written() const {
     if (opcode == "MOV" && operands.size() == 2 && operands[0] == operands[1])
         return {};
+    if (opcode == "R2P")
+        return {"P0", "P1", "P2", "P3", "P4", "P5", "P6"};
     const auto mentions = [this](std::string_view part) {
         return std::ranges::any_of(modifiers, [&](const auto& each) { return contains(each, part); });
     };
-    const bool isPair =
-        (mentions("64") && opcode != "SHF") || has("WIDE") || opcode.starts_with('D') || opcode == "CS2R";
-    const unsigned width = contains(opcode, "MMA") || opcode.starts_with('T') ? 8
-                           : mentions("128") || opcode == "LDSM"              ? 4
-                           : isPair                                           ? 2
-                                                                              : 1;
+    const bool isPair = (mentions("64") && !opcode.ends_with("SHF")) || has("WIDE") || opcode.starts_with('D') ||
+                        isAnyOf(opcode, {"CS2R", "LEPC"});
+
+    const unsigned width = contains(opcode, "MMA") || opcode.starts_with('T')  ? 8
+                           : mentions("128") || has("256") || opcode == "LDSM" ? 4
+                           : isPair                                            ? 2
+                                                                               : 1;
     const bool writesOnlyPredicates = contains(opcode, "SETP") || opcode == "PLOP3";
     std::vector<std::string> names;
-    bool hasRegister = false;
+    int results = has("256") ? 2 : 1; // A load of 256 bits names two groups of four registers.
     for (const auto& operand : operands) {
         if (isPredicate(operand)) {
             names.push_back(operand);
-        } else if (!std::exchange(hasRegister, true) && !writesOnlyPredicates) {
-            for (unsigned index = 0; index < width && isNumbered(operand, "R"); ++index)
+        } else if (results-- > 0 && !writesOnlyPredicates) {
+            for (unsigned index = 0; index < width && isRegister(operand); ++index)
                 names.push_back(registerAfter(operand, index));
         } else {
             break;
@@ -123,6 +178,8 @@ std::optional<std::uint64_t> barrierHolding(const Listing& listing, std::uint64_
     if (!here)
         return std::nullopt;
     // Lanes wait for the rest of their own warp before they go to the barrier.
+    if (const auto* barrier = barrierAfterGathering(listing, *here))
+        return barrier->address;
     for (auto at = *here; at < listing.size(); ++at) {
         const auto& each = listing[at];
         if (isBarrier(each))
@@ -141,12 +198,25 @@ std::optional<std::uint64_t> barrierHolding(const Listing& listing, std::uint64_
 }
 
 bool isInSpinLoop(const Listing& listing, std::uint64_t pc) {
-    return std::ranges::any_of(listing, [&](const Sass& branch) {
-        const auto top = branch.target();
-        const auto isBarrierInside = [&](const Sass& each) {
-            return isBarrier(each) && *top <= each.address && each.address <= branch.address;
-        };
-        return top && *top <= pc && pc <= branch.address && std::ranges::none_of(listing, isBarrierInside);
+    return isInLoopWithout(listing, pc, isBarrier);
+}
+
+std::optional<WarpSync> warpSyncAt(const Listing& listing, std::uint64_t pc) {
+    const auto here = indexOf(listing, pc);
+    if (!here || listing[*here].opcode != "WARPSYNC" || barrierAfterGathering(listing, *here) != nullptr)
+        return std::nullopt;
+    const auto* purpose = purposeOfGathering(listing, *here);
+    const auto operation = purpose != nullptr ? warpOperationOf(*purpose) : std::nullopt;
+    return WarpSync{operation.value_or(WarpSync::Kind::SyncWarp), maskOperandOf(listing[*here]),
+                    listing[*here].has("COLLECTIVE")};
+}
+
+bool isInLoopApartFromWarp(const Listing& listing, std::uint64_t pc, std::span<const std::uint64_t> calls) {
+    // In optimised code, BRA.DIV and BRA.CONV lead to a WARPSYNC that lies outside the loop.
+    return isInLoopWithout(listing, pc, [&](const Sass& each) {
+        return isBarrier(each) || each.opcode == "WARPSYNC" ||
+               (each.opcode == "BRA" && (each.has("DIV") || each.has("CONV"))) ||
+               std::ranges::count(calls, each.address) > 0;
     });
 }
 

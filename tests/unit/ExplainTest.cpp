@@ -15,7 +15,9 @@ Access accessIn(std::initializer_list<const char*> texts, std::uint64_t faulted)
     std::vector<Instruction> function;
     for (const char* text : texts)
         function.push_back({16 * function.size(), text});
-    return explain::accessAt(explain::parseSass(function), 16 * faulted, function.back().address).value();
+    return explain::accessAt(explain::parseSass(function), 16 * faulted, function.back().address,
+                             [](unsigned, unsigned) { return std::nullopt; })
+        .value();
 }
 
 explain::FailedCall failed(const std::string& name, int result, const Frame& caller = {0, "main", "/a.cu", 7, 100}) {
