@@ -65,11 +65,20 @@ Result<Reach> reachOf(Debugger& debugger, Access::Space space, std::uint64_t add
     return isThere ? Reach::Window : Reach::None;
 }
 
+/// Bank 0 holds the kernel's arguments, after words of the driver's that cuda-gdb does not read as parameters.
+std::optional<std::uint32_t> readArgumentWord(Debugger& debugger, unsigned bank, unsigned offset) {
+    constexpr unsigned earliestArgument = 0x160;
+    if (bank != 0 || offset < earliestArgument)
+        return std::nullopt;
+    const auto word = debugger.memory().numberOf("*(@parameter unsigned*)" + toHex(offset));
+    return word ? std::optional(static_cast<std::uint32_t>(*word)) : std::nullopt;
+}
+
 Status readLanes(Debugger& debugger, const debugger::Warp& warp, FaultEvidence& evidence) {
     const auto& access = *evidence.access;
     std::vector<std::string> expressions;
     for (const auto& name : access.registers)
-        expressions.push_back("(unsigned)$" + name);
+        expressions.push_back(explain::expressionFor(name));
     WG_TRY(rows, debugger.lanes().read({{warp, warp.active}}, expressions, {}));
     WG_TRY(mappings, debugger.inferior().mappings());
     for (const auto& row : rows) {
@@ -153,7 +162,8 @@ Result<explain::FaultVerdict> inquireIntoFault(Debugger& debugger, const debugge
     const auto listing = explain::parseSass(instructions);
     if (const auto index = explain::indexOf(listing, *faulted))
         evidence.fault.instruction = instructions[*index].text;
-    evidence.access = explain::accessAt(listing, *faulted, warp.pc);
+    evidence.access =
+        explain::accessAt(listing, *faulted, warp.pc, std::bind_front(readArgumentWord, std::ref(debugger)));
     if (evidence.access && (evidence.access->low || evidence.access->high)) {
         WG_CHECK(readLanes(debugger, warp, evidence));
         WG_CHECK(readPointers(debugger, frames.empty() ? 0 : frames.back().level, evidence));
