@@ -1,6 +1,7 @@
 #include "binary/Program.h"
 
 #include "binary/BuiltSources.h"
+#include "binary/Bytes.h"
 #include "binary/CallGraph.h"
 #include "binary/Pe.h"
 #include "binary/Symbols.h"
@@ -141,6 +142,14 @@ Result<Program> readProgram(std::string_view bytes, Detail detail) {
 }
 
 std::optional<Release> toolkitOf(std::string_view image) {
+    // A cubin of ABI version 7, which CUDA 12 writes for GPUs before Blackwell, has no note from ptxas. It has the
+    // release in the ELF header's version instead, such as 124 for 12.4.
+    constexpr std::uint64_t abiVersionOffset = 8;
+    constexpr std::uint64_t elfVersionOffset = 20;
+    if (isElf(image) && readAt<std::uint8_t>(image, abiVersionOffset) == 7) {
+        const int release = readAt<std::uint16_t>(image, elfVersionOffset);
+        return Release{release / 10, release % 10};
+    }
     return parseRelease(between(image, "Cuda compilation tools, release ", ",").value_or(""));
 }
 
