@@ -20,20 +20,29 @@ struct Report {
     std::size_t count = 1;
 };
 
-/// "gather(float const*, float*)+0x2b0 in /src/a.cu:13 [4 hazards]", or a host's "main in /src/a.cu:31 [0x8e1c] in
-/// app".
+/// Takes "/src/a.cu:13:gather(float*)", "/src/a.cu:13" or "gather(float*)".
+SourcePlace placeWithFileFirst(std::string_view text) {
+    for (auto colon = text.find(':'); colon != std::string_view::npos; colon = text.find(':', colon + 1)) {
+        const auto end = std::min(text.find(':', colon + 1), text.size());
+        if (const auto line = parseNumber<int>(text.substr(colon + 1, end - colon - 1)))
+            return {withoutParameters(text.substr(std::min(end + 1, text.size()))), std::string(text.substr(0, colon)),
+                    *line};
+    }
+    return {withoutParameters(text)};
+}
+
+/// Takes "gather(float*)+0x2b0 in /src/a.cu:13 [4 hazards]", or a host's "main in /src/a.cu:31 [0x8e1c] in app".
+/// Older versions write "0x2b0 in /src/a.cu:13:gather(float*)" and "/src/a.cu:31:main [0x8e1c]".
 SourcePlace placeIn(std::string_view text) {
     if (text.ends_with(" hazards]"))
         text = text.substr(0, text.rfind(" ["));
-    text = text.substr(0, text.find(" [0x"));
+    text = text.starts_with("[0x") ? "" : text.substr(0, text.find(" [0x"));
     const auto in = text.find(" in ");
-    SourcePlace place{withoutParameters(text.substr(0, std::min(text.find("+0x"), in)))};
-    const auto colon = text.rfind(':');
-    const auto line = colon == std::string_view::npos ? std::nullopt : parseNumber<int>(text.substr(colon + 1));
-    if (line && in < colon) {
-        place.file = text.substr(in + 4, colon - in - 4);
-        place.line = *line;
-    }
+    if (in == std::string_view::npos || text.starts_with('/'))
+        return placeWithFileFirst(text.substr(0, text.find("+0x")));
+    auto place = placeWithFileFirst(text.substr(in + 4));
+    if (!text.starts_with("0x"))
+        place.function = withoutParameters(text.substr(0, std::min(text.find("+0x"), in)));
     return place;
 }
 
@@ -71,8 +80,7 @@ std::vector<Report> reportsIn(std::string_view log) {
     std::vector<Report> reports;
     for (auto line : split(log, '\n')) {
         const auto text = line.starts_with(margin) ? trim(line.substr(margin.size())) : "";
-        if (text.empty() || text == "COMPUTE-SANITIZER" || contains(text, " SUMMARY: ") ||
-            text.starts_with("Target application") || contains(text, "process didn't terminate successfully"))
+        if (text.empty() || text == "COMPUTE-SANITIZER" || contains(text, " SUMMARY: "))
             continue;
         if (line[margin.size()] != ' ') {
             auto& report = reports.emplace_back();
@@ -82,7 +90,20 @@ std::vector<Report> reportsIn(std::string_view log) {
             addLine(reports.back(), text);
         }
     }
+    // These only say how the program has ended, which its exit status tells too.
+    std::erase_if(reports, [](const Report& each) {
+        return each.headline == "Target application returned an error" ||
+               contains(each.headline, "process didn't terminate successfully") ||
+               each.headline.starts_with("Tracking kernels launched by child");
+    });
     return reports;
+}
+
+/// Whether Compute Sanitizer reports on its own trouble, and not on a mistake in the program.
+bool isOwnFailure(const Report& report) {
+    return report.headline.starts_with("Internal Sanitizer Error") ||
+           report.headline.starts_with("Target application") ||
+           (report.headline.starts_with("Error: ") && report.chain.empty());
 }
 
 std::string remedyFor(Tool tool, const Report& report) {
@@ -132,6 +153,8 @@ std::vector<Finding> sanitizerFindings(Tool tool, std::string_view log) {
     std::map<std::pair<std::string, SourcePlace>, std::size_t> indices;
     bool hasKernelError = false;
     for (auto& report : reportsIn(log)) {
+        if (isOwnFailure(report))
+            continue;
         // A kernel that was stopped for an error makes the calls after it fail.
         if (hasKernelError && (contains(report.headline, "(error 719)") || contains(report.headline, "(error 999)")))
             continue;
@@ -147,6 +170,26 @@ std::vector<Finding> sanitizerFindings(Tool tool, std::string_view log) {
     for (const auto& group : groups)
         findings.push_back(findingOf(tool, group));
     return findings;
+}
+
+std::optional<std::string> sanitizerFailure(std::string_view log, int exitCode) {
+    if (contains(log, "terminated before first instrumented"))
+        return "Compute Sanitizer has checked nothing, because the program ended before its first call into the CUDA "
+               "driver. The program's output may say why.";
+    std::vector<std::string> complaints;
+    for (const auto& report : reportsIn(log)) {
+        constexpr std::size_t mostComplaints = 3;
+        const auto sentence =
+            concat(report.headline, report.headline.ends_with('.') || report.headline.ends_with(')') ? "" : ".");
+        if (isOwnFailure(report) && complaints.size() < mostComplaints && std::ranges::count(complaints, sentence) == 0)
+            complaints.push_back(sentence);
+    }
+    if (!complaints.empty())
+        return concat("Compute Sanitizer could not check the whole program. It says: ", join(complaints, " "));
+    if (!contains(log, " SUMMARY: "))
+        return concat("Compute Sanitizer ended with status ", exitCode,
+                      " before it had finished its check. Anything that it printed is in the program's output.");
+    return std::nullopt;
 }
 
 } // namespace warpglass::explain
