@@ -3,6 +3,7 @@
 #include "core/Text.h"
 #include "debugger/StartScript.h"
 #include "explain/SanitizerLog.h"
+#include "session/Sanitizer.h"
 #include "tracer/Log.h"
 
 namespace warpglass::session {
@@ -30,7 +31,7 @@ Result<std::unique_ptr<ToolRun>> ToolRun::prepare(os::EventLoop& loop, Listener&
            os::Terminal::open(loop, run->m_setup.echo, std::bind_front(&Listener::programPrinted, &listener)));
     run->m_terminal = std::move(terminal);
     WG_CHECK(os::writeFile(run->logPath(), ""));
-    WG_CHECK(run->m_setup.tool == Tool::Trace ? run->injectTracer() : run->wrapInSanitizer());
+    WG_CHECK(run->m_setup.tool == Tool::Trace ? run->injectTracer() : run->wrapInSanitizer(loop));
     return run;
 }
 
@@ -45,16 +46,9 @@ Status ToolRun::injectTracer() {
     return Done{};
 }
 
-Status ToolRun::wrapInSanitizer() {
-    const auto sanitizer = os::findOnPath("compute-sanitizer", m_setup.toolPath);
-    if (!sanitizer)
-        return Error{ErrorKind::Unavailable, "compute-sanitizer was not found. It comes with the CUDA toolkit, and in "
-                                             "conda-forge's cuda-sanitizer-api."};
-    auto& launch = m_setup.launch;
-    launch.args.insert(launch.args.begin(),
-                       {"--tool", std::string(nameOf(m_setup.tool)), "--log-file", logPath(), "--strip-paths", "no",
-                        "--backtrace-short", "no", "--print-limit", "2000", launch.program});
-    launch.program = os::absolute(*sanitizer);
+Status ToolRun::wrapInSanitizer(os::EventLoop& loop) {
+    WG_TRY(launch, underSanitizer(loop, m_listener, {m_setup.tool, m_setup.toolPath, logPath()}, m_setup.launch));
+    m_setup.launch = std::move(launch);
     return Done{};
 }
 
@@ -105,12 +99,15 @@ void ToolRun::readTrace() {
     }
 }
 
-void ToolRun::conclude(const Ending& ending) {
+void ToolRun::conclude(Ending ending) {
     m_terminal->drain();
     readTrace();
     if (m_setup.tool != Tool::Trace) {
-        for (const auto& finding : explain::sanitizerFindings(m_setup.tool, os::readFile(logPath())))
+        const auto log = os::readFile(logPath());
+        for (const auto& finding : explain::sanitizerFindings(m_setup.tool, log))
             m_listener.found(finding);
+        if (const auto failure = ending.exitCode ? explain::sanitizerFailure(log, *ending.exitCode) : std::nullopt)
+            ending = {.failure = failure};
     }
     m_process.reset();
     m_terminal.reset();

@@ -37,9 +37,9 @@ private:
 
     os::Path logPath() const { return m_scratch->path() / "log"; }
     Status injectTracer();
-    Status wrapInSanitizer();
+    Status wrapInSanitizer(os::EventLoop& loop);
     void readTrace();
-    void conclude(const Ending& ending);
+    void conclude(Ending ending);
 
     Listener& m_listener;
     Setup m_setup;
