@@ -14,13 +14,17 @@ constexpr int tccDriver = 35;
 constexpr int computeCapabilityMajor = 75;
 constexpr int computeCapabilityMinor = 76;
 
-/// In the form that `CUDA_VISIBLE_DEVICES` and nvidia-smi use.
-std::string uuidOf(const SharedLibrary& driver, int device) {
+/// In the form that `CUDA_VISIBLE_DEVICES` and nvidia-smi use, which begins with "MIG" for an instance of a divided
+/// GPU.
+std::string uuidOf(const SharedLibrary& driver, int device, std::string_view name) {
+    // For such an instance, only the second version of the function gives its own UUID.
     std::array<unsigned char, 16> bytes{};
-    if (driver.call("cuDeviceGetUuid", bytes.data(), device) != 0)
+    if (driver.call("cuDeviceGetUuid_v2", bytes.data(), device) != 0)
         return {};
+    auto cardsBytes = bytes;
+    driver.call("cuDeviceGetUuid", cardsBytes.data(), device);
     constexpr std::string_view digits = "0123456789abcdef";
-    std::string uuid = "GPU";
+    std::string uuid = bytes != cardsBytes || contains(name, " MIG ") ? "MIG" : "GPU";
     for (std::size_t at = 0; at < bytes.size(); ++at) {
         if (at == 0 || at == 4 || at == 6 || at == 8 || at == 10)
             uuid += '-';
@@ -41,8 +45,9 @@ std::string textOf(const SharedLibrary& driver, const char* function, int device
 }
 
 Gpu describeDevice(const SharedLibrary& driver, int device) {
-    Gpu gpu{.name = textOf(driver, "cuDeviceGetName", device),
-            .uuid = uuidOf(driver, device),
+    const auto name = textOf(driver, "cuDeviceGetName", device);
+    Gpu gpu{.name = name,
+            .uuid = uuidOf(driver, device, name),
             .computeCapability = toString(Release{attribute(driver, device, computeCapabilityMajor).value_or(0),
                                                   attribute(driver, device, computeCapabilityMinor).value_or(0)}),
             .busId = normalBusId(textOf(driver, "cuDeviceGetPCIBusId", device)),

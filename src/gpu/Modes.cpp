@@ -39,7 +39,8 @@ Gpus takeVisible(Gpus& gpus, const std::optional<std::string>& visibleDevices) {
     Gpus visible;
     for (const auto word : split(*visibleDevices, ',')) {
         const auto isNamed = [name = trim(word)](const Gpu& gpu) {
-            return parseNumber<int>(name) == gpu.index || (name.starts_with("GPU-") && gpu.uuid.starts_with(name));
+            const bool isUuid = name.starts_with("GPU-") || name.starts_with("MIG-");
+            return parseNumber<int>(name) == gpu.index || (isUuid && gpu.uuid.starts_with(name));
         };
         if (std::count_if(gpus.begin(), gpus.end(), isNamed) != 1)
             break;

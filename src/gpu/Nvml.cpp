@@ -90,6 +90,22 @@ Gpu describeDevice(const Nvml& nvml, Device device) {
     return gpu;
 }
 
+/// The instances of a card that MIG has divided, or else the card itself. An instance has the card's bus and mode.
+std::vector<Gpu> gpusOnCard(const Nvml& nvml, Device device) {
+    const auto card = describeDevice(nvml, device);
+    std::vector<Gpu> instances;
+    unsigned slots = 0;
+    nvml.call("nvmlDeviceGetMaxMigDeviceCount", device, &slots);
+    for (unsigned slot = 0; slot < slots; ++slot) {
+        if (Device handle = nullptr; nvml.call("nvmlDeviceGetMigDeviceHandleByIndex", device, slot, &handle)) {
+            auto& instance = instances.emplace_back(card);
+            instance.name = nvml.text("nvmlDeviceGetName", handle);
+            instance.uuid = nvml.text("nvmlDeviceGetUUID", handle);
+        }
+    }
+    return instances.empty() ? std::vector{card} : instances;
+}
+
 } // namespace
 
 GpuList listNvmlGpus() {
@@ -103,7 +119,7 @@ GpuList listNvmlGpus() {
     nvml.call("nvmlDeviceGetCount", &count);
     for (unsigned index = 0; index < count; ++index) {
         if (Device device = nullptr; nvml.call("nvmlDeviceGetHandleByIndex", index, &device))
-            list.gpus.push_back(describeDevice(nvml, device));
+            std::ranges::move(gpusOnCard(nvml, device), std::back_inserter(list.gpus));
     }
     nvml.call("nvmlShutdown");
     return list;

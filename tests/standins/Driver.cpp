@@ -3,6 +3,7 @@
 // WARPGLASS_STAND_IN_GPUS holds one GPU a line, in NVML's order: name, UUID, bus id, and any of the words display,
 // attached, watchdog, wddm, tcc and mcdm, all separated by commas. CUDA's order is the reverse. In place of the lines,
 // the variable may hold the path of a file of them, so that the machine can change during a test.
+// A line whose UUID begins with MIG is an instance of the card that has the same bus id.
 
 #include "core/Text.h"
 
@@ -16,6 +17,7 @@ using namespace warpglass;
 using Gpu = std::vector<std::string>;
 
 constexpr int notSupported = 3;
+constexpr int notFound = 6;
 enum Field { Name, Uuid, BusId };
 
 std::vector<Gpu> readGpus() {
@@ -38,10 +40,39 @@ std::vector<Gpu>& all() {
     return gpus;
 }
 
+bool isInstance(const Gpu& gpu) {
+    return gpu[Uuid].starts_with("MIG");
+}
+
+std::vector<Gpu*> cards() {
+    std::vector<Gpu*> found;
+    for (auto& gpu : all()) {
+        if (!isInstance(gpu))
+            found.push_back(&gpu);
+    }
+    return found;
+}
+
+std::vector<Gpu*> instancesOf(const Gpu& card) {
+    std::vector<Gpu*> found;
+    for (auto& gpu : all()) {
+        if (isInstance(gpu) && gpu[BusId] == card[BusId])
+            found.push_back(&gpu);
+    }
+    return found;
+}
+
+/// Of a divided card, CUDA shows only the first instance unless another is named.
 std::vector<Gpu> visible() {
-    std::vector<Gpu> gpus(all().rbegin(), all().rend());
-    if (const char* only = std::getenv("CUDA_VISIBLE_DEVICES"))
-        std::erase_if(gpus, [only](const Gpu& gpu) { return gpu[Uuid] != only; });
+    std::vector<Gpu> gpus;
+    if (const char* only = std::getenv("CUDA_VISIBLE_DEVICES")) {
+        std::ranges::copy_if(all(), std::back_inserter(gpus), [only](const Gpu& gpu) { return gpu[Uuid] == only; });
+        return gpus;
+    }
+    for (const auto* card : cards()) {
+        const auto instances = instancesOf(*card);
+        gpus.insert(gpus.begin(), instances.empty() ? *card : *instances.front());
+    }
     return gpus;
 }
 
@@ -55,6 +86,13 @@ int has(const Gpu& gpu, const char* word) {
 
 int give(char* buffer, const std::string& text) {
     buffer[text.copy(buffer, text.size())] = '\0';
+    return 0;
+}
+
+int giveUuid(unsigned char* bytes, const Gpu& gpu) {
+    const auto digits = replaceAll(gpu[Uuid].substr(3), "-", "");
+    for (std::size_t at = 0; at < digits.size(); at += 2)
+        *bytes++ = static_cast<unsigned char>(parseHex(digits.substr(at, 2)).value_or(0));
     return 0;
 }
 
@@ -76,10 +114,17 @@ int nvmlSystemGetDriverVersion(char* version, unsigned /*size*/) {
     return give(version, "580.95.05");
 }
 int nvmlDeviceGetCount_v2(unsigned* count) {
-    return give(count, static_cast<unsigned>(all().size()));
+    return give(count, static_cast<unsigned>(cards().size()));
 }
 int nvmlDeviceGetHandleByIndex_v2(unsigned index, Gpu** gpu) {
-    return give(gpu, &all().at(index));
+    return give(gpu, cards().at(index));
+}
+int nvmlDeviceGetMaxMigDeviceCount(const Gpu* /*card*/, unsigned* count) {
+    return give(count, 7U);
+}
+int nvmlDeviceGetMigDeviceHandleByIndex(const Gpu* card, unsigned index, Gpu** instance) {
+    const auto instances = instancesOf(*card);
+    return index < instances.size() ? give(instance, instances[index]) : notFound;
 }
 int nvmlDeviceGetName(const Gpu* gpu, char* name, unsigned /*size*/) {
     return give(name, gpu->at(Name));
@@ -124,10 +169,13 @@ int cuDeviceGetPCIBusId(char* busId, int /*size*/, int device) {
     return give(busId, cudaGpu(device)[BusId]);
 }
 int cuDeviceGetUuid(unsigned char* bytes, int device) {
-    const auto digits = replaceAll(cudaGpu(device)[Uuid].substr(3), "-", "");
-    for (std::size_t at = 0; at < digits.size(); at += 2)
-        *bytes++ = static_cast<unsigned char>(parseHex(digits.substr(at, 2)).value_or(0));
-    return 0;
+    const auto isItsCard = [busId = cudaGpu(device)[BusId]](const Gpu& gpu) {
+        return !isInstance(gpu) && gpu[BusId] == busId;
+    };
+    return giveUuid(bytes, *std::ranges::find_if(all(), isItsCard));
+}
+int cuDeviceGetUuid_v2(unsigned char* bytes, int device) {
+    return giveUuid(bytes, cudaGpu(device));
 }
 int cuDeviceGetAttribute(int* value, int attribute, int device) {
     enum Attribute { Timeout = 17, Major = 75 };
