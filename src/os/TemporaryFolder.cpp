@@ -5,6 +5,7 @@
 #include "os/Process.h"
 
 #include <cerrno>
+#include <csignal>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -24,11 +25,38 @@ std::string temporaryParent() {
     return named.starts_with('/') && shellQuote(named) == named && isFolder(named) ? named : "/tmp";
 }
 
+/// The driver puts its helper program into TMPDIR/PID/sessionN and never removes it. A folder with a number for its
+/// name could also be the user's, so only that one file goes, and then the folders that it leaves empty.
+void removeDriversHelper(const Path& folder) {
+    for (const auto& session : isOwnFolder(folder) ? entriesOf(folder, "session") : std::vector<Path>()) {
+        if (!isOwnFolder(session))
+            continue;
+        ::unlink((session / "NvDebugAgent").c_str());
+        if (::rmdir(session.c_str()) == 0)
+            ::rmdir(folder.c_str());
+    }
+}
+
+/// Takes TMPDIR/cuda-dbg/PID. The folder cuda-dbg itself stays, because another cuda-gdb may be about to use it.
+void removeCudaGdbsFiles(const Path& cudaGdbsOwn) {
+    std::error_code ignored;
+    if (isOwnFolder(cudaGdbsOwn))
+        std::filesystem::remove_all(cudaGdbsOwn, ignored);
+    const auto shared = cudaGdbsOwn.parent_path();
+    removeDriversHelper(shared.parent_path() / cudaGdbsOwn.filename());
+    // With the toolkit's wrapper script, a second process that ends at once leaves an empty folder too.
+    for (const auto& other : entriesOf(shared)) {
+        const auto id = parseNumber<pid_t>(other.filename().native());
+        if (id && *id > 0 && isOwnFolder(other) && ::kill(*id, 0) != 0 && errno == ESRCH)
+            ::rmdir(other.c_str());
+    }
+}
+
 /// The lock goes last. So whenever we are killed, what is left has either its lock or nothing in it.
 void removeWithEntrusted(const Path& folder) {
     std::error_code ignored;
-    if (const auto entrusted = std::filesystem::read_symlink(folder / entrustedName, ignored); isOwnFolder(entrusted))
-        std::filesystem::remove_all(entrusted, ignored);
+    if (const auto entrusted = std::filesystem::read_symlink(folder / entrustedName, ignored); !entrusted.empty())
+        removeCudaGdbsFiles(entrusted);
     for (const auto& entry : entriesOf(folder, "")) {
         if (entry.filename() != lockName)
             std::filesystem::remove_all(entry, ignored);

@@ -14,7 +14,8 @@ public:
 
     /// Removes those that were left by a process that was killed.
     static void sweep();
-    /// Has the folder that cuda-gdb makes for itself, and leaves when it is killed, removed with the one at `folder`.
+    /// When `folder` is removed, so is what one cuda-gdb and the driver have left in the temporary folder.
+    /// `cudaGdbsOwn` is TMPDIR/cuda-dbg/PID.
     static void entrust(const Path& folder, const Path& cudaGdbsOwn);
 
     const Path& path() const { return m_path; }
