@@ -41,6 +41,18 @@ Stop unaskedStop(const debugger::Halt& halt) {
     }
 }
 
+bool isTerminating(std::string_view function) {
+    return function.starts_with("std::terminate") || function.starts_with("__cxxabiv1::__terminate") ||
+           contains(function, "__cxa_call_terminate") || contains(function, "__gxx_personality_v0");
+}
+
+std::string describeTermination(const std::optional<debugger::ThrownException>& thrown, const std::string& signal) {
+    if (!thrown)
+        return concat("The program received ", signal, " in std::terminate. Its output may say why.");
+    return concat("The program received ", signal, " because an exception of type ", thrown->type, " was not caught.",
+                  thrown->what ? concat(" Its what() is \"", trim(*thrown->what), "\".") : "");
+}
+
 Finding spoiltFramesFinding(const std::string& kernel) {
     return {FindingCode::NoDeviceDebugInfo,
             concat("nvlink has spoilt the call frames in the module of ", kernel,

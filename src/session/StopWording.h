@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Finding.h"
+#include "debugger/Exceptions.h"
 #include "debugger/Types.h"
 
 /// What the user is told at a stop. Pure functions.
@@ -10,6 +11,11 @@ namespace warpglass::session {
 Stop breakpointStop(const Breakpoint& breakpoint, std::string_view remark);
 /// For a stop that no breakpoint or step of the user's caused.
 Stop unaskedStop(const debugger::Halt& halt);
+
+/// Whether a host function is `std::terminate`, or one through which libstdc++ calls the same handler.
+bool isTerminating(std::string_view function);
+/// For the signal with which that ends the program. The exception is absent if there is none, or it cannot be read.
+std::string describeTermination(const std::optional<debugger::ThrownException>& thrown, const std::string& signal);
 
 Finding spoiltFramesFinding(const std::string& kernel);
 
