@@ -8,6 +8,7 @@
 #include "debugger/Detours.h"
 #include "debugger/DeviceData.h"
 #include "debugger/Disassembler.h"
+#include "debugger/Exceptions.h"
 #include "debugger/Follower.h"
 #include "debugger/GpuState.h"
 #include "debugger/Lanes.h"
@@ -94,6 +95,7 @@ public:
     Places& places() { return m_places; }
     Disassembler& disassembler() { return m_disassembler; }
     Registers& registers() { return m_registers; }
+    Exceptions& exceptions() { return m_exceptions; }
     const Follower& follower() const { return m_follower; }
 
 private:
@@ -127,6 +129,7 @@ private:
     Places m_places{*m_channel, *this};
     Disassembler m_disassembler{*m_channel, m_modules};
     Registers m_registers{*m_channel, m_threads, m_modules};
+    Exceptions m_exceptions{*m_channel, m_breakpoints, m_memory};
     Follower m_follower{*m_channel, m_setup.launch.follow, m_setup.scratch};
     bool m_running = false;
     bool m_runByConsole = false;

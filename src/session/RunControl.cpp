@@ -35,6 +35,8 @@ RunControl::Outcome RunControl::step(StepKind kind) {
     if (!from.gpu)
         m_probing.endSteps();
     WG_CHECK(from.gpu ? m_probing.beginStep() : m_probing.sync());
+    if (!from.gpu && kind != StepKind::IntoInstruction)
+        WG_CHECK(m_debugger.exceptions().watchCatches(from.hostThread));
     auto& started = m_motion.emplace<Stepping>(std::move(stepping));
     if (from.frame.level > 0)
         return resumeStep(started);

@@ -69,6 +69,8 @@ private:
         std::vector<debugger::Warp> block;
         int depth = 0;          ///< Of the frame in which the step is to go on, or for a step out, to end.
         bool returning = false; ///< On the way back to that frame.
+        bool followsException =
+            false; ///< An exception has left the stepped line, and the step ends where it is caught.
     };
     struct RunningTo {
         debugger::BreakpointNumber number{};
@@ -87,6 +89,8 @@ private:
     Outcome onApiError(const debugger::Halt& halt);
     Outcome onPause();
     Outcome onFault(const debugger::Halt& halt);
+    Outcome onCatch(Stepping& stepping);
+    Outcome onAbort(const debugger::Halt& halt);
     Outcome stopAtProbe(Probing::Among among);
     Status notePassedProbes(Stop& stop);
     Outcome onCursor(const RunningTo& motion, bool hit);

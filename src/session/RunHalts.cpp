@@ -48,7 +48,7 @@ RunControl::Outcome RunControl::handle(const Halt& halt) {
         return onApiError(halt);
     default:
         WG_CHECK(m_apiErrors.noteSignal(halt));
-        return stopUnasked(halt);
+        return halt.detail.starts_with("SIGABRT") ? onAbort(halt) : stopUnasked(halt);
     }
 }
 
@@ -72,6 +72,8 @@ Result<bool> RunControl::isBarred(const Halt& halt) {
 RunControl::Outcome RunControl::onBreakpoint(const Halt& halt) {
     WG_CHECK(m_debugger.serveHooks(halt));
     WG_CHECK(m_grids.noteArrivals(halt));
+    if (auto* stepping = std::get_if<Stepping>(&m_motion); stepping != nullptr && m_debugger.exceptions().isCatch(halt))
+        return onCatch(*stepping);
     if (const auto* motion = std::get_if<RunningTo>(&m_motion)) {
         auto arrived = onCursor(*motion, halt.breakpoint == motion->number);
         if (!arrived || *arrived)
@@ -263,6 +265,8 @@ RunControl::Outcome RunControl::onArrival(const Halt& halt) {
     }
     WG_TRY(focus, m_focus.withoutBranches());
     stop.description = describeStep(stepped, focus, stop.moved, halt.detail);
+    if (const auto* stepping = std::get_if<Stepping>(&m_motion); stepping != nullptr && stepping->followsException)
+        stop.description = "Stepped. An exception was thrown, and the program goes on here now that it is caught.";
     if (stepped && (!focus.gpu || focus.gpu->id() != *stepped))
         stop.lostThread = stepped;
     if (stepped)
@@ -274,6 +278,7 @@ Status RunControl::endMotion() {
     m_pauseWanted = false;
     m_nextLookDue.reset();
     m_hangs.endLooking();
+    WG_CHECK(m_debugger.exceptions().stopWatchingCatches());
     if (const auto ended = std::exchange(m_motion, Continuing{}); const auto* toCursor = std::get_if<RunningTo>(&ended))
         WG_CHECK(m_debugger.breakpoints().remove(toCursor->number));
     return m_probing.noteStop();
