@@ -236,9 +236,11 @@ void MainWindow::raiseForStop(const Stop& stop) {
         return;
     const bool terminalGivesWay = std::exchange(m_terminalRaisedByUs, false) && m_workspace.isInFront(Panel::Terminal);
     // A dump that was saved at a stop is more likely opened for its values.
+    const auto isHang = [](const Finding& each) {
+        return each.code == FindingCode::BarrierWait || each.code == FindingCode::WarpWait;
+    };
     const bool mayHang =
-        stop.reason == StopReason::Paused &&
-        (!m_session.isDump() || std::ranges::count(m_session.findings(), FindingCode::BarrierWait, &Finding::code) > 0);
+        stop.reason == StopReason::Paused && (!m_session.isDump() || std::ranges::any_of(m_session.findings(), isHang));
     if (stop.fault)
         m_workspace.open(Panel::Fault);
     else if (mayHang)

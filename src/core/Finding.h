@@ -27,6 +27,7 @@ enum class FindingCode {
     OutOfBounds,
     BarrierWait,
     Sanitizer,
+    WarpWait,
 };
 
 /// Whether it gives the cause of a GPU fault.

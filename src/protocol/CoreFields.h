@@ -25,7 +25,7 @@ WG_NAMES(FindingCode, {DebuggingUnavailable, "debugging-unavailable"}, {CdpOnDis
          {LaunchRejected, "launch-rejected"}, {ConditionNeverTrue, "condition-never-true"},
          {NullPointer, "null-pointer"}, {TruncatedPointer, "truncated-pointer"},
          {MisalignedAddress, "misaligned-address"}, {OutOfBounds, "out-of-bounds"}, {BarrierWait, "barrier-wait"},
-         {Sanitizer, "sanitizer"});
+         {Sanitizer, "sanitizer"}, {WarpWait, "warp-wait"});
 WG_NAMES(Offer::Kind, {UseGpu, "useGpu"}, {DebugAnyway, "debugAnyway"}, {CatchCrash, "catchCrash"},
          {AddTarget, "addTarget"}, {Restart, "restart"}, {Sanitize, "sanitize"}, {BreakAt, "breakAt"});
 WG_NAMES(Platform, {Linux, "linux"}, {Wsl, "wsl"}, {Windows, "windows"});
