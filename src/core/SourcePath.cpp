@@ -31,8 +31,12 @@ bool isAbsolutePath(std::string_view path) {
 }
 
 bool isSystemSource(std::string_view path) {
-    return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") || contains(path, "-linux/include/") ||
-           contains(path, "/include/crt/") || contains(path, "/sysdeps/") || baseName(path) == "cuda_runtime.h";
+    // A toolkit that comes from pip has no folder for each target, and may be linked to the usual place.
+    const bool isInToolkit =
+        (path.starts_with("/usr/local/cuda") || contains(path, "-packages/nvidia/")) && contains(path, "/include/");
+    return isInToolkit || path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") ||
+           contains(path, "-linux/include/") || contains(path, "/include/crt/") || contains(path, "/sysdeps/") ||
+           baseName(path) == "cuda_runtime.h";
 }
 
 bool isGeneratedSource(std::string_view path) {
