@@ -8,6 +8,11 @@ bool BarrierWait::isSameAs(const BarrierWait& other) const {
     return kernel == other.kernel && block == other.block && barrier == other.barrier && awaited == other.awaited;
 }
 
+std::string_view describeEvidence(Samples samples) {
+    return samples == Samples::Two ? " The program was let run for a moment, and none of them got further."
+                                   : " A dump shows one moment, so that they are stuck is inferred.";
+}
+
 std::optional<Finding> barrierFinding(const BarrierWait& wait, std::size_t blocks, Samples samples) {
     // At any one moment most kernels have some threads at a barrier.
     if (samples == Samples::One ? !wait.isSpinning || wait.awaited.size() >= wait.waiting
@@ -24,8 +29,7 @@ std::optional<Finding> barrierFinding(const BarrierWait& wait, std::size_t block
                wait.isDeadlock ? " at another barrier, at " : " in a loop at ", describe(wait.awaitedAt), ".");
     if (blocks > 1)
         message += concat(" Threads wait so in ", counted(blocks - 1, "other block"), " too.");
-    message += samples == Samples::Two ? " The program was let run for a moment, and none of them got further."
-                                       : " A dump shows one moment, so that they are stuck is inferred.";
+    message += describeEvidence(samples);
     return Finding{.code = FindingCode::BarrierWait,
                    .message = message,
                    .remedy = wait.isDeadlock ? "Every thread of a block must come to the same __syncthreads()."

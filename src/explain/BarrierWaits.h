@@ -23,6 +23,9 @@ struct BarrierWait {
 
 enum class Samples { One, Two };
 
+/// The sentence with which a finding on a hang ends, with a space before it.
+std::string_view describeEvidence(Samples samples);
+
 /// Nothing unless it looks like a hang. `blocks` is how many there are with a wait.
 std::optional<Finding> barrierFinding(const BarrierWait& wait, std::size_t blocks, Samples samples);
 

@@ -5,7 +5,7 @@
 
 namespace warpglass::session {
 
-/// Looks for threads that wait at a barrier for others that never come.
+/// Looks for threads that wait at a barrier, or in a shuffle or the like, for others that never come.
 class Hangs {
 public:
     Hangs(debugger::Debugger& debugger, Listener& listener, explain::Samples samples)
@@ -14,15 +14,17 @@ public:
     /// Call at a pause. True when the program is to run for a moment, and this is then to be called again.
     Result<bool> wantsAnotherLook();
     /// Call at every stop.
-    void endLooking() { m_firstLook.clear(); }
+    void endLooking() { m_firstLook.reset(); }
     ThreadSurvey& survey() { return m_survey; }
 
 private:
+    Result<std::optional<Finding>> findingFor(ThreadSurvey::Waits& waits);
+
     debugger::Debugger& m_debugger;
     Listener& m_listener;
     explain::Samples m_samples;
     ThreadSurvey m_survey;
-    std::vector<explain::BarrierWait> m_firstLook;
+    std::optional<ThreadSurvey::Waits> m_firstLook;
 };
 
 } // namespace warpglass::session

@@ -95,20 +95,32 @@ Result<std::vector<ThreadGroup>> ThreadSurvey::groups() {
 }
 
 Status ThreadSurvey::findBarriers(const std::vector<Run>& all, std::map<std::uint64_t, std::uint64_t>& barriers) {
-    constexpr int mostFunctions = 3; // Each takes half a second.
+    // Each function takes half a second. With -G a shuffle is a function of its own, in which few lanes may stand.
+    constexpr int mostFunctions = 3;
+    constexpr int mostFunctionsOfInactiveLanes = 3;
     std::map<std::uint64_t, unsigned> crowds;
+    std::set<std::uint64_t> ofSplitWarps;
     for (const auto block : byBlock(all)) {
         const bool isTogether = std::ranges::count(block, block[0].pc, &Run::pc) == std::ssize(block);
-        for (const auto& run : isTogether ? std::span<const Run>() : block)
+        for (const auto& run : isTogether ? std::span<const Run>() : block) {
             crowds[run.pc] += countOf(run.lanes);
+            if (run.lanes != run.warp->active)
+                ofSplitWarps.insert({run.pc, run.warp->pc});
+        }
     }
     crowds.erase(0);
-    for (int function = 0; function < mostFunctions && !crowds.empty(); ++function) {
+    for (int function = 0; function < mostFunctions + mostFunctionsOfInactiveLanes; ++function) {
+        if (function == mostFunctions)
+            std::erase_if(crowds, [&](const auto& each) { return !ofSplitWarps.contains(each.first); });
+        if (crowds.empty())
+            break;
         const auto fullest = std::ranges::max_element(crowds, {}, [](const auto& each) { return each.second; })->first;
         WG_TRY(instructions, m_debugger.code().functionAt(fullest));
         const auto listing = explain::parseSass(instructions);
         std::erase_if(crowds, [&](const auto& each) {
-            if (const auto barrier = explain::barrierHolding(listing, each.first)) {
+            if (const auto sync = explain::warpSyncAt(listing, each.first)) {
+                m_warpSyncs[each.first] = *sync;
+            } else if (const auto barrier = explain::barrierHolding(listing, each.first)) {
                 barriers[each.first] = *barrier;
                 m_starts[*barrier] = listing.front().address;
             }
@@ -142,16 +154,17 @@ std::optional<explain::BarrierWait> ThreadSurvey::waitIn(std::span<const Run> bl
     return wait.awaited.empty() ? std::nullopt : std::optional(wait);
 }
 
-Result<std::vector<explain::BarrierWait>> ThreadSurvey::waits() {
+Result<ThreadSurvey::Waits> ThreadSurvey::waits() {
     WG_TRY(all, runs());
-    m_barriers.clear();
+    forget();
     WG_CHECK(findBarriers(all, m_barriers));
-    std::vector<explain::BarrierWait> found;
+    WG_TRY(inWarps, warpWaitsIn(all));
+    Waits found{.inWarps = std::move(inWarps)};
     for (const auto block : byBlock(all)) {
         if (auto wait = waitIn(block))
-            found.push_back(std::move(*wait));
+            found.atBarriers.push_back(std::move(*wait));
     }
-    std::ranges::stable_sort(found, {}, [](const auto& each) { return each.awaited.size(); });
+    std::ranges::stable_sort(found.atBarriers, {}, [](const auto& each) { return each.awaited.size(); });
     return found;
 }
 
@@ -178,20 +191,29 @@ Result<std::set<debugger::WarpSlot>> ThreadSurvey::warpsAtBarriers(bool isPaused
     return held;
 }
 
-Status ThreadSurvey::lookAt(explain::BarrierWait& wait) {
+Result<debugger::WarpSlot> ThreadSurvey::slotOf(KernelId kernel, const BlockIdx& block, unsigned warpIndex) {
     WG_TRY(warps, m_debugger.gpu().allWarps());
+    const auto warp = std::ranges::find_if(*warps, [&](const Warp& each) {
+        return each.kernel == kernel && each.block == block && each.index == warpIndex;
+    });
+    if (warp == warps->end())
+        return failure("A warp has left the GPU while the program was stopped.");
+    return warp->slot;
+}
+
+Status ThreadSurvey::lookAt(explain::BarrierWait& wait) {
     WG_TRY(kernel, m_debugger.gpu().kernel(wait.kernel));
     const auto position = static_cast<unsigned>(flatten(wait.awaited.front(), kernel.blockDim));
-    const auto warp = std::ranges::find_if(*warps, [&](const Warp& each) {
-        return each.kernel == wait.kernel && each.block == wait.block && each.index == position / lanesPerWarp;
-    });
-    WG_CHECK(m_debugger.threads().selectLane(warp->slot, position % lanesPerWarp));
+    WG_TRY(slot, slotOf(wait.kernel, wait.block, position / lanesPerWarp));
+    WG_CHECK(m_debugger.threads().selectLane(slot, position % lanesPerWarp));
     WG_TRY(frames, m_debugger.threads().stack());
     WG_TRY(places, m_debugger.code().placesAt(std::array{wait.barrier}));
+    // A lane that waits for others of its warp is not spinning, even if it does so inside a loop.
+    const bool waitsInWarp = !frames.empty() && m_warpSyncs.contains(frames.front().address);
     std::vector<SourcePlace> chain;
     for (const auto& frame : frames) {
         chain.push_back({withoutParameters(frame.function), frame.file, frame.line});
-        if (wait.isSpinning)
+        if (wait.isSpinning || waitsInWarp)
             continue;
         WG_TRY(instructions, m_debugger.code().functionAt(frame.address));
         wait.isSpinning = explain::isInSpinLoop(explain::parseSass(instructions), frame.address);
