@@ -15,8 +15,13 @@ bool Inferior::wasKilled() {
 
 Result<std::vector<os::Mapping>> Inferior::mappings() {
     const auto maps = concat("/proc/", m_id, "/maps");
-    if (m_server.address.empty())
-        return os::parseMappings(os::readFile(maps));
+    if (m_server.address.empty()) {
+        // In a replay there is no such process, and the replayer leaves the recorded text in that file.
+        const auto replayed = os::environmentValue("WARPGLASS_REPLAY_MAPS");
+        const auto text = os::readFile(replayed.empty() ? maps : replayed);
+        m_channel.recordBytes(Traffic::Mappings, text);
+        return os::parseMappings(text);
+    }
     const auto copy = m_scratch / "maps";
     WG_CHECK(m_channel.runAll({consoleCommand(concat("remote get ", maps, " ", copy.native()))}));
     auto mappings = os::parseMappings(os::readFile(copy));

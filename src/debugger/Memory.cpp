@@ -36,7 +36,7 @@ Result<std::string> Memory::dump(std::string_view kind, const std::string& what,
         return badInput(replies[1].message());
     if (bytes.size() != size)
         return badInput(concat("cuda-gdb could not write all of ", m_file.native(), ". Is that disk full?"));
-    m_channel.recordFile(bytes);
+    m_channel.recordBytes(Traffic::File, bytes);
     return bytes;
 }
 

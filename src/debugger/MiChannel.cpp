@@ -187,9 +187,9 @@ void MiChannel::receive(const std::string& line) {
         m_unsolicited.push_back(std::move(parsed));
 }
 
-void MiChannel::recordFile(std::string_view bytes) const {
+void MiChannel::recordBytes(Traffic kind, std::string_view bytes) const {
     if (m_recording)
-        record("f", toBase64(bytes));
+        record(std::string(1, static_cast<char>(kind)), toBase64(bytes));
 }
 
 void MiChannel::record(std::string_view direction, std::string_view line) const {

@@ -2,6 +2,7 @@
 
 #include "core/Progress.h"
 #include "core/Result.h"
+#include "debugger/Types.h"
 #include "mi/Parser.h"
 #include "os/EventLoop.h"
 #include "os/Process.h"
@@ -46,9 +47,9 @@ public:
     /// Sends a command whose reply does not matter.
     void post(const std::string& command);
 
-    /// Puts what the last `dump` command wrote into the recording, if one is being made.
-    void recordFile(std::string_view bytes) const;
-
+    bool isRecording() const { return static_cast<bool>(m_recording); }
+    /// Does nothing unless a recording is being made.
+    void recordBytes(Traffic kind, std::string_view bytes) const;
     void signalInterrupt() { m_process->interrupt(); }
 
     /// Waits a moment for cuda-gdb to say something.

@@ -23,6 +23,8 @@ protected:
             qputenv("WARPGLASS_TEST_CUDA_GDB", testProgram("replay-gdb").c_str());
             qputenv("WARPGLASS_REPLAY", projectFile("tests/recordings/" + name + ".mi.xz").c_str());
             qputenv("WARPGLASS_REPLAY_RUNS", (freshFolder() + "/runs").toLocal8Bit());
+            qputenv("WARPGLASS_REPLAY_MISSES", (freshFolder() + "/misses").toLocal8Bit());
+            qputenv("WARPGLASS_REPLAY_MAPS", (freshFolder() + "/maps").toLocal8Bit());
         } else if (const auto folder = qEnvironmentVariable("WARPGLASS_RECORD_INTO"); !folder.isEmpty()) {
             const auto path = folder + '/' + name + ".mi";
             QFile::remove(path);
@@ -32,8 +34,12 @@ protected:
 
     void TearDown() override {
         qunsetenv("WARPGLASS_RECORD_MI");
-        if (!isLive())
-            qputenv("WARPGLASS_TEST_CUDA_GDB", m_realCudaGdb);
+        if (isLive())
+            return;
+        qputenv("WARPGLASS_TEST_CUDA_GDB", m_realCudaGdb);
+        qunsetenv("WARPGLASS_REPLAY_MAPS");
+        EXPECT_EQ(readFile(qEnvironmentVariable("WARPGLASS_REPLAY_MISSES")).toStdString(), "")
+            << "These commands are not in the recording. Record the test again on a GPU.";
     }
 
     static bool isLive() { return GetParam() == Backend::Live; }

@@ -1,158 +1,29 @@
-// Stands in for cuda-gdb, answering from traffic that was recorded on a GPU. WARPGLASS_REPLAY names the recording.
+// Stands in for cuda-gdb and for the program under it, answering from traffic that was recorded on a GPU.
+// WARPGLASS_REPLAY names the recording.
 //
 // Commands that move the program must come in the recorded order. Between two of those, any recorded command may be
-// asked in any order, and is answered as it was in the same focus. Any setting is taken; the rest get an error.
-#include "core/Base64.h"
+// asked in any order, and is answered as it was in the same focus. Any other command gets an error, and is added to
+// the file that WARPGLASS_REPLAY_MISSES names, which fails the test.
+#include "binary/Bytes.h"
 #include "core/Text.h"
+#include "inject/Channel.h"
+#include "inject/Encoding.h"
 #include "mi/Parser.h"
+#include "os/EventLoop.h"
 #include "os/Files.h"
-#include "os/Process.h"
-#include "os/TemporaryFolder.h"
-#include "os/Unpack.h"
+#include "replay/Recording.h"
 
 #include <algorithm>
+#include <deque>
+#include <fcntl.h>
 #include <fstream>
 #include <iostream>
-#include <map>
-#include <sstream>
+#include <sys/mman.h>
 
 namespace {
 
 using namespace warpglass;
-
-struct Exchange {
-    std::string command;
-    std::string context;
-    std::vector<std::string> lines; ///< Its reply, with no token, among what came before and after.
-    std::string file;               ///< What a `dump` wrote.
-    bool moves = false;
-    bool used = false;
-};
-
-/// What the answer to a command depends on, followed through the traffic.
-class Context {
-public:
-    void follow(const Exchange& exchange) {
-        if (exchange.command.starts_with("-var-create"))
-            m_object = exchange.command;
-        if (exchange.command.starts_with("-stack-select-frame"))
-            m_frame = exchange.command.substr(exchange.command.find(' ') + 1);
-        for (const auto& line : exchange.lines) {
-            const bool switched = line.starts_with("^done") && (exchange.command.starts_with("-cuda-focus-switch") ||
-                                                                exchange.command.starts_with("-thread-select"));
-            if (switched || line.starts_with("*stopped")) {
-                m_thread = between(line, "CudaFocus={", "}").value_or(between(line, "thread-id=\"", "\"").value_or(""));
-                m_frame = "0";
-            }
-        }
-    }
-
-    std::string keyFor(std::string_view command) const {
-        if (command.starts_with("-var-list-children"))
-            return concat(m_thread, m_frame, m_object);
-        for (const auto* reading : {"-data-", "-var-create", "-stack-list", "-stack-info", "-cuda-focus-query"}) {
-            if (command.starts_with(reading))
-                return m_thread + m_frame;
-        }
-        return {};
-    }
-
-private:
-    std::string m_thread;
-    std::string m_frame;
-    std::string m_object;
-};
-
-class Silent final : public Supervisor {
-    void report(const Progress& /*progress*/) override {}
-    bool isCancelled() override { return false; }
-    bool isAbandoned() override { return false; }
-};
-
-std::optional<std::string_view> dumpPath(std::string_view command) {
-    const auto path = between(command, "\"dump binary memory ", " ");
-    return path ? path : between(command, "\"dump binary value ", " ");
-}
-
-/// Splits off the token, and drops what differs from one machine or run to the next.
-std::pair<std::string, std::string> normalised(std::string_view line) {
-    const auto token = line.substr(0, line.find_first_not_of("0123456789"));
-    std::string command(line.substr(token.size()));
-    for (const auto* varying : {"-gdb-set exec-wrapper", "-inferior-tty-set", "-interpreter-exec console \"mem ",
-                                "-interpreter-exec console \"restore "}) {
-        if (command.starts_with(varying))
-            command = varying;
-    }
-    if (const auto path = between(command, "--source \"", "\""); path && contains(*path, "/"))
-        command.erase(command.find(*path), path->rfind('/') + 1);
-    if (const auto path = dumpPath(command))
-        command.erase(command.find(*path), path->size());
-    return {std::string(token), command};
-}
-
-std::vector<Exchange> parse(std::istream& recording) {
-    std::vector<Exchange> exchanges;
-    std::size_t answered = 0;
-    std::size_t mover = 0;
-    bool running = false;
-    for (std::string entry; std::getline(recording, entry);) {
-        const auto text = std::string_view(entry).substr(entry.find(' ') + 1);
-        const auto line = text.substr(2);
-        if (text.starts_with('>')) {
-            exchanges.push_back({.command = normalised(line).second});
-            continue;
-        }
-        if (text.starts_with('f')) {
-            const auto dumps = [](const Exchange& each) { return dumpPath(each.command).has_value(); };
-            std::find_if(exchanges.rbegin(), exchanges.rend(), dumps)->file = fromBase64(line).value();
-            continue;
-        }
-        const auto record = mi::parseLine(line);
-        const bool isReply = record.kind == mi::RecordKind::Result;
-        // What the running program causes belongs to the command that moved it, whatever was being asked just then.
-        const bool unasked = answered == exchanges.size() || record.kind == mi::RecordKind::Exec ||
-                             record.kind == mi::RecordKind::Notify || record.text.starts_with("[Launch");
-        const auto index = running && unasked ? mover : std::min(answered, exchanges.size() - 1);
-        auto& owner = exchanges.at(index);
-        owner.lines.emplace_back(isReply ? line.substr(line.find('^')) : line);
-        owner.moves = owner.moves || owner.command.starts_with("-exec-") || (isReply && record.text == "running");
-        answered += isReply ? 1 : 0;
-        if (owner.moves && isReply) {
-            mover = index;
-            running = true;
-        }
-        running = running && !line.starts_with("*stopped");
-    }
-    Context context;
-    for (auto& exchange : exchanges) {
-        exchange.context = context.keyFor(exchange.command);
-        context.follow(exchange);
-    }
-    return exchanges;
-}
-
-/// A recording may hold several runs of cuda-gdb. The file that WARPGLASS_REPLAY_RUNS names counts those played.
-std::string ownRun(const std::string& recording) {
-    std::vector<std::string> runs;
-    for (const auto line : split(trim(recording), '\n')) {
-        if (runs.empty() || line.substr(line.find(' ')).starts_with(" > 1-"))
-            runs.emplace_back();
-        runs.back() += concat(line, "\n");
-    }
-    const auto counter = os::environmentValue("WARPGLASS_REPLAY_RUNS");
-    const auto played = os::readFile(counter).size();
-    std::ofstream(counter, std::ios::app) << '.';
-    return runs.at(played % runs.size());
-}
-
-Result<std::vector<Exchange>> load(const std::string& path) {
-    Silent silent;
-    WG_TRY(scratch, os::TemporaryFolder::create());
-    WG_TRY(packed, os::MappedFile::open(path, "recording"));
-    WG_CHECK(os::unpack(packed->bytes(), scratch->path() / "recording", silent));
-    std::istringstream recording(ownRun(os::readFile(scratch->path() / "recording")));
-    return parse(recording);
-}
+using namespace warpglass::replay;
 
 /// cuda-gdb's copies of the modules are not in a recording. WARPGLASS_REPLAY_MODULE names a cubin to stand for them.
 std::string withModule(const std::string& line) {
@@ -182,6 +53,101 @@ Exchange* find(std::vector<Exchange>& exchanges, std::size_t& start, const std::
     return repeated;
 }
 
+/// Plays the injected library's part.
+class Library {
+public:
+    /// The folder is that of the script which would start the program.
+    void connect(const os::Path& folder) {
+        const os::FileDescriptor file(::open((folder / inject::channelName).c_str(), O_RDWR));
+        void* memory = ::mmap(nullptr, sizeof(inject::Channel), PROT_READ | PROT_WRITE, MAP_SHARED, file.number(), 0);
+        m_channel = memory == MAP_FAILED ? nullptr : static_cast<inject::Channel*>(memory);
+        m_doorbell = os::FileDescriptor(::open((folder / inject::doorbellName).c_str(), O_RDWR | O_NONBLOCK));
+    }
+
+    /// Goes as far as it can without waiting. True once the output is done with.
+    bool play(Output& output) {
+        if (output.kind == Output::Kind::AwaitAnswer)
+            return m_channel->answers >= m_questions;
+        if (!std::exchange(m_isSending, true)) {
+            const auto header = binary::readAt<inject::MessageHeader>(output.bytes, 0);
+            m_isQuestion = isQuestion(inject::decode(header.kind, output.bytes.substr(sizeof header)).value());
+            m_questions += m_isQuestion ? 1 : 0;
+        }
+        const bool rings = m_isQuestion && output.kind == Output::Kind::Message;
+        const auto sent = m_channel->put(output.bytes);
+        output.bytes.erase(0, sent);
+        if (sent > 0 && (rings || !output.bytes.empty()))
+            os::writeAll(m_doorbell.number(), "!");
+        // What follows a question must not overtake it.
+        m_isSending = !output.bytes.empty() || (rings && m_channel->taken != m_channel->written);
+        return !m_isSending;
+    }
+
+private:
+    inject::Channel* m_channel = nullptr;
+    os::FileDescriptor m_doorbell;
+    std::uint32_t m_questions = 0;
+    bool m_isSending = false;
+    bool m_isQuestion = false;
+};
+
+class Replayer {
+public:
+    explicit Replayer(std::vector<Exchange> exchanges) : m_exchanges(std::move(exchanges)) {}
+
+    /// False when cuda-gdb is told to exit.
+    bool serve(const std::string& line) {
+        const auto [token, command] = normalised(line);
+        if (command == "-gdb-exit")
+            return false;
+        if (const auto script = between(line, "exec-wrapper /bin/sh ", " "))
+            m_library.connect(os::Path(*script).parent_path());
+        Exchange* exchange = find(m_exchanges, m_start, command, m_context.keyFor(command));
+        if (exchange == nullptr) {
+            std::ofstream(os::environmentValue("WARPGLASS_REPLAY_MISSES"), std::ios::app) << command << '\n';
+            std::cout << token << "^error,msg=" << mi::quote("Not in the recording: " + command) << '\n';
+            return true;
+        }
+        if (const auto path = dumpPath(line))
+            std::ofstream(std::string(*path), std::ios::binary) << exchange->file;
+        if (!exchange->mappings.empty())
+            std::ofstream(os::environmentValue("WARPGLASS_REPLAY_MAPS")) << exchange->mappings;
+        for (auto output : exchange->outputs) {
+            const bool isReply = output.kind == Output::Kind::Line && output.bytes.starts_with('^');
+            if (exchange->used && !isReply && !contains(command, "info symbol"))
+                continue;
+            if (output.kind == Output::Kind::Line)
+                output.bytes = concat(isReply ? token : "", withModule(output.bytes), "\n");
+            if (exchange->moves)
+                m_pending.push_back(std::move(output));
+            else
+                std::cout << output.bytes;
+        }
+        exchange->used = true;
+        m_context.follow(*exchange);
+        return true;
+    }
+
+    /// Lets the program run on until it has to wait for the agent. True while it does.
+    bool run() {
+        for (; !m_pending.empty(); m_pending.pop_front()) {
+            if (auto& next = m_pending.front(); next.kind == Output::Kind::Line)
+                std::cout << next.bytes << std::flush;
+            else if (!m_library.play(next))
+                break;
+        }
+        std::cout.flush();
+        return !m_pending.empty();
+    }
+
+private:
+    std::vector<Exchange> m_exchanges;
+    std::size_t m_start = 0;
+    Context m_context;
+    Library m_library;
+    std::deque<Output> m_pending; ///< What the running program has yet to do.
+};
+
 } // namespace
 
 int main() {
@@ -190,30 +156,15 @@ int main() {
         std::cout << exchanges.error().message << std::endl;
         return 1;
     }
-    Context context;
-    std::size_t start = 0;
-    for (std::string line; std::getline(std::cin, line);) {
-        const auto [token, command] = normalised(line);
-        if (command == "-gdb-exit")
-            break;
-        Exchange* exchange = find(*exchanges, start, command, context.keyFor(command));
-        if (exchange == nullptr) {
-            const auto refusal = "^error,msg=" + mi::quote("Not in the recording: " + command);
-            std::cout << token << (command.starts_with("-gdb-set ") ? "^done" : refusal) << std::endl;
-            continue;
-        }
-        if (const auto path = dumpPath(line))
-            std::ofstream(std::string(*path), std::ios::binary) << exchange->file;
-        for (const auto& recorded : exchange->lines) {
-            const auto answer = withModule(recorded);
-            if (answer.starts_with('^'))
-                std::cout << token << answer << '\n';
-            else if (!exchange->used || contains(command, "info symbol"))
-                std::cout << answer << '\n';
-        }
-        std::cout.flush();
-        exchange->used = true;
-        context.follow(*exchange);
-    }
+    Replayer replayer(std::move(*exchanges));
+    os::EventLoop loop;
+    mi::LineSplitter splitter;
+    bool goesOn = true;
+    const os::Stream input(loop, 0, -1, [&](std::string_view bytes) {
+        for (const auto& line : splitter.feed(bytes))
+            goesOn = goesOn && replayer.serve(line);
+    });
+    while (goesOn && !input.atEnd())
+        loop.turn(std::chrono::milliseconds(replayer.run() ? 1 : 1000));
     return 0;
 }
