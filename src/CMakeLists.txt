@@ -19,9 +19,10 @@ target_link_libraries(warpglass-cli PRIVATE Threads::Threads)
 if(LINUX)
   warpglass_layer(os USES core PRIVATE ${LZMA_ARCHIVE} ${ZLIB_ARCHIVE} ${ZSTD_ARCHIVE})
   warpglass_layer(probes USES core os binary)
+  warpglass_layer(link USES core os binary explain)
   warpglass_layer(mi USES core)
   warpglass_layer(debugger USES core log os mi binary)
-  warpglass_layer(session USES core log os binary gpu explain probes debugger)
+  warpglass_layer(session USES core log os binary gpu explain probes link debugger)
   warpglass_layer(agent USES protocol session PRIVATE Threads::Threads)
   set(kernels ${PROJECT_BINARY_DIR}/kernels)
   target_include_directories(warpglass_agent PRIVATE ${PROJECT_SOURCE_DIR})
@@ -36,16 +37,20 @@ if(LINUX)
   find_path(CUDA_HEADERS cuda.h HINTS ${toolkits} PATH_SUFFIXES include targets/x86_64-linux/include REQUIRED)
   find_path(CUPTI_HEADERS cupti.h HINTS ${toolkits} PATH_SUFFIXES include targets/x86_64-linux/include extras/CUPTI/include
             REQUIRED)
-  add_library(tracer MODULE tracer/Tracer.cpp)
-  warpglass_own(tracer)
-  target_include_directories(tracer PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_include_directories(tracer SYSTEM PRIVATE ${CUPTI_HEADERS} ${CUDA_HEADERS})
-  target_compile_options(tracer PRIVATE -fno-exceptions -fvisibility=hidden)
-  target_link_options(tracer PRIVATE -s -Wl,--as-needed)
-  add_dependencies(warpglass_agent tracer)
-  set(tracer ${CMAKE_CURRENT_BINARY_DIR}/libtracer.so)
-  set_source_files_properties(agent/TracerImage.cpp PROPERTIES COMPILE_DEFINITIONS WARPGLASS_TRACER="${tracer}"
-                              OBJECT_DEPENDS ${tracer})
+  # The library carries its own C++ runtime and keeps it to itself, as the program may bring another release of it.
+  file(GLOB injected CONFIGURE_DEPENDS inject/*.cpp inject/*.h)
+  add_library(warpglass-inject MODULE ${injected} agent/FindObject.cpp)
+  warpglass_own(warpglass-inject)
+  target_include_directories(warpglass-inject PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_include_directories(warpglass-inject SYSTEM PRIVATE ${CUPTI_HEADERS} ${CUDA_HEADERS})
+  target_compile_options(warpglass-inject PRIVATE -O2 -fno-exceptions -fvisibility=hidden)
+  target_link_options(warpglass-inject PRIVATE -s -static-libstdc++ -static-libgcc -Wl,--as-needed,--gc-sections,-z,defs
+                      -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/inject/exports.map
+                      -Wl,--wrap=_dl_find_object -Wl,--undefined=__wrap__dl_find_object)
+  add_dependencies(warpglass_agent warpglass-inject)
+  set(library ${CMAKE_CURRENT_BINARY_DIR}/libwarpglass-inject.so)
+  set_source_files_properties(agent/LibraryImage.cpp PROPERTIES COMPILE_DEFINITIONS WARPGLASS_LIBRARY="${library}"
+                              OBJECT_DEPENDS ${library})
 
   warpglass_program(warpglass-agent agent/main.cpp agent)
   target_link_options(warpglass-agent PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections

@@ -29,6 +29,10 @@ bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
+bool startsWithAny(std::string_view text, std::initializer_list<std::string_view> starts) {
+    return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
     std::vector<std::string_view> parts;
     for (auto end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {

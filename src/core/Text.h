@@ -44,6 +44,7 @@ std::string toHex(std::uint64_t number);
 
 std::string_view trim(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
+bool startsWithAny(std::string_view text, std::initializer_list<std::string_view> starts);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string replaceAll(std::string text, std::string_view from, std::string_view to);

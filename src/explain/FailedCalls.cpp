@@ -4,15 +4,12 @@
 #include "core/Expression.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
+#include "explain/CudaFrames.h"
 
 #include <algorithm>
 
 namespace warpglass::explain {
 namespace {
-
-bool startsWithAny(std::string_view text, std::initializer_list<std::string_view> starts) {
-    return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
-}
 
 /// After these, the context is lost and every call fails.
 bool isFault(int result) {
@@ -28,35 +25,18 @@ bool isPartOfItsWork(const FailedCall& call) {
                           "cudaGetDriverEntryPoint", "cuCtxGetDevice", "cuCtxGetCurrent", "cuGetExportTable"});
 }
 
-bool isInDriver(const Frame& frame) {
-    return startsWithAny(baseName(frame.library), {"libcuda.", "libcudadebugger", "libcupti", "warpglass-tracer"});
-}
-
-bool isInRuntime(const Frame& frame) {
-    return startsWithAny(baseName(frame.library), {"libcudart"}) ||
-           (frame.file.empty() && startsWithAny(frame.function, {"cuda", "__cuda", "libcudart_static"}));
-}
-
-/// cuBLAS and its like try things out, and deal with the answers.
-bool isInNvidiaLibrary(const Frame& frame) {
-    return startsWithAny(baseName(frame.library), {"libcublas", "libcudnn", "libcufft", "libcufile", "libcurand",
-                                                   "libcusolver", "libcusparse", "libnccl", "libnv"});
-}
-
 const Frame* callerOf(const FailedCall& call) {
     const auto found =
         std::ranges::find_if(call.callers, [](const Frame& each) { return !isInDriver(each) && !isInRuntime(each); });
     return found == call.callers.end() ? nullptr : &*found;
 }
 
-/// nvcc's wrapper round the stub bears the kernel's name and lines.
 const Frame* placeOf(const FailedCall& call) {
     const auto kernel = binary::readableName(call.kernel);
     for (const auto* frame = callerOf(call); frame != nullptr && frame != call.callers.data() + call.callers.size();
          ++frame) {
-        const bool isNvccs = contains(frame->function, launchStubPrefix) || frame->function.starts_with("__cuda") ||
-                             (!kernel.empty() && withoutParameters(frame->function) == kernel);
-        if (!isNvccs && (frame->file.empty() || (!isSystemSource(frame->file) && !isGeneratedSource(frame->file))))
+        if (!isLaunchCode(*frame, kernel) &&
+            (frame->file.empty() || (!isSystemSource(frame->file) && !isGeneratedSource(frame->file))))
             return frame;
     }
     return nullptr;
@@ -186,6 +166,7 @@ bool FailedCalls::isMistake(const FailedCall& call) const {
         return false;
     if (isFault(call.result))
         return !m_knowsFault;
+    // cuBLAS and its like try things out, and deal with the answers.
     const auto* caller = callerOf(call);
     const bool hasComeBack = startsWithAny(call.call, {"cudaGetLastError", "cudaPeekAtLastError"}) &&
                              std::ranges::any_of(m_seen, [&](const auto& each) { return each.second == call.result; });

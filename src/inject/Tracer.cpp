@@ -1,6 +1,6 @@
-// The library that the CUDA driver loads into a traced program. It uses nothing of the C++ library that must be linked,
-// as the program may bring its own.
-#include "tracer/Log.h"
+#include "inject/Tracer.h"
+
+#include "inject/CallStacks.h"
 
 #include <algorithm>
 #include <array>
@@ -9,36 +9,28 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <cupti.h>
-#include <dlfcn.h>
-#include <execinfo.h>
 #include <fcntl.h>
-#include <link.h>
+#include <optional>
 #include <pthread.h>
 #include <semaphore.h>
 #include <unistd.h>
 
-namespace warpglass::tracer {
+namespace warpglass::inject {
 namespace {
 
-struct State {
+struct TraceState {
     int log = -1;
     pid_t process = 0;
-    void* cupti = nullptr;
-    void* driver = nullptr;
     sem_t crashed{};
     std::atomic<bool> isFlushedForCrash = false;
     pthread_mutex_t flushing = PTHREAD_MUTEX_INITIALIZER;
     bool isOver = false;
 };
 
-State& state() {
-    static constinit State only;
+TraceState& state() {
+    static constinit TraceState only;
     return only;
 }
-
-#define WG_CUPTI(name) reinterpret_cast<decltype(&(name))>(dlsym(state().cupti, #name))
-#define WG_DRIVER(name) reinterpret_cast<decltype(&(name))>(dlsym(state().driver, #name))
 
 /// Whole lines go out in one write, so that those of threads and child processes do not mix.
 class Lines {
@@ -88,14 +80,6 @@ private:
     std::size_t m_size = 0;
 };
 
-void complain(const char* what, const char* why) {
-    Lines lines;
-    lines.raw("problem");
-    lines.field(what);
-    lines.field(why);
-    lines.end();
-}
-
 /// Later versions of these records only add to their ends.
 void describe(Lines& lines, const CUpti_Activity& record) {
     const auto common = [&](const char* word, const auto& each) {
@@ -112,6 +96,10 @@ void describe(Lines& lines, const CUpti_Activity& record) {
         lines.field(kernel.name);
     } else if (record.kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
         const auto& copy = reinterpret_cast<const CUpti_ActivityMemcpy5&>(record);
+        common("copy", copy);
+        lines.numbers("\t%lu\t%lu", copy.bytes, copy.copyKind);
+    } else if (record.kind == CUPTI_ACTIVITY_KIND_MEMCPY2) {
+        const auto& copy = reinterpret_cast<const CUpti_ActivityMemcpyPtoP4&>(record);
         common("copy", copy);
         lines.numbers("\t%lu\t%lu", copy.bytes, copy.copyKind);
     } else if (record.kind == CUPTI_ACTIVITY_KIND_MEMSET) {
@@ -147,30 +135,23 @@ struct ThreadState {
 };
 
 void addDriversLog(Lines& lines) {
-    using Dump = CUresult (*)(unsigned* iterator, char* buffer, std::size_t* size, unsigned flags); // From CUDA 12.9
     static std::atomic<unsigned> position = 0;
     std::array<char, 4096> text{};
     auto size = text.size() - 1;
     unsigned from = position;
-    if (const auto dump = reinterpret_cast<Dump>(dlsym(state().driver, "cuLogsDumpToMemory")))
-        dump(&from, text.data(), &size, 0);
+    // The driver keeps a log from CUDA 12.9 on.
+    driver<"cuLogsDumpToMemory">(&from, text.data(), &size, 0U);
     position = from;
     lines.field(text.data());
 }
 
 void addCallers(Lines& lines) {
-    std::array<void*, 32> callers{};
-    const auto count = static_cast<std::size_t>(backtrace(callers.data(), callers.size()));
-    std::array<char, 4096> program{};
-    if (readlink("/proc/self/exe", program.data(), program.size() - 1) < 0)
-        return;
-    for (std::size_t index = 0; index < count; ++index) {
-        Dl_info ignored{};
-        link_map* file = nullptr;
-        if (dladdr1(callers[index], &ignored, reinterpret_cast<void**>(&file), RTLD_DL_LINKMAP) == 0)
-            continue;
-        lines.numbers("\t%lu@", reinterpret_cast<std::uintptr_t>(callers[index]) - file->l_addr);
-        lines.raw(*file->l_name == '\0' ? program.data() : file->l_name);
+    constexpr std::size_t mostCallers = 32;
+    auto callers = returnAddresses();
+    callers.resize(std::min(callers.size(), mostCallers));
+    for (const auto& [file, address] : callers) {
+        lines.numbers("\t%lu@", address);
+        lines.raw(file);
     }
 }
 
@@ -178,7 +159,7 @@ void reportFailure(const char* call, CUresult result, const ThreadState& thread)
     std::uint64_t now = 0;
     WG_CUPTI(cuptiGetTimestamp)(&now);
     const char* text = nullptr;
-    WG_DRIVER(cuGetErrorString)(result, &text);
+    driver<"cuGetErrorString">(result, &text);
     const auto& launch = thread.launch;
     std::uint32_t stream = 0;
     const bool mayBeStale = result == CUDA_ERROR_INVALID_HANDLE || result == CUDA_ERROR_INVALID_CONTEXT ||
@@ -198,29 +179,23 @@ void reportFailure(const char* call, CUresult result, const ThreadState& thread)
     lines.end();
 }
 
-/// Only the outermost call is reported, as the runtime's calls make the driver's.
-void onCall(void* /*user*/, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
-    static thread_local constinit ThreadState thread;
-    const auto& call = *static_cast<const CUpti_CallbackData*>(data);
-    if (call.callbackSite == CUPTI_API_ENTER) {
-        if (thread.depth == 0)
-            thread = {};
-        ++thread.depth;
-        if (domain == CUPTI_CB_DOMAIN_DRIVER_API &&
-            (id == CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel || id == CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel_ptsz))
-            thread = {thread.depth, *static_cast<const cuLaunchKernel_params*>(call.functionParams), call.symbolName,
-                      call.context};
-        return;
-    }
-    const std::string_view name = call.functionName;
-    const bool givesResult = call.functionReturnValue != nullptr && !name.starts_with("cudaGetError") &&
-                             !name.starts_with("cudaCreateChannelDesc");
-    const auto result = givesResult ? *static_cast<const CUresult*>(call.functionReturnValue) : CUDA_SUCCESS;
-    if (thread.depth <= 1 && result != CUDA_SUCCESS && result != CUDA_ERROR_NOT_READY) {
-        thread.depth = 1;
-        reportFailure(call.functionName, result, ThreadState(thread));
-    }
-    thread.depth = std::max(thread.depth - 1, 0);
+/// The driver has three functions that launch a kernel, each also for per-thread streams.
+std::optional<cuLaunchKernel_params> launchIn(const CUpti_CallbackData& call) {
+    auto name = std::string_view(call.functionName);
+    name = name.substr(0, name.find('_'));
+    if (name == "cuLaunchKernel")
+        return *static_cast<const cuLaunchKernel_params*>(call.functionParams);
+    const auto launchOf = [](const auto& given) {
+        return cuLaunchKernel_params{nullptr,         given.gridDimX,       given.gridDimY,
+                                     given.gridDimZ,  given.blockDimX,      given.blockDimY,
+                                     given.blockDimZ, given.sharedMemBytes, given.hStream};
+    };
+    if (name == "cuLaunchCooperativeKernel")
+        return launchOf(*static_cast<const cuLaunchCooperativeKernel_params*>(call.functionParams));
+    if (name != "cuLaunchKernelEx")
+        return std::nullopt;
+    const auto* config = static_cast<const cuLaunchKernelEx_params*>(call.functionParams)->config;
+    return config != nullptr ? std::optional(launchOf(*config)) : std::nullopt;
 }
 
 void flush(bool isLast) {
@@ -273,42 +248,56 @@ void flushAtTheEnd() {
     }
 }
 
-CUptiResult subscribe() {
-    CUpti_SubscriberHandle subscriber = nullptr;
-    auto result = WG_CUPTI(cuptiSubscribe)(&subscriber, onCall, nullptr);
-    for (const auto domain : {CUPTI_CB_DOMAIN_RUNTIME_API, CUPTI_CB_DOMAIN_DRIVER_API})
-        result = result != CUPTI_SUCCESS ? result : WG_CUPTI(cuptiEnableDomain)(1, subscriber, domain);
-    result = result != CUPTI_SUCCESS ? result : WG_CUPTI(cuptiActivityRegisterCallbacks)(giveBuffer, takeBuffer);
-    for (const auto kind :
-         {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMSET})
+} // namespace
+
+void openTraceLog() {
+    if (const char* path = std::getenv(traceLogVariable))
+        state().log = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+}
+
+CUptiResult startTracing() {
+    if (state().log < 0)
+        return CUPTI_SUCCESS;
+    state().process = getpid();
+    auto result = WG_CUPTI(cuptiActivityRegisterCallbacks)(giveBuffer, takeBuffer);
+    for (const auto kind : {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
+                            CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET})
         result = result != CUPTI_SUCCESS ? result : WG_CUPTI(cuptiActivityEnable)(kind);
+    if (result == CUPTI_SUCCESS)
+        flushAtTheEnd();
     return result;
 }
 
-void start() {
-    const char* log = std::getenv(logVariable);
-    const char* cupti = std::getenv(cuptiVariable);
-    if (log == nullptr || cupti == nullptr || state().process != 0)
+/// Only the outermost call is reported, as the runtime's calls make the driver's.
+void traceCall(const CUpti_CallbackData& call) {
+    static thread_local constinit ThreadState thread;
+    if (state().log < 0)
         return;
-    state().process = getpid();
-    state().log = open(log, O_WRONLY | O_APPEND | O_CLOEXEC);
-    state().driver = dlopen("libcuda.so.1", RTLD_NOW);
-    state().cupti = dlopen(cupti, RTLD_NOW);
-    if (state().cupti == nullptr)
-        return complain("CUPTI could not be loaded", dlerror());
-    if (const auto result = subscribe(); result != CUPTI_SUCCESS) {
-        const char* why = nullptr;
-        WG_CUPTI(cuptiGetResultString)(result, &why);
-        return complain("CUPTI refused to trace", why);
+    if (call.callbackSite == CUPTI_API_ENTER) {
+        if (thread.depth == 0)
+            thread = {};
+        ++thread.depth;
+        if (const auto launch = launchIn(call))
+            thread = {thread.depth, *launch, call.symbolName, call.context};
+        return;
     }
-    flushAtTheEnd();
+    const std::string_view name = call.functionName;
+    const bool givesResult = call.functionReturnValue != nullptr && !name.starts_with("cudaGetError") &&
+                             !name.starts_with("cudaCreateChannelDesc");
+    const auto result = givesResult ? *static_cast<const CUresult*>(call.functionReturnValue) : CUDA_SUCCESS;
+    if (thread.depth <= 1 && result != CUDA_SUCCESS && result != CUDA_ERROR_NOT_READY) {
+        thread.depth = 1;
+        reportFailure(call.functionName, result, ThreadState(thread));
+    }
+    thread.depth = std::max(thread.depth - 1, 0);
 }
 
-} // namespace
-} // namespace warpglass::tracer
-
-// NOLINTNEXTLINE(readability-identifier-naming): the driver looks for this name.
-extern "C" __attribute__((visibility("default"))) int InitializeInjection() {
-    warpglass::tracer::start();
-    return 1;
+void reportTraceProblem(const char* what, const char* why) {
+    Lines lines;
+    lines.raw("problem");
+    lines.field(what);
+    lines.field(why);
+    lines.end();
 }
+
+} // namespace warpglass::inject

@@ -9,11 +9,11 @@
 ///     set     START END ORDER DEVICE STREAM BYTES
 ///     failed  TIME CALL RESULT TEXT STREAM GX,GY,GZ BX,BY,BZ SHARED SYMBOL DRIVER'S-LOG CALLER… (each OFFSET@FILE)
 ///     problem WHAT WHY
-namespace warpglass::tracer {
+namespace warpglass::inject {
 
-constexpr auto logVariable = "WARPGLASS_TRACE_LOG";
+constexpr auto traceLogVariable = "WARPGLASS_TRACE_LOG";
 constexpr auto cuptiVariable = "WARPGLASS_TRACE_CUPTI";
 /// Stands for a line break inside a field.
 constexpr char innerBreak = '\x1f';
 
-} // namespace warpglass::tracer
+} // namespace warpglass::inject

@@ -1,0 +1,33 @@
+#include "explain/CudaFrames.h"
+
+#include "core/Expression.h"
+#include "core/SourcePath.h"
+#include "core/Text.h"
+
+namespace warpglass::explain {
+
+bool isInDriver(const Frame& frame) {
+    return startsWithAny(baseName(frame.library), {"libcuda.", "libcudadebugger", "libcupti", "libwarpglass-inject"});
+}
+
+bool isInRuntime(const Frame& frame) {
+    return startsWithAny(baseName(frame.library), {"libcudart"}) ||
+           (frame.file.empty() && startsWithAny(frame.function, {"cuda", "__cuda", "libcudart_static"}));
+}
+
+bool isInNvidiaLibrary(const Frame& frame) {
+    return startsWithAny(baseName(frame.library), {"libcublas", "libcudnn", "libcufft", "libcufile", "libcurand",
+                                                   "libcusolver", "libcusparse", "libnccl", "libnv"});
+}
+
+bool isLaunchCode(const Frame& frame, std::string_view kernel) {
+    return contains(frame.function, launchStubPrefix) || frame.function.starts_with("__cuda") ||
+           (!kernel.empty() && withoutParameters(frame.function) == kernel);
+}
+
+bool isCudasOwn(const Frame& frame, std::string_view kernel) {
+    return isInDriver(frame) || isInRuntime(frame) || isLaunchCode(frame, kernel) ||
+           (frame.function.starts_with("cuda") && isSystemSource(frame.file));
+}
+
+} // namespace warpglass::explain

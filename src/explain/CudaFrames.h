@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/Stop.h"
+
+/// Tells the frames of a host stack that belong to CUDA from the program's own.
+namespace warpglass::explain {
+
+/// Warpglass's injected library counts as a part of the driver, which it stands in front of.
+bool isInDriver(const Frame& frame);
+bool isInRuntime(const Frame& frame);
+/// cuBLAS and its like.
+bool isInNvidiaLibrary(const Frame& frame);
+/// What nvcc generates to launch the kernel with that readable name: a stub, and a wrapper that bears the kernel's
+/// name and lines.
+bool isLaunchCode(const Frame& frame, std::string_view kernel);
+/// Whether it is in the driver, in the runtime or its headers, or in that launch code.
+bool isCudasOwn(const Frame& frame, std::string_view kernel);
+
+} // namespace warpglass::explain

@@ -1,0 +1,96 @@
+#include "inject/CompilerHooks.h"
+
+#include "inject/AgentLink.h"
+#include "inject/Images.h"
+
+#include <map>
+#include <mutex>
+
+namespace warpglass::inject {
+namespace {
+
+constexpr int jitLinkPtx = 2;
+
+struct Links {
+    std::mutex lock;
+    std::map<void*, std::string> solePtx; ///< Empty for a link that has any other input.
+};
+
+AfterCall addingInput(void* link, std::string ptx) {
+    return onSuccess([link, ptx = std::move(ptx)] {
+        auto& links = lasting<Links>();
+        const std::lock_guard lock(links.lock);
+        if (const auto [known, isFirst] = links.solePtx.emplace(link, ptx); !isFirst)
+            known->second.clear();
+    });
+}
+
+std::string takePtxOf(void* link) {
+    auto& links = lasting<Links>();
+    const std::lock_guard lock(links.lock);
+    const auto removed = links.solePtx.extract(link);
+    return removed ? removed.mapped() : "";
+}
+
+void reportCompiled(const void* cubin, std::string ptx) {
+    // Without line information, no probe could be placed in it.
+    if (cubin != nullptr && ptx.find(".loc") != std::string::npos)
+        tell(Compiled{readModule(cubin).image, std::move(ptx)});
+}
+
+} // namespace
+
+AfterCall onNvrtcGetCubin(Call& call, void* program, char* cubin) {
+    return onSuccess([=, &call] {
+        using GetSize = int (*)(void*, std::size_t*);
+        const auto getCubinSize = reinterpret_cast<GetSize>(symbolBeside(call.function, "nvrtcGetCUBINSize"));
+        const auto getPtxSize = reinterpret_cast<GetSize>(symbolBeside(call.function, "nvrtcGetPTXSize"));
+        const auto getPtx = reinterpret_cast<int (*)(void*, char*)>(symbolBeside(call.function, "nvrtcGetPTX"));
+        std::size_t cubinSize = 0;
+        std::size_t ptxSize = 0;
+        if (getCubinSize == nullptr || getPtxSize == nullptr || getPtx == nullptr ||
+            getCubinSize(program, &cubinSize) != 0 || cubinSize == 0 || getPtxSize(program, &ptxSize) != 0)
+            return;
+        std::string ptx(ptxSize, '\0');
+        if (getPtx(program, ptx.data()) == 0)
+            reportCompiled(cubin, std::move(ptx));
+    });
+}
+
+AfterCall onLinkAddData(Call& /*call*/, void* link, CUjitInputType type, const char* data, std::size_t size,
+                        const char* /*name*/, unsigned /*count*/, CUjit_option* /*options*/, void** /*values*/) {
+    return addingInput(link, type == CU_JIT_INPUT_PTX && data != nullptr ? std::string(data, size) : "");
+}
+
+AfterCall onLinkAddFile(Call& /*call*/, void* link, CUjitInputType type, const char* path, unsigned /*count*/,
+                        CUjit_option* /*options*/, void** /*values*/) {
+    return addingInput(link, type == CU_JIT_INPUT_PTX && path != nullptr ? readModule(path).image : "");
+}
+
+AfterCall onLinkComplete(Call& /*call*/, void* link, const char** cubin, std::size_t* /*size*/) {
+    return onSuccess([=] { reportCompiled(cubin != nullptr ? *cubin : nullptr, takePtxOf(link)); });
+}
+
+AfterCall onLinkDestroy(Call& /*call*/, void* link) {
+    takePtxOf(link);
+    return {};
+}
+
+AfterCall onJitLinkAddData(Call& /*call*/, void* link, int type, const char* data, std::size_t size,
+                           const char* /*name*/) {
+    return addingInput(link, type == jitLinkPtx && data != nullptr ? std::string(data, size) : "");
+}
+
+AfterCall onJitLinkAddFile(Call& /*call*/, void* link, int type, const char* path) {
+    return addingInput(link, type == jitLinkPtx && path != nullptr ? readModule(path).image : "");
+}
+
+AfterCall onJitLinkGetCubin(Call& /*call*/, void* link, char* cubin) {
+    return onSuccess([=] { reportCompiled(cubin, takePtxOf(link)); });
+}
+
+AfterCall onJitLinkDestroy(Call& call, void** link) {
+    return onLinkDestroy(call, link != nullptr ? *link : nullptr);
+}
+
+} // namespace warpglass::inject

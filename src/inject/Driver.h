@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cuda.h>
+
+/// The library's own calls into the driver and other libraries. They go past the hooks.
+namespace warpglass::inject {
+
+using Dlsym = void* (*)(void* library, const char* name);
+/// The C library's `dlsym`, which this library replaces for the program.
+Dlsym realDlsym();
+
+/// Looks in the first loaded library whose file name begins so. Null if there is none, as it loads nothing.
+void* symbolInLoaded(const char* library, const char* name);
+/// Looks in the library that holds another function.
+void* symbolBeside(const void* function, const char* name);
+
+constexpr auto driverLibrary = "libcuda.so";
+
+template <std::size_t Size>
+struct SymbolName {
+    constexpr SymbolName(const char (&name)[Size]) { std::copy_n(name, Size, text.begin()); }
+    std::array<char, Size> text{};
+};
+
+/// Calls the driver's function with exactly that exported name. The arguments must have the types that it takes.
+template <SymbolName Name, typename... Arguments>
+CUresult driver(Arguments... arguments) {
+    static auto* const function =
+        reinterpret_cast<CUresult (*)(Arguments...)>(symbolInLoaded(driverLibrary, Name.text.data()));
+    return function != nullptr ? function(arguments...) : CUDA_ERROR_NOT_SUPPORTED;
+}
+
+/// Null when the calling thread has none.
+CUcontext currentContext();
+
+/// Handles and pointers go to the agent as numbers.
+inline std::uint64_t numberOf(const void* handle) {
+    return reinterpret_cast<std::uintptr_t>(handle);
+}
+
+} // namespace warpglass::inject

@@ -1,0 +1,52 @@
+#include "inject/LastLook.h"
+
+#include "inject/AgentLink.h"
+#include "inject/Hook.h"
+
+#include <cstdlib>
+
+namespace warpglass::inject {
+namespace {
+
+constinit std::atomic<CUcontext> launchContext = nullptr;
+
+void lookAtExit() {
+    isInsideHook() = true;
+    offerLastLook();
+    isInsideHook() = false;
+}
+
+} // namespace
+
+void noteLaunchContext(CUcontext context) {
+    // Exit handlers run in reverse order. This one is added after those of the driver and the runtime, so it precedes
+    // them.
+    [[maybe_unused]] static const int added = std::atexit(lookAtExit);
+    launchContext = context;
+}
+
+void forgetLaunchContext() {
+    launchContext = nullptr;
+}
+
+void offerLastLook() {
+    const auto* shared = channel();
+    if (shared == nullptr || shared->lastLook == LastLook::None)
+        return;
+    // One look is enough until the program launches again.
+    CUcontext context = launchContext.exchange(nullptr);
+    if (context == nullptr || driver<"cuCtxPushCurrent_v2">(context) != CUDA_SUCCESS)
+        return;
+    if (shared->lastLook == LastLook::AfterItsWork)
+        driver<"cuCtxSynchronize">();
+    // cuda-gdb reads device memory at about 90 MB/s, so the agent has a large capture copied here.
+    for (auto answer = ask(Leaving{}); answer.copySize > 0;) {
+        std::string bytes(answer.copySize, '\0');
+        if (driver<"cuMemcpyDtoH_v2">(bytes.data(), answer.copyAddress, bytes.size()) != CUDA_SUCCESS)
+            bytes.clear();
+        answer = ask(Copied{std::move(bytes)});
+    }
+    driver<"cuCtxPopCurrent_v2">(&context);
+}
+
+} // namespace warpglass::inject

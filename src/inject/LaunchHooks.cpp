@@ -1,0 +1,193 @@
+#include "inject/LaunchHooks.h"
+
+#include "inject/AgentLink.h"
+#include "inject/CallStacks.h"
+#include "inject/LastLook.h"
+#include "inject/Streams.h"
+
+#include <csignal>
+#include <map>
+#include <mutex>
+#include <pthread.h>
+
+namespace warpglass::inject {
+namespace {
+
+struct LaunchCounts {
+    std::mutex lock;
+    std::uint64_t serial = 0;
+    std::map<CUcontext, std::uint64_t> grids;
+    std::atomic<std::uint64_t> inDriver = 0; ///< The launches that are counted, and whose calls have not returned.
+
+    /// Held for a whole launch while there are limits, so that the launches reach the driver in the order counted.
+    std::atomic<bool> isTurnTaken = false;
+    std::atomic<bool> isLimitedLaunchOut = false;
+};
+
+/// Earlier work can depend on what the program has yet to do, as when two kernels talk to each other. So a wait ends
+/// after 20 s. The time is counted in pauses, which leaves out the time that the debugger holds the program.
+bool waitForAtMostTwentySeconds(const auto& isDone) {
+    constexpr long pauseLength = 100'000;
+    constexpr long mostPauses = 20'000'000'000 / (pauseLength + 50'000); // The kernel adds about 50 µs to each.
+    for (long pauses = 0; !isDone(); ++pauses) {
+        if (pauses == mostPauses)
+            return false;
+        const timespec pause{0, pauseLength};
+        ::nanosleep(&pause, nullptr);
+    }
+    return true;
+}
+
+/// The driver's wait has no time limit, so another thread makes it.
+bool waitForContext(CUcontext context) {
+    struct Wait {
+        CUcontext context = nullptr;
+        std::atomic<bool> isOver = false;
+    };
+    const auto synchronize = [](void* data) -> void* {
+        const std::unique_ptr<std::shared_ptr<Wait>> shared(static_cast<std::shared_ptr<Wait>*>(data));
+        isInsideHook() = true;
+        driver<"cuCtxSetCurrent">((*shared)->context);
+        driver<"cuCtxSynchronize">();
+        (*shared)->isOver = true;
+        return nullptr;
+    };
+    const auto wait = std::make_shared<Wait>();
+    wait->context = context;
+    // The program's signals must not go to a thread of ours.
+    sigset_t all{};
+    sigset_t before{};
+    ::sigfillset(&all);
+    ::pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_t thread{};
+    const bool hasStarted = ::pthread_create(&thread, nullptr, synchronize, new std::shared_ptr(wait)) == 0;
+    ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    if (!hasStarted)
+        return false;
+    const bool isOver = waitForAtMostTwentySeconds([&] { return wait->isOver.load(); });
+    isOver ? ::pthread_join(thread, nullptr) : ::pthread_detach(thread);
+    return isOver;
+}
+
+bool isLimit(const Channel& shared, std::uint32_t ordinal) {
+    const auto& limits = shared.launchLimits;
+    const auto* found = std::ranges::find_if(limits, [&](const auto& limit) { return limit == 0 || limit == ordinal; });
+    return found != limits.end() && *found == ordinal;
+}
+
+/// Gives what to do once a wait for the GPU has succeeded. A launch that another thread is just making may or may not
+/// be waited for, and nothing is reported then.
+AfterCall waiting(CUcontext context, std::uint64_t stream) {
+    auto& counts = lasting<LaunchCounts>();
+    const std::lock_guard lock(counts.lock);
+    const Finished finished{numberOf(context), stream, counts.serial};
+    return counts.inDriver == 0 ? onSuccess([finished] { tell(finished); }) : AfterCall();
+}
+
+/// Gives the launches their numbers, and fills in the rest from `common`.
+std::vector<Launched> counted(std::span<const KernelCall> kernels, const Launched& common, CUcontext context,
+                              LaunchOrigin origin) {
+    auto& counts = lasting<LaunchCounts>();
+    std::vector<Launched> launches;
+    const std::lock_guard lock(counts.lock);
+    const auto others = counts.inDriver++;
+    for (const auto& [kernel, shape, arguments] : kernels) {
+        if (!kernel)
+            continue;
+        auto& launch = launches.emplace_back(common);
+        launch.serial = ++counts.serial;
+        launch.kernel = kernel->description.number;
+        launch.ordinal = ++*kernel->launches;
+        launch.shape = shape;
+        launch.arguments = arguments;
+        // The grids of a graph got their numbers when it was instantiated.
+        if (origin == LaunchOrigin::Graph)
+            launch.graphLaunch = launches.front().serial;
+        else
+            launch.leastGridId = std::max(++counts.grids[context], others) - others;
+    }
+    return launches;
+}
+
+} // namespace
+
+AfterCall launching(const Call& call, CUstream stream, std::span<const KernelCall> kernels, LaunchOrigin origin) {
+    const auto* shared = channel();
+    if (shared == nullptr || std::ranges::none_of(kernels, [](const auto& each) { return each.kernel != nullptr; }))
+        return {};
+    auto& counts = lasting<LaunchCounts>();
+    const bool hasTurn =
+        shared->launchLimits[0] != 0 && waitForAtMostTwentySeconds([&] { return !counts.isTurnTaken.exchange(true); });
+    CUcontext context = currentContext();
+    noteLaunchContext(context);
+    auto launches =
+        counted(kernels, {.context = numberOf(context), .stream = numberOfStream(call, stream), .callers = callers()},
+                context, origin);
+    const Rejected serials{launches.front().serial, launches.back().serial};
+
+    const bool isLimited =
+        std::ranges::any_of(launches, [&](const auto& each) { return isLimit(*shared, each.ordinal); });
+    const bool switchesBreakpoints = counts.isLimitedLaunchOut.exchange(isLimited) || isLimited;
+    if (switchesBreakpoints && hasTurn && context != nullptr && !isAnyStreamCapturing() && waitForContext(context))
+        tell(Finished{numberOf(context), 0, serials.firstSerial - 1});
+    for (auto& launch : launches)
+        tell(std::move(launch));
+    if (switchesBreakpoints)
+        ask(LimitReached{});
+
+    std::vector<std::atomic<std::uint32_t>*> totals;
+    for (const auto& each : kernels) {
+        if (each.kernel)
+            totals.push_back(each.kernel->launches);
+    }
+    return [&counts, serials, hasTurn, totals = std::move(totals)](CUresult result) {
+        if (result != CUDA_SUCCESS) {
+            std::ranges::for_each(totals, [](auto* total) { --*total; });
+            tell(serials);
+        }
+        --counts.inDriver;
+        if (hasTurn)
+            counts.isTurnTaken = false;
+    };
+}
+
+AfterCall onLaunchKernel(Call& call, CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ,
+                         unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes, CUstream stream,
+                         void** arguments, void** extra) {
+    if (isCapturing(call, stream))
+        return {};
+    KernelCall launch{kernelOf(function), {{gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes}, {}};
+    if (launch.kernel)
+        launch.arguments = launch.kernel->packArguments(arguments, extra);
+    return launching(call, stream, {&launch, 1}, LaunchOrigin::Call);
+}
+
+AfterCall onLaunchCooperativeKernel(Call& call, CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ,
+                                    unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes,
+                                    CUstream stream, void** arguments) {
+    return onLaunchKernel(call, function, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, stream, arguments,
+                          nullptr);
+}
+
+AfterCall onLaunchKernelEx(Call& call, const CUlaunchConfig* config, CUfunction function, void** arguments,
+                           void** extra) {
+    if (config == nullptr)
+        return {};
+    return onLaunchKernel(call, function, config->gridDimX, config->gridDimY, config->gridDimZ, config->blockDimX,
+                          config->blockDimY, config->blockDimZ, config->sharedMemBytes, config->hStream, arguments,
+                          extra);
+}
+
+AfterCall onCurrentContextSynchronize(Call& /*call*/) {
+    return waiting(currentContext(), 0);
+}
+
+AfterCall onContextSynchronize(Call& /*call*/, CUcontext context) {
+    return waiting(context != nullptr ? context : currentContext(), 0);
+}
+
+AfterCall onStreamSynchronize(Call& call, CUstream stream) {
+    return waiting(currentContext(), numberOfStream(call, stream));
+}
+
+} // namespace warpglass::inject

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "inject/Kernels.h"
+
+#include <span>
+
+/// The hooks that count and report launches, and tell when those have ended.
+namespace warpglass::inject {
+
+/// One kernel with its shape and arguments, as a call or a graph's node gives it.
+struct KernelCall {
+    std::shared_ptr<const Kernel> kernel; ///< Null for one that is not to be counted.
+    LaunchShape shape;
+    std::string arguments;
+};
+
+enum class LaunchOrigin { Call, Graph };
+
+/// Counts and reports the kernels that one call is about to launch.
+///
+/// A launch that a breakpoint is limited to runs alone: the program first waits for all earlier work, and waits again
+/// before its next launch. So the breakpoint is switched on only meanwhile, and a stop cannot be in another launch.
+AfterCall launching(const Call& call, CUstream stream, std::span<const KernelCall> kernels, LaunchOrigin origin);
+
+AfterCall onLaunchKernel(Call& call, CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ,
+                         unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes, CUstream stream,
+                         void** arguments, void** extra);
+AfterCall onLaunchCooperativeKernel(Call& call, CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ,
+                                    unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes,
+                                    CUstream stream, void** arguments);
+AfterCall onLaunchKernelEx(Call& call, const CUlaunchConfig* config, CUfunction function, void** arguments,
+                           void** extra);
+
+AfterCall onCurrentContextSynchronize(Call& call);
+AfterCall onContextSynchronize(Call& call, CUcontext context);
+AfterCall onStreamSynchronize(Call& call, CUstream stream);
+
+} // namespace warpglass::inject

@@ -1,0 +1,112 @@
+#include "inject/MemoryHooks.h"
+
+#include "inject/AgentLink.h"
+#include "inject/CallStacks.h"
+#include "inject/LastLook.h"
+#include "inject/Streams.h"
+
+namespace warpglass::inject {
+namespace {
+
+void reportAllocation(std::uint64_t address, std::size_t size, MemoryKind kind) {
+    // Stream-ordered and mapped memory outlives the context that was current when it was made.
+    const bool endsWithContext = kind != MemoryKind::StreamOrdered && kind != MemoryKind::Mapped;
+    tell(Allocated{address, size, kind, endsWithContext ? numberOf(currentContext()) : 0, callers()});
+}
+
+AfterCall allocating(const CUdeviceptr* address, std::size_t size, MemoryKind kind) {
+    return onSuccess([=] { reportAllocation(*address, size, kind); });
+}
+
+/// It is reported before the call, as another thread can be given the same address as soon as the driver has it back.
+AfterCall freeing(CUdeviceptr address, std::size_t size = 0) {
+    if (address != 0)
+        tell(Freed{address, size, callers()});
+    return {};
+}
+
+} // namespace
+
+AfterCall onMemAlloc(Call& /*call*/, CUdeviceptr* address, std::size_t size) {
+    return allocating(address, size, MemoryKind::Device);
+}
+
+AfterCall onMemAllocPitch(Call& /*call*/, CUdeviceptr* address, std::size_t* pitch, std::size_t /*width*/,
+                          std::size_t height, unsigned /*elementSize*/) {
+    return onSuccess([=] { reportAllocation(*address, *pitch * height, MemoryKind::Device); });
+}
+
+AfterCall onMemAllocManaged(Call& /*call*/, CUdeviceptr* address, std::size_t size, unsigned /*flags*/) {
+    return allocating(address, size, MemoryKind::Managed);
+}
+
+AfterCall onMemAllocAsync(Call& call, CUdeviceptr* address, std::size_t size, CUstream stream) {
+    // A captured call only adds a node to a graph, which allocates and frees each time that it runs.
+    return isCapturing(call, stream) ? AfterCall() : allocating(address, size, MemoryKind::StreamOrdered);
+}
+
+AfterCall onMemAllocFromPoolAsync(Call& call, CUdeviceptr* address, std::size_t size, CUmemoryPool /*pool*/,
+                                  CUstream stream) {
+    return onMemAllocAsync(call, address, size, stream);
+}
+
+AfterCall onMemAllocHost(Call& /*call*/, void** address, std::size_t size) {
+    return onSuccess([=] { reportAllocation(numberOf(*address), size, MemoryKind::PinnedHost); });
+}
+
+AfterCall onMemHostAlloc(Call& call, void** address, std::size_t size, unsigned /*flags*/) {
+    return onMemAllocHost(call, address, size);
+}
+
+AfterCall onMemHostRegister(Call& /*call*/, void* address, std::size_t size, unsigned /*flags*/) {
+    return onSuccess([=] { reportAllocation(numberOf(address), size, MemoryKind::PinnedHost); });
+}
+
+AfterCall onMemMap(Call& /*call*/, CUdeviceptr address, std::size_t size, std::size_t /*offset*/,
+                   std::uint64_t /*handle*/, std::uint64_t /*flags*/) {
+    return onSuccess([=] { reportAllocation(address, size, MemoryKind::Mapped); });
+}
+
+AfterCall onMemFree(Call& /*call*/, CUdeviceptr address) {
+    return freeing(address);
+}
+
+AfterCall onMemFreeAsync(Call& call, CUdeviceptr address, CUstream stream) {
+    return isCapturing(call, stream) ? AfterCall() : freeing(address);
+}
+
+AfterCall onMemUnmap(Call& /*call*/, CUdeviceptr address, std::size_t size) {
+    return freeing(address, size);
+}
+
+AfterCall onContextDestroy(Call& /*call*/, CUcontext context) {
+    offerLastLook();
+    forgetLaunchContext();
+    return onSuccess([=] { tell(ContextEnded{numberOf(context), callers()}); });
+}
+
+AfterCall onPrimaryContextReset(Call& call, CUdevice device) {
+    unsigned flags = 0;
+    int isActive = 0;
+    CUcontext context = nullptr;
+    // Only retaining a primary context tells its handle. That would start one that is not active.
+    driver<"cuDevicePrimaryCtxGetState">(device, &flags, &isActive);
+    if (isActive == 0 || driver<"cuDevicePrimaryCtxRetain">(&context, device) != CUDA_SUCCESS)
+        return {};
+    auto after = onContextDestroy(call, context);
+    driver<"cuDevicePrimaryCtxRelease_v2">(device);
+    return after;
+}
+
+AfterCall onPrimaryContextRelease(Call& /*call*/, CUdevice device) {
+    offerLastLook();
+    return onSuccess([device] {
+        unsigned flags = 0;
+        int isActive = 0;
+        driver<"cuDevicePrimaryCtxGetState">(device, &flags, &isActive);
+        if (isActive == 0)
+            forgetLaunchContext();
+    });
+}
+
+} // namespace warpglass::inject

@@ -1,0 +1,212 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <tuple>
+#include <variant>
+#include <vector>
+
+/// Lists the members of a message that holds strings or vectors. Any other message is sent as its bytes.
+#define WG_MEMBERS(...)                                                                                                \
+    auto members() {                                                                                                   \
+        return std::tie(__VA_ARGS__);                                                                                  \
+    }                                                                                                                  \
+    auto members() const {                                                                                             \
+        return std::tie(__VA_ARGS__);                                                                                  \
+    }
+
+/// What the injected library tells the agent. Numbers of files, stacks, modules and kernels start at 1; 0 is "unknown".
+namespace warpglass::inject {
+
+/// The library has entered a program. After an `exec` it enters again, and all numbers start afresh.
+struct Entered {};
+
+/// An executable or a shared library that a call stack runs through.
+struct HostFile {
+    std::uint32_t number = 0;
+    std::string path;
+    std::uint64_t modified = 0; ///< In seconds since 1970, so that a file that was rebuilt since is not misread.
+    WG_MEMBERS(number, path, modified)
+};
+
+struct NativeFrame {
+    std::uint64_t file = 0;
+    std::uint64_t returnAddress = 0; ///< As the file counts its addresses.
+};
+
+struct NativeStack {
+    std::uint32_t number = 0;
+    std::vector<NativeFrame> frames; ///< The innermost first.
+    WG_MEMBERS(number, frames)
+};
+
+struct PythonFrame {
+    std::string function;
+    std::string file;
+    int line = 0;
+    WG_MEMBERS(function, file, line)
+};
+
+struct PythonStack {
+    std::uint32_t number = 0;
+    std::vector<PythonFrame> frames; ///< The innermost first.
+    WG_MEMBERS(number, frames)
+};
+
+/// The numbers of the two stacks of a thread at one call.
+struct Callers {
+    std::uint32_t native = 0;
+    std::uint32_t python = 0;
+
+    auto operator<=>(const Callers&) const = default;
+};
+
+struct Device {
+    int major = 0;
+    int minor = 0;
+    std::array<char, 24> busId{};
+};
+
+/// One of the options that a program can give the driver's compiler.
+struct JitOption {
+    std::uint64_t name = 0; ///< A `CUjit_option`.
+    std::uint64_t value = 0;
+};
+
+/// A question: the program is about to load this module. The answer may replace it.
+struct ModuleOffered {
+    std::uint32_t number = 0;
+    std::string image;               ///< A fat binary, a cubin or PTX.
+    std::vector<std::string> pieces; ///< With -rdc, the fat binaries that it was linked from.
+    std::vector<JitOption> options;
+    std::vector<Device> devices; ///< Those that the program can use, with the current one first.
+    int driverVersion = 0;       ///< 13000 for CUDA 13.0.
+    WG_MEMBERS(number, image, pieces, options, devices, driverVersion)
+};
+
+/// The driver did not take the replacement, and the program's own module was loaded in its place.
+struct ReplacementRefused {
+    std::uint32_t module = 0;
+};
+
+/// NVRTC or a linker has made a cubin at run time from this PTX.
+struct Compiled {
+    std::string cubin;
+    std::string ptx;
+    WG_MEMBERS(cubin, ptx)
+};
+
+/// A question: how many parameters does this kernel take? The driver tells only through a call that fails, and under
+/// cuda-gdb each failed call halts the program.
+struct KernelFound {
+    std::uint32_t module = 0;
+    std::string symbol;
+    WG_MEMBERS(module, symbol)
+};
+
+struct Parameter {
+    std::size_t offset = 0;
+    std::size_t size = 0;
+};
+
+/// Comes before a kernel's first launch.
+struct KernelDescribed {
+    std::uint32_t number = 0;
+    std::uint32_t module = 0;
+    std::string symbol;
+    std::vector<Parameter> parameters; ///< Empty when they are not known.
+    int staticSharedBytes = 0;
+    WG_MEMBERS(number, module, symbol, parameters, staticSharedBytes)
+};
+
+using Dimensions = std::array<std::uint32_t, 3>;
+
+struct LaunchShape {
+    Dimensions grid{};
+    Dimensions block{};
+    std::uint32_t dynamicSharedBytes = 0;
+};
+
+/// Comes just before the driver is asked to launch. A launch of a graph gives one for each of its kernels.
+struct Launched {
+    std::uint64_t serial = 0; ///< Counts all launches of the program.
+    std::uint32_t kernel = 0;
+    std::uint32_t ordinal = 0; ///< Counts the launches of the kernels with this symbol.
+    std::uint64_t context = 0;
+    std::uint64_t stream = 0;
+    std::uint64_t graphLaunch = 0; ///< In a graph, the serial of its first kernel.
+    /// The driver numbers grids in the order of their calls, but it counts grids of its own too.
+    std::uint64_t leastGridId = 0;
+    LaunchShape shape;
+    Callers callers;
+    std::string arguments; ///< Each lies at the offset of its parameter.
+    WG_MEMBERS(serial, kernel, ordinal, context, stream, graphLaunch, leastGridId, shape, callers, arguments)
+};
+
+/// The driver refused these launches, so they do not count.
+struct Rejected {
+    std::uint64_t firstSerial = 0;
+    std::uint64_t lastSerial = 0;
+};
+
+/// The launches up to a serial have ended: those of one stream, or with stream 0 those of the whole context.
+struct Finished {
+    std::uint64_t context = 0;
+    std::uint64_t stream = 0;
+    std::uint64_t lastSerial = 0;
+};
+
+/// A question: a launch that breakpoints are limited to is about to begin, or has ended. The program waits until the
+/// agent has switched those breakpoints.
+struct LimitReached {};
+
+enum class MemoryKind : std::uint64_t { Device, Managed, StreamOrdered, Mapped, PinnedHost };
+
+struct Allocated {
+    std::uint64_t address = 0;
+    std::uint64_t size = 0;
+    MemoryKind kind = MemoryKind::Device;
+    std::uint64_t context = 0;
+    Callers callers;
+};
+
+struct Freed {
+    std::uint64_t address = 0;
+    std::uint64_t size = 0; ///< Only an unmapping has one, as it may cover several allocations.
+    Callers callers;
+};
+
+/// The context has been destroyed or reset, and its memory with it.
+struct ContextEnded {
+    std::uint64_t context = 0;
+    Callers callers;
+};
+
+/// A question: the program is about to exit or give up the GPU. The answer may ask for a copy.
+struct Leaving {};
+
+/// A question: here is the copy that the last answer asked for, or nothing if it failed. The answer may ask for more.
+struct Copied {
+    std::string bytes;
+    WG_MEMBERS(bytes)
+};
+
+struct Forked {
+    int child = 0;
+    Callers callers;
+};
+
+/// Recorded traffic holds the position of each message in this list, so new ones go at its end.
+using Message = std::variant<Entered, HostFile, NativeStack, PythonStack, ModuleOffered, ReplacementRefused, Compiled,
+                             KernelFound, KernelDescribed, Launched, Rejected, Finished, LimitReached, Allocated, Freed,
+                             ContextEnded, Leaving, Copied, Forked>;
+
+/// Whether the library waits for an answer to it.
+inline bool isQuestion(const Message& message) {
+    return std::holds_alternative<ModuleOffered>(message) || std::holds_alternative<KernelFound>(message) ||
+           std::holds_alternative<LimitReached>(message) || std::holds_alternative<Leaving>(message) ||
+           std::holds_alternative<Copied>(message);
+}
+
+} // namespace warpglass::inject

@@ -1,0 +1,133 @@
+#include "inject/ModuleHooks.h"
+
+#include "inject/AgentLink.h"
+#include "inject/Images.h"
+#include "inject/Kernels.h"
+#include "inject/LastLook.h"
+
+#include <mutex>
+#include <set>
+
+namespace warpglass::inject {
+namespace {
+
+struct Replacements {
+    std::mutex lock;
+    std::set<std::uint32_t> modules;
+};
+
+bool isReplaced(std::uint32_t module) {
+    auto& replacements = lasting<Replacements>();
+    const std::lock_guard lock(replacements.lock);
+    return replacements.modules.contains(module);
+}
+
+std::vector<Device> visibleDevices() {
+    int count = 0;
+    CUdevice current = 0;
+    driver<"cuDeviceGetCount">(&count);
+    if (currentContext() != nullptr)
+        driver<"cuCtxGetDevice">(&current);
+    std::vector<Device> devices;
+    for (CUdevice number = 0; number < count; ++number) {
+        auto& device = *devices.emplace(number == current ? devices.begin() : devices.end());
+        driver<"cuDeviceGetAttribute">(&device.major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, number);
+        driver<"cuDeviceGetAttribute">(&device.minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, number);
+        driver<"cuDeviceGetPCIBusId">(device.busId.data(), static_cast<int>(device.busId.size() - 1), number);
+    }
+    return devices;
+}
+
+std::vector<JitOption> optionsOf(unsigned count, const CUjit_option* names, void** values) {
+    std::vector<JitOption> options;
+    for (unsigned index = 0; index < count && names != nullptr && values != nullptr; ++index)
+        options.push_back({names[index], numberOf(values[index])});
+    return options;
+}
+
+CUresult findVariable(CUmodule module, const char* symbol) {
+    std::size_t size = 0;
+    return driver<"cuModuleGetGlobal_v2">(nullptr, &size, module, symbol);
+}
+
+CUresult findVariable(CUlibrary library, const char* symbol) {
+    std::size_t size = 0;
+    return driver<"cuLibraryGetGlobal">(nullptr, &size, library, symbol);
+}
+
+const void* replacementFor(const void* image, std::uint32_t module) {
+    return withFatBinaryOf(image, pathBeside(replacementName(module)));
+}
+
+const char* replacementFor(const char* /*path*/, std::uint32_t module) {
+    return (new std::string(pathBeside(replacementName(module))))->c_str();
+}
+
+/// `source` is the call's argument: the image, or the path of its file.
+template <typename Handle, typename Source>
+AfterCall loading(Call& call, Handle* handle, Source& source, std::vector<JitOption> options) {
+    static constinit std::atomic<std::uint32_t> offers = 0;
+    if (source == nullptr)
+        return {};
+    auto offer = readModule(source);
+    const auto number = offer.number = ++offers;
+    offer.options = std::move(options);
+    offer.devices = visibleDevices();
+    driver<"cuDriverGetVersion">(&offer.driverVersion);
+    const auto answer = ask(std::move(offer));
+    const Source own = source;
+    if (const Source replacement = answer.replacesModule ? replacementFor(own, number) : nullptr)
+        source = replacement;
+    else if (answer.replacesModule)
+        tell(ReplacementRefused{number});
+
+    return [=, &call, &source](CUresult result) {
+        const bool wasReplaced = std::exchange(source, own) != own;
+        if (result == CUDA_SUCCESS)
+            noteModule(*handle, number);
+        if (!wasReplaced)
+            return;
+        call.isToBeRepeated = result != CUDA_SUCCESS;
+        if (call.isToBeRepeated ||
+            (!call.isIntercepted && findVariable(*handle, answer.marker.data()) == CUDA_ERROR_NOT_FOUND))
+            return tell(ReplacementRefused{number});
+        auto& replacements = lasting<Replacements>();
+        const std::lock_guard lock(replacements.lock);
+        replacements.modules.insert(number);
+    };
+}
+
+} // namespace
+
+AfterCall onModuleLoad(Call& call, CUmodule* module, const char*& path) {
+    return loading(call, module, path, {});
+}
+
+AfterCall onModuleLoadData(Call& call, CUmodule* module, const void*& image) {
+    return loading(call, module, image, {});
+}
+
+AfterCall onModuleLoadDataEx(Call& call, CUmodule* module, const void*& image, unsigned count, CUjit_option* options,
+                             void** values) {
+    return loading(call, module, image, optionsOf(count, options, values));
+}
+
+AfterCall onLibraryLoadData(Call& call, CUlibrary* library, const void*& image, CUjit_option* options, void** values,
+                            unsigned count, void* /*libraryOptions*/, void** /*libraryValues*/,
+                            unsigned /*libraryCount*/) {
+    return loading(call, library, image, optionsOf(count, options, values));
+}
+
+AfterCall onLibraryLoadFromFile(Call& call, CUlibrary* library, const char*& path, CUjit_option* options, void** values,
+                                unsigned count, void* /*libraryOptions*/, void** /*libraryValues*/,
+                                unsigned /*libraryCount*/) {
+    return loading(call, library, path, optionsOf(count, options, values));
+}
+
+AfterCall onUnload(Call& /*call*/, const void* handle) {
+    if (isReplaced(forgetModule(handle)))
+        offerLastLook();
+    return {};
+}
+
+} // namespace warpglass::inject

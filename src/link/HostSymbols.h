@@ -1,0 +1,29 @@
+#pragma once
+
+#include "binary/LineTable.h"
+#include "binary/Symbols.h"
+#include "core/Stop.h"
+#include "os/Files.h"
+
+namespace warpglass::link {
+
+/// Finds the function and the line of a call in the host's code, from the files alone.
+class HostSymbols {
+public:
+    /// `returnAddress` is as the file counts its addresses. What the file does not tell is left empty.
+    Frame callAt(const std::string& path, std::uint64_t returnAddress);
+
+private:
+    struct File {
+        std::unique_ptr<os::MappedFile> bytes;
+        std::vector<binary::Symbol> functions;
+        binary::LineTable lines;
+        std::map<std::uint64_t, Frame> calls;
+    };
+
+    File& open(const std::string& path);
+
+    std::map<std::string, File> m_files;
+};
+
+} // namespace warpglass::link

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "inject/Channel.h"
+#include "inject/Messages.h"
+#include "os/EventLoop.h"
+#include "os/Files.h"
+
+#include <set>
+
+namespace warpglass::link {
+
+/// Writes the injected library into a private folder, and gives its path.
+Result<os::Path> installLibrary(const os::Path& folder, std::string_view image);
+
+/// The agent's end of the channel to the injected library. When it is destroyed, the library stops waiting for it.
+class LibraryLink {
+public:
+    /// The folder is the one that holds the library.
+    static Result<std::unique_ptr<LibraryLink>> open(os::EventLoop& loop, const os::Path& folder);
+    LibraryLink(const LibraryLink&) = delete;
+    LibraryLink& operator=(const LibraryLink&) = delete;
+    ~LibraryLink();
+
+    enum class Program {
+        Running, ///< A question is given only once the library has rung for it.
+        Halted,  ///< It may have been halted just before it could ring.
+    };
+    /// The next whole message. Fails when the program has overwritten the channel.
+    Result<std::optional<inject::Message>> receive(Program program);
+    /// Lets the program go on after a question.
+    void answer(const inject::Answer& answer);
+
+    /// Leaves the image that is to replace a module, and gives the answer that says so.
+    Result<inject::Answer> leaveReplacement(std::uint32_t module, std::string_view image, std::string_view marker);
+    os::Path replacementPath(std::uint32_t module) const { return m_folder / inject::replacementName(module); }
+    void setLaunchLimits(const std::set<unsigned>& limits);
+    void setLastLook(inject::LastLook wanted) { m_channel->lastLook = wanted; }
+
+private:
+    explicit LibraryLink(os::Path folder) : m_folder(std::move(folder)) {}
+    Status decodeNext();
+
+    os::Path m_folder;
+    inject::Channel* m_channel = nullptr;
+    os::FileDescriptor m_doorbell;
+    std::unique_ptr<os::Stream> m_rings;
+    bool m_hasRung = false;
+    std::string m_bytes;
+    std::size_t m_decoded = 0; ///< How many of those bytes are done with.
+    std::optional<inject::Message> m_next;
+};
+
+} // namespace warpglass::link
