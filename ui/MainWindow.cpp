@@ -131,6 +131,8 @@ void MainWindow::addPanels() {
         new BreakpointsPanel(m_session.breakpoints(), {actions["breakOnKernel"], actions["breakOnWrite"],
                                                        actions["breakOnLaunch"], actions["breakOnApiError"]});
     auto* findings = new FindingsPanel(m_session);
+    auto* callStack = new CallStackPanel(m_inspector);
+    connect(callStack, &CallStackPanel::placeActivated, m_sources, &SourceArea::showPlace);
     connect(warpWatch, &WarpWatchPanel::refused, this, &MainWindow::showRefusal);
     connect(breakpoints, &BreakpointsPanel::placeActivated, m_sources, &SourceArea::showPlace);
     connect(findings, &FindingsPanel::placeActivated, m_sources, &SourceArea::showPlace);
@@ -138,7 +140,7 @@ void MainWindow::addPanels() {
     connect(findings, &FindingsPanel::offerTaken, &m_remedies, &Remedies::apply);
     m_workspace.add(Panel::Locals, "Locals", Qt::ALT | Qt::Key_1, new LocalsPanel(m_inspector, m_profile));
     m_workspace.add(Panel::Watch, "Watch", Qt::ALT | Qt::Key_2, new WatchPanel(m_inspector, m_profile));
-    m_workspace.add(Panel::CallStack, "Call Stack", Qt::ALT | Qt::Key_3, new CallStackPanel(m_inspector));
+    m_workspace.add(Panel::CallStack, "Call Stack", Qt::ALT | Qt::Key_3, callStack);
     m_workspace.add(Panel::WarpWatch, "Warp Watch", Qt::ALT | Qt::Key_4, warpWatch);
     m_workspace.add(Panel::Breakpoints, "Breakpoints", Qt::ALT | Qt::Key_5, breakpoints);
     m_workspace.add(Panel::Threads, "Threads", Qt::ALT | Qt::SHIFT | Qt::Key_H, new ThreadsPanel(m_inspector));

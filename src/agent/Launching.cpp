@@ -1,6 +1,6 @@
 #include "agent/Launching.h"
 
-#include "agent/TracerImage.h"
+#include "agent/LibraryImage.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
 #include "debugger/Toolkit.h"
@@ -87,6 +87,7 @@ Result<std::unique_ptr<Session>> loadProgram(Agent& agent, const protocol::Launc
         WG_CHECK(warnOfGpu(agent, *checked));
     setup.guard.program = readIfNested(*checked);
     setup.listsLaunches = request.listLaunches;
+    setup.library = libraryImage();
     setup.probing = {.isOn = request.probes, .capture = request.capture};
     return Session::load(agent.context(request.cudaGdb), std::move(setup),
                          request.echoInput ? os::Terminal::Echo::On : os::Terminal::Echo::Off);
@@ -124,7 +125,7 @@ Result<std::unique_ptr<session::ToolRun>> prepareToolRun(Agent& agent, const pro
     const auto cudaGdbs = debugger::findCudaGdbs(request.cudaGdb);
     return session::ToolRun::prepare(agent.loop(), agent.reporter(),
                                      {setup.launch, request.tool,
-                                      debugger::toolSearchPath(cudaGdbs ? cudaGdbs->front() : ""), tracerImage(),
+                                      debugger::toolSearchPath(cudaGdbs ? cudaGdbs->front() : ""), libraryImage(),
                                       request.echoInput ? os::Terminal::Echo::On : os::Terminal::Echo::Off});
 }
 

@@ -1,6 +1,6 @@
 #include "binary/Registers.h"
 
-#include "binary/Bytes.h"
+#include "binary/Attributes.h"
 #include "binary/Symbols.h"
 #include "core/Coordinates.h"
 
@@ -9,25 +9,17 @@
 namespace warpglass::binary {
 
 std::map<std::string, unsigned> registerCounts(const Elf& cubin) {
-    struct Header {
-        std::uint8_t format, attribute;
-        std::uint16_t size; ///< In the other formats, the value itself.
-    };
     struct Count {
         std::uint32_t symbol, registers;
     };
-    constexpr std::uint8_t sizedFormat = 4;
     constexpr std::uint8_t countAttribute = 0x2f;
 
     const auto symbols = readSymbols(cubin);
-    const auto info = cubin.bytesOf(".nv.info");
     std::map<std::string, unsigned> counts;
-    for (std::uint64_t at = 0; fits(info, at, sizeof(Header));) {
-        const auto header = readAt<Header>(info, at);
-        const auto count = readAt<Count>(info, at + sizeof header);
-        if (header.attribute == countAttribute && count.symbol < symbols.size() && symbols[count.symbol].isKernel)
+    for (const auto& [name, content] : readAttributes(cubin.bytesOf(".nv.info"))) {
+        const auto count = readAt<Count>(content, 0);
+        if (name == countAttribute && count.symbol < symbols.size() && symbols[count.symbol].isKernel)
             counts[std::string(symbols[count.symbol].name)] = count.registers;
-        at += sizeof header + (header.format == sizedFormat ? header.size : 0U);
     }
     return counts;
 }

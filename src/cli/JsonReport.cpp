@@ -36,6 +36,13 @@ Json lineJson(const SourcePlace& place) {
             {"line", place.line == 0 ? Json() : Json(place.line)}};
 }
 
+Json chainJson(const std::vector<SourcePlace>& chain) {
+    auto list = Json::array();
+    for (const auto& place : chain)
+        list.emplace_back(lineJson(place))["function"] = place.function;
+    return list;
+}
+
 Json stopJson(const Stop& stop) {
     const auto& gpu = stop.focus.gpu;
     Json json{{"reason", reasonName(stop.reason)}};
@@ -68,10 +75,8 @@ Json valuesJson(const Report& report) {
 Json evidenceJson(const Fault& fault) {
     Json json{{"exception", fault.exception},
               {"instruction", fault.instruction},
-              {"chain", Json::array()},
+              {"chain", chainJson(fault.chain)},
               {"lanes", Json::array()}};
-    for (const auto& place : fault.chain)
-        json["chain"].emplace_back(lineJson(place))["function"] = place.function;
     for (const auto& lane : fault.lanes)
         json["lanes"].push_back({{"thread", coordinates(lane.thread)},
                                  {"address", lane.address},
@@ -128,6 +133,14 @@ Json findingJson(const Finding& finding, const std::optional<Stop>& stop) {
         json["line"] = finding.line;
     if (finding.boundLine > 0)
         json["boundLine"] = finding.boundLine;
+    for (const auto& [key, chain] : {std::pair("launchedFrom", &finding.launchedFrom),
+                                     {"allocatedAt", &finding.allocatedAt},
+                                     {"freedAt", &finding.freedAt}}) {
+        if (!chain->empty())
+            json[key] = chainJson(*chain);
+    }
+    if (finding.process != 0)
+        json["process"] = finding.process;
     if (isFaultCause(finding.code) && stop && stop->fault)
         json["evidence"] = evidenceJson(*stop->fault);
     return json;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Breakpoint.h"
+#include "core/Fault.h"
 
 #include <vector>
 
@@ -25,6 +26,11 @@ enum class FindingCode {
     TruncatedPointer,
     MisalignedAddress,
     OutOfBounds,
+    UseAfterFree,
+    HostPointer,
+    SharedMemorySize,
+    ChildNotDebugged,
+    LibraryNotLoaded,
     BarrierWait,
     Sanitizer,
     WarpWait,
@@ -34,7 +40,8 @@ enum class FindingCode {
 inline bool isFaultCause(FindingCode code) {
     using enum FindingCode;
     return code == DeviceAssert || code == DeviceFault || code == NullPointer || code == TruncatedPointer ||
-           code == MisalignedAddress || code == OutOfBounds;
+           code == MisalignedAddress || code == OutOfBounds || code == UseAfterFree || code == HostPointer ||
+           code == SharedMemorySize;
 }
 
 /// A remedy that a front end can apply with one click.
@@ -57,6 +64,11 @@ struct Finding {
     int line = 0;      ///< The line asked for; 0 for none.
     int boundLine = 0; ///< The line that a moved breakpoint bound to.
     std::vector<Offer> offers;
+    /// The host's calls that launched the kernel, and that allocated and freed the memory. The innermost is first.
+    std::vector<SourcePlace> launchedFrom;
+    std::vector<SourcePlace> allocatedAt;
+    std::vector<SourcePlace> freedAt;
+    int process = 0; ///< The id of the child process that it is about.
     bool operator==(const Finding&) const = default;
 };
 

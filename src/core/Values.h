@@ -96,6 +96,7 @@ struct SnapshotRequest {
 
 struct Snapshot {
     std::vector<Frame> stack;
+    std::vector<SourcePlace> launchedFrom; ///< The host's calls that launched the focused kernel, the innermost first.
     std::vector<HostThread> hostThreads;
     std::vector<Kernel> kernels;
     std::vector<Variable> locals;

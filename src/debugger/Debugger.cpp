@@ -84,8 +84,7 @@ Debugger::Debugger(std::unique_ptr<MiChannel> channel, Setup setup)
     : m_channel(std::move(channel)), m_setup(std::move(setup)),
       m_inferior(*m_channel, m_setup.scratch, m_setup.launch.program, m_setup.server), m_breakpoints(*m_channel),
       m_gpu(*m_channel), m_threads(*m_channel), m_guard(*m_channel, m_inferior), m_consoleSettings(*m_channel),
-      m_memory(*m_channel, m_setup.scratch), m_detours(*m_channel, m_memory),
-      m_loads(m_breakpoints, m_memory, m_detours), m_linked(m_breakpoints, m_memory) {}
+      m_memory(*m_channel, m_setup.scratch), m_linked(m_breakpoints, m_memory) {}
 
 Debugger::~Debugger() {
     // A start that was called off may have attached all the same.
@@ -205,6 +204,14 @@ Result<std::vector<std::string>> Debugger::sourceFiles() {
     std::sort(files.begin(), files.end());
     files.erase(std::unique(files.begin(), files.end()), files.end());
     return files;
+}
+
+bool Debugger::isRecording() const {
+    return m_channel->isRecording();
+}
+
+void Debugger::recordTraffic(Traffic kind, std::string_view bytes) const {
+    m_channel->recordBytes(kind, bytes);
 }
 
 std::optional<Error> Debugger::loss() {

@@ -5,7 +5,6 @@
 #include "debugger/Breakpoints.h"
 #include "debugger/CodeView.h"
 #include "debugger/ConsoleSettings.h"
-#include "debugger/Detours.h"
 #include "debugger/DeviceData.h"
 #include "debugger/Disassembler.h"
 #include "debugger/Exceptions.h"
@@ -15,7 +14,6 @@
 #include "debugger/LinkedModules.h"
 #include "debugger/Memory.h"
 #include "debugger/MemoryGuard.h"
-#include "debugger/ModuleLoads.h"
 #include "debugger/Modules.h"
 #include "debugger/Places.h"
 #include "debugger/Registers.h"
@@ -76,6 +74,9 @@ public:
     /// As of the last event taken.
     bool isRunning() const { return m_running; }
     std::optional<Event> takeEvent();
+    /// Whether the traffic with cuda-gdb is being recorded for a test, and a way to add to that recording.
+    bool isRecording() const;
+    void recordTraffic(Traffic kind, std::string_view bytes) const;
     /// Set once cuda-gdb has gone.
     std::optional<Error> loss();
 
@@ -87,8 +88,6 @@ public:
     CodeView& code() { return m_code; }
     Lanes& lanes() { return m_lanes; }
     Memory& memory() { return m_memory; }
-    Detours& detours() { return m_detours; }
-    ModuleLoads& loads() { return m_loads; }
     Inferior& inferior() { return m_inferior; }
     MemoryGuard& guard() { return m_guard; }
     DeviceData& deviceData() { return m_deviceData; }
@@ -123,8 +122,6 @@ private:
     ConsoleSettings m_consoleSettings;
     CodeView m_code{*m_channel, m_modules};
     Memory m_memory;
-    Detours m_detours;
-    ModuleLoads m_loads;
     LinkedModules m_linked;
     Places m_places{*m_channel, *this};
     Disassembler m_disassembler{*m_channel, m_modules};

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 namespace warpglass::debugger {
 namespace {
@@ -160,6 +161,38 @@ Result<std::vector<LaneFacts>> GpuState::lanesOf(const Warp& warp) {
         lanes[lane].exception = row["exception"].text == "None" ? "" : row["exception"].text;
     }
     return lanes;
+}
+
+Result<std::optional<FaultedLane>> GpuState::faultedLane() {
+    WG_TRY(running, kernels());
+    if (!anyResident(running))
+        return std::optional<FaultedLane>();
+    WG_TRY(warps, allWarps());
+    // An exception shows in a warp's active lanes. Listing one lane of all the warps of an SM takes one command.
+    std::set<std::tuple<int, int, int>> firstLanes;
+    for (const auto& warp : *warps)
+        firstLanes.emplace(warp.slot.device, warp.slot.sm, std::countr_zero(warp.active) % lanesPerWarp);
+    Commands commands;
+    for (const auto& [device, sm, lane] : firstLanes)
+        commands.push_back(concat("-cuda-info-lanes device ", device, " sm ", sm, " lane ", lane));
+    WG_TRY(replies, m_channel.runAll(commands));
+    const auto hasException = [](const mi::Value& row) {
+        return row.has("exception") && row["exception"].text != "None";
+    };
+    auto reply = replies.begin();
+    for (const auto& [device, sm, lane] : firstLanes) {
+        if (std::ranges::none_of(tableRows(reply++->results), hasException))
+            continue;
+        for (const auto& warp : *warps) {
+            WG_TRY(lanes, warp.slot.device == device && warp.slot.sm == sm ? lanesOf(warp) : std::vector<LaneFacts>());
+            const auto faulted = std::ranges::find_if(lanes, [](const LaneFacts& each) {
+                return each.state == LaneState::Active && !each.exception.empty();
+            });
+            if (faulted != lanes.end())
+                return std::optional<FaultedLane>({warp.slot, faulted->lane, faulted->exception});
+        }
+    }
+    return std::optional<FaultedLane>();
 }
 
 Result<GridProgress> GpuState::progressOf(const Kernel& kernel) {

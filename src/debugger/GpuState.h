@@ -40,6 +40,8 @@ public:
     /// One for each thread that it was launched with, and without their places.
     Result<std::vector<LaneFacts>> lanesOf(const Warp& warp);
 
+    /// The first lane on the GPU that stands at an exception.
+    Result<std::optional<FaultedLane>> faultedLane();
     Result<GridProgress> progressOf(const Kernel& kernel);
 
     /// With their contexts, and without those's modules.

@@ -58,6 +58,20 @@ struct Warp {
     }
 };
 
+struct FaultedLane {
+    WarpSlot slot;
+    unsigned lane = 0;
+    std::string exception;
+};
+
+/// What a recording holds beside MI, each with the letter that marks its lines.
+enum class Traffic : char {
+    File = 'f',     ///< What the last `dump` command wrote.
+    Mappings = 'm', ///< The text of /proc/PID/maps.
+    Library = 'l',  ///< A message of the injected library.
+    Answer = 'a',   ///< The library's question has been answered.
+};
+
 /// The inactive lanes of a warp, by the address at which they wait.
 using Branches = std::map<std::uint64_t, LaneMask>;
 

@@ -2,6 +2,7 @@
 
 #include "core/Memory.h"
 #include "core/Text.h"
+#include "explain/MemoryHistory.h"
 
 #include <algorithm>
 
@@ -45,7 +46,7 @@ public:
             verdict.fault.lanes.push_back({lane.thread, textOf(lane), isBad(lane), remarkOn(lane)});
         const auto place = verdict.fault.place();
         auto& finding = verdict.finding;
-        finding = {.file = place.file, .line = place.line};
+        finding = {.file = place.file, .line = place.line, .launchedFrom = m_evidence.launchedFrom};
         if (isAssert() || isStackOverflow()) {
             verdict.culprit = m_evidence.focused;
             wordOwnFault(finding);
@@ -55,6 +56,8 @@ public:
             verdict.culprit = m_bad.front()->thread;
             wordAccess(finding);
         }
+        if (const auto launch = describeCall(m_evidence.launchedFrom); !launch.empty())
+            finding.message += concat(" The kernel was launched", launch, ".");
         if (!isAssert())
             finding.offers = {{.kind = Offer::Kind::Sanitize, .label = "Rerun under Compute Sanitizer"}};
         return verdict;
@@ -144,7 +147,7 @@ private:
                 FindingCode::DeviceFault, "through a pointer that is null or was cut to 32 bits",
                 "The instruction has overwritten the half that would tell which. Compute Sanitizer gives all of it."};
         if (lane.reach == Reach::Host)
-            return {FindingCode::DeviceFault, "through a pointer to the host's memory",
+            return {FindingCode::HostPointer, "through a pointer to the host's memory",
                     "Give the kernel memory from cudaMalloc or cudaMallocManaged."};
         if (!isInWindow() && lane.isGoodWhenMended && *address >= nullReach)
             return {FindingCode::TruncatedPointer, "through a pointer that was cut to 32 bits",
@@ -158,6 +161,25 @@ private:
                 "Check the index against the size of the array. Put it in Warp Watch to see it in every lane."};
     }
 
+    /// A generic address that no lane can read tells by the exception whether it is in one of the two windows.
+    bool isShared(const Lane& lane) const {
+        const auto address = lane.address();
+        return spaceOf(lane) == "shared" || (m_evidence.access->space == Space::Generic && says("out-of-range") &&
+                                             address && spaceInWindow(*address) == MemorySpace::Shared);
+    }
+
+    /// What the injected library's ledger adds to a lane's bad address.
+    std::optional<MemoryHistory> historyOf(const Lane& lane) const {
+        const auto code = causeOf(lane).code;
+        const auto address = lane.address();
+        if (!address || (code != FindingCode::OutOfBounds && code != FindingCode::HostPointer))
+            return std::nullopt;
+        if (code == FindingCode::OutOfBounds && isShared(lane))
+            return sharedMemoryHistory(m_evidence, *address % windowSize);
+        return spaceOf(lane) == "global" ? globalMemoryHistory(m_evidence, *address, code == FindingCode::HostPointer)
+                                         : std::nullopt;
+    }
+
     std::string where() const {
         const auto place = m_evidence.fault.place();
         return concat(" in ", m_evidence.kernel, place.file.empty() ? "" : " at " + describe(place));
@@ -169,7 +191,9 @@ private:
 
     void wordAccess(Finding& finding) const {
         const auto& lane = *m_bad.front();
-        const auto cause = causeOf(lane);
+        const auto history = historyOf(lane);
+        const auto cause =
+            history && !history->how.empty() ? Cause{history->code, history->how, history->remedy} : causeOf(lane);
         finding.code = cause.code;
         finding.remedy = cause.remedy;
         finding.message = concat(who(lane.thread), m_evidence.access->writes ? " wrote " : " read ",
@@ -192,6 +216,8 @@ private:
                                       relativeTo(mended), ".");
         else if (cause.code == FindingCode::OutOfBounds && spaceOf(lane) == "global" && nearestTo(address))
             finding.message += concat(" That is ", relativeTo(address), ", the nearest known memory.");
+        if (history)
+            history->addTo(finding);
         if (m_bad.size() > 1)
             finding.message += concat(" It is one of ", m_bad.size(), " lanes of its warp with a bad address.");
     }
@@ -222,6 +248,15 @@ private:
                                   access && !isWhole ? ", as the warp has run on and overwritten its addresses" : "",
                                   ". The focused thread is only the first that is active.");
         finding.remedy = "Compute Sanitizer checks each access, and names the thread.";
+        const auto history = !access || isWhole || says("misaligned") ? std::nullopt
+                             : access->space == Space::Shared         ? sharedMemoryHistory(m_evidence, std::nullopt)
+                             : says("illegal address")                ? historyOfArguments(m_evidence)
+                                                                      : std::nullopt;
+        if (history) {
+            finding.code = history->code;
+            finding.remedy = history->remedy;
+            history->addTo(finding);
+        }
     }
 
     const FaultEvidence& m_evidence;
@@ -237,7 +272,11 @@ std::optional<std::uint64_t> FaultEvidence::Lane::address() const {
 
 std::optional<std::uint64_t> FaultEvidence::anyKnown() const {
     const auto good = std::ranges::find(lanes, Reach::Global, &Lane::reach);
-    return good != lanes.end() ? good->address() : pointers.empty() ? std::nullopt : std::optional(pointers[0].address);
+    if (good != lanes.end())
+        return good->address();
+    if (!pointers.empty())
+        return pointers.front().address;
+    return allocations.empty() ? std::nullopt : std::optional(allocations.front().address);
 }
 
 bool looksCut(std::uint64_t address) {

@@ -117,11 +117,10 @@ void checkRights(Checkup& checkup, const TraceRights& rights) {
 
 void rankDebuggers(std::vector<CudaGdb>& debuggers, const std::optional<Release>& driver) {
     // A driver refuses a later generation's debugger, and an earlier generation's cannot read what the driver can run.
+    // Within a generation the latest is best: before 13.2, a GPU fault can hide behind a breakpoint in host code.
     const auto merit = [&](const CudaGdb& debugger) {
         const auto version = debugger.version.value_or(Release{});
-        const bool tooLate = driver && version > *driver;
-        return std::tuple(debugger.version.has_value(), !driver || version.major <= driver->major, version.major,
-                          !tooLate, tooLate ? -version.minor : version.minor);
+        return std::tuple(debugger.version.has_value(), !driver || version.major <= driver->major, version);
     };
     std::stable_sort(debuggers.begin(), debuggers.end(),
                      [&](const auto& a, const auto& b) { return merit(a) > merit(b); });

@@ -57,6 +57,31 @@ std::vector<RunningProcess> listProcesses() {
     return processes;
 }
 
+std::vector<int> descendantsOf(int id) {
+    std::vector found{id};
+    for (std::size_t next = 0; next < found.size(); ++next) {
+        for (const auto& thread : entriesOf(folderOf(found[next]) / "task")) {
+            const auto children = readFile(thread / "children");
+            for (const auto word : split(children, ' ')) {
+                if (const auto child = parseNumber<int>(word))
+                    found.push_back(*child);
+            }
+        }
+    }
+    return {found.begin() + 1, found.end()};
+}
+
+bool hasThreadNamed(int id, std::string_view name) {
+    return std::ranges::any_of(entriesOf(folderOf(id) / "task"),
+                               [&](const Path& thread) { return trim(readFile(thread / "comm")) == name; });
+}
+
+bool isHostMemory(const std::vector<Mapping>& mappings, std::uint64_t address) {
+    return std::ranges::any_of(mappings, [&](const Mapping& each) {
+        return each.holds(address) && !each.isReserved && !each.path.starts_with("/dev/");
+    });
+}
+
 std::optional<Tracee> inspectProcess(int id) {
     const auto status = readFile(folderOf(id) / "status");
     if (status.empty() || field(status, "State") == "Z" || id == ::getpid())

@@ -12,6 +12,9 @@ std::vector<RunningProcess> listProcesses();
 /// Nothing when there is no such process.
 std::optional<Tracee> inspectProcess(int id);
 
+/// Its children, their children and so on.
+std::vector<int> descendantsOf(int id);
+bool hasThreadNamed(int id, std::string_view name);
 /// Whether SIGKILL has ended it, and nobody has yet waited for it.
 bool liesKilled(int id);
 /// Whether a SIGINT has been sent to it and not yet taken.
@@ -29,5 +32,7 @@ struct Mapping {
 
 /// Takes the text of /proc/PID/maps.
 std::vector<Mapping> parseMappings(std::string_view maps);
+/// Whether an address is in ordinary memory of the process, and not in a range that belongs to a device.
+bool isHostMemory(const std::vector<Mapping>& mappings, std::uint64_t address);
 
 } // namespace warpglass::os

@@ -71,6 +71,18 @@ void watchStores(const Ptx& ptx, Report& report, std::vector<Edit>& edits) {
         edits.push_back(declaration(ptx, controlVariable(ProbeId::StoreWatcher, size)));
 }
 
+void fenceExits(const Ptx& ptx, std::vector<Edit>& edits) {
+    for (const auto& function : ptx.functions) {
+        const bool isKernel = contains(function.heading, ".entry");
+        for (const auto& statement : function.body) {
+            if (statement.kind == Statement::Kind::Instruction &&
+                (statement.operation() == "exit" || (isKernel && statement.operation() == "ret")))
+                edits.push_back({.offset = ptx.offsetOf(statement.text),
+                                 .text = concat(statement.guard.empty() ? "" : "@", statement.guard, " membar.gl;\n")});
+        }
+    }
+}
+
 void apply(std::string_view original, std::vector<Edit> edits, Instrumented& result) {
     std::ranges::stable_sort(edits, {}, &Edit::offset);
     std::size_t line = 1;
@@ -101,6 +113,11 @@ bool isTooOld(const Ptx& ptx) {
 
 } // namespace
 
+bool Report::hasProbes() const {
+    return watchedStores > 0 ||
+           std::ranges::any_of(placements, [](const auto& each) { return static_cast<bool>(each.second); });
+}
+
 void Report::add(ProbeId probe, const Result<Placement>& more) {
     const auto [found, isFirst] = placements.emplace(probe, more);
     auto& placement = found->second;
@@ -116,7 +133,7 @@ void Report::add(ProbeId probe, const Result<Placement>& more) {
     }
 }
 
-Result<Instrumented> instrument(std::string text, const std::vector<Probe>& probes, Stores stores) {
+Result<Instrumented> instrument(std::string text, const std::vector<Probe>& probes, Stores stores, Exits exits) {
     WG_TRY(ptx, readPtx(std::move(text)));
     if (isTooOld(ptx))
         return badInput("Its PTX is older than version 6.2.");
@@ -127,8 +144,11 @@ Result<Instrumented> instrument(std::string text, const std::vector<Probe>& prob
         place(ptx, dwarf, probe, result.report, edits);
     if (stores == Stores::Watched)
         watchStores(ptx, result.report, edits);
+    const bool hasProbes = !edits.empty();
+    if (exits == Exits::Fenced)
+        fenceExits(ptx, edits);
     if (!edits.empty()) {
-        edits.push_back(declaration(ptx, hitVariables()));
+        edits.push_back(declaration(ptx, hasProbes ? hitVariables() : signalsVariable()));
         apply(*ptx.text, std::move(edits), result);
     }
     return result;

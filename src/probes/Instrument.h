@@ -48,6 +48,8 @@ struct Report {
     std::size_t watchedStores = 0;
     std::set<std::string> unseenStores; ///< Opcodes.
 
+    /// Whether any probe went in.
+    bool hasProbes() const;
     /// Takes more sites of a probe. It is refused if any one is, or if their captures differ in type.
     void add(ProbeId probe, const Result<Placement>& more);
 };
@@ -59,6 +61,11 @@ struct Instrumented {
 
 enum class Stores { Unchanged, Watched };
 
-Result<Instrumented> instrument(std::string text, const std::vector<Probe>& probes, Stores stores);
+/// Under cuda-gdb, a fault is lost when its warp has exited before the GPU reports it, as after a bad store that is an
+/// optimised kernel's last act. A fence before each exit keeps the warp until its stores have arrived.
+enum class Exits { Unchanged, Fenced };
+
+Result<Instrumented> instrument(std::string text, const std::vector<Probe>& probes, Stores stores,
+                                Exits exits = Exits::Unchanged);
 
 } // namespace warpglass::probes

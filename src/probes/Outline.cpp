@@ -30,20 +30,21 @@ bool hasCodeFor(const binary::Code::Function& function, std::size_t file, int li
 
 } // namespace
 
-Outline::Outline(const Module& module) {
-    for (const auto& image : module.loaded) {
-        const auto bytes = image.architecture.isPtx ? std::string() : image.unpack();
+Outline::Outline(const Module& module, const Release& gpu) {
+    if (const auto* image = cubinFor(module.loaded, gpu)) {
+        const auto bytes = image->unpack();
         if (const auto cubin = binary::readElf(bytes ? std::string_view(*bytes) : "")) {
             m_code = binary::readCode(*cubin);
             m_sources = binary::builtSources(*cubin);
+            m_kernels = binary::kernelFactsOf(*cubin);
             m_knowsLines = true;
             m_launchesKernels = !binary::launchersIn(*cubin).empty();
             return;
         }
     }
     for (const auto& images : module.sources()) {
-        const auto image = std::ranges::find_if(images, [](const auto& each) { return each.architecture.isPtx; });
-        if (const auto ptx = image != images.end() ? image->unpack() : std::string())
+        const auto* image = ptxFor(images, gpu);
+        if (const auto ptx = image != nullptr ? image->unpack() : std::string())
             addPtx(*ptx);
     }
 }
@@ -53,11 +54,17 @@ void Outline::addPtx(std::string_view ptx) {
         if (const auto name = between(line, "\"", "\""); name && trim(line).starts_with(".file"))
             m_code.files.emplace_back(*name);
     }
+    m_kernels.merge(binary::kernelFactsOf(ptx));
     binary::CallGraph calls;
     calls.addPtx(ptx);
     for (auto& kernel : calls.kernels())
         m_code.functions.push_back({.symbol = std::move(kernel), .isKernel = true});
     m_launchesKernels = m_launchesKernels || !calls.launchers().empty();
+}
+
+std::optional<binary::KernelFacts> Outline::factsOf(std::string_view kernel) const {
+    const auto found = m_kernels.find(kernel);
+    return found != m_kernels.end() ? std::optional(found->second) : std::nullopt;
 }
 
 std::optional<Place> Outline::find(const Place& place) const {

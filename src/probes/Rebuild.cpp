@@ -1,6 +1,7 @@
 #include "probes/Rebuild.h"
 
 #include "binary/Bytes.h"
+#include "binary/Origin.h"
 #include "binary/Program.h"
 #include "binary/Registers.h"
 #include "core/Text.h"
@@ -23,6 +24,23 @@ const Image* bestImage(const binary::FatBinary& images, const Release& gpu, bool
     return best;
 }
 
+/// The PTX that gives the code that the driver would load. Where it would load a cubin, that is the cubin's own source:
+/// PTX for another architecture has been through the preprocessor with another `__CUDA_ARCH__`.
+const Image* sourceOf(const binary::FatBinary& images, const Release& gpu) {
+    const auto* cubin = cubinFor(images, gpu);
+    const auto* latest = ptxFor(images, gpu);
+    if (cubin == nullptr || latest == nullptr)
+        return latest;
+    const auto bytes = cubin->unpack();
+    const auto found = std::ranges::find_if(images, [&](const Image& each) {
+        if (!bytes || !each.architecture.isPtx || !each.architecture.runsOn(gpu))
+            return false;
+        const auto text = each.unpack();
+        return text && binary::isAssembledFrom(*cubin, *bytes, each, *text);
+    });
+    return found != images.end() ? &*found : nullptr;
+}
+
 /// One source file's code.
 struct Piece {
     const Image* ptx = nullptr;
@@ -35,8 +53,7 @@ public:
     Builder(Toolchain& tools, const Module& module, const Release& gpu, const Manner& manner)
         : m_tools(tools), m_module(module), m_manner(manner), m_target{.capability = gpu} {
         for (const auto& images : module.sources()) {
-            const auto& piece =
-                m_pieces.emplace_back(Piece{bestImage(images, gpu, true), bestImage(images, gpu, false)});
+            const auto& piece = m_pieces.emplace_back(Piece{sourceOf(images, gpu), cubinFor(images, gpu)});
             if (piece.ptx) {
                 m_target.reach = std::max(m_target.reach, piece.ptx->architecture.reach);
                 m_forDebugging = m_forDebugging || piece.ptx->forDebugging;
@@ -46,11 +63,13 @@ public:
 
     Result<Rebuilt> build(const std::vector<Probe>& probes, Stores stores) {
         WG_CHECK(checkHasPtx(m_module, m_target.capability));
+        if (probes.empty() && stores == Stores::Unchanged && !isWorthFences())
+            return Rebuilt{};
         WG_TRY(report, instrumentAll(probes, stores));
         Rebuilt result{.report = report};
         if (std::ranges::all_of(m_pieces, [](const Piece& each) { return each.probed.empty(); }))
             return result;
-        m_tools.setCacheOnly(m_manner.isOptional && !isQuick());
+        m_tools.setCacheOnly(m_manner.isOptional && !isQuick() && !isWorthFences());
         WG_TRY(cubin, cubinWith(""));
         WG_CHECK(checkToolkit(cubin));
         WG_TRY(limit, neededLimit(cubin));
@@ -72,9 +91,21 @@ public:
 private:
     bool isLinked() const { return !m_module.pieces.empty(); }
 
-    /// ptxas takes about a second for half a megabyte. Linking is much faster.
+    /// ptxas takes about a second for this much. Linking is much faster.
+    static constexpr std::size_t quickPtx = std::size_t{1} << 19U;
+
+    Exits exits() const {
+        return m_forDebugging || m_manner.fences == Fences::Never ? Exits::Unchanged : Exits::Fenced;
+    }
+
+    bool isWorthFences() const {
+        std::uint64_t size = 0;
+        for (const auto& piece : m_pieces)
+            size += piece.ptx ? std::max<std::uint64_t>(piece.ptx->unpackedSize, piece.ptx->stored.size()) : 0;
+        return exits() == Exits::Fenced && (m_manner.fences == Fences::Always || size <= quickPtx);
+    }
+
     bool isQuick() const {
-        constexpr std::size_t quickPtx = std::size_t{1} << 19U;
         std::size_t work = 0;
         for (const auto& piece : m_pieces)
             work += piece.probed.size() + (isLinked() && piece.cubin ? piece.cubin->unpackedSize / 32 : 0);
@@ -86,7 +117,10 @@ private:
         WG_TRY(own, m_module.loaded.empty() ? std::string() : m_module.loaded.front().unpack());
         const auto theirs = binary::toolkitOf(own);
         const auto ours = binary::toolkitOf(cubin);
-        if (theirs && ours && ours->major > theirs->major)
+        // Another release may round differently, as by fusing other multiplications and additions.
+        if (m_manner.isOptional && !m_forDebugging && theirs != ours)
+            return Error{ErrorKind::WrongState, "Its module was built by another release of ptxas."};
+        if (theirs && ours && ours->major > std::max(theirs->major, m_manner.driverGeneration))
             return badInput(concat("Its module was built with CUDA ", toString(*theirs),
                                    ", but the ptxas beside cuda-gdb is of ", toString(*ours), "."));
         return Done{};
@@ -99,7 +133,7 @@ private:
             if (!piece.ptx)
                 continue;
             WG_TRY(ptx, piece.ptx->unpack());
-            WG_TRY(instrumented, instrument(std::move(ptx), probes, stores));
+            WG_TRY(instrumented, instrument(std::move(ptx), probes, stores, exits()));
             piece.probed = withTag(std::move(instrumented.ptx), m_manner.tag);
             for (const auto& [id, placement] : instrumented.report.placements)
                 all.add(id, placement);
@@ -126,15 +160,19 @@ private:
         return isLinked() ? m_tools.link(cubins, m_target, m_forDebugging) : cubins.front();
     }
 
+    std::string optionsOf(const Piece& piece) const {
+        return concat(piece.ptx->assemblerOptions(), " ", m_module.assemblerOptions);
+    }
+
     Result<std::string> cubinOf(const Piece& piece, const std::optional<std::string>& options) {
         if (options && !piece.probed.empty())
-            return m_tools.assemble(piece.probed, m_target, concat(piece.ptx->assemblerOptions(), *options));
+            return m_tools.assemble(piece.probed, m_target, concat(optionsOf(piece), *options));
         if (piece.cubin)
             return piece.cubin->unpack();
         if (!piece.ptx)
             return badInput("A file that is linked into it has no code for this GPU.");
         WG_TRY(ptx, piece.ptx->unpack());
-        return m_tools.assemble(binary::textAt(ptx, 0), m_target, piece.ptx->assemblerOptions());
+        return m_tools.assemble(binary::textAt(ptx, 0), m_target, optionsOf(piece));
     }
 
     static Result<Counts> countsIn(const Result<std::string>& cubin) {
@@ -148,7 +186,7 @@ private:
         WG_TRY(counts, countsIn(cubin));
         if (std::ranges::all_of(counts, [](const auto& each) { return each.second <= binary::registerCeiling(0); }))
             return limit;
-        const auto* loaded = bestImage(m_module.loaded, m_target.capability, false);
+        const auto* loaded = cubinFor(m_module.loaded, m_target.capability);
         WG_TRY(own, countsIn(loaded ? loaded->unpack() : cubinWith(std::nullopt)));
         for (const auto& [kernel, count] : counts) {
             if (const auto ceiling = binary::registerCeiling(own[kernel]); own[kernel] > 0 && count > ceiling)
@@ -167,11 +205,26 @@ private:
 
 } // namespace
 
+const Image* cubinFor(const binary::FatBinary& images, const Release& gpu) {
+    return bestImage(images, gpu, false);
+}
+
+const Image* ptxFor(const binary::FatBinary& images, const Release& gpu) {
+    return bestImage(images, gpu, true);
+}
+
 Status checkHasPtx(const Module& module, const Release& gpu) {
-    if (std::ranges::any_of(module.sources(), [&](const auto& each) { return bestImage(each, gpu, true) != nullptr; }))
+    const auto sources = module.sources();
+    if (std::ranges::any_of(sources, [&](const auto& each) { return sourceOf(each, gpu) != nullptr; }))
         return Done{};
-    return badInput(concat("Its module has no PTX for this GPU. Build it with -arch=",
-                           binary::Architecture{.capability = gpu}.name(), "."));
+    const auto remedy = concat(" Build it with -arch=", binary::Architecture{.capability = gpu}.name(), ".");
+    for (const auto& images : sources) {
+        if (const auto* other = ptxFor(images, gpu))
+            return badInput(concat("Its module's PTX is for ", other->architecture.name(),
+                                   ", and is not what its code for ", cubinFor(images, gpu)->architecture.name(),
+                                   " was built from.", remedy));
+    }
+    return badInput("Its module has no PTX for this GPU." + remedy);
 }
 
 Result<Rebuilt> rebuild(Toolchain& tools, const Module& module, const Release& gpu, const std::vector<Probe>& probes,

@@ -8,6 +8,7 @@ namespace warpglass::probes {
 struct Module {
     binary::FatBinary loaded;
     std::vector<binary::FatBinary> pieces; ///< With -rdc, those that it was linked from.
+    std::string assemblerOptions;          ///< For ptxas, beside those that the fat binary records.
 
     /// One for each source file.
     std::span<const binary::FatBinary> sources() const { return pieces.empty() ? std::span(&loaded, 1) : pieces; }
@@ -20,12 +21,24 @@ struct Rebuilt {
     std::optional<unsigned> registerLimit;
 };
 
+/// The cubin that the driver would load. Null when it would compile PTX instead, or has nothing to load.
+const binary::Image* cubinFor(const binary::FatBinary& images, const Release& gpu);
+/// The PTX that it would compile then.
+const binary::Image* ptxFor(const binary::FatBinary& images, const Release& gpu);
+
+/// Whether the module has PTX that gives the code that the driver would load.
 Status checkHasPtx(const Module& module, const Release& gpu);
+
+/// When an optimised module is worth a rebuild only for `Exits::Fenced`. One that is rebuilt anyway always gets them.
+enum class Fences { Never, IfQuick, Always };
 
 struct Manner {
     std::string tag; ///< For `withTag`.
-    /// Rather than take long or limit the registers, the rebuild then fails with `WrongState`.
+    /// The probes are idle. Rather than take long for them, limit the registers, or use another release of ptxas than
+    /// the module's own, the rebuild then fails with `WrongState`.
     bool isOptional = false;
+    int driverGeneration = 0; ///< The latest major release of CUDA that the driver supports, if that is known.
+    Fences fences = Fences::Never;
 };
 
 /// An error says why no probe can run in this module.

@@ -128,9 +128,12 @@ void emitStopOrWait(Assembly& code, ProbeId probe, const std::string& matches, c
     stopAndEnd(code, probe, vote, {});
 }
 
+std::string signalsVariable() {
+    return concat(".weak .global .align 8 .b8 ", signalsSymbol, "[", sizeof(Signals), "];\n");
+}
+
 std::string hitVariables() {
-    return concat(".weak .global .align 8 .b8 ", signalsSymbol, "[", sizeof(Signals),
-                  "];\n.weak .global .align 32 .b8 ", hitsSymbol, "[", hitsInRing * sizeof(Hit), "];\n");
+    return concat(signalsVariable(), ".weak .global .align 32 .b8 ", hitsSymbol, "[", hitsInRing * sizeof(Hit), "];\n");
 }
 
 } // namespace warpglass::probes

@@ -25,6 +25,9 @@ std::string emitRetryPoint(Assembly& code);
 void emitStopOrWait(Assembly& code, ProbeId probe, const std::string& matches, const std::string& isNear,
                     const std::string& halts);
 
+/// Every rebuilt module has this one, by which it can be told from the program's own.
+std::string signalsVariable();
+/// That, and the ring of hits.
 std::string hitVariables();
 
 /// The special registers of the axes, such as "%tid.x", in new registers.

@@ -36,7 +36,7 @@ Result<std::string> Toolchain::run(std::vector<std::string> arguments, const Fil
     for (const auto& [file, bytes] : inputs)
         WG_CHECK(os::writeFile(folder->path() / file, bytes));
     arguments.front() = os::absolute(*tool);
-    m_supervisor.report({concat("Building probes with ", name)});
+    m_supervisor.report({concat("Rebuilding a module with ", name)});
     const auto ends = os::capture(m_loop, m_supervisor, {{.arguments = arguments, .cwd = folder->path()}},
                                   std::chrono::hours(1), os::Until::Exit);
     m_supervisor.report({});

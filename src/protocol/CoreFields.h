@@ -24,8 +24,10 @@ WG_NAMES(FindingCode, {DebuggingUnavailable, "debugging-unavailable"}, {CdpOnDis
          {DeviceFault, "device-fault"}, {ApiError, "api-error"}, {SourceChanged, "source-changed"},
          {LaunchRejected, "launch-rejected"}, {ConditionNeverTrue, "condition-never-true"},
          {NullPointer, "null-pointer"}, {TruncatedPointer, "truncated-pointer"},
-         {MisalignedAddress, "misaligned-address"}, {OutOfBounds, "out-of-bounds"}, {BarrierWait, "barrier-wait"},
-         {Sanitizer, "sanitizer"}, {WarpWait, "warp-wait"});
+         {MisalignedAddress, "misaligned-address"}, {OutOfBounds, "out-of-bounds"}, {UseAfterFree, "use-after-free"},
+         {HostPointer, "host-pointer"}, {SharedMemorySize, "shared-memory-size"},
+         {ChildNotDebugged, "child-not-debugged"}, {LibraryNotLoaded, "library-not-loaded"},
+         {BarrierWait, "barrier-wait"}, {Sanitizer, "sanitizer"}, {WarpWait, "warp-wait"});
 WG_NAMES(Offer::Kind, {UseGpu, "useGpu"}, {DebugAnyway, "debugAnyway"}, {CatchCrash, "catchCrash"},
          {AddTarget, "addTarget"}, {Restart, "restart"}, {Sanitize, "sanitize"}, {BreakAt, "breakAt"});
 WG_NAMES(Platform, {Linux, "linux"}, {Wsl, "wsl"}, {Windows, "windows"});
@@ -52,11 +54,11 @@ WG_FIELDS(Breakpoint, id, kind, file, line, function, enabled, threads, conditio
           instruction, logMessage);
 WG_FIELDS(BreakpointStatus, id, state, file, line, reason, hits, onGpu);
 WG_FIELDS(Offer, kind, label, gpu, breakpoint);
-WG_FIELDS(Finding, code, message, remedy, file, line, boundLine, offers);
+WG_FIELDS(SourcePlace, function, file, line);
+WG_FIELDS(Finding, code, message, remedy, file, line, boundLine, offers, launchedFrom, allocatedAt, freedAt, process);
 WG_FIELDS(Frame, level, function, file, line, address, library);
 WG_FIELDS(Kernel, id, name, gridDim, blockDim, status, resident, parent);
 WG_FIELDS(HostThread, id, name, function);
-WG_FIELDS(SourcePlace, function, file, line);
 WG_FIELDS(Branch, place, lanes, isActive);
 WG_FIELDS(Fault::Lane, thread, address, isBad, remark);
 WG_FIELDS(Fault, exception, chain, instruction, lanes);

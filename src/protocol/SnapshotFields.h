@@ -27,7 +27,7 @@ WG_FIELDS(Disassembly, key, symbol, function, onGpu, start, size, files, instruc
 WG_FIELDS(Register, name, kind, values);
 WG_FIELDS(SnapshotRequest, stack, kernels, locals, watches, pages, grids, groups, warps, lanes, resources, code,
           registers);
-WG_FIELDS(Snapshot, stack, hostThreads, kernels, locals, watches, pages, grids, groups, warps, lanes, resources, code,
-          registers);
+WG_FIELDS(Snapshot, stack, launchedFrom, hostThreads, kernels, locals, watches, pages, grids, groups, warps, lanes,
+          resources, code, registers);
 
 } // namespace warpglass::protocol

@@ -47,7 +47,7 @@ Status BreakpointTable::adoptConsoleEdits(Lifetime lifetime) {
         }
         if (installed.enabled != entry->isInserted()) {
             entry->wanted.enabled = installed.enabled;
-            entry->launchWait = entry->awaitsLaunch() ? LaunchWait::Awaiting : LaunchWait::None;
+            entry->isParked = false;
             edited = true;
         }
         const auto condition =

@@ -34,13 +34,9 @@ void BreakpointTable::setWanted(const std::vector<Breakpoint>& breakpoints) {
             old.erase(kept);
         }
         if (entry.wanted.launch != wanted.launch) {
-            // cuda-gdb halts only at the launches that are queued after it was told to, so later is too late.
-            const bool awaits = wanted.launch && hasPlace(wanted.kind) && !m_programStarted;
-            entry.launchWait = awaits ? LaunchWait::Awaiting : LaunchWait::None;
-            entry.countsLate = wanted.launch && m_programStarted && !m_countingSinceStart;
+            entry.isParked = false;
+            entry.countsLate = wanted.launch && m_programStarted && !m_countingSinceStart && !m_libraryCounts;
         }
-        if (!wanted.enabled && entry.awaitsLaunch())
-            entry.launchWait = LaunchWait::None;
         entry.statusStale = entry.statusStale || entry.wanted != wanted;
         entry.isFromTheStart = wanted.enabled && (entry.isFromTheStart || !m_programStarted);
         entry.wanted = wanted;
@@ -62,9 +58,8 @@ Status BreakpointTable::sync() {
     for (const auto number : std::exchange(m_obsolete, {}))
         WG_CHECK(m_debugger.breakpoints().remove(number));
 
-    auto settings = m_forOthers;
-    settings.announceLaunches |= m_countingSinceStart || m_forReports.announceLaunches;
-    settings.atApiError = m_forReports.atApiError;
+    debugger::StopSettings settings{m_haltsLaunchesForOthers, m_forReports.atApiError,
+                                    m_countingSinceStart || m_forReports.announceLaunches};
     for (auto& entry : m_entries) {
         entry.refusal.clear();
         if (const auto synced = syncEntry(entry); !synced) {
@@ -74,9 +69,8 @@ Status BreakpointTable::sync() {
             if (const auto installed = std::exchange(entry.installed, std::nullopt))
                 WG_CHECK(m_debugger.breakpoints().remove(installed->number));
         }
-        settings.announceLaunches |= entry.wanted.launch.has_value();
-        settings.atKernelEntry |= entry.awaitsLaunch();
-        if (entry.wanted.enabled) {
+        settings.announceLaunches |= entry.wanted.launch && !m_libraryCounts;
+        if (entry.isArmed()) {
             settings.atKernelEntry |= entry.wanted.kind == BreakpointKind::EveryLaunch;
             settings.atApiError |= entry.wanted.kind == BreakpointKind::ApiError;
         }
@@ -242,9 +236,18 @@ bool BreakpointTable::countHit(Entry& entry) {
     return entry.status.hits >= entry.wanted.firstHit;
 }
 
-void BreakpointTable::setLaunchWait(Entry& entry, LaunchWait wait) {
-    entry.launchWait = wait;
+void BreakpointTable::setParked(Entry& entry, bool isParked) {
+    m_needsSync |= std::exchange(entry.isParked, isParked) != isParked;
+}
+
+void BreakpointTable::setLaunchesCounted(bool byLibrary) {
+    m_libraryCounts = byLibrary;
     m_needsSync = true;
+    for (auto& entry : m_entries) {
+        entry.isParked = false;
+        entry.countsLate = entry.wanted.launch && m_programStarted && !byLibrary;
+        entry.statusStale |= entry.countsLate;
+    }
 }
 
 void BreakpointTable::setProbeState(Entry& entry, ProbeState state) {
@@ -254,9 +257,10 @@ void BreakpointTable::setProbeState(Entry& entry, ProbeState state) {
     entry.statusStale = m_needsSync = true;
 }
 
-void BreakpointTable::wantLaunchHalts(bool plain, bool counted) {
-    const debugger::StopSettings wanted{.atKernelEntry = plain || counted, .announceLaunches = counted};
-    m_needsSync |= std::exchange(m_forOthers, wanted) != wanted;
+bool BreakpointTable::wantLaunchHalts(bool wanted) {
+    const bool changes = std::exchange(m_haltsLaunchesForOthers, wanted) != wanted;
+    m_needsSync |= changes;
+    return changes;
 }
 
 void BreakpointTable::wantReports(bool ofErrors, bool ofLaunches) {

@@ -11,14 +11,6 @@ namespace warpglass::session {
 /// Keeps cuda-gdb's breakpoints in step with those that the user wants, and reports what becomes of each.
 class BreakpointTable {
 public:
-    /// Where a breakpoint stands with the launch that it is limited to.
-    enum class LaunchWait {
-        None,
-        Awaiting, ///< Every launch halts, until that one.
-        Parked,   ///< Awaiting, and switched off meanwhile.
-        Passed,
-    };
-
     /// What probes do for a breakpoint.
     struct ProbeState {
         bool isAtHand = false;   ///< Each loaded module with its place has a probe for it.
@@ -57,12 +49,9 @@ public:
         bool everBound = false;
         bool statusStale = true;
         bool countsLate = false; ///< Its launch limit was set after launches may have gone uncounted.
-        LaunchWait launchWait = LaunchWait::None;
+        bool isParked = false;   ///< It is switched off, because the launch that it is limited to is not running.
 
-        bool awaitsLaunch() const { return launchWait == LaunchWait::Awaiting || launchWait == LaunchWait::Parked; }
-        bool isArmed() const {
-            return wanted.enabled && !blocked && launchWait != LaunchWait::Parked && launchWait != LaunchWait::Passed;
-        }
+        bool isArmed() const { return wanted.enabled && !blocked && !isParked; }
         /// Whether cuda-gdb's breakpoint is to be enabled.
         bool isInserted() const { return isArmed() && !(probe.serves && addresses.empty()); }
         std::size_t places() const {
@@ -101,10 +90,12 @@ public:
     bool countHit(Entry& entry);
     /// False when only the user's own console command can have caused a halt at a kernel's entry.
     bool everStoppedAtLaunches() const { return m_everStoppedAtLaunches; }
-    void setLaunchWait(Entry& entry, LaunchWait wait);
+    void setParked(Entry& entry, bool isParked);
+    /// Call before the program starts, and again should the injected library turn out not to count its launches.
+    void setLaunchesCounted(bool byLibrary);
     void setProbeState(Entry& entry, ProbeState state);
-    /// For others' sake: whether each launch is to halt, and whether also to be counted.
-    void wantLaunchHalts(bool plain, bool counted);
+    /// Has each launch halt for others' sake. True if that is a change.
+    bool wantLaunchHalts(bool wanted);
     /// For the reports of failed calls, and the list of launches.
     void wantReports(bool ofErrors, bool ofLaunches);
     void endErrorReports() { wantReports(false, m_forReports.announceLaunches); }
@@ -131,8 +122,9 @@ private:
     std::vector<Entry> m_entries;
     std::vector<debugger::BreakpointNumber> m_obsolete;
     std::optional<std::vector<std::string>> m_sources;
-    debugger::StopSettings m_forOthers;
     debugger::StopSettings m_forReports;
+    bool m_haltsLaunchesForOthers = false;
+    bool m_libraryCounts = false;
     bool m_needsSync = false;
     bool m_barsChanged = false;
     bool m_wantsHalt = false;

@@ -33,13 +33,6 @@ std::vector<NumberType> typesOf(const ProbedModule::Slot& slot) {
 
 } // namespace
 
-Status CaptureRun::watch() {
-    WG_TRY(hooks, m_debugger.breakpoints().insertUnlisted(
-                      {"exit", "cudaDeviceReset", "cuDevicePrimaryCtxReset_v2", "cuCtxDestroy_v2", "cuLibraryUnload"}));
-    m_hooks.merge(hooks);
-    return Done{};
-}
-
 probes::Capture CaptureRun::roomOn(const std::string& busId) {
     // The launch's size is not known until it begins. This much serves most, and leaves the program its memory.
     constexpr std::uint64_t usualRoom = std::uint64_t{1} << 28U;
@@ -71,9 +64,9 @@ bool CaptureRun::adopt(ProbedModule& module, probes::ProbeId probe) {
     return !m_isOver;
 }
 
-void CaptureRun::drop(const ProbedModule& module) {
+void CaptureRun::drop(const ProbedModule& module, const std::string& why) {
     if (std::erase_if(m_holders, [&](const Holder& each) { return each.module == &module; }) > 0)
-        refuse("The program had no memory left for the rebuilt module.");
+        refuse(why);
 }
 
 void CaptureRun::refuse(const std::string& why) {
@@ -86,29 +79,41 @@ void CaptureRun::conclude(const CaptureEnding& ending) {
         m_listener.captureEnded(ending);
 }
 
-void CaptureRun::steer() {
-    const bool isOn = !m_isOver && (!m_request.launch || m_grid != 0);
-    const Settings settings{isOn ? Settings::Mode::On : Settings::Mode::Off, m_request.pass, m_request.blocks, m_grid};
+void CaptureRun::steer(bool isParked) {
+    const bool isOn = !m_isOver && !isParked;
+    const Settings settings{isOn ? Settings::Mode::On : Settings::Mode::Off, m_request.pass, m_request.blocks};
     for (const auto& [module, probe] : m_holders)
         module->want(probe, probes::controlBytes(settings, module->find(probe)->literals.values));
 }
 
 Status CaptureRun::noteHalt(const Halt& halt) {
     m_lastHalt = std::chrono::steady_clock::now();
-    const bool isLastChance = halt.cause == Halt::Cause::Breakpoint && m_hooks.contains(halt.breakpoint);
-    WG_TRY(waited, isLastChance ? m_debugger.detours().finish(halt) : std::optional<std::uint64_t>());
     const bool isFatal = halt.cause == Halt::Cause::GpuException || halt.cause == Halt::Cause::Signal;
     const bool isCopying = m_sender.has_value();
     if (!isCopying)
-        WG_CHECK(look(isFatal || waited));
-    if (m_sender && isLastChance && (!isCopying || m_sender->isCopyingOn(halt.selection.hostThread)))
-        return noteSent(m_sender->sendByCopies(halt, waited));
-    if (!isCopying || isFatal || isLastChance)
-        WG_CHECK(sendRest());
-    // A program may end with its launch still running, or still queued.
-    if (isLastChance && !waited && !m_isOver && !m_holders.empty())
-        WG_CHECK(m_debugger.detours().begin(halt, "cuCtxSynchronize", {}));
-    return Done{};
+        WG_CHECK(look(isFatal));
+    return !isCopying || isFatal ? sendRest() : Done{};
+}
+
+Result<inject::Answer> CaptureRun::takeLastLook() {
+    const bool hasCopyFailed = m_sender.has_value();
+    if (!hasCopyFailed)
+        WG_CHECK(look(true));
+    if (m_sender && !hasCopyFailed && m_sender->isWorthCopying() && m_sender->locateColumns())
+        return m_sender->nextCopy();
+    WG_CHECK(sendRest());
+    return inject::Answer{};
+}
+
+Result<inject::Answer> CaptureRun::takeCopy(std::string_view bytes) {
+    // The user may have stopped the program meanwhile, and had the rest read through cuda-gdb.
+    if (!m_sender)
+        return inject::Answer{};
+    const auto sent = m_sender->sendCopy(bytes);
+    const auto next = sent ? m_sender->nextCopy() : inject::Answer{};
+    if (next.copySize == 0)
+        WG_CHECK(endSending(sent));
+    return next;
 }
 
 bool CaptureRun::takeHaltWish() {
@@ -177,22 +182,17 @@ Status CaptureRun::look(bool evenIfRunning) {
     return Done{};
 }
 
-Status CaptureRun::noteSent(const Result<bool>& isAll) {
-    if (isAll && !*isAll)
-        return Done{};
+Status CaptureRun::endSending(const Status& outcome) {
     m_sender.reset();
     m_listener.report({});
-    if (!isAll)
-        refuse(isAll.error().message);
+    if (!outcome)
+        refuse(outcome.error().message);
     conclude({});
-    return isAll || isAll.error().kind == ErrorKind::BadInput ? Status(Done{}) : isAll.error();
+    return outcome || outcome.error().kind == ErrorKind::BadInput ? Status(Done{}) : outcome;
 }
 
 Status CaptureRun::sendRest() {
-    if (!m_sender)
-        return Done{};
-    const auto sent = m_sender->sendRest();
-    return noteSent(sent ? Result(true) : sent.error());
+    return m_sender ? endSending(m_sender->sendRest()) : Done{};
 }
 
 } // namespace warpglass::session

@@ -14,24 +14,24 @@ public:
 
     const CaptureRequest& request() const { return m_request; }
     bool isOver() const { return m_isOver; }
-    /// Whether every launch must halt, so that the one that was asked for can be told.
-    bool awaitsLaunch() const { return !m_isOver && m_request.launch && !m_hasBegun; }
+    /// Whether it has probes whose values would be lost with the GPU's memory.
+    bool needsLastLook() const { return !m_isOver && !m_holders.empty(); }
 
-    /// Call before the program starts. It then halts before it ends or gives up the GPU.
-    Status watch();
     /// For a module that is about to load on the GPU with that bus id.
     probes::Capture roomOn(const std::string& busId);
     /// False if that leaves it refused.
     bool adopt(ProbedModule& module, probes::ProbeId probe);
-    void drop(const ProbedModule& module);
+    void drop(const ProbedModule& module, const std::string& why);
     void refuse(const std::string& why);
 
-    /// Call when the launch that was asked for is about to run, whichever its kernel is.
-    void noteLaunch(std::uint64_t grid) { m_grid = grid; }
-    /// Sets what its probes are to do.
-    void steer();
-    /// Call at each halt.
+    /// Sets what its probes are to do. They are off while the launch that it is limited to is not running.
+    void steer(bool isParked);
+    /// Call at each halt, but for that of a last look.
     Status noteHalt(const debugger::Halt& halt);
+    /// Call at a halt, when the program has waited for its work and is about to give up the GPU. The answer may ask the
+    /// library for a copy, which then goes to `takeCopy`. After a copy that failed, call this again.
+    Result<inject::Answer> takeLastLook();
+    Result<inject::Answer> takeCopy(std::string_view bytes);
     /// True now and then while a launch may have ended unseen.
     bool takeHaltWish();
     /// Sends what there is.
@@ -47,7 +47,7 @@ private:
     /// Leaves a sender, if there is something to send.
     Status look(bool evenIfRunning);
     Status sendRest();
-    Status noteSent(const Result<bool>& isAll);
+    Status endSending(const Status& outcome);
     std::string tooLarge(std::uint64_t threads, const std::vector<NumberType>& types, std::uint64_t free) const;
     void conclude(const CaptureEnding& ending);
 
@@ -56,10 +56,8 @@ private:
     CaptureRequest m_request;
     std::vector<Holder> m_holders;
     std::optional<CaptureSender> m_sender;
-    std::set<debugger::BreakpointNumber> m_hooks;
     std::string m_busId;
     std::optional<std::uint64_t> m_freeAtLoad;
-    std::uint64_t m_grid = 0;
     bool m_hasBegun = false;
     bool m_isOver = false;
     std::chrono::steady_clock::time_point m_lastHalt;

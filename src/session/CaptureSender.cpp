@@ -3,15 +3,12 @@
 #include "binary/Bytes.h"
 
 #include <algorithm>
-#include <sys/mman.h>
 
 namespace warpglass::session {
 namespace {
 
 constexpr std::uint64_t pieceSize = std::uint64_t{1} << 22U;
-constexpr std::uint64_t bufferSize = std::uint64_t{1} << 26U;
-/// Each detour costs a halt, in which cuda-gdb could have read 4 MB.
-constexpr std::uint64_t leastWorthCopying = std::uint64_t{1} << 24U;
+constexpr std::uint64_t copySize = std::uint64_t{1} << 24U;
 
 /// From each thread's count of its passes.
 std::string reachedIn(std::string counts, unsigned pass) {
@@ -26,10 +23,6 @@ std::string reachedIn(std::string counts, unsigned pass) {
         reached[index] = count == goal ? 1 : 0;
     }
     return reached;
-}
-
-std::int64_t argument(std::uint64_t number) {
-    return static_cast<std::int64_t>(number);
 }
 
 } // namespace
@@ -57,10 +50,11 @@ std::uint64_t CaptureSender::totalBytes() const {
     return m_source.shape.threads() * bytesPerThread(m_source.shape.types, m_source.pass);
 }
 
-std::string CaptureSender::nextAddress() const {
+std::string CaptureSender::addressOf(unsigned column, std::uint64_t offset) const {
     const auto probe = m_source.probe;
-    return m_source.module.addressOf(isAtValues() ? probes::columnSymbol(probe, m_column) : probes::passesSymbol(probe),
-                                     m_sentOfColumn);
+    const bool holdsValues = column < m_source.shape.types.size();
+    return m_source.module.addressOf(holdsValues ? probes::columnSymbol(probe, column) : probes::passesSymbol(probe),
+                                     offset);
 }
 
 Status CaptureSender::sendPiece(std::string bytes) {
@@ -78,44 +72,36 @@ Status CaptureSender::sendPiece(std::string bytes) {
 
 Status CaptureSender::sendRest() {
     while (!isDone()) {
-        WG_TRY(bytes, m_debugger.memory().readGlobal(nextAddress(), std::min(pieceSize, bytesLeftInColumn())));
+        WG_TRY(bytes, m_debugger.memory().readGlobal(addressOf(m_column, m_sentOfColumn),
+                                                     std::min(pieceSize, bytesLeftInColumn())));
         WG_CHECK(sendPiece(std::move(bytes)));
     }
     return Done{};
 }
 
-Status CaptureSender::sendCopy() {
-    const auto size = std::min(bufferSize, bytesLeftInColumn());
-    for (std::uint64_t at = 0; at < size; at += pieceSize) {
-        WG_TRY(bytes, m_debugger.memory().readHost(m_buffer + at, std::min(pieceSize, size - at)));
-        WG_CHECK(sendPiece(std::move(bytes)));
+bool CaptureSender::isWorthCopying() const {
+    return totalBytes() > pieceSize;
+}
+
+Status CaptureSender::locateColumns() {
+    for (unsigned column = 0; column <= m_source.shape.types.size(); ++column) {
+        WG_TRY(address, m_debugger.memory().numberOf(addressOf(column, 0)));
+        m_addresses.push_back(address);
     }
     return Done{};
 }
 
-Result<bool> CaptureSender::sendByCopies(const debugger::Halt& halt, std::optional<std::uint64_t> returned) {
-    auto& detours = m_debugger.detours();
-    if (!m_copier && totalBytes() >= leastWorthCopying) {
-        m_copier = halt.selection.hostThread;
-        WG_CHECK(detours.begin(halt, "mmap",
-                               {0, argument(bufferSize), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0}));
-        return false;
-    }
-    const bool succeeded =
-        m_copier && returned && (m_buffer == 0 ? argument(*returned) > 0 : (*returned & 0xffffffffU) == 0);
-    if (!succeeded)
-        WG_CHECK(sendRest());
-    else if (m_buffer == 0)
-        m_buffer = *returned;
-    else
-        WG_CHECK(sendCopy());
+inject::Answer CaptureSender::nextCopy() const {
     if (isDone())
-        return true;
-    WG_TRY(source, m_debugger.memory().numberOf(nextAddress()));
-    WG_CHECK(
-        detours.begin(halt, "cuMemcpyDtoH_v2",
-                      {argument(m_buffer), argument(source), argument(std::min(bufferSize, bytesLeftInColumn()))}));
-    return false;
+        return {};
+    return {.copyAddress = m_addresses.at(m_column) + m_sentOfColumn,
+            .copySize = std::min(copySize, bytesLeftInColumn())};
+}
+
+Status CaptureSender::sendCopy(std::string_view bytes) {
+    for (std::size_t at = 0; at < bytes.size(); at += pieceSize)
+        WG_CHECK(sendPiece(std::string(bytes.substr(at, pieceSize))));
+    return Done{};
 }
 
 } // namespace warpglass::session

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Capture.h"
+#include "inject/Channel.h"
 #include "session/Listener.h"
 #include "session/ProbedModule.h"
 
@@ -12,7 +13,7 @@ std::uint64_t bytesPerThread(const std::vector<NumberType>& types, unsigned pass
 
 /// Reads a capture from the GPU, and gives it to the listener in pieces.
 ///
-/// cuda-gdb reads the GPU's memory at about 90 MB/s. So where it can, the program copies a large capture to its own.
+/// cuda-gdb reads the GPU's memory at about 90 MB/s. So where it can, the injected library copies a large capture.
 class CaptureSender {
 public:
     struct Source {
@@ -25,10 +26,12 @@ public:
     CaptureSender(debugger::Debugger& debugger, Listener& listener, Source source)
         : m_debugger(debugger), m_listener(listener), m_source(std::move(source)) {}
 
-    /// For a host thread that can make a detour, and then again with what each detour has returned.
-    /// True when all is sent. Otherwise the program is to be resumed.
-    Result<bool> sendByCopies(const debugger::Halt& halt, std::optional<std::uint64_t> returned);
-    bool isCopyingOn(int hostThread) const { return m_copier == hostThread; }
+    bool isWorthCopying() const;
+    /// Call while the program is halted, before the first `nextCopy`.
+    Status locateColumns();
+    /// What to ask the library for. It asks for nothing once all is sent.
+    inject::Answer nextCopy() const;
+    Status sendCopy(std::string_view bytes);
     /// Through cuda-gdb alone.
     Status sendRest();
 
@@ -38,9 +41,8 @@ private:
     unsigned elementSize() const;
     std::uint64_t bytesLeftInColumn() const;
     std::uint64_t totalBytes() const;
-    std::string nextAddress() const;
+    std::string addressOf(unsigned column, std::uint64_t offset) const;
     Status sendPiece(std::string bytes);
-    Status sendCopy();
 
     debugger::Debugger& m_debugger;
     Listener& m_listener;
@@ -48,8 +50,7 @@ private:
     unsigned m_column = 0; ///< The counts of passes come after the last.
     std::uint64_t m_sentOfColumn = 0;
     std::uint64_t m_sent = 0;
-    std::optional<int> m_copier;
-    std::uint64_t m_buffer = 0; ///< In the program.
+    std::vector<std::uint64_t> m_addresses; ///< Of each column.
 };
 
 } // namespace warpglass::session

@@ -53,9 +53,7 @@ Result<Reach> reachOf(Debugger& debugger, Access::Space space, std::uint64_t add
                       const std::vector<os::Mapping>& mappings) {
     using enum Access::Space;
     if (space == Generic || space == Global) {
-        if (std::ranges::any_of(mappings, [&](const os::Mapping& each) {
-                return each.holds(address) && !each.isReserved && !each.path.starts_with("/dev/");
-            }))
+        if (os::isHostMemory(mappings, address))
             return Reach::Host;
         WG_TRY(isGlobal, canRead(debugger, "global", address));
         if (isGlobal || space == Global)
@@ -140,7 +138,7 @@ Status tryMending(Debugger& debugger, FaultEvidence& evidence) {
 
 } // namespace
 
-Result<explain::FaultVerdict> inquireIntoFault(Debugger& debugger, const debugger::Halt& halt) {
+Result<explain::FaultVerdict> inquireIntoFault(Debugger& debugger, LedgerEvidence& ledger, const debugger::Halt& halt) {
     const auto seat = *debugger.threads().selection().gpu;
     WG_TRY(kernel, debugger.gpu().kernel(seat.thread.kernel));
     WG_TRY(warp, debugger.gpu().warpOf(seat));
@@ -155,20 +153,22 @@ Result<explain::FaultVerdict> inquireIntoFault(Debugger& debugger, const debugge
                            .focused = seat.thread.thread,
                            .warp = warp.index,
                            .remark = halt.remark};
-    if (!faulted)
-        return explain::judge(evidence);
-
-    WG_TRY(instructions, debugger.code().functionAt(*faulted));
-    const auto listing = explain::parseSass(instructions);
-    if (const auto index = explain::indexOf(listing, *faulted))
-        evidence.fault.instruction = instructions[*index].text;
-    evidence.access =
-        explain::accessAt(listing, *faulted, warp.pc, std::bind_front(readArgumentWord, std::ref(debugger)));
-    if (evidence.access && (evidence.access->low || evidence.access->high)) {
+    if (faulted) {
+        WG_TRY(instructions, debugger.code().functionAt(*faulted));
+        const auto listing = explain::parseSass(instructions);
+        if (const auto index = explain::indexOf(listing, *faulted))
+            evidence.fault.instruction = instructions[*index].text;
+        evidence.access =
+            explain::accessAt(listing, *faulted, warp.pc, std::bind_front(readArgumentWord, std::ref(debugger)));
+    }
+    const bool hasAddresses = evidence.access && (evidence.access->low || evidence.access->high);
+    if (hasAddresses) {
         WG_CHECK(readLanes(debugger, warp, evidence));
         WG_CHECK(readPointers(debugger, frames.empty() ? 0 : frames.back().level, evidence));
-        WG_CHECK(tryMending(debugger, evidence));
     }
+    WG_CHECK(ledger.addTo(evidence, kernel.id));
+    if (hasAddresses)
+        WG_CHECK(tryMending(debugger, evidence));
     return explain::judge(evidence);
 }
 

@@ -10,11 +10,6 @@ namespace {
 
 using probes::Probe;
 
-binary::FatBinary imagesIn(const std::string& bytes) {
-    auto all = binary::readFatBinaries(bytes);
-    return all.empty() ? binary::FatBinary() : std::move(all.front());
-}
-
 probes::ProbeId nextId(const std::vector<Probe>& probes) {
     return probes::ProbeId{static_cast<std::uint32_t>(probes.size() + 1)};
 }
@@ -24,6 +19,10 @@ std::string whyRefused(const probes::Report& report, probes::ProbeId probe) {
     if (placed == report.placements.end())
         return "Its module has no PTX with that line in it. Build with -G or -lineinfo, and -arch=sm_NN.";
     return placed->second ? "" : placed->second.error().message;
+}
+
+Release capabilityOf(const inject::Device& device) {
+    return {device.major, device.minor};
 }
 
 } // namespace
@@ -42,72 +41,90 @@ std::vector<ProbedModule*> ModuleShop::probed() {
     return all;
 }
 
-Result<debugger::Device> ModuleShop::deviceFor(const Module& module, const probes::Module& images) {
-    WG_TRY(devices, m_debugger.gpu().devices());
+ModuleShop::Module* ModuleShop::numbered(std::uint32_t number) {
+    // After an exec the numbers begin again, so the latest counts.
+    const auto found = std::ranges::find(m_modules.rbegin(), m_modules.rend(), number, &Module::number);
+    return found != m_modules.rend() ? &*found : nullptr;
+}
+
+std::optional<binary::KernelFacts> ModuleShop::factsOf(std::uint32_t number, const std::string& symbol) {
+    if (const auto* module = numbered(number))
+        return module->outline.factsOf(symbol);
+    const auto hasIt = [&](const Module& each) { return each.outline.factsOf(symbol).has_value(); };
+    return std::ranges::count_if(m_modules, hasIt) == 1
+               ? std::ranges::find_if(m_modules, hasIt)->outline.factsOf(symbol)
+               : std::nullopt;
+}
+
+Status ModuleShop::checkRebuildable(const Module& module, const Offer& offer) {
+    const auto& devices = offer.message.devices;
     if (devices.empty())
-        return badInput("cuda-gdb named no GPU to rebuild its module for.");
-    if (std::ranges::any_of(devices, [&](const auto& each) { return each.capability != devices.front().capability; }))
+        return badInput("The driver named no GPU to rebuild its module for.");
+    const auto gpu = capabilityOf(devices.front());
+    if (std::ranges::any_of(devices, [&](const auto& each) { return capabilityOf(each) != gpu; }))
         return badInput("The program can use GPUs of different kinds. Choose one in the configuration.");
-    WG_CHECK(probes::checkHasPtx(images, devices.front().capability));
+    if (!offer.module.obstacle().empty())
+        return badInput(offer.module.obstacle());
+    WG_CHECK(probes::checkHasPtx(offer.module.images(), gpu));
     WG_TRY(mayBeBarred, module.outline.launchesKernels() ? m_guard.mayBarLaunchers() : false);
     if (mayBeBarred)
         return badInput("Its module uses dynamic parallelism, and a GPU that the program can use drives a display.");
-    return devices.front();
+    return Done{};
 }
 
-Result<ModuleShop::Module*> ModuleShop::receive(const Orders& orders) {
-    const auto offered = m_debugger.loads().offered();
-    if (!offered && offered.error().kind != ErrorKind::BadInput)
-        return offered.error();
-    if (!offered || !*offered)
-        return nullptr;
-    probes::Module images{imagesIn((*offered)->loaded)};
-    std::ranges::transform((*offered)->pieces, std::back_inserter(images.pieces), imagesIn);
-    auto& module = m_modules.emplace_back(Module{probes::Outline(images)});
+Result<ModuleShop::Module*> ModuleShop::receive(const inject::ModuleOffered& message, const Orders& orders) {
+    const OfferedModule offered(message, m_runtimePtx);
+    const auto gpu = message.devices.empty() ? Release() : capabilityOf(message.devices.front());
+    auto& module = m_modules.emplace_back(Module{message.number, probes::Outline(offered.images(), gpu)});
     if (module.outline.hasLines())
         m_listener.sourcesBuilt(module.outline.sources());
-
-    // From the content, which keeps a rebuild in the cache whatever else the program loads.
-    const auto hash = std::hash<std::string>()((*offered)->loaded);
-    const auto built = build(module, images, orders, concat(toHex(hash), "_", m_copies[hash]++, "_"));
+    if (!orders.mayRebuild)
+        return &module;
+    const auto built = build(module, {message, offered}, orders);
     if (!built && (m_listener.isAbandoned() || m_debugger.loss()))
         return built.error();
     if (!built) {
         const auto kind = built.error().kind;
-        log::info("A module gets no probes. " + built.error().message);
+        log::info("A module is loaded unchanged. " + built.error().message);
         module.restartHelps = kind == ErrorKind::Cancelled || kind == ErrorKind::WrongState;
         if (kind != ErrorKind::WrongState)
             module.obstacle =
                 kind == ErrorKind::Cancelled ? "Rebuilding its module was cancelled." : built.error().message;
-        if (orders.capture != nullptr && module.find(orders.capturePlace))
-            orders.capture->refuse(module.obstacle);
     }
-    return module.probed ? &module : nullptr;
+    if (!module.outline.hasLines()) {
+        module.obstacle = "Its module was built with neither -G nor -lineinfo.";
+        module.restartHelps = false;
+    }
+    if (!module.obstacle.empty() && orders.capture != nullptr && module.find(orders.capturePlace))
+        orders.capture->refuse(module.obstacle);
+    return &module;
 }
 
-Status ModuleShop::build(Module& module, const probes::Module& images, const Orders& orders, const std::string& tag) {
-    if (!module.outline.hasLines())
-        return badInput("Its module was built with neither -G nor -lineinfo.");
-    WG_TRY(device, deviceFor(module, images));
+Status ModuleShop::build(Module& module, const Offer& offer, const Orders& orders) {
+    WG_CHECK(checkRebuildable(module, offer));
+    const auto& device = offer.message.devices.front();
+    const bool hasLines = module.outline.hasLines();
+    const bool watchesStores = hasLines && orders.watchStores;
     std::vector<Probe> wanted;
-    bool isNeeded = orders.watchStores;
+    bool isNeeded = watchesStores;
     for (const auto& order : orders.breakpoints) {
-        if (const auto place = module.find(order.place)) {
+        if (const auto place = hasLines ? module.find(order.place) : std::nullopt) {
             wanted.push_back({nextId(wanted), *place, order.condition});
             isNeeded = isNeeded || order.isNeeded;
         }
     }
-    const auto capturePlace = orders.capture != nullptr ? module.find(orders.capturePlace) : std::nullopt;
+    const auto capturePlace = hasLines && orders.capture != nullptr ? module.find(orders.capturePlace) : std::nullopt;
     if (capturePlace)
-        wanted.push_back({nextId(wanted), *capturePlace, "", orders.capture->roomOn(device.busId)});
-    if (wanted.empty() && !orders.watchStores)
-        return Done{};
+        wanted.push_back({nextId(wanted), *capturePlace, "", orders.capture->roomOn(device.busId.data())});
 
-    const auto cache = os::privateCache("probes");
-    probes::Toolchain tools(m_loop, m_listener, m_toolPath, probes::Cache(cache ? *cache : os::Path()));
-    WG_TRY(rebuilt, probes::rebuild(tools, images, device.capability, wanted,
-                                    orders.watchStores ? probes::Stores::Watched : probes::Stores::Unchanged,
-                                    {tag, !isNeeded && !capturePlace}));
+    // The tag comes from the content, which keeps a rebuild in the cache whatever else the program loads.
+    const auto hash = std::hash<std::string>()(offer.message.image);
+    module.tag = concat(toHex(hash), "_", m_copies[hash]++, "_");
+    const probes::Manner manner{module.tag, !isNeeded && !capturePlace, offer.message.driverVersion / 1000,
+                                hasLines ? probes::Fences::Always : probes::Fences::IfQuick};
+    probes::Toolchain tools(m_loop, m_listener, m_toolPath, m_cache);
+    WG_TRY(rebuilt, probes::rebuild(tools, offer.module.images(), capabilityOf(device), wanted,
+                                    watchesStores ? probes::Stores::Watched : probes::Stores::Unchanged, manner));
     for (const auto& probe : wanted) {
         if (const auto why = whyRefused(rebuilt.report, probe.id); !why.empty() && probe.capture)
             orders.capture->refuse(why);
@@ -121,10 +138,12 @@ Status ModuleShop::build(Module& module, const probes::Module& images, const Ord
     }
     if (const auto& unseen = rebuilt.report.unseenStores; !unseen.empty())
         module.storesNote = concat("Writes by ", listed({unseen.begin(), unseen.end()}), " are not seen.");
-    module.hasStoresWatched = orders.watchStores;
-    if (rebuilt.image.empty())
+    module.hasStoresWatched = watchesStores;
+    if (!rebuilt.report.hasProbes()) {
+        module.fencedImage = std::move(rebuilt.image);
         return Done{};
-    module.probed.emplace(m_debugger, tag, std::move(rebuilt), wanted);
+    }
+    module.probed.emplace(m_debugger, module.tag, std::move(rebuilt), wanted);
     if (capturePlace && !orders.capture->isOver() && !orders.capture->adopt(*module.probed, wanted.back().id)) {
         module.probed.reset();
         return badInput("The GPU has no room for the capture in its module.");
@@ -132,25 +151,26 @@ Status ModuleShop::build(Module& module, const probes::Module& images, const Ord
     return Done{};
 }
 
-Status ModuleShop::swap(const debugger::Halt& halt, Module& module) {
-    WG_TRY(image, module.probed->imageToLoad());
-    m_swapping[halt.selection.hostThread] = &module;
-    return m_debugger.loads().beginSwap(halt, std::move(image));
+Result<inject::Answer> ModuleShop::handOver(Module& module, link::LibraryLink& link) {
+    WG_TRY(image, module.probed ? module.probed->imageToLoad() : std::exchange(module.fencedImage, {}));
+    if (image.empty())
+        return inject::Answer{};
+    WG_TRY(answer, link.leaveReplacement(module.number, image,
+                                         probes::withTag(std::string(probes::signalsSymbol), module.tag)));
+    if (module.probed)
+        module.probed->noteImageIn(link.replacementPath(module.number));
+    return answer;
 }
 
-Result<ModuleShop::Module*> ModuleShop::finishSwap(const debugger::Halt& halt, CaptureRun* capture) {
-    WG_TRY(address, m_debugger.loads().finishSwap(halt));
-    if (!address)
-        return nullptr;
-    auto* module = m_swapping.extract(halt.selection.hostThread).mapped();
-    module->probed->noteImageAt(*address);
-    if (*address == 0) {
-        if (capture != nullptr)
-            capture->drop(*module->probed);
-        module->probed.reset();
-        module->obstacle = "The program had no memory left for the rebuilt module.";
-    }
-    return module;
+void ModuleShop::noteRefusal(std::uint32_t number, CaptureRun* capture) {
+    auto* module = numbered(number);
+    if (module == nullptr)
+        return;
+    module->obstacle = "The driver did not load its rebuilt module.";
+    module->restartHelps = module->hasStoresWatched = false;
+    if (capture != nullptr && module->probed)
+        capture->drop(*module->probed, module->obstacle);
+    module->probed.reset();
 }
 
 } // namespace warpglass::session

@@ -1,14 +1,16 @@
 #pragma once
 
+#include "link/LibraryLink.h"
 #include "probes/Outline.h"
 #include "session/CaptureRun.h"
 #include "session/CdpGuard.h"
+#include "session/OfferedModule.h"
 
 #include <list>
 
 namespace warpglass::session {
 
-/// Looks at each module as it loads, and rebuilds those that probes are wanted in.
+/// Looks at each module as it loads, and rebuilds those that need probes or fences.
 class ModuleShop {
 public:
     struct Order {
@@ -18,6 +20,7 @@ public:
     };
 
     struct Orders {
+        bool mayRebuild = true;
         std::vector<Order> breakpoints;
         bool watchStores = false;
         CaptureRun* capture = nullptr;
@@ -25,7 +28,10 @@ public:
     };
 
     struct Module {
+        std::uint32_t number = 0; ///< The injected library's.
         probes::Outline outline;
+        std::string tag;
+        std::string fencedImage; ///< Until it is handed over, the rebuild of a module that has no probes.
         std::optional<ProbedModule> probed;
         std::string obstacle; ///< Why it has no probes, though some were wanted or may be.
         bool restartHelps = true;
@@ -39,31 +45,51 @@ public:
         const std::optional<probes::Place>& find(const probes::Place& place);
     };
 
-    ModuleShop(debugger::Debugger& debugger, CdpGuard& guard, Listener& listener, os::EventLoop& loop,
-               std::string toolPath)
-        : m_debugger(debugger), m_guard(guard), m_listener(listener), m_loop(loop), m_toolPath(std::move(toolPath)) {}
+    struct Tools {
+        os::EventLoop& loop;
+        std::string searchPath;
+        probes::Cache cache;
+        RuntimePtx runtimePtx;
+    };
+
+    ModuleShop(debugger::Debugger& debugger, CdpGuard& guard, Listener& listener, Tools tools)
+        : m_debugger(debugger), m_guard(guard), m_listener(listener), m_loop(tools.loop),
+          m_toolPath(std::move(tools.searchPath)), m_cache(std::move(tools.cache)),
+          m_runtimePtx(std::move(tools.runtimePtx)) {}
 
     std::list<Module>& modules() { return m_modules; }
     std::vector<ProbedModule*> probed();
 
-    /// At a load. Gives the module if it was rebuilt; its probes are then to be set, and `swap` called.
-    Result<Module*> receive(const Orders& orders);
-    Status swap(const debugger::Halt& halt, Module& module);
-    /// At a load. Gives the module whose swap this halt was for.
-    Result<Module*> finishSwap(const debugger::Halt& halt, CaptureRun* capture);
+    Module* numbered(std::uint32_t number);
+    /// Where the module's number is not known, it serves if only one module has that kernel.
+    std::optional<binary::KernelFacts> factsOf(std::uint32_t number, const std::string& symbol);
+
+    void noteCompiled(const inject::Compiled& compiled) const { m_runtimePtx.keep(compiled); }
+    /// Rebuilds the module if that is wanted. Its probes are then to be set, and `handOver` called.
+    Result<Module*> receive(const inject::ModuleOffered& message, const Orders& orders);
+    /// Gives the answer that has the program load the rebuilt module, if there is one.
+    static Result<inject::Answer> handOver(Module& module, link::LibraryLink& link);
+    /// Call when the program has loaded its own module after all.
+    void noteRefusal(std::uint32_t number, CaptureRun* capture);
 
 private:
-    Result<debugger::Device> deviceFor(const Module& module, const probes::Module& images);
-    Status build(Module& module, const probes::Module& images, const Orders& orders, const std::string& tag);
+    struct Offer {
+        const inject::ModuleOffered& message;
+        const OfferedModule& module;
+    };
+
+    Status checkRebuildable(const Module& module, const Offer& offer);
+    Status build(Module& module, const Offer& offer, const Orders& orders);
 
     debugger::Debugger& m_debugger;
     CdpGuard& m_guard;
     Listener& m_listener;
     os::EventLoop& m_loop;
     std::string m_toolPath;
+    probes::Cache m_cache;
+    RuntimePtx m_runtimePtx;
     std::list<Module> m_modules;
     std::map<std::size_t, int> m_copies;
-    std::map<int, Module*> m_swapping; ///< By host thread.
 };
 
 } // namespace warpglass::session

@@ -48,7 +48,7 @@ Result<std::vector<Probing::Wish>> Probing::wishes() {
 }
 
 Result<ModuleShop::Orders> Probing::ordersFor(CaptureRun* capture) {
-    ModuleShop::Orders orders{.watchStores = m_watchpoints.any(), .capture = capture};
+    ModuleShop::Orders orders{.mayRebuild = m_setup.isOn, .watchStores = m_watchpoints.any(), .capture = capture};
     WG_TRY(all, wishes());
     for (const auto& wish : all) {
         if (wish.literals)
@@ -62,21 +62,76 @@ Result<ModuleShop::Orders> Probing::ordersFor(CaptureRun* capture) {
     return orders;
 }
 
+bool Probing::waitsForLaunch(std::optional<unsigned> limit, const std::optional<probes::Place>& place) {
+    const auto hasPlace = [&](ModuleShop::Module& module) { return module.find(*place).has_value(); };
+    // A place that no module has may be in host code, which has no launches.
+    if (!limit || (place && std::ranges::none_of(m_shop.modules(), hasPlace)))
+        return false;
+    const auto& ledger = m_library->ledger();
+    return std::ranges::none_of(ledger.unfinished(), [&](const inject::Launched& launch) {
+        if (launch.ordinal != *limit)
+            return false;
+        auto* module = place ? m_shop.numbered(ledger.kernelOf(launch).module) : nullptr;
+        return module == nullptr || hasPlace(*module);
+    });
+}
+
+Status Probing::steerLaunchLimits(const std::vector<Wish>& all) {
+    std::set<unsigned> limits;
+    bool needsStarts = false;
+    const auto parks = [&](std::optional<unsigned> limit, const std::optional<probes::Place>& place) {
+        const bool waits = waitsForLaunch(limit, place);
+        if (limit)
+            limits.insert(*limit);
+        needsStarts = needsStarts || (limit && !waits && m_launches.needsStartsFor(*limit));
+        return waits;
+    };
+    for (auto& entry : m_table.entries()) {
+        const auto wish = std::ranges::find(all, &entry, &Wish::entry);
+        const auto kind = entry.wanted.kind;
+        if (!m_launches.hasLedger() ||
+            (wish == all.end() && kind != BreakpointKind::EveryLaunch && kind != BreakpointKind::Write))
+            continue;
+        const bool isParked = parks(entry.wanted.enabled ? entry.wanted.launch : std::nullopt,
+                                    wish != all.end() ? std::optional(wish->place) : std::nullopt);
+        m_needsHalt |= entry.isParked != isParked;
+        m_table.setParked(entry, isParked);
+    }
+    if (m_capture && m_setup.isOn) {
+        const auto& request = m_capture->request();
+        WG_TRY(place, placeOf(request.file, request.line));
+        m_capture->steer(parks(m_capture->isOver() ? std::nullopt : request.launch, place));
+    }
+    m_needsHalt |= m_table.wantLaunchHalts(needsStarts || (m_setup.isOn && m_watchpoints.awaitsScope()));
+    if (m_library != nullptr)
+        m_library->link().setLaunchLimits(limits);
+    return Done{};
+}
+
 Status Probing::steer() {
+    const bool hasWishes = m_library != nullptr || !m_setup.whyOff.empty();
+    WG_TRY(all, hasWishes ? wishes() : std::vector<Wish>());
+    WG_CHECK(steerLaunchLimits(all));
     steerWatchpoints();
-    if (m_capture)
-        m_capture->steer();
-    m_table.wantLaunchHalts(m_setup.isOn && m_watchpoints.awaitsScope(),
-                            m_setup.isOn && m_capture && m_capture->awaitsLaunch());
-    if (!m_setup.isOn && m_setup.whyOff.empty())
-        return Done{};
-    WG_TRY(all, wishes());
     for (auto& module : m_shop.modules()) {
         if (module.probed)
             assignSlots(module, all);
     }
-    for (const auto& wish : all)
-        m_table.setProbeState(*wish.entry, stateOf(wish));
+    bool awaitsFirstPass = false;
+    for (const auto& wish : all) {
+        auto& entry = *wish.entry;
+        auto state = stateOf(wish);
+        m_needsHalt |= state.serves != entry.probe.serves;
+        m_table.setProbeState(entry, std::move(state));
+        awaitsFirstPass |=
+            entry.probe.serves && entry.isArmed() && entry.status.hits == 0 && entry.sightings.wasReached != true;
+    }
+    if (m_library != nullptr) {
+        using enum inject::LastLook;
+        m_library->link().setLastLook(m_capture && m_capture->needsLastLook() ? AfterItsWork
+                                      : awaitsFirstPass                       ? AtOnce
+                                                                              : None);
+    }
     for (auto* module : m_shop.probed()) {
         for (const auto& slot : module->allSlots()) {
             const auto wish =
@@ -131,8 +186,8 @@ void Probing::assignSlots(ModuleShop::Module& module, const std::vector<Wish>& a
 BreakpointTable::ProbeState Probing::stateOf(const Wish& wish) {
     if (!m_setup.isOn)
         return {.whySlow = m_setup.whyOff};
-    BreakpointTable::ProbeState state{.whySlow = "Its module is not one that nvcc built into the program or a library, "
-                                                 "or its CUDA runtime is older than 12."};
+    BreakpointTable::ProbeState state{.whySlow =
+                                          "Its module did not pass through Warpglass's library as it was loaded."};
     if (!wish.literals)
         return {.whySlow = wish.literals.error().message};
     for (auto& module : m_shop.modules()) {

@@ -63,7 +63,7 @@ Result<std::string> ProbedModule::imageToLoad() {
 }
 
 Result<bool> ProbedModule::isLoaded() {
-    if (m_isLoaded || m_imageAddress == 0)
+    if (m_isLoaded || m_imageFile.empty())
         return m_isLoaded.value_or(false);
     const auto start =
         m_debugger.memory().numberOf(concat("*(@global unsigned long*)(", addressOf(probes::signalsSymbol), ")"));
@@ -92,12 +92,16 @@ Result<bool> ProbedModule::isLoaded() {
     return true;
 }
 
+bool ProbedModule::hasUnwrittenSettings() const {
+    return std::ranges::any_of(m_controls, [](const auto& each) { return each.second.wanted != each.second.inImage; });
+}
+
 Status ProbedModule::write() {
     for (auto& [probe, control] : m_controls) {
         // The driver loads from the image whenever the module is next needed.
-        if (m_imageAddress != 0 && std::exchange(control.inImage, control.wanted) != control.wanted) {
+        if (!m_imageFile.empty() && std::exchange(control.inImage, control.wanted) != control.wanted) {
             for (const auto offset : control.offsets)
-                WG_CHECK(m_debugger.memory().writeHost(m_imageAddress + offset, control.wanted));
+                WG_CHECK(os::writeInto(m_imageFile, offset, control.wanted));
         }
         WG_TRY(loaded, isLoaded());
         if (loaded && std::exchange(control.onGpu, control.wanted) != control.wanted)

@@ -28,7 +28,10 @@ public:
     bool want(probes::ProbeId probe, std::string bytes);
     /// With what is wanted so far.
     Result<std::string> imageToLoad();
-    void noteImageAt(std::uint64_t address) { m_imageAddress = address; }
+    /// The program maps that file, so it sees what is written there later.
+    void noteImageIn(os::Path file) { m_imageFile = std::move(file); }
+    /// Whether `write` has something to do.
+    bool hasUnwrittenSettings() const;
 
     /// Call at each halt.
     void forget() { m_isLoaded.reset(); }
@@ -61,7 +64,7 @@ private:
     debugger::Debugger& m_debugger;
     std::string m_tag;
     std::string m_image;
-    std::uint64_t m_imageAddress = 0;
+    os::Path m_imageFile;
     std::vector<Slot> m_slots;
     bool m_watchesStores = false;
     std::map<probes::ProbeId, Control> m_controls;

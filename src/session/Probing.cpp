@@ -2,6 +2,7 @@
 
 #include "core/Text.h"
 #include "explain/ProbeFindings.h"
+#include "session/LibraryFindings.h"
 
 #include <algorithm>
 #include <bit>
@@ -13,7 +14,7 @@ using probes::ProbeId;
 
 Probing::Probing(const Parts& parts, Setup setup)
     : m_debugger(parts.debugger), m_table(parts.table), m_listener(parts.listener), m_setup(std::move(setup)),
-      m_shop(parts.debugger, parts.guard, parts.listener, parts.loop, m_setup.toolPath), m_hits(parts.debugger),
+      m_shop(parts.shop), m_launches(parts.launches), m_library(parts.library), m_hits(parts.debugger),
       m_watchpoints(parts.debugger, parts.table) {
     if (m_setup.capture)
         m_capture.emplace(m_debugger, m_listener, *m_setup.capture);
@@ -22,10 +23,9 @@ Probing::Probing(const Parts& parts, Setup setup)
 Status Probing::watch() {
     if (m_capture && !m_setup.isOn)
         m_capture->refuse("A capture needs probes. " + whyOff());
-    if (!m_setup.isOn)
-        return Done{};
-    WG_CHECK(m_debugger.loads().watch());
-    return m_capture ? m_capture->watch() : Done{};
+    m_table.setLaunchesCounted(m_library != nullptr);
+    // The library must know the launch limits from the start.
+    return steer();
 }
 
 std::string Probing::whyOff() const {
@@ -39,57 +39,108 @@ Status Probing::sync() {
     WG_CHECK(steer());
     for (auto* module : m_shop.probed())
         WG_CHECK(module->write());
-    return m_table.sync();
+    WG_CHECK(m_table.sync());
+    m_needsHalt = false;
+    if (const auto answer = std::exchange(m_heldAnswer, std::nullopt))
+        m_library->answer(*answer);
+    return Done{};
 }
 
-Status Probing::noteHalt(const Halt& halt, const LaunchCounter& launches) {
+Status Probing::noteHalt(const Halt& halt) {
+    if (halt.selection.gpu && m_launches.hasLedger() && !m_library->ledger().hasSeenLaunch())
+        noteLibraryLost();
     for (auto* module : m_shop.probed()) {
         module->forget();
         WG_CHECK(m_hits.collect(*module));
     }
     if (halt.cause == Halt::Cause::Trap)
         WG_CHECK(m_hits.noteTrap());
-    if (m_debugger.loads().isLoad(halt))
-        WG_CHECK(serveLoad(halt));
-    if (halt.cause == Halt::Cause::Breakpoint && m_endHooks && m_endHooks->contains(halt.breakpoint))
+    // A probe that is switched off, or whose GPU is given up, can no longer tell whether it was passed.
+    if (m_heldAnswer && m_library->ledger().hasSeenLaunch())
         noteReached();
-    if (m_capture)
+    if (std::exchange(m_isLastLookDue, false))
+        WG_CHECK(takeLastLook());
+    else if (m_capture)
         WG_CHECK(m_capture->noteHalt(halt));
-    if (const auto& seat = halt.selection.gpu; seat && m_capture && m_capture->awaitsLaunch() &&
-                                               launches.ordinalOf(seat->thread.kernel) == m_capture->request().launch) {
-        WG_TRY(grid, m_debugger.gpu().gridOf(seat->thread.kernel));
-        m_capture->noteLaunch(grid);
+    if (halt.cause != Halt::Cause::KernelEntry)
+        return Done{};
+    if (const auto& seat = halt.selection.gpu)
+        WG_CHECK(m_launches.noteStart(seat->thread.kernel));
+    return m_setup.isOn ? m_watchpoints.resolve(Watchpoints::Moment::Launch) : Done{};
+}
+
+Result<bool> Probing::serveLibrary() {
+    while (m_library != nullptr && !m_heldAnswer) {
+        WG_TRY(request, m_library->nextRequest());
+        if (!request)
+            return false;
+        WG_CHECK(serve(*request));
     }
-    return halt.cause == Halt::Cause::KernelEntry && m_setup.isOn ? m_watchpoints.resolve(Watchpoints::Moment::Launch)
-                                                                  : Done{};
+    return m_heldAnswer.has_value();
 }
 
-Status Probing::serveLoad(const Halt& halt) {
-    auto* capture = m_capture && !m_capture->isOver() ? &*m_capture : nullptr;
-    WG_TRY(swapped, m_shop.finishSwap(halt, m_capture ? &*m_capture : nullptr));
-    // One that found no memory has lost its probes.
-    if (swapped != nullptr && !swapped->probed)
+Status Probing::serve(const inject::Message& request) {
+    if (const auto* offer = std::get_if<inject::ModuleOffered>(&request))
+        return serveLoad(*offer);
+    if (std::holds_alternative<inject::LimitReached>(request))
+        return answerOnceSteered([] { return inject::Answer{}; });
+    if (const auto* refused = std::get_if<inject::ReplacementRefused>(&request)) {
         m_servers.clear();
-    if (swapped != nullptr)
-        return Done{};
-    WG_TRY(orders, ordersFor(capture));
-    WG_TRY(rebuilt, m_shop.receive(orders));
-    if (rebuilt == nullptr)
-        return Done{};
-    WG_CHECK(steer());
-    WG_CHECK(watchEnd());
-    return m_shop.swap(halt, *rebuilt);
-}
-
-Status Probing::watchEnd() {
-    if (m_endHooks || std::ranges::none_of(m_table.entries(), [](const auto& each) { return each.probe.serves; }))
-        return Done{};
-    WG_TRY(hooks, m_debugger.breakpoints().insertUnlisted({"exit", "cudaDeviceReset"}));
-    m_endHooks = std::move(hooks);
+        m_shop.noteRefusal(refused->module, m_capture ? &*m_capture : nullptr);
+        return steer();
+    }
+    if (const auto* compiled = std::get_if<inject::Compiled>(&request)) {
+        m_shop.noteCompiled(*compiled);
+    } else if (const auto* kernel = std::get_if<inject::KernelFound>(&request)) {
+        const auto facts = m_shop.factsOf(kernel->module, kernel->symbol);
+        m_library->answer({.parameters = facts ? facts->parameters : 0});
+    } else if (const auto* copy = std::get_if<inject::Copied>(&request); copy != nullptr && !copy->bytes.empty()) {
+        WG_TRY(next, m_capture ? m_capture->takeCopy(copy->bytes) : inject::Answer{});
+        m_library->answer(next);
+    } else {
+        m_isLastLookDue = true;
+        m_heldAnswer.emplace();
+    }
     return Done{};
 }
 
+Status Probing::serveLoad(const inject::ModuleOffered& offer) {
+    WG_TRY(orders, ordersFor(m_capture && !m_capture->isOver() ? &*m_capture : nullptr));
+    WG_TRY(module, m_shop.receive(offer, orders));
+    return answerOnceSteered([this, loading = module] { return ModuleShop::handOver(*loading, m_library->link()); });
+}
+
+Status Probing::answerOnceSteered(const std::function<Result<inject::Answer>()>& answer) {
+    WG_CHECK(steer());
+    WG_TRY(given, answer());
+    if (m_needsHalt || std::ranges::any_of(m_shop.probed(), &ProbedModule::hasUnwrittenSettings))
+        m_heldAnswer = given;
+    else
+        m_library->answer(given);
+    return Done{};
+}
+
+Status Probing::takeLastLook() {
+    WG_TRY(answer, m_capture ? m_capture->takeLastLook() : inject::Answer{});
+    m_heldAnswer = answer;
+    return Done{};
+}
+
+void Probing::noteLibraryLost() {
+    m_launches.giveUpLedger();
+    m_table.setLaunchesCounted(false);
+    const std::string why = "Warpglass's library does not see this program's calls of the CUDA driver.";
+    if (std::exchange(m_setup.isOn, false))
+        m_setup.whyOff = why;
+    if (m_capture)
+        m_capture->refuse("A capture needs probes. " + whyOff());
+    m_listener.found(libraryNotLoadedFinding(
+        why + " That happens when a program is set-user-ID, or loads CUDA with RTLD_DEEPBIND or dlmopen."));
+}
+
 void Probing::noteReached() {
+    if (m_servers.empty())
+        return;
     // Until the GPU is idle, a probe that has not been passed may yet be.
     const auto kernels = m_debugger.gpu().kernels();
     for (const auto& [breakpoint, module, slot] : m_servers) {

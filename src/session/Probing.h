@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/LaunchCounter.h"
+#include "session/LaunchFinder.h"
 #include "session/ModuleShop.h"
 #include "session/WaitingWarps.h"
 #include "session/Watchpoints.h"
@@ -14,15 +14,15 @@ public:
         bool isOn = false;
         std::string whyOff; ///< Empty when the user has switched them off, or nothing is run.
         std::optional<CaptureRequest> capture;
-        std::string toolPath;
     };
 
     struct Parts {
         debugger::Debugger& debugger;
         BreakpointTable& table;
-        CdpGuard& guard;
         Listener& listener;
-        os::EventLoop& loop;
+        ModuleShop& shop;
+        LaunchFinder& launches;
+        InjectedLibrary* library; ///< Null in a session that has none.
     };
 
     /// A hit that is for the user.
@@ -40,8 +40,11 @@ public:
     Status watch();
     /// Applies what is wanted, to the probes and to cuda-gdb. The program must not be running.
     Status sync();
+    /// Serves what the injected library asks for. True when the program must halt before it can be answered, which the
+    /// next `sync` at that halt then does.
+    Result<bool> serveLibrary();
     /// Call first at each halt.
-    Status noteHalt(const debugger::Halt& halt, const LaunchCounter& launches);
+    Status noteHalt(const debugger::Halt& halt);
     /// Call when the user is about to see a stop, and when breakpoints change at one.
     Status noteStop();
     void noteExit();
@@ -89,9 +92,15 @@ private:
     Result<probes::Place> placeOf(const std::string& file, int line);
     Result<ModuleShop::Orders> ordersFor(CaptureRun* capture);
     std::string whyOff() const;
-    Status serveLoad(const debugger::Halt& halt);
-    /// Has the program halt before it gives up the GPU, so that `noteReached` has the last word.
-    Status watchEnd();
+    Status serve(const inject::Message& request);
+    Status serveLoad(const inject::ModuleOffered& offer);
+    /// Answers at once unless `steer` has found something to change that only a halted program allows.
+    Status answerOnceSteered(const std::function<Result<inject::Answer>()>& answer);
+    Status takeLastLook();
+    void noteLibraryLost();
+    /// Whether a breakpoint at that place is to be off, because no launch with that number can reach it now.
+    bool waitsForLaunch(std::optional<unsigned> limit, const std::optional<probes::Place>& place);
+    Status steerLaunchLimits(const std::vector<Wish>& all);
     void noteReached();
     Status steer();
     static void assignSlots(ModuleShop::Module& module, const std::vector<Wish>& all);
@@ -104,7 +113,9 @@ private:
     BreakpointTable& m_table;
     Listener& m_listener;
     Setup m_setup;
-    ModuleShop m_shop;
+    ModuleShop& m_shop;
+    LaunchFinder& m_launches;
+    InjectedLibrary* m_library;
     ProbeHits m_hits;
     Watchpoints m_watchpoints;
     std::optional<CaptureRun> m_capture;
@@ -112,7 +123,9 @@ private:
     std::vector<Server> m_servers; ///< As they were when the GPU last ran.
     std::map<std::string, std::string> m_sourceNames;
     std::set<std::tuple<KernelId, BlockIdx, unsigned, BreakpointId>> m_earlyHits; ///< With the warp's index.
-    std::optional<std::set<debugger::BreakpointNumber>> m_endHooks;
+    std::optional<inject::Answer> m_heldAnswer;                                   ///< Until the program has halted.
+    bool m_isLastLookDue = false;
+    bool m_needsHalt = false; ///< Steering has changed something that cuda-gdb has to be told.
     std::uint32_t m_stepRound = 0;
     bool m_isStepping = false;
     bool m_faultIsKnown = false;

@@ -10,6 +10,10 @@ using debugger::Halt;
 
 RunControl::Outcome RunControl::proceed() {
     m_motion = Continuing{};
+    if (const auto halt = std::exchange(m_overtakenHalt, std::nullopt)) {
+        WG_CHECK(m_debugger.threads().selectHost(halt->selection.hostThread));
+        return dispatch(*halt);
+    }
     return advance();
 }
 
@@ -93,12 +97,17 @@ void RunControl::interruptBriefly() {
     // A console command cannot be taken up again, and a step on the GPU is short. There the edits wait for its end.
     const auto* stepping = std::get_if<Stepping>(&m_motion);
     const bool resumable = stepping != nullptr ? !stepping->from.gpu : !std::holds_alternative<Following>(m_motion);
-    if (resumable && !std::exchange(m_interruptSent, true))
+    if (resumable)
+        interruptAtOnce();
+}
+
+void RunControl::interruptAtOnce() {
+    if (!std::exchange(m_interruptSent, true))
         m_debugger.interrupt();
 }
 
 void RunControl::countLaunch(const debugger::KernelLaunched& launch) {
-    m_launches.count(launch);
+    m_launches.noteAnnouncement(launch);
     m_quietSince = std::chrono::steady_clock::now();
 }
 
@@ -125,7 +134,7 @@ RunControl::Outcome RunControl::resume() {
     m_probing.noteResume();
     if (m_quietSince)
         m_quietSince = std::chrono::steady_clock::now();
-    if (auto* stepping = std::get_if<Stepping>(&m_motion); stepping != nullptr && !m_debugger.detours().isUnderWay())
+    if (auto* stepping = std::get_if<Stepping>(&m_motion))
         return resumeStep(*stepping);
     WG_CHECK(m_debugger.resume());
     return stillRunning;

@@ -4,7 +4,7 @@
 #include "session/FocusControl.h"
 #include "session/Grids.h"
 #include "session/Hangs.h"
-#include "session/LaunchCounter.h"
+#include "session/LedgerEvidence.h"
 #include "session/Probing.h"
 #include "session/WaitingWarps.h"
 
@@ -25,13 +25,16 @@ public:
         Probing& probing;
         ApiErrors& apiErrors;
         Hangs& hangs;
+        LaunchFinder& launches;
+        LedgerEvidence& ledger;
         Listener& listener;
     };
 
     explicit RunControl(const Parts& parts)
         : m_debugger(parts.debugger), m_breakpoints(parts.breakpoints), m_guard(parts.guard), m_grids(parts.grids),
           m_focus(parts.focus), m_probing(parts.probing), m_apiErrors(parts.apiErrors), m_hangs(parts.hangs),
-          m_listener(parts.listener), m_waiting(parts.debugger, parts.listener) {}
+          m_launches(parts.launches), m_ledger(parts.ledger), m_listener(parts.listener),
+          m_waiting(parts.debugger, parts.listener) {}
 
     /// Goes to the next warp that waits at a breakpoint; when there is none, resumes.
     Outcome proceed();
@@ -50,6 +53,8 @@ public:
     void pause();
     /// Halts the running program for a moment, unseen by the user. Changed breakpoints are applied at every halt.
     void interruptBriefly();
+    /// The same in any motion, for a program that cannot go on until it has halted.
+    void interruptAtOnce();
     /// Call when variables or breakpoints have changed.
     void forgetTests() { m_waiting.forgetTests(); }
 
@@ -83,6 +88,8 @@ private:
     Outcome carryOn();
     Outcome advance();
 
+    Outcome dispatch(const debugger::Halt& halt);
+    Result<std::optional<debugger::Halt>> faultBehind(const debugger::Halt& halt);
     Outcome onBreakpoint(const debugger::Halt& halt);
     Outcome onKernelEntry();
     Outcome onTrap(const debugger::Halt& halt);
@@ -97,7 +104,7 @@ private:
     Outcome onArrival(const debugger::Halt& halt);
     Outcome stopUnasked(const debugger::Halt& halt);
     Outcome stopWith(Stop stop);
-    void wakeForLaunch(KernelId kernel);
+    Status noteDoubtfulLaunch(Stop& stop);
     Result<bool> isBarred(const debugger::Halt& halt);
     Result<bool> isHit(const BreakpointTable::Entry& entry, const debugger::Halt& halt);
     Result<bool> admits(BreakpointTable::Entry& entry);
@@ -111,14 +118,17 @@ private:
     Probing& m_probing;
     ApiErrors& m_apiErrors;
     Hangs& m_hangs;
+    LaunchFinder& m_launches;
+    LedgerEvidence& m_ledger;
     Listener& m_listener;
     WaitingWarps m_waiting;
-    LaunchCounter m_launches;
     std::variant<Continuing, Following, Stepping, RunningTo> m_motion;
     static constexpr std::chrono::seconds firstPatience{2};
     std::chrono::seconds m_patience = firstPatience;
     std::optional<std::chrono::steady_clock::time_point> m_quietSince; ///< Set once launches are being announced.
     std::optional<std::chrono::steady_clock::time_point> m_nextLookDue;
+    std::optional<debugger::Halt>
+        m_overtakenHalt; ///< A fault was reported in its place, and it is still to be handled.
     std::optional<BreakpointId> m_lastHit;
     bool m_pauseWanted = false;
     bool m_interruptSent = false;

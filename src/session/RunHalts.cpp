@@ -11,7 +11,6 @@
 namespace warpglass::session {
 
 using debugger::Halt;
-using LaunchWait = BreakpointTable::LaunchWait;
 
 RunControl::Outcome RunControl::handle(const Halt& halt) {
     // When another halt overtakes an interrupt, the signal stays pending and strikes as soon as the program runs again.
@@ -22,16 +21,41 @@ RunControl::Outcome RunControl::handle(const Halt& halt) {
         m_patience = firstPatience;
     for (auto& entry : m_breakpoints.entries())
         entry.conditionIsNew = false;
-    WG_CHECK(m_probing.noteHalt(halt, m_launches));
+    m_launches.forget();
+    m_overtakenHalt.reset();
+    WG_TRY(fault, faultBehind(halt));
+    WG_CHECK(m_probing.noteHalt(fault.value_or(halt)));
     WG_CHECK(m_probing.sync());
-    if (halt.selection.gpu)
-        wakeForLaunch(halt.selection.gpu->thread.kernel);
+    if (fault) {
+        // The program can go on only after a failed assert.
+        if (halt.cause == Halt::Cause::Breakpoint && contains(fault->detail, "Assert"))
+            m_overtakenHalt = halt;
+        return onFault(*fault);
+    }
+    if (interrupted)
+        return sent || lingered ? carryOn() : onPause();
+    return dispatch(halt);
+}
+
+/// Before 13.2, cuda-gdb reports only the host's breakpoint when a GPU fault comes at the same moment. On resuming, it
+/// then kills the program or clears the fault. The faulting lane can still be found at that halt, and is selected.
+Result<std::optional<Halt>> RunControl::faultBehind(const Halt& halt) {
+    using enum Halt::Cause;
+    const bool mayHideFault = halt.cause == Breakpoint || halt.cause == ApiError || halt.cause == Arrived;
+    WG_TRY(lane, mayHideFault && !halt.selection.gpu ? m_debugger.gpu().faultedLane()
+                                                     : std::optional<debugger::FaultedLane>());
+    if (!lane)
+        return std::optional<Halt>();
+    WG_CHECK(m_debugger.threads().selectLane(lane->slot, lane->lane));
+    return std::optional<Halt>(
+        {.cause = GpuException, .detail = lane->exception, .selection = m_debugger.threads().selection()});
+}
+
+RunControl::Outcome RunControl::dispatch(const Halt& halt) {
     WG_TRY(barred, isBarred(halt));
     if (barred)
         return carryOn();
     switch (halt.cause) {
-    case Halt::Cause::Interrupt:
-        return sent || lingered ? carryOn() : onPause();
     case Halt::Cause::Breakpoint:
         return onBreakpoint(halt);
     case Halt::Cause::KernelEntry:
@@ -118,16 +142,13 @@ Result<bool> RunControl::isHit(const BreakpointTable::Entry& entry, const Halt& 
 Result<bool> RunControl::admits(BreakpointTable::Entry& entry) {
     const auto& selection = m_debugger.threads().selection();
     if (const auto limit = entry.wanted.launch; limit && selection.gpu) {
-        const auto ordinal = m_launches.ordinalOf(selection.gpu->thread.kernel);
-        if (ordinal != *limit) {
-            if (!hasPlace(entry.wanted.kind))
-                return false;
-            // Left on, it would halt every wave of every other launch. Other kernels may still reach a shared line.
+        WG_TRY(ordinals, m_launches.ordinalsOf(selection.gpu->thread.kernel));
+        if (!ordinals.contains(*limit)) {
+            // Left on, it would halt every wave of every later launch. Other kernels may still reach a shared line.
             WG_TRY(kernel, m_debugger.gpu().kernel(selection.gpu->thread.kernel));
-            if (ordinal > *limit && entry.places() == 1 && selection.frame.function == kernel.name)
-                m_breakpoints.setLaunchWait(entry, LaunchWait::Passed);
-            else if (entry.awaitsLaunch())
-                m_breakpoints.setLaunchWait(entry, LaunchWait::Parked);
+            if (!m_launches.hasLedger() && !ordinals.empty() && *ordinals.begin() > *limit && entry.places() == 1 &&
+                selection.frame.function == kernel.name)
+                m_breakpoints.setParked(entry, true);
             return false;
         }
     }
@@ -150,12 +171,15 @@ Status RunControl::log(const Breakpoint& breakpoint) {
     return Done{};
 }
 
-void RunControl::wakeForLaunch(KernelId kernel) {
-    for (auto& entry : m_breakpoints.entries()) {
-        // A breakpoint whose code is not loaded cannot be in the kernel that has just started.
-        if (entry.awaitsLaunch() && entry.places() > 0 && m_launches.ordinalOf(kernel) == entry.wanted.launch)
-            m_breakpoints.setLaunchWait(entry, LaunchWait::None);
-    }
+Status RunControl::noteDoubtfulLaunch(Stop& stop) {
+    const auto* entry = stop.breakpoint ? m_breakpoints.find(*stop.breakpoint) : nullptr;
+    const auto& seat = m_debugger.threads().selection().gpu;
+    WG_TRY(ordinals, entry != nullptr && entry->wanted.launch && seat ? m_launches.ordinalsOf(seat->thread.kernel)
+                                                                      : std::set<unsigned>());
+    if (ordinals.size() > 1)
+        stop.description += concat(" This is one of launches ", *ordinals.begin(), " to ", *ordinals.rbegin(),
+                                   ", which were queued together and have the same arguments.");
+    return Done{};
 }
 
 RunControl::Outcome RunControl::onKernelEntry() {
@@ -289,6 +313,7 @@ RunControl::Outcome RunControl::stopWith(Stop stop) {
     if (stop.reason != StopReason::Paused)
         m_waiting.markSelectedAsSeen();
     m_lastHit = stop.breakpoint ? stop.breakpoint : m_lastHit;
+    WG_CHECK(noteDoubtfulLaunch(stop));
     WG_TRY(focus, m_focus.current());
     if (focus.gpu) {
         WG_TRY(module, m_debugger.modules().factsOf(focus.frame));

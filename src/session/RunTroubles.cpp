@@ -40,7 +40,7 @@ RunControl::Outcome RunControl::onFault(const Halt& halt) {
     }
     auto stop = unaskedStop(halt);
     if (const auto seat = m_debugger.threads().selection().gpu) {
-        WG_TRY(verdict, inquireIntoFault(m_debugger, halt));
+        WG_TRY(verdict, inquireIntoFault(m_debugger, m_ledger, halt));
         WG_TRY(warp, m_debugger.gpu().warpOf(*seat));
         if (verdict.culprit)
             WG_CHECK(m_debugger.threads().selectLane(

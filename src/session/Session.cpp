@@ -5,19 +5,27 @@
 #include "log/Log.h"
 #include "session/ConsoleRules.h"
 #include "session/Inputs.h"
+#include "session/LibraryFindings.h"
 
 namespace warpglass::session {
 
 using debugger::Debugger;
 
-Session::Engine::Engine(std::unique_ptr<Debugger> started, const Context& context, Setup setup, bool isLive)
-    : debugger(std::move(started)), guard(*debugger, context.listener, std::move(setup.guard)), grids(*debugger),
-      breakpoints(*debugger, guard, context.listener), focus(*debugger),
-      probing({*debugger, breakpoints, guard, context.listener, context.loop}, std::move(setup.probing)),
-      apiErrors(*debugger, context.listener, setup.launch.program),
-      hangs(*debugger, context.listener, isLive ? explain::Samples::Two : explain::Samples::One),
-      run({*debugger, breakpoints, guard, grids, focus, probing, apiErrors, hangs, context.listener}),
-      launch(std::move(setup.launch)), listsLaunches(setup.listsLaunches) {}
+Session::Engine::Engine(Started started, Listener& listener, Setup setup, bool isLive)
+    : debugger(std::move(started.debugger)),
+      library(started.link
+                  ? std::make_unique<InjectedLibrary>(std::move(started.link), *debugger, listener,
+                                                      InjectedLibrary::Setup{setup.listsLaunches, setup.probing.isOn})
+                  : nullptr),
+      launches(*debugger, library.get()), guard(*debugger, listener, std::move(setup.guard)), grids(*debugger),
+      breakpoints(*debugger, guard, listener), focus(*debugger),
+      modules(*debugger, guard, listener, std::move(started.tools)),
+      ledger(*debugger, library.get(), launches, modules),
+      probing({*debugger, breakpoints, listener, modules, launches, library.get()}, std::move(setup.probing)),
+      apiErrors(*debugger, listener, setup.launch.program),
+      hangs(*debugger, listener, isLive ? explain::Samples::Two : explain::Samples::One),
+      run({*debugger, breakpoints, guard, grids, focus, probing, apiErrors, hangs, launches, ledger, listener}),
+      children(listener), launch(std::move(setup.launch)), listsLaunches(setup.listsLaunches && !library) {}
 
 Result<std::unique_ptr<Session>> Session::create(Listener& listener, Origin origin) {
     std::unique_ptr<Session> session(new Session(listener, origin));
@@ -73,10 +81,25 @@ Result<std::unique_ptr<Session>> Session::openDump(const Context& context, const
 
 Status Session::startDebugger(const Context& context, Setup setup) {
     WG_TRY(cudaGdb, context.findCudaGdb());
+    auto launch = setup.launch;
+    auto link = setup.library.empty()
+                    ? std::unique_ptr<link::LibraryLink>()
+                    : InjectedLibrary::install(context.loop, m_scratch->path(), setup.library, launch);
+    if (!link && link.error().kind != ErrorKind::Unavailable)
+        return link.error();
+    if (!link) {
+        m_listener.found(libraryNotLoadedFinding(link.error().message));
+        setup.probing.isOn = false;
+        setup.probing.whyOff = link.error().message;
+    }
     WG_TRY(started, Debugger::start(context.loop, m_listener,
-                                    {cudaGdb, m_scratch->path(), setup.launch, setup.processId, setup.server}));
-    setup.probing.toolPath = debugger::toolSearchPath(cudaGdb);
-    m_engine = std::make_unique<Engine>(std::move(started), context, std::move(setup), m_origin != Origin::Dump);
+                                    {cudaGdb, m_scratch->path(), std::move(launch), setup.processId, setup.server}));
+    const auto folder = setup.library.empty() ? os::Path() : os::privateCache("probes");
+    const probes::Cache cache(folder ? *folder : os::Path());
+    ModuleShop::Tools tools{context.loop, debugger::toolSearchPath(cudaGdb), cache, {cache, setup.launch.env}};
+    m_engine = std::make_unique<Engine>(
+        Engine::Started{std::move(started), link ? std::move(*link) : nullptr, std::move(tools)}, m_listener,
+        std::move(setup), m_origin != Origin::Dump);
     return Done{};
 }
 

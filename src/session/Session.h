@@ -3,6 +3,7 @@
 #include "core/Launch.h"
 #include "os/TemporaryFolder.h"
 #include "os/Terminal.h"
+#include "session/ChildProcesses.h"
 #include "session/Inspection.h"
 #include "session/MemoryReader.h"
 #include "session/RunControl.h"
@@ -27,6 +28,7 @@ public:
         DebugServer server;
         Probing::Setup probing;
         bool listsLaunches = false;
+        std::string_view library; ///< The bytes of the injected library. With none, the program runs without it.
     };
 
     /// The launch must have passed `checkLaunch`. Nothing runs until `start`.
@@ -76,17 +78,28 @@ public:
 private:
     /// Everything that lives only as long as cuda-gdb does.
     struct Engine {
-        Engine(std::unique_ptr<debugger::Debugger> started, const Context& context, Setup setup, bool isLive);
+        struct Started {
+            std::unique_ptr<debugger::Debugger> debugger;
+            std::unique_ptr<link::LibraryLink> link;
+            ModuleShop::Tools tools;
+        };
+
+        Engine(Started started, Listener& listener, Setup setup, bool isLive);
 
         std::unique_ptr<debugger::Debugger> debugger;
+        std::unique_ptr<InjectedLibrary> library; ///< Only for a program that we launch.
+        LaunchFinder launches;
         CdpGuard guard;
         Grids grids;
         BreakpointTable breakpoints;
         FocusControl focus;
+        ModuleShop modules;
+        LedgerEvidence ledger;
         Probing probing;
         ApiErrors apiErrors;
         Hangs hangs;
         RunControl run;
+        ChildProcesses children;
         Launch launch;
         bool listsLaunches;
     };
@@ -104,6 +117,8 @@ private:
     Status follow(const RunControl::Outcome& outcome);
     Status followHalt(const debugger::Halt& halt);
     Status handle(const debugger::Event& event);
+    Status serveLibrary();
+    void noteExit(int exitCode);
     void reportUnavailable(const std::string& message);
     void noteRunning();
     void noteLaunch(const debugger::KernelLaunched& launch);

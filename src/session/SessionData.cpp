@@ -9,6 +9,9 @@ namespace warpglass::session {
 Result<Snapshot> Session::snapshot(const SnapshotRequest& request) {
     WG_CHECK(requireStopped());
     WG_TRY(snapshot, takeSnapshot(*m_engine->debugger, request, isLive()));
+    const auto seat = m_engine->debugger->threads().selection().gpu;
+    WG_CHECK(takeIf(request.stack && seat, snapshot.launchedFrom,
+                    [&] { return m_engine->launches.callersOf(seat->thread.kernel); }));
     WG_CHECK(takeIf(request.grids, snapshot.grids, [this] { return m_engine->grids.list(); }));
     WG_CHECK(takeIf(request.groups, snapshot.groups, [this] { return m_engine->hangs.survey().groups(); }));
     WG_CHECK(takeIf(request.warps, snapshot.warps, [this] { return warpMap(); }));

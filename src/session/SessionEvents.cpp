@@ -13,11 +13,17 @@ namespace warpglass::session {
 void Session::processEvents() {
     Status status = Done{};
     bool heardAnything = false;
+    bool servedLibrary = false;
     while (status && m_engine) {
         const auto event = m_engine->debugger->takeEvent();
         if (event) {
             heardAnything = true;
             status = handle(*event);
+            continue;
+        }
+        if (m_state == State::Running && !std::exchange(servedLibrary, true)) {
+            status = serveLibrary();
+            heardAnything = true;
             continue;
         }
         if (!std::exchange(heardAnything, false))
@@ -34,6 +40,8 @@ void Session::processEvents() {
         m_engine->run.interruptBriefly();
     if (m_state == State::Running)
         m_engine->run.keepWatch();
+    if (m_state == State::Running && m_origin == Origin::Launched)
+        m_engine->children.watch(m_engine->debugger->inferior().id());
     noticeRebuild();
     if (const auto loss = m_engine->debugger->loss())
         end({.failure = loss->message});
@@ -43,7 +51,31 @@ void Session::processEvents() {
         end({.failure = status.error().message});
 }
 
+Status Session::serveLibrary() {
+    WG_TRY(needsHalt, m_engine->probing.serveLibrary());
+    if (needsHalt && m_engine->debugger->isRunning())
+        m_engine->run.interruptAtOnce();
+    return Done{};
+}
+
+void Session::noteExit(int exitCode) {
+    auto& engine = *m_engine;
+    if (const auto why = engine.debugger->follower().whyNotFound(); !why.empty())
+        m_listener.found(
+            {FindingCode::LineNotReached, why, "Give the name of the child's file, or of its Python script."});
+    if (engine.library) {
+        engine.library->listAllLaunches();
+        engine.children.explainMisses(engine.breakpoints, *engine.library);
+    }
+    explainMisses(engine.breakpoints, engine.launch, engine.apiErrors.calls(), exitCode, m_listener);
+    engine.probing.noteExit();
+    end({.exitCode = exitCode});
+}
+
 Status Session::handle(const debugger::Event& event) {
+    // What the library reported before a halt is needed to make sense of it.
+    if (std::holds_alternative<debugger::Halt>(event) || std::holds_alternative<debugger::Exited>(event))
+        WG_CHECK(serveLibrary());
     if (const auto* halt = std::get_if<debugger::Halt>(&event))
         return followHalt(*halt);
     if (const auto* changed = std::get_if<debugger::BreakpointChanged>(&event)) {
@@ -63,12 +95,7 @@ Status Session::handle(const debugger::Event& event) {
         m_programTime = os::modificationTime(child->program);
         m_engine->breakpoints.forgetSources();
     } else if (const auto* exit = std::get_if<debugger::Exited>(&event)) {
-        if (const auto why = m_engine->debugger->follower().whyNotFound(); !why.empty())
-            m_listener.found(
-                {FindingCode::LineNotReached, why, "Give the name of the child's file, or of its Python script."});
-        explainMisses(m_engine->breakpoints, m_engine->launch, m_engine->apiErrors.calls(), exit->exitCode, m_listener);
-        m_engine->probing.noteExit();
-        end({.exitCode = exit->exitCode});
+        noteExit(exit->exitCode);
     } else if (const auto* gone = std::get_if<debugger::ProgramGone>(&event)) {
         const bool byTheUser = m_state != State::Running;
         if (!byTheUser)
@@ -102,6 +129,8 @@ Status Session::follow(const RunControl::Outcome& outcome) {
         m_faulted = seat && m_stopReason == StopReason::Fault ? std::optional(seat->slot) : std::nullopt;
         m_listener.report({});
         dateHostSource((*outcome)->focus);
+        if (m_engine->library && m_stopReason != StopReason::ApiError)
+            m_engine->library->listAllLaunches();
         m_listener.stopped(**outcome);
     } else {
         noteRunning();

@@ -3,8 +3,9 @@
 #include "core/Text.h"
 #include "debugger/StartScript.h"
 #include "explain/SanitizerLog.h"
+#include "inject/TraceLog.h"
+#include "link/LibraryLink.h"
 #include "session/Sanitizer.h"
-#include "tracer/Log.h"
 
 namespace warpglass::session {
 namespace {
@@ -36,12 +37,11 @@ Result<std::unique_ptr<ToolRun>> ToolRun::prepare(os::EventLoop& loop, Listener&
 }
 
 Status ToolRun::injectTracer() {
-    const auto library = m_scratch->path() / "warpglass-tracer.so";
-    WG_CHECK(os::writeFile(library, m_setup.tracer));
+    WG_TRY(library, link::installLibrary(m_scratch->path(), m_setup.library));
     auto& env = m_setup.launch.env;
     env["CUDA_INJECTION64_PATH"] = library;
-    env[tracer::logVariable] = logPath();
-    env.emplace(tracer::cuptiVariable, findCupti(m_setup.toolPath));
+    env[inject::traceLogVariable] = logPath();
+    env.emplace(inject::cuptiVariable, findCupti(m_setup.toolPath));
     m_log.open(logPath(), std::ios::binary);
     return Done{};
 }

@@ -17,7 +17,7 @@ public:
         Launch launch; ///< It must have passed `checkLaunch`.
         Tool tool = Tool::Trace;
         std::string toolPath;
-        std::string_view tracer; ///< The bytes of our library.
+        std::string_view library; ///< The bytes of the injected library.
         os::Terminal::Echo echo = os::Terminal::Echo::On;
     };
 

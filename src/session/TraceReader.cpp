@@ -2,8 +2,8 @@
 
 #include "core/SourcePath.h"
 #include "core/Text.h"
+#include "inject/TraceLog.h"
 #include "session/ApiErrors.h"
-#include "tracer/Log.h"
 
 #include <algorithm>
 #include <array>
@@ -81,7 +81,7 @@ void TraceReader::takeFailure(const Fields& fields, Harvest& harvest) {
                              .result = result,
                              .error = fields[4].empty() ? concat("error ", result) : std::string(fields[4]),
                              .kernel = std::string(fields[9])};
-    for (const auto line : split(fields[10], tracer::innerBreak)) {
+    for (const auto line : split(fields[10], inject::innerBreak)) {
         if (const auto reason = explain::driversReason(line))
             call.driverSaid.push_back(*reason);
     }
@@ -116,32 +116,9 @@ const std::string& TraceReader::nameOf(std::string_view symbol) {
 }
 
 Frame TraceReader::frameAt(std::string_view caller) {
-    if (const auto known = m_frames.find(caller); known != m_frames.end())
-        return known->second;
     const auto at = std::min(caller.find('@'), caller.size());
-    // A caller's address is that of the instruction after its call.
-    Frame frame{.address = numberIn(caller.substr(0, at)) - 1,
-                .library = std::string(caller.substr(std::min(at + 1, caller.size())))};
-    auto [found, isNew] = m_files.try_emplace(frame.library);
-    auto& file = found->second;
-    if (auto mapped = os::MappedFile::open(isNew ? frame.library : "", "program")) {
-        file.bytes = std::move(*mapped);
-        if (const auto elf = binary::readElf(file.bytes->bytes())) {
-            file.symbols = binary::readSymbols(*elf);
-            file.lines = binary::readLineTable(*elf);
-        }
-    }
-    const auto symbol = std::ranges::find_if(
-        file.symbols, [&](const auto& each) { return each.isFunction && frame.address - each.address < each.size; });
-    if (symbol != file.symbols.end()) {
-        frame.function = binary::readableName(symbol->name);
-        auto nearest = symbol->address;
-        for (const auto& row : file.lines.rows) {
-            if (nearest <= row.address && row.address <= frame.address)
-                std::tie(nearest, frame.file, frame.line) = std::tie(row.address, file.lines.files[row.file], row.line);
-        }
-    }
-    return m_frames.emplace(caller, frame).first->second;
+    return m_symbols.callAt(std::string(caller.substr(std::min(at + 1, caller.size()))),
+                            numberIn(caller.substr(0, at)));
 }
 
 } // namespace warpglass::session

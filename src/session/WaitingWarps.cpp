@@ -27,7 +27,7 @@ void WaitingWarps::forgetAll() {
     forgetTests();
 }
 
-Result<std::optional<WaitingWarps::Hit>> WaitingWarps::next(BreakpointTable& table, const LaunchCounter& launches,
+Result<std::optional<WaitingWarps::Hit>> WaitingWarps::next(BreakpointTable& table, LaunchFinder& launches,
                                                             const IsHeld& isHeld) {
     for (auto& entry : table.entries()) {
         if (!entry.isArmed() || entry.addresses.empty())
@@ -36,12 +36,11 @@ Result<std::optional<WaitingWarps::Hit>> WaitingWarps::next(BreakpointTable& tab
         WG_TRY(warps, m_debugger.gpu().allWarps());
         for (const auto& warp : *warps) {
             const Position position{warp.kernel, warp.block, warp.slot.warp, warp.pc};
-            const bool otherLaunch = entry.wanted.launch && launches.ordinalOf(warp.kernel) != entry.wanted.launch;
             WG_TRY(isThere, entry.stopsAt(warp.pc) ? true : isHeld(entry, warp.pc));
-            if (!isThere || otherLaunch || m_seen.contains(position) ||
-                m_failedTests.contains({entry.wanted.id, position}))
+            if (!isThere || m_seen.contains(position) || m_failedTests.contains({entry.wanted.id, position}))
                 continue;
-            WG_TRY(lane, firstMatch(warp, condition));
+            WG_TRY(isInLaunch, launches.mayBe(warp.kernel, entry.wanted.launch));
+            WG_TRY(lane, isInLaunch ? firstMatch(warp, condition) : std::optional<unsigned>());
             if (lane)
                 return std::optional<Hit>({&entry, warp.slot, *lane});
             m_failedTests.insert({entry.wanted.id, position});

@@ -2,7 +2,7 @@
 
 #include "core/Expression.h"
 #include "session/BreakpointTable.h"
-#include "session/LaunchCounter.h"
+#include "session/LaunchFinder.h"
 
 #include <functional>
 #include <set>
@@ -36,7 +36,7 @@ public:
 
     /// Tells whether a warp that is past a breakpoint's own address still counts as waiting there.
     using IsHeld = std::function<Result<bool>(const BreakpointTable::Entry& entry, std::uint64_t pc)>;
-    Result<std::optional<Hit>> next(BreakpointTable& table, const LaunchCounter& launches, const IsHeld& isHeld);
+    Result<std::optional<Hit>> next(BreakpointTable& table, LaunchFinder& launches, const IsHeld& isHeld);
     /// The first active lane in which cuda-gdb finds that the condition holds.
     Result<std::optional<unsigned>> firstMatch(const debugger::Warp& warp, const SplitCondition& condition);
 

@@ -79,7 +79,7 @@ std::array<probes::WatchedRange, probes::mostWatchedRanges> Watchpoints::update(
         } else if (entry.wanted.enabled && count == ranges.size()) {
             status.reason = concat("Only ", ranges.size(), " watchpoints can be enabled at once.");
         } else {
-            if (entry.wanted.enabled)
+            if (entry.isArmed())
                 ranges.at(count++) = (*target)->range();
             status.onGpu = coverage.anyWatches;
             status.state = coverage.anyWatches ? BindState::Bound : BindState::Waiting;

@@ -26,6 +26,14 @@ RowsModel::Row rowOf(const Frame& frame, bool focused) {
             .muted = !hasSource};
 }
 
+/// These calls have long returned, so they have a place but no variables.
+RowsModel::Row rowOf(const SourcePlace& call) {
+    return {.cells = {qt(shortened(call.function)), qt(call.file.empty() ? "" : describe(call))},
+            .icon = icon(Glyph::Blank),
+            .toolTip = qt(call.function + '\n' + call.file).trimmed(),
+            .muted = call.file.empty()};
+}
+
 } // namespace
 
 CallStackPanel::CallStackPanel(Inspector& inspector)
@@ -45,9 +53,8 @@ CallStackPanel::CallStackPanel(Inspector& inspector)
         const auto hostThread = m_threads->itemData(index);
         session().setFocus(hostThread.isValid() ? FocusTarget{.hostThread = hostThread.toInt()} : FocusTarget{});
     });
-    const auto choose = [this](const QModelIndex& index) { session().setFocus({.frame = index.row()}); };
-    connect(m_view, &QTreeView::clicked, this, choose);
-    connect(m_view, &QTreeView::activated, this, choose);
+    for (const auto signal : {&QTreeView::clicked, &QTreeView::activated})
+        connect(m_view, signal, this, [this](const QModelIndex& index) { choose(index.row()); });
     clear();
 }
 
@@ -60,9 +67,28 @@ void CallStackPanel::present(const Snapshot& snapshot) {
     std::vector<RowsModel::Row> rows;
     for (const auto& frame : snapshot.stack)
         rows.push_back(rowOf(frame, frame.level == session().focus().frame.level));
+    m_ownFrames = rows.size();
+    m_launchedFrom = snapshot.launchedFrom;
+    if (!m_launchedFrom.empty())
+        rows.push_back({.cells = {tr("[Launched from]"), {}},
+                        .icon = icon(Glyph::Blank),
+                        .toolTip = tr("The host's calls at the time that it launched this kernel."),
+                        .muted = true});
+    for (const auto& call : m_launchedFrom)
+        rows.push_back(rowOf(call));
     m_frames->setRows(std::move(rows));
     m_view->scrollTo(m_frames->index(session().focus().frame.level, 0));
     listThreads(snapshot);
+}
+
+void CallStackPanel::choose(int row) {
+    const auto position = static_cast<std::size_t>(row);
+    if (position < m_ownFrames)
+        return session().setFocus({.frame = row});
+    if (position == m_ownFrames)
+        return;
+    if (const auto& call = m_launchedFrom.at(position - m_ownFrames - 1); !call.file.empty())
+        emit placeActivated(qt(call.file), call.line);
 }
 
 void CallStackPanel::listThreads(const Snapshot& snapshot) {

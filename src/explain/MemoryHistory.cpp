@@ -1,0 +1,143 @@
+#include "explain/MemoryHistory.h"
+
+#include "core/ShortNames.h"
+#include "core/SourcePath.h"
+#include "core/Text.h"
+
+#include <algorithm>
+
+namespace warpglass::explain {
+namespace {
+
+using Argument = FaultEvidence::Argument;
+
+constexpr auto freedRemedy = "Keep the memory until the kernel has ended. Look for an owner that is destroyed too "
+                             "early, or for a copy of its pointer that outlives it.";
+constexpr auto hostRemedy = "Give the kernel memory from cudaMalloc or cudaMallocManaged.";
+
+std::uint64_t gapBetween(const Allocation& allocation, std::uint64_t address) {
+    const auto end = allocation.address + allocation.size;
+    return address < allocation.address ? allocation.address - address : address - std::min(address, end);
+}
+
+const Argument* argumentInto(const FaultEvidence& evidence, const Allocation& allocation) {
+    const auto found =
+        std::ranges::find_if(evidence.arguments, [&](const Argument& each) { return allocation.holds(each.address); });
+    return found != evidence.arguments.end() ? &*found : nullptr;
+}
+
+std::string nameOf(const Argument& argument) {
+    return concat(argument.isMember ? "A member of argument " : "Argument ", argument.position, " of the launch");
+}
+
+/// "an allocation of 4096 bytes that was made at a.cu:8 and freed at a.cu:9".
+std::string describeAllocation(const Allocation& allocation) {
+    const auto made = describeCall(allocation.allocatedAt);
+    auto text =
+        concat("an allocation of ", counted(allocation.size, "byte"), made.empty() ? "" : " that was made", made);
+    if (allocation.isFreed)
+        text += concat(made.empty() ? " that was freed" : " and freed", describeCall(allocation.freedAt),
+                       ", before this launch");
+    return text;
+}
+
+/// Of those that are not freed. One that the kernel was given is preferred, as a pointer mostly comes from there.
+const Allocation* likelySourceOf(const FaultEvidence& evidence, std::uint64_t address) {
+    const auto found = std::ranges::min_element(evidence.allocations, {}, [&](const Allocation& each) {
+        return std::tuple(each.isFreed, argumentInto(evidence, each) == nullptr, gapBetween(each, address));
+    });
+    return found != evidence.allocations.end() && !found->isFreed ? &*found : nullptr;
+}
+
+std::string argumentSentence(const FaultEvidence& evidence, const Allocation& allocation) {
+    const auto* argument = argumentInto(evidence, allocation);
+    return argument != nullptr ? concat(" ", nameOf(*argument), " points into it.") : "";
+}
+
+} // namespace
+
+void MemoryHistory::addTo(Finding& finding) const {
+    finding.message += sentences;
+    if (allocation != nullptr) {
+        finding.allocatedAt = allocation->allocatedAt;
+        finding.freedAt = allocation->freedAt;
+    }
+}
+
+std::optional<MemoryHistory> globalMemoryHistory(const FaultEvidence& evidence, std::uint64_t address, bool isHosts) {
+    const auto* source = likelySourceOf(evidence, address);
+    const auto freed = std::ranges::find_if(
+        evidence.allocations, [&](const Allocation& each) { return each.isFreed && each.holds(address); });
+    // An overrun can land where something else has once been.
+    const bool mayBeOverrun =
+        source != nullptr && argumentInto(evidence, *source) != nullptr && gapBetween(*source, address) < source->size;
+    if (freed != evidence.allocations.end() &&
+        (argumentInto(evidence, *freed) != nullptr || !(mayBeOverrun || isHosts)))
+        return MemoryHistory{FindingCode::UseAfterFree, "of memory that had been freed", freedRemedy,
+                             concat(" That is byte ", address - freed->address, " of ", describeAllocation(*freed), ".",
+                                    argumentSentence(evidence, *freed)),
+                             &*freed};
+    const Argument* hostArgument = nullptr;
+    for (const auto& each : evidence.arguments) {
+        if (each.isHosts && each.address <= address &&
+            (hostArgument == nullptr || each.address > hostArgument->address))
+            hostArgument = &each;
+    }
+    if (isHosts && hostArgument != nullptr)
+        return MemoryHistory{.sentences = concat(" ", nameOf(*hostArgument), " is the host's address ",
+                                                 toHex(hostArgument->address), ".")};
+    if (source == nullptr || source->holds(address) || (isHosts && !mayBeOverrun))
+        return std::nullopt;
+    const auto sentence = concat(" It lies ", counted(gapBetween(*source, address), "byte"),
+                                 address < source->address ? " before the start of " : " past the end of ",
+                                 describeAllocation(*source), ".", argumentSentence(evidence, *source));
+    // The host's memory can lie next to the GPU's, and an overrun then ends in it.
+    return MemoryHistory{FindingCode::OutOfBounds, "out of bounds in global memory",
+                         "Check the index against the size of the array. Put it in Warp Watch to see it in every lane.",
+                         sentence, source};
+}
+
+std::optional<MemoryHistory> sharedMemoryHistory(const FaultEvidence& evidence, std::optional<std::uint64_t> offset) {
+    constexpr std::uint64_t mostOfAnyGpu = std::uint64_t{256} << 10U;
+    const auto& shared = evidence.sharedMemory;
+    if (!shared || offset > mostOfAnyGpu || !(shared->namesDynamic || shared->staticBytes == 0))
+        return std::nullopt;
+    const auto given = shared->dynamicBytes == 0 ? "no" : concat(counted(shared->dynamicBytes, "byte"), " of");
+    return MemoryHistory{
+        FindingCode::SharedMemorySize, "beyond its block's shared memory",
+        concat("Give the size of the extern __shared__ array, in bytes, as the launch's third argument.",
+               shared->dynamicBytes == 0 ? "" : " If that size is right, the index is too large."),
+        concat(" The launch gave the kernel ", given, " dynamic shared memory, and the kernel uses more.")};
+}
+
+std::optional<MemoryHistory> historyOfArguments(const FaultEvidence& evidence) {
+    constexpr auto inference = ". It is inferred that the access went through that pointer.";
+    for (const auto& allocation : evidence.allocations) {
+        if (const auto* argument = allocation.isFreed ? argumentInto(evidence, allocation) : nullptr)
+            return MemoryHistory{
+                FindingCode::UseAfterFree, "", freedRemedy,
+                concat(" ", nameOf(*argument), " points into ", describeAllocation(allocation), inference),
+                &allocation};
+    }
+    // A struct often carries pointers of the host's that the kernel never follows, so only a plain argument counts.
+    for (const auto& argument : evidence.arguments) {
+        if (argument.isHosts && !argument.isMember)
+            return MemoryHistory{
+                FindingCode::HostPointer, "", hostRemedy,
+                concat(" ", nameOf(argument), " is the host's address ", toHex(argument.address), inference)};
+    }
+    return std::nullopt;
+}
+
+std::string describeCall(const std::vector<SourcePlace>& callers) {
+    const auto isUsers = [](const SourcePlace& each) {
+        return !each.file.empty() && !isSystemSource(each.file) && !each.file.starts_with('<') &&
+               !contains(each.file, "-packages/") && !contains(each.file, "/lib/python");
+    };
+    const auto own = std::ranges::find_if(callers, isUsers);
+    if (own != callers.end())
+        return " at " + describe(*own);
+    return callers.empty() ? "" : " in " + shortened(callers.front().function);
+}
+
+} // namespace warpglass::explain
