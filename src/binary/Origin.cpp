@@ -38,16 +38,22 @@ unsigned virtualArchitectureOf(std::string_view bytes, const Elf& cubin) {
     return notes.empty() ? 0 : readAt<std::uint16_t>(notes.front(), 2);
 }
 
-/// Its lines that have more than a comment or debug information.
+/// A fat binary keeps its PTX without comments, and with fewer blanks.
+std::string withoutLayout(std::string_view line) {
+    std::string text(line.substr(0, line.find("//")));
+    std::erase_if(text, [](char each) { return each == ' ' || each == '\t' || each == '\r'; });
+    return text;
+}
+
+/// Whether the PTX has all the lines of the embedded text, in their order.
 bool followsLinesOf(std::string_view embedded, std::string_view ptx) {
-    const auto withoutComment = [](std::string_view line) { return trim(line.substr(0, line.find("//"))); };
-    const auto whole = split(ptx, '\n');
+    const auto whole = split(textAt(ptx, 0), '\n');
     auto next = whole.begin();
     for (const auto line : split(embedded, '\0')) {
-        const auto wanted = withoutComment(line);
+        const auto wanted = withoutLayout(line);
         if (wanted.empty())
             continue;
-        next = std::find_if(next, whole.end(), [&](auto each) { return withoutComment(each) == wanted; });
+        next = std::find_if(next, whole.end(), [&](auto each) { return withoutLayout(each) == wanted; });
         if (next++ == whole.end())
             return false;
     }

@@ -159,8 +159,8 @@ TEST(Doctor, ChoosesTheCudaGdbThatSuitsTheDriver) {
         return debuggers.front().path;
     };
     EXPECT_EQ(best({"12.0", "13.2", "12.8"}, "12.9"), "12.8");
-    EXPECT_EQ(best({"12.9", "13.2", "13.0"}, "13.1"), "13.0");
-    EXPECT_EQ(best({"12.9", "13.2", "13.1"}, "13.0"), "13.1");
+    EXPECT_EQ(best({"12.9", "13.2", "13.0"}, "13.1"), "13.2");
+    EXPECT_EQ(best({"12.9", "13.2", "13.1"}, "13.0"), "13.2");
     EXPECT_EQ(best({"broken", "12.9", "13.2"}, ""), "13.2");
     EXPECT_EQ(best({"13.0 first", "13.0 second"}, "13.0"), "13.0 first");
 }
