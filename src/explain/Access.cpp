@@ -25,6 +25,44 @@ bool pointsIntoStack(std::span<const Sass> before, const std::string& name) {
     return pointers.contains(name);
 }
 
+/// Follows a register back through the instructions before it, in their order, to the kernel's arguments.
+/// Nothing is known if it was loaded from memory on the way.
+std::set<std::uint64_t> argumentsBehind(std::span<const Sass> before, const std::string& name,
+                                        const ConstantReader& readConstant) {
+    std::set<std::string> followed{name};
+    std::set<std::uint64_t> arguments;
+    for (auto sass = before.rbegin(); sass != before.rend(); ++sass) {
+        const auto written = sass->written();
+        const auto isFollowed = [&](const std::string& each) { return followed.contains(each); };
+        const auto position = std::ranges::find_if(written, isFollowed) - written.begin();
+        if (position == std::ssize(written))
+            continue;
+        if (sass->memory && !contains(sass->opcode, "LDC"))
+            return {};
+        if (sass->guard.empty())
+            std::erase_if(followed, [&](const auto& each) { return std::ranges::count(written, each) > 0; });
+        for (const auto& operand : std::span(sass->operands).subspan(1)) {
+            const auto offset = immediateOf(between(operand, "c[0x0][", "]").value_or("")).value_or(0) / 8 * 8;
+            const auto low = readConstant(0, static_cast<unsigned>(offset));
+            if (const auto high = low ? readConstant(0, static_cast<unsigned>(offset) + 4) : low)
+                arguments.insert(std::uint64_t{*high} << 32U | *low);
+            // The last input of a wide multiplication is a pair of registers.
+            const bool isPair = sass->has("64") || (sass->has("WIDE") && &operand == &sass->operands.back());
+            if (isRegister(operand))
+                followed.insert(isPair ? registerAfter(operand, 1) : operand);
+        }
+    }
+    return arguments;
+}
+
+/// Whether a branch from elsewhere leads to a place after the first of these instructions.
+bool isJoinedIn(const Listing& function, const Sass& first, const Sass& last) {
+    return std::ranges::any_of(function, [&](const Sass& each) {
+        return (each.address < first.address || each.address >= last.address) && each.target() > first.address &&
+               each.target() <= last.address;
+    });
+}
+
 Access kindOf(const Sass& sass) {
     using enum Access::Space;
     const char last = sass.opcode == "LDGSTS" ? 'G' : sass.opcode == "LDSM" ? 'S' : sass.opcode.back();
@@ -81,6 +119,9 @@ std::optional<Access> accessAt(const Listing& function, std::uint64_t faulted, s
     }
     access.isMade = tracer.word(sass.guard.empty() ? "PT" : sass.guard, *at);
     access.registers = tracer.registers();
+    access.mayHaveBystanders = isJoinedIn(function, sass, function[*now]);
+    if (sass.has("E") && isRegister(base))
+        access.sources = argumentsBehind(std::span(function).first(*at), registerAfter(base, 1), readConstant);
     return access;
 }
 

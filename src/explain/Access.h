@@ -20,6 +20,10 @@ struct Access {
     Formula low;
     Formula high;
     Formula isMade; ///< For a guarded instruction.
+    /// Lanes that branched round the access may have joined the warp since. Their registers hold older values.
+    bool mayHaveBystanders = false;
+    /// The values of the kernel's arguments that the address was computed from, as far as the code shows.
+    std::set<std::uint64_t> sources;
 };
 
 /// Nothing if the instruction at `faulted` is no access. `pc` is where the warp stands now.

@@ -38,12 +38,19 @@ public:
     explicit Judge(const FaultEvidence& evidence) : m_evidence(evidence) {
         for (const auto& lane : evidence.lanes)
             (isBad(lane) ? m_bad : m_good).push_back(&lane);
+        // What a bystander's registers hold is mostly a small number, and no pointer at all.
+        const auto isSmall = [](const Lane* lane) { return lane->high == 0U; };
+        m_isDoubtful = m_bad.size() > 1 && evidence.access->mayHaveBystanders;
+        if (m_isDoubtful && !std::ranges::all_of(m_bad, isSmall))
+            std::erase_if(m_bad, isSmall);
     }
 
     FaultVerdict verdict() const {
         FaultVerdict verdict{m_evidence.fault};
-        for (const auto& lane : m_evidence.lanes)
-            verdict.fault.lanes.push_back({lane.thread, textOf(lane), isBad(lane), remarkOn(lane)});
+        for (const auto& lane : m_evidence.lanes) {
+            if (!isBad(lane) || std::ranges::count(m_bad, &lane) > 0)
+                verdict.fault.lanes.push_back({lane.thread, textOf(lane), isBad(lane), remarkOn(lane)});
+        }
         const auto place = verdict.fault.place();
         auto& finding = verdict.finding;
         finding = {.file = place.file, .line = place.line, .launchedFrom = m_evidence.launchedFrom};
@@ -214,12 +221,15 @@ private:
         if (cause.code == FindingCode::TruncatedPointer)
             finding.message += concat(" With its upper half it would be ", toHex(mended), nearestTo(mended) ? ", " : "",
                                       relativeTo(mended), ".");
-        else if (cause.code == FindingCode::OutOfBounds && spaceOf(lane) == "global" && nearestTo(address))
+        else if (cause.code == FindingCode::OutOfBounds && spaceOf(lane) == "global" && nearestTo(address) &&
+                 !(history && m_evidence.pointers.empty()))
             finding.message += concat(" That is ", relativeTo(address), ", the nearest known memory.");
         if (history)
             history->addTo(finding);
         if (m_bad.size() > 1)
             finding.message += concat(" It is one of ", m_bad.size(), " lanes of its warp with a bad address.");
+        if (m_isDoubtful)
+            finding.message += " The thread is inferred, since lanes that skipped the access may have joined the warp.";
     }
 
     void wordOwnFault(Finding& finding) const {
@@ -262,6 +272,7 @@ private:
     const FaultEvidence& m_evidence;
     std::vector<const Lane*> m_bad;
     std::vector<const Lane*> m_good;
+    bool m_isDoubtful = false;
 };
 
 } // namespace

@@ -20,10 +20,18 @@ std::uint64_t gapBetween(const Allocation& allocation, std::uint64_t address) {
     return address < allocation.address ? allocation.address - address : address - std::min(address, end);
 }
 
+bool isSource(const FaultEvidence& evidence, const Argument* argument) {
+    return argument != nullptr && evidence.access && evidence.access->sources.contains(argument->address);
+}
+
+/// An allocator's pool can hold several. The one that the address was computed from is preferred.
 const Argument* argumentInto(const FaultEvidence& evidence, const Allocation& allocation) {
-    const auto found =
-        std::ranges::find_if(evidence.arguments, [&](const Argument& each) { return allocation.holds(each.address); });
-    return found != evidence.arguments.end() ? &*found : nullptr;
+    const Argument* found = nullptr;
+    for (const auto& each : evidence.arguments) {
+        if (allocation.holds(each.address) && (found == nullptr || isSource(evidence, &each)))
+            found = &each;
+    }
+    return found;
 }
 
 std::string nameOf(const Argument& argument) {
@@ -44,14 +52,16 @@ std::string describeAllocation(const Allocation& allocation) {
 /// Of those that are not freed. One that the kernel was given is preferred, as a pointer mostly comes from there.
 const Allocation* likelySourceOf(const FaultEvidence& evidence, std::uint64_t address) {
     const auto found = std::ranges::min_element(evidence.allocations, {}, [&](const Allocation& each) {
-        return std::tuple(each.isFreed, argumentInto(evidence, each) == nullptr, gapBetween(each, address));
+        const auto* argument = argumentInto(evidence, each);
+        return std::tuple(each.isFreed, !isSource(evidence, argument), argument == nullptr, gapBetween(each, address));
     });
     return found != evidence.allocations.end() && !found->isFreed ? &*found : nullptr;
 }
 
 std::string argumentSentence(const FaultEvidence& evidence, const Allocation& allocation) {
     const auto* argument = argumentInto(evidence, allocation);
-    return argument != nullptr ? concat(" ", nameOf(*argument), " points into it.") : "";
+    const auto* more = isSource(evidence, argument) ? ", and the address was computed from that argument" : "";
+    return argument != nullptr ? concat(" ", nameOf(*argument), " points into it", more, ".") : "";
 }
 
 } // namespace
@@ -69,8 +79,9 @@ std::optional<MemoryHistory> globalMemoryHistory(const FaultEvidence& evidence, 
     const auto freed = std::ranges::find_if(
         evidence.allocations, [&](const Allocation& each) { return each.isFreed && each.holds(address); });
     // An overrun can land where something else has once been.
+    const auto* argument = source != nullptr ? argumentInto(evidence, *source) : nullptr;
     const bool mayBeOverrun =
-        source != nullptr && argumentInto(evidence, *source) != nullptr && gapBetween(*source, address) < source->size;
+        isSource(evidence, argument) || (argument != nullptr && gapBetween(*source, address) < source->size);
     if (freed != evidence.allocations.end() &&
         (argumentInto(evidence, *freed) != nullptr || !(mayBeOverrun || isHosts)))
         return MemoryHistory{FindingCode::UseAfterFree, "of memory that had been freed", freedRemedy,

@@ -16,6 +16,7 @@ Probing::Probing(const Parts& parts, Setup setup)
     : m_debugger(parts.debugger), m_table(parts.table), m_listener(parts.listener), m_setup(std::move(setup)),
       m_shop(parts.shop), m_launches(parts.launches), m_library(parts.library), m_hits(parts.debugger),
       m_watchpoints(parts.debugger, parts.table) {
+    m_table.setLaunchesCounted(m_library != nullptr);
     if (m_setup.capture)
         m_capture.emplace(m_debugger, m_listener, *m_setup.capture);
 }
@@ -23,7 +24,6 @@ Probing::Probing(const Parts& parts, Setup setup)
 Status Probing::watch() {
     if (m_capture && !m_setup.isOn)
         m_capture->refuse("A capture needs probes. " + whyOff());
-    m_table.setLaunchesCounted(m_library != nullptr);
     // The library must know the launch limits from the start.
     return steer();
 }
