@@ -8,7 +8,7 @@
 namespace warpglass {
 
 std::string_view nameOf(Tool tool) {
-    constexpr std::array names{"debugger", "trace", "memcheck", "racecheck", "initcheck", "synccheck"};
+    constexpr std::array names{"debugger", "trace", "memcheck", "racecheck", "initcheck", "synccheck", "plain"};
     return names.at(static_cast<std::size_t>(tool));
 }
 

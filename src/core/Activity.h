@@ -6,8 +6,8 @@
 
 namespace warpglass {
 
-/// What runs the program.
-enum class Tool { Debugger, Trace, Memcheck, Racecheck, Initcheck, Synccheck };
+/// What runs the program. With `None` it runs by itself.
+enum class Tool { Debugger, Trace, Memcheck, Racecheck, Initcheck, Synccheck, None };
 
 /// "memcheck" and so on.
 std::string_view nameOf(Tool tool);

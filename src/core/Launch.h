@@ -21,6 +21,7 @@ struct Launch {
     std::string build;                 ///< A shell command that the front end has run first.
     std::string follow;                ///< The program is a launcher, and its child of this name is to be debugged.
     std::vector<std::string> commands; ///< For cuda-gdb, before the program starts.
+    std::string inputPath;             ///< Set only by the agent: what the program reads in place of its terminal.
     bool operator==(const Launch&) const = default;
 };
 

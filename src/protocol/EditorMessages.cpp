@@ -7,6 +7,7 @@ namespace warpglass::protocol {
 WG_FIELDS(dap::Capabilities, supportsConfigurationDoneRequest, supportsConditionalBreakpoints,
           supportsFunctionBreakpoints, supportsEvaluateForHovers, supportsTerminateRequest, supportsCancelRequest,
           supportsLogPoints, supportsSteppingGranularity, supportsReadMemoryRequest, supportsDisassembleRequest);
+WG_FIELDS(dap::Initialize, linesStartAt1, columnsStartAt1, pathFormat);
 WG_FIELDS(dap::Source, path);
 WG_FIELDS(dap::RequestedBreakpoint, line, name, condition, logMessage);
 WG_FIELDS(dap::BreakpointInfo, id, verified, line, message, source);

@@ -23,6 +23,9 @@ struct Capabilities {
 
 struct Initialize : Request<Capabilities> {
     static constexpr auto name = "initialize";
+    bool linesStartAt1 = true;
+    bool columnsStartAt1 = true;
+    std::string pathFormat; ///< "path" or "uri".
 };
 
 struct Source {

@@ -31,6 +31,8 @@ Result<Envelope> readEnvelope(std::string_view text) {
     Header header;
     if (const auto mismatch = fromJson(json, header))
         return badInput(concat("In a message, \"", mismatch->path, "\" must be ", mismatch->expected, "."));
+    if (header.errorKind == ErrorKind::Cancelled)
+        header.message = cancelled().message;
     const char* payloadKey = header.type == Envelope::Type::Request ? "arguments" : "body";
     return Envelope{.type = header.type,
                     .seq = header.seq,
@@ -38,6 +40,14 @@ Result<Envelope> readEnvelope(std::string_view text) {
                     .requestSeq = header.request_seq,
                     .error = header.success ? std::nullopt : std::optional(Error{header.errorKind, header.message}),
                     .payload = std::make_shared<const Json>(std::move(json[payloadKey]))};
+}
+
+/// The specification's `Message`, which editors show. Braces in its format would be taken for placeholders.
+Json errorForEditors(const Error& error) {
+    Json message{{"id", static_cast<int>(error.kind) + 1}, {"format", error.message}};
+    if (contains(error.message, "{"))
+        message.update({{"format", "{text}"}, {"variables", {{"text", error.message}}}});
+    return message;
 }
 
 } // namespace
@@ -52,9 +62,13 @@ std::string frame(const Envelope& envelope) {
         json["success"] = !envelope.error;
     }
     if (envelope.error) {
-        json["message"] = envelope.error->message;
+        // The specification has editors recognise a cancellation by this word.
+        json["message"] = envelope.error->kind == ErrorKind::Cancelled ? "cancelled" : envelope.error->message;
         json["errorKind"] = nameIn(envelope.error->kind);
+        json["body"]["error"] = errorForEditors(*envelope.error);
     }
+    if (envelope.type == Envelope::Type::Request)
+        encodeBytes(json);
     const auto text = printJson(json);
     const auto& more = envelope.attachment;
     return concat("Content-Length: ", text.size(),

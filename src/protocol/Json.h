@@ -70,6 +70,12 @@ struct Mismatch {
     std::string expected;
 };
 
+/// A JSON string can hold only Unicode, while an argument, a path or a variable may hold any bytes.
+/// This replaces each string that is not UTF-8 with the object `{"base64": "…"}`, which `fromJson` takes for a string.
+void encodeBytes(Json& json);
+/// The bytes in such an object; nothing for any other JSON.
+std::optional<std::string> decodeBytes(const Json& json);
+
 template <NamedEnum Enum>
 std::string_view nameIn(Enum value) {
     for (const auto& [each, name] : Names<Enum>::all) {
@@ -126,6 +132,10 @@ std::optional<Mismatch> scalarFromJson(const Json& json, T& value) {
         if (!json.is_boolean())
             return Mismatch{"", "true or false"};
     } else if constexpr (std::same_as<T, std::string>) {
+        if (auto bytes = decodeBytes(json)) {
+            value = std::move(*bytes);
+            return std::nullopt;
+        }
         if (!json.is_string())
             return Mismatch{"", "a string"};
     } else {

@@ -10,4 +10,7 @@ std::size_t skipToken(std::string_view text, std::size_t at);
 
 bool isNestedDeeperThan(std::string_view text, int deepest);
 
+/// Whether these bytes can be a JSON string as they are.
+bool isUtf8(std::string_view bytes);
+
 } // namespace warpglass::protocol

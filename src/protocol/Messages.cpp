@@ -9,7 +9,7 @@ WG_NAMES(Tool, {Debugger, "debugger"}, {Trace, "trace"}, {Memcheck, "memcheck"},
 WG_NAMES(OutputCategory, {Program, "stdout"}, {Debugger, "console"});
 
 WG_FIELDS(LaunchRequest, program, args, env, cwd, gpu, debugAnyway, dump, cudaGdb, echoInput, processId, server, probes,
-          capture, tool, listLaunches, follow, commands);
+          capture, tool, listLaunches, follow, commands, pipeInput, noDebug);
 WG_FIELDS(Deferrable, afterStop);
 WG_FIELDS(Cancel, requestId);
 WG_FIELDS(Continue, threadId);
@@ -30,7 +30,7 @@ WG_FIELDS(ListGpus, env);
 WG_FIELDS(Examine, launch, cudaGdb, breakpoints, selfTest);
 WG_FIELDS(StoppedEvent, reason, description, threadId, allThreadsStopped, stop);
 WG_FIELDS(ContinuedEvent, threadId, allThreadsContinued);
-WG_FIELDS(OutputEvent, category, output, isLogPoint);
+WG_FIELDS(OutputEvent, category, output, isLogPoint, bytes, isForEditors);
 WG_FIELDS(RowsEvent, requestId, rows, expressions);
 WG_FIELDS(BreakpointsEditedEvent, breakpoints);
 

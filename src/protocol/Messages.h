@@ -30,6 +30,8 @@ struct LaunchRequest : Request<Empty>, Launch {
     std::optional<CaptureRequest> capture;
     Tool tool = Tool::Debugger;
     bool listLaunches = false; ///< Under the debugger, where it costs about 1 ms for each.
+    bool pipeInput = false;    ///< The program reads `Input` from a pipe, and not from its terminal.
+    bool noDebug = false;      ///< The program runs with no debugger.
 };
 
 struct AttachRequest : LaunchRequest {
@@ -200,6 +202,8 @@ struct OutputEvent {
     OutputCategory category = OutputCategory::Program;
     std::string output;
     bool isLogPoint = false;
+    std::optional<std::string> bytes; ///< The output in Base64, when it is not UTF-8 and so cannot be a JSON string.
+    std::optional<bool> isForEditors; ///< It repeats a finding or a failure, whose own fields editors ignore.
 };
 
 struct RowsEvent {
