@@ -36,6 +36,8 @@ void Wire::receive(std::string_view bytes) {
 
 std::deque<Envelope>::const_iterator Wire::nextRequest() const {
     return std::find_if(m_queue.begin(), m_queue.end(), [this](const Envelope& request) {
+        if (request.name == protocol::Input::name)
+            return !m_inputFull;
         const auto read =
             m_programRunning ? protocol::decode<protocol::Deferrable>(request.payload) : protocol::Deferrable{};
         return !read || !read->afterStop;

@@ -22,6 +22,8 @@ public:
     bool hasRequest() const { return nextRequest() != m_queue.end(); }
     /// While the program runs, the reads that are meant for its next stop are passed over.
     void setProgramRunning(bool running) { m_programRunning = running; }
+    /// While the program is behind in reading its input, further input is passed over, so that its sender waits.
+    void setInputFull(bool full) { m_inputFull = full; }
     int currentRequest() const { return m_current; }
     void respond(const protocol::Envelope& request, const Result<protocol::Payload>& result);
 
@@ -69,6 +71,7 @@ private:
     std::set<int> m_cancelled;
     std::optional<Error> m_fault;
     bool m_programRunning = false;
+    bool m_inputFull = false;
     bool m_outputBroken = false;
     bool m_currentMoves = false;
     int m_current = 0;

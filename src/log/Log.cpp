@@ -1,5 +1,8 @@
 #include "log/Log.h"
 
+// Without this, every process that we start would inherit the log file.
+#define SPDLOG_PREVENT_CHILD_FD
+
 #include <filesystem>
 #include <spdlog/logger.h>
 #include <spdlog/sinks/rotating_file_sink.h>

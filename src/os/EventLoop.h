@@ -27,13 +27,15 @@ public:
     /// Must not turn the loop, nor make or destroy a stream.
     using Receiver = std::function<void(std::string_view)>;
 
-    /// `output` is -1 for a stream that only reads; any other is made non-blocking.
+    /// Either descriptor may be -1. `output` is made non-blocking.
     Stream(EventLoop& loop, int input, int output, Receiver receiver);
     Stream(const Stream&) = delete;
     Stream& operator=(const Stream&) = delete;
     ~Stream();
 
     void write(std::string_view bytes);
+    /// How many of the written bytes the other side has yet to take.
+    std::size_t unsentSize() const { return m_unsent.size(); }
     bool atEnd() const { return m_input < 0; }
     /// Takes one piece of what has arrived, without waiting. False when there was none.
     bool receiveReady();

@@ -1,6 +1,11 @@
 #include "os/FileDescriptor.h"
 
+#include "core/Text.h"
+#include "os/Files.h"
+
+#include <array>
 #include <cerrno>
+#include <fcntl.h>
 #include <poll.h>
 #include <system_error>
 #include <unistd.h>
@@ -15,6 +20,23 @@ FileDescriptor& FileDescriptor::operator=(FileDescriptor&& other) noexcept {
 FileDescriptor::~FileDescriptor() {
     if (m_number >= 0)
         ::close(m_number);
+}
+
+Result<Pipe> openPipe() {
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0)
+        return failure(concat("Cannot make a pipe: ", lastError(), "."));
+    return Pipe{FileDescriptor(ends[0]), FileDescriptor(ends[1])};
+}
+
+std::set<int> openDescriptors() {
+    std::set<int> numbers;
+    for (const auto& entry : entriesOf("/proc/self/fd")) {
+        // The listing includes the descriptor that it was read through, which is closed by now.
+        if (const auto number = parseNumber<int>(entry.filename().native()); number && ::fcntl(*number, F_GETFD) >= 0)
+            numbers.insert(*number);
+    }
+    return numbers;
 }
 
 bool writeAll(int descriptor, std::string_view bytes) {

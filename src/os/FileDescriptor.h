@@ -1,5 +1,8 @@
 #pragma once
 
+#include "core/Result.h"
+
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -20,6 +23,16 @@ public:
 private:
     int m_number = -1;
 };
+
+struct Pipe {
+    FileDescriptor readEnd;
+    FileDescriptor writeEnd;
+};
+
+Result<Pipe> openPipe();
+
+/// The numbers of the descriptors that this process has open.
+std::set<int> openDescriptors();
 
 /// Blocks until everything is written.
 bool writeAll(int descriptor, std::string_view bytes);

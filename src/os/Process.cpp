@@ -17,16 +17,15 @@ namespace {
 
 volatile std::sig_atomic_t terminationSignalled = 0;
 
-struct Pipe {
-    FileDescriptor readEnd;
-    FileDescriptor writeEnd;
-};
+/// The descriptors that our caller gave us. They are passed on, as the user may mean them for the program.
+const std::set<int> inheritedDescriptors = openDescriptors();
 
-Result<Pipe> openPipe() {
-    std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0)
-        return failure(concat("Cannot make a pipe: ", lastError(), "."));
-    return Pipe{FileDescriptor(ends[0]), FileDescriptor(ends[1])};
+/// Libraries such as `std::ifstream` open files without `O_CLOEXEC`.
+void closeOwnDescriptorsOnExec() {
+    for (const int number : openDescriptors()) {
+        if (number > STDERR_FILENO && !inheritedDescriptors.contains(number))
+            ::fcntl(number, F_SETFD, FD_CLOEXEC);
+    }
 }
 
 /// Has the kernel kill our whole process group when the pipe's other end closes. The signal at a parent's death reaches
@@ -43,6 +42,7 @@ void holdLifeline(int readEnd) {
 void becomeProgram(const Command& command, int input, int output, int lifeline) {
     ::prctl(PR_SET_PDEATHSIG, command.mayCleanUp ? SIGTERM : SIGKILL);
     ::setsid();
+    closeOwnDescriptorsOnExec();
     if (!command.mayCleanUp)
         holdLifeline(lifeline);
     std::signal(SIGPIPE, command.mayCleanUp ? SIG_IGN : SIG_DFL);
@@ -64,6 +64,13 @@ std::vector<char*> pointersTo(std::vector<std::string>& words) {
     std::vector<char*> pointers(words.size() + 1);
     std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
     return pointers;
+}
+
+void closeLifeline() {
+    for (const int number : openDescriptors()) {
+        if (::fcntl(number, F_GETSIG) == SIGKILL)
+            ::close(number);
+    }
 }
 
 int exitStatusOf(int status) {

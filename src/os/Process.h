@@ -53,6 +53,8 @@ private:
 
 /// For `exec`, with a null at the end.
 std::vector<char*> pointersTo(std::vector<std::string>& words);
+/// Closes this process's copy of the pipe by which a `Process` and its group are killed when the agent dies.
+void closeLifeline();
 /// What a shell makes of a status from `wait`.
 int exitStatusOf(int status);
 

@@ -36,7 +36,17 @@ Result<std::unique_ptr<Terminal>> Terminal::open(EventLoop& loop, Echo echo, Str
     return terminal;
 }
 
+/// False once the program has switched to raw mode, where it would read our escapes as input.
+bool Terminal::editsLines() const {
+    termios settings{};
+    return ::tcgetattr(m_programSide.number(), &settings) != 0 || (settings.c_lflag & ICANON) != 0;
+}
+
 void Terminal::type(std::string_view text) {
+    if (!editsLines()) {
+        m_lineLength = 0;
+        return m_stream->write(text);
+    }
     // A terminal holds 4,095 bytes of a line. Ctrl+D hands over what there is, and Ctrl+V takes a byte literally.
     constexpr std::size_t longestPiece = 2000;
     std::string keys;
@@ -71,6 +81,8 @@ void Terminal::drain() {
     constexpr int mostReads = 256;
     for (int reads = 0; reads < mostReads && m_stream->receiveReady(); ++reads) {
     }
+    if (!m_partial.empty())
+        m_receiver(std::exchange(m_partial, {}));
 }
 
 void Terminal::receive(std::string_view bytes) {

@@ -8,7 +8,8 @@
 
 namespace warpglass::os {
 
-/// A pseudo-terminal for the debugged program. Its output keeps plain `\n` line ends and whole UTF-8 sequences.
+/// A pseudo-terminal for the debugged program. Its output is passed on unchanged, in pieces that do not end
+/// inside a UTF-8 sequence.
 class Terminal {
 public:
     enum class Echo { On, Off };
@@ -23,11 +24,12 @@ public:
     void noteProgram();
     /// Ends what is left in that group. The driver's helper process can outlive a program that was killed.
     void endProgram();
-    /// Delivers what the program has written so far.
+    /// Call when the program has ended, to deliver all that it wrote.
     void drain();
 
 private:
     Terminal() = default;
+    bool editsLines() const;
     void receive(std::string_view bytes);
 
     std::string m_path;
