@@ -46,6 +46,15 @@ void Agent::followSession() {
     if (m_toolRun)
         m_toolRun->follow();
     m_wire.setProgramRunning(m_session && m_session->state() == session::State::Running);
+    if (m_inputPipe)
+        m_inputPipe->follow();
+    m_wire.setInputFull(m_inputPipe && m_inputPipe->isFull());
+}
+
+Result<std::string> Agent::openInputPipe() {
+    WG_TRY(pipe, os::InputPipe::open(m_loop));
+    m_inputPipe = std::move(pipe);
+    return m_inputPipe->path();
 }
 
 Result<session::Session*> Agent::session() {
@@ -71,6 +80,7 @@ void Agent::endSession(const Status& cause) {
     if (m_toolRun)
         m_toolRun->end(ending);
     m_toolRun.reset();
+    m_inputPipe.reset();
 }
 
 Status Agent::setBreakpoints(std::vector<Breakpoint> breakpoints) {

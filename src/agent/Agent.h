@@ -3,6 +3,7 @@
 #include "agent/Machine.h"
 #include "agent/Reporter.h"
 #include "agent/Router.h"
+#include "os/InputPipe.h"
 #include "session/Session.h"
 #include "session/ToolRun.h"
 
@@ -26,6 +27,10 @@ public:
     void adopt(std::unique_ptr<session::ToolRun> prepared) { m_toolRun = std::move(prepared); }
     /// Set in place of a session, for a run with no debugger.
     session::ToolRun* toolRun() { return m_toolRun.get(); }
+    /// Makes a pipe for the next program's input, which lasts until `endSession`, and returns its path.
+    Result<std::string> openInputPipe();
+    /// Null while the program reads its terminal.
+    os::InputPipe* inputPipe() { return m_inputPipe.get(); }
     /// A failure that is the cause goes to the front end with the end, which comes before any response.
     void endSession(const Status& cause = Done{});
 
@@ -51,6 +56,7 @@ private:
     std::vector<Breakpoint> m_breakpoints;
     std::unique_ptr<session::Session> m_session;
     std::unique_ptr<session::ToolRun> m_toolRun;
+    std::unique_ptr<os::InputPipe> m_inputPipe;
     bool m_quitting = false;
 };
 

@@ -20,6 +20,10 @@ Result<protocol::ConsoleReply> console(Session& session, const protocol::Console
 }
 
 Status type(Agent& agent, const protocol::Input& request) {
+    if (auto* pipe = agent.inputPipe()) {
+        pipe->write(request.text, request.end);
+        return Done{};
+    }
     if (auto* run = agent.toolRun()) {
         run->type(request.text, request.end);
         return Done{};

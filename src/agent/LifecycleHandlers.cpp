@@ -10,8 +10,15 @@ namespace {
 
 using session::Session;
 
-Status launch(Agent& agent, const protocol::LaunchRequest& request) {
+Status launch(Agent& agent, protocol::LaunchRequest request) {
     agent.endSession();
+    const bool startsProgram = request.processId == 0 && request.dump.empty() && request.server.address.empty();
+    if (startsProgram && request.noDebug && request.tool == Tool::Debugger)
+        request.tool = Tool::None;
+    if (startsProgram && request.pipeInput) {
+        WG_TRY(path, agent.openInputPipe());
+        request.inputPath = std::move(path);
+    }
     if (request.tool != Tool::Debugger) {
         WG_TRY(prepared, prepareToolRun(agent, request));
         agent.adopt(std::move(prepared));

@@ -4,6 +4,7 @@
 #include "log/Log.h"
 #include "os/Process.h"
 #include "os/Seeker.h"
+#include "os/Starter.h"
 #include "os/TemporaryFolder.h"
 
 #include <cstdio>
@@ -19,6 +20,8 @@ int main(int argc, char** argv) {
         return agent::runSelfTestKernels();
     if (argc > 4 && std::string_view(argv[1]) == os::seekFlag)
         return os::seek({argv[2], argv[3], {argv + 4, argv + argc}});
+    if (argc == 3 && std::string_view(argv[1]) == os::startFlag)
+        return os::runStarter(argv[2]);
     if (flag == "--version") {
         std::printf("warpglass-agent %s\n", version);
         return 0;

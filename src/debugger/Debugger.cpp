@@ -4,9 +4,9 @@
 #include "core/Text.h"
 #include "debugger/Decoders.h"
 #include "debugger/MiChannel.h"
-#include "debugger/StartScript.h"
 #include "debugger/Toolkit.h"
 #include "log/Log.h"
+#include "os/Starter.h"
 #include "os/TemporaryFolder.h"
 
 #include <algorithm>
@@ -97,10 +97,9 @@ Status Debugger::run(const std::string& terminal) {
     WG_CHECK(m_linked.watch(m_setup.launch.program));
     if (!m_setup.server.address.empty())
         return resume();
-    const auto script = m_setup.scratch / "start.sh";
-    WG_CHECK(os::writeFile(script, startScript(m_setup.launch)));
+    WG_TRY(starter, os::starterCommand(m_setup.launch, m_setup.scratch));
     // The # makes a comment of the command line that cuda-gdb appends.
-    WG_CHECK(m_channel->run(concat("-gdb-set exec-wrapper /bin/sh ", script.native(), " #")));
+    WG_CHECK(m_channel->run(concat("-gdb-set exec-wrapper ", joinArguments(starter), " #")));
     WG_CHECK(m_channel->run("-inferior-tty-set " + terminal));
     WG_CHECK(m_follower.begin());
     WG_TRY(replies, m_channel->runAll({"-exec-run"}));

@@ -1,8 +1,8 @@
 #include "session/ToolRun.h"
 
 #include "core/Text.h"
-#include "debugger/StartScript.h"
 #include "explain/SanitizerLog.h"
+#include "os/Starter.h"
 #include "tracer/Log.h"
 
 namespace warpglass::session {
@@ -30,7 +30,8 @@ Result<std::unique_ptr<ToolRun>> ToolRun::prepare(os::EventLoop& loop, Listener&
            os::Terminal::open(loop, run->m_setup.echo, std::bind_front(&Listener::programPrinted, &listener)));
     run->m_terminal = std::move(terminal);
     WG_CHECK(os::writeFile(run->logPath(), ""));
-    WG_CHECK(run->m_setup.tool == Tool::Trace ? run->injectTracer() : run->wrapInSanitizer());
+    if (run->m_setup.tool != Tool::None)
+        WG_CHECK(run->m_setup.tool == Tool::Trace ? run->injectTracer() : run->wrapInSanitizer());
     return run;
 }
 
@@ -61,13 +62,11 @@ Status ToolRun::wrapInSanitizer() {
 Status ToolRun::start() {
     if (!m_terminal || m_process)
         return Error{ErrorKind::WrongState, "The program has been started already."};
-    const auto script = m_scratch->path() / "start.sh";
-    WG_CHECK(os::writeFile(script, concat("exec <>", shellQuote(m_terminal->path()), " >&0 2>&0\n",
-                                          debugger::startScript(m_setup.launch))));
-    WG_TRY(process, os::Process::start({.arguments = {"/bin/sh", script}, .cwd = m_setup.launch.cwd}));
+    WG_TRY(starter, os::starterCommand(m_setup.launch, m_scratch->path(), m_terminal->path()));
+    WG_TRY(process, os::Process::start({.arguments = std::move(starter), .cwd = m_setup.launch.cwd}));
     m_process = std::move(process);
     m_listener.resumed();
-    if (m_setup.tool != Tool::Trace)
+    if (m_setup.tool != Tool::Trace && m_setup.tool != Tool::None)
         m_listener.report({concat("Compute Sanitizer's ", nameOf(m_setup.tool), " is running the program")});
     return Done{};
 }
@@ -108,7 +107,7 @@ void ToolRun::readTrace() {
 void ToolRun::conclude(const Ending& ending) {
     m_terminal->drain();
     readTrace();
-    if (m_setup.tool != Tool::Trace) {
+    if (m_setup.tool != Tool::Trace && m_setup.tool != Tool::None) {
         for (const auto& finding : explain::sanitizerFindings(m_setup.tool, os::readFile(logPath())))
             m_listener.found(finding);
     }

@@ -10,7 +10,7 @@
 
 namespace warpglass::session {
 
-/// One run of a program with no debugger: traced through CUPTI, or under Compute Sanitizer.
+/// One run of a program with no debugger: by itself, traced through CUPTI, or under Compute Sanitizer.
 class ToolRun {
 public:
     struct Setup {
