@@ -99,17 +99,16 @@ Result<Breakpoint> parseBreakpoint(std::string_view spec) {
     }
 
     const auto colon = place.rfind(':');
-    const bool scoped = colon != std::string_view::npos && colon > 0 && place[colon - 1] == ':';
-    const bool looksLikeLine = !place.empty() && (contains(place, ".") || parseNumber<int>(place));
-    if (colon != std::string_view::npos && !scoped) {
-        breakpoint.file = trim(place.substr(0, colon));
-        breakpoint.line = parseNumber<int>(trim(place.substr(colon + 1))).value_or(0);
-    } else if (!looksLikeLine) {
+    const bool hasLoneColon = colon != std::string_view::npos && (colon == 0 || place[colon - 1] != ':');
+    if (auto located = parseFileAndLine(place)) {
+        breakpoint.file = std::move(located->file);
+        breakpoint.line = located->line;
+    } else if (place.empty() || hasLoneColon || contains(place, ".") || parseNumber<int>(place)) {
+        return badInput(concat("The breakpoint \"", spec, "\" is neither FILE:LINE nor a kernel's name."));
+    } else {
         breakpoint.kind = BreakpointKind::Function;
         breakpoint.function = place;
     }
-    if (breakpoint.function.empty() && (breakpoint.file.empty() || breakpoint.line < 1))
-        return badInput(concat("The breakpoint \"", spec, "\" is neither FILE:LINE nor a kernel's name."));
     WG_CHECK(validate(breakpoint));
     return breakpoint;
 }

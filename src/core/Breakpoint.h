@@ -90,7 +90,8 @@ Result<std::vector<std::string>> splitLogMessage(std::string_view message);
 
 Status validate(const Breakpoint& breakpoint);
 
-/// Reads "FILE:LINE" or "KERNEL", optionally followed by "if CONDITION".
+/// Reads "FILE:LINE" or "KERNEL", optionally followed by "if CONDITION". `parseFileAndLine` lists the other
+/// ways to write a line.
 Result<Breakpoint> parseBreakpoint(std::string_view spec);
 
 } // namespace warpglass

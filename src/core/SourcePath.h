@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <string>
 #include <string_view>
 
 /// Paths as debug information records them. They belong to another machine as often as not, so they are only text.
@@ -21,5 +23,18 @@ bool isSystemSource(std::string_view path);
 
 /// True for the files that nvcc makes and deletes during a build, and for names that are no file at all.
 bool isGeneratedSource(std::string_view path);
+
+/// Converts between an absolute path and its `file://` URI. Text that is no such URI is returned unchanged.
+std::string pathOfUri(std::string_view uri);
+std::string uriOfPath(std::string_view path);
+
+struct FileAndLine {
+    std::string file;
+    int line = 0;
+};
+
+/// Reads a place as compilers, editors, tracebacks and web pages write it: `a.cu:9`, `a.cu:9:5:`, `a.cu(9)`,
+/// `a.cu(9,5)`, `a.cu#L9` or `File "a.py", line 9`. A column is ignored, and the file may be quoted.
+std::optional<FileAndLine> parseFileAndLine(std::string_view text);
 
 } // namespace warpglass
