@@ -2,6 +2,7 @@
 
 #include "core/SourcePath.h"
 #include "core/Text.h"
+#include "session/SourceNames.h"
 
 #include <algorithm>
 
@@ -182,23 +183,7 @@ Result<std::string> BreakpointTable::nameForDebugger(const std::string& file) {
         WG_TRY(sources, m_debugger.sourceFiles());
         m_sources = std::move(sources);
     }
-    // cuda-gdb matches a relative name against the ends of the recorded ones, and "./" or "../" against nothing.
-    const bool fromWindows = isWindowsPath(file);
-    if (!fromWindows && !file.starts_with('/') && !file.starts_with("./") && !file.starts_with("../"))
-        return file;
-    const std::string path = fromWindows ? file : os::absolute(file).lexically_normal().native();
-    // The front end's own copy, on another machine.
-    const bool isElsewhere = fromWindows || !os::exists(path);
-    std::vector<std::string> moved;
-    for (const auto& source : *m_sources) {
-        if (source == path)
-            return path;
-        // A copy stands for its original, while another file of the same name does not.
-        if (baseName(source) == baseName(path) &&
-            (isElsewhere || !os::exists(source) || os::readFile(source) == os::readFile(path)))
-            moved.push_back(source);
-    }
-    return isElsewhere && moved.empty() ? std::string(baseName(path)) : recordedName(path, moved);
+    return sourceNameForDebugger(file, *m_sources);
 }
 
 void BreakpointTable::update(const Installed& installed) {
