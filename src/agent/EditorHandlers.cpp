@@ -13,12 +13,16 @@ namespace dap = protocol::dap;
 /// A frame's id is its thread's id times this, plus its level.
 constexpr int framesPerThread = 1000;
 
+/// The most elements in one response. An editor that asks for more at once gets ranges, which it can open in turn.
+constexpr std::uint64_t mostElements = 100'000;
+
 /// The numbers by which an editor asks for a frame's locals or a variable's children, until the program moves.
 class References {
 public:
     struct Target {
         std::optional<int> frameId;
         std::optional<Variable> variable; ///< Absent for the locals.
+        std::uint64_t firstElement = 0;   ///< For a range of an array, whose length is then in `Variable::children`.
     };
 
     explicit References(const Reporter& reporter) : m_reporter(reporter) {}
@@ -69,15 +73,18 @@ Result<dap::BreakpointList> replaceGroup(Agent& agent, BreakpointKind kind, cons
             all.push_back(breakpoint);
     }
     dap::BreakpointList reply;
+    const auto& format = agent.reporter().editorFormat();
     for (const auto& each : requested) {
         Breakpoint wanted{.kind = kind,
                           .file = file,
-                          .line = each.line,
+                          .line = kind == BreakpointKind::Line ? format.lineFromEditor(each.line) : 0,
                           .function = each.name,
                           .condition = each.condition,
                           .logMessage = each.logMessage};
         const auto kept = std::find_if(old.begin(), old.end(), [&](const Breakpoint& was) {
-            return was.kind == kind && was.file == file && was.line == each.line && was.function == each.name;
+            // An editor may put several on one line, and each needs an id of its own.
+            return was.kind == kind && was.file == file && was.line == wanted.line && was.function == each.name &&
+                   std::ranges::count(all, was.id, &Breakpoint::id) == 0;
         });
         wanted.id = kept != old.end() ? kept->id : BreakpointId{++highestId};
         all.push_back(wanted);
@@ -88,7 +95,11 @@ Result<dap::BreakpointList> replaceGroup(Agent& agent, BreakpointKind kind, cons
     return reply;
 }
 
-Result<dap::ThreadList> threads(Session& session, const dap::Threads& /*request*/) {
+Result<dap::ThreadList> threads(Agent& agent) {
+    if (agent.toolRun() != nullptr)
+        return dap::ThreadList{{{1, "Program"}}};
+    WG_TRY(current, agent.session());
+    auto& session = *current;
     if (session.state() != session::State::Stopped)
         return dap::ThreadList{{{1, "Program"}}};
     WG_TRY(snapshot, session.snapshot({.stack = true, .kernels = true}));
@@ -100,7 +111,7 @@ Result<dap::ThreadList> threads(Session& session, const dap::Threads& /*request*
     return list;
 }
 
-Result<dap::FrameList> stackTrace(Session& session, const dap::StackTrace& request) {
+Result<dap::FrameList> stackTrace(Session& session, const EditorFormat& format, const dap::StackTrace& request) {
     WG_CHECK(focusEditorThread(session, request.threadId));
     WG_TRY(snapshot, session.snapshot({.stack = true}));
     dap::FrameList list{.totalFrames = snapshot.stack.size()};
@@ -108,36 +119,76 @@ Result<dap::FrameList> stackTrace(Session& session, const dap::StackTrace& reque
         if (std::cmp_less(frame.level, request.startFrame) ||
             (request.levels > 0 && list.stackFrames.size() == request.levels))
             continue;
-        list.stackFrames.push_back(
-            {.id = request.threadId * framesPerThread + frame.level,
-             .name = frame.name(),
-             .source = frame.file.empty() ? std::nullopt : std::optional(dap::Source{frame.file}),
-             .line = frame.line,
-             .column = frame.line > 0 ? 1 : 0,
-             .instructionPointerReference = toHex(frame.address)});
+        list.stackFrames.push_back({.id = request.threadId * framesPerThread + frame.level,
+                                    .name = frame.name(),
+                                    .source = format.sourceOf(frame.file),
+                                    .line = frame.line > 0 ? format.lineToEditor(frame.line) : 0,
+                                    .column = frame.line > 0 ? format.firstColumn() : 0,
+                                    .instructionPointerReference = toHex(frame.address)});
     }
     return list;
 }
 
-Result<dap::VariableList> variables(Session& session, References& references, const dap::Variables& request) {
+/// How many of the children the request asks for. With no count, that is all from its start on.
+std::uint64_t countWanted(const dap::Variables& request, std::uint64_t children) {
+    const auto rest = children - std::min(request.start, children);
+    return request.count == 0 ? rest : std::min(rest, request.count);
+}
+
+dap::VariableList rangesOf(References& references, References::Target array, std::uint64_t first, std::uint64_t count) {
+    constexpr std::uint64_t fanOut = 100;
+    auto step = mostElements / 10;
+    while (count / step > fanOut * fanOut)
+        step *= fanOut;
+    dap::VariableList list;
+    for (std::uint64_t done = 0; done < count; done += array.variable->children) {
+        array.firstElement = first + done;
+        const auto length = array.variable->children = std::min(step, count - done);
+        list.variables.push_back({.name = concat("[", first + done, "..", first + done + length - 1, "]"),
+                                  .variablesReference = references.add(array),
+                                  .indexedVariables = length});
+    }
+    return list;
+}
+
+Result<dap::VariableList> elementsOf(Session& session, Supervisor& supervisor, References& references,
+                                     const References::Target& array, const dap::Variables& request) {
+    const auto first = array.firstElement + request.start;
+    const auto count = request.filter == "named" ? 0 : countWanted(request, array.variable->children);
+    if (count > mostElements)
+        return rangesOf(references, array, first, count);
+    dap::VariableList list;
+    // A snapshot gives one page of elements at most.
+    while (list.variables.size() < count) {
+        if (supervisor.isCancelled())
+            return cancelled();
+        const auto done = list.variables.size();
+        WG_TRY(snapshot, session.snapshot({.pages = {{array.variable->expression, first + done, count - done}}}));
+        if (snapshot.pages[0].variables.empty())
+            return badInput(concat("Element ", first + done, " of ", array.variable->name, " cannot be read."));
+        for (const auto& element : snapshot.pages[0].variables)
+            list.variables.push_back(references.describe(element, array.frameId));
+    }
+    return list;
+}
+
+Result<dap::VariableList> variables(Session& session, Supervisor& supervisor, References& references,
+                                    const dap::Variables& request) {
     WG_TRY(target, references.find(request.variablesReference));
     if (target.frameId)
         WG_CHECK(focusEditorFrame(session, *target.frameId));
+    if (target.variable && target.variable->shape == VariableShape::Array)
+        return elementsOf(session, supervisor, references, target, request);
+    if (request.filter == "indexed")
+        return dap::VariableList{};
     SnapshotRequest wanted{.locals = !target.variable};
-    if (const auto& parent = target.variable) {
-        PageRequest page{parent->expression};
-        if (parent->shape == VariableShape::Array) {
-            if (request.start >= parent->children || request.filter == "named")
-                return dap::VariableList{};
-            const auto rest = parent->children - request.start;
-            page = {parent->expression, request.start, request.count == 0 ? rest : std::min(rest, request.count)};
-        }
-        wanted.pages.push_back(page);
-    }
+    if (target.variable)
+        wanted.pages.push_back({target.variable->expression});
     WG_TRY(snapshot, session.snapshot(wanted));
+    const auto& all = target.variable ? snapshot.pages[0].variables : snapshot.locals;
     dap::VariableList list;
-    for (const auto& variable : target.variable ? snapshot.pages[0].variables : snapshot.locals)
-        list.variables.push_back(references.describe(variable, target.frameId));
+    for (std::uint64_t index = 0; index < countWanted(request, all.size()); ++index)
+        list.variables.push_back(references.describe(all[request.start + index], target.frameId));
     return list;
 }
 
@@ -167,20 +218,25 @@ Status focusEditorFrame(Session& session, int frameId) {
 
 void addEditorHandlers(Router& router, Agent& agent) {
     const auto references = std::make_shared<References>(agent.reporter());
-    router.on<dap::Initialize>([](const auto&) -> Result<dap::Capabilities> { return dap::Capabilities{}; });
+    router.on<dap::Initialize>([&](const auto& request) -> Result<dap::Capabilities> {
+        agent.reporter().setEditorFormat(EditorFormat(request));
+        return dap::Capabilities{};
+    });
     router.on<dap::SetBreakpoints>([&](const auto& request) {
-        return replaceGroup(agent, BreakpointKind::Line, request.source.path, request.breakpoints);
+        return replaceGroup(agent, BreakpointKind::Line, pathOfUri(request.source.path), request.breakpoints);
     });
     router.on<dap::SetFunctionBreakpoints>(
         [&](const auto& request) { return replaceGroup(agent, BreakpointKind::Function, "", request.breakpoints); });
     router.on<dap::SetExceptionBreakpoints>([](const auto&) -> Status { return Done{}; });
-    agent.onSession<dap::Threads>(router, threads);
-    agent.onSession<dap::StackTrace>(router, stackTrace);
+    router.on<dap::Threads>([&](const auto&) { return threads(agent); });
+    agent.onSession<dap::StackTrace>(router, [&agent](Session& session, const auto& request) {
+        return stackTrace(session, agent.reporter().editorFormat(), request);
+    });
     router.on<dap::Scopes>([references](const auto& request) -> Result<dap::ScopeList> {
         return dap::ScopeList{{{"Locals", references->add({request.frameId})}}};
     });
-    agent.onSession<dap::Variables>(router, [references](Session& session, const auto& request) {
-        return variables(session, *references, request);
+    agent.onSession<dap::Variables>(router, [references, &agent](Session& session, const auto& request) {
+        return variables(session, agent.reporter(), *references, request);
     });
     agent.onSession<dap::Evaluate>(router, [references](Session& session, const auto& request) {
         return evaluate(session, *references, request);

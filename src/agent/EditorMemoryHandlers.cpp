@@ -31,7 +31,8 @@ Result<dap::MemoryContent> readMemory(Session& session, const dap::ReadMemory& r
 }
 
 /// The protocol wants exactly as many as were asked for, so those outside the function are marked as invalid.
-Result<dap::InstructionList> disassemble(Session& session, const dap::Disassemble& request) {
+Result<dap::InstructionList> disassemble(Session& session, const EditorFormat& format,
+                                         const dap::Disassemble& request) {
     constexpr unsigned most = 100'000;
     const auto reference = parseHex(request.memoryReference);
     if (!reference || request.instructionCount > most)
@@ -57,8 +58,8 @@ Result<dap::InstructionList> disassemble(Session& session, const dap::Disassembl
         shown.instruction = each.text;
         shown.symbol = code.function;
         if (each.line > 0) {
-            shown.location = dap::Source{code.files.at(each.file)};
-            shown.line = each.line;
+            shown.location = format.sourceOf(code.files.at(each.file));
+            shown.line = format.lineToEditor(each.line);
         }
     }
     return list;
@@ -79,7 +80,9 @@ std::optional<std::string> memoryReferenceOf(const Variable& variable, std::opti
 
 void addEditorMemoryHandlers(Router& router, Agent& agent) {
     agent.onSession<dap::ReadMemory>(router, readMemory);
-    agent.onSession<dap::Disassemble>(router, disassemble);
+    agent.onSession<dap::Disassemble>(router, [&agent](Session& session, const auto& request) {
+        return disassemble(session, agent.reporter().editorFormat(), request);
+    });
 }
 
 } // namespace warpglass::agent

@@ -1,8 +1,11 @@
 #include "agent/Reporter.h"
 
+#include "core/Base64.h"
+#include "core/Text.h"
 #include "log/Log.h"
 #include "protocol/CaptureMessages.h"
 #include "protocol/EditorMessages.h"
+#include "protocol/JsonText.h"
 #include "protocol/RunMessages.h"
 
 namespace warpglass::agent {
@@ -56,13 +59,23 @@ void Reporter::stopped(const Stop& stop) {
 void Reporter::ended(const Ending& ending) {
     m_statuses.clear();
     m_announcedThread = 0;
+    if (ending.failure)
+        tellEditors(*ending.failure + '\n');
     if (ending.exitCode)
         m_wire.emitEvent(protocol::dap::ExitedEvent{*ending.exitCode});
     m_wire.emitEvent(protocol::TerminatedEvent{ending});
 }
 
 void Reporter::programPrinted(std::string_view text) {
-    m_wire.emitEvent(protocol::OutputEvent{protocol::OutputCategory::Program, std::string(text)});
+    m_wire.emitEvent(
+        protocol::OutputEvent{.category = protocol::OutputCategory::Program,
+                              .output = std::string(text),
+                              .bytes = protocol::isUtf8(text) ? std::nullopt : std::optional(toBase64(text))});
+}
+
+void Reporter::tellEditors(const std::string& text) {
+    m_wire.emitEvent(
+        protocol::OutputEvent{.category = protocol::OutputCategory::Debugger, .output = text, .isForEditors = true});
 }
 
 void Reporter::debuggerPrinted(std::string_view text) {
@@ -84,9 +97,9 @@ protocol::dap::BreakpointInfo Reporter::editorView(BreakpointId id) const {
     const auto status = found == m_statuses.end() ? BreakpointStatus{} : found->second;
     return {.id = static_cast<int>(id),
             .verified = status.state == BindState::Bound || status.state == BindState::Moved,
-            .line = status.line > 0 ? std::optional(status.line) : std::nullopt,
+            .line = status.line > 0 ? std::optional(m_editorFormat.lineToEditor(status.line)) : std::nullopt,
             .message = status.reason.empty() ? std::nullopt : std::optional(status.reason),
-            .source = status.file.empty() ? std::nullopt : std::optional(protocol::dap::Source{status.file})};
+            .source = m_editorFormat.sourceOf(status.file)};
 }
 
 void Reporter::breakpointsEdited(const std::vector<Breakpoint>& breakpoints) {
@@ -96,6 +109,9 @@ void Reporter::breakpointsEdited(const std::vector<Breakpoint>& breakpoints) {
 void Reporter::found(const Finding& finding) {
     log::info(finding.message);
     m_wire.emitEvent(protocol::FindingEvent{finding});
+    const bool hasPlace = !finding.file.empty() && finding.line > 0;
+    tellEditors(concat(hasPlace ? concat(finding.file, ":", finding.line, ": ") : "", protocol::nameOf(finding.code),
+                       ": ", finding.message, "\n", finding.remedy.empty() ? "" : concat("  ", finding.remedy, "\n")));
 }
 
 void Reporter::sourcesBuilt(const std::vector<BuiltSource>& sources) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agent/EditorFormat.h"
 #include "agent/Wire.h"
 #include "protocol/EditorMessages.h"
 #include "session/Listener.h"
@@ -36,7 +37,14 @@ public:
     /// The breakpoint's last status, as the standard protocol puts it.
     protocol::dap::BreakpointInfo editorView(BreakpointId id) const;
 
+    const EditorFormat& editorFormat() const { return m_editorFormat; }
+    void setEditorFormat(const EditorFormat& format) { m_editorFormat = format; }
+
 private:
+    /// Editors drop the events and fields that they do not know, so what the user must read also goes as output.
+    void tellEditors(const std::string& text);
+
+    EditorFormat m_editorFormat;
     std::map<BreakpointId, BreakpointStatus> m_statuses;
     Wire& m_wire;
     os::EventLoop& m_loop;

@@ -1,8 +1,9 @@
 // Drives the agent as an editor would, with standard requests only.
-// usage: node session.js host|dump|gpu AGENT PROGRAM_OR_DUMP SOURCE
+// usage: node session.js host|conventions|noDebug|dump|gpu AGENT PROGRAM_OR_DUMP SOURCE
 'use strict';
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
+const { pathToFileURL } = require('node:url');
 const { DebugClient } = require('@vscode/debugadapter-testsupport');
 
 const [mode, agent, subject, source] = process.argv.slice(2);
@@ -98,6 +99,47 @@ const sessions = {
         await runToEnd(stop.threadId);
         assert.match(printed, /sum 3;\n(.*\n)*sum 45;\n/);
         assert.match(printed, /total=45/);
+    },
+
+    /** As an editor that counts from 0, names files by URI, and asks for no pages. */
+    async conventions() {
+        let printed = '';
+        client.on('output', event => printed += event.body.output);
+        await ask('initialize', { adapterID: 'warpglass', linesStartAt1: false, columnsStartAt1: false, pathFormat: 'uri' });
+        await ask('launch', { program: subject, cudaGdb });
+        const path = pathToFileURL(source).href;
+        const breakpoints = [{ line: lineOf('comment') - 1 }, { line: lineOf('print') - 1 }, { line: lineOf('print') - 1 }];
+        await ask('setBreakpoints', { source: { path }, breakpoints });
+        const { frame } = await move('configurationDone');
+        const set = (await ask('setBreakpoints', { source: { path }, breakpoints })).breakpoints;
+        assert.deepEqual(set.map(each => each.line + 1), [lineOf('after'), lineOf('print'), lineOf('print')]);
+        assert.equal(new Set(set.map(each => each.id)).size, 3);
+        assert.deepEqual([frame.line + 1, frame.column, frame.source.path], [lineOf('after'), 0, path]);
+        assert.match(printed, /host_tour.cpp:\d+: breakpoint-moved: .+\n  .+\n/);
+
+        const childrenOf = async (parent, more) =>
+            (await ask('variables', { variablesReference: parent.variablesReference, ...more })).variables;
+        const squares = await childrenOf(await evaluate(frame, 'squares,2500'));
+        assert.deepEqual(squares.map(each => each.value), Array.from({ length: 2500 }, (_, i) => `${(i % 1000) ** 2}`));
+        const ranges = await childrenOf(await evaluate(frame, '(short*)squares,199999'));
+        assert.deepEqual([ranges.length, ranges[19].name], [20, '[190000..199998]']);
+        const [element] = await childrenOf(ranges[1], { start: 6, count: 1 });
+        assert.deepEqual([element.name, element.value], ['[10006]', '9']);
+        const shape = await evaluate(frame, 'shape');
+        assert.deepEqual(await childrenOf(shape, { filter: 'indexed' }), []);
+        assert.deepEqual((await childrenOf(shape, { start: 2, count: 1 })).map(each => each.name), ['whole']);
+    },
+
+    async noDebug() {
+        let printed = '';
+        client.on('output', event => printed += event.body.output);
+        client.on('stopped', () => assert.fail('it stopped'));
+        await Promise.all([client.waitForEvent('initialized'), client.launch({ program: subject, noDebug: true })]);
+        const { breakpoints } = await ask('setBreakpoints', { source: { path: source }, breakpoints: [{ line: lineOf('loop') }] });
+        assert.equal(breakpoints[0].verified, false);
+        assert.equal((await ask('threads')).threads.length, 1);
+        const [exited] = await Promise.all([client.waitForEvent('exited'), ask('configurationDone')]);
+        assert.deepEqual([exited.body.exitCode, printed], [0, 'total=45\n']);
     },
 
     async dump() {
