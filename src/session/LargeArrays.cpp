@@ -1,0 +1,104 @@
+#include "session/LargeArrays.h"
+
+#include "core/Expression.h"
+#include "debugger/ValueLayout.h"
+#include "session/MemoryReader.h"
+
+namespace warpglass::session {
+namespace {
+
+using debugger::Debugger;
+using debugger::ValueLayout;
+
+constexpr std::uint64_t smallestLargeArray = std::uint64_t{64} << 10U;
+/// cuda-gdb is given the same limit for whole values, and its refusal names it.
+constexpr std::uint64_t largestArray = std::uint64_t{64} << 20U;
+
+Error notPlain() {
+    return badInput("The elements are not made of plain numbers.");
+}
+
+/// The first element at the place, as an expression.
+std::string firstElementAt(const MemoryPlace& place) {
+    return concat("*", asOperand(place.pointer));
+}
+
+/// The size and the extents alone.
+Result<ValueLayout> outlineAt(Debugger& debugger, const MemoryPlace& place) {
+    const auto element = debugger.deviceData().rewritten(firstElementAt(place));
+    WG_TRY(size, debugger.memory().numberOf(concat("sizeof(", element, ")")));
+    return ValueLayout{.size = size, .extents = place.extents};
+}
+
+/// How the elements at a place are laid out and nested. `depth` counts the structs round them.
+Result<ValueLayout> layoutAt(Debugger& debugger, const MemoryPlace& place, int depth = 0) {
+    constexpr int deepestStruct = 4;
+    const auto element = firstElementAt(place);
+    WG_TRY(layout, outlineAt(debugger, place));
+    const auto size = layout.size;
+    if (const auto type = parseElementType(place.type); type && type->components == 1) {
+        layout.number = type->number;
+        return !contains(place.type, "*") && type->size() == size && layout.isPrintable() ? Result(layout) : notPlain();
+    }
+    WG_TRY(described, debugger.variables().describe({element}));
+    if (described[0].shape != VariableShape::Struct || depth == deepestStruct)
+        return notPlain();
+    WG_TRY(isIrregular, debugger.places().hasBitFieldsOrBases(element));
+    if (isIrregular)
+        return notPlain();
+    WG_TRY(members, debugger.variables().children({element}));
+    for (const auto& member : members) {
+        WG_TRY(where, debugger.places().find("&" + asOperand(member.expression), place.space));
+        WG_TRY(inner, layoutAt(debugger, where, depth + 1));
+        inner.name = member.name;
+        inner.offset = where.address - place.address;
+        // The members of a union overlap, and a static member lies elsewhere.
+        const auto free = layout.members.empty() ? 0 : layout.members.back().offset + layout.members.back().totalSize();
+        if (inner.offset < free || inner.offset > size || inner.totalSize() > size - inner.offset)
+            return notPlain();
+        layout.members.push_back(std::move(inner));
+    }
+    return layout.members.empty() ? notPlain() : Result(std::move(layout));
+}
+
+/// Whether we print an element as cuda-gdb does, which another radix or a pretty printer would change.
+Result<bool> printsAlike(Debugger& debugger, const MemoryPlace& place, ValueLayout layout, std::string_view bytes) {
+    const bool isComparable = !layout.isText() && layout.size < smallestLargeArray;
+    layout.extents.clear();
+    WG_TRY(theirs, debugger.variables().evaluate(isComparable ? firstElementAt(place) : "10"));
+    return theirs.wasRead() && theirs.text == (isComparable ? debugger::printValue(layout, bytes) : "10");
+}
+
+/// Fails with `BadInput` where cuda-gdb should print the value.
+Result<std::optional<Value>> readPlainArray(Debugger& debugger, const std::string& expression, Supervisor& supervisor) {
+    WG_TRY(described, debugger.variables().describe({expression}));
+    const auto shape = described[0].shape;
+    if ((shape != VariableShape::Array && shape != VariableShape::Struct) || !described[0].value.wasRead())
+        return std::optional<Value>();
+    WG_TRY(place, debugger.places().find(expression, std::nullopt));
+    WG_TRY(outline, outlineAt(debugger, place));
+    const auto size = outline.totalSize();
+    if (place.extents.empty() || size < smallestLargeArray || size > largestArray)
+        return std::optional<Value>();
+    // A struct, such as a std::array, counts as an array of one at its place.
+    if (shape == VariableShape::Struct)
+        place.extents.clear();
+    WG_TRY(layout, layoutAt(debugger, place));
+
+    std::string bytes;
+    WG_TRY(read, readMemory(debugger, {.expression = expression, .size = size}, supervisor,
+                            [&](const std::string& piece) { bytes += piece; }));
+    WG_TRY(isAlike, read.place && read.gaps.empty() ? printsAlike(debugger, place, layout, bytes) : false);
+    return isAlike ? std::optional(Value{ValueState::Read, debugger::printValue(layout, bytes)}) : std::nullopt;
+}
+
+} // namespace
+
+Result<std::optional<Value>> readLargeArray(Debugger& debugger, const std::string& expression, Supervisor& supervisor) {
+    auto value = readPlainArray(debugger, expression, supervisor);
+    if (!value && value.error().kind == ErrorKind::BadInput)
+        return std::optional<Value>();
+    return value;
+}
+
+} // namespace warpglass::session
