@@ -68,6 +68,11 @@ Result<std::string> Places::plainTypeOf(const Variable& element) {
     return parseElementType(plain) ? plain : element.type;
 }
 
+Result<bool> Places::hasBitFieldsOrBases(const std::string& expression) {
+    WG_TRY(reply, m_channel.run(consoleCommand("ptype/m " + m_debugger.deviceData().rewritten(expression))));
+    return contains(reply.console, " : ");
+}
+
 Result<MemoryPlace> Places::find(const std::string& expression, std::optional<MemorySpace> space) {
     MemoryPlace place;
     const auto view = parseArrayView(expression);

@@ -18,6 +18,8 @@ public:
 
     /// Call before reading or writing there. It refuses what the selected thread has no way to.
     Status checkReach(MemorySpace space);
+    /// Whether the expression's struct has a bit field or a base class.
+    Result<bool> hasBitFieldsOrBases(const std::string& expression);
 
 private:
     Result<Variable> describe(const std::string& expression);

@@ -1,6 +1,7 @@
 #include "session/Inspection.h"
 
 #include "core/Expression.h"
+#include "session/LargeArrays.h"
 #include "session/MachineViews.h"
 
 #include <algorithm>
@@ -111,18 +112,24 @@ std::vector<std::string> plainLocals(const std::vector<Variable>& locals) {
 }
 
 Status readLanes(Debugger& debugger, const LanesRequest& request, Supervisor& supervisor, const RowSink& sink) {
-    // An expression that would change the program spoils only its own column.
+    // Some columns are settled without cuda-gdb's printing: an expression that would change the program is refused,
+    // and a large array is read as bytes.
+    const bool isOneThread = !debugger.threads().selection().gpu || request.scope == LaneScope::Thread;
     std::vector<std::string> accepted;
-    std::vector<std::pair<std::ptrdiff_t, Value>> refused;
+    std::vector<std::pair<std::ptrdiff_t, Value>> settled;
     for (const auto& expression : request.expressions) {
-        if (const auto checked = checkReadOnly(expression))
+        const auto checked = checkReadOnly(expression);
+        WG_TRY(array, checked && request.whole && isOneThread ? readLargeArray(debugger, expression, supervisor)
+                                                              : std::optional<Value>());
+        if (checked && !array)
             accepted.push_back(expression);
         else
-            refused.emplace_back(&expression - request.expressions.data(), Value{.text = checked.error().message});
+            settled.emplace_back(&expression - request.expressions.data(),
+                                 array ? std::move(*array) : Value{.text = checked.error().message});
     }
-    const auto withRefusals = [&](std::vector<LaneRow> rows) {
+    const auto withSettled = [&](std::vector<LaneRow> rows) {
         for (auto& row : rows) {
-            for (const auto& [column, value] : refused)
+            for (const auto& [column, value] : settled)
                 row.values.insert(row.values.begin() + column, value);
         }
         sink(std::move(rows));
@@ -130,7 +137,7 @@ Status readLanes(Debugger& debugger, const LanesRequest& request, Supervisor& su
 
     if (request.whole)
         WG_CHECK(debugger.lanes().setWhole(true));
-    auto status = readAccepted(debugger, accepted, request.scope, supervisor, withRefusals);
+    auto status = readAccepted(debugger, accepted, request.scope, supervisor, withSettled);
     if (request.whole)
         WG_CHECK(debugger.lanes().setWhole(false));
     return status;
