@@ -276,28 +276,25 @@ void Launcher::saveDump() {
         chooseNewFile(&m_window, title, name, save);
 }
 
-void Launcher::openFromCommandLine(const QStringList& arguments) {
+void Launcher::openFromCommandLine(const QString& subject, const std::vector<std::string>& arguments) {
     static const QRegularExpression dumpName(R"(\.(nvcudmp|xz|gz|zst)$)", QRegularExpression::CaseInsensitiveOption);
-    if (arguments.isEmpty())
-        return;
-    const auto& first = arguments.front();
-    if (first.contains(dumpName))
-        return openDump(first);
+    if (subject.contains(dumpName))
+        return openDump(subject);
 
-    if (first.endsWith(".json") || first.endsWith(".code-workspace")) {
-        const auto imported = importConfigurations(&m_window, m_profile, first, {});
+    if (subject.endsWith(".json") || subject.endsWith(".code-workspace")) {
+        const auto imported = importConfigurations(&m_window, m_profile, subject, {});
         return imported ? emit programChosen() : emit refused(qt(imported.error().message));
     }
-    const bool onPath = !first.contains('/') && !first.contains('\\') && !QFileInfo::exists(first);
-    Launch launch{.program = (onPath ? first : QDir::cleanPath(QDir::current().absoluteFilePath(first))).toStdString(),
+    const bool onPath = !subject.contains('/') && !subject.contains('\\') && !QFileInfo::exists(subject);
+    Launch launch{.program =
+                      (onPath ? subject : QDir::cleanPath(QDir::current().absoluteFilePath(subject))).toStdString(),
                   .cwd = QDir::currentPath().toStdString()};
-    if (first.endsWith(".py"))
-        launch = client::pythonLaunch(QFileInfo(first).absoluteFilePath());
-    for (const auto& argument : arguments.mid(1))
-        launch.args.push_back(argument.toStdString());
-    if (m_profile.settings().target().needsUploads() && !first.endsWith(".py")) {
-        launch.upload = QFileInfo::exists(first);
-        launch.program = launch.upload ? launch.program : first.toStdString();
+    if (subject.endsWith(".py"))
+        launch = client::pythonLaunch(QFileInfo(subject).absoluteFilePath());
+    launch.args.insert(launch.args.end(), arguments.begin(), arguments.end());
+    if (m_profile.settings().target().needsUploads() && !subject.endsWith(".py")) {
+        launch.upload = QFileInfo::exists(subject);
+        launch.program = launch.upload ? launch.program : subject.toStdString();
         launch.cwd.clear();
     }
     m_profile.useProgram(launch);

@@ -49,7 +49,7 @@ public:
     void openSampleDump();
     void saveDump();
     /// Takes "PROGRAM [ARGS]", "SCRIPT.py [ARGS]", "launch.json" or "DUMP".
-    void openFromCommandLine(const QStringList& arguments);
+    void openFromCommandLine(const QString& subject, const std::vector<std::string>& arguments);
 
     /// The sources of the session, or with none under way, of the active configuration's program.
     void listSources(QObject* owner, const std::function<void(const Result<std::vector<std::string>>&)>& handler);

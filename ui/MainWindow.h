@@ -21,7 +21,9 @@ public:
     MainWindow(const QString& agent, const QString& settingsFile);
     ~MainWindow() override;
 
-    void openFromCommandLine(const QStringList& arguments) { m_launcher.openFromCommandLine(arguments); }
+    void openFromCommandLine(const QString& subject, const std::vector<std::string>& arguments = {}) {
+        m_launcher.openFromCommandLine(subject, arguments);
+    }
 
     client::DebugSession& session() { return m_session; }
     client::Profile& profile() { return m_profile; }

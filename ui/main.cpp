@@ -1,5 +1,6 @@
 #include "MainWindow.h"
 #include "client/Locations.h"
+#include "client/Strings.h"
 #include "core/Version.h"
 #include "dialogs/AskpassDialog.h"
 #include "log/Log.h"
@@ -39,27 +40,28 @@ int main(int argc, char** argv) {
     }
 #ifdef Q_OS_WIN
     const QApplication application(argc, argv);
-    auto arguments = QApplication::arguments().mid(1);
+    std::vector<std::string> arguments;
+    for (const auto& argument : QApplication::arguments().mid(1))
+        arguments.push_back(argument.toStdString());
 #else
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
         std::fputs("warpglass: there is no display to open a window on. warpglass-cli needs none.\n", stderr);
         return 1;
     }
-    // Qt would take "-style" and the like out of the debugged program's arguments.
-    QStringList arguments;
-    for (int index = 1; index < argc; ++index)
-        arguments << QString::fromLocal8Bit(argv[index]);
+    // Qt would decode the debugged program's arguments, and take "-style" and the like out of them.
+    std::vector<std::string> arguments(argv + 1, argv + argc);
     int ownCount = 1;
     const QApplication application(ownCount, argv);
 #endif
-    if (arguments.startsWith("--"))
-        arguments.removeFirst();
+    if (!arguments.empty() && arguments.front() == "--")
+        arguments.erase(arguments.begin());
     QApplication::setApplicationName("Warpglass");
     log::start(client::logFolder().toStdString(), "warpglass");
 
     ui::MainWindow window(client::localAgent(), client::settingsFile());
     window.show();
-    window.openFromCommandLine(arguments);
+    if (!arguments.empty())
+        window.openFromCommandLine(qt(arguments.front()), {arguments.begin() + 1, arguments.end()});
     return QApplication::exec();
 }

@@ -4,6 +4,7 @@
 #include "client/Locations.h"
 #include "client/Profile.h"
 #include "client/Strings.h"
+#include "client/TextFile.h"
 #include "core/Text.h"
 
 #include <QFileInfo>

@@ -2,6 +2,7 @@
 
 #include "client/Doctor.h"
 #include "client/Strings.h"
+#include "core/Base64.h"
 #include "core/SourcePath.h"
 #include "explain/BreakpointFindings.h"
 #include "log/Log.h"
@@ -58,14 +59,7 @@ void DebugSession::listen() {
         else
             finish(ending);
     });
-    m_connection.listen<OutputEvent>([this](const OutputEvent& event) {
-        if (event.category == OutputCategory::Program)
-            emit programPrinted(qt(event.output));
-        else if (event.isLogPoint)
-            emit logged(qt(event.output));
-        else
-            emit debuggerPrinted(qt(event.output));
-    });
+    m_connection.listen<OutputEvent>([this](const OutputEvent& event) { takeOutput(event); });
     connect(&m_reads, &Reads::failed, this, &DebugSession::report);
     m_connection.listen<BreakpointStatusEvent>([this](const auto& status) { m_breakpoints.setStatus(status); });
     m_connection.listen<BreakpointsEditedEvent>([this](BreakpointsEditedEvent event) {
@@ -87,6 +81,17 @@ void DebugSession::listen() {
     m_connection.listen<ProgressEvent>([this](const Progress& progress) { showProgress(progress); });
     connect(&m_connection, &AgentConnection::progressed, this, &DebugSession::showProgress);
     connect(&m_files, &TargetFiles::progressed, this, &DebugSession::showProgress);
+}
+
+void DebugSession::takeOutput(const OutputEvent& event) {
+    if (event.category == OutputCategory::Program) {
+        emit programWrote(event.bytes ? fromBase64(*event.bytes).value_or(event.output) : event.output);
+        emit programPrinted(qt(event.output));
+    } else if (event.isLogPoint) {
+        emit logged(qt(event.output));
+    } else if (!event.isForEditors.value_or(false)) {
+        emit debuggerPrinted(qt(event.output));
+    }
 }
 
 void DebugSession::showProgress(const Progress& progress) {

@@ -96,6 +96,8 @@ signals:
     void findingsCleared();
     void happened(const std::vector<warpglass::Activity>& activities);
     void progressChanged();
+    /// The program's output, first as the bytes that it wrote and then decoded as UTF-8.
+    void programWrote(std::string_view bytes);
     void programPrinted(const QString& text);
     void debuggerPrinted(const QString& text);
     /// A log point's line.
@@ -104,6 +106,7 @@ signals:
 
 private:
     void listen();
+    void takeOutput(const protocol::OutputEvent& event);
     void prepareLaunch(const Status& built);
     void sendLaunch(const Result<protocol::LaunchRequest>& request);
     bool isHeeded(BreakpointId id) const;

@@ -1,13 +1,12 @@
 #include "client/EditorWorkspace.h"
 
-#include "client/Settings.h"
 #include "client/Strings.h"
+#include "client/TextFile.h"
+#include "core/Launch.h"
 #include "core/SourcePath.h"
 #include "protocol/Json.h"
-#include "protocol/JsonText.h"
 
 #include <QDir>
-#include <QFile>
 
 namespace warpglass::client {
 namespace {
@@ -38,27 +37,6 @@ Json listIn(const Json& object, const char* key) {
 }
 
 } // namespace
-
-Result<std::string> readSmallFile(const QString& path) {
-    constexpr qint64 largest = qint64{8} << 20;
-    QFile file(path);
-    if (!QFileInfo(path).isFile())
-        return badInput("There is no such file.");
-    if (!file.open(QIODevice::ReadOnly))
-        return badInput(file.errorString().toStdString() + ".");
-    return file.size() > largest ? badInput("It is over 8 MiB.") : Result(asUtf8(file.readAll()));
-}
-
-Result<Json> parseLooseJson(std::string text) {
-    std::optional<std::size_t> comma;
-    for (std::size_t at = 0; at < text.size(); at = protocol::skipToken(text, at)) {
-        if (comma && (text[at] == ']' || text[at] == '}'))
-            text[*comma] = ' ';
-        if (text[at] != '/' && !contains(" \t\r\n", text.substr(at, 1)))
-            comma = text[at] == ',' ? std::optional(at) : std::nullopt;
-    }
-    return protocol::parseJson(text);
-}
 
 EditorWorkspace::EditorWorkspace(const QString& launchFile, QString openFile, std::map<std::string, std::string> inputs)
     : m_folder(QFileInfo(launchFile).absolutePath()), m_tasksFile(m_folder + "/tasks.json"),

@@ -10,12 +10,6 @@
 
 namespace warpglass::client {
 
-/// The text of a configuration's file, in UTF-8. It refuses one of over 8 MiB.
-Result<std::string> readSmallFile(const QString& path);
-
-/// JSON as Visual Studio Code takes it: with comments, and with commas before closing brackets.
-Result<nlohmann::json> parseLooseJson(std::string text);
-
 /// The folder that a `launch.json` belongs to, and what its `${variables}` mean there.
 class EditorWorkspace {
 public:

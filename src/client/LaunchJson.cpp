@@ -1,13 +1,22 @@
 #include "client/LaunchJson.h"
 
 #include "client/Strings.h"
+#include "client/TextFile.h"
 #include "core/SourcePath.h"
 #include "protocol/Json.h"
+
+#include <QRegularExpression>
 
 namespace warpglass::client {
 namespace {
 
 using protocol::Json;
+
+/// The first part of a value that a shell would expand: `$NAME`, `${NAME}`, `$(command)`, or a `~` that begins a path.
+std::string expandedByShell(std::string_view value) {
+    static const QRegularExpression expansion(R"(\$(?:[A-Za-z_]\w*|\{[^}]*\}|\([^)]*\))|(?<![^:])~(?=/|$))");
+    return expansion.match(qt(value)).captured().toStdString();
+}
 
 /// Reads one configuration. Each key that is taken is removed, so that the rest can be listed.
 class Importer {
@@ -127,6 +136,8 @@ private:
                     value = value.substr(1, value.size() - 2);
                 else if (isQuoted || contains(value, " #"))
                     note(where, isQuoted ? "its quotes stay in the value, as in Nsight." : "its # stays in the value.");
+                if (const auto part = expandedByShell(value); !part.empty())
+                    note(where, concat(part, " is not expanded, so the program gets it as it is written."));
                 setVariable(where, std::string(trim(line.substr(0, equals))), std::string(value));
             }
         }

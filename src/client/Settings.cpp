@@ -1,14 +1,14 @@
 #include "client/Settings.h"
 
-#include "client/PythonPreset.h"
 #include "client/Saving.h"
+#include "client/SettingsMerge.h"
 #include "client/Strings.h"
+#include "client/TextFile.h"
 #include "protocol/CoreFields.h"
 
 #include <QDateTime>
 #include <QDir>
 #include <QLockFile>
-#include <QStringDecoder>
 #include <algorithm>
 
 namespace warpglass::protocol {
@@ -26,54 +26,9 @@ WG_FIELDS(client::Settings, version, configurations, active, sourceFolders, rece
 } // namespace warpglass::protocol
 
 namespace warpglass::client {
-namespace {
-
-const Configuration* counterpart(const Settings& settings, const Configuration& configuration) {
-    for (const auto& each : settings.configurations) {
-        if (each.name == configuration.name && each.launch.program == configuration.launch.program &&
-            scriptOf(each.launch) == scriptOf(configuration.launch))
-            return &each;
-    }
-    return nullptr;
-}
-
-Settings merged(const Settings& before, Settings ours, const Settings& theirs) {
-    const auto takeIfUntouched = [&](auto part) {
-        if (ours.*part == before.*part)
-            ours.*part = theirs.*part;
-    };
-    takeIfUntouched(&Settings::sourceFolders);
-    takeIfUntouched(&Settings::recentDumps);
-    takeIfUntouched(&Settings::cudaGdb);
-    takeIfUntouched(&Settings::theme);
-    takeIfUntouched(&Settings::editor);
-    takeIfUntouched(&Settings::targets);
-    for (const auto& other : theirs.targets) {
-        if (before.findTarget(other.name) == nullptr && ours.findTarget(other.name) == nullptr)
-            ours.targets.push_back(other);
-    }
-    for (auto& configuration : ours.configurations) {
-        const auto* was = counterpart(before, configuration);
-        if (const auto* other = counterpart(theirs, configuration);
-            was != nullptr && *was == configuration && other != nullptr)
-            configuration = *other;
-    }
-    for (const auto& other : theirs.configurations) {
-        if (other != Configuration{} && counterpart(before, other) == nullptr && counterpart(ours, other) == nullptr)
-            ours.configurations.push_back(other);
-    }
-    return ours;
-}
-
-} // namespace
-
-std::string asUtf8(const QByteArray& bytes) {
-    const auto encoding = QStringConverter::encodingForData(bytes);
-    return encoding ? QString(QStringDecoder(*encoding)(bytes)).toStdString() : bytes.toStdString();
-}
 
 Result<Settings> parseSettings(std::string_view text) {
-    WG_TRY(json, protocol::parseJson(text));
+    WG_TRY(json, parseLooseJson(std::string(text)));
     const auto version = json.is_object() ? json["version"] : protocol::Json();
     if (!version.is_number_unsigned() || version == 0)
         return badInput(version.is_null() ? "It has no format version."
@@ -126,7 +81,7 @@ Status SettingsFile::saveChanges(const Settings& before, const Settings& now) {
     const auto onDisk = load();
     if (couldWrite && !m_mayWrite)
         return failure(onDisk.problem);
-    return save(existed && onDisk.problem.empty() ? merged(before, now, onDisk.settings) : now);
+    return save(existed && onDisk.problem.empty() ? mergeSettings(before, now, onDisk.settings) : now);
 }
 
 SettingsFile::Loaded SettingsFile::load() {
@@ -135,7 +90,8 @@ SettingsFile::Loaded SettingsFile::load() {
         return {};
     if (!file.open(QIODevice::ReadOnly))
         return leaveAlone("cannot be read: " + file.errorString().toStdString());
-    auto settings = parseSettings(asUtf8(file.readAll()));
+    const auto text = configurationText(file.readAll());
+    auto settings = text ? parseSettings(*text) : text.error();
     file.close();
     if (settings)
         return {std::move(*settings), ""};
@@ -164,7 +120,9 @@ Status SettingsFile::save(const Settings& settings) const {
     if (!m_mayWrite)
         return Done{};
     QDir().mkpath(QFileInfo(m_path).path());
-    const auto text = protocol::printJson(protocol::toJson(settings), 2) + '\n';
+    auto json = protocol::toJson(settings);
+    protocol::encodeBytes(json);
+    const auto text = protocol::printJson(json, 2) + '\n';
     // Environment variables are in it, and they may hold secrets.
     if (const auto saved = saveFile(m_path, QByteArray::fromStdString(text), Readers::OwnerOnly); !saved)
         return failure(concat("The settings cannot be saved to ", m_path.toStdString(), ": ", saved.error().message,

@@ -60,9 +60,6 @@ struct Settings {
     void replaceTarget(const std::string& name, const std::optional<Target>& target);
 };
 
-/// From UTF-8, or as Notepad and PowerShell save it, from UTF-16 with a byte-order mark.
-std::string asUtf8(const QByteArray& bytes);
-
 /// Settings from a later release are an error of kind `Unavailable`.
 Result<Settings> parseSettings(std::string_view text);
 
@@ -82,7 +79,7 @@ public:
     /// Replaces the file in one step, or not at all.
     Status save(const Settings& settings) const;
 
-    /// Saves `now`, but keeps what another window has saved in the parts that are still as in `before`.
+    /// Saves `now`, merged with what other windows have saved since this one had `before`.
     Status saveChanges(const Settings& before, const Settings& now);
 
 private:

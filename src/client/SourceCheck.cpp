@@ -4,6 +4,7 @@
 #include "client/Saving.h"
 #include "client/SourceLocator.h"
 #include "client/Strings.h"
+#include "client/TextFile.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
 #include "protocol/RunMessages.h"

@@ -2,10 +2,8 @@
 
 #include "client/Strings.h"
 #include "core/SourcePath.h"
-#include "core/Text.h"
 
 #include <QDirIterator>
-#include <QStringDecoder>
 
 namespace warpglass::client {
 
@@ -34,30 +32,6 @@ QString SourceLocator::locate(const QString& recorded) const {
     const auto best = std::min_element(candidates.begin(), candidates.end(),
                                        [&](const QString& a, const QString& b) { return rank(a) < rank(b); });
     return best == candidates.end() ? QString() : *best;
-}
-
-Result<QString> readSource(const QString& path) {
-    const auto refuse = [&](const std::string& why) { return badInput(concat(path.toStdString(), " ", why, ".")); };
-    QFile file(path);
-    if (!QFileInfo(path).isFile())
-        return refuse(file.exists() ? "is not a file" : "does not exist");
-    if (!file.open(QIODevice::ReadOnly))
-        return refuse("cannot be read: " + file.errorString().toStdString());
-    if (file.size() > largestSource)
-        return refuse("is over 32 MiB, too large to show");
-
-    const auto bytes = file.readAll();
-    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
-    QString text = decoder(bytes);
-    if (decoder.hasError())
-        text = QString::fromLatin1(bytes);
-    if (text.contains(QChar(0)))
-        return refuse("is not a text file");
-    // Qt would start a new line at a Unicode separator, and the compiler does not.
-    return text.replace("\r\n", "\n")
-        .replace('\r', '\n')
-        .replace(QChar::ParagraphSeparator, ' ')
-        .replace(QChar::LineSeparator, ' ');
 }
 
 } // namespace warpglass::client

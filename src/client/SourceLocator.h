@@ -1,7 +1,5 @@
 #pragma once
 
-#include "core/Result.h"
-
 #include <QMultiHash>
 #include <QStringList>
 
@@ -21,10 +19,5 @@ public:
 private:
     QMultiHash<QString, QString> m_pathsByName;
 };
-
-constexpr qint64 largestSource = qint64{32} << 20;
-
-/// With `\n` line ends, from UTF-8, UTF-16 or Latin-1. Refuses what is binary, or over 32 MiB.
-Result<QString> readSource(const QString& path);
 
 } // namespace warpglass::client

@@ -14,7 +14,10 @@ inline bool pythonHas(const char* module) {
 
 inline void runScript(Window& window, const QString& script, const std::string& place,
                       const QStringList& arguments = {}) {
-    window.main().openFromCommandLine(QStringList{qt(projectFile(script))} + arguments);
+    std::vector<std::string> words;
+    for (const auto& argument : arguments)
+        words.push_back(argument.toStdString());
+    window.main().openFromCommandLine(qt(projectFile(script)), words);
     window.settle();
     window.session().breakpoints().add(*parseBreakpoint(place));
     window.press(Qt::Key_F5);

@@ -142,11 +142,4 @@ TEST(SourceLocator, PrefersTheCopyWhoseFoldersMatch) {
     EXPECT_EQ(locator.locate("/gone/none.cu"), "");
 }
 
-TEST(SourceLocator, ReadsOldEncodingsAndRefusesBinaries) {
-    EXPECT_EQ(*readSource(writeFile(freshFolder() + "/a.cu", "// gr\xF6\xDF"
-                                                             "er\r\nx")),
-              "// größer\nx");
-    EXPECT_THAT(readSource(qt(test::sampleDump("big_grid_2"))).error().message, HasSubstr("not a text file"));
-}
-
 } // namespace warpglass::client

@@ -20,15 +20,38 @@ namespace {
 
 using Environment = std::map<std::string, std::string>;
 
-Result<Environment> parseEnvironment(const QString& text) {
+/// A variable on one line. Line breaks in its value are shown as ↵, and bytes that are not UTF-8 as U+FFFD.
+QString environmentLine(const Environment::value_type& variable) {
+    return qt(concat(variable.first, "=", variable.second)).replace('\n', u'↵').replace('\r', u'↵');
+}
+
+/// A line that is still as `environmentLine` showed it keeps its exact value from `before`.
+Result<Environment> parseEnvironment(const QString& text, const Environment& before) {
     Environment environment;
     for (const auto& line : text.split('\n')) {
         if (line.trimmed().isEmpty())
             continue;
         WG_TRY(entry, parseEnvironmentEntry(line.toStdString()));
-        environment[entry.first] = entry.second;
+        const auto old = before.find(entry.first);
+        const bool isUntouched = old != before.end() && environmentLine(*old) == line;
+        const bool hadLineBreaks = old != before.end() && contains(old->second, "\n");
+        environment[entry.first] = isUntouched     ? old->second
+                                   : hadLineBreaks ? replaceAll(entry.second, "↵", "\n")
+                                                   : entry.second;
     }
     return environment;
+}
+
+/// An argument that is not UTF-8 cannot be shown as it is, so one that was not edited gets its bytes back.
+std::vector<std::string> withOriginalBytes(std::vector<std::string> arguments, std::vector<std::string> before) {
+    for (auto& argument : arguments) {
+        const auto old = std::ranges::find(before, qt(argument), [](const std::string& each) { return qt(each); });
+        if (old != before.end()) {
+            argument = *old;
+            before.erase(old);
+        }
+    }
+    return arguments;
 }
 
 /// Saved paths must mean the same wherever Warpglass is started next. A bare name is left for `PATH`.
@@ -179,8 +202,8 @@ void ConfigurationDialog::load(unsigned index) {
     m_cudaGdb->setText(qt(m_configurations[index].cudaGdb));
     m_commands->setPlainText(qt(launch.commands).join('\n'));
     QStringList lines;
-    for (const auto& [name, value] : launch.env)
-        lines << qt(concat(name, "=", value));
+    for (const auto& variable : launch.env)
+        lines << environmentLine(variable);
     m_environment->setPlainText(lines.join('\n'));
     m_environment->document()->setModified(false);
     const auto* target = m_profile.settings().findTarget(m_configurations[index].target);
@@ -227,14 +250,13 @@ void ConfigurationDialog::listGpus() {
 Status ConfigurationDialog::store() {
     auto& configuration = m_configurations[m_current];
     WG_TRY(arguments, splitArguments(m_arguments->text().toStdString()));
-    // Left alone unless edited, because a value that holds a line break does not survive this form.
     if (m_environment->document()->isModified()) {
-        WG_TRY(environment, parseEnvironment(m_environment->toPlainText()));
+        WG_TRY(environment, parseEnvironment(m_environment->toPlainText(), configuration.launch.env));
         configuration.launch.env = std::move(environment);
     }
     configuration.name = m_name->text().trimmed().toStdString();
     configuration.launch.program = settledPath(m_program, isOnTarget(m_program));
-    configuration.launch.args = std::move(arguments);
+    configuration.launch.args = withOriginalBytes(std::move(arguments), configuration.launch.args);
     configuration.launch.build = m_build->text().trimmed().toStdString();
     configuration.launch.follow = m_follow->text().trimmed().toStdString();
     configuration.cudaGdb = m_cudaGdb->text().trimmed().toStdString();

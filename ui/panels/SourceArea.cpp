@@ -4,6 +4,7 @@
 #include "client/Background.h"
 #include "client/Profile.h"
 #include "client/Strings.h"
+#include "client/TextFile.h"
 #include "core/ShortNames.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
@@ -125,8 +126,8 @@ QString SourceArea::locate(const QString& file) const {
 }
 
 QStringList SourceArea::linesOf(const std::string& file) const {
-    const auto text = client::readSource(locate(qt(file)));
-    return text ? text->split('\n') : QStringList();
+    const auto source = client::readSource(locate(qt(file)));
+    return source ? source->text.split('\n') : QStringList();
 }
 
 void SourceArea::fetch(const QString& file) {

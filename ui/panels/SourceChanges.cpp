@@ -61,10 +61,17 @@ void SourceChanges::showBanner() {
     if (view != nullptr && m_session.state() != SessionState::Idle && m_sources.tabs().hasChanged(*view))
         text = tr("This file was changed during the session. Its earlier text is shown until the session ends. To "
                   "debug the new one, rebuild and restart.");
-    if (text.isEmpty())
-        m_sources.banners().dismiss(Banners::Topic::Changed);
-    else if (text != m_sources.banners().text(Banners::Topic::Changed))
-        m_sources.banners().post(Banners::Topic::Changed, {Banners::Severity::Warning, text});
+    const auto show = [&banners = m_sources.banners()](Banners::Topic topic, const QString& warning) {
+        if (warning.isEmpty())
+            banners.dismiss(topic);
+        else if (warning != banners.text(topic))
+            banners.post(topic, {Banners::Severity::Warning, warning});
+    };
+    show(Banners::Topic::Changed, text);
+    // Shown once for each visit to the file, so that it can be dismissed.
+    const auto problem = view != nullptr ? m_sources.tabs().decodingProblem(*view) : QString();
+    if (std::exchange(m_decodingProblem, problem) != problem)
+        show(Banners::Topic::Encoding, problem);
 }
 
 } // namespace warpglass::ui

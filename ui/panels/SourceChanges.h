@@ -26,6 +26,7 @@ private:
     SourceArea& m_sources;
     QFileSystemWatcher m_watcher;
     QTimer m_quiet;
+    QString m_decodingProblem; ///< Of the file on screen.
 };
 
 } // namespace warpglass::ui

@@ -1,6 +1,7 @@
 #include "panels/SourceTabs.h"
 
-#include "client/SourceLocator.h"
+#include "client/Strings.h"
+#include "client/TextFile.h"
 #include "models/PlainText.h"
 #include "widgets/Controls.h"
 #include "widgets/SourceView.h"
@@ -25,8 +26,9 @@ Result<SourceView*> SourceTabs::open(const QString& path) {
             return view;
         }
     }
-    WG_TRY(text, client::readSource(path));
-    auto* view = new SourceView(path, text);
+    WG_TRY(source, client::readSource(path));
+    auto* view = new SourceView(path, source.text);
+    m_decodingProblems[path] = qt(source.problem);
     m_readAt[path] = file.lastModified();
     const int index = addClosableTab(view, plainCaption(file.fileName()));
     setTabToolTip(index, plainToolTip(path));
@@ -55,13 +57,19 @@ bool SourceTabs::hasChanged(const SourceView& view) const {
     return m_readAt[view.path()] != QFileInfo(view.path()).lastModified();
 }
 
+QString SourceTabs::decodingProblem(const SourceView& view) const {
+    return m_decodingProblems.value(view.path());
+}
+
 void SourceTabs::reloadChanged(const QString& onlyPath) {
     for (auto* view : views()) {
         if (!hasChanged(*view) || (!onlyPath.isEmpty() && view->path() != onlyPath))
             continue;
         m_readAt[view->path()] = QFileInfo(view->path()).lastModified();
-        if (const auto text = client::readSource(view->path()))
-            view->replaceText(*text);
+        if (const auto source = client::readSource(view->path())) {
+            view->replaceText(source->text);
+            m_decodingProblems[view->path()] = qt(source->problem);
+        }
     }
 }
 

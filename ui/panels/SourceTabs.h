@@ -18,6 +18,8 @@ public:
     Result<SourceView*> open(const QString& path);
     /// On disk, since it was read.
     bool hasChanged(const SourceView& view) const;
+    /// Why some characters of the file cannot be shown; empty when all can.
+    QString decodingProblem(const SourceView& view) const;
     void reloadChanged(const QString& onlyPath = {});
     void showWelcome();
     /// Brings up a page that is no source. Closing its tab keeps the page.
@@ -35,6 +37,7 @@ private:
 
     QWidget* m_welcome;
     QHash<QString, QDateTime> m_readAt;
+    QHash<QString, QString> m_decodingProblems;
 };
 
 } // namespace warpglass::ui

@@ -9,7 +9,7 @@ namespace warpglass::ui {
 class Banners : public QWidget {
     Q_OBJECT
 public:
-    enum class Topic { Settings, Catch, Finding, Source, Changed, Focus, Refusal, Failure };
+    enum class Topic { Settings, Catch, Finding, Source, Changed, Encoding, Focus, Refusal, Failure };
     enum class Severity { Information, Warning, Error };
 
     struct Action {
