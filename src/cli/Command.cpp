@@ -4,6 +4,7 @@
 #include "client/NumberColumn.h"
 #include "client/NumberExport.h"
 #include "client/Strings.h"
+#include "client/TextFile.h"
 #include "client/TraceExport.h"
 #include "core/Text.h"
 
@@ -16,8 +17,12 @@ using client::DebugSession;
 using client::SessionState;
 
 std::string lineOf(const QString& path, int line) {
-    const auto text = client::readSource(path);
-    return text ? text->section('\n', line - 1, line - 1).trimmed().toStdString() : "";
+    const auto source = client::readSource(path);
+    if (!source)
+        return "";
+    const auto text = source->text.section('\n', line - 1, line - 1).trimmed();
+    const bool isSpoilt = !source->problem.empty() && text.contains(QChar::ReplacementCharacter);
+    return text.toStdString() + (isSpoilt ? "\n  " + source->problem : "");
 }
 
 } // namespace
@@ -28,8 +33,7 @@ Command::Command(const QString& agent, Options options) : m_options(std::move(op
     connect(&m_session, &DebugSession::failed, this, &Command::fail);
     connect(&m_session, &DebugSession::ended, this, &Command::onEnd);
     connect(&m_session.breakpoints(), &client::BreakpointList::changed, this, &Command::checkBreakpoints);
-    connect(&m_session, &DebugSession::programPrinted, this,
-            [this](const QString& text) { m_report.output += text.toStdString(); });
+    connect(&m_session, &DebugSession::programWrote, this, &Command::keepOutput);
     connect(&m_session, &DebugSession::logged, this,
             [this](const QString& text) { m_report.log += text.toStdString(); });
     connect(&m_session.builder(), &client::Builder::built, this, [this](const protocol::BuildReply& build) {
@@ -182,6 +186,15 @@ void Command::fail(const Error& error) {
         m_session.stop();
 }
 
+void Command::keepOutput(std::string_view bytes) {
+    m_report.outputEndsInsideLine = !bytes.ends_with('\n');
+    if (const auto kept = m_options.keepsOutput ? m_report.output.append(bytes) : Done{}; !kept) {
+        m_options.keepsOutput = false;
+        fail(failure(concat("The program's output cannot be kept for the JSON, which has only its first ",
+                            counted(m_report.output.size(), "byte"), ". ", kept.error().message)));
+    }
+}
+
 void Command::checkBreakpoints() {
     for (const auto& breakpoint : m_session.breakpoints().all()) {
         const auto* status = m_session.breakpoints().status(breakpoint.id);
@@ -207,7 +220,6 @@ void Command::onEnd(const Ending& ending) {
         m_report.error = failure(*ending.failure);
     m_report.exitCode = ending.exitCode;
     m_report.findings = m_session.findings();
-    m_report.output = replaceAll(std::move(m_report.output), "\r\n", "\n");
     std::sort(m_report.rows.begin(), m_report.rows.end(),
               [](const LaneRow& a, const LaneRow& b) { return a.position < b.position; });
     emit finished();

@@ -16,7 +16,10 @@ public:
     Command(const QString& agent, Options options);
 
     void start();
-    const Report& report() const { return m_report; }
+    /// Ends the session, and makes this the report's error unless there is one already.
+    void fail(const Error& error);
+    /// Call once, after `finished`.
+    Report takeReport() { return std::move(m_report); }
     client::DebugSession& session() { return m_session; }
 
 signals:
@@ -28,7 +31,7 @@ private:
     void onStop(const Stop& stop);
     void inspect();
     void saveCapture(const client::SharedCapture& captured);
-    void fail(const Error& error);
+    void keepOutput(std::string_view bytes);
     void checkBreakpoints();
     void onEnd(const Ending& ending);
     void concludeTimeline();

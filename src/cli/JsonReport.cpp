@@ -1,6 +1,8 @@
 #include "cli/Report.h"
+#include "core/Base64.h"
 #include "core/SourcePath.h"
 #include "core/Text.h"
+#include "protocol/JsonText.h"
 #include "protocol/Messages.h"
 
 #include <nlohmann/json.hpp>
@@ -181,16 +183,15 @@ void addCheckup(Json& json, Checkup checkup) {
     json["breakpoints"] = encoded->at("breakpoints");
 }
 
-} // namespace
-
-std::string asJson(const Report& report) {
+/// With a placeholder for the program's output.
+Json reportJson(const Report& report) {
     auto findings = Json::array();
     for (const auto& finding : report.findings)
         findings.push_back(findingJson(finding, report.stop));
     Json json{{"stop", report.stop ? stopJson(*report.stop) : Json()},
               {"values", valuesJson(report)},
               {"findings", findings},
-              {"output", report.output},
+              {"output", Json()},
               {"exitCode", report.exitCode ? Json(*report.exitCode) : Json()}};
     if (report.grids)
         json["grids"] = gridsJson(*report.grids);
@@ -206,7 +207,49 @@ std::string asJson(const Report& report) {
         json["log"] = report.log;
     if (report.checkup)
         addCheckup(json, *report.checkup);
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+    return json;
+}
+
+std::string printed(const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// Writes the output as text with `\n` line ends and, where that changes any byte, again in Base64.
+void writeOutput(const Spool& output, const std::function<void(std::string_view)>& write) {
+    constexpr std::size_t pieceSize = std::size_t{3} << 18U; // A multiple of 3, so that Base64 needs no padding.
+    bool isExact = true;
+    write("\"");
+    for (std::uint64_t at = 0; at < output.size();) {
+        auto piece = output.read(at, pieceSize);
+        if (piece.size() == pieceSize)
+            piece.resize(piece.ends_with('\r') ? piece.size() - 1 : completeUtf8Length(piece));
+        at = piece.empty() ? output.size() : at + piece.size();
+        isExact = isExact && !contains(piece, "\r\n") && protocol::isUtf8(piece);
+        const auto quoted = printed(replaceAll(std::move(piece), "\r\n", "\n"));
+        write(std::string_view(quoted).substr(1, quoted.size() - 2));
+    }
+    write("\"");
+    if (isExact)
+        return;
+    write(R"(,"outputBase64":")");
+    for (std::uint64_t at = 0; at < output.size(); at += pieceSize)
+        write(toBase64(output.read(at, pieceSize)));
+    write("\"");
+}
+
+} // namespace
+
+void writeJson(const Report& report, const std::function<void(std::string_view)>& write) {
+    const auto json = reportJson(report);
+    const char* separator = "{";
+    for (const auto& item : json.items()) {
+        write(concat(std::exchange(separator, ","), printed(item.key()), ":"));
+        if (item.key() == "output")
+            writeOutput(report.output, write);
+        else
+            write(printed(item.value()));
+    }
+    write("}\n");
 }
 
 } // namespace warpglass::cli

@@ -2,12 +2,12 @@
 
 #include "cli/Configured.h"
 #include "client/Strings.h"
+#include "core/SourcePath.h"
 #include "core/Text.h"
 #include "core/Version.h"
 
 #include <CLI/CLI.hpp>
 #include <QDir>
-#include <QRegularExpression>
 
 namespace warpglass::cli {
 namespace {
@@ -207,23 +207,28 @@ Status takeTool(Typed& typed) {
     return options.tracePath.empty() ? Status(Done{}) : checkOut(options.tracePath);
 }
 
+/// Splits at the first blank that ends a place, as both a file's name and the expression may hold blanks and colons.
+std::optional<std::pair<FileAndLine, std::string>> splitCapture(std::string_view spec) {
+    spec = trim(spec);
+    for (auto at = spec.find_first_of(" \t"); at != std::string_view::npos; at = spec.find_first_of(" \t", at + 1)) {
+        if (const auto place = parseFileAndLine(spec.substr(0, at)))
+            return std::pair(*place, std::string(trim(spec.substr(at))));
+    }
+    return std::nullopt;
+}
+
 Result<CaptureRequest> captureOf(const Typed& typed) {
-    // A file's name may hold spaces and colons, and so may the expression.
-    const auto parts = QRegularExpression(R"(^\s*(.+?):(\d{1,9})\s+(\S.*?)\s*$)").match(qt(*typed.capture));
-    if (!parts.hasMatch())
+    const auto parts = splitCapture(*typed.capture);
+    if (!parts)
         return badInput(concat("--capture takes 'FILE:LINE EXPR', not \"", *typed.capture, "\"."));
+    const auto& [place, expression] = *parts;
     const auto pass = typed.pass == "first"  ? 1
                       : typed.pass == "last" ? CaptureRequest::lastPass
                                              : parseNumber<unsigned>(typed.pass);
     if (!pass || (*pass == 0 && typed.pass != "last"))
         return badInput(concat("--pass takes first, last or a number from 1, not \"", typed.pass, "\"."));
     WG_TRY(blocks, parseRange(typed.blocks));
-    CaptureRequest request{parts.captured(1).toStdString(),
-                           parts.captured(2).toInt(),
-                           {parts.captured(3).toStdString()},
-                           *pass,
-                           typed.launch,
-                           blocks};
+    CaptureRequest request{place.file, place.line, {expression}, *pass, typed.launch, blocks};
     WG_CHECK(validate(request));
     WG_CHECK(checkOut(typed.options.capturePath));
     return request;

@@ -21,6 +21,7 @@ struct Options {
     bool grids = false;
     bool threads = false;
     bool selfTest = false;
+    bool keepsOutput = false; ///< The program's output goes into the report.
     std::string sourceFolder;
     std::string capturePath;
     std::string tracePath;

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "cli/Spool.h"
 #include "core/Activity.h"
 #include "core/Capture.h"
 #include "core/Checkup.h"
 #include "core/Values.h"
+
+#include <functional>
 
 namespace warpglass::cli {
 
@@ -40,12 +43,14 @@ struct Report {
     std::optional<ConfigReport> config;
     std::string log; ///< Of log points.
     std::vector<Finding> findings;
-    std::string output;
+    Spool output;
+    bool outputEndsInsideLine = false;
     std::optional<int> exitCode;
     std::optional<Error> error;
 };
 
-std::string asJson(const Report& report);
+/// Writes the report in pieces, so that the program's output is never in memory as a whole.
+void writeJson(const Report& report, const std::function<void(std::string_view)>& write);
 
 /// Leaves out the program's output, which is printed as it comes.
 std::string asText(const Report& report);

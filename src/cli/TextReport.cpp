@@ -164,8 +164,7 @@ std::string asText(const Report& report) {
             isTheError ? finding.remedy + '\n'
                        : concat(protocol::nameOf(finding.code), ": ", finding.message, "\n  ", finding.remedy, "\n"));
     }
-    const bool insideLine = !report.output.empty() && !report.output.ends_with('\n');
-    return concat(insideLine ? "\n" : "", join(parts, "\n"));
+    return concat(report.outputEndsInsideLine ? "\n" : "", join(parts, "\n"));
 }
 
 } // namespace warpglass::cli

@@ -1,14 +1,11 @@
 #include "cli/Command.h"
+#include "cli/InputForwarder.h"
+#include "cli/StandardStreams.h"
 #include "client/Locations.h"
-#include "core/Text.h"
 #include "log/Log.h"
 
 #include <QCoreApplication>
-#include <QFile>
-#include <csignal>
 #include <cstdio>
-#include <semaphore>
-#include <thread>
 
 #ifdef Q_OS_WIN
 #include <windows.h>
@@ -23,42 +20,13 @@ void print(std::string_view text, std::FILE* stream) {
     std::fflush(stream);
 }
 
-/// Passes our standard input on to the program, a line at a time, and reads no further ahead than the agent.
-void forwardInput(client::DebugSession& session) {
-#ifdef SIGTTIN
-    // In the background of a shell, reading the terminal then fails in place of suspending the whole command.
-    std::signal(SIGTTIN, SIG_IGN);
-#endif
-    std::thread([&session] {
-        constexpr qint64 longestPiece = 4000;
-        std::binary_semaphore taken(0);
-        QFile input;
-        const bool opened = input.open(0, QIODevice::ReadOnly | QIODevice::Unbuffered);
-        std::string unsent;
-        for (bool more = true; more;) {
-            const auto piece = opened ? input.readLine(longestPiece).toStdString() : "";
-            more = !piece.empty();
-            unsent += piece;
-            const auto line = unsent.substr(0, more ? completeUtf8Length(unsent) : unsent.size());
-            unsent.erase(0, line.size());
-            QMetaObject::invokeMethod(&session, [&] {
-                if (!session.isLiveRun())
-                    return;
-                session.connection().send(protocol::Input{.text = line, .end = !more}, &session,
-                                          [&](const auto& reply) {
-                                              if (reply)
-                                                  taken.release();
-                                          });
-            });
-            taken.acquire();
-        }
-    }).detach();
-}
-
 int conclude(const cli::Report& report, bool json) {
     if (report.error)
         print("warpglass-cli: " + report.error->message + '\n', stderr);
-    print(json ? cli::asJson(report) : cli::asText(report), stdout);
+    if (json)
+        cli::writeJson(report, [](std::string_view text) { print(text, stdout); });
+    else
+        print(cli::asText(report), stdout);
     if (!report.error)
         return 0;
     return report.error->kind == ErrorKind::BadInput ? 2 : 1;
@@ -75,41 +43,51 @@ void tellOf(const cli::ConfigReport& config) {
         print("  " + command + '\n', stderr);
 }
 
-[[noreturn]] void run(const cli::Options& options, bool json) {
+[[noreturn]] void run(cli::Options options, bool json) {
+    options.keepsOutput = json;
+    options.launch.pipeInput = !cli::isInputATerminal();
     cli::Command command(client::localAgent(), options);
+    auto& session = command.session();
     QObject::connect(&command, &cli::Command::finished, qApp, &QCoreApplication::quit, Qt::QueuedConnection);
     if (!json) {
-        for (const auto printed : {&client::DebugSession::programPrinted, &client::DebugSession::logged})
-            QObject::connect(&command.session(), printed,
-                             [](const QString& text) { print(text.toStdString(), stdout); });
+        QObject::connect(&session, &client::DebugSession::programWrote,
+                         [](std::string_view bytes) { print(bytes, stdout); });
+        QObject::connect(&session, &client::DebugSession::logged,
+                         [](const QString& text) { print(text.toStdString(), stdout); });
+    }
+    std::optional<cli::InputForwarder> input;
+    if (!options.launch.program.empty()) {
+        input.emplace(session, options.launch.capture.has_value());
+        QObject::connect(&*input, &cli::InputForwarder::failed, &command, &cli::Command::fail);
     }
     if (options.config)
         tellOf(*options.config);
     command.start();
-    // Input that came before the program is there would be refused, and until then ssh may be asking for a password.
-    QObject::connect(&command.session(), &client::DebugSession::stateChanged,
-                     [&session = command.session(), wanted = !options.launch.program.empty()]() mutable {
-                         if (session.state() == client::SessionState::Running && std::exchange(wanted, false))
-                             forwardInput(session);
-                     });
     QCoreApplication::exec();
-    const int status = conclude(command.report(), json);
-    command.session().connection().close();
-    // Without unwinding: the thread that reads our input cannot be woken, and it refers to the session.
+    const int status = conclude(command.takeReport(), json);
+    session.connection().close();
+    if (input)
+        input->discard();
+    // Without unwinding: the thread that reads our input cannot be woken, and it refers to the forwarder.
     std::_Exit(status);
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
+#ifdef Q_OS_WIN
     const QCoreApplication application(argc, argv);
     std::vector<std::string> arguments;
     for (const auto& argument : QCoreApplication::arguments().mid(1))
         arguments.push_back(argument.toStdString());
-
-#ifdef Q_OS_WIN
     SetConsoleOutputCP(CP_UTF8);
+#else
+    // Qt would decode the debugged program's arguments, and take "-qmljsdebugger" out of them.
+    const std::vector<std::string> arguments(argv + 1, argv + argc);
+    int ownCount = 1;
+    const QCoreApplication application(ownCount, argv);
 #endif
+    cli::makeStreamsBinary();
     if (arguments.size() == 1 && arguments.front() == client::surveyFlag) {
         print(client::hostSurveyText(), stdout);
         return 0;

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/Result.h"
+
+#include <QTemporaryFile>
+#include <memory>
+
+namespace warpglass::cli {
+
+/// Keeps any amount of bytes in bounded memory: the first megabytes there, and the rest in a temporary file.
+class Spool {
+public:
+    /// On failure the bytes are not kept, and the earlier ones still are.
+    Status append(std::string_view bytes);
+    /// Up to `most` bytes from this offset on; none at the end.
+    std::string read(std::uint64_t offset, std::size_t most) const;
+    std::uint64_t size() const { return m_head.size() + m_sizeInFile; }
+    void clear() { *this = {}; }
+
+private:
+    std::string m_head;
+    std::unique_ptr<QTemporaryFile> m_file;
+    std::uint64_t m_sizeInFile = 0;
+};
+
+} // namespace warpglass::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+/// Our own standard streams, as bytes. Qt has no call that takes whatever input is ready, and none for a terminal.
+namespace warpglass::cli {
+
+/// Stops Windows from changing the line ends in redirected streams, and from ending the input at a Ctrl+Z.
+void makeStreamsBinary();
+
+bool isInputATerminal();
+
+/// Waits for input, and returns what has arrived. That is nothing at its end, or when it cannot be read.
+std::string readInput();
+
+} // namespace warpglass::cli
