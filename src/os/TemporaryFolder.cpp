@@ -13,7 +13,8 @@
 namespace warpglass::os {
 namespace {
 
-constexpr std::string_view folderPrefix = "warpglass-";
+/// Unlike any name that a person gives a folder, because `sweep` removes the empty ones that begin so.
+constexpr std::string_view folderPrefix = "warpglass-agent-tmp.";
 constexpr std::string_view uniquePart = "XXXXXX";
 constexpr int mostAttempts = 100;
 constexpr auto lockName = "in-use.lock";

@@ -46,8 +46,7 @@ TEST(TemporaryFolder, SweepSparesThoseInUseAndTakesAllThatAKillLeaves) {
 
 TEST(TemporaryFolder, SweepSparesTheUsersFoldersOfLikeNames) {
     const auto temporary = QDir::temp();
-    temporary.mkdir("warpglass-output", QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner | QFile::ExeGroup);
-    for (const auto* name : {"warpglass-results", "warpglass-source"})
+    for (const auto* name : {"warpglass-output", "warpglass-results", "warpglass-source"})
         temporary.mkdir(name, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
     writeFile(temporary.filePath("warpglass-source/main.cu"), "");
     os::TemporaryFolder::sweep();
