@@ -215,7 +215,7 @@ std::string printed(const Json& json) {
 }
 
 /// Writes the output as text with `\n` line ends and, where that changes any byte, again in Base64.
-void writeOutput(const Spool& output, const std::function<void(std::string_view)>& write) {
+void writeProgramOutput(const Spool& output, const std::function<void(std::string_view)>& write) {
     constexpr std::size_t pieceSize = std::size_t{3} << 18U; // A multiple of 3, so that Base64 needs no padding.
     bool isExact = true;
     write("\"");
@@ -245,7 +245,7 @@ void writeJson(const Report& report, const std::function<void(std::string_view)>
     for (const auto& item : json.items()) {
         write(concat(std::exchange(separator, ","), printed(item.key()), ":"));
         if (item.key() == "output")
-            writeOutput(report.output, write);
+            writeProgramOutput(report.output, write);
         else
             write(printed(item.value()));
     }

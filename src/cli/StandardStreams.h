@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <system_error>
 
 /// Our own standard streams, as bytes. Qt has no call that takes whatever input is ready, and none for a terminal.
 namespace warpglass::cli {
@@ -12,5 +13,8 @@ bool isInputATerminal();
 
 /// Waits for input, and returns what has arrived. That is nothing at its end, or when it cannot be read.
 std::string readInput();
+
+/// Writes all the bytes to standard output at once, and waits for as long as its reader needs.
+std::error_code writeOutput(std::string_view bytes);
 
 } // namespace warpglass::cli

@@ -6,6 +6,7 @@
 
 #include <QCoreApplication>
 #include <cstdio>
+#include <future>
 
 #ifdef Q_OS_WIN
 #include <windows.h>
@@ -20,13 +21,36 @@ void print(std::string_view text, std::FILE* stream) {
     std::fflush(stream);
 }
 
-int conclude(const cli::Report& report, bool json) {
+Error cannotPrint(std::error_code cause) {
+    return failure("Standard output cannot be written: " + cause.message() + '.');
+}
+
+/// Prints what the program wrote. A reader such as a pager may take minutes, which a remote agent must sit out.
+void relay(std::string_view bytes, cli::Command& command) {
+    auto& agent = command.session().connection();
+    auto written =
+        std::async(agent.target().isRemote() ? std::launch::async : std::launch::deferred, cli::writeOutput, bytes);
+    while (written.wait_for(std::chrono::seconds(1)) == std::future_status::timeout)
+        agent.keepAlive();
+    if (const auto cause = written.get())
+        command.fail(cannotPrint(cause));
+}
+
+int conclude(cli::Report report, bool json) {
+    const auto complain = [&] { print("warpglass-cli: " + report.error->message + '\n', stderr); };
     if (report.error)
-        print("warpglass-cli: " + report.error->message + '\n', stderr);
+        complain();
+    std::error_code cause;
+    const auto write = [&](std::string_view text) { cause = cause ? cause : cli::writeOutput(text); };
     if (json)
-        cli::writeJson(report, [](std::string_view text) { print(text, stdout); });
+        cli::writeJson(report, write);
     else
-        print(cli::asText(report), stdout);
+        write(cli::asText(report));
+    // A reader that has gone, such as head, did not want the rest of the report.
+    if (cause && cause != std::errc::broken_pipe && !report.error) {
+        report.error = cannotPrint(cause);
+        complain();
+    }
     if (!report.error)
         return 0;
     return report.error->kind == ErrorKind::BadInput ? 2 : 1;
@@ -51,9 +75,9 @@ void tellOf(const cli::ConfigReport& config) {
     QObject::connect(&command, &cli::Command::finished, qApp, &QCoreApplication::quit, Qt::QueuedConnection);
     if (!json) {
         QObject::connect(&session, &client::DebugSession::programWrote,
-                         [](std::string_view bytes) { print(bytes, stdout); });
+                         [&](std::string_view bytes) { relay(bytes, command); });
         QObject::connect(&session, &client::DebugSession::logged,
-                         [](const QString& text) { print(text.toStdString(), stdout); });
+                         [&](const QString& text) { relay(text.toStdString(), command); });
     }
     std::optional<cli::InputForwarder> input;
     if (!options.launch.program.empty()) {

@@ -3,6 +3,7 @@
 #include "client/HostSurvey.h"
 #include "client/Strings.h"
 #include "log/Log.h"
+#include "protocol/Heartbeat.h"
 #include "protocol/Messages.h"
 #include "protocol/TargetMessages.h"
 
@@ -34,6 +35,11 @@ void AgentConnection::setTarget(const Target& target) {
 void AgentConnection::hangUp() {
     if (m_transport != nullptr)
         failAll(drop(), cancelled());
+}
+
+void AgentConnection::keepAlive() {
+    if (m_target.isRemote() && isConnected())
+        m_transport->write(protocol::heartbeatFrame());
 }
 
 void AgentConnection::describeHost() {

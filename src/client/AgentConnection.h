@@ -34,6 +34,9 @@ public:
     bool isConnected() const { return m_transport != nullptr && m_transport->isReady(); }
     /// Lets the agent go. The requests under way end as cancelled.
     void hangUp();
+    /// Sends a heartbeat at once. A caller that keeps the event loop waiting for seconds must do so every second or
+    /// two, or else a remote agent takes us for lost.
+    void keepAlive();
     /// Tells an agent in WSL afresh what Windows knows. Later requests wait for that.
     void describeHost();
 

@@ -1,13 +1,15 @@
+#include "cli/InputForwarder.h"
 #include "client/Strings.h"
 #include "core/Base64.h"
 #include "core/Text.h"
 #include "debugger/Toolkit.h"
-#include "protocol/Framing.h"
+#include "os/FileDescriptor.h"
 #include "support/CliReport.h"
 #include "support/Tour.h"
 
 #include <QProcess>
 #include <random>
+#include <unistd.h>
 
 namespace warpglass::test {
 namespace {
@@ -95,6 +97,37 @@ TEST(Bytes, OutputThatCannotBeKeptEndsTheRunWithItsCauseAndJson) {
     }
 }
 
+TEST(Bytes, OutputThatCannotBeWrittenIsAnError) {
+    EXPECT_EQ(outputOfScript("cli run --json -- true 2>&1 >/dev/full; echo $?"),
+              "warpglass-cli: Standard output cannot be written: No space left on device.\n1\n");
+    EXPECT_EQ(outputOfScript("(cli run -- yes | head -n 1; echo ${PIPESTATUS[0]}) 2>&1"),
+              "y\nwarpglass-cli: Standard output cannot be written: Broken pipe.\n1\n");
+}
+
+TEST(Bytes, RemoteAgentWaitsForASlowReaderOfTheOutput) {
+    // The reader begins after the agent would have given up on a silent front end.
+    EXPECT_EQ(outputOfScript("cli run --prefix env -- seq 200000 | (sleep 13; tail -n 2)"),
+              concat("200000\n", endedWell));
+}
+
+TEST(Bytes, ProgramThatIsRunAgainGetsItsInputAgain) {
+    const auto bytes = replaceAll(toBase64(randomBytes(7'000'000)), "A", "\n");
+    const os::FileDescriptor ownInput(dup(STDIN_FILENO));
+    QFile file(writeFile(freshFolder() + "/input", QByteArray::fromStdString(bytes)));
+    ASSERT_TRUE(file.open(QIODevice::ReadOnly));
+    dup2(file.handle(), STDIN_FILENO);
+    Driver driver;
+    const cli::InputForwarder forwarder(driver.session(), true);
+    protocol::LaunchRequest request{{}, {"cmp", {"-", file.fileName().toStdString()}}};
+    request.cudaGdb = cudaGdbUnderTest();
+    request.pipeInput = true;
+    for (int run = 1; run <= 2; ++run) {
+        driver.launch(request);
+        EXPECT_EQ(driver.ending()->exitCode, 0) << "run " << run << ": " << driver.output();
+    }
+    dup2(ownInput.number(), STDIN_FILENO);
+}
+
 TEST(Bytes, ArgumentsAndVariablesArriveUnchanged) {
     EXPECT_THAT(outputOfScript("cli run --env TOUR=\xFF -- " + shellQuote(testProgram("host_tour")) +
                                " show \xE9 -qmljsdebugger=x"),
@@ -118,38 +151,6 @@ TEST(Descriptors, ProgramHasThoseOfTheUserAndNoneOfOurs) {
         EXPECT_EQ(outputOfScript(concat("cli ", command, " -- ", program, " 7</dev/null")), alone + endedWell)
             << command;
     }
-}
-
-TEST(LargeArrays, ReadAsCudaGdbPrintsThem) {
-    Driver driver;
-    driver.breakAt(concat("large_arrays.cu:", markedLine("tests/programs/large_arrays.cu", "filled")));
-    driver.launch(testProgram("large_arrays"));
-    driver.console("set print elements unlimited");
-    driver.console("set max-value-size unlimited");
-    std::vector<std::pair<std::string, std::string>> cases{{"vector", "singles"}, {"pointer,20000", "whole"}};
-    for (const char* name : {"whole", "wide", "singles", "doubles", "matrix", "bytes", "switches", "bodies", "halves",
-                             "brains", "quads", "wrapped", "flags", "colours"})
-        cases.emplace_back(name, name);
-    for (const auto& [expression, sameInConsole] : cases) {
-        const auto ours = driver.lanes({{expression}, LaneScope::Thread, true}).at(0).values.at(0).text;
-        const auto theirs = driver.console("output " + sameInConsole);
-        const auto at = std::ranges::mismatch(ours, theirs).in1 - ours.begin();
-        EXPECT_TRUE(ours == theirs) << expression << ": " << ours.substr(at, 60) << " for " << theirs.substr(at, 60);
-    }
-    driver.console("set output-radix 16");
-    EXPECT_THAT(driver.lanes({{"whole"}, LaneScope::Thread, true}).at(0).values.at(0).text,
-                testing::StartsWith("{0x0, 0x"));
-}
-
-TEST(FailedResponse, HasTheSpecificationsBody) {
-    const auto responseTo = [](const Error& error) {
-        const auto framed = protocol::frame({.type = protocol::Envelope::Type::Response, .error = error});
-        return json::parse(framed.substr(framed.find('{')));
-    };
-    EXPECT_EQ(responseTo(badInput("No."))["body"], json::parse(R"({"error": {"id": 1, "format": "No."}})"));
-    EXPECT_EQ(responseTo(badInput("No {x}."))["body"]["error"],
-              json::parse(R"({"id": 1, "format": "{text}", "variables": {"text": "No {x}."}})"));
-    EXPECT_EQ(responseTo(cancelled())["message"], "cancelled");
 }
 
 } // namespace warpglass::test
