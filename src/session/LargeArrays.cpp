@@ -1,6 +1,7 @@
 #include "session/LargeArrays.h"
 
 #include "core/Expression.h"
+#include "core/Text.h"
 #include "debugger/ValueLayout.h"
 #include "session/MemoryReader.h"
 
@@ -25,8 +26,9 @@ std::string firstElementAt(const MemoryPlace& place) {
 
 /// The size and the extents alone.
 Result<ValueLayout> outlineAt(Debugger& debugger, const MemoryPlace& place) {
-    const auto element = debugger.deviceData().rewritten(firstElementAt(place));
-    WG_TRY(size, debugger.memory().numberOf(concat("sizeof(", element, ")")));
+    // cuda-gdb refuses an operand of sizeof that takes the address of a member's element.
+    const auto pointer = asOperand(debugger.deviceData().rewritten(place.pointer));
+    WG_TRY(size, debugger.memory().numberOf(concat("(unsigned long)(", pointer, " + 1) - (unsigned long)", pointer)));
     return ValueLayout{.size = size, .extents = place.extents};
 }
 
@@ -41,6 +43,14 @@ Result<ValueLayout> layoutAt(Debugger& debugger, const MemoryPlace& place, int d
         return !contains(place.type, "*") && type->size() == size && layout.isPrintable() ? Result(layout) : notPlain();
     }
     WG_TRY(described, debugger.variables().describe({element}));
+    if (described[0].shape == VariableShape::Array && depth < deepestStruct) {
+        // An array under a typedef. A vector has that shape too, but its elements lie elsewhere.
+        WG_TRY(inner, debugger.places().find(concat("&", asOperand(element), "[0]"), place.space));
+        inner.extents.insert(inner.extents.begin(), described[0].children);
+        inner.extents.insert(inner.extents.begin(), place.extents.begin(), place.extents.end());
+        WG_TRY(opened, inner.address == place.address ? layoutAt(debugger, inner, depth + 1) : notPlain());
+        return opened.totalSize() == layout.totalSize() ? Result(std::move(opened)) : notPlain();
+    }
     if (described[0].shape != VariableShape::Struct || depth == deepestStruct)
         return notPlain();
     WG_TRY(isIrregular, debugger.places().hasBitFieldsOrBases(element));
@@ -63,8 +73,9 @@ Result<ValueLayout> layoutAt(Debugger& debugger, const MemoryPlace& place, int d
 
 /// Whether we print an element as cuda-gdb does, which another radix or a pretty printer would change.
 Result<bool> printsAlike(Debugger& debugger, const MemoryPlace& place, ValueLayout layout, std::string_view bytes) {
-    const bool isComparable = !layout.isText() && layout.size < smallestLargeArray;
-    layout.extents.clear();
+    const bool isText = layout.isText();
+    layout.extents.erase(layout.extents.begin(), layout.extents.begin() + std::ssize(place.extents));
+    const bool isComparable = !isText && layout.totalSize() < smallestLargeArray;
     WG_TRY(theirs, debugger.variables().evaluate(isComparable ? firstElementAt(place) : "10"));
     return theirs.wasRead() && theirs.text == (isComparable ? debugger::printValue(layout, bytes) : "10");
 }
@@ -78,7 +89,7 @@ Result<std::optional<Value>> readPlainArray(Debugger& debugger, const std::strin
     WG_TRY(place, debugger.places().find(expression, std::nullopt));
     WG_TRY(outline, outlineAt(debugger, place));
     const auto size = outline.totalSize();
-    if (place.extents.empty() || size < smallestLargeArray || size > largestArray)
+    if (described[0].children == 0 || size < smallestLargeArray || size > largestArray)
         return std::optional<Value>();
     // A struct, such as a std::array, counts as an array of one at its place.
     if (shape == VariableShape::Struct)

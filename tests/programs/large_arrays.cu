@@ -24,13 +24,14 @@ struct Flags {
 
 enum class Colour { Red, Green };
 using Real = double;
+using Row = float[200];
 
 constexpr int count = 20000;
 int whole[count];
 std::uint64_t wide[count];
 float singles[count];
 Real doubles[count];
-float matrix[100][200];
+Row matrix[100];
 unsigned char bytes[4 * count];
 bool switches[4 * count];
 Body bodies[count];
