@@ -1,10 +1,10 @@
 #include "session/ToolRun.h"
 
 #include "core/Text.h"
-#include "debugger/StartScript.h"
 #include "explain/SanitizerLog.h"
 #include "inject/TraceLog.h"
 #include "link/LibraryLink.h"
+#include "os/Starter.h"
 #include "session/Sanitizer.h"
 
 namespace warpglass::session {
@@ -32,7 +32,8 @@ Result<std::unique_ptr<ToolRun>> ToolRun::prepare(os::EventLoop& loop, Listener&
            os::Terminal::open(loop, run->m_setup.echo, std::bind_front(&Listener::programPrinted, &listener)));
     run->m_terminal = std::move(terminal);
     WG_CHECK(os::writeFile(run->logPath(), ""));
-    WG_CHECK(run->m_setup.tool == Tool::Trace ? run->injectTracer() : run->wrapInSanitizer(loop));
+    if (run->m_setup.tool != Tool::None)
+        WG_CHECK(run->m_setup.tool == Tool::Trace ? run->injectTracer() : run->wrapInSanitizer(loop));
     return run;
 }
 
@@ -55,13 +56,11 @@ Status ToolRun::wrapInSanitizer(os::EventLoop& loop) {
 Status ToolRun::start() {
     if (!m_terminal || m_process)
         return Error{ErrorKind::WrongState, "The program has been started already."};
-    const auto script = m_scratch->path() / "start.sh";
-    WG_CHECK(os::writeFile(script, concat("exec <>", shellQuote(m_terminal->path()), " >&0 2>&0\n",
-                                          debugger::startScript(m_setup.launch))));
-    WG_TRY(process, os::Process::start({.arguments = {"/bin/sh", script}, .cwd = m_setup.launch.cwd}));
+    WG_TRY(starter, os::starterCommand(m_setup.launch, m_scratch->path(), m_terminal->path()));
+    WG_TRY(process, os::Process::start({.arguments = std::move(starter), .cwd = m_setup.launch.cwd}));
     m_process = std::move(process);
     m_listener.resumed();
-    if (m_setup.tool != Tool::Trace)
+    if (m_setup.tool != Tool::Trace && m_setup.tool != Tool::None)
         m_listener.report({concat("Compute Sanitizer's ", nameOf(m_setup.tool), " is running the program")});
     return Done{};
 }
@@ -102,7 +101,7 @@ void ToolRun::readTrace() {
 void ToolRun::conclude(Ending ending) {
     m_terminal->drain();
     readTrace();
-    if (m_setup.tool != Tool::Trace) {
+    if (m_setup.tool != Tool::Trace && m_setup.tool != Tool::None) {
         const auto log = os::readFile(logPath());
         for (const auto& finding : explain::sanitizerFindings(m_setup.tool, log))
             m_listener.found(finding);
