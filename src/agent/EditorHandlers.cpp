@@ -3,6 +3,7 @@
 #include "protocol/EditorMessages.h"
 
 #include <algorithm>
+#include <span>
 
 namespace warpglass::agent {
 namespace {
@@ -12,6 +13,8 @@ namespace dap = protocol::dap;
 
 /// A frame's id is its thread's id times this, plus its level.
 constexpr int framesPerThread = 1000;
+/// The levels from this one on stand for the host's calls that launched the kernel. Those have returned since.
+constexpr int firstLaunchLevel = 600;
 
 /// The most elements in one response. An editor that asks for more at once gets ranges, which it can open in turn.
 constexpr std::uint64_t mostElements = 100'000;
@@ -114,19 +117,24 @@ Result<dap::ThreadList> threads(Agent& agent) {
 Result<dap::FrameList> stackTrace(Session& session, const EditorFormat& format, const dap::StackTrace& request) {
     WG_CHECK(focusEditorThread(session, request.threadId));
     WG_TRY(snapshot, session.snapshot({.stack = true}));
-    dap::FrameList list{.totalFrames = snapshot.stack.size()};
-    for (const auto& frame : snapshot.stack) {
-        if (std::cmp_less(frame.level, request.startFrame) ||
-            (request.levels > 0 && list.stackFrames.size() == request.levels))
-            continue;
-        list.stackFrames.push_back({.id = request.threadId * framesPerThread + frame.level,
-                                    .name = frame.name(),
-                                    .source = format.sourceOf(frame.file),
-                                    .line = frame.line > 0 ? format.lineToEditor(frame.line) : 0,
-                                    .column = frame.line > 0 ? format.firstColumn() : 0,
-                                    .instructionPointerReference = toHex(frame.address)});
-    }
-    return list;
+    std::vector<dap::StackFrame> all;
+    const auto add = [&](int level, std::string name, const std::string& file, int line) -> dap::StackFrame& {
+        return all.emplace_back(dap::StackFrame{.id = request.threadId * framesPerThread + level,
+                                                .name = std::move(name),
+                                                .source = format.sourceOf(file),
+                                                .line = line > 0 ? format.lineToEditor(line) : 0,
+                                                .column = line > 0 ? format.firstColumn() : 0});
+    };
+    for (const auto& frame : snapshot.stack)
+        add(frame.level, frame.name(), frame.file, frame.line).instructionPointerReference = toHex(frame.address);
+    int level = firstLaunchLevel;
+    if (!snapshot.launchedFrom.empty())
+        add(level++, "Launched from", "", 0).presentationHint = "label";
+    for (auto call = snapshot.launchedFrom.begin(); call != snapshot.launchedFrom.end() && level < framesPerThread; ++call)
+        add(level++, call->function, call->file, call->line).presentationHint = "subtle";
+    const auto wanted = std::span(all).subspan(std::min<std::size_t>(request.startFrame, all.size()));
+    const auto count = request.levels > 0 ? std::min<std::size_t>(request.levels, wanted.size()) : wanted.size();
+    return dap::FrameList{{wanted.begin(), wanted.begin() + static_cast<std::ptrdiff_t>(count)}, all.size()};
 }
 
 /// How many of the children the request asks for. With no count, that is all from its start on.
@@ -213,6 +221,8 @@ Status focusEditorThread(Session& session, int threadId, std::optional<int> fram
 }
 
 Status focusEditorFrame(Session& session, int frameId) {
+    if (frameId % framesPerThread >= firstLaunchLevel)
+        return badInput("That call launched the kernel, and its variables were not kept.");
     return focusEditorThread(session, frameId / framesPerThread, frameId % framesPerThread);
 }
 
@@ -233,6 +243,8 @@ void addEditorHandlers(Router& router, Agent& agent) {
         return stackTrace(session, agent.reporter().editorFormat(), request);
     });
     router.on<dap::Scopes>([references](const auto& request) -> Result<dap::ScopeList> {
+        if (request.frameId % framesPerThread >= firstLaunchLevel)
+            return dap::ScopeList{};
         return dap::ScopeList{{{"Locals", references->add({request.frameId})}}};
     });
     agent.onSession<dap::Variables>(router, [references, &agent](Session& session, const auto& request) {

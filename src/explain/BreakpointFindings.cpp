@@ -52,6 +52,11 @@ std::optional<Finding> sharedCodeFinding(const Breakpoint& breakpoint, const Bui
 Finding neverHitFinding(const Breakpoint& breakpoint, const Sightings& sightings) {
     const auto subject = concat("The breakpoint at ", describePlace(breakpoint), " was never hit",
                                 breakpoint.launch ? concat(" in launch ", *breakpoint.launch) : "", ": ");
+    if (sightings.mostLaunches && sightings.mostLaunches < breakpoint.launch)
+        return {FindingCode::LineNotReached,
+                concat(subject, "there was no such launch. No kernel of its module was launched more than ",
+                       counted(*sightings.mostLaunches, "time"), "."),
+                "Launches are counted from 1, for each kernel by itself.", breakpoint.file, breakpoint.line};
     if (isConditional(breakpoint) && sightings.wasReached != false)
         return {FindingCode::ConditionNeverTrue,
                 subject + (sightings.wasReached ? "threads came to it, but its condition held in none."

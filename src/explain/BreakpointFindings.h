@@ -19,6 +19,7 @@ struct Sightings {
     bool wasProbed = false;
     std::optional<bool> wasReached; ///< As far as a probe can tell.
     std::string function;           ///< That it was bound in.
+    std::optional<unsigned> mostLaunches; ///< Of any one kernel in the modules that have its place.
 };
 Finding neverBoundFinding(const Breakpoint& breakpoint, const Sightings& sightings);
 Finding neverHitFinding(const Breakpoint& breakpoint, const Sightings& sightings);

@@ -92,6 +92,22 @@ void checkPtx(Checkup& checkup, const binary::Program& program) {
     checkup.add(Subject::Ptx, Verdict::Pass, "The device code has its PTX.");
 }
 
+/// Warpglass rebuilds optimised code with a fence at its end, so that the GPU reports a bad store while the warp lives.
+void checkFences(Checkup& checkup, const Patient& patient) {
+    const auto unfenced = select(patient.program, [&](const DeviceModule& module) {
+        return module.debugLevel != DebugLevel::Full &&
+               (!module.hasPtx() || (patient.cudaGdb && module.toolkit && module.toolkit != patient.cudaGdb));
+    });
+    if (unfenced)
+        checkup.add(Subject::Ptx, Verdict::Note,
+                    unfenced.subject() +
+                        " is optimised, and cannot be rebuilt unchanged for want of its PTX or of its own toolkit. "
+                        "cuda-gdb may then miss a bad store among a kernel's last instructions, and the program may "
+                        "end as if it had succeeded.",
+                    "Build with -G, or with PTX and the toolkit that cuda-gdb is from. Compute Sanitizer finds such a "
+                    "store in any build.");
+}
+
 void checkArchitectures(Checkup& checkup, const binary::Program& program, const Gpu* gpu) {
     const auto built = namesOf(select(program, [](const auto&) { return true; }).architectures);
     const auto capability = gpu != nullptr ? parseRelease(gpu->computeCapability) : std::nullopt;
@@ -196,6 +212,7 @@ void checkProgram(Checkup& checkup, const Patient& patient) {
         const auto* gpu = checkup.machine.find(patient.launch.gpu);
         checkDebugInformation(checkup, program);
         checkPtx(checkup, program);
+        checkFences(checkup, patient);
         checkArchitectures(checkup, program, gpu);
         checkVersions(checkup, patient);
         barred = checkNesting(checkup, patient, gpu);

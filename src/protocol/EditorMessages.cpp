@@ -16,7 +16,7 @@ WG_FIELDS(dap::SetBreakpoints, source, breakpoints);
 WG_FIELDS(dap::SetFunctionBreakpoints, breakpoints);
 WG_FIELDS(dap::Thread, id, name);
 WG_FIELDS(dap::ThreadList, threads);
-WG_FIELDS(dap::StackFrame, id, name, source, line, column, instructionPointerReference);
+WG_FIELDS(dap::StackFrame, id, name, source, line, column, instructionPointerReference, presentationHint);
 WG_FIELDS(dap::FrameList, stackFrames, totalFrames);
 WG_FIELDS(dap::StackTrace, threadId, startFrame, levels);
 WG_FIELDS(dap::Scope, name, variablesReference, expensive);

@@ -81,7 +81,8 @@ struct StackFrame {
     std::optional<Source> source;
     int line = 0;
     int column = 0;
-    std::string instructionPointerReference;
+    std::optional<std::string> instructionPointerReference;
+    std::optional<std::string> presentationHint;
 };
 
 struct FrameList {

@@ -1,6 +1,10 @@
 #include "session/LedgerEvidence.h"
 
 #include "binary/Bytes.h"
+#include "binary/Symbols.h"
+#include "core/Expression.h"
+#include "core/Text.h"
+#include "explain/MemoryHistory.h"
 #include "os/ProcessTable.h"
 
 #include <algorithm>
@@ -38,6 +42,29 @@ Status LedgerEvidence::addTo(FaultEvidence& evidence, KernelId grid) {
         }
     }
     return Done{};
+}
+
+std::optional<Finding> LedgerEvidence::hiddenFaultFinding() {
+    if (m_library == nullptr || m_library->ledger().unfinished().empty())
+        return std::nullopt;
+    const auto& launches = m_library->ledger().unfinished();
+    const auto& symbol = m_library->ledger().kernelOf(launches.back()).symbol;
+    const auto callers = m_library->stacks().placesOf(launches.back().callers, symbol);
+    const auto place = usersPlaceIn(callers);
+    return Finding{
+        .code = FindingCode::DeviceFault,
+        .message = concat("A kernel is inferred to have faulted while the program was halted in host code: cuda-gdb "
+                          "then kills the program, and does not show the fault. ",
+                          launches.size() == 1 ? "The one unfinished launch"
+                                               : concat("The last of ", launches.size(), " unfinished launches"),
+                          " was of ", withoutParameters(binary::readableName(symbol)), explain::describeCall(callers),
+                          "."),
+        .remedy = "To stop at the fault, remove the host breakpoint or mend the failing call that follows the launch. "
+                  "Compute Sanitizer finds the fault as the program is.",
+        .file = place.file,
+        .line = place.line,
+        .offers = {{.kind = Offer::Kind::Sanitize, .label = "Rerun under Compute Sanitizer"}},
+        .launchedFrom = callers};
 }
 
 /// Types are not known here, so any eight aligned bytes of an argument count as a pointer if memory lies there.

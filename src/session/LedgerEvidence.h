@@ -15,6 +15,8 @@ public:
 
     /// Call once the lanes' addresses are in the evidence.
     Status addTo(explain::FaultEvidence& evidence, KernelId grid);
+    /// For a fault that cuda-gdb has ended the program for, and has not shown. Nothing if no kernel can be running.
+    std::optional<Finding> hiddenFaultFinding();
 
 private:
     Status addArguments(explain::FaultEvidence& evidence, const inject::Launched& launch);

@@ -76,6 +76,17 @@ bool Probing::waitsForLaunch(std::optional<unsigned> limit, const std::optional<
     });
 }
 
+void Probing::noteLaunchCounts() {
+    const auto all = m_launches.hasLedger() ? wishes() : std::vector<Wish>();
+    for (const auto& wish : all ? *all : std::vector<Wish>()) {
+        auto& most = wish.entry->sightings.mostLaunches;
+        for (auto& module : m_shop.modules()) {
+            if (module.find(wish.place))
+                most = std::max(most.value_or(0), m_library->ledger().mostLaunchesIn(module.number));
+        }
+    }
+}
+
 Status Probing::steerLaunchLimits(const std::vector<Wish>& all) {
     std::set<unsigned> limits;
     bool needsStarts = false;

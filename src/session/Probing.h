@@ -47,6 +47,8 @@ public:
     Status noteHalt(const debugger::Halt& halt);
     /// Call when the user is about to see a stop, and when breakpoints change at one.
     Status noteStop();
+    /// Call when the program has ended, before its missed breakpoints are explained.
+    void noteLaunchCounts();
     void noteExit();
     bool takeHaltWish() { return m_capture && m_capture->takeHaltWish(); }
     Status finishCapture();

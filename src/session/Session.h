@@ -119,6 +119,7 @@ private:
     Status handle(const debugger::Event& event);
     Status serveLibrary();
     void noteExit(int exitCode);
+    void explainKill();
     void reportUnavailable(const std::string& message);
     void noteRunning();
     void noteLaunch(const debugger::KernelLaunched& launch);
@@ -135,6 +136,7 @@ private:
     std::optional<debugger::WarpSlot> m_faulted;
     std::uint64_t m_programTime = 0; ///< Until the program's file has been seen to change.
     std::uint64_t m_launches = 0;
+    std::optional<std::chrono::steady_clock::time_point> m_hostHaltEnded;
     std::set<std::string> m_datedSources;
     std::unique_ptr<os::TemporaryFolder> m_scratch;
     std::unique_ptr<os::Terminal> m_terminal; ///< Only for a program that we launch.

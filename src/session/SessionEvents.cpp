@@ -9,6 +9,11 @@
 #include <csignal>
 
 namespace warpglass::session {
+namespace {
+
+constexpr int killedStatus = 128 + SIGKILL;
+
+} // namespace
 
 void Session::processEvents() {
     Status status = Done{};
@@ -46,7 +51,7 @@ void Session::processEvents() {
     if (const auto loss = m_engine->debugger->loss())
         end({.failure = loss->message});
     else if (m_engine->debugger->inferior().wasKilled())
-        end({.exitCode = 128 + SIGKILL});
+        noteExit(killedStatus);
     else if (!status && status.error().kind != ErrorKind::Cancelled)
         end({.failure = status.error().message});
 }
@@ -60,6 +65,8 @@ Status Session::serveLibrary() {
 
 void Session::noteExit(int exitCode) {
     auto& engine = *m_engine;
+    if (exitCode == killedStatus)
+        explainKill();
     if (const auto why = engine.debugger->follower().whyNotFound(); !why.empty())
         m_listener.found(
             {FindingCode::LineNotReached, why, "Give the name of the child's file, or of its Python script."});
@@ -67,9 +74,23 @@ void Session::noteExit(int exitCode) {
         engine.library->listAllLaunches();
         engine.children.explainMisses(engine.breakpoints, *engine.library);
     }
+    engine.probing.noteLaunchCounts();
     explainMisses(engine.breakpoints, engine.launch, engine.apiErrors.calls(), exitCode, m_listener);
     engine.probing.noteExit();
     end({.exitCode = exitCode});
+}
+
+/// A kernel that starts just as the host halts is not among those that cuda-gdb 13.0 lists at that halt. If it faults,
+/// cuda-gdb notices only as it resumes, and then kills the program without a word.
+void Session::explainKill() {
+    constexpr std::chrono::seconds moment{2};
+    const auto haltsUnseen = [](const BreakpointTable::Entry& entry) {
+        return entry.isInserted() && entry.installed && !entry.installed->condition.empty() && !entry.probe.serves;
+    };
+    const bool followsHalt = (m_hostHaltEnded && std::chrono::steady_clock::now() < *m_hostHaltEnded + moment) ||
+                             std::ranges::any_of(m_engine->breakpoints.entries(), haltsUnseen);
+    if (const auto finding = followsHalt ? m_engine->ledger.hiddenFaultFinding() : std::nullopt)
+        m_listener.found(*finding);
 }
 
 Status Session::handle(const debugger::Event& event) {
@@ -87,6 +108,9 @@ Status Session::handle(const debugger::Event& event) {
     } else if (const auto* remark = std::get_if<debugger::Remark>(&event)) {
         m_listener.debuggerPrinted(remark->text);
         m_engine->apiErrors.noteRemark(remark->text);
+        // cuda-gdb halts the program to print this warning.
+        if (remark->text.starts_with("warning: Cuda"))
+            m_hostHaltEnded = std::chrono::steady_clock::now();
         if (!remark->gpuFault.empty())
             m_engine->probing.noteReportedFault(remark->gpuFault);
     } else if (const auto* child = std::get_if<debugger::Followed>(&event)) {
@@ -133,6 +157,8 @@ Status Session::follow(const RunControl::Outcome& outcome) {
             m_engine->library->listAllLaunches();
         m_listener.stopped(**outcome);
     } else {
+        if (!m_engine->debugger->threads().selection().gpu)
+            m_hostHaltEnded = std::chrono::steady_clock::now();
         noteRunning();
     }
     return Done{};

@@ -20,7 +20,9 @@ namespace warpglass::test {
 void benchmarkWindow(int rounds);
 /// The same with the agent far away, beside that with it here.
 void benchmarkRemote(int rounds);
-/// A fault's report, grouping all threads, many launches, and their timeline.
+/// What the injected library costs a program of many launches, and what a stop in a late one costs.
+void benchmarkLaunches(int rounds);
+/// A fault's report, grouping all threads, and the timeline of many launches.
 void benchmarkTroubles(int rounds);
 /// Conditions and captures on the GPU, beside cuda-gdb's own condition for one thread of that block.
 void benchmarkProbes(int rounds, int baselineBlock);

@@ -31,16 +31,6 @@ void measureFault(Results& results) {
         throw std::runtime_error("the fault has no report");
 }
 
-void measureLaunches(Results& results) {
-    const std::string name = "a program with 10,000 launches";
-    const auto program = testProgram("many_launches");
-    results.addBare(name, timed([&] { BareGdb(program, "10000").runUntil("exited-normally"); }));
-    CliResult result;
-    results.addOurs(name, timed([&] { result = runCli({"run", "--", program, "10000"}); }));
-    if (!contains(result.output, "10000 ticks"))
-        throw std::runtime_error("a wrong report: " + result.output + result.errors);
-}
-
 /// A dump needs no GPU, and cuda-gdb has read none of its warps before.
 void measureGrouping(bool isLive) {
     Window window;
@@ -82,10 +72,8 @@ void benchmarkTroubles(int rounds) {
         return;
     measureTimeline();
     Results results;
-    for (int round = 0; round < rounds; ++round) {
+    for (int round = 0; round < rounds; ++round)
         measureFault(results);
-        measureLaunches(results);
-    }
     results.print("bare cuda-gdb", "Warpglass");
 }
 

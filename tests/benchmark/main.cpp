@@ -1,5 +1,5 @@
 // Times Warpglass beside bare cuda-gdb on this machine's GPU. docs/performance.md has the method.
-// usage: warpglass-benchmark [ROUNDS] [window | remote | troubles | views | scale | probes [BASELINE BLOCK]]
+// usage: warpglass-benchmark [ROUNDS] [window | remote | troubles | launches | views | scale | probes [BASELINE BLOCK]]
 #include "benchmark/Benchmarks.h"
 #include "support/Environment.h"
 
@@ -24,6 +24,8 @@ int main(int argc, char** argv) {
             benchmarkViews(rounds);
         if (wants("troubles"))
             benchmarkTroubles(rounds);
+        if (wants("launches") && hasGpu())
+            benchmarkLaunches(rounds);
         if (wants("scale"))
             benchmarkScale(rounds);
     } catch (const std::exception& error) {
