@@ -3,36 +3,31 @@
 #include "binary/Bytes.h"
 
 #include <algorithm>
+#include <optional>
 
 namespace warpglass::binary {
 namespace {
 
-/// Where 32 bits of a PTX register are, over a stretch of a function.
-struct Stay {
+std::optional<std::pair<std::string_view, RegisterStay>> takeStay(std::string_view& bytes) {
     struct Tail {
         std::uint32_t place, first, last;
     };
-
-    std::uint32_t part = 0; ///< 0 for the lowest bits.
-    std::string_view name;
-    Tail tail{};
-
-    unsigned registerNumber() const { return tail.place & 0xffffffU; }
-    bool isInRegister() const {
-        constexpr std::uint32_t ordinary = 0x05;
-        constexpr std::uint32_t uniform = 0x0b;
-        return tail.place >> 24U == ordinary || tail.place >> 24U == uniform;
-    }
-};
-
-std::optional<Stay> takeStay(std::string_view& bytes) {
-    const auto name = textAt(bytes, sizeof Stay::part);
-    const auto tail = sizeof Stay::part + name.size() + 1;
-    if (!fits(bytes, tail, sizeof Stay::tail))
+    const auto name = textAt(bytes, sizeof(std::uint32_t));
+    const auto tailOffset = sizeof(std::uint32_t) + name.size() + 1;
+    if (!fits(bytes, tailOffset, sizeof(Tail)))
         return std::nullopt;
-    const Stay stay{readAt<std::uint32_t>(bytes, 0) & 3U, name, readAt<Stay::Tail>(bytes, tail)};
-    bytes.remove_prefix(tail + sizeof Stay::tail);
-    return stay;
+    const auto tail = readAt<Tail>(bytes, tailOffset);
+    constexpr std::uint32_t ordinary = 0x05;
+    constexpr std::uint32_t uniform = 0x0b;
+    const RegisterStay stay{.part = readAt<std::uint32_t>(bytes, 0) & 3U,
+                            .home = tail.place >> 24U == ordinary  ? RegisterStay::Home::Register
+                                    : tail.place >> 24U == uniform ? RegisterStay::Home::UniformRegister
+                                                                   : RegisterStay::Home::Other,
+                            .number = tail.place & 0xffffffU,
+                            .first = tail.first,
+                            .last = tail.last};
+    bytes.remove_prefix(tailOffset + sizeof(Tail));
+    return std::pair(name, stay);
 }
 
 } // namespace
@@ -51,27 +46,13 @@ RegisterMap::RegisterMap(const Elf& cubin) {
     }
 }
 
-std::set<unsigned> RegisterMap::tornAt(const Spot& spot) const {
-    const auto function = m_entriesByFunction.find(spot.section);
-    if (function == m_entriesByFunction.end())
-        return {};
-    std::map<std::string_view, std::vector<Stay>> current;
-    bool tellsHalves = false;
-    for (auto rest = function->second; const auto stay = takeStay(rest);) {
-        tellsHalves = tellsHalves || stay->part == 1;
-        const bool isWide = stay->name.starts_with("%rd") || stay->name.starts_with("%fd");
-        if (isWide && stay->tail.first <= spot.offset && spot.offset <= stay->tail.last)
-            current[stay->name].push_back(*stay);
+RegisterStays RegisterMap::staysIn(std::string_view function) const {
+    RegisterStays stays;
+    if (const auto found = m_entriesByFunction.find(function); found != m_entriesByFunction.end()) {
+        for (auto rest = found->second; const auto named = takeStay(rest);)
+            stays[named->first].push_back(named->second);
     }
-    std::set<unsigned> torn;
-    for (const auto& [name, stays] : current) {
-        const auto isSameHalf = [part = stays.front().part](const Stay& each) {
-            return each.part == part && each.isInRegister();
-        };
-        if (tellsHalves && std::ranges::all_of(stays, isSameHalf))
-            std::ranges::transform(stays, std::inserter(torn, torn.end()), &Stay::registerNumber);
-    }
-    return torn;
+    return stays;
 }
 
 } // namespace warpglass::binary

@@ -1,6 +1,5 @@
 #include "probes/Dwarf.h"
 
-#include "binary/Cursor.h"
 #include "core/Text.h"
 
 #include <algorithm>
@@ -14,10 +13,17 @@ using binary::Cursor;
 struct Assembled {
     std::string bytes;
     std::map<std::size_t, std::string_view> names;
+    bool hasAddresses = false; ///< It is a cubin's, which has numbers where PTX has names.
 
     std::string_view nameAt(const Cursor& cursor) const {
         const auto found = names.find(cursor.position());
         return found == names.end() ? std::string_view() : found->second;
+    }
+
+    std::string takeLabel(Cursor& cursor) const {
+        const auto name = nameAt(cursor);
+        const auto address = cursor.fixed<std::uint64_t>();
+        return hasAddresses ? toHex(address) : std::string(name);
     }
 };
 
@@ -75,12 +81,23 @@ std::optional<Location> readLocation(const Assembled& section, Cursor cursor) {
 std::vector<LocationRange> readRanges(const Assembled& section, std::uint64_t offset) {
     Cursor cursor(section.bytes, offset);
     std::vector<LocationRange> ranges;
-    while (!cursor.atEnd() && !section.nameAt(cursor).empty()) {
-        LocationRange range{.start = std::string(section.nameAt(cursor))};
-        cursor.skip(8);
-        range.end = section.nameAt(cursor);
-        cursor.skip(8);
-        range.location = readLocation(section, cursor.block(cursor.fixed<std::uint16_t>()));
+    while (!cursor.atEnd()) {
+        auto bounds = cursor;
+        if (section.nameAt(cursor).empty() && bounds.fixed<std::uint64_t>() == 0 && bounds.fixed<std::uint64_t>() == 0)
+            break;
+        LocationRange range{.start = section.takeLabel(cursor), .end = section.takeLabel(cursor)};
+        // ptxas 13.0 leaves some labels of a location list at address 0. Where one range ends as the next begins, the
+        // two get one name, by which the label can be looked for.
+        const bool followsLostEnd = !ranges.empty() && ranges.back().end.starts_with(lostLabelPrefix);
+        if (range.start == toHex(0))
+            range.start = followsLostEnd ? ranges.back().end : concat(lostLabelPrefix, "start ", cursor.position());
+        if (range.end == toHex(0))
+            range.end = concat(lostLabelPrefix, "end ", cursor.position());
+        const auto size = cursor.fixed<std::uint16_t>();
+        const auto expression = cursor.block(size);
+        range.location = readLocation(section, expression);
+        if (!range.location && size > 0 && !cursor.overran())
+            range.location = Location{.expression = section.bytes.substr(expression.position(), size)};
         ranges.push_back(std::move(range));
     }
     return ranges;
@@ -109,9 +126,9 @@ struct Abbreviation {
     std::vector<std::pair<Attribute, Form>> fields;
 };
 
-std::map<std::uint64_t, Abbreviation> readAbbreviations(const Assembled& section) {
+std::map<std::uint64_t, Abbreviation> readAbbreviations(const Assembled& section, std::uint64_t offset) {
     std::map<std::uint64_t, Abbreviation> all;
-    Cursor cursor(section.bytes, 0);
+    Cursor cursor(section.bytes, offset);
     while (const auto code = cursor.number()) {
         Abbreviation abbreviation{Tag{cursor.number()}, cursor.byte() != 0, {}};
         while (true) {
@@ -126,15 +143,9 @@ std::map<std::uint64_t, Abbreviation> readAbbreviations(const Assembled& section
     return all;
 }
 
-std::optional<Entry::Value> readValue(Cursor& cursor, Form form, const Assembled& section, const Assembled& lists) {
+std::optional<Entry::Value> readValue(Cursor& cursor, Form form, const Assembled& section, std::uint64_t unitStart) {
     using Value = Entry::Value;
-    const auto fixed = [&]<typename Number>(Number) {
-        Value value{.text = std::string(section.nameAt(cursor))};
-        value.number = cursor.fixed<Number>();
-        if (value.text == ".debug_loc")
-            value.ranges = readRanges(lists, value.number);
-        return value;
-    };
+    const auto fixed = [&]<typename Number>(Number) { return Value{.number = cursor.fixed<Number>()}; };
     const auto block = [&](std::uint64_t size) { return Value{.location = readLocation(section, cursor.block(size))}; };
     switch (form) {
     case Form::Data1:
@@ -143,11 +154,13 @@ std::optional<Entry::Value> readValue(Cursor& cursor, Form form, const Assembled
     case Form::Data2:
         return fixed(std::uint16_t{});
     case Form::Data4:
-    case Form::Reference4:
         return fixed(std::uint32_t{});
+    case Form::Reference4:
+        return Value{.number = unitStart + cursor.fixed<std::uint32_t>()};
     case Form::Data8:
-    case Form::Address:
         return fixed(std::uint64_t{});
+    case Form::Address:
+        return Value{.text = section.takeLabel(cursor)};
     case Form::Signed:
     case Form::Unsigned:
         return Value{.number = cursor.number(form == Form::Signed)};
@@ -167,20 +180,40 @@ std::optional<Entry::Value> readValue(Cursor& cursor, Form form, const Assembled
 
 } // namespace
 
+struct Dwarf::Sections {
+    Assembled info;
+    Assembled abbreviations;
+    Assembled lists;
+};
+
 Result<Dwarf> Dwarf::read(const Ptx& ptx) {
+    return read(Sections{assemble(ptx, ".debug_info"), assemble(ptx, ".debug_abbrev"), assemble(ptx, ".debug_loc")});
+}
+
+Result<Dwarf> Dwarf::read(const binary::Elf& cubin) {
+    const auto section = [&](std::string_view name) {
+        return Assembled{.bytes = std::string(cubin.bytesOf(name)), .hasAddresses = true};
+    };
+    return read(Sections{section(".debug_info"), section(".debug_abbrev"), section(".debug_loc")});
+}
+
+Result<Dwarf> Dwarf::read(const Sections& sections) {
     Dwarf dwarf;
-    const auto info = assemble(ptx, ".debug_info");
-    if (info.bytes.empty())
-        return dwarf;
-    const auto abbreviations = readAbbreviations(assemble(ptx, ".debug_abbrev"));
-    const auto lists = assemble(ptx, ".debug_loc");
-    const auto damaged = badInput("The debug information in its PTX is damaged, or of a form that is not known.");
-    Cursor section(info.bytes, 0);
+    // A module that nvlink has made holds one unit for each of its sources.
+    for (Cursor section(sections.info.bytes, 0); !section.atEnd();) {
+        if (!dwarf.readUnit(section, sections))
+            return badInput("The debug information in its PTX is damaged, or of a form that is not known.");
+    }
+    return dwarf;
+}
+
+bool Dwarf::readUnit(Cursor& section, const Sections& sections) {
+    const auto unitStart = section.position();
     auto cursor = section.block(section.fixed<std::uint32_t>());
     const auto version = cursor.fixed<std::uint16_t>();
-    cursor.skip(4);
+    const auto abbreviations = readAbbreviations(sections.abbreviations, cursor.fixed<std::uint32_t>());
     if (section.overran() || version < 2 || version > 4 || cursor.byte() != 8)
-        return damaged;
+        return false;
     constexpr std::size_t deepest = 256;
     std::vector<Entry*> open;
     while (!cursor.atEnd()) {
@@ -192,13 +225,15 @@ Result<Dwarf> Dwarf::read(const Ptx& ptx) {
         }
         const auto abbreviation = abbreviations.find(code);
         if (abbreviation == abbreviations.end() || open.size() > deepest)
-            return damaged;
-        auto& entry = dwarf.m_entries[offset];
+            return false;
+        auto& entry = m_entries[offset];
         entry.tag = abbreviation->second.tag;
         for (const auto& [attribute, form] : abbreviation->second.fields) {
-            auto value = readValue(cursor, form, info, lists);
+            auto value = readValue(cursor, form, sections.info, unitStart);
             if (!value || cursor.overran())
-                return damaged;
+                return false;
+            if (attribute == Attribute::Location && form == Form::Data4)
+                value->ranges = readRanges(sections.lists, value->number);
             entry.values[attribute] = std::move(*value);
         }
         if (!open.empty()) {
@@ -208,7 +243,7 @@ Result<Dwarf> Dwarf::read(const Ptx& ptx) {
         if (abbreviation->second.hasChildren)
             open.push_back(&entry);
     }
-    return dwarf;
+    return true;
 }
 
 const Entry::Value* Dwarf::find(const Entry& entry, Attribute attribute) const {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "binary/Cursor.h"
+#include "binary/Elf.h"
 #include "probes/Ptx.h"
 
 #include <cstdint>
 
 /// The DWARF that a -G build keeps as text in its PTX. It has labels and symbols where DWARF has addresses, so no
-/// DWARF library can read it.
+/// DWARF library can read it. The same reader takes the form that ptxas gives it in a cubin.
 namespace warpglass::probes {
 
 enum class Tag : std::uint64_t {
@@ -51,6 +53,8 @@ enum class Attribute : std::uint64_t {
     Encoding = 0x3e,
     Specification = 0x47,
     Type = 0x49,
+    CallLine = 0x59,
+    LinkageName = 0x2007,
 };
 
 /// A register, or an offset from a symbol. A member's has only the offset.
@@ -58,14 +62,18 @@ struct Location {
     std::string registerName;
     std::string symbol;
     std::uint64_t offset = 0;
+    std::string expression; ///< The bytes of a place of any other kind in a location list, such as a constant.
 
     bool operator==(const Location&) const = default;
 };
 
+/// Begins the name of a label whose address a cubin does not give.
+constexpr std::string_view lostLabelPrefix = "lost ";
+
 struct LocationRange {
     std::string start; ///< Labels.
     std::string end;
-    std::optional<Location> location; ///< Nothing when it is of a kind that is not understood.
+    std::optional<Location> location;
 };
 
 struct Entry {
@@ -86,6 +94,8 @@ class Dwarf {
 public:
     /// Empty for PTX that was built without -G.
     static Result<Dwarf> read(const Ptx& ptx);
+    /// In a cubin, each address stands as a label whose name is that address in hexadecimal.
+    static Result<Dwarf> read(const binary::Elf& cubin);
     Dwarf(Dwarf&&) = default;
 
     /// By their offsets.
@@ -97,7 +107,11 @@ public:
     const Entry* follow(const Entry& entry, Attribute attribute) const;
 
 private:
+    struct Sections;
+
     Dwarf() = default;
+    static Result<Dwarf> read(const Sections& sections);
+    bool readUnit(binary::Cursor& section, const Sections& sections);
 
     std::map<std::uint64_t, Entry> m_entries;
 };

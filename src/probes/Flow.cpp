@@ -1,5 +1,7 @@
 #include "probes/Flow.h"
 
+#include <algorithm>
+
 namespace warpglass::probes {
 namespace {
 
@@ -57,6 +59,32 @@ std::vector<Flow::Facts> Flow::follow(const Step& step) const {
             arrive(at + 1, after);
     }
     return facts;
+}
+
+bool Flow::reaches(std::size_t from, const Test& isWanted, const Test& isBarrier) const {
+    std::vector<bool> isSeen(m_goesOn.size());
+    for (std::vector pending{from}; !pending.empty();) {
+        const auto at = pending.back();
+        pending.pop_back();
+        if (at >= isSeen.size() || isSeen[at])
+            continue;
+        isSeen[at] = true;
+        if (isWanted(at))
+            return true;
+        if (isBarrier(at))
+            continue;
+        pending.insert(pending.end(), m_targets[at].begin(), m_targets[at].end());
+        if (m_goesOn[at])
+            pending.push_back(at + 1);
+    }
+    return false;
+}
+
+bool Flow::isInLoop(std::size_t statement) const {
+    const auto leadsBack = [&](std::size_t at) {
+        return (m_goesOn[at] && at + 1 == statement) || std::ranges::count(m_targets[at], statement) > 0;
+    };
+    return reaches(statement, leadsBack, [](std::size_t) { return false; });
 }
 
 } // namespace warpglass::probes

@@ -14,6 +14,8 @@ public:
     using Facts = std::bitset<256>;
     /// Takes the facts before a statement, and its index; gives those after it.
     using Step = std::function<Facts(Facts, std::size_t)>;
+    /// Takes a statement's index.
+    using Test = std::function<bool(std::size_t)>;
 
     explicit Flow(const Function& function);
 
@@ -22,6 +24,9 @@ public:
     std::vector<Facts> follow(const Step& step) const;
     /// The index of the label that a branch leads to, for each of its labels.
     const std::vector<std::size_t>& targetsOf(std::size_t statement) const { return m_targets[statement]; }
+    /// Whether some path from a statement, itself included, comes to one that is wanted before one that is a barrier.
+    bool reaches(std::size_t from, const Test& isWanted, const Test& isBarrier) const;
+    bool isInLoop(std::size_t statement) const;
     bool isTarget(std::size_t statement) const { return m_allTargets.contains(statement); }
 
 private:

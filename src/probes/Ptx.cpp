@@ -193,6 +193,8 @@ private:
             if (statement.kind == Statement::Kind::Close && !scope)
                 break;
             statement.scope = scope;
+            if (statement.kind != Statement::Kind::Mark && !function.body.empty())
+                statement.mark = function.body.back().mark;
             if (statement.kind == Statement::Kind::Label)
                 function.labels[{statement.name, scope}] = function.body.size();
             if (statement.kind == Statement::Kind::Open)
@@ -254,6 +256,16 @@ bool Statement::writes(std::string_view registerName) const {
         !contains(operands.front(), registerName))
         return false;
     return std::ranges::count(wordsOf(operands.front()), registerName) > 0;
+}
+
+bool Statement::reads(std::string_view registerName) const {
+    return kind == Kind::Instruction && contains(text, registerName) &&
+           std::ranges::count(wordsOf(text), registerName) > (writes(registerName) ? 1 : 0);
+}
+
+std::string_view Statement::copied() const {
+    const bool isPlain = operation() == "mov" && guard.empty() && operands.size() == 2 && !operands[0].starts_with('{');
+    return isPlain ? operands[1] : std::string_view();
 }
 
 std::optional<std::size_t> Function::labelled(std::string_view label) const {

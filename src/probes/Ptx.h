@@ -27,7 +27,7 @@ struct Statement {
     std::string_view guard; ///< "%p1", "!%p1" or empty.
     std::string_view name;  ///< "st.global.f32", ".reg", or a label.
     std::vector<std::string_view> operands;
-    SourceMark mark;
+    SourceMark mark; ///< For any other kind than `Mark`, the latest one before it.
     /// The `Open` of the braces that it stands in, unless those are the function's own.
     std::optional<std::size_t> scope;
 
@@ -35,6 +35,9 @@ struct Statement {
     std::string_view operation() const { return name.substr(0, name.find('.')); }
     /// Errs towards yes.
     bool writes(std::string_view registerName) const;
+    bool reads(std::string_view registerName) const;
+    /// The register that a plain `mov` copies; empty for any other statement.
+    std::string_view copied() const;
 };
 
 struct Function {

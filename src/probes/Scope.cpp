@@ -2,7 +2,10 @@
 
 #include "binary/Symbols.h"
 #include "core/Text.h"
-#include "probes/Whereabouts.h"
+#include "probes/DroppedAssignments.h"
+#include "probes/VariableLocation.h"
+
+#include <algorithm>
 
 namespace warpglass::probes {
 namespace {
@@ -78,10 +81,10 @@ Result<Variable> Scope::locate(const Entry& entry) const {
         variable.constant = *constant;
         return variable;
     }
-    const auto* recorded = m_dwarf.find(entry, Attribute::Location);
-    const auto location = recorded ? sureLocation(function, *m_site.flow, *recorded, m_site.statement) : std::nullopt;
-    if (!location)
-        return unsure;
+    const auto sure = sureLocations(m_ptx, m_dwarf, m_site, entry);
+    const auto location = std::ranges::find_if(sure.holders, [](const auto& each) { return each.expression.empty(); });
+    if (location == sure.holders.end())
+        return sure.droppedLine ? badInput(describeDroppedAssignment(nameOf(entry), *sure.droppedLine)) : unsure;
     variable.location = *location;
     if (location->symbol.empty()) {
         variable.home = Variable::Home::Register;

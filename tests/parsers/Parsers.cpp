@@ -17,6 +17,7 @@
 #include "debugger/Decoders.h"
 #include "mi/Parser.h"
 #include "probes/Instrument.h"
+#include "probes/LoadedModule.h"
 #include "protocol/Framing.h"
 #include "protocol/Messages.h"
 
@@ -62,7 +63,8 @@ void feedElf(std::string_view bytes) {
     discard(readCode(*cubin), launchersIn(*cubin), variablesIn(*cubin), toolkitOf(bytes));
     if (const auto counts = registerCounts(*cubin); !counts.empty())
         discard(ptxOf(*cubin, counts.begin()->first, 0), Inlines(*cubin).chainAt({counts.begin()->first, 0x80}, 0),
-                RegisterMap(*cubin).tornAt({counts.begin()->first, 0x80}));
+                RegisterMap(*cubin).staysIn(counts.begin()->first),
+                probes::LoadedModule(*cubin).judge({counts.begin()->first, 0x200}, {}, "i"));
 }
 
 void feedFatBinary(std::string_view bytes) {

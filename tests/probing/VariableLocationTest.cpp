@@ -1,5 +1,4 @@
 #include "core/Text.h"
-#include "probes/Scope.h"
 #include "probing/ProbeRun.h"
 #include "support/Environment.h"
 
@@ -82,31 +81,6 @@ private:
     std::mt19937 m_random;
 };
 
-bool isReadAgain(const probes::Site& site, const std::string& name) {
-    bool isRead = false;
-    // The fact is that the register no longer holds what it held at the site.
-    site.flow->follow([&](probes::Flow::Facts isGone, std::size_t at) {
-        const auto& statement = site.function->body[at];
-        isGone[0] = (isGone[0] || at == 0) && at != site.statement;
-        const bool writes = statement.writes(name);
-        isRead = isRead || (!isGone[0] && statement.kind == probes::Statement::Kind::Instruction &&
-                            std::ranges::count(probes::wordsOf(statement.text), name) > (writes ? 1 : 0));
-        isGone[0] = isGone[0] || (writes && statement.guard.empty());
-        return isGone;
-    });
-    return isRead;
-}
-
-/// Even with -G, nvcc drops an assignment that nothing reads, and leaves no trace of it. So a variable that the program
-/// does not read again can have an earlier value, in a probe as in cuda-gdb.
-bool isSpent(const probes::Ptx& ptx, const probes::Dwarf& dwarf, const probes::Probe& probe) {
-    return std::ranges::any_of(probes::findSites(ptx, dwarf, probe.place), [&](const probes::Site& site) {
-        const probes::Scope scope(ptx, dwarf, site);
-        const auto variable = required(scope.locate(*scope.findLocal(probe.capture->expressions.front())));
-        return variable.home == probes::Variable::Home::Register && !isReadAgain(site, variable.location.registerName);
-    });
-}
-
 struct Tally {
     int asked = 0;
     int read = 0;
@@ -131,12 +105,9 @@ void expectRightOrRefused(const Kernel& kernel, const std::string& architecture,
                 {static_cast<ProbeId>(all.size() + 1), {"paths.cu", line}, "", probes::Capture{{variable}, blockSize}});
     }
     const auto placements = required(probes::instrument(ptx, all, probes::Stores::Unchanged)).report.placements;
-    const auto module = required(probes::readPtx(ptx));
-    const auto dwarf = required(probes::Dwarf::read(module));
     std::erase_if(all, [&](const probes::Probe& each) {
         const auto& placed = placements.at(each.id);
-        const bool isLeftOut = placed && (placed->line != each.place.line ||
-                                          (!kernel.readsEveryAssignment && isSpent(module, dwarf, each)));
+        const bool isLeftOut = placed && placed->line != each.place.line;
         tally.asked += isLeftOut ? 0 : 1;
         return !placed || isLeftOut;
     });

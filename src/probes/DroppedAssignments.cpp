@@ -1,0 +1,208 @@
+#include "probes/DroppedAssignments.h"
+
+#include "core/Text.h"
+#include "os/Files.h"
+#include "probes/Types.h"
+
+#include <algorithm>
+
+namespace warpglass::probes {
+namespace {
+
+using SourceTokens = std::vector<std::string_view>;
+
+bool isOneOf(std::string_view token, std::initializer_list<std::string_view> choices) {
+    return std::ranges::count(choices, token) > 0;
+}
+
+std::size_t sourceTokenLength(std::string_view text) {
+    if (isIdentifierCharacter(text[0]))
+        return static_cast<std::size_t>(std::ranges::find_if_not(text, isIdentifierCharacter) - text.begin());
+    if (text[0] == '"' || text[0] == '\'') {
+        for (std::size_t at = 1; at < text.size(); at += text[at] == '\\' ? 2 : 1) {
+            if (text[at] == text[0])
+                return at + 1;
+        }
+    }
+    for (const std::string_view symbol : {"<<=", ">>=", "==", "!=", "<=", ">=", "&&", "||", "++", "--", "->", "::",
+                                          "+=",  "-=",  "*=", "/=", "%=", "&=", "|=", "^=", "//", "/*", "*/"}) {
+        if (text.starts_with(symbol))
+            return symbol.size();
+    }
+    return 1;
+}
+
+/// `isInComment` carries a block comment from one line to the next. Directives count as comments.
+SourceTokens tokensOfLine(std::string_view line, bool& isInComment) {
+    SourceTokens tokens;
+    while (!(line = trim(line)).empty()) {
+        if (isInComment) {
+            const auto end = line.find("*/");
+            isInComment = end == std::string_view::npos;
+            line.remove_prefix(isInComment ? line.size() : end + 2);
+            continue;
+        }
+        const auto token = line.substr(0, sourceTokenLength(line));
+        line.remove_prefix(token.size());
+        if (token == "//" || token == "#")
+            break;
+        isInComment = token == "/*";
+        if (!isInComment)
+            tokens.push_back(token);
+    }
+    return tokens;
+}
+
+int assignmentsAmong(const SourceTokens& tokens, std::string_view name, bool withDeclarations) {
+    int count = 0;
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        const auto before = at > 0 ? tokens[at - 1] : ";";
+        const auto after = at + 1 < tokens.size() ? tokens[at + 1] : ";";
+        if (tokens[at] != name || isOneOf(before, {".", "->", "::"}))
+            continue;
+        const bool isStepped =
+            isOneOf(after, {"++", "--"}) || (isOneOf(before, {"++", "--"}) && !isOneOf(after, {"[", ".", "->"}));
+        const bool isAssigned = after.ends_with('=') && !isOneOf(after, {"==", "!=", "<=", ">="});
+        const bool isDeclared = before == ">" || (isIdentifier(before) && !isOneOf(before, {"else", "do", "return"}));
+        if (isStepped || (isAssigned && !isOneOf(before, {"*", "&"}) && (withDeclarations || !isDeclared)))
+            ++count;
+    }
+    return count;
+}
+
+/// A macro may assign to its arguments.
+bool isGivenToMacro(const SourceTokens& tokens, std::string_view name) {
+    const auto isLowerCase = [](char each) { return each >= 'a' && each <= 'z'; };
+    return tokens.size() > 2 && isIdentifier(tokens[0]) && std::ranges::none_of(tokens[0], isLowerCase) &&
+           tokens[1] == "(" && std::ranges::count(tokens, name) > 0;
+}
+
+/// The lines of one source file over which a variable is in scope.
+struct ScopeLines {
+    int file = 0;
+    int first = 0;
+    int last = 0;
+    std::set<int> withCode;
+
+    bool holds(const SourceMark& mark) const { return mark.file == file && first <= mark.line && mark.line <= last; }
+};
+
+ScopeLines scopeLinesOf(const Dwarf& dwarf, const Site& site, const Entry& variable) {
+    const auto& function = *site.function;
+    ScopeLines lines{site.mark.file, static_cast<int>(dwarf.number(variable, Attribute::Line).value_or(0))};
+    const auto start = function.labelled(dwarf.text(*variable.parent, Attribute::Start)).value_or(0);
+    const auto end = function.labelled(dwarf.text(*variable.parent, Attribute::End)).value_or(function.body.size());
+    for (auto at = start; at < end; ++at) {
+        if (const auto& each = function.body[at];
+            each.kind == Statement::Kind::Instruction && each.mark.file == lines.file)
+            lines.withCode.insert(each.mark.line);
+    }
+    lines.last = std::max(site.mark.line, lines.withCode.empty() ? 0 : *lines.withCode.rbegin());
+    return lines;
+}
+
+/// How many assignments to the variable the code has on each line.
+std::map<int, int> compiledAssignments(const Function& function, const Entry::Value& recorded,
+                                       const ScopeLines& lines) {
+    std::map<int, int> counts;
+    // The last instruction of an assignment may belong to a function that was inlined into it.
+    const auto countAt = [&](std::size_t at) {
+        while (at > 0 &&
+               (function.body[at].kind != Statement::Kind::Instruction || !lines.holds(function.body[at].mark)))
+            --at;
+        ++counts[function.body[at].mark.line];
+    };
+    for (std::size_t at = 0; recorded.location && at < function.body.size(); ++at) {
+        if (!recorded.location->registerName.empty() && function.body[at].writes(recorded.location->registerName))
+            countAt(at);
+    }
+    const auto isOwn = [&](std::string_view name) {
+        return !name.empty() && std::ranges::any_of(recorded.ranges, [&](const LocationRange& each) {
+            return each.location && each.location->registerName == name;
+        });
+    };
+    for (const auto& range : recorded.ranges) {
+        const auto start = function.labelled(range.start);
+        if (!start || !range.location)
+            continue;
+        const auto& name = range.location->registerName;
+        const bool onlyMoves = !name.empty() && std::ranges::any_of(function.body, [&](const Statement& each) {
+            return isOwn(each.copied()) && each.writes(name);
+        });
+        if (!onlyMoves)
+            countAt(*start);
+    }
+    return counts;
+}
+
+/// The greatest line whose code can have run by the time that a thread is at the site.
+int lastLineRun(const Site& site, const ScopeLines& lines) {
+    if (site.flow->isInLoop(site.statement))
+        return lines.last;
+    auto at = site.statement;
+    while (at > 0 && site.function->body[--at].kind != Statement::Kind::Instruction) {
+    }
+    const auto& before = site.function->body[at].mark;
+    return std::max(site.mark.line - 1, lines.holds(before) ? before.line : 0);
+}
+
+bool isDeclaredAt(const Dwarf& dwarf, std::string_view name, int line) {
+    return std::ranges::any_of(dwarf.entries(), [&](const auto& each) {
+        return each.second.tag == Tag::Variable && dwarf.text(each.second, Attribute::Name) == name &&
+               dwarf.number(each.second, Attribute::Line) == static_cast<std::uint64_t>(line);
+    });
+}
+
+/// nvcc keeps every store to a variable that is in memory, but a parameter's own place is never written.
+bool isInMemory(const Dwarf& dwarf, const Entry& variable, const Entry::Value& recorded) {
+    constexpr std::uint64_t parameterSpace = 7;
+    return recorded.location && recorded.location->registerName.empty() &&
+           dwarf.number(variable, Attribute::AddressClass) != parameterSpace;
+}
+
+} // namespace
+
+std::optional<int> droppedAssignmentBefore(const Ptx& ptx, const Dwarf& dwarf, const Site& site,
+                                           const Entry& variable) {
+    const auto* recorded = dwarf.find(variable, Attribute::Location);
+    const auto path = ptx.files.find(site.mark.file);
+    std::error_code ignored;
+    if (!recorded || !variable.parent || isInMemory(dwarf, variable, *recorded) || path == ptx.files.end() ||
+        !std::filesystem::is_regular_file(path->second, ignored))
+        return std::nullopt;
+    // An assignment to a reference changes what it refers to.
+    if (typeOf(dwarf, variable).kind == Type::Kind::Reference)
+        return std::nullopt;
+    const auto source = os::readFile(path->second);
+    const auto text = split(source, '\n');
+    const auto name = dwarf.text(variable, Attribute::Name);
+    const auto lines = scopeLinesOf(dwarf, site, variable);
+    auto compiled = compiledAssignments(*site.function, *recorded, lines);
+    const auto last = std::min(lastLineRun(site, lines), static_cast<int>(text.size()));
+    bool isInComment = false;
+    for (auto line = std::max(lines.first, 1); line <= last; ++line) {
+        const auto tokens = tokensOfLine(text[static_cast<std::size_t>(line) - 1], isInComment);
+        // An assignment that goes on over several lines is done on any of them.
+        int inCode = compiled[line];
+        const auto ends = [&](int number) {
+            return path->second.ends_with(".py") || contains(text[static_cast<std::size_t>(number) - 1], ";");
+        };
+        for (auto more = line; more < lines.last && more < std::ssize(text) && !ends(more); ++more)
+            inCode += compiled[more + 1];
+        // A declaration is no assignment, but the variable's own must not be taken for a second one on its line.
+        int inSource = assignmentsAmong(tokens, name, true);
+        if (inSource > assignmentsAmong(tokens, name, false) &&
+            (line == lines.first ? inSource == 1 : isDeclaredAt(dwarf, name, line)))
+            --inSource;
+        if (inSource > inCode || (!lines.withCode.contains(line) && isGivenToMacro(tokens, name)))
+            return line;
+    }
+    return std::nullopt;
+}
+
+std::string describeDroppedAssignment(std::string_view name, int line) {
+    return concat("The compiler left out the assignment to “", name, "” on line ", line,
+                  ", as the program never reads that value.");
+}
+
+} // namespace warpglass::probes

@@ -1,0 +1,209 @@
+#include "probes/LoadedModule.h"
+
+#include "binary/Symbols.h"
+#include "core/Text.h"
+#include "probes/DroppedAssignments.h"
+#include "probes/Types.h"
+#include "probes/VariableLocation.h"
+
+#include <algorithm>
+
+namespace warpglass::probes {
+namespace {
+
+using Verdict = NameVerdict::Kind;
+
+bool spans(std::string_view start, std::string_view end, std::uint64_t address) {
+    return parseHex(start).value_or(0) <= address && address < parseHex(end).value_or(0);
+}
+
+/// "kernel" from "gemm::kernel<int>".
+std::string lastWordOf(std::string_view name) {
+    const auto readable = binary::readableName(name);
+    const auto plain = std::string_view(readable).substr(0, readable.find('<'));
+    return std::string(plain.substr(plain.rfind(':') + 1));
+}
+
+bool isLocalValue(const Entry& entry) {
+    return entry.parent &&
+           (entry.parent->tag == Tag::Function || entry.parent->tag == Tag::Block ||
+            entry.parent->tag == Tag::Inlined) &&
+           (entry.tag == Tag::Variable || entry.tag == Tag::Parameter || entry.tag == Tag::TemplateValue);
+}
+
+/// The function and all the blocks and inlined calls in it that hold an address, outermost first.
+std::vector<const Entry*> scopesHolding(const Dwarf& dwarf, const Entry& function, std::uint64_t address) {
+    std::vector scopes{&function};
+    for (std::size_t depth = 0; depth < scopes.size(); ++depth) {
+        const auto& children = scopes[depth]->children;
+        const auto inner = std::find_if(children.rbegin(), children.rend(), [&](const Entry* each) {
+            return (each->tag == Tag::Block || each->tag == Tag::Inlined) &&
+                   spans(dwarf.text(*each, Attribute::Start), dwarf.text(*each, Attribute::End), address);
+        });
+        if (inner != children.rend())
+            scopes.push_back(*inner);
+    }
+    return scopes;
+}
+
+/// Keeps the scopes of one frame: that of a caller is on the line of its inlined call.
+std::vector<const Entry*> scopesOfFrame(const Dwarf& dwarf, const std::vector<const Entry*>& all, const Frame& frame) {
+    std::vector<const Entry*> own;
+    for (const auto* scope : all) {
+        if (scope->tag == Tag::Inlined) {
+            if (dwarf.number(*scope, Attribute::CallLine) == static_cast<std::uint64_t>(frame.line) &&
+                contains(frame.function, lastWordOf(dwarf.text(*own.front(), Attribute::Name))))
+                break;
+            own.clear();
+        }
+        own.push_back(scope);
+    }
+    return own;
+}
+
+/// The place in which cuda-gdb looks.
+std::optional<Location> listedLocation(const Entry::Value& recorded, std::uint64_t address) {
+    const auto range =
+        std::ranges::find_if(recorded.ranges, [&](const auto& each) { return spans(each.start, each.end, address); });
+    return range == recorded.ranges.end() ? recorded.location : range->location;
+}
+
+/// An expression with which cuda-gdb reads a variable from machine registers. Empty when there is none for its type.
+std::string fromRegisters(const std::vector<binary::RegisterStay>& parts, const Type& type, std::string_view name) {
+    using Home = binary::RegisterStay::Home;
+    if (!type.isScalar() || parts.size() != (type.size == 8 ? 2U : 1U) ||
+        std::ranges::count(parts, Home::Other, &binary::RegisterStay::home) > 0)
+        return {};
+    const auto word = [&](std::size_t part) {
+        return concat("(unsigned)$", parts[part].home == Home::Register ? "R" : "UR", parts[part].number);
+    };
+    const auto bits = type.size == 8 ? concat("((unsigned long long)", word(1), "<<32|", word(0), ")") : word(0);
+    // A cast to an array of the same size keeps the bits, where one to a number would convert them.
+    if (type.kind == Type::Kind::Float)
+        return concat("(((", type.size == 8 ? "double" : "float", "[1])", bits, ")[0])");
+    return concat("((typeof(", name, "))", type.kind == Type::Kind::Bool ? "(unsigned char)" : "", bits, ")");
+}
+
+} // namespace
+
+LoadedModule::LoadedModule(const binary::Elf& cubin) : m_tables(cubin), m_dwarf(Dwarf::read(cubin)) {
+    if (!m_dwarf)
+        return;
+    for (const auto& [offset, entry] : m_dwarf->entries()) {
+        const auto name = m_dwarf->text(entry, Attribute::Name);
+        if (entry.tag == Tag::Function && entry.values.contains(Attribute::Start)) {
+            // Of several copies of an inline function, nvlink keeps one, and the others stay at address 0.
+            const auto symbol = m_dwarf->text(entry, Attribute::LinkageName);
+            auto& known = m_entries[std::string(symbol.empty() ? name : symbol)];
+            if (!known ||
+                parseHex(m_dwarf->text(entry, Attribute::Start)) > parseHex(m_dwarf->text(*known, Attribute::Start)))
+                known = &entry;
+        }
+        if (!name.empty() && !isLocalValue(entry) && entry.tag != Tag::Member && entry.tag != Tag::Function)
+            m_globalNames.insert(lastWordOf(name));
+    }
+}
+
+LoadedModule::Position LoadedModule::positionOf(const binary::Spot& spot, const Frame& frame) {
+    const auto& entry = *m_entries.at(spot.section);
+    auto& function = m_functions[spot.section];
+    if (!function)
+        function = LoadedFunction::read(m_tables, entry, spot.section);
+    Position position{function.get(), spot.offset};
+    // A caller's address is the one to return to, and cuda-gdb looks its variables up just before that.
+    if (frame.level > 0 && spot.offset > 0) {
+        const auto before = function->sitesAt(spot.offset - 1);
+        if (before.empty() || before.front().function->body[before.front().statement].operation() == "call")
+            --position.offset;
+    }
+    const auto all = scopesHolding(*m_dwarf, entry, function->start() + position.offset);
+    position.scopes = scopesOfFrame(*m_dwarf, all, frame);
+    position.sites = function->sitesAt(position.offset);
+    for (auto& site : position.sites) {
+        // In an inlined call, the statements have the lines of the function that was called.
+        auto at = site.statement;
+        while (position.scopes.back() != all.back() && at > 0 && site.function->body[at].mark.line != frame.line)
+            --at;
+        site.mark = site.function->body[at].mark;
+    }
+    return position;
+}
+
+const Entry* LoadedModule::findLocal(const Position& position, std::string_view name, std::size_t hidden) const {
+    const auto isIt = [&](const Entry* each) {
+        return isLocalValue(*each) && lastWordOf(m_dwarf->text(*each, Attribute::Name)) == name;
+    };
+    for (auto scope = position.scopes.rbegin(); scope != position.scopes.rend(); ++scope) {
+        // An inlined copy leaves its constants and static variables to the function that it is a copy of.
+        for (const auto* owner : {*scope, m_dwarf->follow(**scope, Attribute::Origin)}) {
+            if (!owner || std::ranges::none_of(owner->children, isIt))
+                continue;
+            if (hidden-- == 0)
+                return *std::ranges::find_if(owner->children, isIt);
+            break;
+        }
+    }
+    return nullptr;
+}
+
+NameVerdict LoadedModule::judgeLocal(const Position& position, const Entry& variable, std::string_view name) const {
+    const auto* recorded = m_dwarf->find(variable, Attribute::Location);
+    if (m_dwarf->find(variable, Attribute::Constant) || (recorded && !recorded->location && recorded->ranges.empty()))
+        return {Verdict::Sure};
+    const auto& function = *position.function;
+    const auto listed = recorded ? listedLocation(*recorded, function.start() + position.offset) : std::nullopt;
+    std::vector<Location> holders;
+    if (position.sites.empty() && listed)
+        holders.push_back(*listed);
+    for (const auto& site : position.sites) {
+        if (recorded && !function.hasLabelsOf(*recorded))
+            break;
+        auto sure = sureLocations(function.ptx(), *m_dwarf, site, variable);
+        if (sure.droppedLine)
+            return {.kind = Verdict::Unavailable, .reason = describeDroppedAssignment(name, *sure.droppedLine)};
+        std::erase_if(sure.holders, [&](const Location& each) {
+            const auto& held = each.registerName;
+            return (&site != position.sites.data() && std::ranges::count(holders, each) == 0) ||
+                   (!held.empty() && function.hasRegisterMap() && !isReadAgain(site, held) &&
+                    !function.wasKeptUntil(held, site));
+        });
+        holders = std::move(sure.holders);
+    }
+    std::erase_if(holders, [&](const Location& each) {
+        return !each.registerName.empty() && function.hasRegisterMap() &&
+               function.partsAt(each.registerName, position.offset).empty();
+    });
+    if (listed && std::ranges::count(holders, *listed) > 0)
+        return {Verdict::Sure};
+    for (const auto& holder : holders) {
+        const auto parts = function.partsAt(holder.registerName, position.offset);
+        if (auto expression = fromRegisters(parts, typeOf(*m_dwarf, variable), name); !expression.empty())
+            return {Verdict::Elsewhere, std::move(expression)};
+    }
+    return {.kind = Verdict::Unavailable, .reason = concat("“", name, "” is optimized out there.")};
+}
+
+NameVerdict LoadedModule::judge(const binary::Spot& spot, const Frame& frame, std::string_view name,
+                                std::size_t hidden) {
+    if (!describes(spot))
+        return {};
+    const auto position = positionOf(spot, frame);
+    if (const auto* local = findLocal(position, name, hidden)) {
+        auto verdict = judgeLocal(position, *local, name);
+        const auto* recorded = m_dwarf->find(*local, Attribute::Location);
+        verdict.lacksAddressSpace =
+            recorded && !recorded->ranges.empty() && typeOf(*m_dwarf, *local).kind == Type::Kind::Pointer;
+        return verdict;
+    }
+    if (const auto* self = findLocal(position, "this", 0)) {
+        if (const auto type = typeOf(*m_dwarf, *self); type.target && findMember(*m_dwarf, *type.target, name)) {
+            auto verdict = judgeLocal(position, *self, "this");
+            if (verdict.kind == Verdict::Elsewhere)
+                verdict.expression = concat("(", verdict.expression, "->", name, ")");
+            return verdict;
+        }
+    }
+    return {m_globalNames.contains(name.substr(name.rfind(':') + 1)) ? Verdict::Sure : Verdict::Foreign};
+}
+
+} // namespace warpglass::probes

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "binary/Instructions.h"
+#include "core/Stop.h"
+#include "probes/LoadedFunction.h"
+
+namespace warpglass::probes {
+
+/// What a name means at an instruction of a loaded module, and whether cuda-gdb reads it rightly there.
+struct NameVerdict {
+    enum class Kind {
+        Foreign,     ///< The module's debug information has nothing of that name in sight.
+        Sure,        ///< cuda-gdb's value is right.
+        Elsewhere,   ///< cuda-gdb looks in the wrong place, and `expression` reads the right one.
+        Unavailable, ///< No place is sure, and `reason` says why.
+    };
+
+    Kind kind = Kind::Foreign;
+    std::string expression;
+    std::string reason;
+    /// A pointer that has a location list. cuda-gdb gives it no address space, and follows it in the host's memory.
+    bool lacksAddressSpace = false;
+};
+
+/// Applies the rule of `VariableLocation.h` to a cubin as cuda-gdb has it. The cubin must outlive it.
+class LoadedModule {
+public:
+    explicit LoadedModule(const binary::Elf& cubin);
+
+    /// `frame` tells apart the functions that were inlined at the spot. `hidden` passes over that many inner variables
+    /// of the same name.
+    NameVerdict judge(const binary::Spot& spot, const Frame& frame, std::string_view name, std::size_t hidden = 0);
+
+    /// False for code that was built without -G.
+    bool describes(const binary::Spot& spot) const { return m_entries.contains(spot.section); }
+    const std::vector<std::string>& sourceFiles() const { return m_tables.sourceLines.files; }
+
+private:
+    /// A frame's place in its function.
+    struct Position {
+        const LoadedFunction* function = nullptr;
+        std::uint64_t offset = 0;
+        std::vector<const Entry*> scopes; ///< Outermost first.
+        std::vector<Site> sites;
+    };
+
+    Position positionOf(const binary::Spot& spot, const Frame& frame);
+    const Entry* findLocal(const Position& position, std::string_view name, std::size_t hidden) const;
+    NameVerdict judgeLocal(const Position& position, const Entry& variable, std::string_view name) const;
+
+    CubinTables m_tables;
+    Result<Dwarf> m_dwarf;
+    std::map<std::string, const Entry*, std::less<>> m_entries; ///< Of the functions, by symbol.
+    std::map<std::string, std::unique_ptr<LoadedFunction>> m_functions;
+    std::set<std::string, std::less<>> m_globalNames; ///< Without their scopes.
+};
+
+} // namespace warpglass::probes

@@ -1,0 +1,219 @@
+#include "probes/VariableLocation.h"
+
+#include "probes/DroppedAssignments.h"
+
+#include <algorithm>
+
+namespace warpglass::probes {
+namespace {
+
+/// A bit for each of a variable's locations.
+using Places = Flow::Facts;
+
+class Tracker {
+public:
+    Tracker(const Function& function, const Flow& flow, std::vector<Location> locations)
+        : m_function(function), m_flow(flow), m_locations(std::move(locations)), m_written(function.body.size()),
+          m_claims(function.body.size()) {
+        Places once;
+        for (std::size_t at = 0; at < m_written.size(); ++at) {
+            m_written[at] = placesWhere([&](const Location& each) {
+                return !each.registerName.empty() && function.body[at].writes(each.registerName);
+            });
+            m_merging |= once & m_written[at];
+            once |= m_written[at];
+        }
+        const auto inMemory = placesWhere([](const Location& each) { return each.registerName.empty(); });
+        m_set = flow.follow([&](Places set, std::size_t at) {
+            return set | inMemory | (function.body[at].guard.empty() ? m_written[at] : Places());
+        });
+    }
+
+    std::vector<Location> thoseSet(Places places, std::size_t statement) const {
+        std::vector<Location> found;
+        for (std::size_t index = 0; index < m_locations.size(); ++index) {
+            if (places[index] && m_set[statement][index])
+                found.push_back(m_locations[index]);
+        }
+        return found;
+    }
+
+    /// Those that hold the variable before a statement.
+    Places holders(const std::vector<LocationRange>& ranges, std::size_t statement) {
+        for (const auto& range : ranges)
+            take(range);
+        const auto facts = m_flow.follow([&](Places places, std::size_t at) { return after(places, at); });
+        return trusted(facts[statement], statement);
+    }
+
+private:
+    Places placesWhere(const std::function<bool(const Location&)>& test) const {
+        Places places;
+        for (std::size_t index = 0; index < m_locations.size(); ++index)
+            places[index] = test(m_locations[index]);
+        return places;
+    }
+
+    std::size_t instructionBefore(std::size_t at) const {
+        while (at > 0 && m_function.body[at].kind != Statement::Kind::Instruction)
+            --at;
+        return at;
+    }
+
+    void take(const LocationRange& range) {
+        const auto start = m_function.labelled(range.start);
+        const auto end = m_function.labelled(range.end);
+        if (!start || !end)
+            return;
+        const auto place = placesWhere([&](const Location& each) { return each == range.location; });
+        m_assignments[*start] = place;
+        // A range that ends because its register is overwritten says nothing of the variable.
+        const auto last = instructionBefore(*end);
+        if ((m_written[last] & place).none())
+            m_assignments.try_emplace(*end);
+        for (auto at = *start + 1; at <= *end; ++at) {
+            m_claims[at] = place;
+            // One that goes on all the same was two, with an assignment between them.
+            if (at < last && (m_written[at] & place).any())
+                m_assignments[at] = place;
+        }
+    }
+
+    Places copiedFrom(std::size_t at) const {
+        const auto source = m_function.body[at].copied();
+        return source.empty() ? Places()
+                              : placesWhere([&](const Location& each) { return each.registerName == source; });
+    }
+
+    /// Two ranges in a row with one register are joined, which hides the second assignment. So nothing is sure where
+    /// the list names a register that the paths do not, unless it is unset, or an assignment would have to write it.
+    Places trusted(Places places, std::size_t at) const {
+        const bool isInDoubt = m_function.body[at].kind == Statement::Kind::Instruction &&
+                               (m_claims[at] & m_set[at] & ~m_merging & ~places).any();
+        return isInDoubt ? Places() : places;
+    }
+
+    Places after(Places places, std::size_t at) const {
+        places = trusted(places, at);
+        if (m_written[at].any())
+            places = (places & copiedFrom(at)).any() ? places | m_written[at] : places & ~m_written[at];
+        const auto assignment = m_assignments.find(at);
+        if (assignment == m_assignments.end() || (places & assignment->second).any())
+            return places;
+        // nvcc also follows copies of a value that the variable no longer has.
+        const auto last = instructionBefore(at);
+        const bool mayBeStale = (m_written[last] & assignment->second & m_merging).any() && copiedFrom(last).any();
+        return mayBeStale ? Places() : assignment->second;
+    }
+
+    const Function& m_function;
+    const Flow& m_flow;
+    std::vector<Location> m_locations;
+    Places m_merging; ///< Registers that are written in several places, to merge the values of several paths.
+    std::map<std::size_t, Places> m_assignments;
+    /// These three are by statement.
+    std::vector<Places> m_written;
+    std::vector<Places> m_set;
+    std::vector<Places> m_claims;
+};
+
+std::string_view firstRegisterOf(const Dwarf& dwarf, const Entry& variable) {
+    const auto* recorded = dwarf.find(variable, Attribute::Location);
+    if (!recorded)
+        return {};
+    const auto& first = recorded->ranges.empty() ? recorded->location : recorded->ranges.front().location;
+    return first ? std::string_view(first->registerName) : std::string_view();
+}
+
+/// The only statement that writes a register, if there is just one.
+const Statement* soleWriterOf(const Function& function, std::string_view name) {
+    const auto writes = [&](const Statement& each) { return each.writes(name); };
+    const auto first = std::ranges::find_if(function.body, writes);
+    return first == function.body.end() || std::any_of(first + 1, function.body.end(), writes) ? nullptr : &*first;
+}
+
+bool holdsConstant(const Function& function, std::string_view name) {
+    constexpr int longestChain = 4;
+    for (int copies = 0; copies < longestChain && name.starts_with('%'); ++copies) {
+        const auto* writer = soleWriterOf(function, name);
+        name = writer ? writer->copied() : std::string_view();
+    }
+    return name.starts_with('0');
+}
+
+/// Numba's debug information begins some variables in a register that never holds them. It puts every name of
+/// `x, y = cuda.grid(2)` in the first one's register, and a kernel's parameter in the zero that its slot starts with.
+bool beginsInWrongRegister(const Dwarf& dwarf, const Function& function, const Entry& variable) {
+    const auto name = firstRegisterOf(dwarf, variable);
+    if (name.empty() || !variable.parent)
+        return false;
+    if (variable.tag == Tag::Parameter)
+        return variable.parent->tag == Tag::Function && holdsConstant(function, name);
+    const auto& siblings = variable.parent->children;
+    return std::any_of(siblings.begin(), std::ranges::find(siblings, &variable), [&](const Entry* earlier) {
+        return earlier->tag == Tag::Variable && firstRegisterOf(dwarf, *earlier) == name &&
+               dwarf.number(*earlier, Attribute::Line) == dwarf.number(variable, Attribute::Line);
+    });
+}
+
+/// The next range has the right register, if that was loaded from the parameter or written by the declaration.
+std::vector<LocationRange> withFirstRangeMended(const Function& function, std::vector<LocationRange> ranges) {
+    const auto next = ranges.size() > 1 ? ranges[1].location : std::nullopt;
+    const auto* writer = next ? soleWriterOf(function, next->registerName) : nullptr;
+    const auto start = function.labelled(ranges.front().start);
+    const auto isPartOfDeclaration = [&] {
+        // Only copies and labels lie between it and the start of the first range.
+        return writer < &function.body[*start] &&
+               std::all_of(writer, &function.body[*start], [](const Statement& each) {
+                   return each.kind != Statement::Kind::Instruction || !each.copied().empty();
+               });
+    };
+    const bool isRight = writer && start && (writer->name.starts_with("ld.param") || isPartOfDeclaration());
+    ranges.front().location = isRight ? next : std::nullopt;
+    return ranges;
+}
+
+std::vector<Location> holdersAt(const Dwarf& dwarf, const Site& site, const Entry& variable) {
+    const auto& function = *site.function;
+    const auto* recorded = dwarf.find(variable, Attribute::Location);
+    if (!recorded)
+        return {};
+    const bool beginsWrongly = beginsInWrongRegister(dwarf, function, variable);
+    if (recorded->ranges.empty()) {
+        if (!recorded->location || beginsWrongly)
+            return {};
+        return Tracker(function, *site.flow, {*recorded->location}).thoseSet(~Places(), site.statement);
+    }
+    const auto ranges = beginsWrongly ? withFirstRangeMended(function, recorded->ranges) : recorded->ranges;
+    std::vector<Location> locations;
+    for (const auto& range : ranges) {
+        if (range.location && std::ranges::count(locations, *range.location) == 0)
+            locations.push_back(*range.location);
+    }
+    locations.resize(std::min(locations.size(), Places().size()));
+    Tracker tracker(function, *site.flow, std::move(locations));
+    return tracker.thoseSet(tracker.holders(ranges, site.statement), site.statement);
+}
+
+} // namespace
+
+bool isReadAgain(const Site& site, std::string_view registerName) {
+    const auto& body = site.function->body;
+    return !registerName.empty() &&
+           site.flow->reaches(
+               site.statement, [&](std::size_t at) { return body[at].reads(registerName); },
+               [&](std::size_t at) { return body[at].guard.empty() && body[at].writes(registerName); });
+}
+
+SureLocations sureLocations(const Ptx& ptx, const Dwarf& dwarf, const Site& site, const Entry& variable) {
+    auto holders = holdersAt(dwarf, site, variable);
+    // nvcc drops only assignments whose values are never read, so none can have come before a read.
+    if (holders.empty() ||
+        std::ranges::any_of(holders, [&](const auto& each) { return isReadAgain(site, each.registerName); }))
+        return {std::move(holders)};
+    if (const auto line = droppedAssignmentBefore(ptx, dwarf, site, variable))
+        return {.droppedLine = line};
+    return {std::move(holders)};
+}
+
+} // namespace warpglass::probes

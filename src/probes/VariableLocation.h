@@ -1,0 +1,24 @@
+#pragma once
+
+#include "probes/Sites.h"
+
+/// The one rule for whether a variable's place is sure. Probes apply it to the PTX that they go into, and the views and
+/// cuda-gdb's conditions to the PTX that a loaded module keeps.
+namespace warpglass::probes {
+
+struct SureLocations {
+    std::vector<Location> holders;  ///< Each of them holds the variable's value. Empty when no place is sure.
+    std::optional<int> droppedLine; ///< Set when that is because the compiler dropped an assignment on this line.
+};
+
+/// Where a variable is just before a site's statement, whichever path led there.
+///
+/// A location list follows the order of the text, not the paths, so in an `else` it can name a register that only the
+/// `if` wrote. After `a > b ? a : b` it even puts both variables in the result's register. So the list is read as
+/// assignments, and the set of registers that hold the value is followed along the paths.
+SureLocations sureLocations(const Ptx& ptx, const Dwarf& dwarf, const Site& site, const Entry& variable);
+
+/// Whether the program may still read what a register holds at a site.
+bool isReadAgain(const Site& site, std::string_view registerName);
+
+} // namespace warpglass::probes

@@ -1,0 +1,98 @@
+#include "probes/LoadedModule.h"
+
+#include "core/Text.h"
+#include "debugger/Toolkit.h"
+#include "probing/LoadedCubin.h"
+#include "probing/ProbeRun.h"
+#include "support/Environment.h"
+
+#include <gmock/gmock.h>
+
+namespace warpglass::test {
+namespace {
+
+using Judged = probes::NameVerdict::Kind;
+
+const std::string valuesSource = "tests/programs/values.cu";
+
+/// Judges a name at the first instruction of a line.
+probes::NameVerdict verdictIn(const std::string& cubin, int line, const std::string& name) {
+    const auto loaded = asLoaded(cubin);
+    const auto elf = required(binary::readElf(loaded));
+    const auto table = binary::readLineTable(elf);
+    for (const auto& [symbol, rows] : binary::rowsByFunction(elf, table)) {
+        for (const auto index : rows) {
+            const auto& row = table.rows[index];
+            if (row.line == line && !contains(table.files[row.file], "/include/"))
+                return probes::LoadedModule(elf).judge({std::string(symbol), row.address}, {.line = line}, name);
+        }
+    }
+    throw std::runtime_error(concat("Line ", line, " has no code."));
+}
+
+void expectVerdictsOnValues(const std::string& cubin) {
+    const std::vector<std::tuple<int, std::string, Judged>> all{
+        {13, "x", Judged::Elsewhere}, {15, "x", Judged::Sure},        {15, "y", Judged::Unavailable},
+        {33, "n", Judged::Sure},      {50, "j", Judged::Sure},        {50, "status", Judged::Unavailable},
+        {52, "v", Judged::Sure},      {54, "v", Judged::Unavailable}, {98, "base", Judged::Sure},
+        {50, "acc", Judged::Foreign}};
+    for (const auto& [line, name, kind] : all)
+        EXPECT_EQ(verdictIn(cubin, line, name).kind, kind) << name << " at line " << line;
+}
+
+std::string assembled(std::string_view tool, const QStringList& inputs) {
+    const auto output = freshFolder() + "/module.cubin";
+    const auto path = os::findOnPath(tool, debugger::toolSearchPath({})).value();
+    outputOf(path.c_str(), QStringList{"-g", "-arch=sm_90", "-o", output} + inputs);
+    return readFile(output).toStdString();
+}
+
+QString savedAs(const QString& name, const std::string& bytes) {
+    return writeFile(freshFolder() + '/' + name, QByteArray::fromStdString(bytes));
+}
+
+std::string cubinOfKernel(const std::string& body) {
+    const auto source =
+        savedAs("kernel.cu", "#define BUMP(x) x += 1\n__global__ void k(int* out, int n) {\n" + body + "}\n");
+    return compiled(source.toStdString(), {"-G", "-w", "-arch=sm_90", "-cubin"});
+}
+
+} // namespace
+
+TEST(LoadedModule, IsJudgedAsItsPtxIs) {
+    expectVerdictsOnValues(compiled(valuesSource, {"-G", "-w", "--extended-lambda", "-arch=sm_90", "-cubin"}));
+}
+
+TEST(LoadedModule, IsJudgedAlikeWithProbesInIt) {
+    const auto ptx = compiled(valuesSource, {"-G", "-w", "--extended-lambda", "-arch=sm_90", "-ptx"});
+    const std::vector<probes::Probe> all{{probes::ProbeId{1}, {"values.cu", 13}, "x == 14"},
+                                         {probes::ProbeId{2}, {"values.cu", 50}, "j == 3"}};
+    const auto probed = required(probes::instrument(ptx, all, probes::Stores::Watched));
+    expectVerdictsOnValues(assembled("ptxas", {savedAs("probed.ptx", probed.ptx)}));
+}
+
+TEST(LoadedModule, IsJudgedAlikeWhenLinkedWithAnother) {
+    const auto object = [](const std::string& source, const QString& name) {
+        return savedAs(name, compiled(source, {"-G", "-w", "--extended-lambda", "-arch=sm_90", "-rdc=true", "-cubin"}));
+    };
+    const auto other = savedAs("other.cu", "__global__ void other(int* out) { int a = *out; a += 2; *out = a; }\n");
+    expectVerdictsOnValues(
+        assembled("nvlink", {object(other.toStdString(), "a.cubin"), object(valuesSource, "b.cubin")}));
+}
+
+TEST(DroppedAssignment, IsFoundInEachOfItsForms) {
+    for (const auto* statement : {"v = v * n;", "out[v++] = 1;", "BUMP(v);", "if (n) { out[1] = 2; v -= n; }"}) {
+        const auto cubin = cubinOfKernel(concat("int v = *out;\nout[2] = v;\n", statement, "\nout[3] = 0;\n"));
+        EXPECT_THAT(verdictIn(cubin, 6, "v").reason, testing::HasSubstr("assignment to “v” on line 5")) << statement;
+        EXPECT_EQ(verdictIn(cubin, 4, "v").kind, Judged::Sure) << statement;
+    }
+    EXPECT_EQ(verdictIn(cubinOfKernel("*out = n;\nn = n * 3;\nout[3] = 0;\n"), 5, "n").kind, Judged::Unavailable);
+}
+
+TEST(DroppedAssignment, IsNotSeenInTextThatAssignsNothing) {
+    const auto cubin = cubinOfKernel("*out = n == 2; // n = 3\n/* n++;\n n = 4; */ out[n] = 'n' <= n;\n"
+                                     "{ int n = *out; out[1] = n; }\nout[3] = 0;\n");
+    EXPECT_EQ(verdictIn(cubin, 7, "n").kind, Judged::Sure);
+}
+
+} // namespace warpglass::test
