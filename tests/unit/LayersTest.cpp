@@ -24,7 +24,7 @@ const std::map<QString, Layer> layers{
     {"src/os", {"os core"}},
     {"src/probes", {"probes core os binary"}},
     {"src/mi", {"mi core"}},
-    {"src/debugger", {"debugger core log os mi binary"}},
+    {"src/debugger", {"debugger core log os mi binary probes"}},
     {"src/session", {"session core log os binary gpu explain probes debugger tracer"}},
     {"src/tracer", {"tracer"}},
     {"src/agent", {"agent core log os protocol binary gpu explain debugger session kernels"}},
