@@ -1,8 +1,10 @@
 #include "debugger/ConsoleSettings.h"
 
 #include "core/Text.h"
+#include "debugger/KernelNames.h"
 #include "debugger/MiChannel.h"
 
+#include <algorithm>
 #include <array>
 
 namespace warpglass::debugger {
@@ -49,6 +51,7 @@ Commands ConsoleSettings::startCommands() {
         if (setting.setAtStart)
             commands.push_back(setCommand(setting.name, setting.ours));
     }
+    std::ranges::move(KernelNames::startCommands(), std::back_inserter(commands));
     return commands;
 }
 

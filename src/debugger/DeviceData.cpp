@@ -3,6 +3,7 @@
 #include "core/Expression.h"
 #include "debugger/Evaluation.h"
 #include "debugger/Inferior.h"
+#include "debugger/KernelNames.h"
 #include "debugger/Modules.h"
 #include "debugger/Threads.h"
 
@@ -11,21 +12,6 @@
 
 namespace warpglass::debugger {
 namespace {
-
-using Replacements = std::map<std::string, std::string>;
-
-std::string replaced(std::string_view expression, const Replacements& replacements) {
-    std::string text;
-    auto rest = expression;
-    for (const auto name : scopedNamesIn(replacements.empty() ? "" : expression)) {
-        if (const auto found = replacements.find(std::string(name)); found != replacements.end()) {
-            const auto before = static_cast<std::size_t>(name.data() - rest.data());
-            text += concat(rest.substr(0, before), found->second);
-            rest.remove_prefix(before + name.size());
-        }
-    }
-    return concat(text, rest);
-}
 
 /// The address space qualifies the element itself, so for a pointer it goes last.
 std::string globalObject(const std::string& type, std::string_view address) {
@@ -51,10 +37,12 @@ bool isMatch(const binary::DeviceVariable& variable, const SymbolPlace& symbol, 
 } // namespace
 
 Status DeviceData::learn(const std::vector<std::string>& expressions) {
-    m_objects.clear();
-    m_objections.clear();
-    if (m_threads.selection().gpu)
+    m_names = {};
+    if (m_threads.selection().gpu) {
+        WG_TRY(names, m_kernelNames.substitutionsAt(m_threads.selection().frame, expressions));
+        m_names = std::move(names);
         return Done{};
+    }
     std::set<std::string> names;
     for (const auto& expression : expressions) {
         for (const auto name : scopedNamesIn(expression))
@@ -91,11 +79,12 @@ Status DeviceData::learnStatic(const std::string& name) {
         }
     }
     if (addresses.size() == 1)
-        m_objects[name] = concat("(", globalObject(type, toHex(*addresses.begin())), ")");
+        m_names.replacements[name] = concat("(", globalObject(type, toHex(*addresses.begin())), ")");
     else if (addresses.size() > 1)
-        m_objections[name] = concat("Several modules on the GPU have their own ", name, ". Read it in a kernel.");
+        m_names.refusals[name].text =
+            concat("Several modules on the GPU have their own ", name, ". Read it in a kernel.");
     else if (isInProgram(symbol, *size))
-        m_objections[name] = concat(name, " is the GPU's, and CUDA has not loaded its module yet.");
+        m_names.refusals[name].text = concat(name, " is the GPU's, and CUDA has not loaded its module yet.");
     return Done{};
 }
 
@@ -106,18 +95,6 @@ bool DeviceData::isInProgram(const SymbolPlace& symbol, std::uint64_t size) {
         m_inFiles[path] = binary::variablesInProgram(file ? (*file)->bytes() : "");
     }
     return std::ranges::any_of(m_inFiles[path], [&](const auto& each) { return isMatch(each, symbol, size); });
-}
-
-std::string DeviceData::rewritten(std::string_view expression) const {
-    return replaced(expression, m_objects);
-}
-
-std::string DeviceData::objectionTo(std::string_view expression) const {
-    for (const auto name : scopedNamesIn(m_objections.empty() ? "" : expression)) {
-        if (const auto found = m_objections.find(std::string(name)); found != m_objections.end())
-            return found->second;
-    }
-    return {};
 }
 
 Result<bool> DeviceData::hasContext() {
@@ -164,7 +141,7 @@ Result<std::string> DeviceData::withDevicePointers(const std::string& expression
         if (const auto at = static_cast<std::size_t>(member.data() - expression.data()); object)
             return withDevicePointers(std::string(expression).replace(at, member.size(), concat("(", *object, ")")));
     }
-    Replacements pointers;
+    Substitutions pointers;
     auto operands = subscriptedIn(expression);
     std::ranges::move(scopedNamesIn(expression), std::back_inserter(operands));
     for (const auto operand : isOnGpu ? operands : std::vector<std::string_view>()) {
@@ -174,14 +151,14 @@ Result<std::string> DeviceData::withDevicePointers(const std::string& expression
         const auto address = parseHex(split(replies[0].results["value"].text, ' ').front()).value_or(0);
         const auto holds = [&](const os::Mapping& each) { return each.isReserved && each.holds(address); };
         if (contains(type, "*") && std::ranges::any_of(mappings, holds))
-            pointers[name] = concat("((", type.erase(type.rfind('*')), " @global*)", toHex(address), ")");
+            pointers.replacements[name] = concat("((", type.erase(type.rfind('*')), " @global*)", toHex(address), ")");
     }
     auto text = expression;
-    for (const auto& [operand, pointer] : pointers) {
+    for (const auto& [operand, pointer] : pointers.replacements) {
         if (!isIdentifier(operand))
             text = replaceAll(text, operand + "[", pointer + "[");
     }
-    return replaced(text, pointers);
+    return pointers.rewritten(text);
 }
 
 } // namespace warpglass::debugger

@@ -1,33 +1,37 @@
 #pragma once
 
 #include "binary/DeviceVariables.h"
-#include "core/Values.h"
+#include "debugger/Substitutions.h"
 
 #include <map>
 
 namespace warpglass::debugger {
 
 class Inferior;
+class KernelNames;
 class MiChannel;
 class Modules;
 class Threads;
 struct SymbolPlace;
 
-/// Lets expressions in host code reach the GPU's data. With the focus on the GPU it changes nothing.
+/// Lets expressions in host code reach the GPU's data. With the focus on the GPU, `KernelNames` decides.
 ///
-/// There cuda-gdb reads a device pointer's target in the host's memory, and takes a `__device__` variable for the
-/// placeholder that nvcc makes for the host.
+/// In host code cuda-gdb reads a device pointer's target in the host's memory, and takes a `__device__` variable for
+/// the placeholder that nvcc makes for the host.
 class DeviceData {
 public:
-    DeviceData(MiChannel& channel, const Threads& threads, Modules& modules, Inferior& inferior)
-        : m_channel(channel), m_threads(threads), m_modules(modules), m_inferior(inferior) {}
+    DeviceData(MiChannel& channel, const Threads& threads, Modules& modules, Inferior& inferior,
+               KernelNames& kernelNames)
+        : m_channel(channel), m_threads(threads), m_modules(modules), m_inferior(inferior), m_kernelNames(kernelNames) {
+    }
 
     /// Finds the GPU's variables among the names in these. The next two calls go by the latest.
     Status learn(const std::vector<std::string>& expressions);
-    /// The expression, with those variables named by their addresses.
-    std::string rewritten(std::string_view expression) const;
-    /// Why one of them cannot be read; empty when all can.
-    std::string objectionTo(std::string_view expression) const;
+    /// The expression, with those variables named by their addresses or registers.
+    std::string rewritten(std::string_view expression) const { return m_names.rewritten(expression); }
+    /// What to give in place of its value, when one of them cannot be read.
+    std::optional<Value> refusalOf(std::string_view expression) const { return m_names.refusalOf(expression); }
+    bool isRelocated(std::string_view name) const { return m_names.relocated.contains(name); }
 
     /// Tries memory that the host could not read as the GPU's. The expression must have been rewritten.
     Result<Value> orFromDevice(const std::string& expression, Value onHost);
@@ -46,8 +50,8 @@ private:
     const Threads& m_threads;
     Modules& m_modules;
     Inferior& m_inferior;
-    std::map<std::string, std::string> m_objects;
-    std::map<std::string, std::string> m_objections;
+    KernelNames& m_kernelNames;
+    Substitutions m_names;
     std::map<std::string, std::vector<binary::DeviceVariable>> m_inFiles;
 };
 

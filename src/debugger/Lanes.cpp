@@ -3,9 +3,9 @@
 #include "core/Expression.h"
 #include "debugger/ConsoleSettings.h"
 #include "debugger/Evaluation.h"
+#include "debugger/KernelNames.h"
 #include "debugger/MemoryGuard.h"
 #include "debugger/Threads.h"
-#include "debugger/TornVariables.h"
 
 #include <algorithm>
 
@@ -50,7 +50,7 @@ Result<std::vector<std::string>> Lanes::prepare(const std::vector<std::string>& 
 }
 
 Result<std::vector<LaneRow>> Lanes::read(const std::vector<Wanted>& wanted, const std::vector<std::string>& expressions,
-                                         const FrameChoice& choice, Purpose purpose) {
+                                         const FrameChoice& choice) {
     WG_CHECK(m_guard.raise());
     std::vector<LaneRow> rows;
     rows.reserve(wanted.size() * lanesPerWarp);
@@ -63,22 +63,43 @@ Result<std::vector<LaneRow>> Lanes::read(const std::vector<Wanted>& wanted, cons
             if (rows.back().state == LaneState::Exited)
                 fillWithReason(rows.back(), expressions.size(), "The thread has exited.");
             else
-                visits.push_back({Threads::switchCommand(warp.slot, lane), &rows.back(), purpose});
+                visits.push_back({Threads::switchCommand(warp.slot, lane), &rows.back()});
         }
     }
+    m_corrections.clear();
     WG_TRY(elsewhere, readInnermost(visits, expressions, choice));
     if (!elsewhere.empty())
         WG_CHECK(readInCallers(elsewhere, expressions, choice));
+    if (!m_corrections.empty())
+        WG_CHECK(readCorrections());
     return rows;
 }
 
 Status Lanes::takeValues(const Visit& visit, const Reply* reply, const std::vector<std::string>& expressions) {
-    WG_TRY(torn, visit.purpose == Purpose::Show ? m_torn.usersAmong(expressions, visit.frame, visit.switchCommand)
-                                                : std::set<std::string>());
-    visit.row->values.clear();
+    WG_TRY(names, m_names.substitutionsAt(visit.frame, expressions));
+    auto& values = visit.row->values;
+    values.clear();
     for (const auto& expression : expressions) {
-        const auto value = withCastHint(expression, valueOf(*reply++));
-        visit.row->values.push_back(torn.contains(expression) ? optimizedOut() : value);
+        const auto refusal = names.refusalOf(expression);
+        if (auto rewritten = names.rewritten(expression); !refusal && rewritten != expression)
+            m_corrections.push_back({visit, values.size(), std::move(rewritten)});
+        values.push_back(refusal.value_or(withCastHint(expression, valueOf(*reply++))));
+    }
+    return Done{};
+}
+
+Status Lanes::readCorrections() {
+    Commands commands;
+    for (const auto& [visit, column, expression] : m_corrections)
+        append(commands,
+               {visit.switchCommand, concat("-stack-select-frame ", visit.frame.level), evaluateCommand(expression)});
+    append(commands, m_threads.restoreCommands());
+    WG_TRY(replies, m_channel.runAll(commands));
+    const Reply* reply = replies.data();
+    for (const auto& correction : m_corrections) {
+        correction.visit.row->values[correction.column] =
+            reply[0].succeeded && reply[1].succeeded ? valueOf(reply[2]) : optimizedOut();
+        reply += 3;
     }
     return Done{};
 }
@@ -105,7 +126,7 @@ Result<std::vector<Lanes::Visit>> Lanes::readInnermost(const std::vector<Visit>&
         if (!reply->succeeded)
             fillWithReason(*visit.row, expressions.size(), reply->message());
         else if (reply->results.has("frame") && !choice.depth && isChosen(frame.function, choice))
-            WG_CHECK(takeValues({visit.switchCommand, visit.row, visit.purpose, frame}, reply + 1, expressions));
+            WG_CHECK(takeValues({visit.switchCommand, visit.row, frame}, reply + 1, expressions));
         else
             elsewhere.push_back(visit);
         reply += 1 + expressions.size();
@@ -168,9 +189,9 @@ Result<std::optional<std::vector<Variable>>> Lanes::kernelArguments(WarpSlot slo
     std::vector<Variable> arguments;
     for (const auto& argument : frames.back()["args"].items) {
         const auto& name = argument["name"].text;
-        WG_TRY(torn, m_torn.usersAmong({name}, kernel, toLane));
-        arguments.push_back(
-            {.name = name, .value = torn.empty() ? decodeValue(argument["value"].text) : optimizedOut()});
+        WG_TRY(names, m_names.substitutionsAt(kernel, {name}));
+        const bool isSure = names.refusals.empty() && names.relocated.empty();
+        arguments.push_back({.name = name, .value = isSure ? decodeValue(argument["value"].text) : optimizedOut()});
     }
     return std::optional(std::move(arguments));
 }

@@ -5,11 +5,11 @@
 
 namespace warpglass::debugger {
 
+class KernelNames;
 class MemoryGuard;
 class MiChannel;
 struct Reply;
 class Threads;
-class TornVariables;
 
 /// Reads expressions in many lanes, by switching the focus to each inside one batch of commands.
 class Lanes {
@@ -25,15 +25,15 @@ public:
         std::optional<int> depth; ///< As `Threads::depth`, which tells recursive calls apart. Else the innermost.
     };
 
-    Lanes(MiChannel& channel, const Threads& threads, MemoryGuard& guard, TornVariables& torn)
-        : m_channel(channel), m_threads(threads), m_guard(guard), m_torn(torn) {}
+    Lanes(MiChannel& channel, const Threads& threads, MemoryGuard& guard, KernelNames& names)
+        : m_channel(channel), m_threads(threads), m_guard(guard), m_names(names) {}
 
     /// Rewrites a user's expressions into what `read` takes, going by the selected thread.
     Result<std::vector<std::string>> prepare(const std::vector<std::string>& expressions);
 
     /// One row for each wanted lane, in order.
     Result<std::vector<LaneRow>> read(const std::vector<Wanted>& wanted, const std::vector<std::string>& expressions,
-                                      const FrameChoice& choice, Purpose purpose = Purpose::Show);
+                                      const FrameChoice& choice);
 
     /// What the kernel's parameters hold in one lane, with no expressions. The selection is put back.
     /// Nothing while the lane is in the kernel's prologue, which is still copying them to their places.
@@ -46,10 +46,17 @@ private:
     struct Visit {
         std::string switchCommand;
         LaneRow* row = nullptr;
-        Purpose purpose = Purpose::Show;
         Frame frame; ///< The one that is read, once it has been found.
     };
 
+    /// A value that has to be read again with another expression, as its variable is not where cuda-gdb looks.
+    struct Correction {
+        Visit visit;
+        std::size_t column = 0;
+        std::string expression;
+    };
+
+    Status readCorrections();
     Status takeValues(const Visit& visit, const Reply* reply, const std::vector<std::string>& expressions);
     Result<std::vector<Visit>> readInnermost(const std::vector<Visit>& visits,
                                              const std::vector<std::string>& expressions, const FrameChoice& choice);
@@ -59,7 +66,8 @@ private:
     MiChannel& m_channel;
     const Threads& m_threads;
     MemoryGuard& m_guard;
-    TornVariables& m_torn;
+    KernelNames& m_names;
+    std::vector<Correction> m_corrections; ///< Of the `read` that is under way.
 };
 
 } // namespace warpglass::debugger

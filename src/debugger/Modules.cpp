@@ -96,14 +96,6 @@ Result<std::vector<SourcePlace>> Modules::inlineChainAt(const Frame& frame) {
     return opened.inlines->chainAt(located.spot, frame.address - located.spot.offset);
 }
 
-Result<std::set<unsigned>> Modules::tornRegistersAt(const Frame& frame) {
-    WG_TRY(located, locate(frame.address, frame.function));
-    auto& opened = open(located.module);
-    if (!opened.registerMap)
-        opened.registerMap.emplace(opened.cubin);
-    return opened.registerMap->tornAt(located.spot);
-}
-
 Result<std::string> Modules::busIdOf(const os::Path& module) {
     const auto context = contextOf(module);
     WG_TRY(replies, m_channel.runAll({"-cuda-info-contexts", "-cuda-info-devices"}));

@@ -3,7 +3,6 @@
 #include "binary/DeviceVariables.h"
 #include "binary/Inlines.h"
 #include "binary/Instructions.h"
-#include "binary/RegisterMap.h"
 #include "core/BuiltSource.h"
 #include "core/Hardware.h"
 #include "core/Stop.h"
@@ -40,9 +39,6 @@ public:
     /// See `binary::Inlines`. Empty where the module does not tell.
     Result<std::vector<SourcePlace>> inlineChainAt(const Frame& frame);
 
-    /// See `binary::RegisterMap`. Empty where the module does not tell.
-    Result<std::set<unsigned>> tornRegistersAt(const Frame& frame);
-
     /// The bus id of the GPU that a module is on, without its domain; empty when cuda-gdb does not tell.
     Result<std::string> busIdOf(const os::Path& module);
 
@@ -72,7 +68,6 @@ private:
         std::unique_ptr<os::MappedFile> file;
         binary::Elf cubin; ///< Empty when the file cannot be read.
         std::optional<binary::Inlines> inlines;
-        std::optional<binary::RegisterMap> registerMap;
     };
 
     Result<Located> ask(std::uint64_t address);

@@ -1,14 +1,13 @@
 #include "debugger/Variables.h"
 
 #include "core/Expression.h"
-#include "core/Numbers.h"
 #include "core/Text.h"
 #include "debugger/Decoders.h"
 #include "debugger/DeviceData.h"
 #include "debugger/Evaluation.h"
+#include "debugger/KernelNames.h"
 #include "debugger/MemoryGuard.h"
 #include "debugger/Threads.h"
-#include "debugger/TornVariables.h"
 
 #include <algorithm>
 
@@ -45,11 +44,6 @@ void takeShape(Variable& variable, const mi::Value& object) {
         if (value == "0x0" || !variable.value.wasRead())
             variable.children = 0;
     }
-}
-
-bool isNarrow(const Variable& variable) {
-    const auto type = parseElementType(variable.type);
-    return type && type->components == 1 && type->number.size < sizeof(std::uint64_t);
 }
 
 bool isText(const Variable& array) {
@@ -100,25 +94,21 @@ Status Variables::prepare(const std::vector<std::string>& expressions) {
     return m_device.learn(expressions);
 }
 
-Result<std::optional<Value>> Variables::objectionTo(const std::string& expression) {
-    std::vector<Variable> one{{.expression = expression, .value = {.text = m_device.objectionTo(expression)}}};
-    WG_CHECK(blankTorn(one));
-    return one[0].value.text.empty() ? std::nullopt : std::optional(one[0].value);
-}
-
-Status Variables::blankTorn(std::vector<Variable>& variables) {
-    if (!m_threads.selection().gpu)
-        return Done{};
-    std::vector<std::string> expressions;
-    std::ranges::transform(variables, std::back_inserter(expressions), &Variable::expression);
-    WG_TRY(torn, m_torn.usersAmong(expressions, m_threads.selection().frame));
+void Variables::blankRefused(std::vector<Variable>& variables) const {
     for (auto& variable : variables) {
-        if (torn.contains(variable.expression)) {
-            variable.value = optimizedOut();
+        if (auto refusal = m_device.refusalOf(variable.expression)) {
+            variable.value = std::move(*refusal);
             variable.children = 0;
         }
     }
-    return Done{};
+}
+
+/// No expression can name a local that inner ones hide, so there is only the value that cuda-gdb lists.
+Result<Value> Variables::valueOfHidden(const std::string& name, std::size_t hidden, const std::string& listed) {
+    const auto& selection = m_threads.selection();
+    WG_TRY(isSure, selection.gpu ? m_names.isHiddenLocalSure(selection.frame, name, hidden) : true);
+    return listed.empty() || !isSure ? Value{ValueState::Unreadable, "An inner variable hides it."}
+                                     : decodeValue(listed);
 }
 
 Result<std::vector<Variable>> Variables::locals() {
@@ -126,6 +116,7 @@ Result<std::vector<Variable>> Variables::locals() {
     WG_TRY(replies, m_channel.runAll({"-stack-list-variables --simple-values"}));
     std::vector<Variable> variables;
     std::vector<Variable> arguments;
+    std::map<std::string, std::size_t> timesListed;
     for (const auto& item : replies[0].results["variables"].items) {
         const auto& name = item["name"].text;
         Variable variable{.name = name,
@@ -133,15 +124,11 @@ Result<std::vector<Variable>> Variables::locals() {
                           .isArgument = item.has("arg")};
         setType(variable, item["type"].text);
         const auto& value = item["value"].text;
-        const auto sameName = [&](const Variable& other) { return other.name == variable.name; };
-        if (std::any_of(variables.begin(), variables.end(), sameName)) {
+        if (const auto hidden = timesListed[name]++; hidden > 0) {
             variable.name += " (outer)";
             variable.expression.clear();
-            WG_TRY(mayBeTorn, m_threads.selection().gpu && !isNarrow(variable)
-                                  ? m_torn.mayBeIn(m_threads.selection().frame)
-                                  : false);
-            variable.value = value.empty() || mayBeTorn ? Value{ValueState::Unreadable, "An inner variable hides it."}
-                                                        : decodeValue(value);
+            WG_TRY(outer, valueOfHidden(name, hidden, value));
+            variable.value = std::move(outer);
         } else if (!value.empty() && !value.starts_with("0x") && !value.starts_with('@') &&
                    !value.starts_with("<error")) {
             variable.value = decodeValue(value);
@@ -150,13 +137,19 @@ Result<std::vector<Variable>> Variables::locals() {
     }
     variables.insert(variables.end(), arguments.begin(), arguments.end());
 
+    std::vector<std::string> names;
+    std::ranges::transform(variables, std::back_inserter(names), &Variable::expression);
+    if (m_threads.selection().gpu)
+        WG_CHECK(prepare(names));
     std::vector<Variable*> unknown;
     for (auto& variable : variables) {
+        if (m_device.rewritten(variable.expression) != variable.expression)
+            variable.value = {};
         if (needsValue(variable))
             unknown.push_back(&variable);
     }
     WG_CHECK(readShapes(unknown));
-    WG_CHECK(blankTorn(variables));
+    blankRefused(variables);
     WG_CHECK(readMissingValues(variables));
     return variables;
 }
@@ -178,9 +171,13 @@ Result<std::vector<Variable>> Variables::describe(const std::vector<std::string>
     for (std::size_t index = 0; index < expressions.size(); ++index) {
         variables[index].name = expressions[index];
         const auto checked = checkReadOnly(expressions[index]);
-        variables[index].value.text = checked ? m_device.objectionTo(expressions[index]) : checked.error().message;
-        if (!variables[index].value.text.empty())
+        // One that is optimized out still has a type.
+        if (const auto refusal =
+                checked ? m_device.refusalOf(expressions[index]) : Value{.text = checked.error().message};
+            refusal && refusal->state != ValueState::OptimizedOut) {
+            variables[index].value = *refusal;
             continue;
+        }
         variables[index].expression = expressions[index];
         valid.push_back(&variables[index]);
     }
@@ -190,7 +187,7 @@ Result<std::vector<Variable>> Variables::describe(const std::vector<std::string>
         if (std::exchange(variable->expression, opened) != opened)
             WG_CHECK(readShapes({variable}));
     }
-    WG_CHECK(blankTorn(variables));
+    blankRefused(variables);
     WG_CHECK(readMissingValues(variables));
     return variables;
 }
@@ -198,8 +195,7 @@ Result<std::vector<Variable>> Variables::describe(const std::vector<std::string>
 Result<std::vector<Variable>> Variables::children(const PageRequest& page) {
     WG_CHECK(checkReadOnly(page.expression));
     WG_CHECK(prepare({page.expression}));
-    WG_TRY(objection, objectionTo(page.expression));
-    if (objection)
+    if (m_device.refusalOf(page.expression))
         return std::vector<Variable>();
     if (page.count == 0) {
         WG_TRY(created, m_channel.runAll({createCommand(m_device.rewritten(page.expression))}));
@@ -283,15 +279,14 @@ Result<Value> Variables::read(const std::string& expression) {
     return m_device.orFromDevice(rewritten, valueOf(replies[0]));
 }
 
-Result<Value> Variables::evaluate(const std::string& expression, Purpose purpose) {
+Result<Value> Variables::evaluate(const std::string& expression) {
     WG_CHECK(prepare({expression}));
-    WG_TRY(objection, objectionTo(expression));
-    if (objection && (purpose == Purpose::Show || objection->state != ValueState::OptimizedOut))
-        return *objection;
+    if (const auto refusal = m_device.refusalOf(expression))
+        return *refusal;
     WG_TRY(value, read(expression));
     WG_TRY(opened, value.wasRead() ? expression : withContainersOpened(expression));
     if (opened != expression)
-        return evaluate(opened, purpose);
+        return evaluate(opened);
     WG_TRY(container, asContainer(m_channel, expression, value));
     return container ? contentsOf(*container, container->length) : value;
 }
@@ -300,10 +295,12 @@ Status Variables::assign(const std::string& expression, const std::string& value
     WG_CHECK(checkReadOnly(expression));
     WG_CHECK(checkReadOnly(value));
     WG_CHECK(prepare({expression, value}));
-    WG_TRY(objection, objectionTo(concat(expression, ",", value)));
-    if (objection)
-        return badInput(concat(expression, " cannot be changed: ", objection->text));
-    auto target = m_device.rewritten(expression);
+    if (const auto refusal = m_device.refusalOf(concat(expression, ",", value)))
+        return badInput(concat(expression, " cannot be changed: ", refusal->text));
+    if (m_device.isRelocated(trim(expression)))
+        return badInput(concat(expression, " cannot be changed here, as cuda-gdb would write to the wrong register."));
+    auto target =
+        m_threads.selection().gpu && isIdentifier(trim(expression)) ? expression : m_device.rewritten(expression);
     WG_TRY(before, m_channel.runAll({evaluateCommand(target)}));
     if (const auto old = valueOf(before[0]); !old.wasRead()) {
         WG_TRY(onDevice, m_device.asDeviceMemory(target));

@@ -11,10 +11,10 @@ struct Value;
 namespace warpglass::debugger {
 
 class DeviceData;
+class KernelNames;
 class MemoryGuard;
 class MiChannel;
 class Threads;
-class TornVariables;
 
 /// Reads and writes variables in the selected thread and frame.
 ///
@@ -25,8 +25,8 @@ public:
     static constexpr std::uint64_t largestPage = 1000;
     static constexpr std::uint64_t previewElements = 8;
 
-    Variables(MiChannel& channel, const Threads& threads, MemoryGuard& guard, DeviceData& device, TornVariables& torn)
-        : m_channel(channel), m_threads(threads), m_guard(guard), m_device(device), m_torn(torn) {}
+    Variables(MiChannel& channel, const Threads& threads, MemoryGuard& guard, DeviceData& device, KernelNames& names)
+        : m_channel(channel), m_threads(threads), m_guard(guard), m_device(device), m_names(names) {}
 
     Result<std::vector<Variable>> locals();
     /// The names of the locals that each thread has for itself, without the parameters.
@@ -34,17 +34,19 @@ public:
     /// A bad expression is no error: its variable says what is wrong.
     Result<std::vector<Variable>> describe(const std::vector<std::string>& expressions);
     Result<std::vector<Variable>> children(const PageRequest& page);
-    Result<Value> evaluate(const std::string& expression, Purpose purpose = Purpose::Show);
+    Result<Value> evaluate(const std::string& expression);
     Status assign(const std::string& expression, const std::string& value);
 
     Result<std::optional<Container>> containerOf(const std::string& expression);
 
+    /// Gives the command to send for one that the user typed. It is an error when that would print a wrong value.
+    Result<std::string> prepareForConsole(const std::string& command);
+
 private:
     /// Call before reading these.
     Status prepare(const std::vector<std::string>& expressions);
-    /// What to give in place of an expression's value, where cuda-gdb's would be wrong.
-    Result<std::optional<Value>> objectionTo(const std::string& expression);
-    Status blankTorn(std::vector<Variable>& variables);
+    void blankRefused(std::vector<Variable>& variables) const;
+    Result<Value> valueOfHidden(const std::string& name, std::size_t hidden, const std::string& listed);
     Result<std::vector<Variable>> elements(const std::string& array, std::uint64_t start, std::uint64_t count);
     Result<std::vector<Variable>> elements(const Container& container, std::uint64_t start, std::uint64_t count);
     Result<std::vector<Variable>> members(const std::string& expression, const std::string& object);
@@ -61,7 +63,7 @@ private:
     const Threads& m_threads;
     MemoryGuard& m_guard;
     DeviceData& m_device;
-    TornVariables& m_torn;
+    KernelNames& m_names;
 };
 
 } // namespace warpglass::debugger
