@@ -31,7 +31,9 @@ std::vector<Site> allFunctions(const Program& program) {
             sites.push_back({&module, &module.code, &function});
     }
     for (const auto& function : program.host.functions) {
-        if (!kernels.contains(function.symbol) && !isLaunchStub(function.symbol))
+        // nvcc gives a function of its own the first line of every source.
+        const bool isAddedByNvcc = contains(function.symbol, "__nv_save_fatbinhandle");
+        if (!kernels.contains(function.symbol) && !isLaunchStub(function.symbol) && !isAddedByNvcc)
             sites.push_back({nullptr, &program.host, &function});
     }
     return sites;

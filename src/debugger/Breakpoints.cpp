@@ -1,10 +1,10 @@
 #include "debugger/Breakpoints.h"
 
-#include "core/Expression.h"
-#include "core/SourcePath.h"
 #include "core/Text.h"
 #include "debugger/Decoders.h"
 #include "debugger/MiChannel.h"
+
+#include <algorithm>
 
 namespace warpglass::debugger {
 namespace {
@@ -13,35 +13,22 @@ std::string toString(BreakpointNumber number) {
     return concat(static_cast<int>(number));
 }
 
-/// A pattern for the function's own name, without its scope and template arguments.
-std::string namePattern(const std::string& signature) {
-    const auto name = withoutParameters(signature);
-    const auto plain = std::string_view(name).substr(0, name.find('<'));
-    const auto word = plain.substr(plain.find_last_of(": ") + 1);
-    return isIdentifier(word) ? std::string(word) : "operator";
-}
-
 /// "scale<a::b>" from "maths::scale<a::b>".
 std::string withoutScope(const std::string& name) {
     const auto scopeEnd = name.rfind("::", name.find_first_of("<("));
     return scopeEnd == std::string::npos ? name : name.substr(scopeEnd + 2);
 }
 
-/// A stub's name holds the kernel's mangled one, in which each word follows its length.
-bool namesKernel(const std::string& stub, const std::string& word) {
-    return contains(stub, concat(word.size(), word));
-}
-
-/// A launch stub takes the kernel's parameters, with structs by reference.
-std::string comparableType(std::string type) {
-    std::erase_if(type, [](char character) { return character == '&' || character == ' '; });
-    return type;
-}
-
 } // namespace
 
 Result<Installed> Breakpoints::insertAtLine(const std::string& file, int line) {
-    return insert(concat("--source ", mi::quote(file), " --line ", line));
+    WG_TRY(installed, insert(concat("--source ", mi::quote(file), " --line ", line)));
+    // nvcc gives a function of its own the first line of every source, which keeps cuda-gdb from moving on.
+    if (line != 1 || installed.locations.empty() || !std::ranges::all_of(installed.locations, isAddedByNvcc) ||
+        deviceLinesOf(file, {}).contains(line))
+        return installed;
+    WG_CHECK(remove(installed.number));
+    return insertAtLine(file, line + 1);
 }
 
 Result<Installed> Breakpoints::insertAtFunction(const std::string& function) {
@@ -74,11 +61,18 @@ Result<Installed> Breakpoints::setCondition(BreakpointNumber number, const std::
     return decodeBreakpoint(rows.front());
 }
 
-Result<std::string> Breakpoints::explainCondition(BreakpointNumber number, const std::string& condition) {
-    WG_TRY(replies, m_channel.runAll({concat("-break-condition ", toString(number), " ", mi::quote(condition))}));
-    if (!replies[0].succeeded)
-        return replies[0].message();
-    return std::string(trim(between(replies[0].log, "disabling:\n", "\n").value_or("")));
+Result<std::string> Breakpoints::explainCondition(const Installed& breakpoint, std::uint64_t address) {
+    // Setting it again makes cuda-gdb repeat its complaint for each location, a kernel's host stub among them.
+    const auto number = toString(breakpoint.number);
+    WG_TRY(replies,
+           m_channel.runAll({concat("-break-condition --force ", number, " ", mi::quote(breakpoint.condition))}));
+    const auto location = std::ranges::find(breakpoint.locations, address, &CodeLocation::address);
+    const auto index = location - breakpoint.locations.begin() + 1;
+    for (const auto& name : {concat(number, ".", index), concat(index)}) {
+        if (const auto complaint = between(replies[0].log, concat("location ", name, ", disabling:\n"), "\n"))
+            return std::string(trim(*complaint));
+    }
+    return std::string();
 }
 
 Status Breakpoints::setEnabled(BreakpointNumber number, bool enabled) {
@@ -144,44 +138,6 @@ Status Breakpoints::apply(const StopSettings& settings) {
     WG_CHECK(change(&StopSettings::announceLaunches, "kernel_events", "application", "none"));
     WG_CHECK(change(&StopSettings::atKernelEntry, "break_on_launch", "application", "none"));
     return change(&StopSettings::atApiError, "api_failures", "stop", "ignore");
-}
-
-Result<bool> Breakpoints::isStandIn(const CodeLocation& location, int askedLine) {
-    auto known = m_functions.find(location.address);
-    if (known == m_functions.end()) {
-        WG_TRY(facts, lookUp(location));
-        known = m_functions.emplace(location.address, facts).first;
-    }
-    return known->second.deviceDummy || askedLine < known->second.firstLine;
-}
-
-Result<Breakpoints::FunctionFacts> Breakpoints::lookUp(const CodeLocation& location) {
-    const auto word = namePattern(location.function);
-    WG_TRY(replies, m_channel.runAll({consoleCommand("info symbol " + toHex(location.address)),
-                                      "-symbol-info-functions --name " + mi::quote(word)}));
-    FunctionFacts facts;
-    std::string ownType;
-    std::set<std::string> stubTypes;
-    for (const auto& file : replies[1].results["symbols"]["debug"].items) {
-        for (const auto& symbol : file["symbols"].items) {
-            const int line = symbol["line"].toInt();
-            if (isLaunchStub(symbol["name"].text) && namesKernel(symbol["name"].text, word)) {
-                stubTypes.insert(comparableType(symbol["type"].text));
-            } else if (baseName(file["filename"].text) == baseName(location.file) && facts.firstLine < line &&
-                       line <= location.line) {
-                facts.firstLine = line;
-                ownType = comparableType(symbol["type"].text);
-            }
-        }
-    }
-    // `info scope` on device code can crash a cuda-gdb older than 13.1.
-    if (!decodeSymbol(replies[0].console).isHostCode())
-        return facts;
-    WG_TRY(scope, m_channel.runAll({consoleCommand("info scope *" + toHex(location.address))}));
-    // nvcc's dummy consists of a variable named ___ and a call of exit. cuda-gdb switches off most kernels' host
-    // wrappers itself, but not those of templates in a namespace, nor any in an anonymous one.
-    facts.deviceDummy = contains(scope[0].console, "Symbol ___ is") || stubTypes.contains(ownType);
-    return facts;
 }
 
 } // namespace warpglass::debugger

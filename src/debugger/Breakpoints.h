@@ -7,6 +7,7 @@
 
 namespace warpglass::debugger {
 
+class Inferior;
 class MiChannel;
 
 /// Stops that cuda-gdb has as settings, not as breakpoints.
@@ -20,7 +21,7 @@ struct StopSettings {
 
 class Breakpoints {
 public:
-    explicit Breakpoints(MiChannel& channel) : m_channel(channel) {}
+    Breakpoints(MiChannel& channel, const Inferior& inferior) : m_channel(channel), m_inferior(inferior) {}
 
     /// Inserts it bare. Given with a condition on device variables, cuda-gdb answers `^done` and inserts nothing.
     Result<Installed> insertAtLine(const std::string& file, int line);
@@ -32,8 +33,8 @@ public:
 
     /// cuda-gdb keeps the condition, and tries it again on each location as the code is loaded.
     Result<Installed> setCondition(BreakpointNumber number, const std::string& condition);
-    /// What cuda-gdb objects to in a condition that it marked invalid; empty when it no longer says.
-    Result<std::string> explainCondition(BreakpointNumber number, const std::string& condition);
+    /// What cuda-gdb objects to in a condition that it marked invalid at an address; empty when it no longer says.
+    Result<std::string> explainCondition(const Installed& breakpoint, std::uint64_t address);
     Status setEnabled(BreakpointNumber number, bool enabled);
     /// `index` is its place in `Installed::locations`. For a sole location, cuda-gdb switches the whole breakpoint.
     Status setLocationEnabled(BreakpointNumber number, std::size_t index, bool enabled);
@@ -47,23 +48,31 @@ public:
     Status apply(const StopSettings& settings);
 
     /// Whether a location only stands in for device code: it is in what nvcc compiles for the host in place of a kernel
-    /// or a `__device__` function, or in a later function altogether.
+    /// or a `__device__` function, in the host code round a device lambda, or in a later function altogether.
     Result<bool> isStandIn(const CodeLocation& location, int askedLine);
 
 private:
     struct FunctionFacts {
         bool deviceDummy = false;
         int firstLine = 0;
+        std::string hostFile; ///< The program or library that it is in; empty for device code.
     };
 
     Result<Installed> insert(const std::string& place);
     Result<std::vector<Installed>> listAll();
+    static bool isAddedByNvcc(const CodeLocation& location);
     Result<FunctionFacts> lookUp(const CodeLocation& location);
+    /// The lines of a source that have device code, in that host file and in those that were asked about earlier.
+    /// An empty `hostFile` means the program.
+    const std::set<int>& deviceLinesOf(const std::string& source, const std::string& hostFile);
 
     MiChannel& m_channel;
+    const Inferior& m_inferior;
     StopSettings m_settings;
     std::set<BreakpointNumber> m_unlisted;
     std::map<std::uint64_t, FunctionFacts> m_functions;
+    std::set<std::string> m_filesRead;
+    std::map<std::string, std::set<int>> m_deviceLines; ///< By the source's file name.
 };
 
 } // namespace warpglass::debugger

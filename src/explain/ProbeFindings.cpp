@@ -9,7 +9,7 @@ Finding slowFinding(const Breakpoint& breakpoint, const std::string& why, bool r
                     .message = concat("The condition at ", describePlace(breakpoint),
                                       " cannot run on the GPU, so cuda-gdb stops every warp there to test it. ", why),
                     .remedy = restartHelps ? "Restart, and it is compiled into the kernel."
-                                           : "It works, but a block far into a large grid takes minutes to reach.",
+                                           : "A block far into a large grid then takes minutes to reach.",
                     .file = breakpoint.file,
                     .line = breakpoint.line};
     if (restartHelps)

@@ -21,7 +21,47 @@ bool isInScope(const std::string& function, const std::string& name) {
     return contains(function, name.substr(0, name.find_first_of("<(")));
 }
 
+BreakpointStatus failedStatus(const BreakpointTable::Entry& entry) {
+    return {.id = entry.wanted.id,
+            .state = BindState::Failed,
+            .reason = "The condition cannot be used there: " + entry.whyFailed};
+}
+
 } // namespace
+
+void BreakpointTable::failCondition(Entry& entry, const std::string& why) {
+    entry.failedCondition = entry.wanted.condition;
+    entry.whyFailed = why;
+    entry.statusStale = m_needsSync = true;
+    m_wantsHalt = m_wantsHalt || m_debugger.isRunning();
+}
+
+/// cuda-gdb would test a condition on whatever it finds, so what it is left to test in device code is judged first.
+Status BreakpointTable::judgeCondition(Entry& entry, const std::vector<CodeLocation>& locations) {
+    if (entry.wanted.condition.empty() || !entry.wanted.enabled || entry.probe.serves)
+        return Done{};
+    // A line can have several locations, and cuda-gdb tests the condition only at those that have its names.
+    const bool isTestedSomewhere = std::ranges::any_of(
+        locations, [](const auto& each) { return each.address != 0 && each.state == CodeLocation::State::Enabled; });
+    const auto judged = isTestedSomewhere ? CodeLocation::State::Enabled : CodeLocation::State::ConditionInvalid;
+    for (const auto& location : locations) {
+        if (location.address == 0 || location.state != judged)
+            continue;
+        WG_TRY(module, m_debugger.modules().fileAt(location.address, location.function));
+        if (module.empty())
+            continue;
+        WG_TRY(objection, m_debugger.kernelNames().objectionToCondition(location, entry.wanted.condition));
+        if (objection.empty() && !isTestedSomewhere) {
+            WG_TRY(complaint, m_debugger.breakpoints().explainCondition(*entry.installed, location.address));
+            objection = complaint.empty() ? "cuda-gdb does not accept it." : complaint;
+        }
+        if (!objection.empty()) {
+            failCondition(entry, objection);
+            break;
+        }
+    }
+    return Done{};
+}
 
 Status BreakpointTable::publish() {
     for (auto& entry : m_entries) {
@@ -53,6 +93,8 @@ Result<BreakpointStatus> BreakpointTable::assess(Entry& entry) {
     entry.isSlow = false;
     if (!entry.refusal.empty())
         return BreakpointStatus{.id = entry.wanted.id, .state = BindState::Failed, .reason = entry.refusal};
+    if (entry.hasFailed())
+        return failedStatus(entry);
     if (entry.probe.status)
         return *entry.probe.status;
     if (entry.wanted.kind == BreakpointKind::EveryLaunch && !m_guard.reason().empty())
@@ -70,6 +112,9 @@ Result<BreakpointStatus> BreakpointTable::assess(Entry& entry) {
     if (entry.blocked)
         return BreakpointStatus{
             .id = entry.wanted.id, .state = BindState::Blocked, .reason = "Disabled, as " + m_guard.reason()};
+    WG_CHECK(judgeCondition(entry, locations));
+    if (entry.hasFailed())
+        return failedStatus(entry);
     WG_CHECK(takeProbed(entry, locations));
     auto status = bindingOf(entry.wanted, locations);
     if (const auto loaded = std::ranges::find_if(locations, &CodeLocation::address); loaded != locations.end())
@@ -78,8 +123,9 @@ Result<BreakpointStatus> BreakpointTable::assess(Entry& entry) {
     status.onGpu = entry.probe.serves && isConditional(entry.wanted) && status.state != BindState::Failed;
     if (status.state == BindState::Failed) {
         if (entry.conditionObjection.empty()) {
-            WG_TRY(objection,
-                   m_debugger.breakpoints().explainCondition(entry.installed->number, entry.installed->condition));
+            const auto invalid =
+                std::ranges::find(locations, CodeLocation::State::ConditionInvalid, &CodeLocation::state);
+            WG_TRY(objection, m_debugger.breakpoints().explainCondition(*entry.installed, invalid->address));
             entry.conditionObjection = objection;
         }
         if (!entry.conditionObjection.empty())

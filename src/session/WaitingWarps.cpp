@@ -1,20 +1,12 @@
 #include "session/WaitingWarps.h"
 
 #include "core/Text.h"
+#include "session/Conditions.h"
 
 #include <algorithm>
 #include <bit>
 
 namespace warpglass::session {
-
-std::string asTest(std::string_view condition) {
-    return concat("(", condition, ") ? 1 : 0");
-}
-
-bool passed(const Value& test) {
-    // In hexadecimal, should the user have changed the console's radix.
-    return parseHex(test.text) != 0U;
-}
 
 void WaitingWarps::markSelectedAsSeen() {
     const auto& selection = m_debugger.threads().selection();
@@ -42,8 +34,13 @@ Result<std::optional<WaitingWarps::Hit>> WaitingWarps::next(BreakpointTable& tab
                 m_failedTests.contains({entry.wanted.id, position}))
                 continue;
             WG_TRY(lane, firstMatch(warp, condition));
-            if (lane)
+            if (lane && !condition.rest.empty())
+                WG_CHECK(m_debugger.threads().selectLane(warp.slot, *lane));
+            WG_TRY(holds, lane ? holdsInSelected(table, entry, true) : false);
+            if (holds)
                 return std::optional<Hit>({&entry, warp.slot, *lane});
+            if (entry.hasFailed())
+                break;
             m_failedTests.insert({entry.wanted.id, position});
             if (condition.rest.empty())
                 continue;
@@ -57,6 +54,22 @@ Result<std::optional<WaitingWarps::Hit>> WaitingWarps::next(BreakpointTable& tab
     return std::optional<Hit>();
 }
 
+Result<bool> WaitingWarps::holdsInSelected(BreakpointTable& table, BreakpointTable::Entry& entry, bool hasPassed) {
+    const auto& condition = entry.installed->condition;
+    const bool isOnGpu = m_debugger.threads().selection().gpu.has_value();
+    if (condition.empty() || (hasPassed && (!isOnGpu || splitCondition(condition).rest.empty())))
+        return true;
+    WG_TRY(value, m_debugger.variables().evaluate(asTest(condition)));
+    if (value.wasRead())
+        return hasPassed || passed(value);
+    // Where a probe tests the condition, cuda-gdb only backs it up.
+    if (!isOnGpu || !entry.probe.serves) {
+        WG_TRY(why, describeFailure(m_debugger, condition, value));
+        table.failCondition(entry, why);
+    }
+    return false;
+}
+
 Result<std::optional<unsigned>> WaitingWarps::firstMatch(const debugger::Warp& warp, const SplitCondition& condition) {
     debugger::LaneMask candidates = 0;
     for (unsigned lane = 0; lane < lanesPerWarp; ++lane) {
@@ -68,8 +81,9 @@ Result<std::optional<unsigned>> WaitingWarps::firstMatch(const debugger::Warp& w
     if (condition.rest.empty())
         return std::optional<unsigned>(std::countr_zero(candidates));
 
-    WG_TRY(rows, m_debugger.lanes().read({{warp, candidates}}, {asTest(condition.rest)}, {}, debugger::Purpose::Test));
-    const auto match = std::find_if(rows.begin(), rows.end(), [](const LaneRow& row) { return passed(row.values[0]); });
+    WG_TRY(rows, m_debugger.lanes().read({{warp, candidates}}, {asTest(condition.rest)}, {}));
+    const auto match = std::find_if(
+        rows.begin(), rows.end(), [](const LaneRow& row) { return !row.values[0].wasRead() || passed(row.values[0]); });
     return match == rows.end() ? std::nullopt : std::optional(match->position % lanesPerWarp);
 }
 

@@ -9,10 +9,6 @@
 
 namespace warpglass::session {
 
-std::string asTest(std::string_view condition);
-/// Takes the value of `asTest`. One that cannot be read passes, as in cuda-gdb: not stopping would hide the mistake.
-bool passed(const Value& test);
-
 /// Finds the warps that stand at a breakpoint and have not been reported.
 ///
 /// Many warps reach a breakpoint together. cuda-gdb reports one of them, and lets the rest pass unseen when it resumes.
@@ -37,7 +33,11 @@ public:
     /// Tells whether a warp that is past a breakpoint's own address still counts as waiting there.
     using IsHeld = std::function<Result<bool>(const BreakpointTable::Entry& entry, std::uint64_t pc)>;
     Result<std::optional<Hit>> next(BreakpointTable& table, const LaunchCounter& launches, const IsHeld& isHeld);
-    /// The first active lane in which cuda-gdb finds that the condition holds.
+    /// Whether a breakpoint's condition holds in the selected thread. One that cannot be evaluated fails the
+    /// breakpoint. `hasPassed` tells that cuda-gdb has stopped for it, which on the GPU it also does when it cannot
+    /// evaluate it.
+    Result<bool> holdsInSelected(BreakpointTable& table, BreakpointTable::Entry& entry, bool hasPassed);
+    /// The first active lane in which cuda-gdb finds that the condition holds, or cannot evaluate it.
     Result<std::optional<unsigned>> firstMatch(const debugger::Warp& warp, const SplitCondition& condition);
 
 private:

@@ -1,0 +1,53 @@
+#include "core/Text.h"
+#include "gpu/Scenario.h"
+#include "support/KnownValues.h"
+
+namespace warpglass::test {
+namespace {
+
+std::string storeOfHostNames(const std::string& condition) {
+    return concat("host_names.cu:", markedLine("tests/programs/host_names.cu", "store"), " if ", condition);
+}
+
+} // namespace
+
+TEST_F(LiveGpu, ValuesInAModuleWithProbesAreWhatTheProgramComputes) {
+    for (const auto& checkpoint : checkpointsOfValues()) {
+        // The lanes of a warp come to the lines in and after the recursion at different times.
+        const auto* const who = checkpoint.line >= 90 && checkpoint.line <= 103 ? "threadIdx.x == 1 && " : "";
+        Driver driver;
+        driver.breakAt(concat("values.cu:", checkpoint.line, " if ", who, "blockIdx.x == 1"),
+                       [&](Breakpoint& breakpoint) { breakpoint.firstHit = static_cast<unsigned>(checkpoint.pass); });
+        driver.launch(testProgram("values"));
+        expectKnownValues(driver, checkpoint);
+    }
+}
+
+TEST_F(LiveGpu, CudaGdbTestsTheFunctionsOfAProbeAndNoHostSymbol) {
+    Driver driver;
+    driver.allowProbes(false);
+    driver.breakAt(storeOfHostNames("isinf(inverse)"));
+    driver.launch(testProgram("host_names"));
+    EXPECT_EQ(driver.value("i"), "45");
+    EXPECT_EQ(driver.value("limit"), "64");
+    EXPECT_THAT(driver.value("ticket"), testing::HasSubstr("belongs to the host"));
+}
+
+TEST_F(LiveGpu, AConditionThatCannotBeEvaluatedIsAnErrorAndNoStop) {
+    const std::vector<std::tuple<const char*, std::string, const char*>> cases{
+        {"host_names", storeOfHostNames("i > 3 && isnan(pair)"), "“isnan(pair)”"},
+        {"host_names", storeOfHostNames("i == 3 * TILE"), "“TILE”"},
+        {"host_names", storeOfHostNames("ticket == 3"), "“ticket”"},
+        {"values", "values.cu:54 if v == 15", "“v” on line 53"}};
+    for (const auto& [program, place, named] : cases) {
+        Driver driver;
+        const auto id = driver.breakAt(place);
+        driver.launch(testProgram(program));
+        EXPECT_TRUE(driver.ending()) << place;
+        EXPECT_EQ(driver.status(id).state, BindState::Failed) << place;
+        EXPECT_THAT(driver.status(id).reason, testing::HasSubstr(named));
+        EXPECT_FALSE(driver.hasFinding(FindingCode::ConditionNeverTrue)) << place;
+    }
+}
+
+} // namespace warpglass::test
