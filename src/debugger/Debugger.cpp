@@ -82,9 +82,9 @@ Result<std::unique_ptr<Debugger>> Debugger::start(os::EventLoop& loop, Superviso
 
 Debugger::Debugger(std::unique_ptr<MiChannel> channel, Setup setup)
     : m_channel(std::move(channel)), m_setup(std::move(setup)),
-      m_inferior(*m_channel, m_setup.scratch, m_setup.launch.program, m_setup.server), m_breakpoints(*m_channel),
-      m_gpu(*m_channel), m_threads(*m_channel), m_guard(*m_channel, m_inferior), m_consoleSettings(*m_channel),
-      m_memory(*m_channel, m_setup.scratch), m_detours(*m_channel, m_memory),
+      m_inferior(*m_channel, m_setup.scratch, m_setup.launch.program, m_setup.server),
+      m_breakpoints(*m_channel, m_inferior), m_gpu(*m_channel), m_threads(*m_channel), m_guard(*m_channel, m_inferior),
+      m_consoleSettings(*m_channel), m_memory(*m_channel, m_setup.scratch), m_detours(*m_channel, m_memory),
       m_loads(m_breakpoints, m_memory, m_detours), m_linked(m_breakpoints, m_memory) {}
 
 Debugger::~Debugger() {
@@ -183,9 +183,12 @@ void Debugger::interrupt() {
 }
 
 Result<Debugger::ConsoleAnswer> Debugger::console(const std::string& command) {
-    WG_CHECK(m_guard.lower());
+    const auto prepared = m_variables.prepareForConsole(command);
+    if (!prepared && prepared.error().kind == ErrorKind::BadInput)
+        return ConsoleAnswer{.text = prepared.error().message + '\n'};
+    WG_CHECK(prepared);
     WG_CHECK(m_consoleSettings.enter());
-    WG_TRY(reply, m_channel->runInterruptibly(consoleCommand(withoutInput(command))));
+    WG_TRY(reply, m_channel->runInterruptibly(consoleCommand(withoutInput(*prepared))));
     m_running = m_runByConsole = reply.resumed;
     if (!reply.resumed)
         WG_CHECK(m_consoleSettings.remember());

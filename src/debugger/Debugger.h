@@ -10,6 +10,7 @@
 #include "debugger/Disassembler.h"
 #include "debugger/Follower.h"
 #include "debugger/GpuState.h"
+#include "debugger/KernelNames.h"
 #include "debugger/Lanes.h"
 #include "debugger/LinkedModules.h"
 #include "debugger/Memory.h"
@@ -19,7 +20,6 @@
 #include "debugger/Places.h"
 #include "debugger/Registers.h"
 #include "debugger/Threads.h"
-#include "debugger/TornVariables.h"
 #include "debugger/Variables.h"
 #include "os/EventLoop.h"
 
@@ -82,6 +82,7 @@ public:
     GpuState& gpu() { return m_gpu; }
     Threads& threads() { return m_threads; }
     Variables& variables() { return m_variables; }
+    KernelNames& kernelNames() { return m_kernelNames; }
     Modules& modules() { return m_modules; }
     CodeView& code() { return m_code; }
     Lanes& lanes() { return m_lanes; }
@@ -114,10 +115,10 @@ private:
     Threads m_threads;
     MemoryGuard m_guard;
     Modules m_modules{*m_channel};
-    DeviceData m_deviceData{*m_channel, m_threads, m_modules, m_inferior};
-    TornVariables m_torn{*m_channel, m_threads, m_modules};
-    Variables m_variables{*m_channel, m_threads, m_guard, m_deviceData, m_torn};
-    Lanes m_lanes{*m_channel, m_threads, m_guard, m_torn};
+    KernelNames m_kernelNames{*m_channel, m_modules};
+    DeviceData m_deviceData{*m_channel, m_threads, m_modules, m_inferior, m_kernelNames};
+    Variables m_variables{*m_channel, m_threads, m_guard, m_deviceData, m_kernelNames};
+    Lanes m_lanes{*m_channel, m_threads, m_guard, m_kernelNames};
     ConsoleSettings m_consoleSettings;
     CodeView m_code{*m_channel, m_modules};
     Memory m_memory;

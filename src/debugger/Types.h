@@ -30,11 +30,6 @@ struct Selection {
     Frame frame;
 };
 
-enum class Purpose {
-    Show,
-    Test, ///< A condition is taken as cuda-gdb takes it, so that a hit counts alike whoever tests it.
-};
-
 using LaneMask = std::uint32_t;
 
 inline bool hasLane(LaneMask mask, unsigned lane) {

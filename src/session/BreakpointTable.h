@@ -42,6 +42,8 @@ public:
         bool isSlow = false; ///< cuda-gdb tests its condition in a kernel.
         std::string refusal; ///< Why it could not be installed.
         std::string conditionObjection;
+        std::optional<std::string> failedCondition; ///< One that cannot be evaluated.
+        std::string whyFailed;
         explain::Sightings sightings;
         std::set<std::uint64_t> barred;      ///< Its locations in modules that the rule for display GPUs bars.
         std::set<std::uint64_t> switchedOff; ///< The barred and probed ones that were disabled one by one.
@@ -60,8 +62,10 @@ public:
         LaunchWait launchWait = LaunchWait::None;
 
         bool awaitsLaunch() const { return launchWait == LaunchWait::Awaiting || launchWait == LaunchWait::Parked; }
+        bool hasFailed() const { return failedCondition == wanted.condition; }
         bool isArmed() const {
-            return wanted.enabled && !blocked && launchWait != LaunchWait::Parked && launchWait != LaunchWait::Passed;
+            return wanted.enabled && !blocked && !hasFailed() && launchWait != LaunchWait::Parked &&
+                   launchWait != LaunchWait::Passed;
         }
         /// Whether cuda-gdb's breakpoint is to be enabled.
         bool isInserted() const { return isArmed() && !(probe.serves && addresses.empty()); }
@@ -99,6 +103,8 @@ public:
     std::vector<Entry>& entries() { return m_entries; }
     /// Counts a hit. False when the user asked to pass it.
     bool countHit(Entry& entry);
+    /// Switches a breakpoint off until its condition is edited, as that cannot be evaluated.
+    void failCondition(Entry& entry, const std::string& why);
     /// False when only the user's own console command can have caused a halt at a kernel's entry.
     bool everStoppedAtLaunches() const { return m_everStoppedAtLaunches; }
     void setLaunchWait(Entry& entry, LaunchWait wait);
@@ -122,6 +128,7 @@ private:
     Result<std::vector<debugger::CodeLocation>> realLocations(Entry& entry);
     Result<bool> takeBarred(Entry& entry, std::vector<debugger::CodeLocation>& locations);
     Status takeProbed(Entry& entry, std::vector<debugger::CodeLocation>& locations);
+    Status judgeCondition(Entry& entry, const std::vector<debugger::CodeLocation>& locations);
     Status switchLocations(Entry& entry);
     void announceEdits();
 

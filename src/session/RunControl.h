@@ -95,7 +95,7 @@ private:
     Outcome stopWith(Stop stop);
     void wakeForLaunch(KernelId kernel);
     Result<bool> isBarred(const debugger::Halt& halt);
-    Result<bool> isHit(const BreakpointTable::Entry& entry, const debugger::Halt& halt);
+    Result<bool> isHit(BreakpointTable::Entry& entry, const debugger::Halt& halt);
     Result<bool> admits(BreakpointTable::Entry& entry);
     Status log(const Breakpoint& breakpoint);
 

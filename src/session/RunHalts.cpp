@@ -93,23 +93,20 @@ RunControl::Outcome RunControl::onBreakpoint(const Halt& halt) {
             continue;
         WG_CHECK(m_probing.noteEarlyHit(entry));
         WG_TRY(admitted, admits(entry));
-        const auto& error = halt.conditionError;
         if (admitted && !stop)
-            stop = breakpointStop(entry.wanted, error.empty() ? "." : ", as its condition failed: " + error);
+            stop = breakpointStop(entry.wanted, ".");
     }
     return stop ? stopWith(*stop) : carryOn();
 }
 
-Result<bool> RunControl::isHit(const BreakpointTable::Entry& entry, const Halt& halt) {
+Result<bool> RunControl::isHit(BreakpointTable::Entry& entry, const Halt& halt) {
     if (!entry.installed || !entry.isArmed())
         return false;
     const bool named = entry.installed->number == halt.breakpoint;
     if (!entry.stopsAt(halt.selection.frame.address))
         return named && !hasPlace(entry.wanted.kind);
-    if ((named && !entry.conditionIsNew) || entry.installed->condition.empty())
-        return true;
-    WG_TRY(value, m_debugger.variables().evaluate(asTest(entry.installed->condition), debugger::Purpose::Test));
-    return passed(value);
+    return m_waiting.holdsInSelected(m_breakpoints, entry,
+                                     named && !entry.conditionIsNew && halt.conditionError.empty());
 }
 
 /// Applies a breakpoint's launch limit and hit count to a hit in the selected thread.
