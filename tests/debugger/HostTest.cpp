@@ -150,7 +150,8 @@ TEST_F(Host, ValuesAreEditedButWatchesChangeNothing) {
 
 TEST_F(Host, ReservedMemoryIsNotPassedOffAsZeros) {
     stopAt("loop");
-    EXPECT_THAT(driver.console("print reserved[3]"), HasSubstr("= 0"));
+    for (const auto* command : {"print reserved[3]", "p/x *reserved", "x/4fw reserved", R"(printf "%f", reserved[3])"})
+        EXPECT_THAT(driver.console(command), HasSubstr("Cannot access memory")) << command;
     EXPECT_THAT(driver.value("reserved[3]"), HasSubstr("Cannot access memory"));
     EXPECT_FALSE(driver.children({"reserved"}).at(0).value.wasRead());
     driver.assign("reserved[3]", "1");
