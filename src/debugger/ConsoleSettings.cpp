@@ -14,6 +14,7 @@ struct Setting {
     const char* name;
     const char* ours;
     bool setAtStart = false;
+    bool holdsInConsole = false; ///< The user's choice is not put in force.
 };
 
 /// The first two decide how the numbers in the others are read.
@@ -25,7 +26,8 @@ constexpr std::array settings{
     Setting{.name = "cuda ptx_cache", .ours = "off", .setAtStart = true},
     Setting{"max-value-size", usualValueSize},
     Setting{.name = "may-call-functions", .ours = "off", .setAtStart = true},
-    Setting{.name = "mem inaccessible-by-default", .ours = "off", .setAtStart = true},
+    // With the ranges that `MemoryGuard` declares, it would make all other memory unreadable.
+    Setting{.name = "mem inaccessible-by-default", .ours = "off", .setAtStart = true, .holdsInConsole = true},
     Setting{"print address", "on"},
     Setting{"print array", "off"},
     Setting{"print array-indexes", "off"},
@@ -58,7 +60,7 @@ Commands ConsoleSettings::startCommands() {
 Status ConsoleSettings::enter() {
     Commands commands;
     for (auto setting = settings.rbegin(); setting != settings.rend(); ++setting) {
-        if (const auto chosen = m_chosen.find(setting->name); chosen != m_chosen.end())
+        if (const auto chosen = m_chosen.find(setting->name); chosen != m_chosen.end() && !setting->holdsInConsole)
             commands.push_back(setCommand(setting->name, chosen->second));
     }
     WG_CHECK(m_channel.runAll(commands));

@@ -190,7 +190,7 @@ Result<std::string> KernelNames::objectionToCondition(const CodeLocation& locati
         if (verdict.kind == NameKind::Unavailable)
             return verdict.reason;
         if (verdict.kind == NameKind::Elsewhere)
-            return concat("cuda-gdb looks for “", name, "” in the wrong register there, so only a probe can test it.");
+            return concat("cuda-gdb looks for “", name, "” in the wrong place there, so only a probe can test it.");
         if (verdict.lacksAddressSpace && follows(condition, name))
             return concat("cuda-gdb would follow “", name,
                           "” in the host's memory. Name the GPU's, as in ((@generic float*)", name, ")[0].");

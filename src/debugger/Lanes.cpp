@@ -186,13 +186,21 @@ Result<std::optional<std::vector<Variable>>> Lanes::kernelArguments(WarpSlot slo
         return std::optional<std::vector<Variable>>();
     const auto& stack = replies[3].results["stack"].items;
     const auto kernel = stack.empty() ? Frame() : decodeFrame(stack.back());
+    const auto& listed = frames.back()["args"].items;
     std::vector<Variable> arguments;
-    for (const auto& argument : frames.back()["args"].items) {
+    LaneRow row;
+    m_corrections.clear();
+    for (const auto& argument : listed) {
         const auto& name = argument["name"].text;
         WG_TRY(names, m_names.substitutionsAt(kernel, {name}));
-        const bool isSure = names.refusals.empty() && names.relocated.empty();
-        arguments.push_back({.name = name, .value = isSure ? decodeValue(argument["value"].text) : optimizedOut()});
+        if (!names.relocated.empty())
+            m_corrections.push_back({{toLane, &row, kernel}, row.values.size(), names.rewritten(name)});
+        row.values.push_back(names.refusalOf(name).value_or(decodeValue(argument["value"].text)));
     }
+    if (!m_corrections.empty())
+        WG_CHECK(readCorrections());
+    for (std::size_t index = 0; index < listed.size(); ++index)
+        arguments.push_back({.name = listed[index]["name"].text, .value = row.values[index]});
     return std::optional(std::move(arguments));
 }
 

@@ -67,7 +67,7 @@ private:
     const Threads& m_threads;
     MemoryGuard& m_guard;
     KernelNames& m_names;
-    std::vector<Correction> m_corrections; ///< Of the `read` that is under way.
+    std::vector<Correction> m_corrections; ///< Of the read that is under way.
 };
 
 } // namespace warpglass::debugger

@@ -11,7 +11,7 @@ namespace warpglass::debugger {
 struct Substitutions {
     std::map<std::string, std::string, std::less<>> replacements;
     std::map<std::string, Value, std::less<>> refusals; ///< What to give for any expression that uses the name.
-    std::set<std::string, std::less<>> relocated;       ///< Those that cuda-gdb would look for in the wrong register.
+    std::set<std::string, std::less<>> relocated;       ///< Those that cuda-gdb would look for in the wrong place.
 
     std::string rewritten(std::string_view expression) const;
     std::optional<Value> refusalOf(std::string_view expression) const;

@@ -91,6 +91,9 @@ std::string summaryOf(const Variable& variable) {
 
 Status Variables::prepare(const std::vector<std::string>& expressions) {
     WG_CHECK(m_guard.raise());
+    // Listing the GPU's kernels and warps sends cuda-gdb 13.0 back to the innermost frame.
+    if (const auto& selection = m_threads.selection(); selection.gpu && selection.frame.level > 0)
+        WG_CHECK(m_channel.runAll({concat("-stack-select-frame ", selection.frame.level)}));
     return m_device.learn(expressions);
 }
 
@@ -298,7 +301,7 @@ Status Variables::assign(const std::string& expression, const std::string& value
     if (const auto refusal = m_device.refusalOf(concat(expression, ",", value)))
         return badInput(concat(expression, " cannot be changed: ", refusal->text));
     if (m_device.isRelocated(trim(expression)))
-        return badInput(concat(expression, " cannot be changed here, as cuda-gdb would write to the wrong register."));
+        return badInput(concat(expression, " cannot be changed here, as cuda-gdb would write to the wrong place."));
     auto target =
         m_threads.selection().gpu && isIdentifier(trim(expression)) ? expression : m_device.rewritten(expression);
     WG_TRY(before, m_channel.runAll({evaluateCommand(target)}));

@@ -1,5 +1,6 @@
 #include "probes/LoadedModule.h"
 
+#include "binary/Parameters.h"
 #include "binary/Symbols.h"
 #include "core/Text.h"
 #include "probes/DroppedAssignments.h"
@@ -82,6 +83,20 @@ std::string fromRegisters(const std::vector<binary::RegisterStay>& parts, const 
     if (type.kind == Type::Kind::Float)
         return concat("(((", type.size == 8 ? "double" : "float", "[1])", bits, ")[0])");
     return concat("((typeof(", name, "))", type.kind == Type::Kind::Bool ? "(unsigned char)" : "", bits, ")");
+}
+
+/// The same for a kernel's parameter, by a symbol such as "_Z4fillPi_param_0".
+std::string fromParameter(const binary::Elf& cubin, std::string_view symbol, const Type& type, std::string_view name) {
+    constexpr std::string_view infix = "_param_";
+    const auto kernel = symbol.substr(0, symbol.rfind(infix));
+    const auto ordinal = parseNumber<unsigned>(symbol.substr(std::min(kernel.size() + infix.size(), symbol.size())));
+    const auto address = ordinal ? binary::parameterAddress(cubin, kernel, *ordinal) : std::nullopt;
+    if (!address || !type.isScalar())
+        return {};
+    if (type.kind == Type::Kind::Float)
+        return concat("(*(@parameter ", type.size == 8 ? "double" : "float", "*)", toHex(*address), ")");
+    const auto* word = type.size == 8 ? "long long" : type.size == 4 ? "int" : type.size == 2 ? "short" : "char";
+    return concat("((typeof(", name, "))(*(@parameter unsigned ", word, "*)", toHex(*address), "+0))");
 }
 
 } // namespace
@@ -176,8 +191,11 @@ NameVerdict LoadedModule::judgeLocal(const Position& position, const Entry& vari
     if (listed && std::ranges::count(holders, *listed) > 0)
         return {Verdict::Sure};
     for (const auto& holder : holders) {
-        const auto parts = function.partsAt(holder.registerName, position.offset);
-        if (auto expression = fromRegisters(parts, typeOf(*m_dwarf, variable), name); !expression.empty())
+        const auto type = typeOf(*m_dwarf, variable);
+        auto expression = holder.symbol.empty()
+                              ? fromRegisters(function.partsAt(holder.registerName, position.offset), type, name)
+                              : fromParameter(m_tables.cubin, holder.symbol, type, name);
+        if (!expression.empty())
             return {Verdict::Elsewhere, std::move(expression)};
     }
     return {.kind = Verdict::Unavailable, .reason = concat("“", name, "” is optimized out there.")};

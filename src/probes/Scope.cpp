@@ -97,8 +97,9 @@ Result<Variable> Scope::locate(const Entry& entry) const {
             return unsure;
         return variable;
     }
-    const auto home = location->symbol.starts_with("__local_depot")
-                          ? Variable::Home::Local
+    const auto home = location->symbol.starts_with("__local_depot") ? Variable::Home::Local
+                      : std::ranges::count(wordsOf(function.heading), location->symbol) > 0
+                          ? Variable::Home::Parameter
                           : homeOf(m_dwarf.number(entry, Attribute::AddressClass).value_or(0));
     const auto declared = m_ptx.variables.find(location->symbol);
     const bool isInSight = declared == m_ptx.variables.end() ? function.declares(location->symbol)

@@ -1,5 +1,6 @@
 #include "probes/VariableLocation.h"
 
+#include "core/Text.h"
 #include "probes/DroppedAssignments.h"
 
 #include <algorithm>
@@ -173,6 +174,25 @@ std::vector<LocationRange> withFirstRangeMended(const Function& function, std::v
     return ranges;
 }
 
+/// A kernel's parameter that is never assigned to is still where the launch put it, whatever becomes of its registers.
+/// An assignment begins a range in a register of its own, while `c ? p : q` only lends it one that merges the paths.
+std::optional<Location> unchangedParameter(const Dwarf& dwarf, const Function& function, const Entry& variable) {
+    const auto name = firstRegisterOf(dwarf, variable);
+    if (variable.tag != Tag::Parameter || name.empty() || !variable.parent || variable.parent->tag != Tag::Function ||
+        !contains(function.heading, ".entry"))
+        return std::nullopt;
+    const auto* load = soleWriterOf(function, name);
+    const auto& ranges = dwarf.find(variable, Attribute::Location)->ranges;
+    const auto isAssignment = [&](const LocationRange& each) {
+        const auto held = each.location ? std::string_view(each.location->registerName) : "";
+        return held.empty() || (held != name && soleWriterOf(function, held));
+    };
+    if (!load || !load->name.starts_with("ld.param") || load->operands.size() != 2 ||
+        contains(load->operands[1], "+") || std::ranges::any_of(ranges, isAssignment))
+        return std::nullopt;
+    return Location{.symbol = std::string(between(load->operands[1], "[", "]").value_or(""))};
+}
+
 std::vector<Location> holdersAt(const Dwarf& dwarf, const Site& site, const Entry& variable) {
     const auto& function = *site.function;
     const auto* recorded = dwarf.find(variable, Attribute::Location);
@@ -207,6 +227,8 @@ bool isReadAgain(const Site& site, std::string_view registerName) {
 
 SureLocations sureLocations(const Ptx& ptx, const Dwarf& dwarf, const Site& site, const Entry& variable) {
     auto holders = holdersAt(dwarf, site, variable);
+    if (auto parameter = unchangedParameter(dwarf, *site.function, variable))
+        holders.push_back(std::move(*parameter));
     // nvcc drops only assignments whose values are never read, so none can have come before a read.
     if (holders.empty() ||
         std::ranges::any_of(holders, [&](const auto& each) { return isReadAgain(site, each.registerName); }))

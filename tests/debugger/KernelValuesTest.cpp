@@ -86,6 +86,16 @@ TEST_F(KernelValues, APointerThatHasMovedIsFollowedOnTheGpu) {
     EXPECT_THAT(driver.console("print in[1]"), HasSubstr("= 46"));
 }
 
+TEST_F(KernelValues, AParameterThatIsNeverAssignedKeepsItsValue) {
+    // After `source = isCulprit() ? other : table`, nvcc puts `table` in the register of `source`.
+    driver.openDump(sampleDump("bad_access_global"));
+    driver.focus({.frame = 1});
+    EXPECT_EQ(local("table"), "0x7f34c7e00000");
+    EXPECT_THAT(driver.console("info args"), HasSubstr("shift = <optimized out>"));
+    EXPECT_EQ(local("shift"), "134217728");
+    EXPECT_EQ(driver.snapshot({.grids = true}).grids.at(0).arguments.at(3).value.text, "134217728");
+}
+
 TEST_F(KernelValues, AHiddenLocalIsJudgedByItself) {
     open("values_58_1");
     driver.focus({.block = BlockIdx{1, 0, 0}, .thread = ThreadIdx{1, 0, 0}});

@@ -80,6 +80,17 @@ TEST(LoadedModule, IsJudgedAlikeWhenLinkedWithAnother) {
         assembled("nvlink", {object(other.toStdString(), "a.cubin"), object(valuesSource, "b.cubin")}));
 }
 
+TEST(LoadedModule, ReadsAParameterFromTheLaunchOnlyIfNothingAssignsToIt) {
+    const auto isFromLaunch = [](const std::string& statement) {
+        const auto cubin = cubinOfKernel(concat("int m = out[1];\n", statement, "\n*out = 1;\n"));
+        return contains(verdictIn(cubin, 5, "n").expression, "@parameter");
+    };
+    EXPECT_TRUE(isFromLaunch("out[2] = m > 3 ? m : n;"));
+    for (const auto* assignment : {"n = m > 3 ? m : n; out[2] = n;", "if (m > 3) n = m; out[2] = n;",
+                                   "n = m > 3 ? m : n;", "for (int i = 0; i < m; ++i) { out[i] = n; n = m; }"})
+        EXPECT_FALSE(isFromLaunch(assignment)) << assignment;
+}
+
 TEST(DroppedAssignment, IsFoundInEachOfItsForms) {
     for (const auto* statement : {"v = v * n;", "out[v++] = 1;", "BUMP(v);", "if (n) { out[1] = 2; v -= n; }"}) {
         const auto cubin = cubinOfKernel(concat("int v = *out;\nout[2] = v;\n", statement, "\nout[3] = 0;\n"));
