@@ -82,7 +82,7 @@ target_include_directories(replay-gdb PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 warpglass_own(replay-gdb)
 target_link_libraries(replay-gdb PRIVATE warpglass_os warpglass_mi)
 
-warpglass_layer(support USES ui debugger)
+warpglass_layer(support USES ui debugger link)
 target_include_directories(warpglass_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(warpglass_support PUBLIC Qt6::Test GTest::gmock)
 

@@ -130,7 +130,8 @@ Result<dap::FrameList> stackTrace(Session& session, const EditorFormat& format, 
     int level = firstLaunchLevel;
     if (!snapshot.launchedFrom.empty())
         add(level++, "Launched from", "", 0).presentationHint = "label";
-    for (auto call = snapshot.launchedFrom.begin(); call != snapshot.launchedFrom.end() && level < framesPerThread; ++call)
+    for (auto call = snapshot.launchedFrom.begin(); call != snapshot.launchedFrom.end() && level < framesPerThread;
+         ++call)
         add(level++, call->function, call->file, call->line).presentationHint = "subtle";
     const auto wanted = std::span(all).subspan(std::min<std::size_t>(request.startFrame, all.size()));
     const auto count = request.levels > 0 ? std::min<std::size_t>(request.levels, wanted.size()) : wanted.size();

@@ -1,5 +1,6 @@
 #include "debugger/KernelNames.h"
 
+#include "binary/FrameRepair.h"
 #include "core/Expression.h"
 #include "core/SourcePath.h"
 #include "debugger/Evaluation.h"
@@ -87,7 +88,8 @@ Result<KernelNames::Place> KernelNames::placeOf(const Frame& frame) {
         module.path = located.module;
         module.file = std::move(*file);
         module.cubin = std::move(*cubin);
-        module.code.emplace(module.cubin);
+        using enum probes::LoadedModule::CallFrames;
+        module.code.emplace(module.cubin, binary::cubinRepairs(module.file->bytes()).empty() ? Sound : Spoilt);
     } else {
         std::rotate(known, known + 1, m_recent.end());
     }

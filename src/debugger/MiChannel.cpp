@@ -165,6 +165,7 @@ void MiChannel::receive(const std::string& line) {
     if (parsed.kind == mi::RecordKind::Prompt)
         return;
     record("<", line);
+    recordModuleIn(line);
     const bool awaiting = m_replies.size() < m_awaited;
     if (parsed.kind == mi::RecordKind::Result) {
         m_lastWords.clear();
@@ -190,6 +191,19 @@ void MiChannel::receive(const std::string& line) {
 void MiChannel::recordBytes(Traffic kind, std::string_view bytes) const {
     if (m_recording)
         record(std::string(1, static_cast<char>(kind)), toBase64(bytes));
+}
+
+/// Large modules and those with NVIDIA's device runtime are left out, as a recording may be published.
+void MiChannel::recordModuleIn(std::string_view line) {
+    constexpr std::size_t largest = std::size_t{1} << 20U;
+    const auto name = m_recording ? between(line, "/tmp/cuda-dbg/", "\\n") : std::nullopt;
+    if (!name)
+        return;
+    const auto path = concat("/tmp/cuda-dbg/", trim(*name));
+    const auto bytes = path + '\0' + os::readFile(path);
+    if (bytes.size() < largest && !contains(bytes, "cudaCDP") &&
+        m_recordedModules.insert(std::hash<std::string>()(bytes)).second)
+        recordBytes(Traffic::Module, bytes);
 }
 
 void MiChannel::record(std::string_view direction, std::string_view line) const {

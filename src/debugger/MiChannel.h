@@ -8,6 +8,7 @@
 #include "os/Process.h"
 
 #include <deque>
+#include <set>
 
 namespace warpglass::debugger {
 
@@ -66,6 +67,7 @@ private:
     std::uint64_t send(const Commands& commands);
     void receive(const std::string& line);
     void record(std::string_view direction, std::string_view line) const;
+    void recordModuleIn(std::string_view line);
 
     os::EventLoop& m_loop;
     Supervisor& m_supervisor;
@@ -73,6 +75,7 @@ private:
     mi::LineSplitter m_splitter;
     os::Stream m_stream;
     os::FileDescriptor m_recording;
+    std::set<std::size_t> m_recordedModules; ///< Their hashes.
     std::chrono::steady_clock::time_point m_started = std::chrono::steady_clock::now();
     std::chrono::steady_clock::time_point m_lastHeard = m_started;
 

@@ -63,6 +63,7 @@ struct FaultedLane {
 enum class Traffic : char {
     File = 'f',     ///< What the last `dump` command wrote.
     Mappings = 'm', ///< The text of /proc/PID/maps.
+    Module = 'c',   ///< The path of one of cuda-gdb's copies of a cubin, a zero, and the cubin.
     Library = 'l',  ///< A message of the injected library.
     Answer = 'a',   ///< The library's question has been answered.
 };

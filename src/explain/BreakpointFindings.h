@@ -17,8 +17,8 @@ struct Sightings {
     bool deviceCode = false; ///< Debug information for the device had it, though the code was not loaded.
     bool lacksDebugInfo = false;
     bool wasProbed = false;
-    std::optional<bool> wasReached; ///< As far as a probe can tell.
-    std::string function;           ///< That it was bound in.
+    std::optional<bool> wasReached;       ///< As far as a probe can tell.
+    std::string function;                 ///< That it was bound in.
     std::optional<unsigned> mostLaunches; ///< Of any one kernel in the modules that have its place.
 };
 Finding neverBoundFinding(const Breakpoint& breakpoint, const Sightings& sightings);

@@ -101,7 +101,8 @@ std::string fromParameter(const binary::Elf& cubin, std::string_view symbol, con
 
 } // namespace
 
-LoadedModule::LoadedModule(const binary::Elf& cubin) : m_tables(cubin), m_dwarf(Dwarf::read(cubin)) {
+LoadedModule::LoadedModule(const binary::Elf& cubin, CallFrames callFrames)
+    : m_callFrames(callFrames), m_tables(cubin), m_dwarf(Dwarf::read(cubin)) {
     if (!m_dwarf)
         return;
     for (const auto& [offset, entry] : m_dwarf->entries()) {
@@ -163,6 +164,11 @@ const Entry* LoadedModule::findLocal(const Position& position, std::string_view 
 
 NameVerdict LoadedModule::judgeLocal(const Position& position, const Entry& variable, std::string_view name) const {
     const auto* recorded = m_dwarf->find(variable, Attribute::Location);
+    constexpr std::uint64_t localMemory = 6;
+    if (const auto* space = m_dwarf->find(variable, Attribute::AddressClass);
+        m_callFrames == CallFrames::Spoilt && space && space->number == localMemory)
+        return {.kind = Verdict::Unavailable,
+                .reason = concat("“", name, "” is on the stack, whose frames nvlink has spoilt in this module.")};
     if (m_dwarf->find(variable, Attribute::Constant) || (recorded && !recorded->location && recorded->ranges.empty()))
         return {Verdict::Sure};
     const auto& function = *position.function;

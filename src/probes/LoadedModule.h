@@ -25,7 +25,10 @@ struct NameVerdict {
 /// Applies the rule of `VariableLocation.h` to a cubin as cuda-gdb has it. The cubin must outlive it.
 class LoadedModule {
 public:
-    explicit LoadedModule(const binary::Elf& cubin);
+    /// Whether cuda-gdb can use the cubin's call frames; see `binary/FrameRepair.h`.
+    enum class CallFrames { Sound, Spoilt };
+
+    explicit LoadedModule(const binary::Elf& cubin, CallFrames callFrames = CallFrames::Sound);
 
     /// `frame` tells apart the functions that were inlined at the spot. `hidden` passes over that many inner variables
     /// of the same name.
@@ -48,6 +51,7 @@ private:
     const Entry* findLocal(const Position& position, std::string_view name, std::size_t hidden) const;
     NameVerdict judgeLocal(const Position& position, const Entry& variable, std::string_view name) const;
 
+    CallFrames m_callFrames;
     CubinTables m_tables;
     Result<Dwarf> m_dwarf;
     std::map<std::string, const Entry*, std::less<>> m_entries; ///< Of the functions, by symbol.

@@ -53,12 +53,12 @@ std::optional<Finding> LedgerEvidence::hiddenFaultFinding() {
     const auto place = usersPlaceIn(callers);
     return Finding{
         .code = FindingCode::DeviceFault,
-        .message = concat("A kernel is inferred to have faulted while the program was halted in host code: cuda-gdb "
-                          "then kills the program, and does not show the fault. ",
-                          launches.size() == 1 ? "The one unfinished launch"
-                                               : concat("The last of ", launches.size(), " unfinished launches"),
-                          " was of ", withoutParameters(binary::readableName(symbol)), explain::describeCall(callers),
-                          "."),
+        .message =
+            concat("A kernel is inferred to have faulted while the program was halted in host code: cuda-gdb "
+                   "then kills the program, and does not show the fault. ",
+                   launches.size() == 1 ? "The one unfinished launch"
+                                        : concat("The last of ", launches.size(), " unfinished launches"),
+                   " was of ", withoutParameters(binary::readableName(symbol)), explain::describeCall(callers), "."),
         .remedy = "To stop at the fault, remove the host breakpoint or mend the failing call that follows the launch. "
                   "Compute Sanitizer finds the fault as the program is.",
         .file = place.file,

@@ -56,8 +56,8 @@ std::string describeTermination(const std::optional<debugger::ThrownException>& 
 Finding spoiltFramesFinding(const std::string& kernel) {
     return {FindingCode::NoDeviceDebugInfo,
             concat("nvlink has spoilt the call frames in the module of ", kernel,
-                   ". cuda-gdb reads its local structs and arrays at wrong addresses, and may miss callers."),
-            "Trust only plain variables here. Warpglass mends this in dumps, in programs that it launches, and in "
+                   ". Its local structs and arrays cannot be shown, and callers may be missing from the stack."),
+            "Warpglass mends this in dumps, in programs that it launches, and in "
             "their libraries unless those have optimised host code."};
 }
 

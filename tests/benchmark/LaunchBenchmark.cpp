@@ -30,7 +30,8 @@ void benchmarkLaunches(int rounds) {
         const auto plain = timedRun({}, "20000 ticks");
         overhead.addOurs(wholeRun, plain);
         limit.addBare(lateStop, plain);
-        limit.addOurs(lateStop, timedRun({"--break", place, "--launch", "19000", "--watch", "number"}, "active  19000"));
+        limit.addOurs(lateStop,
+                      timedRun({"--break", place, "--launch", "19000", "--watch", "number"}, "active  19000"));
     }
     overhead.print("bare cuda-gdb", "Warpglass");
     limit.print("no breakpoint", "--launch 19000");

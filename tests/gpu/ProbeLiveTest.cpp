@@ -163,7 +163,7 @@ TEST_F(LiveGpu, CancelledRebuildPausesAndLeavesTheConditionToCudaGdb) {
     Driver driver;
     driver.breakAt("big_grid.cu:22 if i == 300");
     driver.session().launch({{}, {builtSample("big_grid"), {"2"}}, "", beside});
-    waitUntil("progress", [&] { return contains(driver.session().progress().text, "Building probes"); });
+    waitUntil("progress", [&] { return contains(driver.session().progress().text, "Rebuilding a module"); });
     driver.session().cancelWork();
     driver.settle();
     EXPECT_EQ(driver.stop().reason, StopReason::Paused);

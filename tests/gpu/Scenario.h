@@ -24,6 +24,7 @@ protected:
             qputenv("WARPGLASS_REPLAY", projectFile("tests/recordings/" + name + ".mi.xz").c_str());
             qputenv("WARPGLASS_REPLAY_RUNS", (freshFolder() + "/runs").toLocal8Bit());
             qputenv("WARPGLASS_REPLAY_MISSES", (freshFolder() + "/misses").toLocal8Bit());
+            qputenv("WARPGLASS_REPLAY_SAMPLES", builtSample(".").c_str());
             qputenv("WARPGLASS_REPLAY_MAPS", (freshFolder() + "/maps").toLocal8Bit());
         } else if (const auto folder = qEnvironmentVariable("WARPGLASS_RECORD_INTO"); !folder.isEmpty()) {
             const auto path = folder + '/' + name + ".mi";
@@ -47,10 +48,8 @@ protected:
     /// Probes would put NVIDIA's whole device runtime into the recording of a program that launches kernels on the GPU.
     static bool mayProbeNestedLaunches() { return isLive() && qEnvironmentVariableIsEmpty("WARPGLASS_RECORD_INTO"); }
 
-    /// In a replay nothing is run, but the agent still checks that the program is one.
-    static std::string program(const QString& sample) {
-        return isLive() ? builtSample(sample) : testProgram("replay-gdb");
-    }
+    /// In a replay nothing is run, but the agent still reads the program's file.
+    static std::string program(const QString& sample) { return builtSample(sample); }
 
     static int lineOf(const QString& sample, const QString& mark) {
         return markedLine("samples/" + sample + ".cu", mark);

@@ -16,7 +16,8 @@ using Judged = probes::NameVerdict::Kind;
 const std::string valuesSource = "tests/programs/values.cu";
 
 /// Judges a name at the first instruction of a line.
-probes::NameVerdict verdictIn(const std::string& cubin, int line, const std::string& name) {
+probes::NameVerdict verdictIn(const std::string& cubin, int line, const std::string& name,
+                              probes::LoadedModule::CallFrames callFrames = probes::LoadedModule::CallFrames::Sound) {
     const auto loaded = asLoaded(cubin);
     const auto elf = required(binary::readElf(loaded));
     const auto table = binary::readLineTable(elf);
@@ -24,7 +25,8 @@ probes::NameVerdict verdictIn(const std::string& cubin, int line, const std::str
         for (const auto index : rows) {
             const auto& row = table.rows[index];
             if (row.line == line && !contains(table.files[row.file], "/include/"))
-                return probes::LoadedModule(elf).judge({std::string(symbol), row.address}, {.line = line}, name);
+                return probes::LoadedModule(elf, callFrames)
+                    .judge({std::string(symbol), row.address}, {.line = line}, name);
         }
     }
     throw std::runtime_error(concat("Line ", line, " has no code."));
@@ -89,6 +91,14 @@ TEST(LoadedModule, ReadsAParameterFromTheLaunchOnlyIfNothingAssignsToIt) {
     for (const auto* assignment : {"n = m > 3 ? m : n; out[2] = n;", "if (m > 3) n = m; out[2] = n;",
                                    "n = m > 3 ? m : n;", "for (int i = 0; i < m; ++i) { out[i] = n; n = m; }"})
         EXPECT_FALSE(isFromLaunch(assignment)) << assignment;
+}
+
+TEST(LoadedModule, WithholdsWhatIsOnTheStackWhenItsCallFramesAreSpoilt) {
+    using enum probes::LoadedModule::CallFrames;
+    const auto cubin = cubinOfKernel("int pair[2] = {n, *out};\nint m = out[1];\n*out = pair[m] + m;\n");
+    EXPECT_EQ(verdictIn(cubin, 5, "pair", Sound).kind, Judged::Sure);
+    EXPECT_EQ(verdictIn(cubin, 5, "pair", Spoilt).kind, Judged::Unavailable);
+    EXPECT_EQ(verdictIn(cubin, 5, "m", Spoilt).kind, Judged::Sure);
 }
 
 TEST(DroppedAssignment, IsFoundInEachOfItsForms) {

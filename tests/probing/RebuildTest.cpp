@@ -1,5 +1,6 @@
 #include "binary/Bytes.h"
 #include "binary/FrameRepair.h"
+#include "binary/Origin.h"
 #include "binary/Program.h"
 #include "binary/Registers.h"
 #include "client/Strings.h"
@@ -89,6 +90,29 @@ TEST(Rebuild, LeavesAModuleWithNoProbesAlone) {
     Tools tools;
     EXPECT_EQ(required(probes::rebuild(tools.chain, built.module, h100, {inBigGrid("")}, Stores::Unchanged)).image, "");
     EXPECT_TRUE(tools.reports.empty());
+}
+
+TEST(Rebuild, RefusesPtxThatIsNotWhatTheLoadedCodeWasBuiltFrom) {
+    const Built built(testProgram("two_architectures"));
+    const auto refusal = probes::checkHasPtx(built.module, h100);
+    ASSERT_FALSE(refusal);
+    EXPECT_THAT(refusal.error().message, HasSubstr("PTX is for compute_75"));
+    // A GPU that has no cubin there gets that PTX from the driver too.
+    EXPECT_TRUE(probes::checkHasPtx(built.module, {8, 0}));
+}
+
+TEST(Rebuild, PutsAFenceAtTheEndOfOptimisedKernelsOnly) {
+    Tools tools;
+    const auto imageFor = [&](const std::string& program) {
+        const Built built(testProgram(qt(program)));
+        return required(probes::rebuild(tools.chain, built.module, h100, {}, Stores::Unchanged,
+                                        {.isOptional = true, .fences = probes::Fences::Always}))
+            .image;
+    };
+    EXPECT_EQ(imageFor("freed_temporary"), "");
+    const auto cubin = cubinIn(imageFor("last_store_fault_optimised"));
+    const auto ptx = binary::embeddedPtxOf(required(binary::readElf(cubin)));
+    EXPECT_THAT(std::string(ptx.at(0)), HasSubstr("membar.gl"));
 }
 
 TEST(Rebuild, LinksAProgramWithDynamicParallelismAgain) {

@@ -35,13 +35,13 @@ public:
             takeBytes(static_cast<debugger::Traffic>(text.front()), fromBase64(content).value());
     }
 
-    std::vector<Exchange> finish() {
+    Recording finish() {
         Context context;
         for (auto& exchange : m_exchanges) {
             exchange.context = context.keyFor(exchange.command);
             context.follow(exchange);
         }
-        return std::move(m_exchanges);
+        return {std::move(m_exchanges), std::move(m_modules)};
     }
 
 private:
@@ -71,6 +71,9 @@ private:
         if (kind == File) {
             const auto dumps = [](const Exchange& each) { return dumpPath(each.command).has_value(); };
             std::find_if(m_exchanges.rbegin(), m_exchanges.rend(), dumps)->file = std::move(bytes);
+        } else if (kind == Module) {
+            const auto end = bytes.find('\0');
+            m_modules[bytes.substr(0, end)] = bytes.substr(end + 1);
         } else if (kind == Mappings) {
             m_exchanges.at(m_halter).mappings = std::move(bytes);
         } else if (m_running) {
@@ -85,6 +88,7 @@ private:
     }
 
     std::vector<Exchange> m_exchanges;
+    std::map<std::string, std::string> m_modules;
     std::size_t m_answered = 0;
     std::size_t m_mover = 0;
     std::size_t m_halter = 0;
@@ -150,7 +154,7 @@ std::pair<std::string, std::string> normalised(std::string_view line) {
     return {std::string(token), command};
 }
 
-Result<std::vector<Exchange>> load(const std::string& path) {
+Result<Recording> load(const std::string& path) {
     Silent silent;
     WG_TRY(scratch, os::TemporaryFolder::create());
     WG_TRY(packed, os::MappedFile::open(path, "recording"));

@@ -2,6 +2,7 @@
 
 #include "core/Result.h"
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -48,6 +49,11 @@ std::optional<std::string_view> dumpPath(std::string_view command);
 /// Splits off the token, and drops what differs from one machine or run to the next.
 std::pair<std::string, std::string> normalised(std::string_view line);
 
-Result<std::vector<Exchange>> load(const std::string& path);
+struct Recording {
+    std::vector<Exchange> exchanges;
+    std::map<std::string, std::string> modules; ///< cuda-gdb's copies of the cubins, by their paths.
+};
+
+Result<Recording> load(const std::string& path);
 
 } // namespace warpglass::replay

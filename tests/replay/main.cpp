@@ -25,12 +25,39 @@ namespace {
 using namespace warpglass;
 using namespace warpglass::replay;
 
-/// cuda-gdb's copies of the modules are not in a recording. WARPGLASS_REPLAY_MODULE names a cubin to stand for them.
-std::string withModule(const std::string& line) {
-    const auto module = os::environmentValue("WARPGLASS_REPLAY_MODULE");
-    const auto path = between(line, " of /tmp/", "\\n");
-    return path && !module.empty() ? replaceAll(line, concat("/tmp/", *path), module) : line;
-}
+/// Puts the files that the recorded paths name in places of this machine.
+class Files {
+public:
+    explicit Files(const std::map<std::string, std::string>& modules) {
+        const auto folder = os::Path(os::environmentValue("WARPGLASS_REPLAY_MAPS")).parent_path();
+        for (const auto& [path, cubin] : modules) {
+            const auto copy = folder / os::Path(path).relative_path();
+            std::filesystem::create_directories(copy.parent_path());
+            std::ofstream(copy, std::ios::binary) << cubin;
+            m_copies[path] = copy;
+        }
+    }
+
+    /// WARPGLASS_REPLAY_SAMPLES names the folder of the built samples.
+    std::string withOwnSamples(const std::string& text) const {
+        return replaceAll(text, " /tmp/cases/", concat(" ", m_samples, "/"));
+    }
+
+    /// WARPGLASS_REPLAY_MODULE names a cubin to stand for those that the recording leaves out.
+    std::string localised(const std::string& text) const {
+        const auto name = between(text, "/tmp/cuda-dbg/", "\\n");
+        if (!name)
+            return contains(text, " in section ") ? withOwnSamples(text) : text;
+        const auto path = concat("/tmp/cuda-dbg/", trim(*name));
+        const auto copy = m_copies.find(path);
+        return replaceAll(text, path, copy != m_copies.end() ? copy->second : m_standIn.empty() ? path : m_standIn);
+    }
+
+private:
+    std::map<std::string, std::string> m_copies;
+    std::string m_samples = os::environmentValue("WARPGLASS_REPLAY_SAMPLES");
+    std::string m_standIn = os::environmentValue("WARPGLASS_REPLAY_MODULE");
+};
 
 Exchange* find(std::vector<Exchange>& exchanges, std::size_t& start, const std::string& command,
                const std::string& key) {
@@ -56,7 +83,7 @@ Exchange* find(std::vector<Exchange>& exchanges, std::size_t& start, const std::
 /// Plays the injected library's part.
 class Library {
 public:
-    /// The folder is that of the script which would start the program.
+    /// The folder is that of the file from which the program would be started.
     void connect(const os::Path& folder) {
         const os::FileDescriptor file(::open((folder / inject::channelName).c_str(), O_RDWR));
         void* memory = ::mmap(nullptr, sizeof(inject::Channel), PROT_READ | PROT_WRITE, MAP_SHARED, file.number(), 0);
@@ -93,14 +120,14 @@ private:
 
 class Replayer {
 public:
-    explicit Replayer(std::vector<Exchange> exchanges) : m_exchanges(std::move(exchanges)) {}
+    explicit Replayer(Recording recording) : m_exchanges(std::move(recording.exchanges)), m_files(recording.modules) {}
 
     /// False when cuda-gdb is told to exit.
     bool serve(const std::string& line) {
         const auto [token, command] = normalised(line);
         if (command == "-gdb-exit")
             return false;
-        if (const auto script = between(line, "exec-wrapper /bin/sh ", " "))
+        if (const auto script = between(line, " --start ", " "))
             m_library.connect(os::Path(*script).parent_path());
         Exchange* exchange = find(m_exchanges, m_start, command, m_context.keyFor(command));
         if (exchange == nullptr) {
@@ -111,13 +138,13 @@ public:
         if (const auto path = dumpPath(line))
             std::ofstream(std::string(*path), std::ios::binary) << exchange->file;
         if (!exchange->mappings.empty())
-            std::ofstream(os::environmentValue("WARPGLASS_REPLAY_MAPS")) << exchange->mappings;
+            std::ofstream(os::environmentValue("WARPGLASS_REPLAY_MAPS")) << m_files.withOwnSamples(exchange->mappings);
         for (auto output : exchange->outputs) {
             const bool isReply = output.kind == Output::Kind::Line && output.bytes.starts_with('^');
             if (exchange->used && !isReply && !contains(command, "info symbol"))
                 continue;
             if (output.kind == Output::Kind::Line)
-                output.bytes = concat(isReply ? token : "", withModule(output.bytes), "\n");
+                output.bytes = concat(isReply ? token : "", m_files.localised(output.bytes), "\n");
             if (exchange->moves)
                 m_pending.push_back(std::move(output));
             else
@@ -142,6 +169,7 @@ public:
 
 private:
     std::vector<Exchange> m_exchanges;
+    Files m_files;
     std::size_t m_start = 0;
     Context m_context;
     Library m_library;
@@ -151,12 +179,12 @@ private:
 } // namespace
 
 int main() {
-    auto exchanges = load(os::environmentValue("WARPGLASS_REPLAY"));
-    if (!exchanges) {
-        std::cout << exchanges.error().message << std::endl;
+    auto recording = load(os::environmentValue("WARPGLASS_REPLAY"));
+    if (!recording) {
+        std::cout << recording.error().message << std::endl;
         return 1;
     }
-    Replayer replayer(std::move(*exchanges));
+    Replayer replayer(std::move(*recording));
     os::EventLoop loop;
     mi::LineSplitter splitter;
     bool goesOn = true;

@@ -28,15 +28,14 @@ QString progressOf(const Kernel& kernel, const GridProgress& progress) {
         return {};
     constexpr std::uint64_t cells = 10;
     const auto all = volume(kernel.gridDim);
-    const auto ended = progress.started - progress.resident;
-    const auto full = static_cast<qsizetype>(ended * cells / all);
-    const auto begun = static_cast<qsizetype>((progress.started * cells + all - 1) / all);
-    // Those after the last resident block may have ended as well as not have started.
-    return QString(full, u'█').leftJustified(begun, u'▒').leftJustified(cells, u'░') +
-           GridModel::tr("  %L1 of %L2 blocks on the GPU, and %L3 before them done")
+    const auto before = static_cast<qsizetype>((progress.started - progress.resident) * cells / all);
+    const auto reached = static_cast<qsizetype>((progress.started * cells + all - 1) / all);
+    // The GPU does not tell whether a block that is not resident has ended or has yet to start.
+    return QString(before, u'░').leftJustified(reached, u'█').leftJustified(cells, u'░') +
+           GridModel::tr("  %L1 of %L2 blocks on the GPU, up to block %L3")
                .arg(progress.resident)
                .arg(all)
-               .arg(ended);
+               .arg(progress.started - 1);
 }
 
 } // namespace
