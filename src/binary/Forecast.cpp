@@ -103,10 +103,11 @@ Forecast nowhere(const Program& program, const Breakpoint& breakpoint) {
     return {.reason = "The program's file has no lines of that source. It binds if a library or module brings them."};
 }
 
-/// cuda-gdb stops after the prologue of a host function or a kernel, not on its heading.
-void skipPrologue(Site& site) {
+/// cuda-gdb stops after the prologue of a host function or a kernel, not on its heading. In a device function it does
+/// so only for a breakpoint that it has moved there.
+void skipPrologue(Site& site, bool isMoved) {
     const bool skips =
-        site.module == nullptr || (site.function->isKernel && site.module->debugLevel == DebugLevel::Full);
+        site.module == nullptr || ((site.function->isKernel || isMoved) && site.module->debugLevel == DebugLevel::Full);
     if (site.row == 0 && site.function->lines.size() > 1 && skips)
         site.row = 1;
 }
@@ -124,7 +125,7 @@ Placement forecast(const Program& program, const Breakpoint& breakpoint) {
         result = nowhere(program, breakpoint);
     } else {
         auto& site = sites.front();
-        skipPrologue(site);
+        skipPrologue(site, byLine && site.line() != breakpoint.line);
         placement.module = site.module;
         result = {.state = byLine && site.line() != breakpoint.line ? BindState::Moved : BindState::Bound,
                   .file = std::string(site.file()),

@@ -22,6 +22,7 @@ struct Launch {
     std::string follow;                ///< The program is a launcher, and its child of this name is to be debugged.
     std::vector<std::string> commands; ///< For cuda-gdb, before the program starts.
     std::string inputPath;             ///< Set only by the agent: what the program reads in place of its terminal.
+    std::string typedProgram; ///< Set only by the agent: what the program gets as `argv[0]` in place of its full path.
     bool operator==(const Launch&) const = default;
 };
 

@@ -17,6 +17,7 @@ Launch Follower::throughSeeker(Launch launch, const os::Path& scratch) {
     if (!launch.follow.empty()) {
         launch.args.insert(launch.args.begin(), {os::seekFlag, launch.follow, scratch / reportName, launch.program});
         launch.program = os::ownExecutable();
+        launch.typedProgram.clear();
     }
     return launch;
 }

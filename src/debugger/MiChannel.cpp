@@ -196,10 +196,11 @@ void MiChannel::recordBytes(Traffic kind, std::string_view bytes) const {
 /// Large modules and those with NVIDIA's device runtime are left out, as a recording may be published.
 void MiChannel::recordModuleIn(std::string_view line) {
     constexpr std::size_t largest = std::size_t{1} << 20U;
-    const auto name = m_recording ? between(line, "/tmp/cuda-dbg/", "\\n") : std::nullopt;
-    if (!name)
+    const auto end = m_recording ? line.find("\\n", line.find("/cuda-dbg/")) : std::string_view::npos;
+    if (end == std::string_view::npos)
         return;
-    const auto path = concat("/tmp/cuda-dbg/", trim(*name));
+    const auto start = line.rfind(' ', line.find("/cuda-dbg/")) + 1;
+    const std::string path(trim(line.substr(start, end - start)));
     const auto bytes = path + '\0' + os::readFile(path);
     if (bytes.size() < largest && !contains(bytes, "cudaCDP") &&
         m_recordedModules.insert(std::hash<std::string>()(bytes)).second)

@@ -50,6 +50,9 @@ KernelDescribed describe(const void* handle, const KernelHandle& known) {
     const bool isKernel = known.type == KernelHandle::Type::Kernel;
     KernelDescribed description{.module = known.module, .symbol = known.symbol};
     const std::size_t count = ask(KernelFound{known.module, known.symbol}).parameters;
+    // The launch would load the kernel's module. Loaded now, its probes can be switched on before that launch.
+    if (CUfunction loaded = nullptr; isKernel && currentContext() != nullptr)
+        driver<"cuKernelGetFunction">(&loaded, handle);
     for (std::size_t index = 0; index < count; ++index) {
         Parameter parameter;
         const auto result = isKernel ? driver<"cuKernelGetParamInfo">(handle, index, &parameter.offset, &parameter.size)

@@ -39,7 +39,9 @@ std::vector<std::pair<Entry, std::string>> entriesFor(const Launch& launch, cons
         entries.emplace_back(Entry::Terminal, terminal);
     if (!launch.inputPath.empty())
         entries.emplace_back(Entry::Input, launch.inputPath);
+    // The first is the file to execute, and the others are its `argv`.
     entries.emplace_back(Entry::Argument, launch.program);
+    entries.emplace_back(Entry::Argument, launch.typedProgram.empty() ? launch.program : launch.typedProgram);
     for (const auto& argument : launch.args)
         entries.emplace_back(Entry::Argument, argument);
     return entries;
@@ -58,7 +60,7 @@ bool redirect(const std::string& path, int mode, std::initializer_list<int> stre
 
 int execute(std::vector<std::string> arguments) {
     closeLifeline();
-    ::execv(arguments.front().c_str(), pointersTo(arguments).data());
+    ::execv(arguments.front().c_str(), pointersTo(arguments).data() + 1);
     std::perror(arguments.front().c_str());
     return cannotStart;
 }

@@ -48,9 +48,12 @@ Result<CheckedLaunch> checkLaunch(Launch launch) {
         return about(program, facts.error());
     if (!os::isExecutableFile(program))
         return badInput(concat("The program ", program.native(), " may not be executed. Run chmod +x on it."));
+    launch.cwd = os::absolute(launch.cwd.empty() ? "." : launch.cwd);
+    // Programs print that name, and find their files by it. So it is kept where it leads to the program from there.
+    if (contains(launch.program, "/") && os::absolute(os::Path(launch.cwd) / launch.program) == program)
+        launch.typedProgram = launch.program;
     launch.program = program;
 
-    launch.cwd = os::absolute(launch.cwd.empty() ? "." : launch.cwd);
     if (!os::isFolder(launch.cwd))
         return badInput(concat("The working folder ", launch.cwd, " does not exist."));
     for (const auto& entry : launch.env)

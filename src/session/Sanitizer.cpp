@@ -30,6 +30,7 @@ Result<Launch> underSanitizer(os::EventLoop& loop, Supervisor& supervisor, const
     arguments.push_back(launch.program);
     launch.args.insert(launch.args.begin(), arguments.begin(), arguments.end());
     launch.program = sanitizer;
+    launch.typedProgram.clear();
     return launch;
 }
 

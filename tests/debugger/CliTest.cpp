@@ -156,4 +156,10 @@ TEST(Cli, CudaGdbMayBeAScriptThatPrints) {
     EXPECT_EQ(reportOf({"core", sampleDump("big_grid_2"), "--cuda-gdb", wrapper})["stop"]["line"], 22);
 }
 
+TEST(Cli, ProgramGetsItsNameAsTypedWhereThatLeadsToIt) {
+    const auto folder = freshFolder();
+    QFile::link("/bin/sh", folder + "/sh");
+    EXPECT_EQ(reportOf({"run", "--cwd", folder.toStdString(), "--", "./sh", "-c", "echo $0"})["output"], "./sh\n");
+}
+
 } // namespace warpglass::test

@@ -1,7 +1,9 @@
 #include "debugger/Host.h"
 #include "client/Strings.h"
 #include "core/Text.h"
+#include "debugger/Toolkit.h"
 #include "support/CliReport.h"
+#include "support/StandIns.h"
 
 #include <QDir>
 #include <csignal>
@@ -158,14 +160,28 @@ TEST_F(Host, ReservedMemoryIsNotPassedOffAsZeros) {
     EXPECT_THAT(driver.takeRefusal(), HasSubstr("cannot be changed"));
 }
 
-TEST_F(Host, DisabledLaunchLimitLetsLaunchesRun) {
-    const auto limited = driver.breakAt("kernel.cu:3", [](Breakpoint& each) { each.launch = 2; });
+TEST_F(Host, LaunchLimitMakesCudaGdbNeitherHaltAtLaunchesNorAnnounceThem) {
+    driver.breakAt("kernel.cu:3", [](Breakpoint& each) { each.launch = 2; });
     stopAt("loop");
-    EXPECT_THAT(driver.console("show cuda break_on_launch"), HasSubstr("'application'"));
-    auto disabled = *driver.session().breakpoints().find(limited);
-    disabled.enabled = false;
-    driver.session().breakpoints().update(disabled);
     EXPECT_THAT(driver.console("show cuda break_on_launch"), HasSubstr("'none'"));
+    EXPECT_THAT(driver.console("show cuda kernel_events"), HasSubstr("none"));
+}
+
+/// cuda-gdb 13.0 can miss a halt of the GPU while it announces launches, and an interrupt makes it look.
+TEST_F(Host, SilenceAfterAnAnnouncedLaunchGetsAnInterruptThatTheUserDoesNotSee) {
+    const auto folder = freshFolder();
+    const ScopedVariable real("REAL_CUDA_GDB", qt(debugger::findCudaGdbs(cudaGdbUnderTest())->front().native()));
+    const ScopedVariable traffic("WARPGLASS_RECORD_MI", folder + "/traffic");
+    const auto announcing = executable(folder + "/cuda-gdb", R"sh(#!/bin/sh
+"$REAL_CUDA_GDB" "$@" | sed -u '/^\*running/a ~"[Launch of CUDA Kernel 0 (k<<<(1,1,1),(1,1,1)>>>) on Device 0, level 0]"'
+)sh");
+    Driver announced;
+    announced.session().launch({{}, {tour, {"spin"}}, "", announcing});
+    waitUntil("an interrupt and a resume", [&] {
+        const auto sent = readFile(folder + "/traffic");
+        return sent.contains("-exec-interrupt") && sent.mid(sent.indexOf("-exec-interrupt")).contains("-exec-continue");
+    });
+    EXPECT_EQ(announced.session().state(), SessionState::Running);
 }
 
 TEST_F(Host, SignalsOfNormalWorkReachTheProgramWithoutAStop) {

@@ -11,19 +11,6 @@ using testing::UnorderedElementsAre;
 INSTANTIATE_TEST_SUITE_P(Gpu, Scenario, testing::Values(Backend::Live, Backend::Replay),
                          [](const auto& each) { return each.param == Backend::Live ? "Live" : "Replay"; });
 
-namespace {
-
-std::vector<std::string> stepsSeenInSecondLaunch(const std::string& heatPlate, const std::string& cudaGdb,
-                                                 bool probes) {
-    Driver driver;
-    driver.breakAt("diffuse if @blockIdx(1,1,0) && @threadIdx(0,0,0)",
-                   [](Breakpoint& breakpoint) { breakpoint.launch = 2; });
-    driver.launch(protocol::LaunchRequest{{}, {.program = heatPlate, .args = {"4"}, .probes = probes}, "", cudaGdb});
-    return driver.valuesAtEveryStop("step");
-}
-
-} // namespace
-
 TEST_P(Scenario, ConditionSetBeforeTheModuleLoadsStopsInItsThread) {
     Driver driver;
     driver.allowProbes(false);
@@ -112,13 +99,11 @@ TEST_P(Scenario, LaunchLimitStopsOnlyInThatLaunch) {
 }
 
 TEST_P(Scenario, LaunchLimitWorksOnAKernelsName) {
-    EXPECT_THAT(stepsSeenInSecondLaunch(program("heat_plate"), cudaGdbUnderTest(), true), testing::ElementsAre("2"));
-}
-
-TEST(Replay, HaltThatCudaGdbMissedIsRecovered) {
-    qputenv("WARPGLASS_REPLAY", projectFile("tests/recordings/MissedHalt.mi.xz").c_str());
-    const auto replayer = testProgram("replay-gdb");
-    EXPECT_THAT(stepsSeenInSecondLaunch(replayer, replayer, false), testing::ElementsAre("2"));
+    Driver driver;
+    driver.breakAt("diffuse if @blockIdx(1,1,0) && @threadIdx(0,0,0)",
+                   [](Breakpoint& breakpoint) { breakpoint.launch = 2; });
+    driver.launch(program("heat_plate"), {"4"});
+    EXPECT_THAT(driver.valuesAtEveryStop("step"), testing::ElementsAre("2"));
 }
 
 TEST(Replay, TroubleAtAHaltLeavesTheProgramPaused) {

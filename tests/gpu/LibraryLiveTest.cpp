@@ -67,6 +67,12 @@ TEST_F(LiveGpu, LaunchLimitHoldsOnAnyStreamOrThreadAndInGraphs) {
     }
 }
 
+TEST_F(LiveGpu, LaunchLimitHoldsInTheFirstLaunchOfAKernelWithNoParameters) {
+    const auto place = placeIn("no_parameters.cu", "store") + " if square == 49";
+    const auto report = runReport({"--break", place, "--launch", "1"}, {testProgram("no_parameters")});
+    EXPECT_EQ(report["stop"]["thread"], json({7, 0, 0}));
+}
+
 TEST_F(LiveGpu, LaunchThatNeverComesIsSaidToBeMissing) {
     const auto report = runReport({"--break", placeIn("numbered_launches.cu", "tick"), "--launch", "21"},
                                   {testProgram("numbered_launches"), "streams", "20"});

@@ -157,7 +157,7 @@ TEST_F(LiveGpu, DisplayRuleHoldsFromTheCommandLine) {
     const auto barred = reportOf(run);
     EXPECT_EQ(barred["stop"], nullptr);
     EXPECT_EQ(barred["output"], "out[63]=189 cudaSuccess\n");
-    EXPECT_THAT(codesIn(barred), ElementsAre("cdp-on-display-gpu"));
+    EXPECT_THAT(codesIn(barred), ElementsAre("cdp-on-display-gpu")) << barred["findings"];
     auto anyway = run;
     anyway.insert(anyway.begin() + 1, "--debug-anyway");
     EXPECT_EQ(reportOf(anyway)["stop"]["kernel"], "parent");

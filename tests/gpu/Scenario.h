@@ -2,6 +2,7 @@
 
 #include "client/Strings.h"
 #include "support/Environment.h"
+#include "support/StandIns.h"
 
 #include <QFile>
 #include <gmock/gmock.h>
@@ -19,6 +20,7 @@ protected:
         if (isLive() && !hasGpu())
             GTEST_SKIP() << "needs a GPU";
         if (!isLive()) {
+            m_gpus.emplace(QStringList{StandInGpus::gpu("Stand-in GPU", 1, "")});
             m_realCudaGdb = qgetenv("WARPGLASS_TEST_CUDA_GDB");
             qputenv("WARPGLASS_TEST_CUDA_GDB", testProgram("replay-gdb").c_str());
             qputenv("WARPGLASS_REPLAY", projectFile("tests/recordings/" + name + ".mi.xz").c_str());
@@ -61,6 +63,7 @@ protected:
 
 private:
     QByteArray m_realCudaGdb;
+    std::optional<StandInGpus> m_gpus;
 };
 
 /// For what recorded traffic cannot hold: the program's output, files, processes and the command line.

@@ -55,7 +55,7 @@ TEST_P(Scenario, WindowStopsInOneThreadAndStepsIntoTheDivergentBranch) {
     window.screenshot("breakpoint");
 
     window.pressAndSettle(Qt::Key_F11);
-    EXPECT_EQ(window.model("frames").rowCount(), 2);
+    EXPECT_EQ(window.model("frames").rowCount(), 4) << "blend, saxpy, the heading of the launch's calls, and main";
     window.screenshot("callee");
     for (const auto key : {Qt::SHIFT | Qt::Key_F11, QKeyCombination(Qt::Key_F10), QKeyCombination(Qt::Key_F10)}) {
         window.pressAndSettle(key);

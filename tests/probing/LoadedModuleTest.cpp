@@ -2,9 +2,9 @@
 
 #include "core/Text.h"
 #include "debugger/Toolkit.h"
-#include "probing/LoadedCubin.h"
 #include "probing/ProbeRun.h"
 #include "support/Environment.h"
+#include "support/LoadedCubin.h"
 
 #include <gmock/gmock.h>
 

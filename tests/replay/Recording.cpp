@@ -28,7 +28,7 @@ public:
         const auto text = entry.substr(entry.find(' ') + 1);
         const auto content = text.substr(std::min<std::size_t>(text.size(), 2));
         if (text.starts_with('>'))
-            m_exchanges.push_back({.command = normalised(content).second});
+            takeCommand(normalised(content).second);
         else if (text.starts_with('<'))
             takeLine(content);
         else
@@ -41,10 +41,18 @@ public:
             exchange.context = context.keyFor(exchange.command);
             context.follow(exchange);
         }
-        return {std::move(m_exchanges), std::move(m_modules)};
+        return {std::move(m_exchanges), std::move(m_modules), m_wasCutShort};
     }
 
 private:
+    void takeCommand(const std::string& command) {
+        if (auto* outputs = m_running ? &m_exchanges.at(m_mover).outputs : nullptr;
+            outputs != nullptr && outputs->back().kind != Output::Kind::AwaitCommand)
+            outputs->push_back({Output::Kind::AwaitCommand, command});
+        m_wasCutShort = command == "-gdb-exit" && m_answered < m_exchanges.size();
+        m_exchanges.push_back({.command = command});
+    }
+
     void takeLine(std::string_view line) {
         const auto record = mi::parseLine(line);
         const bool isReply = record.kind == mi::RecordKind::Result;
@@ -93,6 +101,7 @@ private:
     std::size_t m_mover = 0;
     std::size_t m_halter = 0;
     bool m_running = false;
+    bool m_wasCutShort = false;
 };
 
 /// A recording may hold several runs of cuda-gdb. The file that WARPGLASS_REPLAY_RUNS names counts those played.

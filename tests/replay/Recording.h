@@ -16,6 +16,7 @@ struct Output {
         Message,       ///< Of the library, which rings if it is a question.
         MessageAtHalt, ///< One that the agent found only when the program had halted.
         AwaitAnswer,   ///< The program waited until its question was answered.
+        AwaitCommand,  ///< The agent sent this command before anything more happened.
     };
 
     Kind kind = Kind::Line;
@@ -52,6 +53,7 @@ std::pair<std::string, std::string> normalised(std::string_view line);
 struct Recording {
     std::vector<Exchange> exchanges;
     std::map<std::string, std::string> modules; ///< cuda-gdb's copies of the cubins, by their paths.
+    bool wasCutShort = false; ///< The session was ended while the agent was in the middle of its work.
 };
 
 Result<Recording> load(const std::string& path);

@@ -18,7 +18,10 @@
 #include <fcntl.h>
 #include <fstream>
 #include <iostream>
+#include <set>
+#include <span>
 #include <sys/mman.h>
+#include <unistd.h>
 
 namespace {
 
@@ -45,10 +48,15 @@ public:
 
     /// WARPGLASS_REPLAY_MODULE names a cubin to stand for those that the recording leaves out.
     std::string localised(const std::string& text) const {
-        const auto name = between(text, "/tmp/cuda-dbg/", "\\n");
-        if (!name)
+        // The recorded id may be that of an unrelated process here.
+        if (text.starts_with("=thread-group-started"))
+            return concat(R"(=thread-group-started,id="i1",pid=")", ::getpid(), "\"");
+        const auto folder = text.find("/cuda-dbg/");
+        const auto end = text.find("\\n", folder);
+        if (end == std::string::npos)
             return contains(text, " in section ") ? withOwnSamples(text) : text;
-        const auto path = concat("/tmp/cuda-dbg/", trim(*name));
+        const auto start = text.rfind(' ', folder) + 1;
+        const std::string path(trim(std::string_view(text).substr(start, end - start)));
         const auto copy = m_copies.find(path);
         return replaceAll(text, path, copy != m_copies.end() ? copy->second : m_standIn.empty() ? path : m_standIn);
     }
@@ -59,12 +67,16 @@ private:
     std::string m_standIn = os::environmentValue("WARPGLASS_REPLAY_MODULE");
 };
 
+/// These are asked while the program runs, so they come before or after an interrupt as the timing has it.
+bool asksAboutSymbols(std::string_view command) {
+    return contains(command, "info symbol") || contains(command, "info scope") || command.starts_with("-symbol-info-");
+}
+
 Exchange* find(std::vector<Exchange>& exchanges, std::size_t& start, const std::string& command,
                const std::string& key) {
     Exchange* repeated = nullptr;
-    // This is asked while the program runs, so it comes before or after an interrupt as the timing has it.
     if (const auto any = std::ranges::find(exchanges, command, &Exchange::command);
-        any != exchanges.end() && contains(command, "info symbol"))
+        any != exchanges.end() && asksAboutSymbols(command))
         repeated = &*any;
     for (auto index = start; index < exchanges.size(); ++index) {
         auto& exchange = exchanges[index];
@@ -120,7 +132,9 @@ private:
 
 class Replayer {
 public:
-    explicit Replayer(Recording recording) : m_exchanges(std::move(recording.exchanges)), m_files(recording.modules) {}
+    explicit Replayer(Recording recording)
+        : m_exchanges(std::move(recording.exchanges)), m_files(recording.modules),
+          m_wasCutShort(recording.wasCutShort) {}
 
     /// False when cuda-gdb is told to exit.
     bool serve(const std::string& line) {
@@ -129,7 +143,13 @@ public:
             return false;
         if (const auto script = between(line, " --start ", " "))
             m_library.connect(os::Path(*script).parent_path());
+        m_heard.insert(command);
         Exchange* exchange = find(m_exchanges, m_start, command, m_context.keyFor(command));
+        if (exchange == nullptr && racesWithTheEnd(command)) {
+            if (!m_wasCutShort || command == "-list-features")
+                std::cout << token << "^done\n";
+            return true;
+        }
         if (exchange == nullptr) {
             std::ofstream(os::environmentValue("WARPGLASS_REPLAY_MISSES"), std::ios::app) << command << '\n';
             std::cout << token << "^error,msg=" << mi::quote("Not in the recording: " + command) << '\n';
@@ -141,7 +161,7 @@ public:
             std::ofstream(os::environmentValue("WARPGLASS_REPLAY_MAPS")) << m_files.withOwnSamples(exchange->mappings);
         for (auto output : exchange->outputs) {
             const bool isReply = output.kind == Output::Kind::Line && output.bytes.starts_with('^');
-            if (exchange->used && !isReply && !contains(command, "info symbol"))
+            if (exchange->used && !isReply && !asksAboutSymbols(command))
                 continue;
             if (output.kind == Output::Kind::Line)
                 output.bytes = concat(isReply ? token : "", m_files.localised(output.bytes), "\n");
@@ -157,19 +177,46 @@ public:
 
     /// Lets the program run on until it has to wait for the agent. True while it does.
     bool run() {
+        // Lines go out together, so that the agent sees no state between them that it did not see on the GPU.
+        std::string lines;
         for (; !m_pending.empty(); m_pending.pop_front()) {
-            if (auto& next = m_pending.front(); next.kind == Output::Kind::Line)
-                std::cout << next.bytes << std::flush;
-            else if (!m_library.play(next))
+            auto& next = m_pending.front();
+            if (next.kind == Output::Kind::Line) {
+                lines += next.bytes;
+                continue;
+            }
+            std::cout << std::exchange(lines, {}) << std::flush;
+            if (!(next.kind == Output::Kind::AwaitCommand ? hasHeard(next.bytes) : m_library.play(next)))
                 break;
         }
+        std::cout << lines;
         std::cout.flush();
         return !m_pending.empty();
     }
 
 private:
+    /// Whether these are sent depends on how far the agent has come when the program or the session ends.
+    bool racesWithTheEnd(const std::string& command) const {
+        const bool isLastStretch = std::ranges::none_of(std::span(m_exchanges).subspan(m_start), &Exchange::moves);
+        return command == "-list-features" || (isLastStretch && (m_wasCutShort || command == "-exec-interrupt"));
+    }
+
+    /// The agent may have no need to ask again, so the wait has an end.
+    bool hasHeard(const std::string& command) {
+        const auto now = std::chrono::steady_clock::now();
+        m_waitingSince = m_waitingSince.value_or(now);
+        if (!m_heard.contains(command) && now < *m_waitingSince + std::chrono::seconds(2))
+            return false;
+        m_heard.erase(command);
+        m_waitingSince.reset();
+        return true;
+    }
+
+    std::set<std::string> m_heard;
+    std::optional<std::chrono::steady_clock::time_point> m_waitingSince;
     std::vector<Exchange> m_exchanges;
     Files m_files;
+    bool m_wasCutShort;
     std::size_t m_start = 0;
     Context m_context;
     Library m_library;

@@ -5,6 +5,7 @@
 #include "binary/FrameRepair.h"
 #include "client/Strings.h"
 #include "support/Environment.h"
+#include "support/LoadedCubin.h"
 
 #include <QStringList>
 
@@ -39,7 +40,7 @@ ScopedVariable replayedModule(const std::string& program) {
                 largest = std::move(cubin);
         }
     }
-    const auto mended = binary::patched(largest, binary::cubinRepairs(largest));
+    const auto mended = asLoaded(binary::patched(largest, binary::cubinRepairs(largest)));
     return {"WARPGLASS_REPLAY_MODULE", writeFile(freshFolder() + "/module.cubin", QByteArray::fromStdString(mended))};
 }
 
