@@ -50,9 +50,10 @@ Result<Modules::Located> Modules::ask(std::uint64_t address) {
     WG_TRY(replies, m_channel.runAll({consoleCommand("info symbol " + toHex(address))}));
     const auto symbol = decodeSymbol(replies[0].console);
     const auto function = symbol.deviceFunction();
+    // When the program exits meanwhile, cuda-gdb says so before its answer.
     return Located{.module = function.empty() ? "" : symbol.file,
                    .spot = {function, symbol.offset},
-                   .isGone = replies[0].console.starts_with("No symbol matches")};
+                   .isGone = contains(replies[0].console, "No symbol matches")};
 }
 
 Result<Modules::Located> Modules::locate(std::uint64_t address, const std::string& function) {

@@ -65,7 +65,7 @@ Status Session::serveLibrary() {
 
 void Session::noteExit(int exitCode) {
     auto& engine = *m_engine;
-    if (exitCode == killedStatus)
+    if (exitCode == killedStatus && m_stopReason != StopReason::Fault)
         explainKill();
     if (const auto why = engine.debugger->follower().whyNotFound(); !why.empty())
         m_listener.found(

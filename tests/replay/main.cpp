@@ -144,6 +144,8 @@ public:
         if (const auto script = between(line, " --start ", " "))
             m_library.connect(os::Path(*script).parent_path());
         m_heard.insert(command);
+        // What the program did meanwhile comes before the reply.
+        run();
         Exchange* exchange = find(m_exchanges, m_start, command, m_context.keyFor(command));
         if (exchange == nullptr && racesWithTheEnd(command)) {
             if (!m_wasCutShort || command == "-list-features")
