@@ -1,5 +1,6 @@
 #include "protocol/EditorMessages.h"
 #include "support/Driver.h"
+#include "support/StandIns.h"
 #include "support/Tour.h"
 
 #include <QDir>
@@ -46,6 +47,25 @@ private:
 };
 
 } // namespace
+
+TEST(Editor, KernelsStackGoesOnIntoItsLaunch) {
+    const ScopedVariable recording(
+        "WARPGLASS_REPLAY", QDir("tests/recordings").absoluteFilePath("FocusMovesBetweenTheGpuAndHostThreads.mi.xz"));
+    const ScopedVariable maps("WARPGLASS_REPLAY_MAPS", freshFolder() + "/maps");
+    Editor editor;
+    editor.ask(dap::Initialize{});
+    editor.ask(protocol::LaunchRequest{{}, {builtSample("big_grid"), {"2"}}, "", testProgram("replay-gdb")});
+    editor.ask(dap::SetBreakpoints{.source = {projectFile("samples/big_grid.cu")},
+                                   .breakpoints = {{.line = 22, .condition = "blockIdx.x==1 && threadIdx.x==77"}}});
+    editor.ask(protocol::ConfigurationDone{});
+    const auto frames = editor.ask(dap::StackTrace{.threadId = editor.nextStop().threadId}).stackFrames;
+    ASSERT_GE(frames.size(), 3U);
+    EXPECT_EQ(frames[0].line, 22);
+    EXPECT_EQ(frames[1].presentationHint, "label");
+    EXPECT_EQ(editor.ask(dap::Scopes{.frameId = frames[0].id}).scopes.size(), 1U);
+    EXPECT_EQ(editor.ask(dap::Scopes{.frameId = frames[2].id}).scopes.size(), 0U);
+    EXPECT_THROW(editor.ask(dap::Evaluate{.expression = "n", .frameId = frames[2].id}), std::runtime_error);
+}
 
 TEST(Editor, DebugsHostCodeWithStandardRequests) {
     const int line = tourLine("callee");

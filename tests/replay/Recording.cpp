@@ -41,7 +41,7 @@ public:
             exchange.context = context.keyFor(exchange.command);
             context.follow(exchange);
         }
-        return {std::move(m_exchanges), std::move(m_modules), m_wasCutShort};
+        return {std::move(m_exchanges), std::move(m_modules), m_wasCutShort, m_endsKilled};
     }
 
 private:
@@ -50,6 +50,7 @@ private:
             outputs != nullptr && outputs->back().kind != Output::Kind::AwaitCommand)
             outputs->push_back({Output::Kind::AwaitCommand, command});
         m_wasCutShort = command == "-gdb-exit" && m_answered < m_exchanges.size();
+        m_endsKilled = command == "-gdb-exit" && m_running && m_exchanges.back().command == "-list-features";
         m_exchanges.push_back({.command = command});
     }
 
@@ -102,6 +103,7 @@ private:
     std::size_t m_halter = 0;
     bool m_running = false;
     bool m_wasCutShort = false;
+    bool m_endsKilled = false;
 };
 
 /// A recording may hold several runs of cuda-gdb. The file that WARPGLASS_REPLAY_RUNS names counts those played.

@@ -54,6 +54,7 @@ struct Recording {
     std::vector<Exchange> exchanges;
     std::map<std::string, std::string> modules; ///< cuda-gdb's copies of the cubins, by their paths.
     bool wasCutShort = false; ///< The session was ended while the agent was in the middle of its work.
+    bool endsKilled = false;  ///< The agent found in /proc that the program had been killed, before cuda-gdb said so.
 };
 
 Result<Recording> load(const std::string& path);

@@ -11,9 +11,11 @@
 #include "mi/Parser.h"
 #include "os/EventLoop.h"
 #include "os/Files.h"
+#include "os/Process.h"
 #include "replay/Recording.h"
 
 #include <algorithm>
+#include <csignal>
 #include <deque>
 #include <fcntl.h>
 #include <fstream>
@@ -48,9 +50,6 @@ public:
 
     /// WARPGLASS_REPLAY_MODULE names a cubin to stand for those that the recording leaves out.
     std::string localised(const std::string& text) const {
-        // The recorded id may be that of an unrelated process here.
-        if (text.starts_with("=thread-group-started"))
-            return concat(R"(=thread-group-started,id="i1",pid=")", ::getpid(), "\"");
         const auto folder = text.find("/cuda-dbg/");
         const auto end = text.find("\\n", folder);
         if (end == std::string::npos)
@@ -134,7 +133,10 @@ class Replayer {
 public:
     explicit Replayer(Recording recording)
         : m_exchanges(std::move(recording.exchanges)), m_files(recording.modules),
-          m_wasCutShort(recording.wasCutShort) {}
+          m_wasCutShort(recording.wasCutShort) {
+        if (recording.endsKilled)
+            m_victim = std::move(*os::Process::start({.arguments = {"/bin/sleep", "3600"}}));
+    }
 
     /// False when cuda-gdb is told to exit.
     bool serve(const std::string& line) {
@@ -165,6 +167,10 @@ public:
             const bool isReply = output.kind == Output::Kind::Line && output.bytes.starts_with('^');
             if (exchange->used && !isReply && !asksAboutSymbols(command))
                 continue;
+            // The recorded id may be that of an unrelated process here.
+            if (output.bytes.starts_with("=thread-group-started"))
+                output.bytes =
+                    concat(R"(=thread-group-started,id="i1",pid=")", m_victim ? m_victim->id() : ::getpid(), "\"");
             if (output.kind == Output::Kind::Line)
                 output.bytes = concat(isReply ? token : "", m_files.localised(output.bytes), "\n");
             if (exchange->moves)
@@ -205,6 +211,8 @@ private:
 
     /// The agent may have no need to ask again, so the wait has an end.
     bool hasHeard(const std::string& command) {
+        if (m_victim && command == "-list-features")
+            ::kill(m_victim->id(), SIGKILL);
         const auto now = std::chrono::steady_clock::now();
         m_waitingSince = m_waitingSince.value_or(now);
         if (!m_heard.contains(command) && now < *m_waitingSince + std::chrono::seconds(2))
@@ -219,6 +227,7 @@ private:
     std::vector<Exchange> m_exchanges;
     Files m_files;
     bool m_wasCutShort;
+    std::unique_ptr<os::Process> m_victim; ///< Stands for a program that the agent is to find killed.
     std::size_t m_start = 0;
     Context m_context;
     Library m_library;
