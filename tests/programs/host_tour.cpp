@@ -28,6 +28,7 @@ unsigned char pixels[12] = {200, 0, 3, 4};
 signed char deltas[4] = {0, -5, 34};
 char label[16] = "tour";
 volatile bool spinning = true;
+volatile bool helperSpins = false;
 
 int triple(int number) {
     const int result = 3 * number; // MARK:callee
@@ -35,6 +36,11 @@ int triple(int number) {
 }
 
 void spin(bool announce) {
+    // A pause can come to either thread, so both must be in here before the announcement.
+    if (!announce)
+        helperSpins = true;
+    while (!helperSpins)
+        usleep(100);
     if (announce)
         std::printf("pid %d\n", getpid());
     while (spinning) {
