@@ -2,6 +2,7 @@
 
 #include "core/Base64.h"
 #include "core/Text.h"
+#include "debugger/ModulePath.h"
 #include "log/Log.h"
 #include "os/Files.h"
 
@@ -196,11 +197,9 @@ void MiChannel::recordBytes(Traffic kind, std::string_view bytes) const {
 /// Large modules and those with NVIDIA's device runtime are left out, as a recording may be published.
 void MiChannel::recordModuleIn(std::string_view line) {
     constexpr std::size_t largest = std::size_t{1} << 20U;
-    const auto end = m_recording ? line.find("\\n", line.find("/cuda-dbg/")) : std::string_view::npos;
-    if (end == std::string_view::npos)
+    const auto path = m_recording ? modulePathIn(line) : "";
+    if (path.empty())
         return;
-    const auto start = line.rfind(' ', line.find("/cuda-dbg/")) + 1;
-    const std::string path(trim(line.substr(start, end - start)));
     const auto bytes = path + '\0' + os::readFile(path);
     if (bytes.size() < largest && !contains(bytes, "cudaCDP") &&
         m_recordedModules.insert(std::hash<std::string>()(bytes)).second)

@@ -34,8 +34,7 @@ std::set<std::uint64_t> argumentsBehind(std::span<const Sass> before, const std:
     for (auto sass = before.rbegin(); sass != before.rend(); ++sass) {
         const auto written = sass->written();
         const auto isFollowed = [&](const std::string& each) { return followed.contains(each); };
-        const auto position = std::ranges::find_if(written, isFollowed) - written.begin();
-        if (position == std::ssize(written))
+        if (std::ranges::none_of(written, isFollowed))
             continue;
         if (sass->memory && !contains(sass->opcode, "LDC"))
             return {};

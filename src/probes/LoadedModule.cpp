@@ -165,8 +165,7 @@ const Entry* LoadedModule::findLocal(const Position& position, std::string_view 
 NameVerdict LoadedModule::judgeLocal(const Position& position, const Entry& variable, std::string_view name) const {
     const auto* recorded = m_dwarf->find(variable, Attribute::Location);
     constexpr std::uint64_t localMemory = 6;
-    if (const auto* space = m_dwarf->find(variable, Attribute::AddressClass);
-        m_callFrames == CallFrames::Spoilt && space && space->number == localMemory)
+    if (m_callFrames == CallFrames::Spoilt && m_dwarf->number(variable, Attribute::AddressClass) == localMemory)
         return {.kind = Verdict::Unavailable,
                 .reason = concat("“", name, "” is on the stack, whose frames nvlink has spoilt in this module.")};
     if (m_dwarf->find(variable, Attribute::Constant) || (recorded && !recorded->location && recorded->ranges.empty()))

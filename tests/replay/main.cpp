@@ -3,9 +3,10 @@
 //
 // Commands that move the program must come in the recorded order. Between two of those, any recorded command may be
 // asked in any order, and is answered as it was in the same focus. Any other command gets an error, and is added to
-// the file that WARPGLASS_REPLAY_MISSES names, which fails the test.
+// the file that WARPGLASS_REPLAY_MISSES names, which fails the test. `racesWithTheEnd` has the exceptions.
 #include "binary/Bytes.h"
 #include "core/Text.h"
+#include "debugger/ModulePath.h"
 #include "inject/Channel.h"
 #include "inject/Encoding.h"
 #include "mi/Parser.h"
@@ -50,12 +51,9 @@ public:
 
     /// WARPGLASS_REPLAY_MODULE names a cubin to stand for those that the recording leaves out.
     std::string localised(const std::string& text) const {
-        const auto folder = text.find("/cuda-dbg/");
-        const auto end = text.find("\\n", folder);
-        if (end == std::string::npos)
+        const auto path = debugger::modulePathIn(text);
+        if (path.empty())
             return contains(text, " in section ") ? withOwnSamples(text) : text;
-        const auto start = text.rfind(' ', folder) + 1;
-        const std::string path(trim(std::string_view(text).substr(start, end - start)));
         const auto copy = m_copies.find(path);
         return replaceAll(text, path, copy != m_copies.end() ? copy->second : m_standIn.empty() ? path : m_standIn);
     }
