@@ -35,7 +35,10 @@ using namespace warpglass::replay;
 class Files {
 public:
     explicit Files(const std::map<std::string, std::string>& modules) {
+        // A test that gives no folder leaves the modules out.
         const auto folder = os::Path(os::environmentValue("WARPGLASS_REPLAY_MAPS")).parent_path();
+        if (folder.empty())
+            return;
         for (const auto& [path, cubin] : modules) {
             const auto copy = folder / os::Path(path).relative_path();
             std::filesystem::create_directories(copy.parent_path());
