@@ -13,6 +13,8 @@ using Argument = FaultEvidence::Argument;
 
 constexpr auto freedRemedy = "Keep the memory until the kernel has ended. Look for an owner that is destroyed too "
                              "early, or for a copy of its pointer that outlives it.";
+constexpr auto boundsRemedy =
+    "Check the index against the size of the array. Put it in Warp Watch to see it in every lane.";
 constexpr auto hostRemedy = "Give the kernel memory from cudaMalloc or cudaMallocManaged.";
 
 std::uint64_t gapBetween(const Allocation& allocation, std::uint64_t address) {
@@ -103,9 +105,7 @@ std::optional<MemoryHistory> globalMemoryHistory(const FaultEvidence& evidence, 
                                  address < source->address ? " before the start of " : " past the end of ",
                                  describeAllocation(*source), ".", argumentSentence(evidence, *source));
     // The host's memory can lie next to the GPU's, and an overrun then ends in it.
-    return MemoryHistory{FindingCode::OutOfBounds, "out of bounds in global memory",
-                         "Check the index against the size of the array. Put it in Warp Watch to see it in every lane.",
-                         sentence, source};
+    return MemoryHistory{FindingCode::OutOfBounds, "out of bounds in global memory", boundsRemedy, sentence, source};
 }
 
 std::optional<MemoryHistory> sharedMemoryHistory(const FaultEvidence& evidence, std::optional<std::uint64_t> offset) {
@@ -129,6 +129,19 @@ std::optional<MemoryHistory> historyOfArguments(const FaultEvidence& evidence) {
                 FindingCode::UseAfterFree, "", freedRemedy,
                 concat(" ", nameOf(*argument), " points into ", describeAllocation(allocation), inference),
                 &allocation};
+    }
+    const auto isOnlySource = [&](const Argument& argument) {
+        return std::ranges::all_of(evidence.arguments, [&](const Argument& each) {
+            return isSource(evidence, &each) == (each.address == argument.address);
+        });
+    };
+    for (const auto& allocation : evidence.allocations) {
+        if (const auto* argument = argumentInto(evidence, allocation); argument != nullptr && isOnlySource(*argument))
+            return MemoryHistory{FindingCode::OutOfBounds, "", boundsRemedy,
+                                 concat(" ", nameOf(*argument), " points into ", describeAllocation(allocation),
+                                        ". The address was computed from that argument, so the access is inferred to "
+                                        "be out of its bounds."),
+                                 &allocation};
     }
     // A struct often carries pointers of the host's that the kernel never follows, so only a plain argument counts.
     for (const auto& argument : evidence.arguments) {

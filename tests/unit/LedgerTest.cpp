@@ -110,6 +110,20 @@ TEST(FaultHistory, OverrunBelongsToTheArgumentThatItsAddressCameFromAndNotToTheN
                 HasSubstr("8000 bytes past the end of an allocation of 1000 bytes. Argument 2 of the launch"));
 }
 
+TEST(FaultHistory, OverrunWhoseAddressIsOverwrittenIsInferredFromItsOneArgument) {
+    auto evidence = storeTo({});
+    evidence.allocations = {{base, 1000}, {base + 8000, 500}};
+    evidence.arguments = {{.position = 1, .address = base + 8000}, {.position = 2, .address = base}};
+    EXPECT_EQ(explain::judge(evidence).finding.code, FindingCode::DeviceFault);
+    evidence.access->sources = {base, base + 8000};
+    EXPECT_EQ(explain::judge(evidence).finding.code, FindingCode::DeviceFault);
+    evidence.access->sources = {base};
+    const auto finding = explain::judge(evidence).finding;
+    EXPECT_EQ(finding.code, FindingCode::OutOfBounds);
+    EXPECT_THAT(finding.message, HasSubstr("Argument 2 of the launch points into an allocation of 1000 bytes"));
+    EXPECT_THAT(finding.message, HasSubstr("inferred to be out of its bounds"));
+}
+
 TEST(FaultHistory, AddressIsFollowedToItsArgumentUnlessItWasLoaded) {
     const auto direct = accessAt(3, {"LDC.64 R2,c[0x0][0x218]", "LDC.64 R6,c[0x0][0x210]", "IMAD.WIDE R4,R0,0x4,R2",
                                      "STG.E desc[UR4][R4.64],R0", "EXIT"});
