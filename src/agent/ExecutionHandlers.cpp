@@ -1,5 +1,6 @@
 #include "agent/Agent.h"
-#include "protocol/Messages.h"
+#include "probes/SourceTexts.h"
+#include "protocol/RunMessages.h"
 
 namespace warpglass::agent {
 namespace {
@@ -58,6 +59,10 @@ void addExecutionHandlers(Router& router, Agent& agent) {
     router.on<Input>([&](const auto& request) { return type(agent, request); });
     agent.onSession<DebugAnyway>(router, [](Session& session, const auto&) { return session.debugAnyway(); });
     router.on<ReplaceBreakpoints>([&](const auto& request) { return agent.setBreakpoints(request.breakpoints); });
+    router.on<SourceCopy>([](const auto& request) -> Status {
+        probes::SourceTexts::instance().addCopy(request.file, request.text);
+        return Done{};
+    });
 }
 
 } // namespace warpglass::agent

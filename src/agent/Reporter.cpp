@@ -3,6 +3,7 @@
 #include "core/Base64.h"
 #include "core/Text.h"
 #include "log/Log.h"
+#include "probes/SourceTexts.h"
 #include "protocol/CaptureMessages.h"
 #include "protocol/EditorMessages.h"
 #include "protocol/JsonText.h"
@@ -115,7 +116,7 @@ void Reporter::found(const Finding& finding) {
 }
 
 void Reporter::sourcesBuilt(const std::vector<BuiltSource>& sources) {
-    m_wire.emitEvent(protocol::SourcesBuiltEvent{sources});
+    m_wire.emitEvent(protocol::SourcesBuiltEvent{sources, probes::SourceTexts::instance().noteBuilt(sources)});
 }
 
 void Reporter::happened(const std::vector<Activity>& activities) {

@@ -76,6 +76,7 @@ void DebugSession::listen() {
     m_connection.listen<FindingEvent>([this](const Finding& finding) { addFinding(finding); });
     connect(&m_sources, &SourceCheck::found, this, &DebugSession::addFinding);
     connect(&m_sources, &SourceCheck::learned, this, &DebugSession::applyLineFacts);
+    connect(&m_sources, &SourceCheck::sharedLate, this, [this] { settle(std::nullopt); });
     m_connection.listen<ActivitiesEvent>([this](const auto& event) { emit happened(event.activities); });
     connect(&m_builder, &Builder::progressed, this, &DebugSession::showProgress);
     m_connection.listen<ProgressEvent>([this](const Progress& progress) { showProgress(progress); });
@@ -133,6 +134,10 @@ bool DebugSession::isHeeded(BreakpointId id) const {
 }
 
 void DebugSession::sendBreakpoints() {
+    for (const auto& each : m_breakpoints.all()) {
+        if (each.enabled && !each.condition.empty())
+            m_sources.shareAhead(each.file);
+    }
     auto all = m_files.toTarget(m_breakpoints.all());
     for (auto& breakpoint : all)
         breakpoint.enabled = breakpoint.enabled && isHeeded(breakpoint.id);
@@ -226,8 +231,10 @@ void DebugSession::sendLaunch(const Result<LaunchRequest>& request) {
         return giveUp(request);
     sendBreakpoints();
     auto sent = *request;
-    if (sent.capture)
+    if (sent.capture) {
+        m_sources.shareAhead(sent.capture->file);
         sent.capture->file = m_files.paths().toTarget(sent.capture->file);
+    }
     m_connection.send(sent, this, giveUp);
     m_connection.send(ConfigurationDone{});
 }

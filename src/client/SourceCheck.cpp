@@ -54,6 +54,10 @@ private:
 SourceCheck::SourceCheck(AgentConnection& agent, const TargetFiles& files)
     : m_agent(agent), m_files(files), m_locator([](const QString& file) { return SourceLocator().locate(file); }) {
     agent.listen<protocol::SourcesBuiltEvent>([this](const auto& event) {
+        for (const auto& file : event.missing) {
+            if (!m_known.contains(file))
+                m_missing.insert(file);
+        }
         for (const auto& source : event.sources)
             take(source);
     });
@@ -61,6 +65,8 @@ SourceCheck::SourceCheck(AgentConnection& agent, const TargetFiles& files)
 
 void SourceCheck::begin(bool isDump) {
     m_known.clear();
+    m_missing.clear();
+    m_sharedAhead.clear();
     m_isDump = isDump;
 }
 
@@ -76,8 +82,21 @@ void SourceCheck::take(const BuiltSource& source) {
 }
 
 void SourceCheck::checkAgain() {
+    const auto missing = m_missing.size();
     for (auto& [file, known] : m_known)
         check(known);
+    if (m_missing.size() < missing)
+        emit sharedLate();
+}
+
+void SourceCheck::shareAhead(const std::string& file) {
+    if (m_sharedAhead.insert(file).second)
+        share(m_files.paths().toTarget(file), qt(file));
+}
+
+void SourceCheck::share(const std::string& file, const QString& path) {
+    if (const auto source = readSource(path))
+        m_agent.send(protocol::SourceCopy{.file = file, .text = source->text.toStdString()});
 }
 
 const BuiltSource* SourceCheck::factsOf(std::string_view file) const {
@@ -129,6 +148,8 @@ void SourceCheck::check(Known& known) {
         tell(Verdict::MayDiffer, " may differ from the file that was built: it was saved later.");
     else if (earlier.isEmpty() && built.time > 0)
         memo.keep(hash);
+    if (known.told != Verdict::Differs && m_missing.erase(built.file) > 0)
+        share(built.file, path);
 }
 
 } // namespace warpglass::client

@@ -4,10 +4,12 @@
 #include "core/BuiltSource.h"
 
 #include <QDateTime>
+#include <set>
 
 namespace warpglass::client {
 
-/// Compares the user's sources with what the program says that it was built from.
+/// Compares the user's sources with what the program says that it was built from, and gives the agent those that the
+/// target lacks. Only the source tells the agent of an assignment that the compiler has dropped.
 class SourceCheck : public QObject {
     Q_OBJECT
 public:
@@ -20,6 +22,8 @@ public:
     void begin(bool isDump);
     /// Call when a file may have changed, or may have been found.
     void checkAgain();
+    /// Sends a file before any module has named it, as a condition in it is compiled when the module loads.
+    void shareAhead(const std::string& file);
     /// Takes any name for the file. Nothing until a module that was built from it has been seen.
     const BuiltSource* factsOf(std::string_view file) const;
 
@@ -27,6 +31,8 @@ signals:
     void learned(const warpglass::BuiltSource& source);
     /// At most one finding that a file may differ, and one that it does.
     void found(const warpglass::Finding& finding);
+    /// The agent has been sent a file that it had asked for, so it may now show more variables.
+    void sharedLate();
 
 private:
     enum class Verdict { Same, MayDiffer, Differs };
@@ -38,12 +44,15 @@ private:
 
     void take(const BuiltSource& source);
     void check(Known& known);
+    void share(const std::string& file, const QString& path);
     bool sharesClock(const std::string& recorded, const QString& path) const;
 
-    const AgentConnection& m_agent;
+    AgentConnection& m_agent;
     const TargetFiles& m_files;
     Locator m_locator;
     std::map<std::string, Known> m_known;
+    std::set<std::string> m_missing; ///< On the target, and not sent yet.
+    std::set<std::string> m_sharedAhead;
     bool m_isDump = false;
 };
 

@@ -5,6 +5,7 @@
 #include "core/SourcePath.h"
 #include "debugger/Evaluation.h"
 #include "debugger/Modules.h"
+#include "probes/SourceTexts.h"
 
 #include <algorithm>
 #include <array>
@@ -98,6 +99,9 @@ Result<KernelNames::Place> KernelNames::placeOf(const Frame& frame) {
 
 const probes::NameVerdict& KernelNames::verdictOn(const Place& place, std::string_view name) {
     const auto& frame = place.frame;
+    const auto revision = probes::SourceTexts::instance().revision();
+    if (std::exchange(place.module->sourcesRevision, revision) != revision)
+        place.module->verdicts.clear();
     const auto [known, isNew] = place.module->verdicts.try_emplace(
         {place.spot, frame.function, frame.line, frame.level > 0, std::string(name)});
     if (isNew)

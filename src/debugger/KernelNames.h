@@ -39,6 +39,7 @@ private:
         binary::Elf cubin; ///< Empty when the file cannot be read.
         std::optional<probes::LoadedModule> code;
         std::map<std::tuple<binary::Spot, std::string, int, bool, std::string>, probes::NameVerdict> verdicts;
+        unsigned sourcesRevision = 0; ///< That of `SourceTexts` when the verdicts were reached.
         std::map<std::string, HostMeaning> hostMeanings;
         std::map<std::pair<binary::Spot, std::string>, std::string> pointerCasts;
     };

@@ -1,7 +1,8 @@
 #include "probes/DroppedAssignments.h"
 
+#include "core/SourcePath.h"
 #include "core/Text.h"
-#include "os/Files.h"
+#include "probes/SourceTexts.h"
 #include "probes/Types.h"
 
 #include <algorithm>
@@ -160,22 +161,29 @@ bool isInMemory(const Dwarf& dwarf, const Entry& variable, const Entry::Value& r
            dwarf.number(variable, Attribute::AddressClass) != parameterSpace;
 }
 
+/// An assignment to a reference changes what it refers to.
+bool isAssignable(const Dwarf& dwarf, const Entry& variable) {
+    const auto* type = dwarf.follow(variable, Attribute::Type);
+    return (type == nullptr || type->tag != Tag::Const) && typeOf(dwarf, variable).kind != Type::Kind::Reference;
+}
+
 } // namespace
 
-std::optional<int> droppedAssignmentBefore(const Ptx& ptx, const Dwarf& dwarf, const Site& site,
-                                           const Entry& variable) {
+std::string droppedAssignmentBefore(const Ptx& ptx, const Dwarf& dwarf, const Site& site, const Entry& variable) {
     const auto* recorded = dwarf.find(variable, Attribute::Location);
     const auto path = ptx.files.find(site.mark.file);
-    std::error_code ignored;
     if (!recorded || !variable.parent || isInMemory(dwarf, variable, *recorded) || path == ptx.files.end() ||
-        !std::filesystem::is_regular_file(path->second, ignored))
-        return std::nullopt;
-    // An assignment to a reference changes what it refers to.
-    if (typeOf(dwarf, variable).kind == Type::Kind::Reference)
-        return std::nullopt;
-    const auto source = os::readFile(path->second);
-    const auto text = split(source, '\n');
+        !isAssignable(dwarf, variable))
+        return {};
     const auto name = dwarf.text(variable, Attribute::Name);
+    const auto source = SourceTexts::instance().textOf(path->second);
+    // A parameter still holds what the caller passed, which is worth seeing whatever the function did with it.
+    if (!source && variable.tag == Tag::Parameter)
+        return {};
+    if (!source)
+        return concat("“", name, "” is past its last use. Without ", baseName(path->second),
+                      " as it was built, it is not known whether the compiler left out an assignment to it.");
+    const auto text = split(*source, '\n');
     const auto lines = scopeLinesOf(dwarf, site, variable);
     auto compiled = compiledAssignments(*site.function, *recorded, lines);
     const auto last = std::min(lastLineRun(site, lines), static_cast<int>(text.size()));
@@ -195,14 +203,10 @@ std::optional<int> droppedAssignmentBefore(const Ptx& ptx, const Dwarf& dwarf, c
             (line == lines.first ? inSource == 1 : isDeclaredAt(dwarf, name, line)))
             --inSource;
         if (inSource > inCode || (!lines.withCode.contains(line) && isGivenToMacro(tokens, name)))
-            return line;
+            return concat("The compiler left out the assignment to “", name, "” on line ", line,
+                          ", as the program never reads that value.");
     }
-    return std::nullopt;
-}
-
-std::string describeDroppedAssignment(std::string_view name, int line) {
-    return concat("The compiler left out the assignment to “", name, "” on line ", line,
-                  ", as the program never reads that value.");
+    return {};
 }
 
 } // namespace warpglass::probes

@@ -6,10 +6,8 @@
 /// of the earlier value. Only the source shows that the assignment was there.
 namespace warpglass::probes {
 
-/// The line of an assignment to the variable that the source has and the code lacks, and that may have run before the
-/// site. Gives nothing when the source file cannot be read.
-std::optional<int> droppedAssignmentBefore(const Ptx& ptx, const Dwarf& dwarf, const Site& site, const Entry& variable);
-
-std::string describeDroppedAssignment(std::string_view name, int line);
+/// Why a variable past its last use may have been given a value before the site that the code does not hold. It is
+/// empty when that cannot have happened.
+std::string droppedAssignmentBefore(const Ptx& ptx, const Dwarf& dwarf, const Site& site, const Entry& variable);
 
 } // namespace warpglass::probes

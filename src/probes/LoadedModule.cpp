@@ -3,7 +3,6 @@
 #include "binary/Parameters.h"
 #include "binary/Symbols.h"
 #include "core/Text.h"
-#include "probes/DroppedAssignments.h"
 #include "probes/Types.h"
 #include "probes/VariableLocation.h"
 
@@ -179,8 +178,8 @@ NameVerdict LoadedModule::judgeLocal(const Position& position, const Entry& vari
         if (recorded && !function.hasLabelsOf(*recorded))
             break;
         auto sure = sureLocations(function.ptx(), *m_dwarf, site, variable);
-        if (sure.droppedLine)
-            return {.kind = Verdict::Unavailable, .reason = describeDroppedAssignment(name, *sure.droppedLine)};
+        if (!sure.droppedAssignment.empty())
+            return {.kind = Verdict::Unavailable, .reason = sure.droppedAssignment};
         std::erase_if(sure.holders, [&](const Location& each) {
             const auto& held = each.registerName;
             return (&site != position.sites.data() && std::ranges::count(holders, each) == 0) ||

@@ -233,8 +233,8 @@ SureLocations sureLocations(const Ptx& ptx, const Dwarf& dwarf, const Site& site
     if (holders.empty() ||
         std::ranges::any_of(holders, [&](const auto& each) { return isReadAgain(site, each.registerName); }))
         return {std::move(holders)};
-    if (const auto line = droppedAssignmentBefore(ptx, dwarf, site, variable))
-        return {.droppedLine = line};
+    if (auto reason = droppedAssignmentBefore(ptx, dwarf, site, variable); !reason.empty())
+        return {.droppedAssignment = std::move(reason)};
     return {std::move(holders)};
 }
 

@@ -7,8 +7,8 @@
 namespace warpglass::probes {
 
 struct SureLocations {
-    std::vector<Location> holders;  ///< Each of them holds the variable's value. Empty when no place is sure.
-    std::optional<int> droppedLine; ///< Set when that is because the compiler dropped an assignment on this line.
+    std::vector<Location> holders; ///< Each of them holds the variable's value. Empty when no place is sure.
+    std::string droppedAssignment; ///< Says so when that is because the compiler may have dropped an assignment.
 };
 
 /// Where a variable is just before a site's statement, whichever path led there.

@@ -21,6 +21,14 @@ struct Build : Request<BuildReply> {
 struct SourcesBuiltEvent {
     static constexpr auto name = "warpglass/sourcesBuilt";
     std::vector<BuiltSource> sources;
+    std::vector<std::string> missing; ///< The files among them that the target does not have as they were built.
+};
+
+/// Gives the agent the text of a source file that the target lacks. It is kept until the session ends.
+struct SourceCopy : Request<Empty> {
+    static constexpr auto name = "warpglass/sourceCopy";
+    std::string file;
+    std::string text;
 };
 
 struct ActivitiesEvent {

@@ -3,6 +3,7 @@
 #include "core/Text.h"
 #include "debugger/Toolkit.h"
 #include "log/Log.h"
+#include "probes/SourceTexts.h"
 #include "session/ConsoleRules.h"
 #include "session/Inputs.h"
 #include "session/LibraryFindings.h"
@@ -120,6 +121,7 @@ void Session::end(Ending ending) {
     }
     m_terminal.reset();
     m_scratch.reset();
+    probes::SourceTexts::instance().clear();
     m_listener.report({});
     m_listener.ended(ending);
 }

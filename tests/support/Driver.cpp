@@ -1,5 +1,6 @@
 #include "support/Driver.h"
 
+#include "client/SourceLocator.h"
 #include "client/Strings.h"
 #include "core/Text.h"
 
@@ -11,6 +12,8 @@ using client::DebugSession;
 using client::SessionState;
 
 Driver::Driver() : m_session(productProgram("warpglass-agent")) {
+    static const client::SourceLocator samples({qt(projectFile("samples"))});
+    m_session.sources().setLocator([](const QString& file) { return samples.locate(file); });
     QObject::connect(&m_session, &DebugSession::ended, [this](const Ending& ending) {
         m_ending = m_session.isRestarting() ? std::nullopt : std::optional(ending);
     });

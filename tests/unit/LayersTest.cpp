@@ -28,7 +28,7 @@ const std::map<QString, Layer> layers{
     {"src/session", {"session core log os binary gpu explain probes link debugger inject"}},
     {"src/inject", {"inject"}},
     {"src/link", {"link core os binary explain inject"}},
-    {"src/agent", {"agent core log os protocol binary gpu explain debugger session kernels"}},
+    {"src/agent", {"agent core log os protocol binary gpu explain probes debugger session kernels"}},
     {"src/client", {"client core log protocol binary gpu explain", true, true}},
     {"src/cli", {"cli core log protocol client", true, true}},
     {"ui", {"core log protocol client models widgets panels dialogs", true, true}},
