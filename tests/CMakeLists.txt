@@ -42,6 +42,7 @@ warpglass_cuda_program(programs/library_kernel.cu -shared -Xcompiler -fPIC)
 
 warpglass_cuda_program(programs/runtime_only.cu -rdc=true -lcudadevrt)
 warpglass_cuda_program(programs/shared_line.cu -rdc=true -lcudadevrt)
+warpglass_cuda_variant(last_store_fault_without_ptx programs/last_store_fault.cu -O3 -gencode arch=compute_90,code=sm_90)
 warpglass_cuda_variant(launch_tree_optimised ../samples/launch_tree.cu -g -O2 -arch=sm_90 -rdc=true -lcudadevrt)
 warpglass_cuda_variant(nested_launch_cdp1 ../samples/nested_launch.cu -G -arch=sm_80 -rdc=true -lcudadevrt
                        -DCUDA_FORCE_CDP1_IF_SUPPORTED)

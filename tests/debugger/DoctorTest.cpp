@@ -46,6 +46,13 @@ TEST(Doctor, FindsNothingInACorrectProgramOnAHealthyMachine) {
     EXPECT_EQ(report["breakpoints"].at(1)["onHost"], true);
 }
 
+TEST(Doctor, SaysThatAFaultMayBeMissedInOptimisedCodeThatItCannotRebuild) {
+    const StandInGpus gpus({spare});
+    const auto warning = HasSubstr("may then miss a bad store");
+    EXPECT_THAT(doctor({testProgram("last_store_fault_without_ptx")})["checks"].dump(), warning);
+    EXPECT_THAT(doctor({builtSample("big_grid")})["checks"].dump(), Not(warning));
+}
+
 TEST(Doctor, ForetellsTheRuleFromNvmlAndTheBinaryAlone) {
     if (hasGpu())
         GTEST_SKIP() << "needs a machine without the CUDA driver";

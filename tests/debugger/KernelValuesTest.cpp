@@ -1,3 +1,4 @@
+#include "client/Strings.h"
 #include "core/Text.h"
 #include "support/KnownValues.h"
 
@@ -21,7 +22,7 @@ protected:
         ASSERT_TRUE(QFile::link(QString::fromStdString(projectFile("tests/programs")), m_sources));
     }
 
-    void TearDown() override { QFile::remove(m_sources); }
+    void TearDown() override { removeSources(); }
 
     void open(const std::string& name) {
         static const auto folder = freshFolder();
@@ -36,6 +37,8 @@ protected:
         const auto found = std::ranges::find(locals, name, &Variable::name);
         return found == locals.end() ? "not listed" : found->value.text;
     }
+
+    void removeSources() { QFile::remove(m_sources); }
 
     Driver driver;
 
@@ -52,7 +55,12 @@ TEST_F(KernelValues, AreWhatTheProgramComputesInEveryLane) {
         const auto lane = checkpoint.line == 90 ? 2U : 4U;
         if (checkpoint.line != 117)
             driver.focus({.block = BlockIdx{1, 0, 0}, .thread = ThreadIdx{lane, 0, 0}});
-        expectKnownValues(driver, checkpoint);
+        int lanes = 0;
+        expectKnownValues(driver, checkpoint.line, [&](unsigned /*thread*/) {
+            ++lanes;
+            return checkpoint.pass;
+        });
+        EXPECT_GT(lanes, 0) << "at line " << checkpoint.line;
     }
 }
 
@@ -75,6 +83,20 @@ TEST_F(KernelValues, AnEarlierValueIsNotShownAfterADroppedAssignment) {
     EXPECT_THAT(driver.console("info locals"), HasSubstr("v = 0"));
     EXPECT_EQ(local("v"), "optimized out");
     EXPECT_THAT(local("out"), testing::StartsWith("0x"));
+}
+
+TEST_F(KernelValues, PastItsLastUseALocalIsShownOnlyOnceTheFrontEndHasTheSource) {
+    removeSources();
+    open("values_54_1");
+    EXPECT_EQ(local("v"), "optimized out");
+    EXPECT_EQ(local("j"), "optimized out");
+    EXPECT_EQ(local("t"), concat(driver.gpu().block.x * 32 + driver.gpu().thread.x));
+
+    driver.focus({.block = BlockIdx{1, 0, 0}, .thread = ThreadIdx{4, 0, 0}});
+    driver.session().sources().setLocator([](const QString&) { return qt(projectFile("tests/programs/values.cu")); });
+    driver.session().sources().checkAgain();
+    EXPECT_EQ(local("j"), "7");
+    EXPECT_EQ(local("v"), "optimized out");
 }
 
 TEST_F(KernelValues, APointerThatHasMovedIsFollowedOnTheGpu) {

@@ -11,15 +11,25 @@ std::string storeOfHostNames(const std::string& condition) {
 
 } // namespace
 
-TEST_F(LiveGpu, ValuesInAModuleWithProbesAreWhatTheProgramComputes) {
-    for (const auto& checkpoint : checkpointsOfValues()) {
-        // The lanes of a warp come to the lines in and after the recursion at different times.
-        const auto* const who = checkpoint.line >= 90 && checkpoint.line <= 103 ? "threadIdx.x == 1 && " : "";
+TEST_F(LiveGpu, ValuesAreWhatTheProgramComputesAtEveryPassOfEveryThread) {
+    for (const auto* condition : {"", " if blockIdx.x < 2"}) {
+        SCOPED_TRACE(condition);
         Driver driver;
-        driver.breakAt(concat("values.cu:", checkpoint.line, " if ", who, "blockIdx.x == 1"),
-                       [&](Breakpoint& breakpoint) { breakpoint.firstHit = static_cast<unsigned>(checkpoint.pass); });
-        driver.launch(testProgram("values"));
-        expectKnownValues(driver, checkpoint);
+        std::map<int, std::map<unsigned, int>> passes;
+        for (const auto& checkpoint : checkpointsOfValues()) {
+            if (passes.try_emplace(checkpoint.line).second)
+                driver.breakAt(concat("values.cu:", checkpoint.line, condition));
+        }
+        for (driver.launch(testProgram("values")); !driver.ending(); driver.proceed()) {
+            auto& ofLine = passes.at(driver.line());
+            expectKnownValues(driver, driver.line(), [&](unsigned thread) { return ++ofLine[thread]; });
+        }
+        for (const auto& [line, byThread] : passes) {
+            int total = 0;
+            for (const auto& [thread, count] : byThread)
+                total += count;
+            EXPECT_EQ(total, passesOfLine(line)) << "at line " << line;
+        }
     }
 }
 

@@ -14,6 +14,10 @@ const std::vector<Checkpoint>& checkpointsOfValues();
 
 /// Compares the comment's expressions with what the program computes, in every lane of the focused warp that is at the
 /// line. Only those that the compiler has not kept may be unavailable.
-void expectKnownValues(Driver& driver, const Checkpoint& checkpoint);
+/// `passOf` is called once for each such lane, with its thread's number in the grid.
+void expectKnownValues(Driver& driver, int line, const std::function<int(unsigned thread)>& passOf);
+
+/// How often the threads of the grid run the line, all together.
+int passesOfLine(int line);
 
 } // namespace warpglass::test
