@@ -27,7 +27,7 @@ std::vector<DeviceVariable> variablesIn(const Elf& cubin) {
         const auto section = cubin.sections[symbol.section].name;
         if (!section.starts_with(".nv.global") && !section.starts_with(".nv.constant"))
             continue;
-        variables.push_back({readableName(withoutModule(symbol.name)), symbol.size, symbol.address});
+        variables.push_back({readableName(withoutModule(symbol.name)), symbol.size, symbol.address, symbol.isManaged});
     }
     return variables;
 }

@@ -9,6 +9,7 @@ struct DeviceVariable {
     std::string name; ///< With its scopes.
     std::uint64_t size = 0;
     std::uint64_t address = 0; ///< Means something only once its module has been loaded.
+    bool isManaged = false;
 };
 
 std::vector<DeviceVariable> variablesIn(const Elf& cubin);

@@ -61,6 +61,15 @@ std::vector<Site> sitesOfLine(const Program& program, const Breakpoint& breakpoi
 std::vector<Site> sitesOfFunction(const Program& program, const std::string& name) {
     auto sites = allFunctions(program);
     std::erase_if(sites, [&](const Site& site) { return !isNamed(site.function->symbol, name); });
+    // A template's launch stub has internal linkage, so its symbol is not the kernel's.
+    std::set<std::string> kernels;
+    for (const auto& site : sites) {
+        if (site.function->isKernel)
+            kernels.insert(readableName(site.function->symbol));
+    }
+    std::erase_if(sites, [&](const Site& site) {
+        return site.module == nullptr && kernels.contains(readableName(site.function->symbol));
+    });
     return sites;
 }
 

@@ -30,6 +30,7 @@ constexpr std::uint8_t objectType = 1;
 constexpr std::uint8_t functionType = 2;
 constexpr std::uint8_t cudaObjectType = 13;
 constexpr std::uint8_t cudaEntry = 0x10;
+constexpr std::uint8_t cudaManaged = 0x04;
 constexpr std::string_view withAddends = ".rela.";
 constexpr std::string_view withoutAddends = ".rel.";
 
@@ -45,7 +46,8 @@ std::vector<Symbol> readSymbols(const Elf& elf) {
         symbols.push_back(
             {textAt(names, record.name), record.value, record.size, record.section, isFunction,
              isFunction && elf.machine == Elf::cudaMachine && (record.other & cudaEntry) != 0,
-             (record.info % 16 == objectType || record.info % 16 == cudaObjectType) && record.section != 0});
+             (record.info % 16 == objectType || record.info % 16 == cudaObjectType) && record.section != 0,
+             elf.machine == Elf::cudaMachine && (record.other & cudaManaged) != 0});
     }
     return symbols;
 }

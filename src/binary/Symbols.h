@@ -12,6 +12,7 @@ struct Symbol {
     bool isFunction = false; ///< One that this file defines.
     bool isKernel = false;   ///< In a cubin.
     bool isVariable = false; ///< One that this file defines.
+    bool isManaged = false;  ///< A `__managed__` variable in a cubin.
 };
 
 struct Relocation {

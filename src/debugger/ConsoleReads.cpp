@@ -3,6 +3,7 @@
 #include "debugger/DeviceData.h"
 #include "debugger/Evaluation.h"
 #include "debugger/MemoryGuard.h"
+#include "debugger/Threads.h"
 #include "debugger/Variables.h"
 
 #include <algorithm>
@@ -14,27 +15,68 @@ bool isAmong(std::string_view word, std::string_view words) {
     return contains(words, concat(" ", word, " "));
 }
 
+constexpr std::string_view printingCommands = " p pr pri prin print ins inspect output printf call x eval ";
+
+/// Removes the first word from the text, and gives it.
+std::string_view takeWord(std::string_view& text) {
+    text = trim(text);
+    const auto length = static_cast<std::size_t>(std::ranges::find_if_not(text, isIdentifierCharacter) - text.begin());
+    const auto word = text.substr(0, std::max<std::size_t>(length, 1));
+    text = trim(text.substr(word.size()));
+    return word;
+}
+
+/// The end of a command that cuda-gdb evaluates as an expression. Nothing for a command that takes none.
+std::optional<std::string_view> expressionIn(std::string_view command) {
+    auto word = takeWord(command);
+    if (word == "set" && (command.starts_with('$') || command.starts_with("var ") || command.starts_with("variable ")))
+        return command.starts_with('$') ? command : command.substr(command.find(' '));
+    // These run another command, which follows their own arguments.
+    if (isAmong(word, " t thread f frame taas faas tfaas with w pipe | ")) {
+        while (!command.empty() && !isAmong(word, printingCommands))
+            word = takeWord(command);
+    }
+    if (!isAmong(word, printingCommands))
+        return std::nullopt;
+    // Neither options nor a format such as "/4xw" are part of the expression.
+    if (const auto options = command.find("-- "); command.starts_with('-') && options != std::string_view::npos)
+        command = trim(command.substr(options + 2));
+    if (command.starts_with('/'))
+        command.remove_prefix(std::min(command.find(' '), command.size()));
+    return command;
+}
+
 } // namespace
 
 Result<std::string> Variables::prepareForConsole(const std::string& command) {
     const auto line = trim(command);
-    auto rest =
-        line.substr(static_cast<std::size_t>(std::ranges::find_if_not(line, isIdentifierCharacter) - line.begin()));
-    const auto word = line.substr(0, line.size() - rest.size());
-    const bool takesExpression = isAmong(word, " p pr pri prin print ins inspect output printf call x ");
+    const auto expression = expressionIn(line);
     // Any other command may resume the program, and the guard must be down for that.
-    if (!takesExpression && !isAmong(word, " dump append find display bt backtrace where i info ")) {
+    if (auto rest = line; !expression && !isAmong(takeWord(rest), " dump append find bt backtrace where i info ")) {
         WG_CHECK(m_guard.lower());
         return command;
     }
-    // A format such as "/4xw" is no part of the expression.
-    if (rest = trim(rest); rest.starts_with('/'))
-        rest.remove_prefix(std::min(rest.find(' '), rest.size()));
-    const std::string expression(takesExpression && !contains(rest, "-- ") ? rest : "");
-    WG_CHECK(prepare({expression}));
-    if (const auto refusal = m_device.refusalOf(expression))
+    WG_CHECK(prepare({std::string(expression.value_or(""))}));
+    if (!expression)
+        return command;
+    if (const auto refusal = m_device.refusalOf(*expression))
         return badInput(refusal->state == ValueState::OptimizedOut ? refusal->markedText() : refusal->text);
-    return concat(line.substr(0, line.size() - expression.size()), m_device.rewritten(expression));
+    return concat(line.substr(0, line.size() - expression->size()), m_device.rewritten(*expression));
+}
+
+Result<std::optional<std::string>> Variables::listForConsole(std::string_view command) {
+    const auto word = takeWord(command);
+    const bool listsArguments = command.starts_with("ar") && std::string_view("args").starts_with(command);
+    const bool listsLocals = command.starts_with("lo") && std::string_view("locals").starts_with(command);
+    if (!m_threads.selection().gpu || !isAmong(word, " i inf info ") || !(listsArguments || listsLocals))
+        return std::optional<std::string>();
+    WG_TRY(all, locals());
+    std::string text;
+    for (const auto& each : all) {
+        if (each.isArgument == listsArguments)
+            text += concat(each.name, " = ", each.value.markedText(), "\n");
+    }
+    return std::optional(!text.empty() ? text : listsArguments ? "No arguments.\n" : "No locals.\n");
 }
 
 } // namespace warpglass::debugger

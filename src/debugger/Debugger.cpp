@@ -181,6 +181,9 @@ void Debugger::interrupt() {
 }
 
 Result<Debugger::ConsoleAnswer> Debugger::console(const std::string& command) {
+    WG_TRY(listed, m_variables.listForConsole(command));
+    if (listed)
+        return ConsoleAnswer{.succeeded = true, .text = *listed};
     const auto prepared = m_variables.prepareForConsole(command);
     if (!prepared && prepared.error().kind == ErrorKind::BadInput)
         return ConsoleAnswer{.text = prepared.error().message + '\n'};

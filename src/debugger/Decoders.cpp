@@ -1,5 +1,6 @@
 #include "debugger/Decoders.h"
 
+#include "binary/Symbols.h"
 #include "core/Expression.h"
 #include "core/Text.h"
 #include "os/Process.h"
@@ -201,6 +202,9 @@ Value decodeValue(std::string_view text) {
         return {ValueState::Unreadable, "The value is not available here."};
     if (text.starts_with("<error") && contains(text, ": "))
         return decodeValueError(text.substr(0, text.size() - 1).substr(text.find(": ") + 2));
+    // nvcc records an enumerator under its mangled name.
+    if (text.starts_with("_Z") && isIdentifier(text))
+        return {ValueState::Read, binary::readableName(text)};
     return {ValueState::Read, withoutNamesOfNull(text)};
 }
 

@@ -88,13 +88,35 @@ Status DeviceData::learnStatic(const std::string& name) {
     return Done{};
 }
 
-bool DeviceData::isInProgram(const SymbolPlace& symbol, std::uint64_t size) {
-    const auto path = symbol.file.empty() ? m_inferior.program().native() : symbol.file;
+const std::vector<binary::DeviceVariable>& DeviceData::variablesInFile(const std::string& path) {
     if (!m_inFiles.contains(path)) {
         const auto file = os::MappedFile::open(path, "program");
         m_inFiles[path] = binary::variablesInProgram(file ? (*file)->bytes() : "");
     }
-    return std::ranges::any_of(m_inFiles[path], [&](const auto& each) { return isMatch(each, symbol, size); });
+    return m_inFiles[path];
+}
+
+bool DeviceData::isInProgram(const SymbolPlace& symbol, std::uint64_t size) {
+    return std::ranges::any_of(variablesInFile(symbol.file.empty() ? m_inferior.program().native() : symbol.file),
+                               [&](const auto& each) { return isMatch(each, symbol, size); });
+}
+
+Result<std::string> DeviceData::objectionToHostCondition(const CodeLocation& location, const std::string& condition) {
+    const auto mappings = m_inferior.mappings();
+    auto file = m_inferior.program().native();
+    for (const auto& each : mappings ? *mappings : std::vector<os::Mapping>())
+        file = each.holds(location.address) ? each.path : file;
+    for (const auto name : scopedNamesIn(condition)) {
+        const auto isIt = [&](const binary::DeviceVariable& each) {
+            return !each.isManaged && concat("::", each.name).ends_with(concat("::", name));
+        };
+        if (std::ranges::none_of(variablesInFile(file), isIt))
+            continue;
+        WG_TRY(scope, m_channel.runAll({consoleCommand("info scope *" + toHex(location.address))}));
+        if (!contains(scope[0].console, concat("Symbol ", name, " is")))
+            return concat("“", name, "” is a variable of the GPU, and a condition in host code cannot read it.");
+    }
+    return std::string();
 }
 
 Result<bool> DeviceData::hasContext() {

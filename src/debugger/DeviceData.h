@@ -2,6 +2,7 @@
 
 #include "binary/DeviceVariables.h"
 #include "debugger/Substitutions.h"
+#include "debugger/Types.h"
 
 #include <map>
 
@@ -38,11 +39,15 @@ public:
     /// The same object, named by its address in the GPU's global memory. Gives nothing for one that has no address.
     Result<std::optional<std::string>> asDeviceMemory(const std::string& expression);
 
+    /// Why cuda-gdb cannot test a condition at a location in host code; empty when no reason is known.
+    /// It works while the program runs.
+    Result<std::string> objectionToHostCondition(const CodeLocation& location, const std::string& condition);
     /// Without one, cuda-gdb answers any read of global memory with zeros.
     Result<bool> hasContext();
 
 private:
     Status learnStatic(const std::string& name);
+    const std::vector<binary::DeviceVariable>& variablesInFile(const std::string& path);
     bool isInProgram(const SymbolPlace& symbol, std::uint64_t size);
     Result<std::string> withDevicePointers(const std::string& expression);
 

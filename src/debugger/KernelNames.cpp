@@ -166,6 +166,9 @@ Result<Substitutions> KernelNames::substitutionsAt(const Frame& frame, const std
         WG_TRY(meaning, verdict.kind == NameKind::Foreign ? hostMeaningOf(place, name) : HostMeaning::Harmless);
         if (meaning == HostMeaning::Unrelated)
             substitutions.refusals[name].text = describeHostName(name, place.module->code->describes(place.spot));
+        else if (verdict.needsSource)
+            substitutions.refusals[name] = {ValueState::OptimizedOut,
+                                            concat("not sure without ", baseName(frame.file), " as it was built")};
         else if (verdict.kind == NameKind::Unavailable)
             substitutions.refusals[name] = optimizedOut();
         if (verdict.kind == NameKind::Elsewhere) {

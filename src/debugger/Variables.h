@@ -41,6 +41,8 @@ public:
 
     /// Gives the command to send for one that the user typed. It is an error when that would print a wrong value.
     Result<std::string> prepareForConsole(const std::string& command);
+    /// Answers `info locals` and `info args` in a kernel, where cuda-gdb would list leftovers. Nothing for all else.
+    Result<std::optional<std::string>> listForConsole(std::string_view command);
 
 private:
     /// Call before reading these.

@@ -161,6 +161,23 @@ bool isInMemory(const Dwarf& dwarf, const Entry& variable, const Entry::Value& r
            dwarf.number(variable, Attribute::AddressClass) != parameterSpace;
 }
 
+/// Whether the code of the site's own line has just read the variable, so that no earlier assignment can be missing.
+bool wasUsedOnLine(const Site& site, const Entry::Value& recorded) {
+    const auto& body = site.function->body;
+    for (auto at = site.statement; at-- > 0 && !site.flow->isTarget(at);) {
+        if (body[at].kind != Statement::Kind::Instruction)
+            continue;
+        if (body[at].mark.file != site.mark.file || body[at].mark.line != site.mark.line)
+            return false;
+        const auto isRead = [&](const std::optional<Location>& place) {
+            return place && !place->registerName.empty() && body[at].reads(place->registerName);
+        };
+        if (isRead(recorded.location) || std::ranges::any_of(recorded.ranges, isRead, &LocationRange::location))
+            return true;
+    }
+    return false;
+}
+
 /// An assignment to a reference changes what it refers to.
 bool isAssignable(const Dwarf& dwarf, const Entry& variable) {
     const auto* type = dwarf.follow(variable, Attribute::Type);
@@ -169,20 +186,23 @@ bool isAssignable(const Dwarf& dwarf, const Entry& variable) {
 
 } // namespace
 
-std::string droppedAssignmentBefore(const Ptx& ptx, const Dwarf& dwarf, const Site& site, const Entry& variable) {
+std::optional<DroppedAssignment> droppedAssignmentBefore(const Ptx& ptx, const Dwarf& dwarf, const Site& site,
+                                                         const Entry& variable) {
     const auto* recorded = dwarf.find(variable, Attribute::Location);
     const auto path = ptx.files.find(site.mark.file);
     if (!recorded || !variable.parent || isInMemory(dwarf, variable, *recorded) || path == ptx.files.end() ||
         !isAssignable(dwarf, variable))
-        return {};
+        return std::nullopt;
     const auto name = dwarf.text(variable, Attribute::Name);
     const auto source = SourceTexts::instance().textOf(path->second);
     // A parameter still holds what the caller passed, which is worth seeing whatever the function did with it.
-    if (!source && variable.tag == Tag::Parameter)
-        return {};
+    if (!source && (variable.tag == Tag::Parameter || wasUsedOnLine(site, *recorded)))
+        return std::nullopt;
     if (!source)
-        return concat("“", name, "” is past its last use. Without ", baseName(path->second),
-                      " as it was built, it is not known whether the compiler left out an assignment to it.");
+        return DroppedAssignment{
+            concat("“", name, "” is past its last use. Without ", baseName(path->second),
+                   " as it was built, it is not known whether the compiler left out an assignment to it."),
+            true};
     const auto text = split(*source, '\n');
     const auto lines = scopeLinesOf(dwarf, site, variable);
     auto compiled = compiledAssignments(*site.function, *recorded, lines);
@@ -203,10 +223,10 @@ std::string droppedAssignmentBefore(const Ptx& ptx, const Dwarf& dwarf, const Si
             (line == lines.first ? inSource == 1 : isDeclaredAt(dwarf, name, line)))
             --inSource;
         if (inSource > inCode || (!lines.withCode.contains(line) && isGivenToMacro(tokens, name)))
-            return concat("The compiler left out the assignment to “", name, "” on line ", line,
-                          ", as the program never reads that value.");
+            return DroppedAssignment{concat("The compiler left out the assignment to “", name, "” on line ", line,
+                                            ", as the program never reads that value.")};
     }
-    return {};
+    return std::nullopt;
 }
 
 } // namespace warpglass::probes

@@ -6,8 +6,13 @@
 /// of the earlier value. Only the source shows that the assignment was there.
 namespace warpglass::probes {
 
-/// Why a variable past its last use may have been given a value before the site that the code does not hold. It is
-/// empty when that cannot have happened.
-std::string droppedAssignmentBefore(const Ptx& ptx, const Dwarf& dwarf, const Site& site, const Entry& variable);
+struct DroppedAssignment {
+    std::string reason;
+    bool isOnlyPossible = false; ///< The source file would tell, and it cannot be read.
+};
+
+/// For a variable past its last use: an assignment that may have run before the site, and that the code does not hold.
+std::optional<DroppedAssignment> droppedAssignmentBefore(const Ptx& ptx, const Dwarf& dwarf, const Site& site,
+                                                         const Entry& variable);
 
 } // namespace warpglass::probes

@@ -178,8 +178,10 @@ NameVerdict LoadedModule::judgeLocal(const Position& position, const Entry& vari
         if (recorded && !function.hasLabelsOf(*recorded))
             break;
         auto sure = sureLocations(function.ptx(), *m_dwarf, site, variable);
-        if (!sure.droppedAssignment.empty())
-            return {.kind = Verdict::Unavailable, .reason = sure.droppedAssignment};
+        if (sure.dropped)
+            return {.kind = Verdict::Unavailable,
+                    .reason = sure.dropped->reason,
+                    .needsSource = sure.dropped->isOnlyPossible};
         std::erase_if(sure.holders, [&](const Location& each) {
             const auto& held = each.registerName;
             return (&site != position.sites.data() && std::ranges::count(holders, each) == 0) ||

@@ -18,6 +18,7 @@ struct NameVerdict {
     Kind kind = Kind::Foreign;
     std::string expression;
     std::string reason;
+    bool needsSource = false; ///< It might be available if its source file could be read.
     /// A pointer that has a location list. cuda-gdb gives it no address space, and follows it in the host's memory.
     bool lacksAddressSpace = false;
 };

@@ -83,7 +83,7 @@ Result<Variable> Scope::locate(const Entry& entry) const {
     const auto sure = sureLocations(m_ptx, m_dwarf, m_site, entry);
     const auto location = std::ranges::find_if(sure.holders, [](const auto& each) { return each.expression.empty(); });
     if (location == sure.holders.end())
-        return sure.droppedAssignment.empty() ? unsure : badInput(sure.droppedAssignment);
+        return sure.dropped ? badInput(sure.dropped->reason) : unsure;
     variable.location = *location;
     if (location->symbol.empty()) {
         variable.home = Variable::Home::Register;

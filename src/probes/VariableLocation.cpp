@@ -1,7 +1,6 @@
 #include "probes/VariableLocation.h"
 
 #include "core/Text.h"
-#include "probes/DroppedAssignments.h"
 
 #include <algorithm>
 
@@ -233,8 +232,8 @@ SureLocations sureLocations(const Ptx& ptx, const Dwarf& dwarf, const Site& site
     if (holders.empty() ||
         std::ranges::any_of(holders, [&](const auto& each) { return isReadAgain(site, each.registerName); }))
         return {std::move(holders)};
-    if (auto reason = droppedAssignmentBefore(ptx, dwarf, site, variable); !reason.empty())
-        return {.droppedAssignment = std::move(reason)};
+    if (auto dropped = droppedAssignmentBefore(ptx, dwarf, site, variable))
+        return {.dropped = std::move(dropped)};
     return {std::move(holders)};
 }
 

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "probes/Sites.h"
+#include "probes/DroppedAssignments.h"
 
 /// The one rule for whether a variable's place is sure. Probes apply it to the PTX that they go into, and the views and
 /// cuda-gdb's conditions to the PTX that a loaded module keeps.
 namespace warpglass::probes {
 
 struct SureLocations {
-    std::vector<Location> holders; ///< Each of them holds the variable's value. Empty when no place is sure.
-    std::string droppedAssignment; ///< Says so when that is because the compiler may have dropped an assignment.
+    std::vector<Location> holders;            ///< Each of them holds the variable's value. Empty when no place is sure.
+    std::optional<DroppedAssignment> dropped; ///< Set when that is why.
 };
 
 /// Where a variable is just before a site's statement, whichever path led there.

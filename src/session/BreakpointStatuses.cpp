@@ -36,7 +36,7 @@ void BreakpointTable::failCondition(Entry& entry, const std::string& why) {
     m_wantsHalt = m_wantsHalt || m_debugger.isRunning();
 }
 
-/// cuda-gdb would test a condition on whatever it finds, so what it is left to test in device code is judged first.
+/// cuda-gdb would test a condition on whatever it finds, so what it is left to test is judged first.
 Status BreakpointTable::judgeCondition(Entry& entry, const std::vector<CodeLocation>& locations) {
     if (entry.wanted.condition.empty() || !entry.wanted.enabled || entry.probe.serves)
         return Done{};
@@ -48,10 +48,10 @@ Status BreakpointTable::judgeCondition(Entry& entry, const std::vector<CodeLocat
         if (location.address == 0 || location.state != judged)
             continue;
         WG_TRY(module, m_debugger.modules().fileAt(location.address, location.function));
-        if (module.empty())
-            continue;
-        WG_TRY(objection, m_debugger.kernelNames().objectionToCondition(location, entry.wanted.condition));
-        if (objection.empty() && !isTestedSomewhere) {
+        const auto& condition = entry.wanted.condition;
+        WG_TRY(objection, module.empty() ? m_debugger.deviceData().objectionToHostCondition(location, condition)
+                                         : m_debugger.kernelNames().objectionToCondition(location, condition));
+        if (objection.empty() && !isTestedSomewhere && !module.empty()) {
             WG_TRY(complaint, m_debugger.breakpoints().explainCondition(*entry.installed, location.address));
             objection = complaint.empty() ? "cuda-gdb does not accept it." : complaint;
         }

@@ -33,6 +33,7 @@ constexpr std::array refusedCommands{
     RefusedCommand{"pi", 2, true, needsMoreLines},
     RefusedCommand{"shell", 3, true, needsMoreLines},
     RefusedCommand{"!", 1, true, needsMoreLines},
+    RefusedCommand{"display", 4, false, "would show values at later stops that Warpglass has not checked. Use Watch."},
     RefusedCommand{"run", 1, false, startsAnother},
     RefusedCommand{"starti", 5, false, startsAnother},
     RefusedCommand{"attach", 2, false, "crashes cuda-gdb in this mode, and ends the process that it attaches to."},

@@ -166,6 +166,12 @@ RunControl::Outcome RunControl::advance() {
 RunControl::Outcome RunControl::carryOn() {
     if (m_pauseWanted)
         return onPause();
+    if (std::holds_alternative<Following>(m_motion)) {
+        WG_CHECK(m_focus.settleOnUserCode());
+        return stopWith({.description =
+                             "Paused before the console command had ended. Warpglass had to halt the program, "
+                             "as for a log point or a failed call, and cuda-gdb then forgets the command."});
+    }
     // A step on the GPU leaves the other warps where they wait.
     if (auto* stepping = std::get_if<Stepping>(&m_motion); stepping != nullptr && stepping->from.gpu) {
         WG_CHECK(m_probing.sync());

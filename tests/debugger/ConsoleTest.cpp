@@ -83,6 +83,15 @@ TEST_F(Host, StepTypedInTheConsoleGoesOnAfterALogPoint) {
     EXPECT_EQ(driver.session().focus().frame.function, caller);
 }
 
+TEST_F(Host, ConsoleCommandThatALogPointCutsShortPausesAndSaysSo) {
+    driver.breakAt(inTour("loop"));
+    driver.breakAt(inTour("callee"), [](Breakpoint& breakpoint) { breakpoint.logMessage = "inside"; });
+    driver.launch(tour);
+    driver.console("next 5");
+    EXPECT_EQ(driver.stop().reason, StopReason::Paused);
+    EXPECT_THAT(driver.stop().description, HasSubstr("before the console command had ended"));
+}
+
 TEST_F(Host, BreakpointFromAConfigurationsCommandEndsWithItsRun) {
     protocol::LaunchRequest request{{}, {tour}, "", cudaGdbUnderTest()};
     request.commands = {"break main"};

@@ -122,7 +122,20 @@ TEST(HostData, PlaceholderOfADeviceVariableIsNeverShown) {
         EXPECT_FALSE(driver.watch(expression).value.wasRead());
         EXPECT_THAT(driver.value(expression), HasSubstr("has not loaded its module"));
     }
+    for (const char* command : {"p -- tickets", "thread apply all p tickets", "with print pretty -- p tickets",
+                                "eval \"p %d\", tickets[0]", "set $a = tickets[0]"})
+        EXPECT_THAT(driver.console(command), HasSubstr("has not loaded its module")) << command;
     EXPECT_THAT(driver.memory({"0x400", MemorySpace::Shared, 0, 4}).problem, HasSubstr("focus is on the host"));
+}
+
+TEST(HostData, ConditionInHostCodeNeverTestsThePlaceholder) {
+    for (const char* condition : {"tickets[0] == 0", "tickets[0] == 10", "weights[1] < 1"}) {
+        Driver driver;
+        const auto id = driver.breakAt(concat("main if ", condition));
+        driver.launch(builtSample("memory_tour"));
+        EXPECT_EQ(driver.status(id).hits, 0U) << condition;
+        EXPECT_THAT(driver.status(id).reason, HasSubstr("is a variable of the GPU")) << condition;
+    }
 }
 
 TEST(HostData, MemoryIsWrittenAndReservedRangesAreGaps) {

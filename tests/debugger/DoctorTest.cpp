@@ -46,6 +46,11 @@ TEST(Doctor, FindsNothingInACorrectProgramOnAHealthyMachine) {
     EXPECT_EQ(report["breakpoints"].at(1)["onHost"], true);
 }
 
+TEST(Doctor, ForetellsAKernelTemplateOnTheGpuAlone) {
+    const StandInGpus gpus({spare});
+    EXPECT_EQ(doctor({testProgram("host_stubs"), "--break", "number"})["breakpoints"].at(0)["onHost"], false);
+}
+
 TEST(Doctor, SaysThatAFaultMayBeMissedInOptimisedCodeThatItCannotRebuild) {
     const StandInGpus gpus({spare});
     const auto warning = HasSubstr("may then miss a bad store");

@@ -66,10 +66,12 @@ TEST_F(KernelValues, AreWhatTheProgramComputesInEveryLane) {
 
 TEST_F(KernelValues, OneThatSomePathDidNotWriteIsUnavailableInEveryView) {
     open("dead_variables_16");
-    EXPECT_THAT(driver.console("info locals"), HasSubstr("bestK = -1082130432"));
+    EXPECT_THAT(driver.uncheckedConsole("info locals"), HasSubstr("bestK = -1082130432"));
     EXPECT_EQ(local("bestK"), "optimized out");
     EXPECT_EQ(driver.value("bestK + 1"), "optimized out");
-    EXPECT_THAT(driver.console("print/x bestK"), HasSubstr("<optimized out>"));
+    for (const auto* command : {"print/x bestK", "p -pretty -- bestK", "frame apply 1 p bestK", "set $a = bestK"})
+        EXPECT_THAT(driver.console(command), HasSubstr("<optimized out>")) << command;
+    EXPECT_THAT(driver.console("info locals"), HasSubstr("bestK = <optimized out>\n"));
     const auto rows = driver.lanes({{"bestK", "best"}, LaneScope::Warp});
     ASSERT_EQ(rows.size(), 4U);
     for (const auto& row : rows) {
@@ -80,7 +82,7 @@ TEST_F(KernelValues, OneThatSomePathDidNotWriteIsUnavailableInEveryView) {
 
 TEST_F(KernelValues, AnEarlierValueIsNotShownAfterADroppedAssignment) {
     open("dead_variables_7");
-    EXPECT_THAT(driver.console("info locals"), HasSubstr("v = 0"));
+    EXPECT_THAT(driver.uncheckedConsole("info locals"), HasSubstr("v = 0"));
     EXPECT_EQ(local("v"), "optimized out");
     EXPECT_THAT(local("out"), testing::StartsWith("0x"));
 }
@@ -88,8 +90,8 @@ TEST_F(KernelValues, AnEarlierValueIsNotShownAfterADroppedAssignment) {
 TEST_F(KernelValues, PastItsLastUseALocalIsShownOnlyOnceTheFrontEndHasTheSource) {
     removeSources();
     open("values_54_1");
-    EXPECT_EQ(local("v"), "optimized out");
-    EXPECT_EQ(local("j"), "optimized out");
+    EXPECT_EQ(local("v"), "not sure without values.cu as it was built");
+    EXPECT_EQ(driver.watch("j").value.state, ValueState::OptimizedOut);
     EXPECT_EQ(local("t"), concat(driver.gpu().block.x * 32 + driver.gpu().thread.x));
 
     driver.focus({.block = BlockIdx{1, 0, 0}, .thread = ThreadIdx{4, 0, 0}});
@@ -113,7 +115,7 @@ TEST_F(KernelValues, AParameterThatIsNeverAssignedKeepsItsValue) {
     driver.openDump(sampleDump("bad_access_global"));
     driver.focus({.frame = 1});
     EXPECT_EQ(local("table"), "0x7f34c7e00000");
-    EXPECT_THAT(driver.console("info args"), HasSubstr("shift = <optimized out>"));
+    EXPECT_THAT(driver.uncheckedConsole("info args"), HasSubstr("shift = <optimized out>"));
     EXPECT_EQ(local("shift"), "134217728");
     EXPECT_EQ(driver.snapshot({.grids = true}).grids.at(0).arguments.at(3).value.text, "134217728");
 }
@@ -128,7 +130,7 @@ TEST_F(KernelValues, AHiddenLocalIsJudgedByItself) {
 TEST_F(KernelValues, NumbasAreReadFromTheRegistersThatHoldThem) {
     open("grid_pair_loop");
     driver.focus({.block = BlockIdx{0, 0, 0}, .thread = ThreadIdx{5, 3, 0}});
-    EXPECT_THAT(driver.console("info locals"), HasSubstr("y = 5"));
+    EXPECT_THAT(driver.uncheckedConsole("info locals"), HasSubstr("y = 5"));
     EXPECT_EQ(local("x"), "5");
     EXPECT_EQ(local("y"), "3");
     EXPECT_EQ(local("scale"), "10");

@@ -29,7 +29,7 @@ class HalfOfAPointer : public testing::TestWithParam<std::uint32_t> {};
 TEST_P(HalfOfAPointer, IsOptimizedOutInEveryView) {
     Driver driver;
     driver.openDump(dumpKeeping("%rd3", GetParam(), 0));
-    EXPECT_THAT(driver.console("info locals"), testing::HasSubstr("source = 0x"));
+    EXPECT_THAT(driver.uncheckedConsole("info locals"), testing::HasSubstr("source = 0x"));
     for (const auto& local : driver.snapshot({.locals = true}).locals)
         EXPECT_EQ(local.value.state, local.name == "source" ? ValueState::OptimizedOut : ValueState::Read)
             << local.name;

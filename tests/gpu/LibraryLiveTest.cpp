@@ -163,13 +163,21 @@ TEST_F(LiveGpu, TritonsOverrunNamesItsTensorAndTheScriptsLine) {
     if (!pythonHas("triton"))
         GTEST_SKIP() << "needs Triton";
     const auto report = runReport({}, {"python3", projectFile("tests/programs/triton_store_mask.py")});
-    // Which warp faults first varies, and in some the evidence singles out no lane.
-    ASSERT_THAT(codesIn(report), ElementsAre(testing::AnyOf("out-of-bounds", "device-fault")));
+    ASSERT_THAT(codesIn(report), ElementsAre("out-of-bounds"));
     EXPECT_EQ(report["stop"]["line"], 15);
-    if (codesIn(report)[0] == "out-of-bounds") {
-        EXPECT_EQ(lineIn(report["findings"][0]["allocatedAt"], "triton_store_mask.py"), 19);
-    }
+    EXPECT_EQ(lineIn(report["findings"][0]["allocatedAt"], "triton_store_mask.py"), 19);
     EXPECT_EQ(lineIn(report["findings"][0]["launchedFrom"], "triton_store_mask.py"), 22);
+}
+
+TEST_F(LiveGpu, ProgramThatTheLibraryCannotEnterIsStillDebuggedAndToldWhatIsLost) {
+    if (!pythonHas("ctypes"))
+        GTEST_SKIP() << "needs Python";
+    const auto report =
+        runReport({"--break", "plug_in.cu:12 if i == 131", "--watch", "i"},
+                  {"python3", "-c", "import ctypes, os, sys; ctypes.CDLL(sys.argv[1], os.RTLD_DEEPBIND).run(1)",
+                   builtSample("plug_in")});
+    EXPECT_EQ(report["values"]["i"][0]["value"], "131");
+    EXPECT_THAT(codesIn(report), testing::Contains("library-not-loaded"));
 }
 
 TEST_F(LiveGpu, WorkerProcessThatUsesTheGpuIsNamed) {

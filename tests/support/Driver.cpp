@@ -87,6 +87,10 @@ std::string Driver::console(const std::string& command) {
     return m_consoleText;
 }
 
+std::string Driver::uncheckedConsole(const std::string& command) {
+    return console("source " + writeFile(freshFolder() + "/script", QByteArray::fromStdString(command)).toStdString());
+}
+
 void Driver::assign(const std::string& expression, const std::string& value) {
     m_session.assign(expression, value);
     settle();

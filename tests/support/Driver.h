@@ -26,6 +26,8 @@ public:
     void step(StepKind kind = StepKind::Over);
     void focus(const FocusTarget& target);
     std::string console(const std::string& command);
+    /// Runs it from a script, which Warpglass does not look into, to see what cuda-gdb alone would say.
+    std::string uncheckedConsole(const std::string& command);
     void assign(const std::string& expression, const std::string& value);
     void settle();
 
