@@ -6,6 +6,7 @@
 #include "debugger/MiChannel.h"
 #include "debugger/Toolkit.h"
 #include "log/Log.h"
+#include "os/ProcessTable.h"
 #include "os/Starter.h"
 #include "os/TemporaryFolder.h"
 
@@ -151,6 +152,27 @@ Status Debugger::saveDump(const os::Path& destination) {
         saved = os::rename(partial, destination);
     os::remove(partial);
     return saved;
+}
+
+Status Debugger::watchForDriverNotice() {
+    if (!std::exchange(m_watchesForNotice, true))
+        WG_CHECK(m_channel->run(consoleCommand("handle SIGURG stop print")));
+    return Done{};
+}
+
+Status Debugger::endNoticeWatch(const Halt& halt) {
+    if (!std::exchange(m_watchesForNotice, false))
+        return Done{};
+    WG_CHECK(m_channel->run(consoleCommand("handle SIGURG nostop noprint")));
+    if (halt.cause != Halt::Cause::DriverNotice)
+        return Done{};
+    // cuda-gdb may not count a signal that it has stopped at, and would then wait for it for ever. So it gets another.
+    WG_TRY(reply, m_channel->run(concat("-thread-info ", halt.selection.hostThread)));
+    for (const auto& thread : reply.results["threads"].items) {
+        if (const auto id = parseNumber<int>(between(thread["target-id"].text, "LWP ", ")").value_or("")))
+            os::sendUrgentSignal(m_inferior.id(), *id);
+    }
+    return Done{};
 }
 
 Status Debugger::resume() {

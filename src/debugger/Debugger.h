@@ -62,6 +62,10 @@ public:
 
     /// Call at each halt at a breakpoint, for those that were set to make up for the toolkit's faults.
     Status serveHooks(const Halt& halt) { return m_linked.repairAt(halt, m_inferior); }
+    /// Has the program halt with `Cause::DriverNotice` if the driver signals cuda-gdb before anything else halts it.
+    Status watchForDriverNotice();
+    /// Ends that watch, if there is one, at the halt that followed it.
+    Status endNoticeWatch(const Halt& halt);
     Status resume();
     Status step(StepKind kind);
     /// Returns at once; a `Halt` follows.
@@ -130,6 +134,7 @@ private:
     Exceptions m_exceptions{*m_channel, m_breakpoints, m_memory};
     Follower m_follower{*m_channel, m_setup.launch.follow, m_setup.scratch};
     bool m_running = false;
+    bool m_watchesForNotice = false;
     bool m_runByConsole = false;
     bool m_exitUnexplained = false;
     std::string m_saidAtStart;

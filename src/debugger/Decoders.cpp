@@ -33,6 +33,8 @@ void decodeSignal(const mi::Value& results, Halt& halt) {
         halt.cause = Halt::Cause::Interrupt;
     } else if (name == "SIGTRAP") {
         halt.cause = Halt::Cause::Trap;
+    } else if (name == "SIGURG") {
+        halt.cause = Halt::Cause::DriverNotice;
     } else if (name == "CUDA API ERROR") {
         halt.cause = Halt::Cause::ApiError;
     } else if (name.starts_with("CUDA_EXCEPTION")) {

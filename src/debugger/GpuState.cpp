@@ -164,9 +164,6 @@ Result<std::vector<LaneFacts>> GpuState::lanesOf(const Warp& warp) {
 }
 
 Result<std::optional<FaultedLane>> GpuState::faultedLane() {
-    WG_TRY(running, kernels());
-    if (!anyResident(running))
-        return std::optional<FaultedLane>();
     WG_TRY(warps, allWarps());
     // An exception shows in a warp's active lanes. Listing one lane of all the warps of an SM takes one command.
     std::set<std::tuple<int, int, int>> firstLanes;

@@ -40,7 +40,7 @@ public:
     /// One for each thread that it was launched with, and without their places.
     Result<std::vector<LaneFacts>> lanesOf(const Warp& warp);
 
-    /// The first lane on the GPU that stands at an exception.
+    /// The first lane on the GPU that stands at an exception. Call it only while a kernel is resident.
     Result<std::optional<FaultedLane>> faultedLane();
     Result<GridProgress> progressOf(const Kernel& kernel);
 

@@ -99,7 +99,17 @@ struct Installed {
 
 /// Why the program stopped, as far as cuda-gdb says.
 struct Halt {
-    enum class Cause { Breakpoint, KernelEntry, Arrived, Interrupt, Trap, Signal, GpuException, ApiError };
+    enum class Cause {
+        Breakpoint,
+        KernelEntry,
+        Arrived,
+        Interrupt,
+        Trap,
+        Signal,
+        GpuException,
+        ApiError,
+        DriverNotice
+    };
 
     Cause cause = Cause::Arrived;
     BreakpointNumber breakpoint{};

@@ -102,6 +102,10 @@ bool hasPendingInterrupt(int id) {
     return ((pending >> static_cast<unsigned>(SIGINT - 1)) & 1U) != 0;
 }
 
+void sendUrgentSignal(int id, int thread) {
+    ::tgkill(id, thread, SIGURG);
+}
+
 std::vector<Mapping> parseMappings(std::string_view maps) {
     std::vector<Mapping> mappings;
     for (const auto line : split(maps, '\n')) {

@@ -19,6 +19,8 @@ bool hasThreadNamed(int id, std::string_view name);
 bool liesKilled(int id);
 /// Whether a SIGINT has been sent to it and not yet taken.
 bool hasPendingInterrupt(int id);
+/// Sends SIGURG to one thread. It does nothing unless that thread belongs to the process.
+void sendUrgentSignal(int id, int thread);
 
 struct Mapping {
     std::uint64_t start = 0;

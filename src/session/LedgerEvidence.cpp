@@ -45,7 +45,7 @@ Status LedgerEvidence::addTo(FaultEvidence& evidence, KernelId grid) {
 }
 
 std::optional<Finding> LedgerEvidence::hiddenFaultFinding() {
-    if (m_library == nullptr || m_library->ledger().unfinished().empty())
+    if (!hasUnfinishedLaunch())
         return std::nullopt;
     const auto& launches = m_library->ledger().unfinished();
     const auto& symbol = m_library->ledger().kernelOf(launches.back()).symbol;

@@ -15,6 +15,8 @@ public:
 
     /// Call once the lanes' addresses are in the evidence.
     Status addTo(explain::FaultEvidence& evidence, KernelId grid);
+    /// Whether the program has launched a kernel that it has not been seen to wait for.
+    bool hasUnfinishedLaunch() const { return m_library != nullptr && !m_library->ledger().unfinished().empty(); }
     /// For a fault that cuda-gdb has ended the program for, and has not shown. Nothing if no kernel can be running.
     std::optional<Finding> hiddenFaultFinding();
 

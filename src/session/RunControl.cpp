@@ -41,6 +41,8 @@ RunControl::Outcome RunControl::step(StepKind kind) {
     WG_CHECK(from.gpu ? m_probing.beginStep() : m_probing.sync());
     if (!from.gpu && kind != StepKind::IntoInstruction)
         WG_CHECK(m_debugger.exceptions().watchCatches(from.hostThread));
+    if (m_mayHideFault)
+        WG_CHECK(m_debugger.watchForDriverNotice());
     auto& started = m_motion.emplace<Stepping>(std::move(stepping));
     if (from.frame.level > 0)
         return resumeStep(started);
@@ -132,6 +134,8 @@ RunControl::Outcome RunControl::resume() {
     m_waiting.forgetAll();
     m_hangs.survey().forget();
     m_probing.noteResume();
+    if (m_mayHideFault)
+        WG_CHECK(m_debugger.watchForDriverNotice());
     if (m_quietSince)
         m_quietSince = std::chrono::steady_clock::now();
     if (auto* stepping = std::get_if<Stepping>(&m_motion))

@@ -130,6 +130,7 @@ private:
     std::optional<debugger::Halt>
         m_overtakenHalt; ///< A fault was reported in its place, and it is still to be handled.
     std::optional<BreakpointId> m_lastHit;
+    bool m_mayHideFault = false; ///< At this halt cuda-gdb lists no kernel, though one may be running.
     bool m_pauseWanted = false;
     bool m_interruptSent = false;
     bool m_interruptMayLinger = false;

@@ -23,6 +23,7 @@ RunControl::Outcome RunControl::handle(const Halt& halt) {
         entry.conditionIsNew = false;
     m_launches.forget();
     m_overtakenHalt.reset();
+    WG_CHECK(m_debugger.endNoticeWatch(halt));
     WG_TRY(fault, faultBehind(halt));
     WG_CHECK(m_probing.noteHalt(fault.value_or(halt)));
     WG_CHECK(m_probing.sync());
@@ -39,11 +40,20 @@ RunControl::Outcome RunControl::handle(const Halt& halt) {
 
 /// Before 13.2, cuda-gdb reports only the host's breakpoint when a GPU fault comes at the same moment. On resuming, it
 /// then kills the program or clears the fault. The faulting lane can still be found at that halt, and is selected.
+/// A kernel that cuda-gdb does not list yet shows its fault at the driver's next signal, which cuda-gdb would
+/// pass over before it kills the program.
 Result<std::optional<Halt>> RunControl::faultBehind(const Halt& halt) {
     using enum Halt::Cause;
-    const bool mayHideFault = halt.cause == Breakpoint || halt.cause == ApiError || halt.cause == Arrived;
-    WG_TRY(lane, mayHideFault && !halt.selection.gpu ? m_debugger.gpu().faultedLane()
-                                                     : std::optional<debugger::FaultedLane>());
+    m_mayHideFault = false;
+    if (halt.selection.gpu ||
+        (halt.cause != Breakpoint && halt.cause != ApiError && halt.cause != Arrived && halt.cause != DriverNotice))
+        return std::optional<Halt>();
+    WG_TRY(kernels, m_debugger.gpu().kernels());
+    if (!anyResident(kernels)) {
+        m_mayHideFault = halt.cause != DriverNotice && m_ledger.hasUnfinishedLaunch();
+        return std::optional<Halt>();
+    }
+    WG_TRY(lane, m_debugger.gpu().faultedLane());
     if (!lane)
         return std::optional<Halt>();
     WG_CHECK(m_debugger.threads().selectLane(lane->slot, lane->lane));
@@ -70,6 +80,8 @@ RunControl::Outcome RunControl::dispatch(const Halt& halt) {
         return onArrival(halt);
     case Halt::Cause::ApiError:
         return onApiError(halt);
+    case Halt::Cause::DriverNotice:
+        return carryOn();
     default:
         WG_CHECK(m_apiErrors.noteSignal(halt));
         return halt.detail.starts_with("SIGABRT") ? onAbort(halt) : stopUnasked(halt);

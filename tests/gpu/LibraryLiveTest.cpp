@@ -30,7 +30,7 @@ json runReport(Words options, const Words& command) {
 /// The line of the first call in that file.
 int lineIn(const json& callers, const std::string& file) {
     for (const auto& each : callers) {
-        if (each.value("file", "") == file)
+        if (each["file"] == file)
             return each["line"];
     }
     return 0;
@@ -142,11 +142,12 @@ TEST_F(LiveGpu, FaultThatComesWithAHaltInHostCodeIsReported) {
         // The host may halt before the kernel has come to its fault.
         if (driver.stop().reason != StopReason::Fault)
             driver.proceed();
-        EXPECT_THAT(driver.findings(), ElementsAre(testing::AnyOf(HasSubstr(code), HasSubstr("device-fault")))) << how;
+        EXPECT_THAT(driver.findings(), ElementsAre(HasSubstr(code))) << how;
     }
-    // At a failed call cuda-gdb 13.0 may end the program, and then only the launch can be named.
+    // At a failed call cuda-gdb 13.0 does not list the kernel yet, and on its own it then kills the program.
     const auto report = runReport({}, {testProgram("fault_behind_halt"), "store", "call"});
-    ASSERT_THAT(codesIn(report), ElementsAre("api-error", testing::AnyOf("out-of-bounds", "device-fault")));
+    ASSERT_THAT(codesIn(report), ElementsAre("api-error", "out-of-bounds"));
+    EXPECT_EQ(report["stop"]["thread"], json({37, 0, 0}));
     EXPECT_EQ(lineIn(report["findings"][1]["launchedFrom"], "fault_behind_halt.cu"),
               lineInProgram("fault_behind_halt.cu", "launch"));
 }
