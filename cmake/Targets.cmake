@@ -13,14 +13,27 @@ function(warpglass_own target)
   endif()
 endfunction()
 
-# A static library of the sources in one folder. It can include only what it names after USES.
+set(WARPGLASS_LAYERS ${PROJECT_SOURCE_DIR}/docs/architecture.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${WARPGLASS_LAYERS})
+
+# A static library of the sources in one folder. It links the layers that its row in the table of layers names. A folder
+# of the tests has no row, and names them after USES.
 function(warpglass_layer name)
   cmake_parse_arguments(ARG "QT" "FOLDER" "USES;PRIVATE" ${ARGN})
   if(NOT ARG_FOLDER)
     set(ARG_FOLDER ${name})
   endif()
+  file(READ ${WARPGLASS_LAYERS} table)
+  if(table MATCHES "\n\\| `([a-z/]+/)?${name}` \\|[^|]*\\|([^|]*)\\|")
+    string(REGEX MATCHALL "[A-Za-z]+" ARG_USES "${CMAKE_MATCH_2}")
+    # Only the headers of these are used, or they are linked by name.
+    list(REMOVE_ITEM ARG_USES Qt inject kernels)
+  endif()
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARG_FOLDER}/*.cpp ${ARG_FOLDER}/*.h)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(NOT LINUX)
+    list(FILTER sources EXCLUDE REGEX "/posix/")
+  endif()
   # A source that sees the JSON templates would instantiate them for its neighbours' messages too.
   foreach(source ${sources})
     file(STRINGS ${source} sees_json REGEX "#include \"protocol/(Json|[A-Za-z]+Fields)\\.h\"")

@@ -57,10 +57,10 @@ warpglass_cuda_variant(twin_branches_lines ../samples/twin_branches.cu -O3 -line
 # Stand-ins for NVML and the CUDA driver, each in a folder of its own.
 add_library(stand_in_driver OBJECT standins/Driver.cpp)
 warpglass_own(stand_in_driver)
-target_link_libraries(stand_in_driver PRIVATE warpglass_core)
+target_link_libraries(stand_in_driver PRIVATE warpglass_model)
 function(warpglass_stand_in folder library)
   add_library(stand_in_${folder} MODULE)
-  target_link_libraries(stand_in_${folder} PRIVATE stand_in_driver warpglass_core)
+  target_link_libraries(stand_in_${folder} PRIVATE stand_in_driver warpglass_model)
   set_target_properties(stand_in_${folder} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder} OUTPUT_NAME ${library} SUFFIX .so.1)
 endfunction()
 warpglass_stand_in(nvml nvidia-ml)
@@ -81,16 +81,16 @@ set_target_properties(driver_user PROPERTIES SKIP_BUILD_RPATH ON CXX_COMPILER_LA
 add_executable(replay-gdb replay/main.cpp replay/Recording.cpp)
 target_include_directories(replay-gdb PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 warpglass_own(replay-gdb)
-target_link_libraries(replay-gdb PRIVATE warpglass_os warpglass_mi)
+target_link_libraries(replay-gdb PRIVATE warpglass_cudagdb)
 
-warpglass_layer(support USES ui debugger link)
+warpglass_layer(support USES ui cudagdb)
 target_include_directories(warpglass_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(warpglass_support PUBLIC Qt6::Test GTest::gmock)
 
 warpglass_layer(simulator USES probes)
 target_include_directories(warpglass_simulator PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
-file(GLOB suites CONFIGURE_DEPENDS unit/*.cpp probing/*.cpp debugger/*.cpp gpu/*.cpp window/*.cpp)
+file(GLOB suites CONFIGURE_DEPENDS unit/*.cpp engine/*.cpp probing/*.cpp debugger/*.cpp gpu/*.cpp window/*.cpp)
 add_executable(warpglass-tests main.cpp ${suites})
 warpglass_own(warpglass-tests)
 target_compile_options(warpglass-tests PRIVATE -O0)
@@ -117,7 +117,7 @@ warpglass_dap_test(dump ${PROJECT_SOURCE_DIR}/samples/dumps/big_grid_2.nvcudmp.x
 warpglass_dap_test(gpu ${PROJECT_BINARY_DIR}/samples/big_grid samples/big_grid.cu)
 set_tests_properties(DapClient.gpu PROPERTIES RESOURCE_LOCK gpu)
 
-warpglass_layer(parsers USES client debugger probes)
+warpglass_layer(parsers USES client cudagdb)
 target_include_directories(warpglass_parsers PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
 file(GLOB benchmarks CONFIGURE_DEPENDS benchmark/*Benchmark.cpp)
@@ -128,4 +128,4 @@ add_dependencies(warpglass-benchmark warpglass-agent warpglass-cli slow-line)
 
 add_executable(slow-line benchmark/slow_line.cpp)
 warpglass_own(slow-line)
-target_link_libraries(slow-line PRIVATE warpglass_os)
+target_link_libraries(slow-line PRIVATE warpglass_platform)

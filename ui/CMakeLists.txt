@@ -1,4 +1,4 @@
-warpglass_layer(ui QT FOLDER . USES client)
+warpglass_layer(ui QT FOLDER .)
 target_include_directories(warpglass_ui PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(warpglass_ui PUBLIC Qt6::Widgets)
 qt_add_resources(warpglass_ui sample PREFIX /sample BASE ${PROJECT_SOURCE_DIR}/samples

@@ -1,9 +1,9 @@
-#include "MainWindow.h"
-#include "client/Locations.h"
+#include "base/Version.h"
 #include "client/Strings.h"
-#include "core/Version.h"
+#include "client/files/Locations.h"
 #include "dialogs/AskpassDialog.h"
 #include "log/Log.h"
+#include "shell/MainWindow.h"
 
 #include <QApplication>
 #include <cstdio>

@@ -1,6 +1,6 @@
 #include "agent/Agent.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 #include "log/Log.h"
 
 #include <cstdio>
@@ -18,7 +18,8 @@ int Agent::serve() {
     addEditorMemoryHandlers(router, *this);
 
     while (!m_quitting && (m_wire.hasRequest() || !m_wire.isClosed())) {
-        const bool followsTool = m_toolRun && m_toolRun->isRunning();
+        // Nothing wakes the loop when a tool writes its log, or its program ends.
+        const bool followsTool = isRunning() && m_run->engine() == nullptr;
         m_loop.turn(std::chrono::milliseconds(m_wire.hasRequest() ? 0 : followsTool ? 20 : 200));
         followSession();
         const auto request = m_wire.takeRequest();
@@ -27,7 +28,7 @@ int Agent::serve() {
         const auto result = m_wire.wasCancelledEarly() ? cancelled() : router.serve(*request);
         if (!result && result.error().kind != ErrorKind::Cancelled)
             log::warning(concat(request->name, ": ", result.error().message));
-        if (m_toolRun ? !m_toolRun->isRunning() : !m_session || m_session->state() != session::State::Running)
+        if (!isRunning())
             m_reporter.report({});
         m_wire.respond(*request, result);
         followSession();
@@ -41,31 +42,29 @@ int Agent::serve() {
 }
 
 void Agent::followSession() {
-    if (m_session)
-        m_session->processEvents();
-    if (m_toolRun)
-        m_toolRun->follow();
-    m_wire.setProgramRunning(m_session && m_session->state() == session::State::Running);
+    if (m_run)
+        m_run->processEvents();
+    m_wire.setProgramRunning(isRunning() && m_run->engine() != nullptr);
     if (m_inputPipe)
         m_inputPipe->follow();
     m_wire.setInputFull(m_inputPipe && m_inputPipe->isFull());
 }
 
 Result<std::string> Agent::openInputPipe() {
-    WG_TRY(pipe, os::InputPipe::open(m_loop));
+    WG_TRY(pipe, platform::InputPipe::open(m_loop));
     m_inputPipe = std::move(pipe);
     return m_inputPipe->path();
 }
 
-Result<session::Session*> Agent::session() {
-    if (!m_session || m_session->state() == session::State::Ended)
+Result<engine::Engine*> Agent::session() {
+    if (!m_run || m_run->engine() == nullptr || m_run->state() == engine::State::Ended)
         return Error{ErrorKind::WrongState, "Nothing is being debugged."};
-    return m_session.get();
+    return m_run->engine();
 }
 
-Status Agent::adopt(std::unique_ptr<session::Session> started) {
-    m_session = std::move(started);
-    auto applied = m_session->setBreakpoints(m_breakpoints);
+Status Agent::adopt(std::unique_ptr<engine::Run> started) {
+    m_run = std::move(started);
+    auto applied = setBreakpoints(m_breakpoints);
     if (!applied)
         endSession(applied);
     return applied;
@@ -74,12 +73,9 @@ Status Agent::adopt(std::unique_ptr<session::Session> started) {
 void Agent::endSession(const Status& cause) {
     const bool failed = !cause && cause.error().kind != ErrorKind::Cancelled;
     const Ending ending{.failure = failed ? std::optional(cause.error().message) : std::nullopt};
-    if (m_session)
-        m_session->end(ending);
-    m_session.reset();
-    if (m_toolRun)
-        m_toolRun->end(ending);
-    m_toolRun.reset();
+    if (m_run)
+        m_run->end(ending);
+    m_run.reset();
     m_inputPipe.reset();
 }
 

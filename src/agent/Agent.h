@@ -3,9 +3,8 @@
 #include "agent/Machine.h"
 #include "agent/Reporter.h"
 #include "agent/Router.h"
-#include "os/InputPipe.h"
-#include "session/Session.h"
-#include "session/ToolRun.h"
+#include "engine/Engine.h"
+#include "platform/InputPipe.h"
 
 namespace warpglass::agent {
 
@@ -16,21 +15,23 @@ public:
     int serve();
     void quit() { m_quitting = true; }
 
-    os::EventLoop& loop() { return m_loop; }
+    platform::EventLoop& loop() { return m_loop; }
     Wire& wire() { return m_wire; }
     Reporter& reporter() { return m_reporter; }
     Machine& machine() { return m_machine; }
-    session::Session::Context context(const std::string& cudaGdb) { return m_machine.context(m_reporter, cudaGdb); }
+    cudagdb::CudaGdbEngine::Context context(const std::string& cudaGdb) {
+        return m_machine.context(m_reporter, cudaGdb);
+    }
 
-    Result<session::Session*> session();
-    Status adopt(std::unique_ptr<session::Session> started);
-    void adopt(std::unique_ptr<session::ToolRun> prepared) { m_toolRun = std::move(prepared); }
-    /// Set in place of a session, for a run with no debugger.
-    session::ToolRun* toolRun() { return m_toolRun.get(); }
+    /// Whatever is under way or has last ended, or null.
+    engine::Run* run() { return m_run.get(); }
+    /// Fails unless something is being debugged.
+    Result<engine::Engine*> session();
+    Status adopt(std::unique_ptr<engine::Run> started);
     /// Makes a pipe for the next program's input, which lasts until `endSession`, and returns its path.
     Result<std::string> openInputPipe();
     /// Null while the program reads its terminal.
-    os::InputPipe* inputPipe() { return m_inputPipe.get(); }
+    platform::InputPipe* inputPipe() { return m_inputPipe.get(); }
     /// A failure that is the cause goes to the front end with the end, which comes before any response.
     void endSession(const Status& cause = Done{});
 
@@ -40,23 +41,23 @@ public:
     /// Registers a handler that needs a session, which it gets as its first argument.
     template <typename Request, typename Handler>
     void onSession(Router& router, Handler handler) {
-        router.on<Request>([this, handler](const Request& request) -> decltype(handler(*m_session, request)) {
+        router.on<Request>([this, handler](const Request& request) -> decltype(handler(*m_run->engine(), request)) {
             WG_TRY(current, session());
             return handler(*current, request);
         });
     }
 
 private:
+    bool isRunning() const { return m_run && m_run->state() == engine::State::Running; }
     void followSession();
 
-    os::EventLoop m_loop;
+    platform::EventLoop m_loop;
     Wire m_wire{m_loop};
     Reporter m_reporter{m_wire, m_loop};
     Machine m_machine{m_loop, m_reporter};
     std::vector<Breakpoint> m_breakpoints;
-    std::unique_ptr<session::Session> m_session;
-    std::unique_ptr<session::ToolRun> m_toolRun;
-    std::unique_ptr<os::InputPipe> m_inputPipe;
+    std::unique_ptr<engine::Run> m_run;
+    std::unique_ptr<platform::InputPipe> m_inputPipe;
     bool m_quitting = false;
 };
 
@@ -68,10 +69,13 @@ void addTargetHandlers(Router& router, Agent& agent);
 void addEditorHandlers(Router& router, Agent& agent);
 void addEditorMemoryHandlers(Router& router, Agent& agent);
 
-/// Moves the focus to the thread that an editor knows by this id, unless it is there already.
-Status focusEditorThread(session::Session& session, int threadId, std::optional<int> frame = std::nullopt);
+/// Fails unless the program is stopped.
+Result<Snapshot> snapshotOf(engine::Engine& session, const SnapshotRequest& request);
 
-Status focusEditorFrame(session::Session& session, int frameId);
+/// Moves the focus to the thread that an editor knows by this id, unless it is there already.
+Status focusEditorThread(engine::Engine& session, int threadId, std::optional<int> frame = std::nullopt);
+
+Status focusEditorFrame(engine::Engine& session, int frameId);
 
 /// What an editor may hand to `readMemory`: an address, or where that does not tell the memory, "FRAME:EXPRESSION".
 std::optional<std::string> memoryReferenceOf(const Variable& variable, std::optional<int> frameId);

@@ -1,24 +1,24 @@
 #include "agent/Agent.h"
 #include "agent/SelfTest.h"
+#include "engine/ProgramFiles.h"
 #include "explain/MachineChecks.h"
 #include "explain/ProgramChecks.h"
-#include "os/Process.h"
+#include "platform/Process.h"
 #include "protocol/Messages.h"
-#include "session/Inputs.h"
 
 namespace warpglass::agent {
 namespace {
 
 Result<Checkup> examine(Agent& agent, const protocol::Examine& request) {
-    if (request.selfTest && agent.session() && (*agent.session())->isLive())
+    if (request.selfTest && agent.session() && (*agent.session())->capabilities().runsProgram)
         return Error{ErrorKind::WrongState, "The self-test needs the GPU to itself. Stop the program first."};
     auto& machine = agent.machine();
     const auto& launch = request.launch;
     std::optional<binary::Program> program;
     if (!launch.program.empty()) {
         agent.reporter().report({"Reading the program"});
-        WG_TRY(read, session::readProgram(launch, request.breakpoints.empty() ? binary::Detail::Modules
-                                                                              : binary::Detail::WithHostCode));
+        WG_TRY(read, engine::readProgram(launch, request.breakpoints.empty() ? binary::Detail::Modules
+                                                                             : binary::Detail::WithHostCode));
         program = std::move(read);
         if (!agent.session())
             agent.reporter().sourcesBuilt(program->deviceSources());
@@ -27,7 +27,7 @@ Result<Checkup> examine(Agent& agent, const protocol::Examine& request) {
     agent.reporter().report({"Asking the driver and the tools"});
     WG_TRY(gpus, machine.listGpus(launch.env));
     WG_TRY(installation, machine.installation(request.cudaGdb, gpus));
-    Checkup checkup{.machine = std::move(gpus), .home = os::environmentValue("HOME")};
+    Checkup checkup{.machine = std::move(gpus), .home = platform::environmentValue("HOME")};
     explain::checkGpus(checkup, launch.gpu);
     explain::checkInstallation(checkup, installation);
     if (request.selfTest)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/SourcePath.h"
+#include "base/SourcePath.h"
 #include "protocol/EditorMessages.h"
 
 #include <limits>

@@ -1,5 +1,5 @@
 #include "agent/Agent.h"
-#include "core/Text.h"
+#include "base/Text.h"
 #include "protocol/EditorMessages.h"
 
 #include <algorithm>
@@ -8,7 +8,7 @@
 namespace warpglass::agent {
 namespace {
 
-using session::Session;
+using engine::Engine;
 namespace dap = protocol::dap;
 
 /// A frame's id is its thread's id times this, plus its level.
@@ -99,13 +99,13 @@ Result<dap::BreakpointList> replaceGroup(Agent& agent, BreakpointKind kind, cons
 }
 
 Result<dap::ThreadList> threads(Agent& agent) {
-    if (agent.toolRun() != nullptr)
+    if (agent.run() != nullptr && agent.run()->engine() == nullptr)
         return dap::ThreadList{{{1, "Program"}}};
     WG_TRY(current, agent.session());
     auto& session = *current;
-    if (session.state() != session::State::Stopped)
+    if (session.state() != engine::State::Stopped)
         return dap::ThreadList{{{1, "Program"}}};
-    WG_TRY(snapshot, session.snapshot({.stack = true, .kernels = true}));
+    WG_TRY(snapshot, snapshotOf(session, {.stack = true, .kernels = true}));
     dap::ThreadList list;
     if (anyResident(snapshot.kernels))
         list.threads.push_back({dap::gpuThreadId, "GPU thread in focus"});
@@ -114,9 +114,9 @@ Result<dap::ThreadList> threads(Agent& agent) {
     return list;
 }
 
-Result<dap::FrameList> stackTrace(Session& session, const EditorFormat& format, const dap::StackTrace& request) {
+Result<dap::FrameList> stackTrace(Engine& session, const EditorFormat& format, const dap::StackTrace& request) {
     WG_CHECK(focusEditorThread(session, request.threadId));
-    WG_TRY(snapshot, session.snapshot({.stack = true}));
+    WG_TRY(snapshot, snapshotOf(session, {.stack = true}));
     std::vector<dap::StackFrame> all;
     const auto add = [&](int level, std::string name, const std::string& file, int line) -> dap::StackFrame& {
         return all.emplace_back(dap::StackFrame{.id = request.threadId * framesPerThread + level,
@@ -160,7 +160,7 @@ dap::VariableList rangesOf(References& references, References::Target array, std
     return list;
 }
 
-Result<dap::VariableList> elementsOf(Session& session, Supervisor& supervisor, References& references,
+Result<dap::VariableList> elementsOf(Engine& session, Supervisor& supervisor, References& references,
                                      const References::Target& array, const dap::Variables& request) {
     const auto first = array.firstElement + request.start;
     const auto count = request.filter == "named" ? 0 : countWanted(request, array.variable->children);
@@ -172,7 +172,7 @@ Result<dap::VariableList> elementsOf(Session& session, Supervisor& supervisor, R
         if (supervisor.isCancelled())
             return cancelled();
         const auto done = list.variables.size();
-        WG_TRY(snapshot, session.snapshot({.pages = {{array.variable->expression, first + done, count - done}}}));
+        WG_TRY(snapshot, snapshotOf(session, {.pages = {{array.variable->expression, first + done, count - done}}}));
         if (snapshot.pages[0].variables.empty())
             return badInput(concat("Element ", first + done, " of ", array.variable->name, " cannot be read."));
         for (const auto& element : snapshot.pages[0].variables)
@@ -181,7 +181,7 @@ Result<dap::VariableList> elementsOf(Session& session, Supervisor& supervisor, R
     return list;
 }
 
-Result<dap::VariableList> variables(Session& session, Supervisor& supervisor, References& references,
+Result<dap::VariableList> variables(Engine& session, Supervisor& supervisor, References& references,
                                     const dap::Variables& request) {
     WG_TRY(target, references.find(request.variablesReference));
     if (target.frameId)
@@ -193,7 +193,7 @@ Result<dap::VariableList> variables(Session& session, Supervisor& supervisor, Re
     SnapshotRequest wanted{.locals = !target.variable};
     if (target.variable)
         wanted.pages.push_back({target.variable->expression});
-    WG_TRY(snapshot, session.snapshot(wanted));
+    WG_TRY(snapshot, snapshotOf(session, wanted));
     const auto& all = target.variable ? snapshot.pages[0].variables : snapshot.locals;
     dap::VariableList list;
     for (std::uint64_t index = 0; index < countWanted(request, all.size()); ++index)
@@ -201,10 +201,10 @@ Result<dap::VariableList> variables(Session& session, Supervisor& supervisor, Re
     return list;
 }
 
-Result<dap::Evaluation> evaluate(Session& session, References& references, const dap::Evaluate& request) {
+Result<dap::Evaluation> evaluate(Engine& session, References& references, const dap::Evaluate& request) {
     if (request.frameId)
         WG_CHECK(focusEditorFrame(session, *request.frameId));
-    WG_TRY(snapshot, session.snapshot({.watches = {request.expression}}));
+    WG_TRY(snapshot, snapshotOf(session, {.watches = {request.expression}}));
     const auto& variable = snapshot.watches[0];
     if (variable.value.state == ValueState::Unreadable)
         return badInput(variable.value.text);
@@ -214,14 +214,14 @@ Result<dap::Evaluation> evaluate(Session& session, References& references, const
 
 } // namespace
 
-Status focusEditorThread(Session& session, int threadId, std::optional<int> frame) {
+Status focusEditorThread(Engine& session, int threadId, std::optional<int> frame) {
     WG_CHECK(session.moveFocus(threadId == dap::gpuThreadId ? FocusTarget{} : FocusTarget{.hostThread = threadId}));
     if (frame)
         WG_CHECK(session.moveFocus(FocusTarget{.frame = frame}));
     return Done{};
 }
 
-Status focusEditorFrame(Session& session, int frameId) {
+Status focusEditorFrame(Engine& session, int frameId) {
     if (frameId % framesPerThread >= firstLaunchLevel)
         return badInput("That call launched the kernel, and its variables were not kept.");
     return focusEditorThread(session, frameId / framesPerThread, frameId % framesPerThread);
@@ -240,7 +240,7 @@ void addEditorHandlers(Router& router, Agent& agent) {
         [&](const auto& request) { return replaceGroup(agent, BreakpointKind::Function, "", request.breakpoints); });
     router.on<dap::SetExceptionBreakpoints>([](const auto&) -> Status { return Done{}; });
     router.on<dap::Threads>([&](const auto&) { return threads(agent); });
-    agent.onSession<dap::StackTrace>(router, [&agent](Session& session, const auto& request) {
+    agent.onSession<dap::StackTrace>(router, [&agent](Engine& session, const auto& request) {
         return stackTrace(session, agent.reporter().editorFormat(), request);
     });
     router.on<dap::Scopes>([references](const auto& request) -> Result<dap::ScopeList> {
@@ -248,12 +248,11 @@ void addEditorHandlers(Router& router, Agent& agent) {
             return dap::ScopeList{};
         return dap::ScopeList{{{"Locals", references->add({request.frameId})}}};
     });
-    agent.onSession<dap::Variables>(router, [references, &agent](Session& session, const auto& request) {
+    agent.onSession<dap::Variables>(router, [references, &agent](Engine& session, const auto& request) {
         return variables(session, agent.reporter(), *references, request);
     });
-    agent.onSession<dap::Evaluate>(router, [references](Session& session, const auto& request) {
-        return evaluate(session, *references, request);
-    });
+    agent.onSession<dap::Evaluate>(
+        router, [references](Engine& session, const auto& request) { return evaluate(session, *references, request); });
 }
 
 } // namespace warpglass::agent

@@ -1,6 +1,6 @@
 #include "agent/Agent.h"
-#include "core/Base64.h"
-#include "core/Text.h"
+#include "base/Base64.h"
+#include "base/Text.h"
 #include "protocol/EditorMessages.h"
 
 #include <algorithm>
@@ -8,10 +8,10 @@
 namespace warpglass::agent {
 namespace {
 
-using session::Session;
+using engine::Engine;
 namespace dap = protocol::dap;
 
-Result<dap::MemoryContent> readMemory(Session& session, const dap::ReadMemory& request) {
+Result<dap::MemoryContent> readMemory(Engine& session, const dap::ReadMemory& request) {
     constexpr std::uint64_t most = std::uint64_t{64} << 20U;
     std::string_view expression = request.memoryReference;
     if (const auto colon = expression.find(':'); colon != std::string_view::npos) {
@@ -19,10 +19,11 @@ Result<dap::MemoryContent> readMemory(Session& session, const dap::ReadMemory& r
             WG_CHECK(focusEditorFrame(session, *frameId));
         expression.remove_prefix(colon + 1);
     }
+    WG_TRY(stop, session.inspection());
     std::string bytes;
     WG_TRY(read,
-           session.readMemory({std::string(expression), std::nullopt, request.offset, std::min(request.count, most)},
-                              [&](const std::string& piece) { bytes += piece; }));
+           stop->readMemory({std::string(expression), std::nullopt, request.offset, std::min(request.count, most)},
+                            [&](const std::string& piece) { bytes += piece; }));
     if (!read.place)
         return badInput(read.problem);
     const auto gap = read.gaps.empty() ? ByteRange{bytes.size()} : read.gaps.front();
@@ -31,14 +32,13 @@ Result<dap::MemoryContent> readMemory(Session& session, const dap::ReadMemory& r
 }
 
 /// The protocol wants exactly as many as were asked for, so those outside the function are marked as invalid.
-Result<dap::InstructionList> disassemble(Session& session, const EditorFormat& format,
-                                         const dap::Disassemble& request) {
+Result<dap::InstructionList> disassemble(Engine& session, const EditorFormat& format, const dap::Disassemble& request) {
     constexpr unsigned most = 100'000;
     const auto reference = parseHex(request.memoryReference);
     if (!reference || request.instructionCount > most)
         return badInput(concat("disassemble takes an address, and up to ", most, " instructions."));
     const auto address = *reference + static_cast<std::uint64_t>(request.offset);
-    WG_TRY(snapshot, session.snapshot({.code = CodeRequest{address}}));
+    WG_TRY(snapshot, snapshotOf(session, {.code = CodeRequest{address}}));
     const auto& code = *snapshot.code;
     const auto& all = code.instructions;
     if (all.empty())
@@ -80,7 +80,7 @@ std::optional<std::string> memoryReferenceOf(const Variable& variable, std::opti
 
 void addEditorMemoryHandlers(Router& router, Agent& agent) {
     agent.onSession<dap::ReadMemory>(router, readMemory);
-    agent.onSession<dap::Disassemble>(router, [&agent](Session& session, const auto& request) {
+    agent.onSession<dap::Disassemble>(router, [&agent](Engine& session, const auto& request) {
         return disassemble(session, agent.reporter().editorFormat(), request);
     });
 }

@@ -1,26 +1,27 @@
 #include "agent/Launching.h"
 
 #include "agent/LibraryImage.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
-#include "debugger/Toolkit.h"
+#include "base/SourcePath.h"
+#include "base/Text.h"
+#include "engine/ProgramFiles.h"
+#include "engines/cudagdb/Toolkit.h"
+#include "engines/tools/ToolRun.h"
 #include "explain/AttachRules.h"
 #include "explain/MachineChecks.h"
 #include "explain/ProgramChecks.h"
 #include "gpu/DisplayRule.h"
 #include "gpu/Modes.h"
-#include "os/ProcessTable.h"
-#include "os/Tracing.h"
-#include "session/Inputs.h"
+#include "platform/ProcessTable.h"
+#include "platform/Tracing.h"
 
 #include <algorithm>
 
 namespace warpglass::agent {
 namespace {
 
-using session::Session;
+using Opened = Result<std::unique_ptr<engine::Run>>;
 
-Status warnOfGpu(Agent& agent, const session::CheckedLaunch& checked) {
+Status warnOfGpu(Agent& agent, const engine::CheckedLaunch& checked) {
     const auto& launch = checked.launch;
     WG_TRY(machine, agent.machine().gpusWorthKnowing(launch.env));
     if (!machine)
@@ -50,20 +51,31 @@ Status warnOfGpu(Agent& agent, const session::CheckedLaunch& checked) {
 }
 
 /// The program's modules if it links device code, and its host code too if one of them launches kernels.
-binary::Program readIfNested(const session::CheckedLaunch& checked) {
+binary::Program readIfNested(const engine::CheckedLaunch& checked) {
     const auto launches = [](const binary::DeviceModule& module) { return !module.launchers.empty(); };
     if (!checked.facts.linksDeviceCode)
         return {};
-    auto program = session::readProgram(checked.launch, binary::Detail::Modules);
+    auto program = engine::readProgram(checked.launch, binary::Detail::Modules);
     if (program && std::ranges::any_of(program->modules, launches))
-        program = session::readProgram(checked.launch, binary::Detail::WithHostCode);
+        program = engine::readProgram(checked.launch, binary::Detail::WithHostCode);
     return program ? std::move(*program) : binary::Program{};
 }
 
-Result<std::unique_ptr<Session>> loadProgram(Agent& agent, const protocol::LaunchRequest& request) {
-    const auto checked = session::checkLaunch(request);
+platform::Terminal::Echo echoOf(const protocol::LaunchRequest& request) {
+    return request.echoInput ? platform::Terminal::Echo::On : platform::Terminal::Echo::Off;
+}
+
+Opened openCudaGdb(Agent& agent, const protocol::LaunchRequest& request, control::RunParts::Setup run,
+                   std::string_view library = {}) {
+    WG_TRY(opened, cudagdb::CudaGdbEngine::open(agent.context(request.cudaGdb),
+                                                {std::move(run), request.origin(), library, echoOf(request)}));
+    return {std::move(opened)};
+}
+
+Result<engine::CheckedLaunch> checkProgram(Agent& agent, const protocol::LaunchRequest& request) {
+    auto checked = engine::checkLaunch(request);
     if (!checked) {
-        const auto program = session::readProgram(request, binary::Detail::Modules);
+        const auto program = engine::readProgram(request, binary::Detail::Modules);
         const auto finding = program ? explain::foreignProgramFinding(*program, request.program) : std::nullopt;
         if (finding)
             agent.reporter().found(*finding);
@@ -71,72 +83,78 @@ Result<std::unique_ptr<Session>> loadProgram(Agent& agent, const protocol::Launc
     }
     if (request.capture)
         WG_CHECK(validate(*request.capture));
-    if (!request.server.address.empty()) {
-        // Its GPUs are on the server's machine, which we cannot ask.
-        WG_CHECK(validate(request.server));
-        return Session::load(agent.context(request.cudaGdb),
-                             {.launch = checked->launch,
-                              .guard = {.program = readIfNested(*checked)},
-                              .server = request.server,
-                              .probing = {.whyOff = "Warpglass cannot rebuild a module under cuda-gdbserver.",
-                                          .capture = request.capture}},
-                             {});
-    }
-    WG_TRY(setup, agent.machine().prepare(checked->launch));
-    if (checked->facts.hasDeviceCode)
-        WG_CHECK(warnOfGpu(agent, *checked));
-    setup.guard.program = readIfNested(*checked);
-    setup.listsLaunches = request.listLaunches;
-    setup.library = libraryImage();
-    setup.probing = {.isOn = request.probes, .capture = request.capture};
-    return Session::load(agent.context(request.cudaGdb), std::move(setup),
-                         request.echoInput ? os::Terminal::Echo::On : os::Terminal::Echo::Off);
+    return checked;
 }
 
-Result<std::unique_ptr<Session>> attach(Agent& agent, const protocol::LaunchRequest& request) {
-    const auto tracee = os::inspectProcess(request.processId);
+Opened openFrom(Agent& agent, const protocol::LaunchRequest& request, const origin::Launched& /*program*/) {
+    WG_TRY(checked, checkProgram(agent, request));
+    WG_TRY(setup, agent.machine().prepare(checked.launch));
+    if (checked.facts.hasDeviceCode)
+        WG_CHECK(warnOfGpu(agent, checked));
+    setup.guard.program = readIfNested(checked);
+    setup.listsLaunches = request.listLaunches;
+    setup.probing = {.isOn = request.probes, .capture = request.capture};
+    return openCudaGdb(agent, request, std::move(setup), libraryImage());
+}
+
+/// Its GPUs are on the server's machine, which we cannot ask.
+Opened openFrom(Agent& agent, const protocol::LaunchRequest& request, const origin::Served& served) {
+    WG_TRY(checked, checkProgram(agent, request));
+    WG_CHECK(validate(served.server));
+    return openCudaGdb(
+        agent, request,
+        {.launch = checked.launch,
+         .guard = {.program = readIfNested(checked)},
+         .probing = {.whyOff = "Warpglass cannot rebuild a module under cuda-gdbserver.", .capture = request.capture}});
+}
+
+Opened openFrom(Agent& agent, const protocol::LaunchRequest& request, const origin::Attached& process) {
+    const auto tracee = platform::inspectProcess(process.processId);
     if (!tracee)
-        return badInput(concat("There is no process ", request.processId, "."));
+        return badInput(concat("There is no process ", process.processId, "."));
     std::optional<Release> cudaGdb;
     if (gpu::ownPlatform() == Platform::Wsl) {
         WG_TRY(gpus, agent.machine().listGpus({}));
         WG_TRY(installation, agent.machine().installation(request.cudaGdb, gpus));
         cudaGdb = installation.cudaGdbVersion();
     }
-    if (const auto finding = explain::whyNoAttach(*tracee, os::traceRights(), gpu::ownPlatform(), cudaGdb)) {
+    if (const auto finding = explain::whyNoAttach(*tracee, platform::traceRights(), gpu::ownPlatform(), cudaGdb)) {
         agent.reporter().found(*finding);
         return failure(finding->message);
     }
     WG_TRY(setup, agent.machine().prepare({.debugAnyway = request.debugAnyway}));
-    setup.processId = request.processId;
     setup.probing.whyOff = "The process had loaded its modules before Warpglass attached.";
-    return Session::attach(agent.context(request.cudaGdb), std::move(setup));
+    return openCudaGdb(agent, request, std::move(setup));
+}
+
+Opened openFrom(Agent& agent, const protocol::LaunchRequest& request, const origin::Dump& /*dump*/) {
+    return openCudaGdb(agent, request, {});
+}
+
+Opened openFrom(Agent& agent, const protocol::LaunchRequest& request, const origin::ToolRun& run) {
+    if (!request.server.address.empty())
+        return badInput(concat("A ", nameOf(run.tool), " run cannot go through cuda-gdbserver."));
+    WG_TRY(checked, engine::checkLaunch(request));
+    WG_TRY(setup, agent.machine().prepare(checked.launch));
+    if (checked.facts.hasDeviceCode)
+        WG_CHECK(warnOfGpu(agent, checked));
+    const auto cudaGdbs = cudagdb::findCudaGdbs(request.cudaGdb);
+    WG_TRY(prepared,
+           tools::ToolRun::prepare(agent.loop(), agent.reporter(),
+                                   {setup.launch, run.tool, cudagdb::toolSearchPath(cudaGdbs ? cudaGdbs->front() : ""),
+                                    libraryImage(), echoOf(request)}));
+    return {std::move(prepared)};
 }
 
 } // namespace
 
-Result<std::unique_ptr<session::ToolRun>> prepareToolRun(Agent& agent, const protocol::LaunchRequest& request) {
-    if (!request.server.address.empty())
-        return badInput(concat("A ", nameOf(request.tool), " run cannot go through cuda-gdbserver."));
-    WG_TRY(checked, session::checkLaunch(request));
-    WG_TRY(setup, agent.machine().prepare(checked.launch));
-    if (checked.facts.hasDeviceCode)
-        WG_CHECK(warnOfGpu(agent, checked));
-    const auto cudaGdbs = debugger::findCudaGdbs(request.cudaGdb);
-    return session::ToolRun::prepare(agent.loop(), agent.reporter(),
-                                     {setup.launch, request.tool,
-                                      debugger::toolSearchPath(cudaGdbs ? cudaGdbs->front() : ""), libraryImage(),
-                                      request.echoInput ? os::Terminal::Echo::On : os::Terminal::Echo::Off});
-}
-
-Result<std::unique_ptr<Session>> startSession(Agent& agent, const protocol::LaunchRequest& request) {
-    auto started = request.processId != 0 ? attach(agent, request)
-                   : request.dump.empty() ? loadProgram(agent, request)
-                                          : Session::openDump(agent.context(request.cudaGdb), request.dump);
-    if (!started && started.error().kind == ErrorKind::Unavailable)
+Result<std::unique_ptr<engine::Run>> openRun(Agent& agent, const protocol::LaunchRequest& request) {
+    const auto origin = request.origin();
+    auto opened = std::visit([&](const auto& each) { return openFrom(agent, request, each); }, origin);
+    if (!opened && opened.error().kind == ErrorKind::Unavailable && !std::holds_alternative<origin::ToolRun>(origin))
         agent.reporter().found(
-            {FindingCode::DebuggingUnavailable, started.error().message, std::string(explain::cudaGdbRemedy)});
-    return started;
+            {FindingCode::DebuggingUnavailable, opened.error().message, std::string(explain::cudaGdbRemedy)});
+    return opened;
 }
 
 } // namespace warpglass::agent

@@ -1,43 +1,35 @@
 #include "agent/Agent.h"
 #include "agent/Launching.h"
-#include "os/Capture.h"
+#include "engine/ProgramFiles.h"
+#include "platform/CommandOutput.h"
 #include "protocol/EditorMessages.h"
 #include "protocol/RunMessages.h"
-#include "session/Inputs.h"
 
 namespace warpglass::agent {
 namespace {
 
-using session::Session;
+using engine::Engine;
 
 Status launch(Agent& agent, protocol::LaunchRequest request) {
     agent.endSession();
-    const bool startsProgram = request.processId == 0 && request.dump.empty() && request.server.address.empty();
-    if (startsProgram && request.noDebug && request.tool == Tool::Debugger)
-        request.tool = Tool::None;
-    if (startsProgram && request.pipeInput) {
+    const auto origin = request.origin();
+    if (request.pipeInput &&
+        (std::holds_alternative<origin::Launched>(origin) || std::holds_alternative<origin::ToolRun>(origin))) {
         WG_TRY(path, agent.openInputPipe());
         request.inputPath = std::move(path);
     }
-    if (request.tool != Tool::Debugger) {
-        WG_TRY(prepared, prepareToolRun(agent, request));
-        agent.adopt(std::move(prepared));
-    } else {
-        WG_TRY(started, startSession(agent, request));
-        WG_CHECK(agent.adopt(std::move(started)));
-    }
+    WG_TRY(started, openRun(agent, request));
+    WG_CHECK(agent.adopt(std::move(started)));
     agent.wire().emitAfterResponse(protocol::dap::InitializedEvent{});
     return Done{};
 }
 
 Status start(Agent& agent) {
-    Status started = Done{};
-    if (auto* run = agent.toolRun()) {
-        started = run->start();
-    } else {
-        WG_TRY(session, agent.session());
-        started = session->state() == session::State::Loaded ? session->start() : Done{};
-    }
+    auto* run = agent.run();
+    if (run == nullptr || run->engine() != nullptr)
+        WG_CHECK(agent.session());
+    // A dump or an attached process has nothing to start.
+    auto started = run->engine() == nullptr || run->state() == engine::State::Loaded ? run->start() : Done{};
     if (!started && started.error().kind != ErrorKind::WrongState)
         agent.endSession(started);
     return started;
@@ -45,18 +37,18 @@ Status start(Agent& agent) {
 
 Result<protocol::BuildReply> build(Agent& agent, const protocol::Build& request) {
     agent.reporter().report({"Building"});
-    WG_TRY(ends,
-           os::capture(agent.loop(), agent.reporter(),
-                       {{.arguments = {"/bin/sh", "-c", "exec </dev/null\n" + request.command}, .cwd = request.cwd}},
-                       std::chrono::hours(24), os::Until::Exit));
+    WG_TRY(ends, platform::capture(
+                     agent.loop(), agent.reporter(),
+                     {{.arguments = {"/bin/sh", "-c", "exec </dev/null\n" + request.command}, .cwd = request.cwd}},
+                     std::chrono::hours(24), platform::Until::Exit));
     return protocol::BuildReply{ends.front().succeeded, ends.front().output};
 }
 
 Result<protocol::SourceList> listSources(Agent& agent, const protocol::ListSources& request) {
-    std::unique_ptr<Session> borrowed;
+    std::unique_ptr<Engine> borrowed;
     if (!agent.session()) {
-        WG_TRY(checked, session::checkLaunch(request.launch));
-        WG_TRY(loaded, Session::load(agent.context(request.cudaGdb), {checked.launch}, os::Terminal::Echo::Off));
+        WG_TRY(checked, engine::checkLaunch(request.launch));
+        WG_TRY(loaded, cudagdb::CudaGdbEngine::open(agent.context(request.cudaGdb), {{checked.launch}}));
         borrowed = std::move(loaded);
     }
     WG_TRY(files, (borrowed ? borrowed.get() : *agent.session())->sourceFiles());

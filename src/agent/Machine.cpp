@@ -1,14 +1,12 @@
 #include "agent/Machine.h"
 
-#include "core/Text.h"
-#include "debugger/Toolkit.h"
+#include "base/Text.h"
+#include "engines/cudagdb/Toolkit.h"
 #include "explain/MachineChecks.h"
 #include "gpu/Modes.h"
-#include "os/Capture.h"
-#include "os/Tracing.h"
+#include "platform/CommandOutput.h"
+#include "platform/Tracing.h"
 #include "protocol/GpuReport.h"
-
-#include <unistd.h>
 
 namespace warpglass::agent {
 namespace {
@@ -23,7 +21,7 @@ Machine::Environment forTheDriver(Machine::Environment env) {
     return env;
 }
 
-GpuList decodeGpus(const os::Captured& captured) {
+GpuList decodeGpus(const platform::Captured& captured) {
     if (auto list = protocol::findGpus(captured.output))
         return std::move(*list);
     return {.problem = captured.timedOut ? "The NVIDIA driver did not answer within a minute."
@@ -33,12 +31,12 @@ GpuList decodeGpus(const os::Captured& captured) {
 } // namespace
 
 void printGpus() {
-    os::writeAll(STDOUT_FILENO, protocol::frameGpus(gpu::surveyGpus()));
+    platform::writeAll(platform::standardOutput, protocol::frameGpus(gpu::surveyGpus()));
 }
 
 Result<GpuList> Machine::listGpus(const Environment& env) {
-    const os::Command command{{os::ownExecutable(), std::string(listGpusFlag)}, forTheDriver(env)};
-    WG_TRY(captured, os::capture(m_loop, m_supervisor, {command}, 60s));
+    const platform::Command command{{platform::ownExecutable(), std::string(listGpusFlag)}, forTheDriver(env)};
+    WG_TRY(captured, platform::capture(m_loop, m_supervisor, {command}, 60s));
     auto list = decodeGpus(captured.front());
     return m_lastGpus[command.env] = m_host ? gpu::withHostView(std::move(list), *m_host) : std::move(list);
 }
@@ -52,8 +50,8 @@ Result<std::optional<GpuList>> Machine::gpusWorthKnowing(const Environment& env)
     if (const auto last = m_lastGpus.find(forTheDriver(env)); last != m_lastGpus.end() && last->second.problem.empty())
         return std::optional(last->second);
     const bool mayLackGpu =
-        !os::exists("/dev/nvidiactl") || env.contains(visibleDevices) || std::getenv(visibleDevices) != nullptr;
-    const bool mayHaveWatchdog = os::exists("/dev/nvidia-modeset");
+        !platform::exists("/dev/nvidiactl") || env.contains(visibleDevices) || std::getenv(visibleDevices) != nullptr;
+    const bool mayHaveWatchdog = platform::exists("/dev/nvidia-modeset");
     if (!mayLackGpu && !mayHaveWatchdog)
         return std::optional<GpuList>();
     WG_TRY(list, listGpus(env));
@@ -61,34 +59,34 @@ Result<std::optional<GpuList>> Machine::gpusWorthKnowing(const Environment& env)
 }
 
 Result<Installation> Machine::installation(const std::string& namedCudaGdb, const GpuList& gpus) {
-    Installation found{.rights = os::traceRights()};
-    if (const auto paths = debugger::findCudaGdbs(namedCudaGdb)) {
+    Installation found{.rights = platform::traceRights()};
+    if (const auto paths = cudagdb::findCudaGdbs(namedCudaGdb)) {
         WG_TRY(debuggers, rank(*paths, gpus));
         found.debuggers = std::move(debuggers);
     } else {
         found.noDebugger = paths.error().message;
     }
-    const auto searchPath = debugger::toolSearchPath(found.debuggers.empty() ? "" : found.debuggers.front().path);
+    const auto searchPath = cudagdb::toolSearchPath(found.debuggers.empty() ? "" : found.debuggers.front().path);
     for (const char* tool : {"nvdisasm", "cuobjdump"}) {
-        if (!os::findOnPath(tool, searchPath))
+        if (!platform::findOnPath(tool, searchPath))
             found.missingTools.emplace_back(tool);
     }
-    if (const auto nvcc = os::findOnPath("nvcc", searchPath)) {
-        WG_TRY(captured, os::capture(m_loop, m_supervisor, {{{*nvcc, "--version"}}}, 20s));
+    if (const auto nvcc = platform::findOnPath("nvcc", searchPath)) {
+        WG_TRY(captured, platform::capture(m_loop, m_supervisor, {{{*nvcc, "--version"}}}, 20s));
         found.nvcc = parseRelease(between(captured.front().output, "release ", ",").value_or(""));
     }
     return found;
 }
 
-Result<std::vector<CudaGdb>> Machine::rank(const std::vector<os::Path>& cudaGdbs, const GpuList& gpus) {
-    WG_TRY(debuggers, debugger::askVersions(m_loop, m_supervisor, cudaGdbs));
+Result<std::vector<CudaGdb>> Machine::rank(const std::vector<platform::Path>& cudaGdbs, const GpuList& gpus) {
+    WG_TRY(debuggers, cudagdb::askVersions(m_loop, m_supervisor, cudaGdbs));
     explain::rankDebuggers(debuggers, parseRelease(gpus.cudaVersion));
     m_choices[cudaGdbs] = debuggers.front().path;
     return debuggers;
 }
 
-Result<os::Path> Machine::chooseCudaGdb(const std::string& named) {
-    WG_TRY(paths, debugger::findCudaGdbs(named));
+Result<platform::Path> Machine::chooseCudaGdb(const std::string& named) {
+    WG_TRY(paths, cudagdb::findCudaGdbs(named));
     if (paths.size() == 1)
         return paths.front();
     if (!m_choices.contains(paths)) {
@@ -98,13 +96,13 @@ Result<os::Path> Machine::chooseCudaGdb(const std::string& named) {
     return m_choices[paths];
 }
 
-session::Session::Context Machine::context(session::Listener& listener, const std::string& namedCudaGdb) {
+cudagdb::CudaGdbEngine::Context Machine::context(engine::Listener& listener, const std::string& namedCudaGdb) {
     return {m_loop, listener, [this, namedCudaGdb] { return chooseCudaGdb(namedCudaGdb); }};
 }
 
-Result<session::Session::Setup> Machine::prepare(const Launch& launch) {
-    session::Session::Setup setup{launch,
-                                  {[this, env = launch.env] { return listGpus(env); }, launch.gpu, launch.debugAnyway}};
+Result<control::RunParts::Setup> Machine::prepare(const Launch& launch) {
+    control::RunParts::Setup setup{
+        launch, {[this, env = launch.env] { return listGpus(env); }, launch.gpu, launch.debugAnyway}};
     if (launch.gpu.empty())
         return setup;
     WG_TRY(list, listGpus(launch.env));

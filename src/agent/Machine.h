@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/Installation.h"
-#include "session/Session.h"
+#include "engines/cudagdb/CudaGdbEngine.h"
+#include "model/Installation.h"
 
 namespace warpglass::agent {
 
@@ -14,9 +14,9 @@ class Machine {
 public:
     using Environment = std::map<std::string, std::string>;
 
-    Machine(os::EventLoop& loop, Supervisor& supervisor) : m_loop(loop), m_supervisor(supervisor) {}
+    Machine(platform::EventLoop& loop, Supervisor& supervisor) : m_loop(loop), m_supervisor(supervisor) {}
 
-    os::EventLoop& loop() { return m_loop; }
+    platform::EventLoop& loop() { return m_loop; }
     Supervisor& supervisor() { return m_supervisor; }
 
     /// The GPUs that a program with this environment would see now. A second copy of the agent asks the driver,
@@ -31,20 +31,20 @@ public:
 
     Result<Installation> installation(const std::string& namedCudaGdb, const GpuList& gpus);
 
-    session::Session::Context context(session::Listener& listener, const std::string& namedCudaGdb);
+    cudagdb::CudaGdbEngine::Context context(engine::Listener& listener, const std::string& namedCudaGdb);
     /// Turns the choice of a GPU into the program's environment.
-    Result<session::Session::Setup> prepare(const Launch& launch);
+    Result<control::RunParts::Setup> prepare(const Launch& launch);
 
 private:
     /// The best comes first, and is remembered.
-    Result<std::vector<CudaGdb>> rank(const std::vector<os::Path>& cudaGdbs, const GpuList& gpus);
-    Result<os::Path> chooseCudaGdb(const std::string& named);
+    Result<std::vector<CudaGdb>> rank(const std::vector<platform::Path>& cudaGdbs, const GpuList& gpus);
+    Result<platform::Path> chooseCudaGdb(const std::string& named);
 
-    os::EventLoop& m_loop;
+    platform::EventLoop& m_loop;
     Supervisor& m_supervisor;
     std::optional<GpuList> m_host;
     std::map<Environment, GpuList> m_lastGpus;
-    std::map<std::vector<os::Path>, os::Path> m_choices;
+    std::map<std::vector<platform::Path>, platform::Path> m_choices;
 };
 
 } // namespace warpglass::agent

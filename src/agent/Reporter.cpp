@@ -1,7 +1,7 @@
 #include "agent/Reporter.h"
 
-#include "core/Base64.h"
-#include "core/Text.h"
+#include "base/Base64.h"
+#include "base/Text.h"
 #include "log/Log.h"
 #include "probes/SourceTexts.h"
 #include "protocol/CaptureMessages.h"

@@ -2,15 +2,15 @@
 
 #include "agent/EditorFormat.h"
 #include "agent/Wire.h"
+#include "engine/Listener.h"
 #include "protocol/EditorMessages.h"
-#include "session/Listener.h"
 
 namespace warpglass::agent {
 
 /// Turns what happens in a session into events.
-class Reporter final : public session::Listener {
+class Reporter final : public engine::Listener {
 public:
-    Reporter(Wire& wire, os::EventLoop& loop) : m_wire(wire), m_loop(loop) {}
+    Reporter(Wire& wire, platform::EventLoop& loop) : m_wire(wire), m_loop(loop) {}
 
     void report(const Progress& progress) override;
     bool isCancelled() override;
@@ -47,7 +47,7 @@ private:
     EditorFormat m_editorFormat;
     std::map<BreakpointId, BreakpointStatus> m_statuses;
     Wire& m_wire;
-    os::EventLoop& m_loop;
+    platform::EventLoop& m_loop;
     Progress m_progress;
     unsigned m_stopCount = 0;
     int m_announcedThread = 0;

@@ -1,9 +1,9 @@
 #include "agent/SelfTest.h"
 
 #include "agent/SelfTestProgram.h"
-#include "core/Text.h"
+#include "base/Text.h"
+#include "engine/QuietListener.h"
 #include "kernels/SelfTest.h"
-#include "session/QuietListener.h"
 
 #include <algorithm>
 
@@ -11,7 +11,7 @@ namespace warpglass::agent {
 namespace {
 
 using namespace std::chrono_literals;
-using session::Session;
+using engine::Engine;
 
 constexpr unsigned probedThread = 5;
 
@@ -26,7 +26,7 @@ constexpr std::array stages{
     Stage{"selfTestChild", "a kernel that a kernel launched", selftest::seed + selftest::childOffset}};
 
 /// Keeps the self-test's session from the front end.
-class Observer final : public session::QuietListener {
+class Observer final : public engine::QuietListener {
 public:
     explicit Observer(Supervisor& supervisor) : m_supervisor(supervisor) {}
 
@@ -48,7 +48,7 @@ private:
 /// What `seed` read in each kernel that stopped in the right thread.
 using Readings = std::map<std::string, std::string>;
 
-Status debug(Session& session, Observer& observer, os::EventLoop& loop, Readings& readings) {
+Status debug(Engine& session, Observer& observer, platform::EventLoop& loop, Readings& readings) {
     std::vector<Breakpoint> breakpoints;
     for (const auto& stage : stages)
         breakpoints.push_back({.id = BreakpointId{static_cast<int>(breakpoints.size()) + 1},
@@ -57,19 +57,20 @@ Status debug(Session& session, Observer& observer, os::EventLoop& loop, Readings
                                .condition = concat("threadIdx.x == ", probedThread)});
     WG_CHECK(session.setBreakpoints(breakpoints));
     WG_CHECK(session.start());
-    for (const auto deadline = std::chrono::steady_clock::now() + 60s; session.state() != session::State::Ended;) {
+    for (const auto deadline = std::chrono::steady_clock::now() + 60s; session.state() != engine::State::Ended;) {
         loop.turn(20ms);
         session.processEvents();
         if (observer.isCancelled())
             return cancelled();
         if (std::chrono::steady_clock::now() > deadline)
             return failure("It did not end within a minute.");
-        if (session.state() != session::State::Stopped)
+        if (session.state() != engine::State::Stopped)
             continue;
         const auto& gpu = observer.lastStop.focus.gpu;
         if (observer.lastStop.reason != StopReason::Breakpoint || !gpu || gpu->thread.x != probedThread)
             return failure("It stopped elsewhere: " + observer.lastStop.description);
-        WG_TRY(snapshot, session.snapshot({.watches = {"seed"}}));
+        WG_TRY(stop, session.inspection());
+        WG_TRY(snapshot, stop->snapshot({.watches = {"seed"}}));
         readings[gpu->kernel.name] = snapshot.watches.front().value.markedText();
         WG_CHECK(session.proceed());
     }
@@ -108,14 +109,14 @@ Status addSelfTest(Checkup& checkup, Machine& machine, Launch launch, const std:
         return Done{};
     }
     machine.supervisor().report({"Running the self-test"});
-    launch.program = os::ownExecutable();
+    launch.program = platform::ownExecutable();
     launch.args = {std::string(selfTestFlag)};
     launch.cwd = "/";
     Observer observer(machine.supervisor());
     Readings readings;
     const auto run = [&]() -> Status {
         WG_TRY(setup, machine.prepare(launch));
-        WG_TRY(session, Session::load(machine.context(observer, cudaGdb), std::move(setup), os::Terminal::Echo::Off));
+        WG_TRY(session, cudagdb::CudaGdbEngine::open(machine.context(observer, cudaGdb), {std::move(setup)}));
         auto status = debug(*session, observer, machine.loop(), readings);
         session->end({});
         return status;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "agent/Machine.h"
-#include "core/Checkup.h"
+#include "model/Checkup.h"
 
 namespace warpglass::agent {
 

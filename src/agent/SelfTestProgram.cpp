@@ -1,7 +1,7 @@
 #include "agent/SelfTestProgram.h"
 
-#include "core/Result.h"
-#include "core/Text.h"
+#include "base/Result.h"
+#include "base/Text.h"
 #include "gpu/CudaDriver.h"
 #include "kernels/SelfTest.h"
 
@@ -31,7 +31,7 @@ public:
     }
 
 private:
-    gpu::SharedLibrary m_library = gpu::loadCudaDriver();
+    platform::SharedLibrary m_library = gpu::loadCudaDriver();
 };
 
 Status launch(const Driver& driver, const void* image, const char* name, int expected) {

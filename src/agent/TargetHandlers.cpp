@@ -1,7 +1,7 @@
 #include "agent/Agent.h"
-#include "core/Base64.h"
-#include "core/Text.h"
-#include "os/ProcessTable.h"
+#include "base/Base64.h"
+#include "base/Text.h"
+#include "platform/ProcessTable.h"
 #include "protocol/TargetMessages.h"
 
 #include <algorithm>
@@ -12,33 +12,33 @@ namespace {
 namespace fs = std::filesystem;
 
 Result<Folder> listFolder(const protocol::ListFolder& request) {
-    auto path = os::absolute(request.path.empty() ? "." : request.path).lexically_normal();
-    const std::string fileName = os::isFolder(path) ? "" : path.filename();
+    auto path = platform::absolute(request.path.empty() ? "." : request.path).lexically_normal();
+    const std::string fileName = platform::isFolder(path) ? "" : path.filename();
     if (!fileName.empty() || !path.has_filename())
         path = path.parent_path();
     if (std::error_code error; fs::directory_iterator(path, error), error)
         return badInput(concat("The folder ", path.native(), " cannot be read: ", error.message(), "."));
     Folder folder{.path = path, .fileName = fileName};
-    for (const auto& entry : os::entriesOf(path))
-        folder.entries.push_back({entry.filename(), os::isFolder(entry), os::isExecutableFile(entry)});
+    for (const auto& entry : platform::entriesOf(path))
+        folder.entries.push_back({entry.filename(), platform::isFolder(entry), platform::isExecutableFile(entry)});
     return folder;
 }
 
 Result<protocol::FileContent> readFile(const protocol::ReadFile& request) {
     constexpr std::size_t largest = std::size_t{32} << 20U;
-    WG_TRY(file, os::MappedFile::open(request.path, "source"));
+    WG_TRY(file, platform::MappedFile::open(request.path, "source"));
     if (file->bytes().size() > largest)
         return badInput(concat(request.path, " is over 32 MiB, too large to show."));
     return protocol::FileContent{toBase64(file->bytes())};
 }
 
 /// Uploads are a cache: only the latest few are kept.
-void makeRoom(const os::Path& uploads) {
+void makeRoom(const platform::Path& uploads) {
     constexpr std::size_t kept = 7;
     std::error_code ignored;
-    auto folders = os::entriesOf(uploads);
+    auto folders = platform::entriesOf(uploads);
     std::ranges::sort(folders, std::greater(),
-                      [&](const os::Path& each) { return fs::last_write_time(each, ignored); });
+                      [&](const platform::Path& each) { return fs::last_write_time(each, ignored); });
     for (auto index = kept; index < folders.size(); ++index)
         fs::remove_all(folders[index], ignored);
 }
@@ -49,7 +49,7 @@ Result<protocol::Uploaded> upload(const protocol::Upload& request) {
     if (!parseHex(request.key) || name.empty() || name == "." || name == ".." ||
         name.find_first_of(std::string_view("/\0", 2)) != std::string::npos || !bytes)
         return badInput("An upload needs a key of hexadecimal digits, a plain file name, and data in Base64.");
-    WG_TRY(uploads, os::privateCache("uploads"));
+    WG_TRY(uploads, platform::privateCache("uploads"));
     const auto folder = uploads / request.key;
     std::error_code error;
     if (fs::file_size(folder / name, error) == request.size)
@@ -61,15 +61,15 @@ Result<protocol::Uploaded> upload(const protocol::Upload& request) {
     if (request.offset == 0) {
         makeRoom(uploads);
         fs::create_directory(folder, error);
-        WG_CHECK(os::writeFile(partial, ""));
+        WG_CHECK(platform::writeFile(partial, ""));
     }
     if (fs::file_size(partial, error) != request.offset)
         return failure(concat("A piece of ", name, " is missing."));
-    WG_CHECK(os::writeInto(partial, request.offset, *bytes));
+    WG_CHECK(platform::writeInto(partial, request.offset, *bytes));
     if (request.offset + bytes->size() < request.size)
         return protocol::Uploaded{};
     fs::permissions(partial, fs::perms::owner_all, error);
-    WG_CHECK(os::rename(partial, folder / name));
+    WG_CHECK(platform::rename(partial, folder / name));
     return protocol::Uploaded{folder / name};
 }
 
@@ -80,7 +80,7 @@ void addTargetHandlers(Router& router, Agent& agent) {
     router.on<ListFolder>(listFolder);
     router.on<ReadFile>(readFile);
     router.on<Upload>(upload);
-    router.on<ListProcesses>([](const auto&) -> Result<ProcessList> { return ProcessList{os::listProcesses()}; });
+    router.on<ListProcesses>([](const auto&) -> Result<ProcessList> { return ProcessList{platform::listProcesses()}; });
     router.on<DescribeHost>([&](const auto& request) -> Status {
         agent.machine().setHost(request.machine);
         return Done{};

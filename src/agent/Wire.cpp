@@ -1,20 +1,20 @@
 #include "agent/Wire.h"
 
-#include "os/Process.h"
+#include "platform/Process.h"
 #include "protocol/Heartbeat.h"
 #include "protocol/Messages.h"
 
 #include <algorithm>
-#include <unistd.h>
 
 namespace warpglass::agent {
 
 using protocol::Envelope;
 
-Wire::Wire(os::EventLoop& loop) : m_input(loop, STDIN_FILENO, -1, [this](std::string_view bytes) { receive(bytes); }) {}
+Wire::Wire(platform::EventLoop& loop)
+    : m_input(loop, platform::standardInput, -1, [this](std::string_view bytes) { receive(bytes); }) {}
 
 void Wire::receive(std::string_view bytes) {
-    m_pulse.countReceived(bytes.size());
+    m_keepalive.countReceived(bytes.size());
     m_reader.feed(bytes);
     while (!m_fault) {
         auto next = m_reader.next();
@@ -28,7 +28,7 @@ void Wire::receive(std::string_view bytes) {
                 m_cancelled.insert(cancel->requestId);
         }
         if (message.name == protocol::heartbeatEvent)
-            m_pulse.start();
+            m_keepalive.start();
         if (message.type == Envelope::Type::Request)
             m_queue.push_back(std::move(message));
     }
@@ -69,11 +69,11 @@ void Wire::respond(const Envelope& request, const Result<protocol::Payload>& res
 
 void Wire::send(Envelope envelope) {
     envelope.seq = m_nextSeq++;
-    m_outputBroken = m_outputBroken || !m_pulse.write(protocol::frame(envelope));
+    m_outputBroken = m_outputBroken || !m_keepalive.write(protocol::frame(envelope));
 }
 
 bool Wire::isClosed() const {
-    return m_input.atEnd() || m_outputBroken || m_fault || os::terminationRequested() || m_pulse.hasStopped();
+    return m_input.atEnd() || m_outputBroken || m_fault || platform::terminationRequested() || m_keepalive.hasStopped();
 }
 
 bool Wire::isWaiting(std::string_view command) const {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "agent/Pulse.h"
-#include "os/EventLoop.h"
+#include "agent/Keepalive.h"
+#include "platform/EventLoop.h"
 #include "protocol/Framing.h"
 
 #include <deque>
@@ -15,7 +15,7 @@ namespace warpglass::agent {
 /// to see whether the work in hand is still wanted.
 class Wire {
 public:
-    explicit Wire(os::EventLoop& loop);
+    explicit Wire(platform::EventLoop& loop);
 
     /// Makes the next request the current one.
     std::optional<protocol::Envelope> takeRequest();
@@ -63,9 +63,9 @@ private:
     void send(protocol::Envelope envelope);
     bool isWaiting(std::string_view command) const;
 
-    Pulse m_pulse;
+    Keepalive m_keepalive;
     protocol::FrameReader m_reader;
-    os::Stream m_input;
+    platform::Stream m_input;
     std::deque<protocol::Envelope> m_queue;
     std::vector<protocol::Envelope> m_heldBack;
     std::set<int> m_cancelled;

@@ -1,11 +1,11 @@
 #include "agent/Agent.h"
 #include "agent/SelfTestProgram.h"
-#include "core/Version.h"
+#include "base/Version.h"
 #include "log/Log.h"
-#include "os/Process.h"
-#include "os/Seeker.h"
-#include "os/Starter.h"
-#include "os/TemporaryFolder.h"
+#include "platform/Process.h"
+#include "platform/Seeker.h"
+#include "platform/Starter.h"
+#include "platform/TemporaryFolder.h"
 
 #include <cstdio>
 
@@ -18,10 +18,10 @@ int main(int argc, char** argv) {
     }
     if (flag == agent::selfTestFlag)
         return agent::runSelfTestKernels();
-    if (argc > 4 && std::string_view(argv[1]) == os::seekFlag)
-        return os::seek({argv[2], argv[3], {argv + 4, argv + argc}});
-    if (argc == 3 && std::string_view(argv[1]) == os::startFlag)
-        return os::runStarter(argv[2]);
+    if (argc > 4 && std::string_view(argv[1]) == platform::seekFlag)
+        return platform::seek({argv[2], argv[3], {argv + 4, argv + argc}});
+    if (argc == 3 && std::string_view(argv[1]) == platform::startFlag)
+        return platform::runStarter(argv[2]);
     if (flag == "--version") {
         std::printf("warpglass-agent %s\n", version);
         return 0;
@@ -33,8 +33,8 @@ int main(int argc, char** argv) {
         return flag == "--help" ? 0 : 2;
     }
 
-    os::catchTerminationSignals();
-    log::start(os::userFolder("XDG_STATE_HOME", ".local/state") / "warpglass", "agent");
-    os::TemporaryFolder::sweep();
+    platform::catchTerminationSignals();
+    log::start(platform::userFolder("XDG_STATE_HOME", ".local/state") / "warpglass", "agent");
+    platform::TemporaryFolder::sweep();
     return agent::Agent().serve();
 }

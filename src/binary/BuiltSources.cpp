@@ -1,7 +1,7 @@
 #include "binary/BuiltSources.h"
 
+#include "base/SourcePath.h"
 #include "binary/LineTable.h"
-#include "core/SourcePath.h"
 
 #include <algorithm>
 #include <set>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "binary/Elf.h"
-#include "core/BuiltSource.h"
+#include "model/BuiltSource.h"
 
 namespace warpglass::binary {
 

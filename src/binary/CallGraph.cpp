@@ -1,7 +1,7 @@
 #include "binary/CallGraph.h"
 
+#include "base/Text.h"
 #include "binary/Symbols.h"
-#include "core/Text.h"
 
 #include <algorithm>
 #include <span>

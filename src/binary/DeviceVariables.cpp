@@ -1,8 +1,8 @@
 #include "binary/DeviceVariables.h"
 
+#include "base/Text.h"
 #include "binary/FatBinary.h"
 #include "binary/Symbols.h"
-#include "core/Text.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "binary/Elf.h"
 
+#include "base/Text.h"
 #include "binary/Bytes.h"
-#include "core/Text.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/Release.h"
-#include "core/Result.h"
+#include "base/Release.h"
+#include "base/Result.h"
 
 #include <cstdint>
 #include <set>

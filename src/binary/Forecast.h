@@ -1,7 +1,7 @@
 #pragma once
 
 #include "binary/Program.h"
-#include "core/Checkup.h"
+#include "model/Checkup.h"
 
 namespace warpglass::binary {
 

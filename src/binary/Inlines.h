@@ -2,7 +2,7 @@
 
 #include "binary/Instructions.h"
 #include "binary/LineTable.h"
-#include "core/Fault.h"
+#include "model/Fault.h"
 
 namespace warpglass::binary {
 

@@ -3,7 +3,7 @@
 #include "binary/Bytes.h"
 #include "binary/LineTable.h"
 #include "binary/Symbols.h"
-#include "core/Fault.h"
+#include "model/Fault.h"
 
 #include <map>
 

@@ -1,9 +1,9 @@
 #include "binary/KernelFacts.h"
 
+#include "base/Text.h"
 #include "binary/Attributes.h"
 #include "binary/Origin.h"
 #include "binary/Symbols.h"
-#include "core/Text.h"
 
 #include <algorithm>
 

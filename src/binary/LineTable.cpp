@@ -1,8 +1,8 @@
 #include "binary/LineTable.h"
 
+#include "base/Text.h"
 #include "binary/Cursor.h"
 #include "binary/Symbols.h"
-#include "core/Text.h"
 
 #include <algorithm>
 

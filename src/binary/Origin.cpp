@@ -1,8 +1,8 @@
 #include "binary/Origin.h"
 
+#include "base/Text.h"
 #include "binary/Bytes.h"
 #include "binary/Program.h"
-#include "core/Text.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "binary/Parameters.h"
 
+#include "base/Text.h"
 #include "binary/Bytes.h"
-#include "core/Text.h"
 
 namespace warpglass::binary {
 

@@ -1,11 +1,11 @@
 #include "binary/Program.h"
 
+#include "base/Text.h"
 #include "binary/BuiltSources.h"
 #include "binary/Bytes.h"
 #include "binary/CallGraph.h"
 #include "binary/Pe.h"
 #include "binary/Symbols.h"
-#include "core/Text.h"
 
 #include <algorithm>
 

@@ -2,8 +2,8 @@
 
 #include "binary/Code.h"
 #include "binary/FatBinary.h"
-#include "core/BuiltSource.h"
-#include "core/Hardware.h"
+#include "model/BuiltSource.h"
+#include "model/Hardware.h"
 
 #include <set>
 

@@ -1,8 +1,8 @@
 #include "binary/PtxText.h"
 
+#include "base/SourcePath.h"
+#include "base/Text.h"
 #include "binary/LineTable.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
 
 namespace warpglass::binary {
 namespace {

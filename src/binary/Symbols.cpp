@@ -1,8 +1,8 @@
 #include "binary/Symbols.h"
 
+#include "base/Text.h"
 #include "binary/Bytes.h"
-#include "core/Expression.h"
-#include "core/Text.h"
+#include "model/Expression.h"
 
 #include <cstdlib>
 #include <memory>

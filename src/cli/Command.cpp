@@ -1,12 +1,12 @@
 #include "cli/Command.h"
 
-#include "client/Doctor.h"
-#include "client/NumberColumn.h"
-#include "client/NumberExport.h"
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "client/TextFile.h"
-#include "client/TraceExport.h"
-#include "core/Text.h"
+#include "client/export/NumberColumn.h"
+#include "client/export/NumberExport.h"
+#include "client/export/TraceExport.h"
+#include "client/files/TextFile.h"
+#include "client/session/Doctor.h"
 
 #include <future>
 

@@ -2,8 +2,8 @@
 
 #include "cli/Options.h"
 #include "cli/Report.h"
-#include "client/DebugSession.h"
-#include "client/SourceLocator.h"
+#include "client/session/DebugSession.h"
+#include "client/sources/SourceLocator.h"
 
 #include <QTimer>
 

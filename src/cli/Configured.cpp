@@ -1,8 +1,8 @@
 #include "cli/Configured.h"
 
-#include "client/ConfigFile.h"
-#include "client/Profile.h"
 #include "client/Strings.h"
+#include "client/settings/ConfigFile.h"
+#include "client/settings/Profile.h"
 
 namespace warpglass::cli {
 

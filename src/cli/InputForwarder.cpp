@@ -1,8 +1,7 @@
 #include "cli/InputForwarder.h"
 
-#include "cli/StandardStreams.h"
+#include "platform/StandardStreams.h"
 
-#include <csignal>
 #include <thread>
 
 namespace warpglass::cli {
@@ -27,14 +26,11 @@ void InputForwarder::followState() {
 }
 
 void InputForwarder::startReading() {
-#ifdef SIGTTIN
-    // In the background of a shell, reading the terminal then fails in place of suspending the whole command.
-    std::signal(SIGTTIN, SIG_IGN);
-#endif
+    platform::failReadsInBackground();
     std::thread([this] {
         for (bool more = true; more;) {
             m_readWanted.acquire();
-            auto bytes = readInput();
+            auto bytes = platform::readInput();
             more = !bytes.empty();
             QMetaObject::invokeMethod(this, [this, read = std::move(bytes)] { take(read); });
         }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/Spool.h"
-#include "client/DebugSession.h"
+#include "client/session/DebugSession.h"
 
 #include <semaphore>
 

@@ -1,7 +1,7 @@
+#include "base/Base64.h"
+#include "base/SourcePath.h"
+#include "base/Text.h"
 #include "cli/Report.h"
-#include "core/Base64.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
 #include "protocol/JsonText.h"
 #include "protocol/Messages.h"
 

@@ -1,10 +1,10 @@
 #include "cli/Options.h"
 
+#include "base/SourcePath.h"
+#include "base/Text.h"
+#include "base/Version.h"
 #include "cli/Configured.h"
 #include "client/Strings.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
-#include "core/Version.h"
 
 #include <CLI/CLI.hpp>
 #include <QDir>

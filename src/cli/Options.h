@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/Report.h"
-#include "client/Target.h"
+#include "client/connection/Target.h"
 #include "protocol/Messages.h"
 
 namespace warpglass::cli {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "cli/Spool.h"
-#include "core/Activity.h"
-#include "core/Capture.h"
-#include "core/Checkup.h"
-#include "core/Values.h"
+#include "model/Activity.h"
+#include "model/Capture.h"
+#include "model/Checkup.h"
+#include "model/Values.h"
 
 #include <functional>
 

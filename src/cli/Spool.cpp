@@ -1,6 +1,6 @@
 #include "cli/Spool.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 
 #include <QDir>
 

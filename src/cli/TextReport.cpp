@@ -1,8 +1,8 @@
+#include "base/SourcePath.h"
+#include "base/Text.h"
 #include "cli/Report.h"
-#include "core/GridTree.h"
-#include "core/ShortNames.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
+#include "model/GridTree.h"
+#include "model/ShortNames.h"
 #include "protocol/Messages.h"
 
 #include <algorithm>

@@ -1,16 +1,12 @@
 #include "cli/Command.h"
 #include "cli/InputForwarder.h"
-#include "cli/StandardStreams.h"
-#include "client/Locations.h"
+#include "client/files/Locations.h"
 #include "log/Log.h"
+#include "platform/StandardStreams.h"
 
 #include <QCoreApplication>
 #include <cstdio>
 #include <future>
-
-#ifdef Q_OS_WIN
-#include <windows.h>
-#endif
 
 namespace {
 
@@ -28,8 +24,8 @@ Error cannotPrint(std::error_code cause) {
 /// Prints what the program wrote. A reader such as a pager may take minutes, which a remote agent must sit out.
 void relay(std::string_view bytes, cli::Command& command) {
     auto& agent = command.session().connection();
-    auto written =
-        std::async(agent.target().isRemote() ? std::launch::async : std::launch::deferred, cli::writeOutput, bytes);
+    auto written = std::async(agent.target().isRemote() ? std::launch::async : std::launch::deferred,
+                              platform::writeOutput, bytes);
     while (written.wait_for(std::chrono::seconds(1)) == std::future_status::timeout)
         agent.keepAlive();
     if (const auto cause = written.get())
@@ -41,7 +37,7 @@ int conclude(cli::Report report, bool json) {
     if (report.error)
         complain();
     std::error_code cause;
-    const auto write = [&](std::string_view text) { cause = cause ? cause : cli::writeOutput(text); };
+    const auto write = [&](std::string_view text) { cause = cause ? cause : platform::writeOutput(text); };
     if (json)
         cli::writeJson(report, write);
     else
@@ -69,7 +65,7 @@ void tellOf(const cli::ConfigReport& config) {
 
 [[noreturn]] void run(cli::Options options, bool json) {
     options.keepsOutput = json;
-    options.launch.pipeInput = !cli::isInputATerminal();
+    options.launch.pipeInput = !platform::isInputATerminal();
     cli::Command command(client::localAgent(), options);
     auto& session = command.session();
     QObject::connect(&command, &cli::Command::finished, qApp, &QCoreApplication::quit, Qt::QueuedConnection);
@@ -104,14 +100,13 @@ int main(int argc, char** argv) {
     std::vector<std::string> arguments;
     for (const auto& argument : QCoreApplication::arguments().mid(1))
         arguments.push_back(argument.toStdString());
-    SetConsoleOutputCP(CP_UTF8);
 #else
     // Qt would decode the debugged program's arguments, and take "-qmljsdebugger" out of them.
     const std::vector<std::string> arguments(argv + 1, argv + argc);
     int ownCount = 1;
     const QCoreApplication application(ownCount, argv);
 #endif
-    cli::makeStreamsBinary();
+    platform::makeStreamsBinary();
     if (arguments.size() == 1 && arguments.front() == client::surveyFlag) {
         print(client::hostSurveyText(), stdout);
         return 0;

@@ -1,7 +1,7 @@
 #include "explain/Access.h"
 
-#include "core/Memory.h"
-#include "core/Text.h"
+#include "base/Text.h"
+#include "model/Memory.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/Finding.h"
-#include "core/Gpu.h"
-#include "core/Installation.h"
+#include "model/Finding.h"
+#include "model/Gpu.h"
+#include "model/Installation.h"
 
 namespace warpglass::explain {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/Fault.h"
-#include "core/Finding.h"
+#include "model/Fault.h"
+#include "model/Finding.h"
 
 namespace warpglass::explain {
 

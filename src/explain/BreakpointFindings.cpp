@@ -1,7 +1,7 @@
 #include "explain/BreakpointFindings.h"
 
-#include "core/SourcePath.h"
-#include "core/Text.h"
+#include "base/SourcePath.h"
+#include "base/Text.h"
 
 #include <algorithm>
 

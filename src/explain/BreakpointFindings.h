@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/BuiltSource.h"
-#include "core/Finding.h"
+#include "model/BuiltSource.h"
+#include "model/Finding.h"
 
 namespace warpglass::explain {
 

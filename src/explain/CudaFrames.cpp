@@ -1,8 +1,8 @@
 #include "explain/CudaFrames.h"
 
-#include "core/Expression.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
+#include "base/SourcePath.h"
+#include "base/Text.h"
+#include "model/Expression.h"
 
 namespace warpglass::explain {
 

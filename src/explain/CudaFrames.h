@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/Stop.h"
+#include "model/Stop.h"
 
 /// Tells the frames of a host stack that belong to CUDA from the program's own.
 namespace warpglass::explain {

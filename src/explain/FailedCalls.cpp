@@ -1,10 +1,10 @@
 #include "explain/FailedCalls.h"
 
+#include "base/SourcePath.h"
+#include "base/Text.h"
 #include "binary/Symbols.h"
-#include "core/Expression.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
 #include "explain/CudaFrames.h"
+#include "model/Expression.h"
 
 #include <algorithm>
 

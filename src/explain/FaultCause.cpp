@@ -1,8 +1,8 @@
 #include "explain/FaultCause.h"
 
-#include "core/Memory.h"
-#include "core/Text.h"
+#include "base/Text.h"
 #include "explain/MemoryHistory.h"
+#include "model/Memory.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/Finding.h"
 #include "explain/Access.h"
+#include "model/Finding.h"
 
 namespace warpglass::explain {
 

@@ -1,6 +1,6 @@
 #include "explain/MachineChecks.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 #include "explain/AttachRules.h"
 #include "gpu/DisplayRule.h"
 

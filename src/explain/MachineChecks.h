@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/Checkup.h"
-#include "core/Installation.h"
+#include "model/Checkup.h"
+#include "model/Installation.h"
 
 /// The doctor's checks of a target. Each adds to the report, whose `machine` must be filled in.
 namespace warpglass::explain {

@@ -1,8 +1,8 @@
 #include "explain/MemoryHistory.h"
 
-#include "core/ShortNames.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
+#include "base/SourcePath.h"
+#include "base/Text.h"
+#include "model/ShortNames.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "explain/OperandTracer.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "explain/ProbeFindings.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 
 namespace warpglass::explain {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/Finding.h"
-#include "core/Stop.h"
+#include "model/Finding.h"
+#include "model/Stop.h"
 
 namespace warpglass::explain {
 

@@ -1,8 +1,8 @@
 #include "explain/ProgramChecks.h"
 
+#include "base/SourcePath.h"
+#include "base/Text.h"
 #include "binary/Forecast.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
 #include "explain/BreakpointFindings.h"
 #include "gpu/DisplayRule.h"
 
@@ -45,9 +45,9 @@ std::string namesOf(const std::set<binary::Architecture>& architectures) {
     return join(names, ", ");
 }
 
-void checkFile(Checkup& checkup, const Patient& patient) {
-    const auto& program = patient.program;
-    const auto name = baseName(patient.launch.program);
+void checkFile(Checkup& checkup, const CheckedProgram& checked) {
+    const auto& program = checked.program;
+    const auto name = baseName(checked.launch.program);
     if (auto finding = foreignProgramFinding(program, name))
         checkup.add(Subject::Program, Verdict::Fail, std::move(*finding));
     else if (!program.hasHostLines)
@@ -93,10 +93,10 @@ void checkPtx(Checkup& checkup, const binary::Program& program) {
 }
 
 /// Warpglass rebuilds optimised code with a fence at its end, so that the GPU reports a bad store while the warp lives.
-void checkFences(Checkup& checkup, const Patient& patient) {
-    const auto unfenced = select(patient.program, [&](const DeviceModule& module) {
+void checkFences(Checkup& checkup, const CheckedProgram& checked) {
+    const auto unfenced = select(checked.program, [&](const DeviceModule& module) {
         return module.debugLevel != DebugLevel::Full &&
-               (!module.hasPtx() || (patient.cudaGdb && module.toolkit && module.toolkit != patient.cudaGdb));
+               (!module.hasPtx() || (checked.cudaGdb && module.toolkit && module.toolkit != checked.cudaGdb));
     });
     if (unfenced)
         checkup.add(Subject::Ptx, Verdict::Note,
@@ -128,9 +128,9 @@ void checkArchitectures(Checkup& checkup, const binary::Program& program, const 
                     finding.remedy);
 }
 
-void checkVersions(Checkup& checkup, const Patient& patient) {
+void checkVersions(Checkup& checkup, const CheckedProgram& checked) {
     std::optional<Release> built;
-    for (const auto& module : patient.program.modules)
+    for (const auto& module : checked.program.modules)
         built = std::max(built, module.toolkit);
     if (!built)
         return;
@@ -138,26 +138,26 @@ void checkVersions(Checkup& checkup, const Patient& patient) {
     if (const auto driver = parseRelease(checkup.machine.cudaVersion); driver && driver->major < built->major)
         checkup.fail(Subject::Driver, concat(subject, ", and the driver supports only ", toString(*driver), "."),
                      concat("Update the driver, or build with CUDA ", driver->major, "."));
-    if (patient.cudaGdb && patient.cudaGdb->major < built->major)
+    if (checked.cudaGdb && checked.cudaGdb->major < built->major)
         checkup.add(Subject::CudaGdb, Verdict::Warning,
-                    concat(subject, ", and cuda-gdb ", toString(*patient.cudaGdb), " may not read all of its code."),
+                    concat(subject, ", and cuda-gdb ", toString(*checked.cudaGdb), " may not read all of its code."),
                     concat("Use the cuda-gdb of CUDA ", toString(*built), "."));
 }
 
 /// Gives the modules whose breakpoints will be disabled.
-std::set<const DeviceModule*> checkNesting(Checkup& checkup, const Patient& patient, const Gpu* gpu) {
+std::set<const DeviceModule*> checkNesting(Checkup& checkup, const CheckedProgram& checked, const Gpu* gpu) {
     std::set<const DeviceModule*> launching;
     std::vector<std::string> launchers;
-    for (const auto& module : patient.program.modules) {
+    for (const auto& module : checked.program.modules) {
         launchers.insert(launchers.end(), module.launchers.begin(), module.launchers.end());
         if (!module.launchers.empty())
             launching.insert(&module);
     }
     launchers = binary::readableNames(launchers);
     if (auto finding = gpu != nullptr
-                           ? gpu::barBreakpoints(checkup.machine, *gpu, launchers, patient.launch.debugAnyway)
+                           ? gpu::barBreakpoints(checkup.machine, *gpu, launchers, checked.launch.debugAnyway)
                            : std::nullopt) {
-        if (patient.launch.gpu.empty() && checkup.machine.gpus.size() > 1)
+        if (checked.launch.gpu.empty() && checkup.machine.gpus.size() > 1)
             finding->message += " This assumes that the program keeps to CUDA's first GPU.";
         checkup.add(Subject::DynamicParallelism, Verdict::Warning, std::move(*finding));
         return launching;
@@ -204,20 +204,20 @@ void checkBreakpoint(Checkup& checkup, const Breakpoint& breakpoint, const Forec
 
 } // namespace
 
-void checkProgram(Checkup& checkup, const Patient& patient) {
-    const auto& program = patient.program;
-    checkFile(checkup, patient);
+void checkProgram(Checkup& checkup, const CheckedProgram& checked) {
+    const auto& program = checked.program;
+    checkFile(checkup, checked);
     std::set<const DeviceModule*> barred;
     if (!program.modules.empty()) {
-        const auto* gpu = checkup.machine.find(patient.launch.gpu);
+        const auto* gpu = checkup.machine.find(checked.launch.gpu);
         checkDebugInformation(checkup, program);
         checkPtx(checkup, program);
-        checkFences(checkup, patient);
+        checkFences(checkup, checked);
         checkArchitectures(checkup, program, gpu);
-        checkVersions(checkup, patient);
-        barred = checkNesting(checkup, patient, gpu);
+        checkVersions(checkup, checked);
+        barred = checkNesting(checkup, checked, gpu);
     }
-    for (const auto& breakpoint : patient.breakpoints) {
+    for (const auto& breakpoint : checked.breakpoints) {
         if (!breakpoint.enabled || !hasPlace(breakpoint.kind) || breakpoint.instruction)
             continue;
         auto [forecast, module] = binary::forecast(program, breakpoint);

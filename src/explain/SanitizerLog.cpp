@@ -1,9 +1,9 @@
 #include "explain/SanitizerLog.h"
 
-#include "core/Expression.h"
-#include "core/Fault.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
+#include "base/SourcePath.h"
+#include "base/Text.h"
+#include "model/Expression.h"
+#include "model/Fault.h"
 
 #include <algorithm>
 #include <map>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/Activity.h"
-#include "core/Finding.h"
+#include "model/Activity.h"
+#include "model/Finding.h"
 
 namespace warpglass::explain {
 

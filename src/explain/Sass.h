@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/Fault.h"
+#include "model/Fault.h"
 
 #include <span>
 

@@ -1,6 +1,6 @@
 #include "explain/WarpWaits.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 
 #include <algorithm>
 #include <array>

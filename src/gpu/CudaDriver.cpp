@@ -1,6 +1,6 @@
 #include "gpu/CudaDriver.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 #include "gpu/Modes.h"
 
 #include <array>
@@ -16,7 +16,7 @@ constexpr int computeCapabilityMinor = 76;
 
 /// In the form that `CUDA_VISIBLE_DEVICES` and nvidia-smi use, which begins with "MIG" for an instance of a divided
 /// GPU.
-std::string uuidOf(const SharedLibrary& driver, int device, std::string_view name) {
+std::string uuidOf(const platform::SharedLibrary& driver, int device, std::string_view name) {
     // For such an instance, only the second version of the function gives its own UUID.
     std::array<unsigned char, 16> bytes{};
     if (driver.call("cuDeviceGetUuid_v2", bytes.data(), device) != 0)
@@ -33,18 +33,18 @@ std::string uuidOf(const SharedLibrary& driver, int device, std::string_view nam
     return uuid;
 }
 
-std::optional<int> attribute(const SharedLibrary& driver, int device, int which) {
+std::optional<int> attribute(const platform::SharedLibrary& driver, int device, int which) {
     int value = 0;
     return driver.call("cuDeviceGetAttribute", &value, which, device) == 0 ? std::optional(value) : std::nullopt;
 }
 
-std::string textOf(const SharedLibrary& driver, const char* function, int device) {
+std::string textOf(const platform::SharedLibrary& driver, const char* function, int device) {
     std::array<char, 256> text{};
     driver.call(function, text.data(), static_cast<int>(text.size() - 1), device);
     return text.data();
 }
 
-Gpu describeDevice(const SharedLibrary& driver, int device) {
+Gpu describeDevice(const platform::SharedLibrary& driver, int device) {
     const auto name = textOf(driver, "cuDeviceGetName", device);
     Gpu gpu{.name = name,
             .uuid = uuidOf(driver, device, name),
@@ -59,11 +59,11 @@ Gpu describeDevice(const SharedLibrary& driver, int device) {
 
 } // namespace
 
-SharedLibrary loadCudaDriver() {
+platform::SharedLibrary loadCudaDriver() {
     return {"libcuda.so.1", "nvcuda.dll"};
 }
 
-std::string errorName(const SharedLibrary& driver, int status) {
+std::string errorName(const platform::SharedLibrary& driver, int status) {
     const char* name = nullptr;
     driver.call("cuGetErrorName", status, &name);
     return name != nullptr ? name : concat("error ", status);

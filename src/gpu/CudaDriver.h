@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/Gpu.h"
-#include "core/Release.h"
-#include "gpu/SharedLibrary.h"
+#include "base/Release.h"
+#include "model/Gpu.h"
+#include "platform/SharedLibrary.h"
 
 namespace warpglass::gpu {
 
-SharedLibrary loadCudaDriver();
-std::string errorName(const SharedLibrary& driver, int status);
+platform::SharedLibrary loadCudaDriver();
+std::string errorName(const platform::SharedLibrary& driver, int status);
 
 /// 13.0 from the driver's 13000.
 inline Release cudaRelease(int version) {

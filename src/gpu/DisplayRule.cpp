@@ -1,6 +1,6 @@
 #include "gpu/DisplayRule.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 
 namespace warpglass::gpu {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/Finding.h"
-#include "core/Gpu.h"
+#include "model/Finding.h"
+#include "model/Gpu.h"
 
 /// What follows from a GPU's driving a display. Pure functions.
 namespace warpglass::gpu {

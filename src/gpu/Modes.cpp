@@ -1,8 +1,8 @@
 #include "gpu/Modes.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 #include "gpu/Nvml.h"
-#include "gpu/WindowsHost.h"
+#include "platform/WindowsHost.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -161,7 +161,8 @@ Platform ownPlatform() {
 GpuList surveyGpus() {
     const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
     return classify({ownPlatform(), listCudaGpus(), listNvmlGpus(),
-                     visible != nullptr ? std::optional<std::string>(visible) : std::nullopt, readWindowsFacts()});
+                     visible != nullptr ? std::optional<std::string>(visible) : std::nullopt,
+                     platform::readWindowsFacts()});
 }
 
 std::string normalBusId(std::string_view busId) {

@@ -1,9 +1,9 @@
 #include "gpu/Nvml.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 #include "gpu/CudaDriver.h"
 #include "gpu/Modes.h"
-#include "gpu/SharedLibrary.h"
+#include "platform/SharedLibrary.h"
 
 #include <algorithm>
 #include <array>
@@ -28,7 +28,7 @@ public:
     bool call(const char* name, Arguments... arguments) const {
         for (const char* suffix : {"_v3", "_v2", ""}) {
             if (const int status = m_library.call(concat(name, suffix).c_str(), arguments...);
-                status != SharedLibrary::missingFunction)
+                status != platform::SharedLibrary::missingFunction)
                 return status == 0;
         }
         return false;
@@ -51,7 +51,7 @@ public:
     }
 
 private:
-    SharedLibrary m_library{"libnvidia-ml.so.1", "nvml.dll"};
+    platform::SharedLibrary m_library{"libnvidia-ml.so.1", "nvml.dll"};
 };
 
 DriverModel driverModelOf(const Nvml& nvml, Device device) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/Gpu.h"
+#include "model/Gpu.h"
 
 #include <cstdint>
 

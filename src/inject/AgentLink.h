@@ -1,7 +1,7 @@
 #pragma once
 
 #include "inject/Channel.h"
-#include "inject/Messages.h"
+#include "inject/LibraryMessages.h"
 
 #include <string_view>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inject/Messages.h"
+#include "inject/LibraryMessages.h"
 
 namespace warpglass::inject {
 

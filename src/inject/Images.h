@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inject/Messages.h"
+#include "inject/LibraryMessages.h"
 
 /// The driver takes a module by its address alone, so its size has to be read from its headers.
 namespace warpglass::inject {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "inject/Hook.h"
-#include "inject/Messages.h"
+#include "inject/LibraryMessages.h"
 
 #include <atomic>
 #include <memory>

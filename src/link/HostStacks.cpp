@@ -1,10 +1,10 @@
 #include "link/HostStacks.h"
 
-#include "core/Expression.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
+#include "base/SourcePath.h"
+#include "base/Text.h"
 #include "explain/CudaFrames.h"
 #include "inject/Channel.h"
+#include "model/Expression.h"
 
 #include <algorithm>
 
@@ -41,7 +41,7 @@ std::vector<Frame> HostStacks::nativeFramesOf(std::uint32_t stack) {
             break;
         if (baseName(file.path) == inject::libraryName)
             continue;
-        if (!explain::isInDriver(frame) && os::modificationTime(file.path) == file.modified)
+        if (!explain::isInDriver(frame) && platform::modificationTime(file.path) == file.modified)
             frame = m_symbols.callAt(file.path, returnAddress);
         frames.push_back(std::move(frame));
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inject/Messages.h"
+#include "inject/LibraryMessages.h"
 #include "link/HostSymbols.h"
 
 #include <set>

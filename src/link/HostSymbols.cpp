@@ -7,7 +7,7 @@ namespace warpglass::link {
 HostSymbols::File& HostSymbols::open(const std::string& path) {
     auto [found, isNew] = m_files.try_emplace(path);
     auto& file = found->second;
-    if (auto mapped = os::MappedFile::open(isNew ? path : "", "program")) {
+    if (auto mapped = platform::MappedFile::open(isNew ? path : "", "program")) {
         file.bytes = std::move(*mapped);
         if (const auto elf = binary::readElf(file.bytes->bytes())) {
             file.functions = binary::readSymbols(*elf);

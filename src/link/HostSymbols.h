@@ -2,8 +2,8 @@
 
 #include "binary/LineTable.h"
 #include "binary/Symbols.h"
-#include "core/Stop.h"
-#include "os/Files.h"
+#include "model/Stop.h"
+#include "platform/Files.h"
 
 namespace warpglass::link {
 
@@ -15,7 +15,7 @@ public:
 
 private:
     struct File {
-        std::unique_ptr<os::MappedFile> bytes;
+        std::unique_ptr<platform::MappedFile> bytes;
         std::vector<binary::Symbol> functions;
         binary::LineTable lines;
         std::map<std::uint64_t, Frame> calls;

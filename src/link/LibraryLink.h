@@ -1,25 +1,25 @@
 #pragma once
 
 #include "inject/Channel.h"
-#include "inject/Messages.h"
-#include "os/EventLoop.h"
-#include "os/Files.h"
+#include "inject/LibraryMessages.h"
+#include "platform/EventLoop.h"
+#include "platform/SharedMemory.h"
 
 #include <set>
 
 namespace warpglass::link {
 
 /// Writes the injected library into a private folder, and gives its path.
-Result<os::Path> installLibrary(const os::Path& folder, std::string_view image);
+Result<platform::Path> installLibrary(const platform::Path& folder, std::string_view image);
 
 /// The agent's end of the channel to the injected library. When it is destroyed, the library stops waiting for it.
 class LibraryLink {
 public:
     /// The folder is the one that holds the library.
-    static Result<std::unique_ptr<LibraryLink>> open(os::EventLoop& loop, const os::Path& folder);
+    static Result<std::unique_ptr<LibraryLink>> open(platform::EventLoop& loop, const platform::Path& folder);
     LibraryLink(const LibraryLink&) = delete;
     LibraryLink& operator=(const LibraryLink&) = delete;
-    ~LibraryLink();
+    ~LibraryLink() = default;
 
     enum class Program {
         Running, ///< A question is given only once the library has rung for it.
@@ -32,18 +32,19 @@ public:
 
     /// Leaves the image that is to replace a module, and gives the answer that says so.
     Result<inject::Answer> leaveReplacement(std::uint32_t module, std::string_view image, std::string_view marker);
-    os::Path replacementPath(std::uint32_t module) const { return m_folder / inject::replacementName(module); }
+    platform::Path replacementPath(std::uint32_t module) const { return m_folder / inject::replacementName(module); }
     void setLaunchLimits(const std::set<unsigned>& limits);
     void setLastLook(inject::LastLook wanted) { m_channel->lastLook = wanted; }
 
 private:
-    explicit LibraryLink(os::Path folder) : m_folder(std::move(folder)) {}
+    explicit LibraryLink(platform::Path folder) : m_folder(std::move(folder)) {}
     Status decodeNext();
 
-    os::Path m_folder;
+    platform::Path m_folder;
+    std::unique_ptr<platform::SharedMemory> m_memory;
     inject::Channel* m_channel = nullptr;
-    os::FileDescriptor m_doorbell;
-    std::unique_ptr<os::Stream> m_rings;
+    platform::FileDescriptor m_doorbell;
+    std::unique_ptr<platform::Stream> m_rings;
     bool m_hasRung = false;
     std::string m_bytes;
     std::size_t m_decoded = 0; ///< How many of those bytes are done with.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "probes/Assembly.h"
-#include "probes/Types.h"
+#include "probes/DwarfTypes.h"
 
 /// C's conversions and operators, as PTX.
 namespace warpglass::probes {

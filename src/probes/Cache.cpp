@@ -1,9 +1,8 @@
 #include "probes/Cache.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 
 #include <algorithm>
-#include <unistd.h>
 
 namespace warpglass::probes {
 namespace {
@@ -16,7 +15,7 @@ std::string hashOf(std::string_view bytes) {
 
 } // namespace
 
-os::Path Cache::pathOf(std::string_view recipe) const {
+platform::Path Cache::pathOf(std::string_view recipe) const {
     return m_folder / hashOf(recipe);
 }
 
@@ -25,7 +24,7 @@ std::optional<std::string> Cache::find(std::string_view recipe) const {
     if (m_folder.empty())
         return std::nullopt;
     const auto path = pathOf(recipe);
-    const auto content = os::readFile(path);
+    const auto content = platform::readFile(path);
     const auto lineEnd = content.find('\n', recipe.size());
     if (!content.starts_with(recipe) || lineEnd == std::string::npos)
         return std::nullopt;
@@ -41,20 +40,21 @@ void Cache::keep(std::string_view recipe, std::string_view product) const {
     if (m_folder.empty())
         return;
     const auto path = pathOf(recipe);
-    const os::Path partial = concat(path.string(), ".", ::getpid());
-    if (!os::writeFile(partial, concat(recipe, hashOf(product), "\n", product)) || !os::rename(partial, path))
-        os::remove(partial);
+    const platform::Path partial = concat(path.string(), ".", platform::ownProcessId());
+    if (!platform::writeFile(partial, concat(recipe, hashOf(product), "\n", product)) ||
+        !platform::rename(partial, path))
+        platform::remove(partial);
 
     std::error_code gone;
-    std::multimap<fs::file_time_type, os::Path, std::greater<>> newestFirst;
-    for (auto& entry : os::entriesOf(m_folder))
+    std::multimap<fs::file_time_type, platform::Path, std::greater<>> newestFirst;
+    for (auto& entry : platform::entriesOf(m_folder))
         newestFirst.emplace(entry == path ? fs::file_time_type::max() : fs::last_write_time(entry, gone), entry);
     std::uint64_t used = 0;
     for (const auto& [time, entry] : newestFirst) {
         const auto size = fs::file_size(entry, gone);
         used += gone ? 0 : size;
         if (used > m_room)
-            os::remove(entry);
+            platform::remove(entry);
     }
 }
 

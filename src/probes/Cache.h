@@ -1,6 +1,6 @@
 #pragma once
 
-#include "os/Files.h"
+#include "platform/Files.h"
 
 namespace warpglass::probes {
 
@@ -10,16 +10,16 @@ public:
     static constexpr std::uint64_t usualRoom = std::uint64_t{1} << 30U;
 
     /// With no folder, it keeps nothing.
-    explicit Cache(os::Path folder, std::uint64_t room = usualRoom) : m_folder(std::move(folder)), m_room(room) {}
+    explicit Cache(platform::Path folder, std::uint64_t room = usualRoom) : m_folder(std::move(folder)), m_room(room) {}
 
     std::optional<std::string> find(std::string_view recipe) const;
     /// Makes room by removing what has gone unused the longest.
     void keep(std::string_view recipe, std::string_view product) const;
 
 private:
-    os::Path pathOf(std::string_view recipe) const;
+    platform::Path pathOf(std::string_view recipe) const;
 
-    os::Path m_folder;
+    platform::Path m_folder;
     std::uint64_t m_room;
 };
 

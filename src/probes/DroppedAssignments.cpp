@@ -1,9 +1,9 @@
 #include "probes/DroppedAssignments.h"
 
-#include "core/SourcePath.h"
-#include "core/Text.h"
+#include "base/SourcePath.h"
+#include "base/Text.h"
+#include "probes/DwarfTypes.h"
 #include "probes/SourceTexts.h"
-#include "probes/Types.h"
 
 #include <algorithm>
 

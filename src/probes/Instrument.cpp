@@ -1,7 +1,7 @@
 #include "probes/Instrument.h"
 
-#include "core/Release.h"
-#include "core/Text.h"
+#include "base/Release.h"
+#include "base/Text.h"
 #include "probes/ProbeCode.h"
 #include "probes/Stopping.h"
 #include "probes/Stores.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "probes/Memory.h"
+#include "probes/ProbeData.h"
 #include "probes/Sites.h"
 #include "probes/Syntax.h"
 

@@ -1,9 +1,9 @@
 #include "probes/LoadedModule.h"
 
+#include "base/Text.h"
 #include "binary/Parameters.h"
 #include "binary/Symbols.h"
-#include "core/Text.h"
-#include "probes/Types.h"
+#include "probes/DwarfTypes.h"
 #include "probes/VariableLocation.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "binary/Instructions.h"
-#include "core/Stop.h"
+#include "model/Stop.h"
 #include "probes/LoadedFunction.h"
 
 namespace warpglass::probes {

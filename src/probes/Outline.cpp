@@ -1,11 +1,11 @@
 #include "probes/Outline.h"
 
+#include "base/SourcePath.h"
+#include "base/Text.h"
 #include "binary/BuiltSources.h"
 #include "binary/CallGraph.h"
 #include "binary/Program.h"
 #include "binary/Symbols.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
 
 #include <algorithm>
 
@@ -15,7 +15,7 @@ namespace {
 /// Either may be relative, and then stands for the end of a path.
 bool isSameFile(const std::string& one, const std::string& other) {
     const auto tail = [](const std::string& path) {
-        return replaceAll(concat("/", os::Path(path).lexically_normal().relative_path().native()), "../", "");
+        return replaceAll(concat("/", platform::Path(path).lexically_normal().relative_path().native()), "../", "");
     };
     return tail(one).ends_with(tail(other)) || tail(other).ends_with(tail(one));
 }

@@ -2,7 +2,7 @@
 
 #include "binary/Code.h"
 #include "binary/KernelFacts.h"
-#include "core/BuiltSource.h"
+#include "model/BuiltSource.h"
 #include "probes/Rebuild.h"
 
 namespace warpglass::probes {

@@ -1,6 +1,6 @@
 #include "probes/ProbeCode.h"
 
-#include "core/Expression.h"
+#include "model/Expression.h"
 #include "probes/Compiler.h"
 #include "probes/Stopping.h"
 

@@ -1,6 +1,6 @@
 #include "probes/Ptx.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 
 #include <algorithm>
 

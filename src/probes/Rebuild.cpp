@@ -1,10 +1,10 @@
 #include "probes/Rebuild.h"
 
+#include "base/Text.h"
 #include "binary/Bytes.h"
 #include "binary/Origin.h"
 #include "binary/Program.h"
-#include "binary/Registers.h"
-#include "core/Text.h"
+#include "binary/RegisterCounts.h"
 
 #include <algorithm>
 
@@ -50,8 +50,8 @@ struct Piece {
 
 class Builder {
 public:
-    Builder(Toolchain& tools, const Module& module, const Release& gpu, const Manner& manner)
-        : m_tools(tools), m_module(module), m_manner(manner), m_target{.capability = gpu} {
+    Builder(Toolchain& tools, const Module& module, const Release& gpu, const RebuildOptions& options)
+        : m_tools(tools), m_module(module), m_options(options), m_target{.capability = gpu} {
         for (const auto& images : module.sources()) {
             const auto& piece = m_pieces.emplace_back(Piece{sourceOf(images, gpu), cubinFor(images, gpu)});
             if (piece.ptx) {
@@ -69,11 +69,11 @@ public:
         Rebuilt result{.report = report};
         if (std::ranges::all_of(m_pieces, [](const Piece& each) { return each.probed.empty(); }))
             return result;
-        m_tools.setCacheOnly(m_manner.isOptional && !isQuick() && !isWorthFences());
+        m_tools.setCacheOnly(m_options.isOptional && !isQuick() && !isWorthFences());
         WG_TRY(cubin, cubinWith(""));
         WG_CHECK(checkToolkit(cubin));
         WG_TRY(limit, neededLimit(cubin));
-        if (limit && m_manner.isOptional)
+        if (limit && m_options.isOptional)
             return Error{ErrorKind::WrongState, "The probes would slow its kernels by taking their registers."};
         if (limit) {
             WG_TRY(limited, cubinWith(concat(" --maxrregcount=", *limit)));
@@ -95,14 +95,14 @@ private:
     static constexpr std::size_t quickPtx = std::size_t{1} << 19U;
 
     Exits exits() const {
-        return m_forDebugging || m_manner.fences == Fences::Never ? Exits::Unchanged : Exits::Fenced;
+        return m_forDebugging || m_options.fences == Fences::Never ? Exits::Unchanged : Exits::Fenced;
     }
 
     bool isWorthFences() const {
         std::uint64_t size = 0;
         for (const auto& piece : m_pieces)
             size += piece.ptx ? std::max<std::uint64_t>(piece.ptx->unpackedSize, piece.ptx->stored.size()) : 0;
-        return exits() == Exits::Fenced && (m_manner.fences == Fences::Always || size <= quickPtx);
+        return exits() == Exits::Fenced && (m_options.fences == Fences::Always || size <= quickPtx);
     }
 
     bool isQuick() const {
@@ -118,9 +118,9 @@ private:
         const auto theirs = binary::toolkitOf(own);
         const auto ours = binary::toolkitOf(cubin);
         // Another release may round differently, as by fusing other multiplications and additions.
-        if (m_manner.isOptional && !m_forDebugging && theirs != ours)
+        if (m_options.isOptional && !m_forDebugging && theirs != ours)
             return Error{ErrorKind::WrongState, "Its module was built by another release of ptxas."};
-        if (theirs && ours && ours->major > std::max(theirs->major, m_manner.driverGeneration))
+        if (theirs && ours && ours->major > std::max(theirs->major, m_options.driverGeneration))
             return badInput(concat("Its module was built with CUDA ", toString(*theirs),
                                    ", but the ptxas beside cuda-gdb is of ", toString(*ours), "."));
         return Done{};
@@ -134,7 +134,7 @@ private:
                 continue;
             WG_TRY(ptx, piece.ptx->unpack());
             WG_TRY(instrumented, instrument(std::move(ptx), probes, stores, exits()));
-            piece.probed = withTag(std::move(instrumented.ptx), m_manner.tag);
+            piece.probed = withTag(std::move(instrumented.ptx), m_options.tag);
             for (const auto& [id, placement] : instrumented.report.placements)
                 all.add(id, placement);
             all.watchedStores += instrumented.report.watchedStores;
@@ -197,7 +197,7 @@ private:
 
     Toolchain& m_tools;
     const Module& m_module;
-    const Manner& m_manner;
+    const RebuildOptions& m_options;
     binary::Architecture m_target;
     bool m_forDebugging = false;
     std::vector<Piece> m_pieces;
@@ -228,8 +228,8 @@ Status checkHasPtx(const Module& module, const Release& gpu) {
 }
 
 Result<Rebuilt> rebuild(Toolchain& tools, const Module& module, const Release& gpu, const std::vector<Probe>& probes,
-                        Stores stores, const Manner& manner) {
-    auto rebuilt = Builder(tools, module, gpu, manner).build(probes, stores);
+                        Stores stores, const RebuildOptions& options) {
+    auto rebuilt = Builder(tools, module, gpu, options).build(probes, stores);
     tools.setCacheOnly(false);
     return rebuilt;
 }

@@ -32,7 +32,7 @@ Status checkHasPtx(const Module& module, const Release& gpu);
 /// When an optimised module is worth a rebuild only for `Exits::Fenced`. One that is rebuilt anyway always gets them.
 enum class Fences { Never, IfQuick, Always };
 
-struct Manner {
+struct RebuildOptions {
     std::string tag; ///< For `withTag`.
     /// The probes are idle. Rather than take long for them, limit the registers, or use another release of ptxas than
     /// the module's own, the rebuild then fails with `WrongState`.
@@ -43,6 +43,6 @@ struct Manner {
 
 /// An error says why no probe can run in this module.
 Result<Rebuilt> rebuild(Toolchain& tools, const Module& module, const Release& gpu, const std::vector<Probe>& probes,
-                        Stores stores, const Manner& manner = {});
+                        Stores stores, const RebuildOptions& options = {});
 
 } // namespace warpglass::probes

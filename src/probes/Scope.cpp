@@ -1,7 +1,7 @@
 #include "probes/Scope.h"
 
+#include "base/Text.h"
 #include "binary/Symbols.h"
-#include "core/Text.h"
 #include "probes/VariableLocation.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "probes/DwarfTypes.h"
 #include "probes/Sites.h"
-#include "probes/Types.h"
 
 namespace warpglass::probes {
 

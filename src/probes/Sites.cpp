@@ -1,9 +1,9 @@
 #include "probes/Sites.h"
 
+#include "base/SourcePath.h"
+#include "base/Text.h"
 #include "binary/Symbols.h"
-#include "core/Expression.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
+#include "model/Expression.h"
 
 #include <algorithm>
 

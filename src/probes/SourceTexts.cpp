@@ -1,7 +1,7 @@
 #include "probes/SourceTexts.h"
 
-#include "core/SourcePath.h"
-#include "os/Files.h"
+#include "base/SourcePath.h"
+#include "platform/Files.h"
 
 #include <algorithm>
 
@@ -43,7 +43,7 @@ bool SourceTexts::isOnDisk(const std::string& file) const {
 
 std::optional<std::string> SourceTexts::textOf(const std::string& file) const {
     if (isOnDisk(file))
-        return os::readFile(file);
+        return platform::readFile(file);
     const auto likeness = [&](const auto& copy) { return sharedSuffixDepth(copy.first, file); };
     const auto copy = std::ranges::max_element(m_copies, {}, likeness);
     return copy != m_copies.end() && likeness(*copy) > 0 ? std::optional(copy->second) : std::nullopt;

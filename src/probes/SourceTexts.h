@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/BuiltSource.h"
+#include "model/BuiltSource.h"
 
 #include <map>
 #include <optional>

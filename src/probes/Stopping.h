@@ -1,7 +1,7 @@
 #pragma once
 
 #include "probes/Assembly.h"
-#include "probes/Memory.h"
+#include "probes/ProbeData.h"
 
 #include <functional>
 

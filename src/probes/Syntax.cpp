@@ -1,6 +1,6 @@
 #include "probes/Syntax.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 #include "probes/Tokens.h"
 
 #include <algorithm>

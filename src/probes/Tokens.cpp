@@ -1,6 +1,6 @@
 #include "probes/Tokens.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "probes/Types.h"
+#include "probes/DwarfTypes.h"
 
 namespace warpglass::probes {
 

@@ -1,9 +1,9 @@
 #include "probes/Toolchain.h"
 
+#include "base/Text.h"
 #include "binary/FrameRepair.h"
-#include "core/Text.h"
-#include "os/Capture.h"
-#include "os/TemporaryFolder.h"
+#include "platform/CommandOutput.h"
+#include "platform/TemporaryFolder.h"
 
 namespace warpglass::probes {
 namespace {
@@ -11,9 +11,9 @@ namespace {
 const std::string product = "product";
 
 /// Changes when the toolkit is upgraded in place.
-std::string identityOf(const os::Path& tool) {
+std::string identityOf(const platform::Path& tool) {
     std::error_code ignored;
-    return concat(os::resolved(tool).string(), " ", std::filesystem::file_size(tool, ignored), " ",
+    return concat(platform::resolved(tool).string(), " ", std::filesystem::file_size(tool, ignored), " ",
                   std::filesystem::last_write_time(tool, ignored).time_since_epoch().count());
 }
 
@@ -21,7 +21,7 @@ std::string identityOf(const os::Path& tool) {
 
 Result<std::string> Toolchain::run(std::vector<std::string> arguments, const Files& inputs) {
     const auto name = arguments.front();
-    const auto tool = os::findOnPath(name, m_searchPath);
+    const auto tool = platform::findOnPath(name, m_searchPath);
     if (!tool)
         return Error{ErrorKind::Unavailable, concat("The CUDA toolkit's ", name, " was not found.")};
     auto recipe = concat(identityOf(*tool), "\n", join(arguments, "\n"), "\n");
@@ -32,17 +32,17 @@ Result<std::string> Toolchain::run(std::vector<std::string> arguments, const Fil
     if (m_cacheOnly)
         return Error{ErrorKind::WrongState, "Rebuilding it would take long."};
 
-    WG_TRY(folder, os::TemporaryFolder::create());
+    WG_TRY(folder, platform::TemporaryFolder::create());
     for (const auto& [file, bytes] : inputs)
-        WG_CHECK(os::writeFile(folder->path() / file, bytes));
-    arguments.front() = os::absolute(*tool);
+        WG_CHECK(platform::writeFile(folder->path() / file, bytes));
+    arguments.front() = platform::absolute(*tool);
     m_supervisor.report({concat("Rebuilding a module with ", name)});
-    const auto ends = os::capture(m_loop, m_supervisor, {{.arguments = arguments, .cwd = folder->path()}},
-                                  std::chrono::hours(1), os::Until::Exit);
+    const auto ends = platform::capture(m_loop, m_supervisor, {{.arguments = arguments, .cwd = folder->path()}},
+                                        std::chrono::hours(1), platform::Until::Exit);
     m_supervisor.report({});
     WG_CHECK(ends);
     const auto& end = ends->front();
-    auto bytes = os::readFile(folder->path() / product);
+    auto bytes = platform::readFile(folder->path() / product);
     if (bytes.empty() || !end.succeeded) {
         const auto said = trim(end.output);
         return failure(concat(name, " failed", said.empty() ? "." : concat(": ", said.substr(0, said.find('\n')))));

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/Progress.h"
 #include "binary/FatBinary.h"
-#include "core/Progress.h"
-#include "os/EventLoop.h"
+#include "platform/EventLoop.h"
 #include "probes/Cache.h"
 
 namespace warpglass::probes {
@@ -10,7 +10,7 @@ namespace warpglass::probes {
 /// NVIDIA's ptxas, nvlink and fatbinary, from bytes to bytes. Each step is cached, and can be cancelled.
 class Toolchain {
 public:
-    Toolchain(os::EventLoop& loop, Supervisor& supervisor, std::string searchPath, Cache cache)
+    Toolchain(platform::EventLoop& loop, Supervisor& supervisor, std::string searchPath, Cache cache)
         : m_loop(loop), m_supervisor(supervisor), m_searchPath(std::move(searchPath)), m_cache(std::move(cache)) {}
 
     /// While this is set, a step that is not in the cache fails.
@@ -28,7 +28,7 @@ private:
 
     Result<std::string> run(std::vector<std::string> arguments, const Files& inputs);
 
-    os::EventLoop& m_loop;
+    platform::EventLoop& m_loop;
     Supervisor& m_supervisor;
     std::string m_searchPath;
     Cache m_cache;

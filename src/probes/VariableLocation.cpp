@@ -1,6 +1,6 @@
 #include "probes/VariableLocation.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/Capture.h"
-#include "core/Checkup.h"
-#include "core/Launch.h"
-#include "core/Progress.h"
-#include "core/Remote.h"
-#include "core/Values.h"
+#include "base/Progress.h"
+#include "model/Capture.h"
+#include "model/Checkup.h"
+#include "model/Launch.h"
+#include "model/Remote.h"
+#include "model/Values.h"
 #include "protocol/Json.h"
 
 /// The JSON of the core types. These names are in the protocol and in saved settings, so they never change.

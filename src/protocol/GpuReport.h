@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/Gpu.h"
+#include "model/Gpu.h"
 
 /// How a process that has asked the driver for its GPUs tells the one that started it.
 namespace warpglass::protocol {

@@ -1,7 +1,7 @@
 #include "protocol/Json.h"
 
-#include "core/Base64.h"
-#include "core/Text.h"
+#include "base/Base64.h"
+#include "base/Text.h"
 #include "protocol/JsonText.h"
 
 #include <algorithm>

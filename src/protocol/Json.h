@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/Coordinates.h"
-#include "core/Text.h"
+#include "base/Text.h"
+#include "model/Coordinates.h"
 #include "protocol/Payload.h"
 
 #include <array>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/Memory.h"
+#include "model/Memory.h"
 #include "protocol/Messages.h"
 
 namespace warpglass::protocol {

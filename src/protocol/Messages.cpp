@@ -100,6 +100,18 @@ WG_MESSAGE(BreakpointsEditedEvent);
 WG_MESSAGE(FindingEvent);
 WG_MESSAGE(ProgressEvent);
 
+SessionOrigin LaunchRequest::origin() const {
+    if (tool != Tool::Debugger)
+        return origin::ToolRun{tool};
+    if (processId != 0)
+        return origin::Attached{processId};
+    if (!dump.empty())
+        return origin::Dump{dump};
+    if (!server.address.empty())
+        return origin::Served{server};
+    return noDebug ? SessionOrigin(origin::ToolRun{Tool::None}) : origin::Launched{};
+}
+
 std::string_view nameOf(FindingCode code) {
     return nameIn(code);
 }

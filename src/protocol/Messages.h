@@ -1,12 +1,13 @@
 #pragma once
 
-#include "core/Activity.h"
-#include "core/Capture.h"
-#include "core/Checkup.h"
-#include "core/Launch.h"
-#include "core/Progress.h"
-#include "core/Remote.h"
-#include "core/Values.h"
+#include "base/Progress.h"
+#include "model/Activity.h"
+#include "model/Capture.h"
+#include "model/Checkup.h"
+#include "model/Launch.h"
+#include "model/Remote.h"
+#include "model/SessionOrigin.h"
+#include "model/Values.h"
 #include "protocol/Payload.h"
 
 /// The requests and events that Warpglass's own front ends use. docs/protocol.md describes them.
@@ -32,6 +33,9 @@ struct LaunchRequest : Request<Empty>, Launch {
     bool listLaunches = false; ///< Under the debugger, where it costs about 1 ms for each.
     bool pipeInput = false;    ///< The program reads `Input` from a pipe, and not from its terminal.
     bool noDebug = false;      ///< The program runs with no debugger.
+
+    /// The protocol's fields are flat. This is the one place that tells from them which kind of session is meant.
+    SessionOrigin origin() const;
 };
 
 struct AttachRequest : LaunchRequest {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/BuiltSource.h"
+#include "model/BuiltSource.h"
 #include "protocol/Messages.h"
 
 /// What goes with a run besides its stops: its build, its sources and its timeline.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/Remote.h"
+#include "model/Remote.h"
 #include "protocol/Messages.h"
 
 /// The requests for the target's files and processes.

@@ -1,13 +1,13 @@
 #include "benchmark/BareGdb.h"
 
 #include "client/Strings.h"
-#include "debugger/Toolkit.h"
+#include "engines/cudagdb/Toolkit.h"
 #include "support/Environment.h"
 
 namespace warpglass::test {
 
 BareGdb::BareGdb(const std::string& program, const QString& arguments) {
-    const auto cudaGdb = debugger::findCudaGdbs(cudaGdbUnderTest());
+    const auto cudaGdb = cudagdb::findCudaGdbs(cudaGdbUnderTest());
     if (!cudaGdb)
         throw std::runtime_error(cudaGdb.error().message);
     m_process.start(qt(cudaGdb->front().native()), {"-nx", "-q", "--interpreter=mi3", qt(program)});

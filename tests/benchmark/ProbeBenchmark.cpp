@@ -1,6 +1,6 @@
+#include "base/Text.h"
 #include "benchmark/BareGdb.h"
 #include "benchmark/Benchmarks.h"
-#include "core/Text.h"
 #include "panels/CapturePage.h"
 #include "support/Driver.h"
 #include "support/Window.h"

@@ -61,7 +61,8 @@ double timeStop(Window& window, const std::function<void()>& start) {
     QObject::disconnect(connection);
     const auto count = window.find<ui::WarpMapView>()->count();
     std::printf("  %zu warps of a %s in %lld ms; longest stall %.0f ms\n", count,
-                window.session().isDump() ? "dump" : "live stop", sinceStop.elapsed(), stalls.longest());
+                !window.session().capabilities().runsProgram ? "dump" : "live stop", sinceStop.elapsed(),
+                stalls.longest());
     return static_cast<double>(sinceStop.elapsed());
 }
 

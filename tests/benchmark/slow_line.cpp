@@ -1,8 +1,8 @@
 // Runs a command behind a slow line: all that goes to it or comes from it is held back for a time.
 // usage: slow-line MILLISECONDS COMMAND [ARGS...]
 
-#include "os/EventLoop.h"
-#include "os/Files.h"
+#include "platform/EventLoop.h"
+#include "platform/Files.h"
 
 #include <deque>
 #include <unistd.h>
@@ -14,19 +14,19 @@ int main(int argc, char** argv) {
     if (argc < 3)
         return 2;
     const std::chrono::milliseconds delay(std::atoi(argv[1]));
-    os::Command command{{argv + 2, argv + argc}};
-    command.arguments[0] = os::findOnPath(command.arguments[0]).value_or(command.arguments[0]);
-    const auto child = os::Process::start(command);
+    platform::Command command{{argv + 2, argv + argc}};
+    command.arguments[0] = platform::findOnPath(command.arguments[0]).value_or(command.arguments[0]);
+    const auto child = platform::Process::start(command);
     if (!child)
         return 1;
 
-    os::EventLoop loop;
+    platform::EventLoop loop;
     Line there;
     Line back;
-    os::Stream near(loop, STDIN_FILENO, STDOUT_FILENO,
-                    [&](std::string_view bytes) { there.emplace_back(Clock::now() + delay, bytes); });
-    os::Stream far(loop, (*child)->output(), (*child)->input(),
-                   [&](std::string_view bytes) { back.emplace_back(Clock::now() + delay, bytes); });
+    platform::Stream near(loop, STDIN_FILENO, STDOUT_FILENO,
+                          [&](std::string_view bytes) { there.emplace_back(Clock::now() + delay, bytes); });
+    platform::Stream far(loop, (*child)->output(), (*child)->input(),
+                         [&](std::string_view bytes) { back.emplace_back(Clock::now() + delay, bytes); });
     while (!near.atEnd() && !far.atEnd()) {
         loop.turn(std::chrono::milliseconds(there.empty() && back.empty() ? 100 : 1));
         for (auto [line, stream] : {std::pair(&there, &far), {&back, &near}}) {

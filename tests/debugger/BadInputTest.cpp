@@ -1,5 +1,5 @@
-#include "client/Settings.h"
 #include "client/Strings.h"
+#include "client/settings/Settings.h"
 #include "support/Driver.h"
 
 #include <QDir>

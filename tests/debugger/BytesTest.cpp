@@ -1,9 +1,9 @@
+#include "base/Base64.h"
+#include "base/Text.h"
 #include "cli/InputForwarder.h"
 #include "client/Strings.h"
-#include "core/Base64.h"
-#include "core/Text.h"
-#include "debugger/Toolkit.h"
-#include "os/FileDescriptor.h"
+#include "engines/cudagdb/Toolkit.h"
+#include "platform/FileDescriptor.h"
 #include "support/CliReport.h"
 #include "support/Tour.h"
 
@@ -21,7 +21,7 @@ constexpr auto endedWell = "The program ended with status 0.\n";
 /// Runs a shell script in which `cli` is warpglass-cli. Unlike QProcess, a shell can pass any bytes and descriptors.
 std::string outputOfScript(const std::string& script) {
     const auto cli = joinArguments({productProgram("warpglass-cli").toStdString(), "--cuda-gdb",
-                                    debugger::findCudaGdbs(cudaGdbUnderTest())->front()});
+                                    cudagdb::findCudaGdbs(cudaGdbUnderTest())->front()});
     const auto file = writeFile(freshFolder() + "/script",
                                 QByteArray::fromStdString("exec </dev/null\n" + replaceAll(script, "cli ", cli + " ")));
     return outputOf("bash", {file}).toStdString();
@@ -112,7 +112,7 @@ TEST(Bytes, RemoteAgentWaitsForASlowReaderOfTheOutput) {
 
 TEST(Bytes, ProgramThatIsRunAgainGetsItsInputAgain) {
     const auto bytes = replaceAll(toBase64(randomBytes(7'000'000)), "A", "\n");
-    const os::FileDescriptor ownInput(dup(STDIN_FILENO));
+    const platform::FileDescriptor ownInput(dup(STDIN_FILENO));
     QFile file(writeFile(freshFolder() + "/input", QByteArray::fromStdString(bytes)));
     ASSERT_TRUE(file.open(QIODevice::ReadOnly));
     dup2(file.handle(), STDIN_FILENO);

@@ -1,6 +1,6 @@
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
-#include "debugger/Toolkit.h"
+#include "engines/cudagdb/Toolkit.h"
 #include "support/CliReport.h"
 #include "support/Tour.h"
 
@@ -151,7 +151,7 @@ TEST(Cli, MissingOrBrokenCudaGdbIsStatusOne) {
 
 TEST(Cli, CudaGdbMayBeAScriptThatPrints) {
     const auto script = concat("#!/bin/sh\necho 'exec: a binary'\nexec ",
-                               shellQuote(debugger::findCudaGdbs(cudaGdbUnderTest())->front().native()), " \"$@\"");
+                               shellQuote(cudagdb::findCudaGdbs(cudaGdbUnderTest())->front().native()), " \"$@\"");
     const auto wrapper = executable(freshFolder() + "/cuda-gdb", QByteArray::fromStdString(script));
     EXPECT_EQ(reportOf({"core", sampleDump("big_grid_2"), "--cuda-gdb", wrapper})["stop"]["line"], 22);
 }

@@ -1,6 +1,6 @@
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Numbers.h"
-#include "core/Text.h"
+#include "model/Numbers.h"
 #include "support/Driver.h"
 #include "support/Tour.h"
 

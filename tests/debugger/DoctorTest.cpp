@@ -1,10 +1,11 @@
+#include "base/Text.h"
+#include "breakpoints/CdpGuard.h"
 #include "client/Strings.h"
-#include "core/Text.h"
-#include "debugger/Toolkit.h"
-#include "os/TemporaryFolder.h"
-#include "session/Inputs.h"
-#include "session/QuietListener.h"
-#include "session/Session.h"
+#include "engine/ProgramFiles.h"
+#include "engine/QuietListener.h"
+#include "engines/cudagdb/Debugger.h"
+#include "engines/cudagdb/Toolkit.h"
+#include "platform/TemporaryFolder.h"
 #include "support/CliReport.h"
 #include "support/StandIns.h"
 
@@ -26,7 +27,7 @@ json doctor(Words arguments, int status = 0) {
     return reportOf(arguments, status, "", {"gpus", "checks", "breakpoints"});
 }
 
-class Recorder final : public session::QuietListener {
+class Recorder final : public engine::QuietListener {
 public:
     void found(const Finding& finding) override { messages += finding.message; }
 
@@ -159,22 +160,22 @@ TEST(DisplayRule, KernelBreakpointsAreDisabledAndHostOnesStop) {
 }
 
 TEST(DisplayRule, LoadedModuleIsJudgedByTheGpuThatItIsOn) {
-    os::EventLoop loop;
+    platform::EventLoop loop;
     Recorder recorder;
-    const auto scratch = std::move(*os::TemporaryFolder::create());
-    const auto gdb = std::move(*debugger::Debugger::start(
-        loop, recorder, {debugger::findCudaGdbs(cudaGdbUnderTest())->front(), scratch->path()}));
+    const auto scratch = std::move(*platform::TemporaryFolder::create());
+    const auto gdb = std::move(*cudagdb::Debugger::start(
+        loop, recorder, {cudagdb::findCudaGdbs(cudaGdbUnderTest())->front(), scratch->path()}));
     const auto frame =
-        gdb->openDump(*session::prepareDump(sampleDump("launch_tree"), scratch->path(), recorder))->selection.frame;
+        gdb->dumps().open(*engine::prepareDump(sampleDump("launch_tree"), scratch->path(), recorder))->selection.frame;
     const auto ruling = [&](const char* busOfDisplay, const char* otherBus) {
         const GpuList list{{{.index = 0, .name = "Quiet", .busId = otherBus, .mode = GpuMode::Headless},
                             {.index = 1, .name = "Busy", .busId = busOfDisplay, .mode = GpuMode::Preemption}}};
-        return *session::CdpGuard(*gdb, recorder, {[&] { return list; }}).ruleOn(frame.address, frame.function);
+        return *breakpoints::CdpGuard(*gdb, recorder, {[&] { return list; }}).ruleOn(frame.address, frame.function);
     };
     const auto* dumpsBus = "0000:00:06.0";
-    EXPECT_EQ(ruling("0000:01:00.0", dumpsBus), session::CdpGuard::Ruling::Allowed);
+    EXPECT_EQ(ruling("0000:01:00.0", dumpsBus), breakpoints::CdpGuard::Ruling::Allowed);
     EXPECT_EQ(recorder.messages, "");
-    EXPECT_EQ(ruling(dumpsBus, "0000:01:00.0"), session::CdpGuard::Ruling::Barred);
+    EXPECT_EQ(ruling(dumpsBus, "0000:01:00.0"), breakpoints::CdpGuard::Ruling::Barred);
     EXPECT_THAT(recorder.messages, HasSubstr("root and split launch kernels (dynamic parallelism), and GPU 1 (Busy)"));
 }
 

@@ -1,10 +1,10 @@
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
-#include "debugger/Debugger.h"
-#include "debugger/Toolkit.h"
-#include "os/TemporaryFolder.h"
-#include "session/Inputs.h"
-#include "session/QuietListener.h"
+#include "engine/ProgramFiles.h"
+#include "engine/QuietListener.h"
+#include "engines/cudagdb/Debugger.h"
+#include "engines/cudagdb/Toolkit.h"
+#include "platform/TemporaryFolder.h"
 #include "support/Driver.h"
 
 #include <QDir>
@@ -162,16 +162,16 @@ TEST(Dump, ReadFromAnEarlierFocusIsNeverDelivered) {
 }
 
 TEST(Dump, FailedFocusSwitchNeverYieldsAnotherLanesValue) {
-    os::EventLoop loop;
-    session::QuietListener unwatched;
-    const auto scratch = std::move(*os::TemporaryFolder::create());
-    const auto dump = *session::prepareDump(sampleDump("heat_plate"), scratch->path(), unwatched);
-    const auto gdb = std::move(*debugger::Debugger::start(
-        loop, unwatched, {debugger::findCudaGdbs(cudaGdbUnderTest())->front(), scratch->path()}));
-    auto warp = *gdb->gpu().warpOf(*gdb->openDump(dump)->selection.gpu);
+    platform::EventLoop loop;
+    engine::QuietListener unwatched;
+    const auto scratch = std::move(*platform::TemporaryFolder::create());
+    const auto dump = *engine::prepareDump(sampleDump("heat_plate"), scratch->path(), unwatched);
+    const auto gdb = std::move(*cudagdb::Debugger::start(
+        loop, unwatched, {cudagdb::findCudaGdbs(cudaGdbUnderTest())->front(), scratch->path()}));
+    auto warp = *gdb->reader().gpu().warpOf(*gdb->dumps().open(dump)->selection.gpu);
     // Lane 16 has exited. Passed off as active, it is switched to.
     warp.active = ~0U;
-    const auto rows = *gdb->lanes().read({{warp, ~0U}}, {"x"}, {});
+    const auto rows = *gdb->reader().lanes().read({{warp, ~0U}}, {"x"}, {});
     EXPECT_EQ(rows[15].values[0].text, "15");
     EXPECT_FALSE(rows[16].values[0].wasRead());
     EXPECT_EQ(rows[17].values[0].text, "1");

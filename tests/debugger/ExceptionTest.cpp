@@ -1,4 +1,4 @@
-#include "core/Text.h"
+#include "base/Text.h"
 #include "support/Driver.h"
 
 #include <gmock/gmock.h>

@@ -1,7 +1,7 @@
 #include "debugger/Host.h"
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
-#include "debugger/Toolkit.h"
+#include "engines/cudagdb/Toolkit.h"
 #include "support/CliReport.h"
 #include "support/StandIns.h"
 
@@ -170,7 +170,7 @@ TEST_F(Host, LaunchLimitMakesCudaGdbNeitherHaltAtLaunchesNorAnnounceThem) {
 /// cuda-gdb 13.0 can miss a halt of the GPU while it announces launches, and an interrupt makes it look.
 TEST_F(Host, SilenceAfterAnAnnouncedLaunchGetsAnInterruptThatTheUserDoesNotSee) {
     const auto folder = freshFolder();
-    const ScopedVariable real("REAL_CUDA_GDB", qt(debugger::findCudaGdbs(cudaGdbUnderTest())->front().native()));
+    const ScopedVariable real("REAL_CUDA_GDB", qt(cudagdb::findCudaGdbs(cudaGdbUnderTest())->front().native()));
     const ScopedVariable traffic("WARPGLASS_RECORD_MI", folder + "/traffic");
     const auto announcing = executable(folder + "/cuda-gdb", R"sh(#!/bin/sh
 "$REAL_CUDA_GDB" "$@" | sed -u '/^\*running/a ~"[Launch of CUDA Kernel 0 (k<<<(1,1,1),(1,1,1)>>>) on Device 0, level 0]"'

@@ -1,8 +1,8 @@
 // Programs that Warpglass has not started: attaching, and cuda-gdbserver.
 
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
-#include "os/Tracing.h"
+#include "platform/Tracing.h"
 #include "protocol/TargetMessages.h"
 #include "support/Bystander.h"
 #include "support/CliReport.h"
@@ -18,7 +18,7 @@ using testing::HasSubstr;
 class Attaching : public testing::Test {
 protected:
     void SetUp() override {
-        if (const auto rights = os::traceRights(); rights.yamaScope > 0 && !rights.privileged)
+        if (const auto rights = platform::traceRights(); rights.yamaScope > 0 && !rights.privileged)
             GTEST_SKIP() << "needs the right to attach";
     }
 

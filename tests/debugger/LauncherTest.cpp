@@ -1,6 +1,6 @@
-#include "client/Settings.h"
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
+#include "client/settings/Settings.h"
 #include "support/CliReport.h"
 #include "support/Driver.h"
 #include "support/EditorFiles.h"

@@ -1,8 +1,8 @@
 // The injected library in real programs, with a stand-in for the driver.
 #include "agent/LibraryImage.h"
+#include "base/Text.h"
 #include "binary/Bytes.h"
 #include "client/Strings.h"
-#include "core/Text.h"
 #include "support/CliReport.h"
 #include "support/InjectedRun.h"
 

@@ -1,7 +1,7 @@
-#include "debugger/Debugger.h"
-#include "debugger/MiChannel.h"
+#include "engine/QuietListener.h"
+#include "engines/cudagdb/Debugger.h"
+#include "engines/cudagdb/MiChannel.h"
 #include "probing/ProbeRun.h"
-#include "session/QuietListener.h"
 #include "support/Environment.h"
 
 #include <QFile>
@@ -16,11 +16,12 @@ TEST(ModuleLoads, AddressBelongsToTheModuleThatTookAnothersPlace) {
         printf '~"fill() + 16 in section .text._Z4fillv of %s\\n"\n%s^done\n' "$1" "${line%%-*}"
     done)sh";
     const auto folder = freshFolder();
-    os::EventLoop loop;
-    session::QuietListener quiet;
-    debugger::MiChannel channel(
-        loop, required(os::Process::start({.arguments = {"/bin/sh", "-c", script, folder.toStdString()}})), quiet);
-    debugger::Modules modules(channel);
+    platform::EventLoop loop;
+    engine::QuietListener quiet;
+    cudagdb::MiChannel channel(
+        loop, required(platform::Process::start({.arguments = {"/bin/sh", "-c", script, folder.toStdString()}})),
+        quiet);
+    cudagdb::GdbModules modules(channel);
     const auto owner = [&] { return required(modules.fileAt(0x7ffddb7ae490, "fill()")).filename(); };
 
     const auto loaded = writeFile(folder + "/b", "");

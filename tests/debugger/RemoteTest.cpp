@@ -1,5 +1,5 @@
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
 #include "protocol/TargetMessages.h"
 #include "support/Bystander.h"
 #include "support/CliReport.h"

@@ -1,6 +1,6 @@
+#include "base/SourcePath.h"
 #include "client/Strings.h"
-#include "core/SourcePath.h"
-#include "debugger/Toolkit.h"
+#include "engines/cudagdb/Toolkit.h"
 #include "support/CliReport.h"
 #include "support/Tour.h"
 
@@ -34,7 +34,7 @@ TEST(BreakpointPlace, BindsByAnyPathToTheFile) {
                              "tests//programs/host_tour.cpp", "C:\\copy\\Host_Tour.cpp", "~/alias.cpp"}) {
         const auto output =
             outputOf("env", {"-C", folder, "HOME=" + folder, productProgram("warpglass-cli"), "run", "--json",
-                             "--cuda-gdb", qt(debugger::findCudaGdbs(cudaGdbUnderTest())->front().native()), "--break",
+                             "--cuda-gdb", qt(cudagdb::findCudaGdbs(cudaGdbUnderTest())->front().native()), "--break",
                              qt(concat(file, ":", tourLine("loop"))), "--", qt(testProgram("host_tour"))});
         EXPECT_EQ(json::parse(output.toStdString())["stop"]["line"], tourLine("loop")) << file;
     }

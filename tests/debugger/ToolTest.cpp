@@ -1,6 +1,6 @@
+#include "base/Text.h"
 #include "binary/LineTable.h"
 #include "client/Strings.h"
-#include "core/Text.h"
 #include "support/CliReport.h"
 
 namespace warpglass::test {

@@ -1,5 +1,5 @@
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
 #include "support/Faults.h"
 
 namespace warpglass::test {

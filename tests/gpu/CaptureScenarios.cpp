@@ -1,4 +1,4 @@
-#include "client/NumberColumn.h"
+#include "client/export/NumberColumn.h"
 #include "gpu/Scenario.h"
 #include "panels/CapturePage.h"
 #include "support/Driver.h"

@@ -1,5 +1,5 @@
-#include "client/CrashCatcher.h"
-#include "core/Text.h"
+#include "base/Text.h"
+#include "client/session/CrashCatcher.h"
 #include "gpu/Scenario.h"
 #include "protocol/TargetMessages.h"
 #include "support/Bystander.h"

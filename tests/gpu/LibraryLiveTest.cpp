@@ -1,6 +1,6 @@
 // What the injected library does for a session, on a GPU.
 #include "agent/LibraryImage.h"
-#include "core/Text.h"
+#include "base/Text.h"
 #include "gpu/Scenario.h"
 #include "support/CliReport.h"
 #include "support/InjectedRun.h"
@@ -154,7 +154,7 @@ TEST_F(LiveGpu, FaultThatComesWithAHaltInHostCodeIsReported) {
 
 TEST_F(LiveGpu, PyTorchsAssertStopsWithTheScriptsLine) {
     if (!pythonHas("torch"))
-        GTEST_SKIP() << "needs PyTorch";
+        return skipForWantOf("PyTorch");
     const auto report = runReport({}, {"python3", projectFile("tests/programs/torch_pad_token.py")});
     ASSERT_THAT(codesIn(report), ElementsAre("device-assert"));
     EXPECT_EQ(lineIn(report["findings"][0]["launchedFrom"], "torch_pad_token.py"), 10);
@@ -162,7 +162,7 @@ TEST_F(LiveGpu, PyTorchsAssertStopsWithTheScriptsLine) {
 
 TEST_F(LiveGpu, TritonsOverrunNamesItsTensorAndTheScriptsLine) {
     if (!pythonHas("triton"))
-        GTEST_SKIP() << "needs Triton";
+        return skipForWantOf("Triton");
     const auto report = runReport({}, {"python3", projectFile("tests/programs/triton_store_mask.py")});
     ASSERT_THAT(codesIn(report), ElementsAre("out-of-bounds"));
     EXPECT_EQ(report["stop"]["line"], 15);
@@ -172,7 +172,7 @@ TEST_F(LiveGpu, TritonsOverrunNamesItsTensorAndTheScriptsLine) {
 
 TEST_F(LiveGpu, ProgramThatTheLibraryCannotEnterIsStillDebuggedAndToldWhatIsLost) {
     if (!pythonHas("ctypes"))
-        GTEST_SKIP() << "needs Python";
+        return skipForWantOf("Python");
     const auto report =
         runReport({"--break", "plug_in.cu:12 if i == 131", "--watch", "i"},
                   {"python3", "-c", "import ctypes, os, sys; ctypes.CDLL(sys.argv[1], os.RTLD_DEEPBIND).run(1)",
@@ -183,7 +183,7 @@ TEST_F(LiveGpu, ProgramThatTheLibraryCannotEnterIsStillDebuggedAndToldWhatIsLost
 
 TEST_F(LiveGpu, WorkerProcessThatUsesTheGpuIsNamed) {
     if (!pythonHas("cupy"))
-        GTEST_SKIP() << "needs CuPy";
+        return skipForWantOf("CuPy");
     const auto report = runReport({}, {"python3", projectFile("tests/programs/worker_expert_id.py")});
     EXPECT_THAT(codesIn(report), testing::Contains("child-not-debugged"));
 }

@@ -1,6 +1,6 @@
+#include "base/Text.h"
 #include "binary/Bytes.h"
-#include "core/Text.h"
-#include "debugger/Toolkit.h"
+#include "engines/cudagdb/Toolkit.h"
 #include "gpu/Scenario.h"
 #include "probing/Generator.h"
 #include "probing/ProbeRun.h"
@@ -123,9 +123,9 @@ TEST_F(LiveGpu, CliWatchpointNamesTheWriter) {
 }
 
 TEST_F(LiveGpu, ProbeStopsInALibraryThatPythonLoads) {
-    const auto python = os::findOnPath("python3");
+    const auto python = platform::findOnPath("python3");
     if (!python)
-        GTEST_SKIP() << "needs Python";
+        return skipForWantOf("Python");
     const auto report = reportOf({"run", "--break", "plug_in.cu:12 if i == 131", "--", *python, "-c",
                                   "import ctypes, sys; ctypes.CDLL(sys.argv[1]).run(1)", builtSample("plug_in")});
     EXPECT_EQ(report["stop"]["thread"][0], 3);
@@ -156,7 +156,7 @@ TEST_F(LiveGpu, ProbesLeaveTheResultsOfACrowdedOptimisedKernelAlone) {
 TEST_F(LiveGpu, CancelledRebuildPausesAndLeavesTheConditionToCudaGdb) {
     const auto folder = freshFolder();
     executable(folder + "/ptxas", "#!/bin/sh\nexec sleep 600\n");
-    const auto real = debugger::findCudaGdbs(cudaGdbUnderTest());
+    const auto real = cudagdb::findCudaGdbs(cudaGdbUnderTest());
     const auto beside =
         executable(folder + "/cuda-gdb",
                    QByteArray::fromStdString(concat("#!/bin/sh\nexec '", real->front().string(), "' \"$@\"\n")));

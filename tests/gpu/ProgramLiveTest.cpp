@@ -1,5 +1,5 @@
 // Programs as users have them, built from the window and debugged in it.
-#include "core/Text.h"
+#include "base/Text.h"
 #include "gpu/Scenario.h"
 #include "support/Python.h"
 #include "support/Views.h"
@@ -97,7 +97,7 @@ TEST_F(LiveGpu, ThrustCubCublasAndAGraph) {
 
 TEST_F(LiveGpu, PythonScriptWithNumbaAndCuPy) {
     if (!pythonHas("numba") || !pythonHas("cupy"))
-        GTEST_SKIP() << "needs Numba and CuPy";
+        return skipForWantOf("Numba and CuPy");
     Window window;
     runScript(window, "tests/programs/blur.py", place("blur.py", "call", "@blockIdx(1,1,0) && @threadIdx(4,1,0)"));
     window.screenshot("blur-call");

@@ -9,6 +9,13 @@
 
 namespace warpglass::test {
 
+/// Marks a GPU test as skipped, or with WARPGLASS_REQUIRE_GPU=1 as failed. The caller is then to return.
+inline void skipForWantOf(const char* need) {
+    if (qEnvironmentVariableIntValue("WARPGLASS_REQUIRE_GPU") != 0)
+        FAIL() << "WARPGLASS_REQUIRE_GPU is set, and this test needs " << need;
+    GTEST_SKIP() << "needs " << need;
+}
+
 enum class Backend { Live, Replay };
 
 /// A test of a live GPU session, which runs twice: on this machine's GPU, and against the traffic that
@@ -18,7 +25,7 @@ protected:
     void SetUp() override {
         const auto name = QString(testing::UnitTest::GetInstance()->current_test_info()->name()).section('/', 0, 0);
         if (isLive() && !hasGpu())
-            GTEST_SKIP() << "needs a GPU";
+            return skipForWantOf("a GPU");
         if (!isLive()) {
             m_gpus.emplace(QStringList{StandInGpus::gpu("Stand-in GPU", 1, "")});
             m_realCudaGdb = qgetenv("WARPGLASS_TEST_CUDA_GDB");
@@ -71,7 +78,7 @@ class LiveGpu : public testing::Test {
 protected:
     void SetUp() override {
         if (!hasGpu())
-            GTEST_SKIP() << "needs a GPU";
+            skipForWantOf("a GPU");
     }
 };
 

@@ -68,7 +68,7 @@ TEST_F(LiveGpu, WindowGoesFromAFaultThroughTheSanitizerToItsThread) {
     window.pressAndSettle(Qt::Key_F5);
     window.screenshot("fault-live");
     window.takeOffer("Rerun under Compute Sanitizer");
-    waitUntil("the check", [&] { return window.session().isToolRun(); });
+    waitUntil("the check", [&] { return window.session().capabilities().runsProgram; });
     window.settle();
     window.screenshot("sanitizer-live");
     window.takeOffer("Break on That Thread at cut_pointer.cu:13");

@@ -1,4 +1,4 @@
-#include "core/Text.h"
+#include "base/Text.h"
 #include "gpu/Scenario.h"
 #include "support/Driver.h"
 #include "support/Faults.h"
@@ -176,7 +176,7 @@ TEST_P(Scenario, WindowSaysThatTheFocusHasLeftAThreadThatReturned) {
     EXPECT_THAT(window.source()->noteOn(window.markedLine()).toStdString(),
                 HasSubstr("1 of 32 lanes active; thread (0,0,0)"));
     window.screenshot("before-return");
-    for (int step = 0; step < 3 && window.session().isLiveStop() && window.banner(Topic::Focus).isEmpty(); ++step) {
+    for (int step = 0; step < 3 && window.session().canMove() && window.banner(Topic::Focus).isEmpty(); ++step) {
         window.pressAndSettle(Qt::Key_F10);
     }
     window.screenshot("after-return");

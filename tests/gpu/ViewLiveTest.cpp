@@ -1,4 +1,4 @@
-#include "core/Text.h"
+#include "base/Text.h"
 #include "gpu/Scenario.h"
 #include "models/CodeModel.h"
 #include "support/CliReport.h"
@@ -88,7 +88,7 @@ TEST_F(LiveGpu, WindowShowsWarpsModulesProbeCodeAndArrays) {
 
 TEST_F(LiveGpu, BreakpointHitsInALibraryThatPyTorchLoads) {
     if (!pythonHas("torch"))
-        GTEST_SKIP() << "needs PyTorch";
+        return skipForWantOf("PyTorch");
     Window window;
     runScript(window, "samples/with_torch.py", "plug_in.cu:12 if i == 131", {qt(builtSample("plug_in"))});
     EXPECT_EQ(window.valueOf("locals", "i"), "131");
@@ -102,19 +102,19 @@ TEST_F(LiveGpu, BreakpointHitsInALibraryThatPyTorchLoads) {
 
 TEST_F(LiveGpu, BreakpointHitsInACuPyKernel) {
     if (!pythonHas("cupy"))
-        GTEST_SKIP() << "needs CuPy";
+        return skipForWantOf("CuPy");
     expectStopInScript("with_cupy");
 }
 
 TEST_F(LiveGpu, BreakpointHitsInANumbaKernel) {
     if (!pythonHas("numba"))
-        GTEST_SKIP() << "needs Numba";
+        return skipForWantOf("Numba");
     expectStopInScript("with_numba");
 }
 
 TEST_F(LiveGpu, KernelWithNoFileOffersItsDisassembly) {
     if (!pythonHas("cupy"))
-        GTEST_SKIP() << "needs CuPy";
+        return skipForWantOf("CuPy");
     Window window;
     const auto* script = R"py(import cupy
 source = 'extern "C" __global__ void lone(int* p) { *p = 1; }'

@@ -1,4 +1,4 @@
-#include "core/Text.h"
+#include "base/Text.h"
 #include "gpu/Scenario.h"
 #include "models/CodeModel.h"
 #include "models/MemoryModel.h"
@@ -105,9 +105,8 @@ TEST_P(Scenario, WindowStepsInstructionsAndKeepsTheirBreakpointsAcrossARestart) 
     window.clickCell("code", code.index(code.rowOf(chosen.offset), ui::CodeModel::Stop));
     waitUntil("its mark", [&] { return code.marks().breakpoints.contains(chosen.offset); });
     window.settle();
-    // A replay lacks the rebuilt module, which tells the probe's instructions from the program's.
     if (!isLive())
-        return;
+        GTEST_SKIP() << "The restart needs the rebuilt module, which a replay lacks.";
     window.session().breakpoints().remove(window.session().breakpoints().all().front().id);
     window.pressAndSettle(Qt::CTRL | Qt::SHIFT | Qt::Key_F5);
     const auto& reached = code.instructionAt(code.rowOf(code.marks().current.value()));

@@ -1,21 +1,21 @@
 #include "parsers/Parsers.h"
 
+#include "base/Text.h"
 #include "binary/DeviceVariables.h"
 #include "binary/FileKinds.h"
 #include "binary/FrameRepair.h"
 #include "binary/Inlines.h"
 #include "binary/Program.h"
 #include "binary/PtxText.h"
+#include "binary/RegisterCounts.h"
 #include "binary/RegisterMap.h"
-#include "binary/Registers.h"
 #include "binary/Symbols.h"
-#include "client/LaunchJson.h"
-#include "core/Breakpoint.h"
-#include "core/Expression.h"
-#include "core/ShortNames.h"
-#include "core/Text.h"
-#include "debugger/Decoders.h"
-#include "mi/Parser.h"
+#include "client/settings/LaunchJson.h"
+#include "engines/cudagdb/Decoders.h"
+#include "engines/cudagdb/mi/Parser.h"
+#include "model/Breakpoint.h"
+#include "model/Expression.h"
+#include "model/ShortNames.h"
 #include "probes/Instrument.h"
 #include "probes/LoadedModule.h"
 #include "protocol/Framing.h"
@@ -28,7 +28,7 @@ void discard(const auto&... /*results*/) {}
 
 void feedMi(std::string_view bytes) {
     for (const auto& line : mi::LineSplitter().feed(concat(bytes, "\n"))) {
-        using namespace debugger;
+        using namespace cudagdb;
         const auto record = mi::parseLine(line);
         const auto& results = record.results;
         discard(decodeHalt(results), decodeExit(results), decodeBreakpoint(results["bkpt"]), decodeLaunch(record.text),

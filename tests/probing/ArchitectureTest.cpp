@@ -1,8 +1,8 @@
 // Code as nvcc writes it for GPUs other than the one that the dumps come from.
+#include "base/Text.h"
 #include "binary/Program.h"
 #include "client/Strings.h"
-#include "core/Text.h"
-#include "debugger/Toolkit.h"
+#include "engines/cudagdb/Toolkit.h"
 #include "explain/Access.h"
 #include "probing/ProbeRun.h"
 #include "support/CliReport.h"
@@ -14,7 +14,7 @@ namespace {
 
 std::vector<explain::Listing> disassembled(const std::string& cubin) {
     const auto file = writeFile(freshFolder() + "/module.cubin", QByteArray::fromStdString(cubin));
-    const auto tool = os::findOnPath("cuobjdump", debugger::toolSearchPath(debugger::findCudaGdbs("")->front()));
+    const auto tool = platform::findOnPath("cuobjdump", cudagdb::toolSearchPath(cudagdb::findCudaGdbs("")->front()));
     const auto path = "PATH=" + tool.value().parent_path().string();
     const auto text = outputOf("env", {qt(path), "cuobjdump", "-sass", file}).toStdString();
     std::vector<std::vector<Instruction>> functions;
@@ -119,7 +119,7 @@ TEST(Architectures, NineInTenAddressesAreRecoveredOnEach) {
 TEST(Architectures, ToolkitIsReadFromACubinWithoutANote) {
     // ptxas 12.4 has assembled this from an empty kernel for sm_80.
     EXPECT_EQ(binary::toolkitOf(readFile("tests/data/empty_kernel_12.4.cubin").toStdString()), (Release{12, 4}));
-    const auto nvcc = os::findOnPath("nvcc", debugger::toolSearchPath({})).value();
+    const auto nvcc = platform::findOnPath("nvcc", cudagdb::toolSearchPath({})).value();
     const auto version = outputOf(qt(nvcc.string()), {"--version"}).toStdString();
     EXPECT_EQ(binary::toolkitOf(compiled("samples/cut_pointer.cu", {"-cubin", "-arch=sm_80"})),
               parseRelease(between(version, "release ", ",").value()));

@@ -1,5 +1,5 @@
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
 #include "probing/Generator.h"
 #include "probing/ProbeRun.h"
 #include "support/Environment.h"

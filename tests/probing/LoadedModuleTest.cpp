@@ -1,7 +1,7 @@
 #include "probes/LoadedModule.h"
 
-#include "core/Text.h"
-#include "debugger/Toolkit.h"
+#include "base/Text.h"
+#include "engines/cudagdb/Toolkit.h"
 #include "probing/ProbeRun.h"
 #include "support/Environment.h"
 #include "support/LoadedCubin.h"
@@ -44,7 +44,7 @@ void expectVerdictsOnValues(const std::string& cubin) {
 
 std::string assembled(std::string_view tool, const QStringList& inputs) {
     const auto output = freshFolder() + "/module.cubin";
-    const auto path = os::findOnPath(tool, debugger::toolSearchPath({})).value();
+    const auto path = platform::findOnPath(tool, cudagdb::toolSearchPath({})).value();
     outputOf(path.c_str(), QStringList{"-g", "-arch=sm_90", "-o", output} + inputs);
     return readFile(output).toStdString();
 }

@@ -1,4 +1,4 @@
-#include "core/Expression.h"
+#include "model/Expression.h"
 #include "probing/ProbeRun.h"
 
 #include <gmock/gmock.h>

@@ -1,8 +1,8 @@
 #include "probing/ProbeRun.h"
 
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
-#include "debugger/Toolkit.h"
+#include "engines/cudagdb/Toolkit.h"
 #include "support/Environment.h"
 
 #include <QProcess>
@@ -14,7 +14,7 @@ std::string compiled(const std::string& source, std::vector<std::string> options
     QStringList arguments{qt(projectFile(qt(source))), "-o", output};
     for (const auto& option : options)
         arguments << qt(option);
-    const auto nvcc = os::findOnPath("nvcc", debugger::toolSearchPath({}));
+    const auto nvcc = platform::findOnPath("nvcc", cudagdb::toolSearchPath({}));
     if (!nvcc || QProcess::execute(qt(nvcc->string()), arguments) != 0)
         throw std::runtime_error("nvcc is missing, or failed on " + source);
     return readFile(output).toStdString();
@@ -28,7 +28,7 @@ probes::Place marked(const std::string& source, const std::string& mark) {
     return {source, markedLine(qt(source), qt(mark))};
 }
 
-Tools::Tools() : chain(loop, *this, debugger::toolSearchPath({}), probes::Cache(freshFolder().toStdString())) {}
+Tools::Tools() : chain(loop, *this, cudagdb::toolSearchPath({}), probes::Cache(freshFolder().toStdString())) {}
 
 void Tools::report(const Progress& progress) {
     if (!progress.text.empty())

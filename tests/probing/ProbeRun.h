@@ -29,7 +29,7 @@ public:
     bool isCancelled() override { return cancels; }
     bool isAbandoned() override { return false; }
 
-    os::EventLoop loop;
+    platform::EventLoop loop;
     probes::Toolchain chain;
     std::vector<std::string> reports;
     bool cancels = false;

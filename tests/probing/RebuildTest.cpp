@@ -1,10 +1,10 @@
+#include "base/Text.h"
 #include "binary/Bytes.h"
 #include "binary/FrameRepair.h"
 #include "binary/Origin.h"
 #include "binary/Program.h"
-#include "binary/Registers.h"
+#include "binary/RegisterCounts.h"
 #include "client/Strings.h"
-#include "core/Text.h"
 #include "probing/ProbeRun.h"
 #include "support/Environment.h"
 
@@ -161,19 +161,19 @@ TEST(Rebuild, KeepsRoomForAsManyThreadsInABlock) {
 }
 
 TEST(Rebuild, CacheDropsWhatIsDamagedOrLongestUnused) {
-    const os::Path folder = freshFolder().toStdString();
+    const platform::Path folder = freshFolder().toStdString();
     const probes::Cache cache(folder, 2500);
     const std::string product(1000, 'x');
     cache.keep("first", product);
     cache.keep("second", product);
-    for (const auto& entry : os::entriesOf(folder))
+    for (const auto& entry : platform::entriesOf(folder))
         std::filesystem::last_write_time(entry, std::filesystem::last_write_time(entry) - std::chrono::hours(1));
     EXPECT_EQ(cache.find("first"), product);
     cache.keep("third", product);
     EXPECT_EQ(cache.find("second"), std::nullopt);
     EXPECT_EQ(cache.find("first"), product);
-    for (const auto& entry : os::entriesOf(folder))
-        required(os::writeInto(entry, 500, "y"));
+    for (const auto& entry : platform::entriesOf(folder))
+        required(platform::writeInto(entry, 500, "y"));
     EXPECT_EQ(cache.find("first"), std::nullopt);
 }
 

@@ -1,4 +1,4 @@
-#include "core/Text.h"
+#include "base/Text.h"
 #include "probing/ProbeRun.h"
 #include "support/Environment.h"
 

@@ -1,13 +1,13 @@
 #include "replay/Recording.h"
 
-#include "core/Base64.h"
-#include "core/Text.h"
-#include "debugger/Types.h"
-#include "mi/Parser.h"
-#include "os/Files.h"
-#include "os/Process.h"
-#include "os/TemporaryFolder.h"
-#include "os/Unpack.h"
+#include "base/Base64.h"
+#include "base/Text.h"
+#include "engines/cudagdb/Traffic.h"
+#include "engines/cudagdb/mi/Parser.h"
+#include "platform/Files.h"
+#include "platform/Process.h"
+#include "platform/TemporaryFolder.h"
+#include "platform/Unpack.h"
 
 #include <algorithm>
 #include <fstream>
@@ -32,7 +32,7 @@ public:
         else if (text.starts_with('<'))
             takeLine(content);
         else
-            takeBytes(static_cast<debugger::Traffic>(text.front()), fromBase64(content).value());
+            takeBytes(static_cast<cudagdb::Traffic>(text.front()), fromBase64(content).value());
     }
 
     Recording finish() {
@@ -75,8 +75,8 @@ private:
         }
     }
 
-    void takeBytes(debugger::Traffic kind, std::string bytes) {
-        using enum debugger::Traffic;
+    void takeBytes(cudagdb::Traffic kind, std::string bytes) {
+        using enum cudagdb::Traffic;
         if (kind == File) {
             const auto dumps = [](const Exchange& each) { return dumpPath(each.command).has_value(); };
             std::find_if(m_exchanges.rbegin(), m_exchanges.rend(), dumps)->file = std::move(bytes);
@@ -114,8 +114,8 @@ std::string ownRun(const std::string& recording) {
             runs.emplace_back();
         runs.back() += concat(line, "\n");
     }
-    const auto counter = os::environmentValue("WARPGLASS_REPLAY_RUNS");
-    const auto played = os::readFile(counter).size();
+    const auto counter = platform::environmentValue("WARPGLASS_REPLAY_RUNS");
+    const auto played = platform::readFile(counter).size();
     std::ofstream(counter, std::ios::app) << '.';
     return runs.at(played % runs.size());
 }
@@ -167,10 +167,10 @@ std::pair<std::string, std::string> normalised(std::string_view line) {
 
 Result<Recording> load(const std::string& path) {
     Silent silent;
-    WG_TRY(scratch, os::TemporaryFolder::create());
-    WG_TRY(packed, os::MappedFile::open(path, "recording"));
-    WG_CHECK(os::unpack(packed->bytes(), scratch->path() / "recording", silent));
-    const auto run = ownRun(os::readFile(scratch->path() / "recording"));
+    WG_TRY(scratch, platform::TemporaryFolder::create());
+    WG_TRY(packed, platform::MappedFile::open(path, "recording"));
+    WG_CHECK(platform::unpack(packed->bytes(), scratch->path() / "recording", silent));
+    const auto run = ownRun(platform::readFile(scratch->path() / "recording"));
     Sorter sorter;
     for (const auto entry : split(trim(run), '\n'))
         sorter.take(entry);

@@ -4,15 +4,15 @@
 // Commands that move the program must come in the recorded order. Between two of those, any recorded command may be
 // asked in any order, and is answered as it was in the same focus. Any other command gets an error, and is added to
 // the file that WARPGLASS_REPLAY_MISSES names, which fails the test. `racesWithTheEnd` has the exceptions.
+#include "base/Text.h"
 #include "binary/Bytes.h"
-#include "core/Text.h"
-#include "debugger/ModulePath.h"
+#include "engines/cudagdb/ModulePath.h"
+#include "engines/cudagdb/mi/Parser.h"
 #include "inject/Channel.h"
 #include "inject/Encoding.h"
-#include "mi/Parser.h"
-#include "os/EventLoop.h"
-#include "os/Files.h"
-#include "os/Process.h"
+#include "platform/EventLoop.h"
+#include "platform/Files.h"
+#include "platform/Process.h"
 #include "replay/Recording.h"
 
 #include <algorithm>
@@ -36,11 +36,11 @@ class Files {
 public:
     explicit Files(const std::map<std::string, std::string>& modules) {
         // A test that gives no folder leaves the modules out.
-        const auto folder = os::Path(os::environmentValue("WARPGLASS_REPLAY_MAPS")).parent_path();
+        const auto folder = platform::Path(platform::environmentValue("WARPGLASS_REPLAY_MAPS")).parent_path();
         if (folder.empty())
             return;
         for (const auto& [path, cubin] : modules) {
-            const auto copy = folder / os::Path(path).relative_path();
+            const auto copy = folder / platform::Path(path).relative_path();
             std::filesystem::create_directories(copy.parent_path());
             std::ofstream(copy, std::ios::binary) << cubin;
             m_copies[path] = copy;
@@ -54,7 +54,7 @@ public:
 
     /// WARPGLASS_REPLAY_MODULE names a cubin to stand for those that the recording leaves out.
     std::string localised(const std::string& text) const {
-        const auto path = debugger::modulePathIn(text);
+        const auto path = cudagdb::modulePathIn(text);
         if (path.empty())
             return contains(text, " in section ") ? withOwnSamples(text) : text;
         const auto copy = m_copies.find(path);
@@ -63,8 +63,8 @@ public:
 
 private:
     std::map<std::string, std::string> m_copies;
-    std::string m_samples = os::environmentValue("WARPGLASS_REPLAY_SAMPLES");
-    std::string m_standIn = os::environmentValue("WARPGLASS_REPLAY_MODULE");
+    std::string m_samples = platform::environmentValue("WARPGLASS_REPLAY_SAMPLES");
+    std::string m_standIn = platform::environmentValue("WARPGLASS_REPLAY_MODULE");
 };
 
 /// These are asked while the program runs, so they come before or after an interrupt as the timing has it.
@@ -96,11 +96,11 @@ Exchange* find(std::vector<Exchange>& exchanges, std::size_t& start, const std::
 class Library {
 public:
     /// The folder is that of the file from which the program would be started.
-    void connect(const os::Path& folder) {
-        const os::FileDescriptor file(::open((folder / inject::channelName).c_str(), O_RDWR));
+    void connect(const platform::Path& folder) {
+        const platform::FileDescriptor file(::open((folder / inject::channelName).c_str(), O_RDWR));
         void* memory = ::mmap(nullptr, sizeof(inject::Channel), PROT_READ | PROT_WRITE, MAP_SHARED, file.number(), 0);
         m_channel = memory == MAP_FAILED ? nullptr : static_cast<inject::Channel*>(memory);
-        m_doorbell = os::FileDescriptor(::open((folder / inject::doorbellName).c_str(), O_RDWR | O_NONBLOCK));
+        m_doorbell = platform::FileDescriptor(::open((folder / inject::doorbellName).c_str(), O_RDWR | O_NONBLOCK));
     }
 
     /// Goes as far as it can without waiting. True once the output is done with.
@@ -116,7 +116,7 @@ public:
         const auto sent = m_channel->put(output.bytes);
         output.bytes.erase(0, sent);
         if (sent > 0 && (rings || !output.bytes.empty()))
-            os::writeAll(m_doorbell.number(), "!");
+            platform::writeAll(m_doorbell.number(), "!");
         // What follows a question must not overtake it.
         m_isSending = !output.bytes.empty() || (rings && m_channel->taken != m_channel->written);
         return !m_isSending;
@@ -124,7 +124,7 @@ public:
 
 private:
     inject::Channel* m_channel = nullptr;
-    os::FileDescriptor m_doorbell;
+    platform::FileDescriptor m_doorbell;
     std::uint32_t m_questions = 0;
     bool m_isSending = false;
     bool m_isQuestion = false;
@@ -136,7 +136,7 @@ public:
         : m_exchanges(std::move(recording.exchanges)), m_files(recording.modules),
           m_wasCutShort(recording.wasCutShort) {
         if (recording.endsKilled)
-            m_victim = std::move(*os::Process::start({.arguments = {"/bin/sleep", "3600"}}));
+            m_victim = std::move(*platform::Process::start({.arguments = {"/bin/sleep", "3600"}}));
     }
 
     /// False when cuda-gdb is told to exit.
@@ -145,7 +145,7 @@ public:
         if (command == "-gdb-exit")
             return false;
         if (const auto script = between(line, " --start ", " "))
-            m_library.connect(os::Path(*script).parent_path());
+            m_library.connect(platform::Path(*script).parent_path());
         m_heard.insert(command);
         // What the program did meanwhile comes before the reply.
         run();
@@ -156,14 +156,15 @@ public:
             return true;
         }
         if (exchange == nullptr) {
-            std::ofstream(os::environmentValue("WARPGLASS_REPLAY_MISSES"), std::ios::app) << command << '\n';
+            std::ofstream(platform::environmentValue("WARPGLASS_REPLAY_MISSES"), std::ios::app) << command << '\n';
             std::cout << token << "^error,msg=" << mi::quote("Not in the recording: " + command) << '\n';
             return true;
         }
         if (const auto path = dumpPath(line))
             std::ofstream(std::string(*path), std::ios::binary) << exchange->file;
         if (!exchange->mappings.empty())
-            std::ofstream(os::environmentValue("WARPGLASS_REPLAY_MAPS")) << m_files.withOwnSamples(exchange->mappings);
+            std::ofstream(platform::environmentValue("WARPGLASS_REPLAY_MAPS"))
+                << m_files.withOwnSamples(exchange->mappings);
         for (auto output : exchange->outputs) {
             const bool isReply = output.kind == Output::Kind::Line && output.bytes.starts_with('^');
             if (exchange->used && !isReply && !asksAboutSymbols(command))
@@ -228,7 +229,7 @@ private:
     std::vector<Exchange> m_exchanges;
     Files m_files;
     bool m_wasCutShort;
-    std::unique_ptr<os::Process> m_victim; ///< Stands for a program that the agent is to find killed.
+    std::unique_ptr<platform::Process> m_victim; ///< Stands for a program that the agent is to find killed.
     std::size_t m_start = 0;
     Context m_context;
     Library m_library;
@@ -238,16 +239,16 @@ private:
 } // namespace
 
 int main() {
-    auto recording = load(os::environmentValue("WARPGLASS_REPLAY"));
+    auto recording = load(platform::environmentValue("WARPGLASS_REPLAY"));
     if (!recording) {
         std::cout << recording.error().message << std::endl;
         return 1;
     }
     Replayer replayer(std::move(*recording));
-    os::EventLoop loop;
+    platform::EventLoop loop;
     mi::LineSplitter splitter;
     bool goesOn = true;
-    const os::Stream input(loop, 0, -1, [&](std::string_view bytes) {
+    const platform::Stream input(loop, 0, -1, [&](std::string_view bytes) {
         for (const auto& line : splitter.feed(bytes))
             goesOn = goesOn && replayer.serve(line);
     });

@@ -1,13 +1,17 @@
-# What runs under ASan and UBSan: the fuzzer, and the tests of properties and parsers.
+# What runs under ASan and UBSan: the fuzzer, the tests of properties and parsers, and the agent.
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-add_executable(warpglass-fuzz ../parsers/Fuzzer.cpp ../parsers/Parsers.cpp ../../src/debugger/Decoders.cpp)
+# The injected library runs in programs that have no sanitizer.
+target_compile_options(warpglass-inject PRIVATE -fno-sanitize=all)
+target_link_options(warpglass-inject PRIVATE -fno-sanitize=all)
+
+add_executable(warpglass-fuzz ../parsers/Fuzzer.cpp ../parsers/Parsers.cpp)
 add_executable(warpglass-tests ../main.cpp ../support/Environment.cpp ../unit/CoreTest.cpp ../unit/LaunchJsonTest.cpp
                                ../unit/PropertyTest.cpp ../unit/SettingsTest.cpp)
 foreach(program warpglass-fuzz warpglass-tests)
   target_include_directories(${program} PRIVATE ..)
-  target_link_libraries(${program} PRIVATE warpglass_client warpglass_mi warpglass_probes)
+  target_link_libraries(${program} PRIVATE warpglass_client warpglass_cudagdb)
 endforeach()
 target_link_options(warpglass-fuzz PRIVATE -fsanitize=fuzzer)
 target_link_libraries(warpglass-tests PRIVATE Qt6::Widgets GTest::gmock rapidcheck)

@@ -1,6 +1,6 @@
 #include "simulator/Memory.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 #include "simulator/Operation.h"
 
 #include <cstring>

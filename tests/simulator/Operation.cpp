@@ -1,6 +1,6 @@
 #include "simulator/Operation.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 
 #include <algorithm>
 #include <bit>

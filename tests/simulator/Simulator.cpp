@@ -1,6 +1,6 @@
 #include "simulator/Simulator.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 
 #include <algorithm>
 

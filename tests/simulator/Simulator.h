@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/Coordinates.h"
+#include "model/Coordinates.h"
 #include "simulator/Routine.h"
 
 #include <cstring>

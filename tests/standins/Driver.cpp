@@ -5,7 +5,7 @@
 // the variable may hold the path of a file of them, so that the machine can change during a test.
 // A line whose UUID begins with MIG is an instance of the card that has the same bus id.
 
-#include "core/Text.h"
+#include "base/Text.h"
 
 #include <algorithm>
 #include <cstdlib>

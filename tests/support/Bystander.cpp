@@ -1,8 +1,8 @@
 #include "support/Bystander.h"
 
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
-#include "debugger/Toolkit.h"
+#include "engines/cudagdb/Toolkit.h"
 #include "support/Environment.h"
 
 namespace warpglass::test {
@@ -27,7 +27,7 @@ bool Bystander::runsFree() const {
 }
 
 GdbServer::GdbServer(const QStringList& command)
-    : Bystander(debugger::findCudaGdbs(cudaGdbUnderTest())->front().replace_filename("cuda-gdbserver"),
+    : Bystander(cudagdb::findCudaGdbs(cudaGdbUnderTest())->front().replace_filename("cuda-gdbserver"),
                 QStringList{"--once", "127.0.0.1:0"} + command, "Listening on port") {}
 
 std::string GdbServer::address() const {

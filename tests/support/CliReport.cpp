@@ -1,6 +1,6 @@
 #include "support/CliReport.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 
 #include <QFile>
 

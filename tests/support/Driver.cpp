@@ -1,8 +1,8 @@
 #include "support/Driver.h"
 
-#include "client/SourceLocator.h"
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
+#include "client/sources/SourceLocator.h"
 
 #include <QProcess>
 

@@ -1,6 +1,6 @@
 #include "support/Environment.h"
 
-#include "client/Locations.h"
+#include "client/files/Locations.h"
 
 #include <QApplication>
 #include <QDeadlineTimer>

@@ -28,10 +28,11 @@ inject::Answer InjectedRun::answerTo(const inject::Message& question) {
 }
 
 int InjectedRun::run(std::vector<std::string> arguments) {
-    auto process = os::Process::start({.arguments = std::move(arguments), .env = env});
+    auto process = platform::Process::start({.arguments = std::move(arguments), .env = env});
     if (!process)
         throw std::runtime_error(process.error().message);
-    const os::Stream printed(m_loop, (*process)->output(), -1, [this](std::string_view bytes) { output += bytes; });
+    const platform::Stream printed(m_loop, (*process)->output(), -1,
+                                   [this](std::string_view bytes) { output += bytes; });
     waitUntil("the program to end", [&] {
         const bool hasEnded = (*process)->hasEnded() && printed.atEnd();
         m_loop.turn(std::chrono::milliseconds(1));

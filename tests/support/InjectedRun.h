@@ -3,7 +3,7 @@
 #include "link/HostStacks.h"
 #include "link/Ledger.h"
 #include "link/LibraryLink.h"
-#include "os/Process.h"
+#include "platform/Process.h"
 
 namespace warpglass::test {
 
@@ -33,7 +33,7 @@ public:
 private:
     inject::Answer answerTo(const inject::Message& question);
 
-    os::EventLoop m_loop;
+    platform::EventLoop m_loop;
     std::string m_replacement;
 
 public:

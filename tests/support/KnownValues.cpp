@@ -1,6 +1,6 @@
 #include "support/KnownValues.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 
 #include <gmock/gmock.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/Target.h"
+#include "client/connection/Target.h"
 
 #include <QProcess>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "MainWindow.h"
+#include "shell/MainWindow.h"
 #include "support/Environment.h"
 #include "widgets/Banners.h"
 

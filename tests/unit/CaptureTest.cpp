@@ -1,5 +1,5 @@
-#include "client/NumberExport.h"
 #include "client/Strings.h"
+#include "client/export/NumberExport.h"
 #include "models/HeatMap.h"
 #include "protocol/Framing.h"
 #include "support/Environment.h"

@@ -1,8 +1,8 @@
-#include "core/Breakpoint.h"
-#include "core/Expression.h"
-#include "core/Launch.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
+#include "base/SourcePath.h"
+#include "base/Text.h"
+#include "model/Breakpoint.h"
+#include "model/Expression.h"
+#include "model/Launch.h"
 
 #include <gmock/gmock.h>
 

@@ -1,13 +1,13 @@
 // The MI lines here are cuda-gdb 13.0's on an H100, with fields that do not matter left out.
-#include "core/Expression.h"
-#include "debugger/Decoders.h"
-#include "mi/Parser.h"
-#include "session/Binding.h"
-#include "session/ConsoleRules.h"
+#include "breakpoints/Binding.h"
+#include "engines/cudagdb/ConsoleRules.h"
+#include "engines/cudagdb/Decoders.h"
+#include "engines/cudagdb/mi/Parser.h"
+#include "model/Expression.h"
 
 #include <gmock/gmock.h>
 
-namespace warpglass::debugger {
+namespace warpglass::cudagdb {
 namespace {
 
 mi::Value resultsOf(std::string_view line) {
@@ -15,8 +15,8 @@ mi::Value resultsOf(std::string_view line) {
 }
 
 BindState stateOf(std::string_view line) {
-    return session::bindingOf({.file = "silent_launch.cu", .line = 11},
-                              decodeBreakpoint(resultsOf(line)["bkpt"]).locations)
+    return breakpoints::bindingOf({.file = "silent_launch.cu", .line = 11},
+                                  decodeBreakpoint(resultsOf(line)["bkpt"]).locations)
         .state;
 }
 
@@ -43,9 +43,9 @@ TEST(Decoders, StopMayHaveNoReasonAndItsFocusAnywhere) {
 }
 
 TEST(Decoders, PartialFocusIsNoFocus) {
-    EXPECT_FALSE(
-        decodeSeat(resultsOf(R"mi(60^done,CudaFocus={device="invalid",sm="invalid",warp="invalid",lane="invalid",)mi"
-                             R"mi(kernel="0",grid="invalid",blockIdx="(0,0,0)",threadIdx="(0,0,0)"})mi")["CudaFocus"]));
+    EXPECT_FALSE(decodeLaneFocus(
+        resultsOf(R"mi(60^done,CudaFocus={device="invalid",sm="invalid",warp="invalid",lane="invalid",)mi"
+                  R"mi(kernel="0",grid="invalid",blockIdx="(0,0,0)",threadIdx="(0,0,0)"})mi")["CudaFocus"]));
 }
 
 TEST(Decoders, ExitCodesAreOctal) {
@@ -67,7 +67,7 @@ TEST(Decoders, KernelNameIsCutFromTheMiInsideItsInvocation) {
 }
 
 TEST(Decoders, NullPointerIsNotNamedAfterAFunction) {
-    EXPECT_EQ(debugger::decodeValue(R"({p = 0x0 <add<int>(int*)>, s = "\" 0x0 <a>", f = 0x10 <main>})").text,
+    EXPECT_EQ(cudagdb::decodeValue(R"({p = 0x0 <add<int>(int*)>, s = "\" 0x0 <a>", f = 0x10 <main>})").text,
               R"({p = 0x0, s = "\" 0x0 <a>", f = 0x10 <main>})");
 }
 
@@ -120,10 +120,10 @@ TEST(Decoders, SymbolSaysWhoseCodeOrDataAnAddressIs) {
 TEST(ConsoleRules, RefuseOnlyWhatWouldHangOrCrash) {
     for (const char* refused : {"attach 12", "at 12", "commands", "define x", "python", "r", "start", "q", "p 1\nkill",
                                 "if(i==3)", "while(1)", "r>out", "!"})
-        EXPECT_FALSE(session::checkConsoleCommand(refused)) << refused;
+        EXPECT_FALSE(cudagdb::checkConsoleCommand(refused)) << refused;
     for (const char* allowed : {"python print(1)", "p i", "info cuda warps", "f 1", "d 2", "c", "s", "finish",
                                 "shell ls", "t 2", "!ls", "p/x i", "print(1)"})
-        EXPECT_TRUE(session::checkConsoleCommand(allowed)) << allowed;
+        EXPECT_TRUE(cudagdb::checkConsoleCommand(allowed)) << allowed;
 }
 
-} // namespace warpglass::debugger
+} // namespace warpglass::cudagdb

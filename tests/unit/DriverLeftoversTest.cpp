@@ -1,4 +1,4 @@
-#include "os/TemporaryFolder.h"
+#include "platform/TemporaryFolder.h"
 #include "support/Environment.h"
 
 #include <QDir>
@@ -9,8 +9,8 @@ namespace {
 
 /// Ends a session whose cuda-gdb had this id. No process can have it, as Linux's ids end at 2^22.
 void endSessionOf(const QDir& temporary, const QString& processId) {
-    const auto scratch = os::TemporaryFolder::create();
-    os::TemporaryFolder::entrust((*scratch)->path(), temporary.filePath("cuda-dbg/" + processId).toStdString());
+    const auto scratch = platform::TemporaryFolder::create();
+    platform::TemporaryFolder::entrust((*scratch)->path(), temporary.filePath("cuda-dbg/" + processId).toStdString());
 }
 
 } // namespace

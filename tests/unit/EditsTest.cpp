@@ -1,5 +1,5 @@
-#include "client/Anchors.h"
-#include "client/BuildOutput.h"
+#include "client/session/BuildOutput.h"
+#include "client/sources/Anchors.h"
 
 #include <gmock/gmock.h>
 

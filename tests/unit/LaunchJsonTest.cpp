@@ -1,5 +1,5 @@
-#include "client/ConfigFile.h"
 #include "client/Strings.h"
+#include "client/settings/ConfigFile.h"
 #include "support/EditorFiles.h"
 
 #include <gmock/gmock.h>

@@ -3,65 +3,62 @@
 #include <QDirIterator>
 #include <QRegularExpression>
 #include <gtest/gtest.h>
+#include <set>
 
 namespace warpglass::test {
 namespace {
 
-struct Layer {
-    QString uses;
-    bool portable = false;
-    bool mayUseQt = false;
-};
+/// From the table in docs/architecture.md: for each folder, the names that it may use.
+std::map<QString, QStringList> readLayers() {
+    static const QRegularExpression row(R"(^\| `((?:src/|ui)[a-z/]*)` \|[^|]*\|([^|]*)\|$)",
+                                        QRegularExpression::MultilineOption);
+    std::map<QString, QStringList> layers;
+    for (const auto& match : row.globalMatch(QString::fromUtf8(readFile("docs/architecture.md"))))
+        layers[match.captured(1)] = match.captured(2).remove(' ').split(',') << match.captured(1).section('/', -1);
+    return layers;
+}
 
-/// The table in docs/architecture.md.
-const std::map<QString, Layer> layers{
-    {"src/core", {"core", true}},
-    {"src/log", {"log", true}},
-    {"src/protocol", {"protocol core", true}},
-    {"src/binary", {"binary core", true}},
-    {"src/gpu", {"gpu core", true}},
-    {"src/explain", {"explain core binary gpu", true}},
-    {"src/os", {"os core"}},
-    {"src/probes", {"probes core os binary"}},
-    {"src/mi", {"mi core"}},
-    {"src/debugger", {"debugger core log os mi binary probes"}},
-    {"src/session", {"session core log os binary gpu explain probes link debugger inject"}},
-    {"src/inject", {"inject"}},
-    {"src/link", {"link core os binary explain inject"}},
-    {"src/agent", {"agent core log os protocol binary gpu explain probes debugger session kernels"}},
-    {"src/client", {"client core log protocol binary gpu explain", true, true}},
-    {"src/cli", {"cli core log protocol client", true, true}},
-    {"ui", {"core log protocol client models widgets panels dialogs", true, true}},
-};
-
-QStringList violationsIn(const QString& path, const Layer& layer) {
-    static const QRegularExpression includes(R"(#include ([<"])([^>"]+))");
-    static const QRegularExpression posix(R"(^(unistd|fcntl|poll|termios|pwd|sys/.*)\.h$)");
-    QStringList violations;
-    for (const auto& match : includes.globalMatch(QString::fromUtf8(readFile(path)))) {
-        const auto header = match.captured(2);
-        const bool reachesOut = match.captured(1) == "\"" && header.contains('/') &&
-                                !layer.uses.split(' ').contains(header.section('/', 0, 0));
-        if (reachesOut || (layer.portable && header.contains(posix)) || (!layer.mayUseQt && header.startsWith('Q')))
-            violations << path + " includes " + header;
-    }
-    return violations;
+bool mayInclude(const QString& folder, const QStringList& uses, const QString& header, bool isOurs) {
+    static const QRegularExpression ofSystem(
+        R"(^(csignal|(unistd|fcntl|poll|termios|pwd|dlfcn|link|spawn|io|windows|sys/.*)\.h)$)");
+    if (!isOurs && header.contains(ofSystem))
+        return folder == "src/platform" || folder == "src/inject";
+    if (!isOurs)
+        return !header.startsWith('Q') || uses.contains("Qt");
+    const auto layer = header.section('/', header.startsWith("engines/") ? 1 : 0).section('/', 0, 0);
+    return uses.contains(layer) || (folder == "ui" && QFileInfo::exists("ui/" + header));
 }
 
 } // namespace
 
 TEST(Layers, IncludeOnlyWhatTheirRowAllows) {
+    static const QRegularExpression includes(R"(#include ([<"])([^>"]+))");
     QStringList violations;
-    int files = 0;
-    for (const auto& [folder, layer] : layers) {
-        for (QDirIterator walk(folder, {"*.h", "*.cpp"}, QDir::Files, QDirIterator::Subdirectories); walk.hasNext();
-             ++files)
-            violations << violationsIn(walk.next(), layer);
+    for (const auto& [folder, uses] : readLayers()) {
+        QDirIterator walk(folder, {"*.h", "*.cpp"}, QDir::Files, QDirIterator::Subdirectories);
+        EXPECT_TRUE(walk.hasNext()) << folder.toStdString();
+        while (walk.hasNext()) {
+            for (const auto& match : includes.globalMatch(QString::fromUtf8(readFile(walk.next())))) {
+                if (!mayInclude(folder, uses, match.captured(2), match.captured(1) == "\""))
+                    violations << walk.filePath() + " includes " + match.captured(2);
+            }
+        }
     }
-    EXPECT_GT(files, 100);
     EXPECT_EQ(violations.join('\n').toStdString(), "");
-    for (const auto& folder : QDir("src").entryList(QDir::Dirs | QDir::NoDotAndDotDot))
-        EXPECT_TRUE(layers.contains("src/" + folder)) << folder.toStdString();
+}
+
+TEST(Layers, EverySourceHasARowAndANameOfItsOwn) {
+    const auto layers = readLayers();
+    std::set<QString> names;
+    for (const auto* root : {"src", "ui"}) {
+        for (QDirIterator walk(root, {"*.h", "*.cpp"}, QDir::Files, QDirIterator::Subdirectories); walk.hasNext();) {
+            const auto path = walk.next();
+            const auto holdsIt = [&](const auto& layer) { return path.startsWith(layer.first + '/'); };
+            EXPECT_TRUE(std::ranges::any_of(layers, holdsIt)) << path.toStdString();
+            EXPECT_TRUE(names.insert(walk.fileName()).second || walk.fileName() == "main.cpp") << path.toStdString();
+        }
+    }
+    EXPECT_GT(names.size(), 100U);
 }
 
 } // namespace warpglass::test

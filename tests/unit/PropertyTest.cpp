@@ -1,7 +1,7 @@
 #include "binary/FileKinds.h"
-#include "core/Expression.h"
-#include "core/Launch.h"
-#include "mi/Parser.h"
+#include "engines/cudagdb/mi/Parser.h"
+#include "model/Expression.h"
+#include "model/Launch.h"
 #include "protocol/Framing.h"
 #include "protocol/Messages.h"
 

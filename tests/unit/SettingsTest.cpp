@@ -1,6 +1,6 @@
-#include "client/Profile.h"
-#include "client/SourceLocator.h"
 #include "client/Strings.h"
+#include "client/settings/Profile.h"
+#include "client/sources/SourceLocator.h"
 #include "support/Environment.h"
 
 #include <QDir>

@@ -1,4 +1,4 @@
-#include "os/TemporaryFolder.h"
+#include "platform/TemporaryFolder.h"
 #include "support/Environment.h"
 
 #include <QDir>
@@ -16,9 +16,9 @@ namespace {
 pid_t startFolderUser() {
     const auto id = fork();
     while (id == 0) {
-        const auto folder = os::TemporaryFolder::create();
+        const auto folder = platform::TemporaryFolder::create();
         for (const auto* name : {"a", "b", "c", "d"}) {
-            if (!folder || !os::writeFile((*folder)->path() / name, ""))
+            if (!folder || !platform::writeFile((*folder)->path() / name, ""))
                 _exit(1);
         }
     }
@@ -33,13 +33,13 @@ TEST(TemporaryFolder, SweepSparesThoseInUseAndTakesAllThatAKillLeaves) {
         const auto user = startFolderUser();
         ASSERT_GT(user, 0);
         for (auto sweeps = random() % 50; sweeps > 0; --sweeps)
-            os::TemporaryFolder::sweep();
+            platform::TemporaryFolder::sweep();
         std::this_thread::sleep_for(std::chrono::microseconds(random() % 1000));
         kill(user, SIGKILL);
         int status = 0;
         waitpid(user, &status, 0);
         ASSERT_TRUE(WIFSIGNALED(status)) << "a folder in use was lost, in round " << round;
-        os::TemporaryFolder::sweep();
+        platform::TemporaryFolder::sweep();
         ASSERT_EQ(QDir::temp().entryList({"warpglass-*"}).join(' ').toStdString(), "") << "in round " << round;
     }
 }
@@ -49,7 +49,7 @@ TEST(TemporaryFolder, SweepSparesTheUsersFoldersOfLikeNames) {
     for (const auto* name : {"warpglass-output", "warpglass-results", "warpglass-source"})
         temporary.mkdir(name, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
     writeFile(temporary.filePath("warpglass-source/main.cu"), "");
-    os::TemporaryFolder::sweep();
+    platform::TemporaryFolder::sweep();
     for (const auto* name : {"warpglass-output", "warpglass-results", "warpglass-source/main.cu"})
         EXPECT_TRUE(temporary.exists(name)) << name;
     for (const auto* name : {"warpglass-output", "warpglass-results", "warpglass-source"})

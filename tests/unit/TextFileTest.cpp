@@ -1,6 +1,6 @@
-#include "client/TextFile.h"
-#include "client/ConfigFile.h"
+#include "client/files/TextFile.h"
 #include "client/Strings.h"
+#include "client/settings/ConfigFile.h"
 #include "support/Environment.h"
 
 #include <QStringEncoder>

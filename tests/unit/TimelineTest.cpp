@@ -1,5 +1,5 @@
 #include "models/Timeline.h"
-#include "client/TraceExport.h"
+#include "client/export/TraceExport.h"
 #include "support/Environment.h"
 
 #include <gmock/gmock.h>

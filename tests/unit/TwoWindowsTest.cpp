@@ -1,5 +1,5 @@
-#include "client/Profile.h"
-#include "client/SettingsMerge.h"
+#include "client/settings/Profile.h"
+#include "client/settings/SettingsMerge.h"
 #include "support/Environment.h"
 
 #include <gmock/gmock.h>

@@ -1,5 +1,5 @@
-#include "client/Profile.h"
 #include "client/Strings.h"
+#include "client/settings/Profile.h"
 #include "models/LaneModel.h"
 #include "support/Window.h"
 #include "widgets/SourceView.h"

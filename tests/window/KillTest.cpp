@@ -1,6 +1,6 @@
 // Each part of a session is killed in each of its states, at ten seeded moments.
-#include "client/Profile.h"
 #include "client/Strings.h"
+#include "client/settings/Profile.h"
 #include "support/Sshd.h"
 #include "support/Tour.h"
 #include "support/Window.h"

@@ -152,7 +152,7 @@ TEST(RemoteWindow, ChoosingAnotherTargetClosesAnOpenDump) {
     window.settle();
     window.choose("targets", 1);
     window.settle();
-    EXPECT_FALSE(window.session().isDump());
+    EXPECT_EQ(window.session().state(), client::SessionState::Idle);
     EXPECT_EQ(sshd.logins(), 0);
     window.find<QAction>("restart")->trigger();
     window.settle();

@@ -1,8 +1,8 @@
 // `run` starts an sshd for these, and names it in WARPGLASS_TEST_SSH as the arguments of an ssh that reaches it.
 
-#include "client/HostSurvey.h"
-#include "client/Locations.h"
 #include "client/Strings.h"
+#include "client/connection/HostSurvey.h"
+#include "client/files/Locations.h"
 #include "panels/DoctorPage.h"
 #include "support/Driver.h"
 #include "support/Tour.h"
@@ -147,7 +147,7 @@ TEST(Windows, NativeProgramIsExplainedAtOnceAndItsCrashIsCaught) {
     EXPECT_TRUE(window.find<ui::DoctorPage>()->checkup().machine.windows);
     window.screenshot("windows-native");
     window.click("bannerAction");
-    waitUntil("the dump", [&] { return window.session().isDump(); });
+    waitUntil("the dump", [&] { return std::holds_alternative<origin::Dump>(window.session().origin()); });
     window.settle();
     EXPECT_EQ(window.session().lastStop().reason, StopReason::Fault);
     EXPECT_THAT(window.banner(Topic::Catch).toStdString(), HasSubstr("status 3"));

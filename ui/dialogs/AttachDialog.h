@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/Remote.h"
+#include "model/Remote.h"
 
 #include <functional>
 

@@ -1,8 +1,8 @@
 #include "dialogs/CaptureDialog.h"
 
+#include "base/SourcePath.h"
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
 #include "dialogs/FormDialog.h"
 #include "widgets/Controls.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/Capture.h"
+#include "model/Capture.h"
 
 #include <functional>
 

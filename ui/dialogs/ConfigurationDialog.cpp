@@ -1,8 +1,8 @@
 #include "dialogs/ConfigurationDialog.h"
 
-#include "client/GpuInventory.h"
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
+#include "client/connection/GpuInventory.h"
 #include "dialogs/TargetFileDialog.h"
 #include "widgets/Controls.h"
 

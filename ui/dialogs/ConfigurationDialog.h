@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/Profile.h"
+#include "client/settings/Profile.h"
 #include "dialogs/FormDialog.h"
 
 class QCheckBox;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/NumberExport.h"
+#include "client/export/NumberExport.h"
 
 class QWidget;
 

@@ -1,8 +1,8 @@
 #include "dialogs/ImportDialogs.h"
 
-#include "client/ConfigFile.h"
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
+#include "client/settings/ConfigFile.h"
 #include "dialogs/FileDialogs.h"
 #include "widgets/Controls.h"
 #include "widgets/Theme.h"

@@ -1,8 +1,8 @@
 #include "dialogs/PreferencesDialog.h"
 
-#include "client/Profile.h"
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
+#include "client/settings/Profile.h"
 #include "dialogs/FormDialog.h"
 #include "widgets/Controls.h"
 

@@ -1,7 +1,7 @@
 #include "dialogs/QuickOpen.h"
 
+#include "base/SourcePath.h"
 #include "client/Strings.h"
-#include "core/SourcePath.h"
 #include "models/RowsModel.h"
 #include "models/SourceRanking.h"
 #include "widgets/Controls.h"

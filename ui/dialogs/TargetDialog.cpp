@@ -1,9 +1,9 @@
 #include "dialogs/TargetDialog.h"
 
-#include "client/AgentConnection.h"
-#include "client/HostSurvey.h"
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
+#include "client/connection/AgentConnection.h"
+#include "client/connection/HostSurvey.h"
 #include "protocol/Messages.h"
 #include "widgets/Controls.h"
 

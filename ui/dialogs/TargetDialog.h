@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client/Profile.h"
-#include "client/Transport.h"
+#include "client/connection/Transport.h"
+#include "client/settings/Profile.h"
 #include "dialogs/FormDialog.h"
 
 class QComboBox;

@@ -1,7 +1,7 @@
 #include "dialogs/TargetFileDialog.h"
 
-#include "client/AgentConnection.h"
 #include "client/Strings.h"
+#include "client/connection/AgentConnection.h"
 #include "dialogs/FormDialog.h"
 #include "models/RowsModel.h"
 #include "protocol/TargetMessages.h"

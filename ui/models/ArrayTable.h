@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/ArrayData.h"
+#include "client/export/ArrayData.h"
 
 #include <QAbstractTableModel>
 

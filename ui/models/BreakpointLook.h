@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/BreakpointList.h"
+#include "client/session/BreakpointList.h"
 
 namespace warpglass::ui {
 

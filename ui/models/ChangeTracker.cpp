@@ -1,6 +1,6 @@
 #include "models/ChangeTracker.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 
 namespace warpglass::ui {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/Values.h"
+#include "model/Values.h"
 
 #include <unordered_map>
 

@@ -1,8 +1,8 @@
 #include "models/CodeModel.h"
 
+#include "base/SourcePath.h"
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
 #include "models/Colors.h"
 #include "models/PlainText.h"
 

@@ -1,9 +1,9 @@
 #include "models/GridModel.h"
 
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/GridTree.h"
-#include "core/ShortNames.h"
-#include "core/Text.h"
+#include "model/GridTree.h"
+#include "model/ShortNames.h"
 #include "models/Colors.h"
 #include "models/PlainText.h"
 

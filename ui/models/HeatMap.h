@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/NumberColumn.h"
+#include "client/export/NumberColumn.h"
 #include "models/GridLayout.h"
 
 #include <QRgb>

@@ -1,7 +1,7 @@
 #include "models/LaneExport.h"
 
-#include "client/Csv.h"
 #include "client/Strings.h"
+#include "client/export/Csv.h"
 #include "models/LaneModel.h"
 
 namespace warpglass::ui {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/Coordinates.h"
+#include "model/Coordinates.h"
 
 #include <QList>
 #include <QString>

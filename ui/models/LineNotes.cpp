@@ -1,7 +1,7 @@
 #include "models/LineNotes.h"
 
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
 
 #include <QRegularExpression>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/BuiltSource.h"
-#include "core/Stop.h"
-#include "core/Values.h"
+#include "model/BuiltSource.h"
+#include "model/Stop.h"
+#include "model/Values.h"
 
 #include <QString>
 #include <functional>

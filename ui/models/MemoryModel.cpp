@@ -1,8 +1,8 @@
 #include "models/MemoryModel.h"
 
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Expression.h"
-#include "core/Text.h"
+#include "model/Expression.h"
 #include "models/PlainText.h"
 #include "models/ValueLook.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/Memory.h"
-#include "core/Numbers.h"
+#include "model/Memory.h"
+#include "model/Numbers.h"
 
 #include <QAbstractTableModel>
 

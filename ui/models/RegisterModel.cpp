@@ -1,8 +1,8 @@
 #include "models/RegisterModel.h"
 
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Numbers.h"
-#include "core/Text.h"
+#include "model/Numbers.h"
 #include "models/ValueLook.h"
 
 namespace warpglass::ui {

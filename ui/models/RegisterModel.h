@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/MachineCode.h"
+#include "model/MachineCode.h"
 #include "models/ChangeTracker.h"
 
 #include <QAbstractTableModel>

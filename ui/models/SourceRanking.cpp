@@ -1,6 +1,6 @@
 #include "models/SourceRanking.h"
 
-#include "core/SourcePath.h"
+#include "base/SourcePath.h"
 
 namespace warpglass::ui {
 namespace {

@@ -1,6 +1,6 @@
 #include "models/Timeline.h"
 
-#include "core/Text.h"
+#include "base/Text.h"
 
 #include <algorithm>
 

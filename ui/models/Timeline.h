@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/Activity.h"
+#include "model/Activity.h"
 
 #include <map>
 

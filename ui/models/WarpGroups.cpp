@@ -1,8 +1,8 @@
 #include "models/WarpGroups.h"
 
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/ShortNames.h"
-#include "core/Text.h"
+#include "model/ShortNames.h"
 
 #include <QObject>
 #include <bit>

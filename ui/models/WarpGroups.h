@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/Hardware.h"
+#include "model/Hardware.h"
 
 #include <QString>
 

@@ -1,8 +1,8 @@
 #include "panels/ArrayPage.h"
 
+#include "base/Text.h"
 #include "client/Background.h"
 #include "client/Strings.h"
-#include "core/Text.h"
 #include "dialogs/Exporting.h"
 #include "widgets/Controls.h"
 #include "widgets/Figures.h"

@@ -1,8 +1,8 @@
 #include "panels/BreakpointsPanel.h"
 
 #include "client/Strings.h"
-#include "core/ShortNames.h"
 #include "dialogs/BreakpointDialog.h"
+#include "model/ShortNames.h"
 #include "widgets/Controls.h"
 
 #include <QBoxLayout>

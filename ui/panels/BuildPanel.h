@@ -1,7 +1,7 @@
 #pragma once
 
-#include "client/BuildOutput.h"
-#include "client/Builder.h"
+#include "client/session/BuildOutput.h"
+#include "client/session/Builder.h"
 
 #include <QWidget>
 

@@ -1,9 +1,9 @@
 #include "panels/CallStackPanel.h"
 
+#include "base/SourcePath.h"
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/ShortNames.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
+#include "model/ShortNames.h"
 #include "widgets/Controls.h"
 
 #include <QBoxLayout>

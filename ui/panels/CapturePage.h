@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/CaptureReceiver.h"
+#include "client/session/CaptureReceiver.h"
 #include "models/HeatMap.h"
 
 #include <QWidget>

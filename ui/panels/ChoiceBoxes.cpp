@@ -1,8 +1,8 @@
 #include "panels/ChoiceBoxes.h"
 
-#include "client/DebugSession.h"
-#include "client/Profile.h"
 #include "client/Strings.h"
+#include "client/session/DebugSession.h"
+#include "client/settings/Profile.h"
 
 #include <QAbstractItemView>
 #include <QAction>
@@ -22,7 +22,7 @@ QComboBox* followingBox(const char* name, const QString& title, client::DebugSes
     const auto list = [&session, box, fill] {
         box->clear();
         fill(*box);
-        box->setEnabled(!session.isLiveRun());
+        box->setEnabled(!session.capabilities().runsProgram);
     };
     list();
     QObject::connect(&profile, &client::Profile::changed, box, list);

@@ -1,10 +1,10 @@
 #include "panels/DisassemblyPage.h"
 
-#include "client/SourceLocator.h"
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/ShortNames.h"
-#include "core/Text.h"
+#include "client/sources/SourceLocator.h"
 #include "dialogs/BreakpointDialog.h"
+#include "model/ShortNames.h"
 #include "models/BreakpointLook.h"
 #include "models/PlainText.h"
 #include "panels/SourceArea.h"

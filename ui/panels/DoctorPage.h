@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/Checkup.h"
+#include "model/Checkup.h"
 
 #include <QWidget>
 

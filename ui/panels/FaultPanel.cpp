@@ -1,7 +1,7 @@
 #include "panels/FaultPanel.h"
 
 #include "client/Strings.h"
-#include "core/ShortNames.h"
+#include "model/ShortNames.h"
 #include "models/RowsModel.h"
 #include "widgets/Controls.h"
 

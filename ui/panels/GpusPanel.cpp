@@ -1,9 +1,9 @@
 #include "panels/GpusPanel.h"
 
-#include "client/GpuInventory.h"
-#include "client/Profile.h"
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
+#include "client/connection/GpuInventory.h"
+#include "client/settings/Profile.h"
 #include "models/RowsModel.h"
 #include "widgets/Controls.h"
 

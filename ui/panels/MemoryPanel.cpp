@@ -1,7 +1,7 @@
 #include "panels/MemoryPanel.h"
 
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
 #include "widgets/Controls.h"
 
 #include <QClipboard>
@@ -154,7 +154,7 @@ void MemoryPanel::showBlock(MemoryBlock block) {
                          : qt(isBlank ? block.problem
                                       : concat(nameOf(place->space), " memory", owner, isFixed ? ", read-only" : "")));
     setEmptyText(m_table, qt(block.problem));
-    m_model.setPage({std::move(block), m_offset, owner, session().revision(), session().isLiveStop() && !isFixed});
+    m_model.setPage({std::move(block), m_offset, owner, session().revision(), session().canEdit() && !isFixed});
     layOutColumns();
 }
 

@@ -1,8 +1,8 @@
 #include "panels/ModulesPanel.h"
 
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/ShortNames.h"
-#include "core/Text.h"
+#include "model/ShortNames.h"
 #include "models/Colors.h"
 #include "models/PlainText.h"
 #include "widgets/Controls.h"

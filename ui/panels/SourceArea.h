@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/SourceLocator.h"
+#include "client/sources/SourceLocator.h"
 #include "panels/Inspector.h"
 
 #include <QSet>

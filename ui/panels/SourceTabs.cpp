@@ -1,7 +1,7 @@
 #include "panels/SourceTabs.h"
 
 #include "client/Strings.h"
-#include "client/TextFile.h"
+#include "client/files/TextFile.h"
 #include "models/PlainText.h"
 #include "widgets/Controls.h"
 #include "widgets/SourceView.h"

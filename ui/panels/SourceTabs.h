@@ -3,7 +3,7 @@
 #include <QDateTime>
 #include <QTabWidget>
 
-#include "core/Result.h"
+#include "base/Result.h"
 
 namespace warpglass::ui {
 

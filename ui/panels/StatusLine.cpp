@@ -1,8 +1,8 @@
 #include "panels/StatusLine.h"
 
+#include "base/SourcePath.h"
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/SourcePath.h"
-#include "core/Text.h"
 #include "models/PlainText.h"
 #include "widgets/Controls.h"
 
@@ -65,20 +65,21 @@ void StatusLine::showGpu(const std::optional<GpuList>& machine, const std::strin
 
 void StatusLine::showState() {
     const auto& launched = m_session.launched();
-    const auto name = qt(baseName(m_session.isDump() ? launched.dump : launched.program));
+    const auto name = qt(baseName(m_session.subject()));
+    const bool isDump = std::holds_alternative<origin::Dump>(m_session.origin());
     switch (m_session.state()) {
     case SessionState::Starting:
-        return m_state->setText((m_session.isDump()       ? tr("Opening %1…")
-                                 : m_session.isAttached() ? tr("Attaching to %1…")
-                                                          : tr("Starting %1…"))
+        return m_state->setText((isDump                              ? tr("Opening %1…")
+                                 : m_session.capabilities().detaches ? tr("Attaching to %1…")
+                                                                     : tr("Starting %1…"))
                                     .arg(name));
     case SessionState::Running:
         return m_state->setText(
             (launched.tool == Tool::Trace ? tr("%1 is being traced.") : tr("%1 is running.")).arg(name));
     case SessionState::Stopped:
         return m_state->setText(
-            (m_session.isDump() ? tr("Dump %1. ").arg(name) : "") + qt(m_session.lastStop().description) +
-            (m_session.isLiveStop() && m_session.lastStop().mayHoldOutput ? tr(" Its printf output is pending.") : ""));
+            (isDump ? tr("Dump %1. ").arg(name) : "") + qt(m_session.lastStop().description) +
+            (m_session.canMove() && m_session.lastStop().mayHoldOutput ? tr(" Its printf output is pending.") : ""));
     case SessionState::Stopping:
         return m_state->setText(tr("Stopping…"));
     case SessionState::Idle:

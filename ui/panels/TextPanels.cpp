@@ -32,7 +32,7 @@ TerminalPanel::TerminalPanel(DebugSession& session)
     connect(&session, &DebugSession::stateChanged, this, [this, &session] {
         if (session.state() == SessionState::Starting)
             transcript()->reset();
-        input()->setEnabled(session.isLiveRun());
+        input()->setEnabled(session.capabilities().runsProgram);
     });
     auto* pending =
         plainLabel(tr("What the stopped kernel has printed is pending: CUDA holds it back until the kernel ends."),
@@ -42,7 +42,7 @@ TerminalPanel::TerminalPanel(DebugSession& session)
     pending->hide();
     static_cast<QBoxLayout*>(layout())->insertWidget(1, pending);
     const auto followOutput = [pending, &session] {
-        pending->setVisible(session.isLiveStop() && session.lastStop().mayHoldOutput);
+        pending->setVisible(session.canMove() && session.lastStop().mayHoldOutput);
     };
     connect(&session, &DebugSession::stateChanged, this, followOutput);
     connect(&session, &DebugSession::stopped, this, followOutput);

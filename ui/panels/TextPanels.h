@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/DebugSession.h"
+#include "client/session/DebugSession.h"
 
 #include <QWidget>
 

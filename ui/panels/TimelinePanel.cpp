@@ -2,7 +2,7 @@
 
 #include "client/Background.h"
 #include "client/Strings.h"
-#include "client/TraceExport.h"
+#include "client/export/TraceExport.h"
 #include "dialogs/FileDialogs.h"
 #include "models/PlainText.h"
 #include "widgets/Controls.h"
@@ -46,7 +46,7 @@ TimelinePanel::TimelinePanel(DebugSession& session, QAction* trace)
     connect(m_view, &TimelineView::activated, this, &TimelinePanel::debugChoice);
     const auto runOf = [&session] { return session.launched().tool == Tool::Trace ? Traced : Debugged; };
     connect(&session, &DebugSession::stateChanged, this, [this, &session, runOf] {
-        const bool isDebugRun = session.isLiveRun() && !session.isToolRun();
+        const bool isDebugRun = session.capabilities().canStep;
         if (session.state() == client::SessionState::Starting && (runOf() == Traced || isDebugRun))
             begin(runOf());
     });

@@ -1,7 +1,7 @@
 #include "panels/VariablePanels.h"
 
-#include "client/Profile.h"
-#include "core/Text.h"
+#include "base/Text.h"
+#include "client/settings/Profile.h"
 #include "widgets/Controls.h"
 
 #include <QApplication>

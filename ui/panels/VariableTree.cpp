@@ -1,8 +1,8 @@
 #include "panels/VariableTree.h"
 
-#include "client/Profile.h"
 #include "client/Strings.h"
-#include "core/Expression.h"
+#include "client/settings/Profile.h"
+#include "model/Expression.h"
 #include "widgets/Controls.h"
 
 #include <QBoxLayout>
@@ -90,7 +90,7 @@ void VariableTree::addPages(SnapshotRequest& request) const {
 }
 
 void VariableTree::display(const std::vector<Variable>& roots, const std::vector<Page>& pages) {
-    m_model.setContext(session().revision(), session().focus(), session().isLiveStop());
+    m_model.setContext(session().revision(), session().focus(), session().canEdit());
     m_model.update(roots, pages);
     restoreExpansion({});
     if (m_model.lacksPages())

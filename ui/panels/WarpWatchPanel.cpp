@@ -1,7 +1,7 @@
 #include "panels/WarpWatchPanel.h"
 
-#include "client/Profile.h"
-#include "client/Saving.h"
+#include "client/files/Saving.h"
+#include "client/settings/Profile.h"
 #include "dialogs/FileDialogs.h"
 #include "widgets/Controls.h"
 #include "widgets/LaneDelegate.h"

@@ -1,7 +1,7 @@
 #include "panels/WarpsPanel.h"
 
+#include "base/Text.h"
 #include "client/Strings.h"
-#include "core/Text.h"
 #include "models/RowsModel.h"
 #include "widgets/Controls.h"
 #include "widgets/WarpMapView.h"

@@ -1,8 +1,8 @@
 #include "panels/WelcomePage.h"
 
-#include "client/Profile.h"
+#include "base/SourcePath.h"
 #include "client/Strings.h"
-#include "core/SourcePath.h"
+#include "client/settings/Profile.h"
 #include "models/PlainText.h"
 #include "widgets/Controls.h"
 

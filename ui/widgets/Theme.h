@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/Settings.h"
+#include "client/settings/Settings.h"
 
 #include <QFont>
 

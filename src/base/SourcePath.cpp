@@ -1,0 +1,124 @@
+#include "base/SourcePath.h"
+
+#include "base/Text.h"
+
+namespace warpglass {
+namespace {
+
+constexpr std::string_view fileScheme = "file://";
+
+/// Removes a separator and a number from the end of the text, if both are there, and returns the number.
+std::optional<int> takeLastNumber(std::string_view& text, std::string_view separator) {
+    const auto at = text.rfind(separator);
+    const auto number =
+        at == std::string_view::npos ? std::nullopt : parseNumber<int>(trim(text.substr(at + separator.size())));
+    if (number)
+        text = trim(text.substr(0, at));
+    return number;
+}
+
+/// Removes the line and any column from the end of a place, and returns the line.
+std::optional<int> takeLineNumber(std::string_view& place) {
+    if (place.ends_with(')')) {
+        place.remove_suffix(1);
+        takeLastNumber(place, ",");
+        const auto line = takeLastNumber(place, "(");
+        // Without a dot, this is a function with its parameters.
+        return contains(place, ".") ? line : std::nullopt;
+    }
+    if (const auto last = takeLastNumber(place, ":"))
+        return takeLastNumber(place, ":").value_or(*last);
+    if (const auto line = takeLastNumber(place, "#L"))
+        return line;
+    if (place.starts_with("File \""))
+        place.remove_prefix(std::string_view("File ").size());
+    return takeLastNumber(place, ", line ");
+}
+
+std::string_view withoutQuotes(std::string_view text) {
+    const bool isQuoted = text.size() > 1 && contains("\"'", text.substr(0, 1)) && text.back() == text.front();
+    return isQuoted ? text.substr(1, text.size() - 2) : text;
+}
+
+} // namespace
+
+std::string_view baseName(std::string_view path) {
+    return path.substr(path.find_last_of("/\\") + 1);
+}
+
+std::size_t sharedSuffixDepth(std::string_view first, std::string_view second) {
+    std::size_t depth = 0;
+    for (auto name = baseName(first); !name.empty() && name == baseName(second); name = baseName(first)) {
+        ++depth;
+        if (name.size() == first.size() || name.size() == second.size())
+            break;
+        first.remove_suffix(name.size() + 1);
+        second.remove_suffix(name.size() + 1);
+    }
+    return depth;
+}
+
+bool isWindowsPath(std::string_view path) {
+    const bool hasDrive =
+        path.size() > 2 && isIdentifier(path.substr(0, 1)) && path[1] == ':' && contains("/\\", path.substr(2, 1));
+    return hasDrive || path.starts_with("\\\\") || path.starts_with("//");
+}
+
+bool isAbsolutePath(std::string_view path) {
+    return path.starts_with('/') || isWindowsPath(path);
+}
+
+bool isSystemSource(std::string_view path) {
+    // A toolkit that comes from pip has no folder for each target, and may be linked to the usual place.
+    const bool isInToolkit =
+        (path.starts_with("/usr/local/cuda") || contains(path, "-packages/nvidia/")) && contains(path, "/include/");
+    return isInToolkit || path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") ||
+           contains(path, "-linux/include/") || contains(path, "/include/crt/") || contains(path, "/sysdeps/") ||
+           baseName(path) == "cuda_runtime.h";
+}
+
+bool isGeneratedSource(std::string_view path) {
+    const auto name = baseName(path);
+    return name.starts_with("tmpxft_") || name.starts_with('<') || contains(name, ".cudafe1.");
+}
+
+std::string pathOfUri(std::string_view uri) {
+    const auto start = uri.find('/', fileScheme.size());
+    if (!uri.starts_with(fileScheme) || start == std::string_view::npos)
+        return std::string(uri);
+    std::string path;
+    for (auto at = start; at < uri.size(); ++at) {
+        const auto byte = uri[at] == '%' ? parseNumber<std::uint8_t>(uri.substr(at + 1, 2), 16) : std::nullopt;
+        path += byte ? static_cast<char>(*byte) : uri[at];
+        at += byte ? 2 : 0;
+    }
+    return path;
+}
+
+std::string uriOfPath(std::string_view path) {
+    constexpr std::string_view digits = "0123456789ABCDEF";
+    if (!path.starts_with('/'))
+        return std::string(path);
+    std::string uri(fileScheme);
+    for (const char character : path) {
+        const auto byte = static_cast<unsigned char>(character);
+        if (isIdentifierCharacter(character) || contains("/-.~", {&character, 1}))
+            uri += character;
+        else
+            uri += {'%', digits[byte / 16], digits[byte % 16]};
+    }
+    return uri;
+}
+
+std::optional<FileAndLine> parseFileAndLine(std::string_view text) {
+    text = withoutQuotes(trim(text));
+    if (text.ends_with(':'))
+        text = trim(text.substr(0, text.size() - 1));
+    const auto line = takeLineNumber(text);
+    const auto file = withoutQuotes(text);
+    if (!line || *line < 1 || file.empty() || file.ends_with(':'))
+        return std::nullopt;
+    return FileAndLine{pathOfUri(file), *line};
+}
+
+} // namespace warpglass

@@ -1,0 +1,79 @@
+#include "breakpoints/SourceNames.h"
+
+#include "base/SourcePath.h"
+#include "base/Text.h"
+#include "breakpoints/Binding.h"
+#include "platform/Files.h"
+
+#include <algorithm>
+
+namespace warpglass::breakpoints {
+namespace {
+
+/// Whether cuda-gdb can match the path against the ends of the recorded ones. It matches "." and ".." with nothing.
+bool isPathSuffix(const std::string& path) {
+    return !isAbsolutePath(path) && std::ranges::none_of(split(path, '/'), [](std::string_view part) {
+        return part.empty() || part == "." || part == "..";
+    });
+}
+
+std::string asPosixPath(const std::string& typed) {
+    if (platform::exists(typed))
+        return typed;
+    const auto path = replaceAll(typed, "\\", "/");
+    return path.starts_with("~/") ? platform::environmentValue("HOME") + path.substr(1) : path;
+}
+
+/// For a file that is not here, such as the front end's own copy on another machine.
+std::string nameOfAbsentFile(const std::string& path, const std::vector<std::string>& sources) {
+    const auto name = baseName(path);
+    std::vector<std::string> namesakes;
+    std::ranges::copy_if(sources, std::back_inserter(namesakes),
+                         [&](const std::string& source) { return baseName(source) == name; });
+    // Windows ignores case.
+    if (namesakes.empty() && isWindowsPath(path)) {
+        const auto alike = std::ranges::find(sources, lowerCase(name),
+                                             [](const std::string& source) { return lowerCase(baseName(source)); });
+        if (alike != sources.end())
+            return nameOfAbsentFile(concat(path.substr(0, path.size() - name.size()), baseName(*alike)), sources);
+    }
+    const auto normal = platform::Path(path).lexically_normal().native();
+    return namesakes.empty() ? std::string(name) : recordedName(normal, namesakes);
+}
+
+/// The recorded name of this very file, or else of a file that it is a copy of.
+std::optional<std::string> recordedNameOf(const platform::Path& file, const std::vector<std::string>& sources) {
+    if (std::ranges::count(sources, file.native()) > 0)
+        return file;
+    std::vector<std::string> originals;
+    for (const auto& source : sources) {
+        if (std::error_code ignored; std::filesystem::equivalent(source, file, ignored))
+            return source;
+        // Another file of the same name is not an original.
+        if (baseName(source) == file.filename() &&
+            (!platform::exists(source) || platform::readFile(source) == platform::readFile(file)))
+            originals.push_back(source);
+    }
+    return originals.empty() ? std::nullopt : std::optional(recordedName(file, originals));
+}
+
+} // namespace
+
+std::string sourceNameForDebugger(const std::string& typed, const std::vector<std::string>& sources) {
+    const auto path = asPosixPath(typed);
+    const bool isHere = !isWindowsPath(typed) && platform::exists(path);
+    const auto endsWithIt = [&](const std::string& source) { return source == path || source.ends_with('/' + path); };
+    if (isPathSuffix(path) && (!isHere || std::ranges::any_of(sources, endsWithIt)))
+        return path;
+    if (!isHere)
+        return nameOfAbsentFile(path, sources);
+
+    const auto absolute = platform::absolute(path);
+    if (const auto recorded = recordedNameOf(absolute, sources))
+        return *recorded;
+    // Its code is yet to be loaded. cuda-gdb will compare the file names, and then the paths with their links followed.
+    const auto real = platform::resolved(absolute.parent_path()) / absolute.filename();
+    return isPathSuffix(path) && real == absolute ? path : real.native();
+}
+
+} // namespace warpglass::breakpoints

@@ -1,0 +1,56 @@
+#include "client/files/Locations.h"
+
+#include "client/Strings.h"
+#include "client/connection/HostSurvey.h"
+
+#include <QCoreApplication>
+#include <QDir>
+#include <QProcessEnvironment>
+#include <QStandardPaths>
+
+namespace warpglass::client {
+namespace {
+
+/// On Windows, all of them are under %LOCALAPPDATA%.
+QString ourFolder(QStandardPaths::StandardLocation kind) {
+    return QStandardPaths::writableLocation(kind) + (isOnWindows ? "/Warpglass" : "/warpglass");
+}
+
+} // namespace
+
+QString settingsFile() {
+    return ourFolder(QStandardPaths::GenericConfigLocation) + "/settings.json";
+}
+
+QString logFolder() {
+    if (isOnWindows)
+        return ourFolder(QStandardPaths::GenericDataLocation) + "/logs";
+    const auto state = qEnvironmentVariable("XDG_STATE_HOME");
+    return (state.startsWith('/') ? state : QDir::homePath() + "/.local/state") + "/warpglass";
+}
+
+QString cacheFolder() {
+    return isOnWindows ? ourFolder(QStandardPaths::GenericDataLocation) + "/cache"
+                       : ourFolder(QStandardPaths::GenericCacheLocation);
+}
+
+QString dumpFolder() {
+    return ourFolder(QStandardPaths::GenericDataLocation) + "/dumps";
+}
+
+QString localAgent() {
+    return QCoreApplication::applicationDirPath() + "/warpglass-agent";
+}
+
+QString programBeside(const QString& agent, const QString& name) {
+    return QFileInfo(agent).path() + '/' + name + (isOnWindows ? ".exe" : "");
+}
+
+QProcessEnvironment environmentWith(const std::map<std::string, std::string>& variables) {
+    auto environment = QProcessEnvironment::systemEnvironment();
+    for (const auto& [name, value] : variables)
+        environment.insert(qt(name), qt(value));
+    return environment;
+}
+
+} // namespace warpglass::client

@@ -1,0 +1,125 @@
+#include "client/settings/Profile.h"
+
+#include "base/SourcePath.h"
+#include "client/Strings.h"
+#include "client/settings/PythonPreset.h"
+
+#include <algorithm>
+
+namespace warpglass::client {
+namespace {
+
+bool isSameProgram(const Launch& one, const Launch& other) {
+    return one.program == other.program && scriptOf(one) == scriptOf(other);
+}
+
+Breakpoint withoutId(Breakpoint breakpoint) {
+    breakpoint.id = {};
+    return breakpoint;
+}
+
+} // namespace
+
+Profile::Profile(const QString& path, BreakpointList& breakpoints) : m_file(path), m_breakpoints(breakpoints) {
+    auto loaded = m_file.load();
+    m_settings = std::move(loaded.settings);
+    m_loadProblem = std::move(loaded.problem);
+    m_saveTimer.setSingleShot(true);
+    m_saveTimer.setInterval(200);
+    connect(&m_saveTimer, &QTimer::timeout, this, &Profile::save);
+    connect(&m_breakpoints, &BreakpointList::changed, this, &Profile::takeBreakpoints);
+    m_breakpoints.reset(configuration().breakpoints);
+    m_saved = m_settings;
+}
+
+Profile::~Profile() {
+    disconnect();
+    save();
+}
+
+void Profile::edit(const std::function<void(Settings&)>& change) {
+    const auto before = m_settings;
+    change(m_settings);
+    if (m_settings == before)
+        return;
+    if (configuration().breakpoints != before.configuration().breakpoints)
+        m_breakpoints.reset(configuration().breakpoints);
+    m_saveTimer.start();
+    emit changed();
+}
+
+void Profile::useProgram(const Launch& launch) {
+    edit([&](Settings& settings) {
+        auto& all = settings.configurations;
+        const auto target = settings.configuration().target;
+        const auto indexOf = [&](const Launch& wanted) {
+            const auto runsIt = [&](const Configuration& each) { return isSameProgram(each.launch, wanted); };
+            return static_cast<unsigned>(std::find_if(all.begin(), all.end(), runsIt) - all.begin());
+        };
+        if (!isSameProgram(settings.configuration().launch, launch))
+            settings.active = indexOf(launch) < all.size() ? indexOf(launch) : indexOf({});
+        if (settings.active == all.size())
+            all.push_back({.target = target});
+        auto& chosen = settings.configuration().launch;
+        if (chosen.program.empty()) {
+            chosen = launch;
+        } else if (!launch.args.empty()) {
+            chosen.args = launch.args;
+            chosen.cwd = launch.cwd;
+        }
+    });
+}
+
+void Profile::addTo(std::vector<std::string> Configuration::*list, const QString& expression) {
+    const auto text = expression.trimmed().toStdString();
+    edit([&](Settings& settings) {
+        auto& expressions = settings.configuration().*list;
+        if (!text.empty() && std::ranges::count(expressions, text) == 0)
+            expressions.push_back(text);
+    });
+}
+
+void Profile::rememberDump(const std::string& path) {
+    constexpr std::size_t mostRecent = 5;
+    edit([&](Settings& settings) {
+        std::erase(settings.recentDumps, path);
+        settings.recentDumps.insert(settings.recentDumps.begin(), path);
+        settings.recentDumps.resize(std::min(settings.recentDumps.size(), mostRecent));
+    });
+}
+
+void Profile::takeBreakpoints() {
+    auto lasting = m_breakpoints.all();
+    std::erase_if(lasting, [](const Breakpoint& each) { return each.kind == BreakpointKind::Console; });
+    // New ids alone are no edit: saving them would undo what another window has saved meanwhile.
+    auto& saved = m_settings.configuration().breakpoints;
+    if (std::ranges::equal(saved, lasting, {}, withoutId, withoutId))
+        return;
+    saved = std::move(lasting);
+    m_saveTimer.start();
+}
+
+void Profile::save() {
+    if (m_settings == m_saved)
+        return;
+    if (const auto saved = m_file.saveChanges(m_saved, m_settings))
+        m_saved = m_settings;
+    else
+        emit saveFailed(qt(saved.error().message));
+}
+
+std::string defaultFolder(const Launch& launch, const Target& target) {
+    const bool staysPut = isAbsolutePath(launch.program) && !(launch.upload && target.needsUploads());
+    return staysPut ? launch.program.substr(0, launch.program.size() - baseName(launch.program).size()) : "";
+}
+
+std::string displayName(const Configuration& configuration) {
+    if (!configuration.name.empty())
+        return configuration.name;
+    if (const auto script = scriptOf(configuration.launch); !script.empty())
+        return std::string(baseName(script));
+    return configuration.launch.program.empty() ? "No program yet"
+                                                : std::string(baseName(configuration.launch.program));
+}
+
+} // namespace warpglass::client

@@ -1,0 +1,49 @@
+#include "client/sources/Editor.h"
+
+#include "base/Text.h"
+#include "client/Strings.h"
+#include "client/connection/HostSurvey.h"
+
+#include <QDir>
+#include <QProcess>
+#include <QRegularExpression>
+#include <QStandardPaths>
+
+namespace warpglass::client {
+namespace {
+
+QString installedEditor() {
+    for (const QString command : {"code -g {file}:{line}", "subl {file}:{line}", "notepad++ -n{line} {file}",
+                                  "kate -l {line} {file}", "gedit +{line} {file}", "gvim +{line} {file}", "notepad"}) {
+        if (!QStandardPaths::findExecutable(command.section(' ', 0, 0)).isEmpty())
+            return command;
+    }
+    return {};
+}
+
+} // namespace
+
+Status openInEditor(const std::string& command, const QString& path, int line) {
+    // Not our own splitting, in which a backslash escapes.
+    auto words = QProcess::splitCommand(trim(command).empty() ? installedEditor() : qt(command));
+    if (words.isEmpty())
+        return badInput("No editor was found. Name yours in the preferences.");
+    const auto name = words.takeFirst();
+    const auto program = QStandardPaths::findExecutable(name);
+    if (program.isEmpty())
+        return badInput(concat("The editor ", name.toStdString(), " was not found. Name yours in the preferences."));
+    const auto file = QDir::toNativeSeparators(QFileInfo(path).absoluteFilePath());
+    // Windows hands the arguments of a batch file, as VS Code's is, to cmd.exe.
+    if (!program.endsWith(".exe", Qt::CaseInsensitive) && isOnWindows &&
+        file.contains(QRegularExpression(R"([&|<>^%!"])")))
+        return badInput(
+            concat(name.toStdString(), " is a script, and would take a part of this file's name for a command."));
+    if (words.filter("{file}").isEmpty())
+        words << "{file}";
+    words.replaceInStrings("{line}", QString::number(line)).replaceInStrings("{file}", file);
+    if (!QProcess::startDetached(program, words))
+        return failure(concat("The editor ", program.toStdString(), " could not be started."));
+    return Done{};
+}
+
+} // namespace warpglass::client

@@ -1,0 +1,155 @@
+#include "client/sources/SourceCheck.h"
+
+#include "base/SourcePath.h"
+#include "base/Text.h"
+#include "client/Strings.h"
+#include "client/files/Locations.h"
+#include "client/files/Saving.h"
+#include "client/files/TextFile.h"
+#include "client/sources/SourceLocator.h"
+#include "protocol/RunMessages.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+
+namespace warpglass::client {
+namespace {
+
+QByteArray hashOf(const QByteArray& bytes) {
+    return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex();
+}
+
+/// A checkout on another system may have other line ends.
+bool hasSize(const QByteArray& bytes, std::uint64_t size) {
+    const auto withLf = bytes.size() - bytes.count("\r\n");
+    const auto wanted = static_cast<qsizetype>(size);
+    return wanted == bytes.size() || wanted == withLf || wanted == withLf + bytes.count('\n');
+}
+
+/// No module records a checksum, so we keep that of the text which we first saw with a build.
+class Memo {
+public:
+    Memo(const QString& path, const BuiltSource& built)
+        : m_file(cacheFolder() + "/built/" + hashOf(path.toUtf8()).left(32)),
+          m_build(QByteArray::fromStdString(concat(built.size, " ", built.time, " "))) {}
+
+    QByteArray recall() const {
+        QFile file(m_file);
+        const auto kept = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+        return kept.startsWith(m_build) ? kept.mid(m_build.size()) : QByteArray();
+    }
+
+    void keep(const QByteArray& hash) const {
+        QDir().mkpath(QFileInfo(m_file).path());
+        static_cast<void>(saveFile(m_file, m_build + hash));
+    }
+
+private:
+    QString m_file;
+    QByteArray m_build;
+};
+
+} // namespace
+
+SourceCheck::SourceCheck(AgentConnection& agent, const TargetFiles& files)
+    : m_agent(agent), m_files(files), m_locator([](const QString& file) { return SourceLocator().locate(file); }) {
+    agent.listen<protocol::SourcesBuiltEvent>([this](const auto& event) {
+        for (const auto& file : event.missing) {
+            if (!m_known.contains(file))
+                m_missing.insert(file);
+        }
+        for (const auto& source : event.sources)
+            take(source);
+    });
+}
+
+void SourceCheck::begin(bool runsProgram) {
+    m_known.clear();
+    m_missing.clear();
+    m_sharedAhead.clear();
+    m_runsProgram = runsProgram;
+}
+
+void SourceCheck::take(const BuiltSource& source) {
+    auto& known = m_known[source.file];
+    const bool isOlder =
+        source.size == 0 ? !known.built.file.empty() : known.built.size > 0 && known.built.time >= source.time;
+    if (isOlder)
+        return;
+    known = {source};
+    emit learned(source);
+    check(known);
+}
+
+void SourceCheck::checkAgain() {
+    const auto missing = m_missing.size();
+    for (auto& [file, known] : m_known)
+        check(known);
+    if (m_missing.size() < missing)
+        emit sharedLate();
+}
+
+void SourceCheck::shareAhead(const std::string& file) {
+    if (m_sharedAhead.insert(file).second)
+        share(m_files.paths().toTarget(file), qt(file));
+}
+
+void SourceCheck::share(const std::string& file, const QString& path) {
+    if (const auto source = readSource(path))
+        m_agent.send(protocol::SourceCopy{.file = file, .text = source->text.toStdString()});
+}
+
+const BuiltSource* SourceCheck::factsOf(std::string_view file) const {
+    const BuiltSource* best = nullptr;
+    for (const auto& [name, known] : m_known) {
+        if (sharedSuffixDepth(name, file) > (best != nullptr ? sharedSuffixDepth(best->file, file) : 0))
+            best = &known.built;
+    }
+    return best;
+}
+
+/// The time of a copy says nothing.
+bool SourceCheck::sharesClock(const std::string& recorded, const QString& path) const {
+    const auto& target = m_agent.target();
+    if (target.kind == Target::Kind::Wsl)
+        return target.mappings.empty() && m_files.paths().toLocal(recorded) == path;
+    return !target.isRemote() && QFileInfo(qt(recorded)) == QFileInfo(path);
+}
+
+void SourceCheck::check(Known& known) {
+    const auto& built = known.built;
+    const auto path = m_locator(qt(built.file));
+    const QFileInfo facts(path);
+    const std::tuple seen(path, facts.size(), facts.lastModified());
+    QFile file(path);
+    if (!facts.isFile() || facts.size() > largestSource || std::exchange(known.seen, seen) == seen ||
+        !file.open(QIODevice::ReadOnly))
+        return;
+    const auto tell = [&](Verdict verdict, const std::string& how) {
+        if (verdict <= known.told)
+            return;
+        known.told = verdict;
+        emit found({FindingCode::SourceChanged, concat(baseName(built.file), how),
+                    !m_runsProgram ? "Lines may not be where they seem. Name the folder of the sources that were built."
+                                   : "Lines may not be where they seem. Rebuild and restart.",
+                    built.file});
+    };
+    const auto bytes = file.readAll();
+    const auto hash = hashOf(QByteArray(bytes).replace("\r\n", "\n"));
+    const Memo memo(path, built);
+    const auto earlier = memo.recall();
+    const auto later = facts.lastModified().toSecsSinceEpoch() - static_cast<qint64>(built.time);
+    if (built.size > 0 && !hasSize(bytes, built.size))
+        tell(Verdict::Differs, concat(" differs from the file that was built: it has ", counted(bytes.size(), "byte"),
+                                      ", and that had ", built.size, "."));
+    else if (!earlier.isEmpty() && earlier != hash)
+        tell(Verdict::Differs, " differs from the text that it had when this build was first debugged.");
+    else if (earlier.isEmpty() && later > 0 && built.time > 0 && m_runsProgram && sharesClock(built.file, path))
+        tell(Verdict::MayDiffer, " may differ from the file that was built: it was saved later.");
+    else if (earlier.isEmpty() && built.time > 0)
+        memo.keep(hash);
+    if (known.told != Verdict::Differs && m_missing.erase(built.file) > 0)
+        share(built.file, path);
+}
+
+} // namespace warpglass::client

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/Listener.h"
+#include "engine/StopReader.h"
+#include "explain/FailedCalls.h"
+#include "model/Halt.h"
+
+namespace warpglass::control {
+
+/// Reports the program's failed CUDA calls. Each halts it for a moment, as only the stack tells the line.
+class ApiErrors {
+public:
+    ApiErrors(engine::StopReader& reader, engine::Listener& listener, platform::Path program)
+        : m_reader(reader), m_listener(listener), m_program(std::move(program)) {}
+
+    void setProgram(platform::Path program) { m_program = std::move(program); }
+    /// False once so many halts have told nothing new that they slow the program. Calls are then told without a line.
+    bool wantsHalts() const;
+    void noteRemark(std::string_view text);
+    /// False for a step on the way to the failure of the call that the program has made.
+    Result<bool> noteHalt(const Halt& halt);
+    Status noteSignal(const Halt& halt);
+    explain::FailedCalls& calls() { return m_calls; }
+
+private:
+    Status addLaunchFacts(explain::FailedCall& call);
+
+    engine::StopReader& m_reader;
+    engine::Listener& m_listener;
+    platform::Path m_program;
+    explain::FailedCalls m_calls;
+    std::vector<std::string> m_driverSaid;
+    unsigned m_idleHalts = 0;
+};
+
+} // namespace warpglass::control

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "breakpoints/BreakpointTable.h"
+#include "link/InjectedLibrary.h"
+
+namespace warpglass::control {
+
+/// A session debugs one process. This tells the user when a child of it does what they may have wanted to debug.
+class ChildProcesses {
+public:
+    explicit ChildProcesses(engine::Listener& listener) : m_listener(listener) {}
+
+    /// Reports each descendant of the running program that has begun to use the GPU.
+    void watch(int program);
+    /// At the program's end, reports the breakpoints in host code that a forked child may have passed.
+    void explainMisses(breakpoints::BreakpointTable& table, link::InjectedLibrary& library);
+
+private:
+    engine::Listener& m_listener;
+    std::set<int> m_reported;
+    std::chrono::steady_clock::time_point m_nextLook;
+};
+
+} // namespace warpglass::control

@@ -1,0 +1,257 @@
+#include "control/RunControl.h"
+
+#include "base/Text.h"
+#include "control/StopWording.h"
+
+namespace warpglass::control {
+namespace {
+
+const std::optional<Stop> stillRunning;
+
+} // namespace
+
+RunControl::Outcome RunControl::proceed() {
+    m_motion = Continuing{};
+    if (const auto halt = std::exchange(m_overtakenHalt, std::nullopt)) {
+        WG_CHECK(m_parts.reader.threads().selectHost(halt->selection.hostThread));
+        return dispatch(*halt);
+    }
+    return advance();
+}
+
+RunControl::Outcome RunControl::resumeAll() {
+    m_motion = Continuing{};
+    return resume();
+}
+
+RunControl::Outcome RunControl::step(StepKind kind) {
+    WG_TRY(planned, Step::plan(m_parts.reader, kind));
+    m_parts.hits.waiting().forgetTests();
+    m_parts.hangs.survey().forget();
+    if (planned.isOnGpu())
+        m_parts.probeStops.beginStep();
+    else
+        m_parts.probes.endSteps();
+    WG_CHECK(planned.isOnGpu() ? m_parts.probes.beginSteps() : m_parts.probes.sync());
+    return follow(m_motion.emplace<Step>(std::move(planned)).start(m_debuggee));
+}
+
+RunControl::Outcome RunControl::runTo(const std::string& file, int line) {
+    WG_TRY(source, m_parts.installer.nameOfSource(file));
+    WG_TRY(run, RunToLine::begin(m_debuggee, source, line));
+    m_motion = run;
+    return resume();
+}
+
+RunControl::Outcome RunControl::runToBlock(const BlockIdx& block, const std::optional<ThreadIdx>& thread) {
+    WG_CHECK(m_parts.probes.aimAt(onlyThreads(block, thread), m_lastHit));
+    return resumeAll();
+}
+
+void RunControl::interruptBriefly() {
+    // A console command cannot be taken up again, and a step on the GPU is short. There the edits wait for its end.
+    const auto* step = std::get_if<Step>(&m_motion);
+    if (step != nullptr ? !step->isOnGpu() : !std::holds_alternative<FollowingConsole>(m_motion))
+        m_interrupts.request();
+}
+
+/// Lets the whole GPU run on.
+RunControl::Outcome RunControl::resume() {
+    m_parts.probes.endSteps();
+    WG_CHECK(m_parts.probes.sync());
+    WG_CHECK(m_parts.parents.watch(m_parts.guard.launchersToWatch()));
+    m_parts.hits.waiting().forgetAll();
+    m_parts.hangs.survey().forget();
+    m_parts.probeStops.noteServers();
+    m_interrupts.noteResume();
+    if (auto* step = std::get_if<Step>(&m_motion))
+        return follow(step->resume(m_debuggee));
+    WG_CHECK(m_debuggee.resume());
+    return stillRunning;
+}
+
+/// Resumes once no warp is left that waits for its stop.
+RunControl::Outcome RunControl::advance() {
+    m_parts.probes.endSteps();
+    WG_TRY(stop, m_parts.hits.inWaitingWarps([this] { return m_parts.probes.sync(); }));
+    return stop ? stopWith(*stop) : resume();
+}
+
+/// Goes on after a halt that is none of the user's business.
+RunControl::Outcome RunControl::carryOn() {
+    if (m_interrupts.isPauseWanted())
+        return onPause();
+    if (std::holds_alternative<FollowingConsole>(m_motion)) {
+        WG_CHECK(m_parts.focus.settleOnUserCode());
+        return stopWith(Stop{
+            .description = "Paused before the console command had ended. Warpglass had to halt the "
+                           "program, as for a log point or a failed call, and cuda-gdb then forgets the command."});
+    }
+    // A step on the GPU leaves the other warps where they wait.
+    if (auto* step = std::get_if<Step>(&m_motion); step != nullptr && step->isOnGpu()) {
+        WG_CHECK(m_parts.probes.sync());
+        return follow(step->resume(m_debuggee));
+    }
+    return advance();
+}
+
+RunControl::Outcome RunControl::follow(const Result<Step::Progress>& progress) {
+    WG_CHECK(progress);
+    return *progress == Step::Progress::Arrived ? onArrival({}) : stillRunning;
+}
+
+RunControl::Outcome RunControl::handle(const Halt& halt) {
+    const bool mayBeOurs = m_interrupts.noteHalt(halt);
+    std::ranges::for_each(m_parts.table.entries(), &TrackedBreakpoint::beginHalt);
+    m_parts.launches.forget();
+    m_overtakenHalt.reset();
+    WG_TRY(fault, m_debuggee.examine(halt, m_parts.ledger.hasUnfinishedLaunch()));
+    const auto& cause = fault ? *fault : halt;
+    WG_CHECK(m_parts.probeStops.collect(cause));
+    WG_CHECK(m_parts.libraryServer.noteHalt(cause));
+    if (cause.cause == Halt::Cause::KernelEntry)
+        WG_CHECK(m_parts.probes.noteKernelEntry(cause));
+    WG_CHECK(m_parts.probes.sync());
+    // The program can go on only after a failed assert.
+    if (fault && halt.cause == Halt::Cause::Breakpoint && contains(fault->detail, "Assert"))
+        m_overtakenHalt = halt;
+    if (cause.cause == Halt::Cause::Interrupt)
+        return mayBeOurs ? carryOn() : onPause();
+    return dispatch(cause);
+}
+
+RunControl::Outcome RunControl::dispatch(const Halt& halt) {
+    WG_TRY(barred, isBarred(halt));
+    if (barred)
+        return carryOn();
+    const auto* step = std::get_if<Step>(&m_motion);
+    switch (halt.cause) {
+    case Halt::Cause::Breakpoint:
+        return onBreakpoint(halt);
+    case Halt::Cause::KernelEntry:
+        return stopOrCarryOn(m_parts.hits.atKernelEntry());
+    case Halt::Cause::Trap:
+        return onTrap(halt);
+    case Halt::Cause::GpuException:
+        return stopWith(m_parts.unasked.atFault(halt));
+    case Halt::Cause::Arrived:
+        return step != nullptr && step->isReturning() ? carryOn() : onArrival(halt);
+    case Halt::Cause::ApiError:
+        return onApiError(halt);
+    case Halt::Cause::Internal:
+        return carryOn();
+    default:
+        return stopWith(m_parts.unasked.atSignal(halt));
+    }
+}
+
+/// A kernel can reach a breakpoint before that has been disabled, and stops at every launch cannot be disabled by
+/// module.
+Result<bool> RunControl::isBarred(const Halt& halt) {
+    using Ruling = breakpoints::CdpGuard::Ruling;
+    if (!halt.selection.gpu || (halt.cause != Halt::Cause::Breakpoint && halt.cause != Halt::Cause::KernelEntry))
+        return false;
+    WG_TRY(ruling, m_parts.guard.ruleOn(halt.selection.frame.address, halt.selection.frame.function));
+    if (ruling == Ruling::Allowed || ruling == Ruling::Gone)
+        return false;
+    m_parts.table.reassess();
+    if (const auto* run = std::get_if<RunToLine>(&m_motion); run != nullptr && run->owns(halt)) {
+        WG_CHECK(run->end(m_debuggee));
+        m_motion = Continuing{};
+    }
+    return true;
+}
+
+RunControl::Outcome RunControl::onBreakpoint(const Halt& halt) {
+    WG_CHECK(m_parts.parents.noteBreakpointHalt(halt));
+    if (auto* step = std::get_if<Step>(&m_motion); step != nullptr && m_debuggee.exceptions().isCatch(halt)) {
+        WG_TRY(verdict, step->followCatch(m_parts.reader.threads()));
+        if (verdict == Step::Catch::AbandonStep) {
+            WG_CHECK(m_debuggee.exceptions().stopWatchingCatches());
+            m_motion = Continuing{};
+        }
+        return carryOn();
+    }
+    if (const auto* run = std::get_if<RunToLine>(&m_motion)) {
+        if (auto arrival = run->arrival(m_debuggee, halt); !arrival || *arrival || run->owns(halt))
+            return stopOrCarryOn(arrival);
+    }
+    if (halt.temporary)
+        return stopWith(Stop{.reason = StopReason::Breakpoint, .description = "Stopped at a temporary breakpoint."});
+    return stopOrCarryOn(m_parts.hits.atBreakpoint(halt));
+}
+
+RunControl::Outcome RunControl::onTrap(const Halt& halt) {
+    WG_TRY(stop, m_parts.hits.atProbe(steering::ProbeStops::Among::SelectedWarp));
+    if (stop)
+        return stopWith(*stop);
+    WG_TRY(isProbes, halt.selection.gpu ? m_parts.probeStops.holdsWarpsAt(halt.selection.frame.address) : false);
+    return isProbes ? carryOn() : stopWith(m_parts.unasked.at(halt));
+}
+
+RunControl::Outcome RunControl::onApiError(const Halt& halt) {
+    WG_TRY(isFinal, m_parts.apiErrors.noteHalt(halt));
+    if (!m_parts.apiErrors.wantsHalts())
+        m_parts.halts.endErrorReports();
+    // With no such breakpoint and no reports, the user has asked for the halt in the console.
+    auto* entry = m_parts.table.findEnabled(BreakpointKind::ApiError);
+    const bool stops =
+        entry != nullptr ? isFinal && m_parts.table.countHit(*entry) : !m_parts.halts.everReportedErrors();
+    return stops ? stopWith(m_parts.unasked.at(halt)) : carryOn();
+}
+
+RunControl::Outcome RunControl::onPause() {
+    // To let a step or a console command run on would move the user's thread.
+    WG_TRY(looksAgain, std::holds_alternative<Continuing>(m_motion) ? m_parts.hangs.wantsAnotherLook() : false);
+    if (!looksAgain)
+        return stopWith(m_parts.unasked.at({.cause = Halt::Cause::Interrupt}));
+    m_interrupts.pauseAgainSoon();
+    return advance();
+}
+
+RunControl::Outcome RunControl::onArrival(const Halt& halt) {
+    WG_TRY(focus, m_parts.focus.withoutBranches());
+    const auto* step = std::get_if<Step>(&m_motion);
+    if (step == nullptr)
+        return stopWith(Stop{.reason = StopReason::Step, .description = describeStep({}, focus, {}, halt.detail)});
+    WG_TRY(stop, step->arrival(m_parts.reader, focus, halt));
+    if (step->isOnGpu())
+        WG_CHECK(m_parts.hits.addPassedProbes(stop));
+    return stopWith(stop);
+}
+
+Status RunControl::endMotion() {
+    m_interrupts.endPause();
+    m_parts.hangs.endLooking();
+    WG_CHECK(m_debuggee.exceptions().stopWatchingCatches());
+    if (const auto ended = std::exchange(m_motion, Continuing{}); const auto* run = std::get_if<RunToLine>(&ended))
+        WG_CHECK(run->end(m_debuggee));
+    return m_parts.probes.noteStop();
+}
+
+RunControl::Outcome RunControl::stopOrCarryOn(const Outcome& found) {
+    WG_CHECK(found);
+    return *found ? stopWith(**found) : carryOn();
+}
+
+RunControl::Outcome RunControl::stopWith(Result<Stop> found) {
+    WG_TRY(stop, std::move(found));
+    WG_CHECK(endMotion());
+    if (stop.reason != StopReason::Paused)
+        m_parts.hits.waiting().markSelectedAsSeen();
+    m_lastHit = stop.breakpoint ? stop.breakpoint : m_lastHit;
+    WG_CHECK(m_parts.hits.addDoubtfulLaunch(stop));
+    WG_TRY(focus, m_parts.focus.current());
+    if (focus.gpu) {
+        WG_TRY(module, m_parts.reader.modules().factsOf(focus.frame));
+        if (module.hasSpoiltFrames)
+            m_parts.listener.found(spoiltFramesFinding(focus.gpu->kernel.name));
+        if (!module.sources.empty())
+            m_parts.listener.sourcesBuilt(module.sources);
+        stop.mayHoldOutput = module.prints && m_debuggee.processId() != 0;
+    }
+    stop.focus = std::move(focus);
+    return std::optional(std::move(stop));
+}
+
+} // namespace warpglass::control

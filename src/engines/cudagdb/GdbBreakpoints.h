@@ -1,0 +1,46 @@
+#pragma once
+
+#include "engine/Debuggee.h"
+#include "engines/cudagdb/StandIns.h"
+#include "model/Halt.h"
+
+#include <map>
+#include <set>
+
+namespace warpglass::cudagdb {
+
+class MiChannel;
+
+class GdbBreakpoints final : public engine::Breakpoints {
+public:
+    GdbBreakpoints(MiChannel& channel, StandIns& standIns) : m_channel(channel), m_standIns(standIns) {}
+
+    /// Inserts it bare. Given with a condition on device variables, cuda-gdb answers `^done` and inserts nothing.
+    Result<Installed> insertAtLine(const std::string& file, int line) override;
+    /// cuda-gdb finds a kernel template only without its namespace, so a name that it does not know is tried so too.
+    Result<Installed> insertAtFunction(const std::string& function) override;
+    Result<Installed> insertAtAddress(std::uint64_t address) override;
+
+    Result<Installed> setCondition(BreakpointNumber number, const std::string& condition) override;
+    Result<std::string> explainCondition(const Installed& breakpoint, std::uint64_t address) override;
+    Status setEnabled(BreakpointNumber number, bool enabled) override;
+    Status setLocationEnabled(BreakpointNumber number, std::size_t index, bool enabled) override;
+    Status remove(BreakpointNumber number) override;
+    Result<std::vector<Installed>> list() override;
+
+    Result<std::set<BreakpointNumber>> insertUnlisted(const std::vector<std::string>& functions) override;
+    Result<std::set<std::uint64_t>> addressesOf(const std::set<BreakpointNumber>& numbers) override;
+
+    Status apply(const StopSettings& settings) override;
+
+private:
+    Result<Installed> insert(const std::string& place);
+    Result<std::vector<Installed>> listAll();
+
+    MiChannel& m_channel;
+    StandIns& m_standIns;
+    StopSettings m_settings;
+    std::set<BreakpointNumber> m_unlisted;
+};
+
+} // namespace warpglass::cudagdb

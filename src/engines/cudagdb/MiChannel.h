@@ -1,0 +1,94 @@
+#pragma once
+
+#include "base/Progress.h"
+#include "base/Result.h"
+#include "engines/cudagdb/Traffic.h"
+#include "engines/cudagdb/mi/Parser.h"
+#include "model/Halt.h"
+#include "platform/EventLoop.h"
+#include "platform/Process.h"
+
+#include <deque>
+#include <set>
+
+namespace warpglass::cudagdb {
+
+struct Reply {
+    bool succeeded = false;
+    bool resumed = false;
+    mi::Value results;
+    std::string console; ///< What was printed for the user while the command ran.
+    std::string log;     ///< Warnings, and the text of errors.
+
+    const std::string& message() const { return results["msg"].text; }
+};
+
+using Commands = std::vector<std::string>;
+
+/// Wraps one of cuda-gdb's own commands for MI.
+std::string consoleCommand(std::string_view text);
+
+/// Carries commands to a cuda-gdb process and records back.
+///
+/// A call waits for its replies by turning the event loop. So replies are read while commands are still being written,
+/// which a batch of thousands needs, and the program's output and the front end's cancellations keep flowing.
+class MiChannel {
+public:
+    MiChannel(platform::EventLoop& loop, std::unique_ptr<platform::Process> process, Supervisor& supervisor);
+    MiChannel(const MiChannel&) = delete;
+    MiChannel& operator=(const MiChannel&) = delete;
+    /// Gives cuda-gdb a moment to end the program and remove its files, then ends it by force.
+    ~MiChannel();
+
+    /// A refusal by cuda-gdb is an error of kind `BadInput`.
+    Result<Reply> run(const std::string& command);
+    /// Sends all at once, so that nothing comes between them. Refusals are left in the replies.
+    Result<std::vector<Reply>> runAll(const Commands& commands);
+    /// For a command that the user typed, which alone may reach a shell. Cancelling the work interrupts cuda-gdb.
+    Result<Reply> runInterruptibly(const std::string& command);
+    /// Sends a command whose reply does not matter.
+    void post(const std::string& command);
+
+    bool isRecording() const { return static_cast<bool>(m_recording); }
+    /// Does nothing unless a recording is being made.
+    void recordBytes(Traffic kind, std::string_view bytes) const;
+    void signalInterrupt() { m_process->interrupt(); }
+
+    /// Waits a moment for cuda-gdb to say something.
+    Status awaitRecord();
+    /// From now on goes on waiting when the session is abandoned, for this long in all.
+    void insistFor(std::chrono::seconds time) { m_insistUntil = std::chrono::steady_clock::now() + time; }
+    std::optional<mi::Record> takeUnsolicited();
+    /// Set once cuda-gdb has gone.
+    std::optional<Error> loss();
+
+private:
+    Result<std::vector<Reply>> exchange(const Commands& commands, bool interruptible);
+    std::optional<Error> hindrance();
+    std::uint64_t send(const Commands& commands);
+    void receive(const std::string& line);
+    void record(std::string_view direction, std::string_view line) const;
+    void recordModuleIn(std::string_view line);
+
+    platform::EventLoop& m_loop;
+    Supervisor& m_supervisor;
+    std::unique_ptr<platform::Process> m_process;
+    mi::LineSplitter m_splitter;
+    platform::Stream m_stream;
+    platform::FileDescriptor m_recording;
+    std::set<std::size_t> m_recordedModules; ///< Their hashes.
+    std::chrono::steady_clock::time_point m_started = std::chrono::steady_clock::now();
+    std::chrono::steady_clock::time_point m_lastHeard = m_started;
+
+    std::optional<std::chrono::steady_clock::time_point> m_insistUntil;
+    std::uint64_t m_nextToken = 1;
+    std::uint64_t m_firstAwaited = 0;
+    std::size_t m_awaited = 0;
+    std::vector<Reply> m_replies;
+    Reply m_building;
+    std::deque<mi::Record> m_unsolicited;
+    std::string m_lastWords;
+    std::optional<Error> m_loss;
+};
+
+} // namespace warpglass::cudagdb

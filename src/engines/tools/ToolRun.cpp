@@ -1,0 +1,125 @@
+#include "engines/tools/ToolRun.h"
+
+#include "base/Text.h"
+#include "engines/tools/Sanitizer.h"
+#include "explain/SanitizerLog.h"
+#include "inject/TraceLog.h"
+#include "link/LibraryLink.h"
+#include "platform/Starter.h"
+
+namespace warpglass::tools {
+namespace {
+
+/// With none in a toolkit, the loader may still know of one.
+std::string findCupti(const std::string& toolPath) {
+    for (const auto bin : split(toolPath, ':')) {
+        for (const auto* folder :
+             {"extras/CUPTI/lib64", "lib64", "targets/x86_64-linux/lib", "lib/x86_64-linux-gnu", "lib"}) {
+            if (const auto found = platform::entriesOf(platform::Path(bin).parent_path() / folder, "libcupti.so");
+                !found.empty())
+                return found.front();
+        }
+    }
+    return "libcupti.so";
+}
+
+} // namespace
+
+Result<std::unique_ptr<ToolRun>> ToolRun::prepare(platform::EventLoop& loop, engine::Listener& listener, Setup setup) {
+    std::unique_ptr<ToolRun> run(new ToolRun(listener, std::move(setup)));
+    WG_TRY(scratch, platform::TemporaryFolder::create());
+    run->m_scratch = std::move(scratch);
+    WG_TRY(terminal, platform::Terminal::open(loop, run->m_setup.echo,
+                                              std::bind_front(&engine::Listener::programPrinted, &listener)));
+    run->m_terminal = std::move(terminal);
+    WG_CHECK(platform::writeFile(run->logPath(), ""));
+    if (run->m_setup.tool != Tool::None)
+        WG_CHECK(run->m_setup.tool == Tool::Trace ? run->injectTracer() : run->wrapInSanitizer(loop));
+    return run;
+}
+
+Status ToolRun::injectTracer() {
+    WG_TRY(library, link::installLibrary(m_scratch->path(), m_setup.library));
+    auto& env = m_setup.launch.env;
+    env["CUDA_INJECTION64_PATH"] = library;
+    env[inject::traceLogVariable] = logPath();
+    env.emplace(inject::cuptiVariable, findCupti(m_setup.toolPath));
+    m_log.open(logPath(), std::ios::binary);
+    return Done{};
+}
+
+Status ToolRun::wrapInSanitizer(platform::EventLoop& loop) {
+    WG_TRY(launch, underSanitizer(loop, m_listener, {m_setup.tool, m_setup.toolPath, logPath()}, m_setup.launch));
+    m_setup.launch = std::move(launch);
+    return Done{};
+}
+
+Status ToolRun::start() {
+    if (!m_terminal || m_process)
+        return Error{ErrorKind::WrongState, "The program has been started already."};
+    WG_TRY(starter, platform::starterCommand(m_setup.launch, m_scratch->path(), m_terminal->path()));
+    WG_TRY(process, platform::Process::start({.arguments = std::move(starter), .cwd = m_setup.launch.cwd}));
+    m_process = std::move(process);
+    m_listener.resumed();
+    if (m_setup.tool != Tool::Trace && m_setup.tool != Tool::None)
+        m_listener.report({concat("Compute Sanitizer's ", nameOf(m_setup.tool), " is running the program")});
+    return Done{};
+}
+
+engine::State ToolRun::state() const {
+    using enum engine::State;
+    return m_process ? Running : m_terminal ? Loaded : Ended;
+}
+
+void ToolRun::processEvents() {
+    if (m_process && m_process->hasEnded())
+        conclude({.exitCode = m_process->exitCode()});
+    else if (m_process)
+        readTrace();
+}
+
+void ToolRun::end(Ending ending) {
+    if (m_process)
+        m_process->kill();
+    if (m_terminal)
+        conclude(std::move(ending));
+}
+
+Status ToolRun::type(std::string_view text, bool endOfInput) {
+    if (m_terminal)
+        m_terminal->type(text);
+    if (m_terminal && endOfInput)
+        m_terminal->endInput();
+    return Done{};
+}
+
+void ToolRun::readTrace() {
+    // Small enough for a front end to take each in one frame.
+    std::string piece(std::size_t{1} << 16U, '\0');
+    for (m_log.clear(); m_log.is_open() && m_log.read(piece.data(), std::ssize(piece)).gcount() > 0;) {
+        const auto entries = m_reader.take({piece.data(), static_cast<std::size_t>(m_log.gcount())});
+        if (!entries.activities.empty())
+            m_listener.happened(entries.activities);
+        for (const auto& finding : entries.findings)
+            m_listener.found(finding);
+    }
+}
+
+void ToolRun::conclude(Ending ending) {
+    m_terminal->drain();
+    readTrace();
+    if (m_setup.tool != Tool::Trace && m_setup.tool != Tool::None) {
+        const auto log = platform::readFile(logPath());
+        for (const auto& finding : explain::sanitizerFindings(m_setup.tool, log))
+            m_listener.found(finding);
+        if (const auto failure = ending.exitCode ? explain::sanitizerFailure(log, *ending.exitCode) : std::nullopt)
+            ending = {.failure = failure};
+    }
+    m_process.reset();
+    m_terminal.reset();
+    m_scratch.reset();
+    m_listener.report({});
+    m_listener.ended(ending);
+}
+
+} // namespace warpglass::tools

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/StopReader.h"
+
+namespace warpglass::inspect {
+
+/// Moves the focus, and says why when it cannot go where it was asked.
+class FocusControl {
+public:
+    explicit FocusControl(engine::StopReader& reader) : m_reader(reader) {}
+
+    Result<Focus> current();
+    /// Spares the commands that place the lanes of a diverged warp.
+    Result<Focus> withoutBranches();
+    Result<Focus> moveTo(const FocusTarget& target);
+    Result<Focus> moveToWarp(Direction direction);
+
+    /// Whether the target names a block that lies beyond all of its kernel's resident ones. Blocks start in order.
+    Result<bool> isYetToStart(const FocusTarget& target);
+
+    /// After a pause or a fault, cuda-gdb may have chosen an inactive lane, or a frame deep in the driver.
+    Status settleOnUserCode();
+
+private:
+    Result<std::vector<Branch>> branchesOf(const Warp& warp);
+    Result<Kernel> kernelOf(const FocusTarget& target);
+    Status selectGpu(const FocusTarget& target);
+    Status selectInBlock(const Kernel& kernel, const FocusTarget& target);
+    Error whyNotResident(const Kernel& kernel, const BlockIdx& block);
+    Status selectUserFrame();
+
+    engine::StopReader& m_reader;
+    std::optional<GpuThread> m_lastGpuThread;
+};
+
+} // namespace warpglass::inspect

@@ -1,0 +1,54 @@
+#include "inspect/Grids.h"
+
+#include "base/Text.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace warpglass::inspect {
+namespace {
+
+Result<Grid> describeGrid(engine::StopReader& reader, const NotedArguments& atLaunch, const Kernel& kernel,
+                          bool mayRead) {
+    if (const auto noted = atLaunch.find(kernel.id); noted != atLaunch.end())
+        return Grid{kernel, noted->second};
+    const auto asGrid = [&](const Result<std::optional<std::vector<Variable>>>& read) -> Result<Grid> {
+        WG_CHECK(read);
+        return *read ? Grid{kernel, **read} : Grid{.kernel = kernel, .unread = "Its threads are only just starting."};
+    };
+    if (const auto& gpuFocus = reader.threads().selection().gpu; gpuFocus && gpuFocus->thread.kernel == kernel.id)
+        return asGrid(reader.lanes().kernelArguments(gpuFocus->slot, gpuFocus->lane));
+    if (kernel.resident && !mayRead)
+        return Grid{.kernel = kernel,
+                    .unread = concat("Past ", mostGridsRead, " grids, only the focused one is read.")};
+    if (kernel.resident) {
+        WG_TRY(warps, reader.gpu().allWarps());
+        const auto warp =
+            std::find_if(warps->begin(), warps->end(), [&](const auto& each) { return each.kernel == kernel.id; });
+        if (warp != warps->end())
+            return asGrid(argumentsIn(reader, *warp));
+    }
+    return Grid{.kernel = kernel, .unread = "It has no thread on the GPU to read them in."};
+}
+
+} // namespace
+
+Result<std::optional<std::vector<Variable>>> argumentsIn(engine::StopReader& reader, const Warp& warp) {
+    return reader.lanes().kernelArguments(warp.slot, static_cast<unsigned>(std::countr_zero(warp.active)));
+}
+
+Result<std::vector<Grid>> listGrids(engine::StopReader& reader, const NotedArguments& atLaunch) {
+    WG_TRY(kernels, reader.gpu().kernels());
+    std::sort(kernels.begin(), kernels.end(), [](const Kernel& a, const Kernel& b) { return a.id < b.id; });
+    std::vector<Grid> grids;
+    for (const auto& kernel : kernels) {
+        WG_TRY(grid, describeGrid(reader, atLaunch, kernel, grids.size() < mostGridsRead));
+        WG_TRY(progress,
+               kernel.resident && grids.size() < mostGridsRead ? reader.gpu().progressOf(kernel) : GridProgress{});
+        grid.progress = progress;
+        grids.push_back(std::move(grid));
+    }
+    return grids;
+}
+
+} // namespace warpglass::inspect

@@ -1,0 +1,67 @@
+#include "inspect/StopInspector.h"
+
+#include "inspect/HardwareViews.h"
+#include "inspect/LaneReader.h"
+#include "inspect/MemoryReader.h"
+
+namespace warpglass::inspect {
+namespace {
+
+/// Fills one part of a snapshot, if that is wanted.
+Status takeIf(bool isWanted, auto& part, const auto& read) {
+    if (isWanted) {
+        WG_TRY(value, read());
+        part = std::move(value);
+    }
+    return Done{};
+}
+
+} // namespace
+
+void StopInspector::noteStop(StopReason reason) {
+    const auto& gpuFocus = m_reader.threads().selection().gpu;
+    m_isPaused = reason == StopReason::Paused;
+    m_faulted = gpuFocus && reason == StopReason::Fault ? std::optional(gpuFocus->slot) : std::nullopt;
+}
+
+Result<Snapshot> StopInspector::snapshot(const SnapshotRequest& request) {
+    Snapshot snapshot;
+    auto& variables = m_reader.variables();
+    WG_CHECK(takeIf(request.stack, snapshot.stack, [&] { return m_reader.threads().stack(); }));
+    WG_CHECK(takeIf(request.stack && m_facts.hasHostThreads, snapshot.hostThreads,
+                    [&] { return m_reader.threads().hostThreads(); }));
+    WG_CHECK(takeIf(request.kernels, snapshot.kernels, [&] { return m_reader.gpu().kernels(); }));
+    WG_CHECK(takeIf(request.locals, snapshot.locals, [&] { return variables.locals(); }));
+    WG_CHECK(takeIf(!request.watches.empty(), snapshot.watches, [&] { return variables.describe(request.watches); }));
+    for (const auto& page : request.pages) {
+        WG_TRY(children, variables.children(page));
+        snapshot.pages.push_back({page, std::move(children)});
+    }
+    WG_CHECK(takeIf(request.lanes, snapshot.lanes, [&] { return listLanes(m_reader); }));
+    WG_CHECK(takeIf(request.resources, snapshot.resources, [&] { return listResources(m_reader); }));
+    WG_CHECK(takeIf(request.registers.has_value(), snapshot.registers,
+                    [&] { return listRegisters(m_reader, *request.registers); }));
+    WG_CHECK(takeIf(request.code.has_value(), snapshot.code, [&] { return listCode(m_reader, *request.code); }));
+    const auto gpuFocus = m_reader.threads().selection().gpu;
+    WG_CHECK(takeIf(request.stack && gpuFocus, snapshot.launchedFrom,
+                    [&] { return m_facts.launchedFrom(gpuFocus->thread.kernel); }));
+    WG_CHECK(takeIf(request.grids, snapshot.grids, [&] { return listGrids(m_reader, m_facts.arguments); }));
+    WG_CHECK(takeIf(request.groups, snapshot.groups, [&] { return m_survey.groups(); }));
+    WG_CHECK(takeIf(request.warps, snapshot.warps, [&] { return warpMap(); }));
+    return snapshot;
+}
+
+Result<WarpMap> StopInspector::warpMap() {
+    WG_TRY(atBarrier, m_survey.warpsAtBarriers(m_isPaused));
+    return mapWarps(m_reader, {m_facts.isAtBreakpoint, atBarrier, m_faulted});
+}
+
+Status StopInspector::lanes(const LanesRequest& request, const engine::RowSink& sink) {
+    return readLanes(m_reader, request, m_supervisor, sink);
+}
+
+Result<MemoryRead> StopInspector::readMemory(const MemoryRequest& request, const engine::ByteSink& sink) {
+    return inspect::readMemory(m_reader, request, m_supervisor, sink);
+}
+
+} // namespace warpglass::inspect

@@ -1,0 +1,215 @@
+#include "inspect/ThreadSurvey.h"
+
+#include "base/SourcePath.h"
+#include "explain/Sass.h"
+#include "model/Expression.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace warpglass::inspect {
+namespace {
+
+bool isSameBlock(const Warp& one, const Warp& other) {
+    return one.kernel == other.kernel && one.block == other.block;
+}
+
+std::vector<std::span<const LaneRun>> byBlock(const std::vector<LaneRun>& runs) {
+    std::vector<std::span<const LaneRun>> blocks;
+    for (auto first = runs.begin(), end = first; first != runs.end(); first = end) {
+        end = std::find_if(first, runs.end(),
+                           [&](const LaneRun& each) { return !isSameBlock(*each.warp, *first->warp); });
+        blocks.emplace_back(first, end);
+    }
+    return blocks;
+}
+
+unsigned countOf(LaneMask lanes) {
+    return static_cast<unsigned>(std::popcount(lanes));
+}
+
+} // namespace
+
+Result<std::vector<LaneRun>> ThreadSurvey::runs() {
+    // Each takes a command of its own. Those that are like few others go first, as a hang is likeliest there.
+    constexpr std::size_t mostDiverged = 512;
+    WG_TRY(warps, m_reader.gpu().allWarps());
+    std::map<std::uint64_t, std::size_t> crowds;
+    std::vector<Warp> diverged;
+    for (const auto& warp : *warps) {
+        ++crowds[warp.pc];
+        if (warp.divergent != 0)
+            diverged.push_back(warp);
+    }
+    std::ranges::stable_sort(diverged, {}, [&](const Warp& each) { return crowds[each.pc]; });
+    diverged.resize(std::min(diverged.size(), mostDiverged));
+    WG_TRY(branches, m_reader.gpu().branchesOf(diverged));
+    std::map<WarpSlot, const Branches*> read;
+    for (std::size_t index = 0; index < diverged.size(); ++index)
+        read[diverged[index].slot] = &branches[index];
+
+    std::vector<LaneRun> all;
+    for (const auto& warp : *warps) {
+        all.push_back({&warp, warp.active, warp.pc});
+        auto unread = warp.divergent;
+        for (const auto& [pc, lanes] : read.contains(warp.slot) ? *read[warp.slot] : Branches()) {
+            all.push_back({&warp, lanes, pc});
+            unread &= ~lanes;
+        }
+        if (unread != 0)
+            all.push_back({&warp, unread, 0});
+    }
+    return all;
+}
+
+Result<std::vector<ThreadGroup>> ThreadSurvey::groups() {
+    WG_TRY(all, runs());
+    const auto shownAt = [this](std::uint64_t pc) { return m_barriers.contains(pc) ? m_barriers.at(pc) : pc; };
+    std::set<std::uint64_t> distinct;
+    for (const auto& run : all)
+        distinct.insert(shownAt(run.pc));
+    const std::vector addresses(distinct.begin(), distinct.end());
+    WG_TRY(places, m_reader.code().placesAt(addresses));
+
+    std::map<std::tuple<KernelId, SourcePlace, bool>, std::pair<ThreadGroup, const Warp*>> found;
+    for (const auto& run : all) {
+        const auto index = std::ranges::lower_bound(addresses, shownAt(run.pc)) - addresses.begin();
+        const auto place = usersPlaceIn(places[static_cast<std::size_t>(index)]);
+        auto& [group, last] = found[{run.warp->kernel, place, m_barriers.contains(run.pc)}];
+        if (last == nullptr) {
+            WG_TRY(kernel, m_reader.gpu().kernel(run.warp->kernel));
+            const auto first = run.warp->threadOf(static_cast<unsigned>(std::countr_zero(run.lanes)));
+            group = {kernel.id, kernel.name, place, m_barriers.contains(run.pc), 0, 0, first.block, first.thread};
+        }
+        group.threads += countOf(run.lanes);
+        group.blocks += last == nullptr || !isSameBlock(*last, *run.warp) ? 1 : 0;
+        last = run.warp;
+    }
+    std::vector<ThreadGroup> groups;
+    for (auto& [key, each] : found)
+        groups.push_back(std::move(each.first));
+    std::ranges::stable_sort(groups, std::greater(), &ThreadGroup::threads);
+    return groups;
+}
+
+Status ThreadSurvey::findBarriers(const std::vector<LaneRun>& all, std::map<std::uint64_t, std::uint64_t>& barriers) {
+    // Each function takes half a second. With -G a shuffle is a function of its own, in which few lanes may stand.
+    constexpr int mostFunctions = 3;
+    constexpr int mostFunctionsOfInactiveLanes = 3;
+    std::map<std::uint64_t, unsigned> crowds;
+    std::set<std::uint64_t> ofSplitWarps;
+    for (const auto block : byBlock(all)) {
+        const bool isTogether = std::ranges::count(block, block[0].pc, &LaneRun::pc) == std::ssize(block);
+        for (const auto& run : isTogether ? std::span<const LaneRun>() : block) {
+            crowds[run.pc] += countOf(run.lanes);
+            if (run.lanes != run.warp->active)
+                ofSplitWarps.insert({run.pc, run.warp->pc});
+        }
+    }
+    crowds.erase(0);
+    for (int function = 0; function < mostFunctions + mostFunctionsOfInactiveLanes; ++function) {
+        if (function == mostFunctions)
+            std::erase_if(crowds, [&](const auto& each) { return !ofSplitWarps.contains(each.first); });
+        if (crowds.empty())
+            break;
+        const auto fullest = std::ranges::max_element(crowds, {}, [](const auto& each) { return each.second; })->first;
+        WG_TRY(instructions, m_reader.code().functionAt(fullest));
+        const auto listing = explain::parseSass(instructions);
+        std::erase_if(crowds, [&](const auto& each) {
+            if (const auto sync = explain::warpSyncAt(listing, each.first)) {
+                m_warpSyncs[each.first] = *sync;
+            } else if (const auto barrier = explain::barrierHolding(listing, each.first)) {
+                barriers[each.first] = *barrier;
+                m_starts[*barrier] = listing.front().address;
+            }
+            return each.first == fullest || explain::indexOf(listing, each.first);
+        });
+    }
+    return Done{};
+}
+
+std::optional<explain::BarrierWait> ThreadSurvey::waitIn(std::span<const LaneRun> block) const {
+    std::map<std::uint64_t, unsigned> waiting;
+    for (const auto& run : block) {
+        if (run.pc == 0)
+            return std::nullopt;
+        if (m_barriers.contains(run.pc))
+            waiting[m_barriers.at(run.pc)] += countOf(run.lanes);
+    }
+    if (waiting.empty())
+        return std::nullopt;
+    const auto [barrier, count] = *std::ranges::max_element(waiting, {}, [](const auto& each) { return each.second; });
+    explain::BarrierWait wait{block[0].warp->kernel, block[0].warp->block, barrier, count};
+    wait.isDeadlock = std::ranges::all_of(block, [this](const LaneRun& run) { return m_barriers.contains(run.pc); });
+    for (const auto& run : block) {
+        const bool isAwaited = !m_barriers.contains(run.pc) || (wait.isDeadlock && m_barriers.at(run.pc) != barrier);
+        for (unsigned lane = 0; lane < lanesPerWarp && isAwaited; ++lane) {
+            if (hasLane(run.lanes, lane))
+                wait.awaited.push_back(run.warp->threadOf(lane).thread);
+        }
+    }
+    std::ranges::sort(wait.awaited);
+    return wait.awaited.empty() ? std::nullopt : std::optional(wait);
+}
+
+Result<ThreadSurvey::Waits> ThreadSurvey::waits() {
+    WG_TRY(all, runs());
+    forget();
+    WG_CHECK(findBarriers(all, m_barriers));
+    WG_TRY(inWarps, warpWaitsIn(m_reader, all, {m_barriers, m_warpSyncs}));
+    Waits found{.inWarps = std::move(inWarps)};
+    for (const auto block : byBlock(all)) {
+        if (auto wait = waitIn(block))
+            found.atBarriers.push_back(std::move(*wait));
+    }
+    std::ranges::stable_sort(found.atBarriers, {}, [](const auto& each) { return each.awaited.size(); });
+    return found;
+}
+
+Result<std::set<WarpSlot>> ThreadSurvey::warpsAtBarriers(bool isPaused) {
+    WG_TRY(warps, m_reader.gpu().allWarps());
+    std::vector<LaneRun> all;
+    for (const auto& warp : *warps)
+        all.push_back({&warp, warp.active, warp.pc});
+    auto barriers = m_barriers;
+    if (barriers.empty())
+        WG_CHECK(findBarriers(all, barriers));
+    std::set<WarpSlot> held;
+    for (const auto block : byBlock(all)) {
+        for (const auto& run : block) {
+            const auto barrier = barriers.find(run.pc);
+            const auto isAwaited = [&](const LaneRun& other) {
+                return !barriers.contains(other.pc) &&
+                       (isPaused || (m_starts.at(barrier->second) <= other.pc && other.pc < barrier->second));
+            };
+            if (barrier != barriers.end() && (run.pc <= barrier->second || std::ranges::any_of(block, isAwaited)))
+                held.insert(run.warp->slot);
+        }
+    }
+    return held;
+}
+
+Status ThreadSurvey::lookAt(explain::BarrierWait& wait) {
+    WG_TRY(kernel, m_reader.gpu().kernel(wait.kernel));
+    const auto position = static_cast<unsigned>(flatten(wait.awaited.front(), kernel.blockDim));
+    WG_TRY(slot, slotOf(m_reader, wait.kernel, wait.block, position / lanesPerWarp));
+    WG_CHECK(m_reader.threads().selectLane(slot, position % lanesPerWarp));
+    WG_TRY(frames, m_reader.threads().stack());
+    WG_TRY(places, m_reader.code().placesAt(std::array{wait.barrier}));
+    // A lane that waits for others of its warp is not spinning, even if it does so inside a loop.
+    const bool waitsInWarp = !frames.empty() && m_warpSyncs.contains(frames.front().address);
+    std::vector<SourcePlace> chain;
+    for (const auto& frame : frames) {
+        chain.push_back({withoutParameters(frame.function), frame.file, frame.line});
+        if (wait.isSpinning || waitsInWarp)
+            continue;
+        WG_TRY(instructions, m_reader.code().functionAt(frame.address));
+        wait.isSpinning = explain::isInSpinLoop(explain::parseSass(instructions), frame.address);
+    }
+    wait.kernelName = kernel.name;
+    wait.awaitedAt = usersPlaceIn(chain);
+    wait.waitingAt = usersPlaceIn(places.front());
+    return Done{};
+}
+
+} // namespace warpglass::inspect

@@ -1,0 +1,40 @@
+#include "link/KernelRegisters.h"
+
+#include "binary/FatBinary.h"
+#include "binary/RegisterCounts.h"
+#include "model/Expression.h"
+
+namespace warpglass::link {
+namespace {
+
+/// From the cubins in a program or a library; the most, if it is built for several GPUs.
+std::optional<unsigned> registersOf(const platform::Path& file, const std::string& kernel) {
+    const auto mapped = platform::MappedFile::open(file, "program");
+    const auto elf = binary::readElf(mapped ? (*mapped)->bytes() : "");
+    std::optional<unsigned> most;
+    for (const auto& images : binary::readFatBinaries(elf ? elf->bytesOf(binary::deviceCodeSection) : "")) {
+        for (const auto& image : images) {
+            const auto bytes = image.architecture.isPtx ? std::string() : image.unpack();
+            const auto cubin = binary::readElf(bytes ? std::string_view(*bytes) : "");
+            if (auto counts = cubin ? binary::registerCounts(*cubin) : std::map<std::string, unsigned>();
+                counts.contains(kernel))
+                most = std::max(most.value_or(0), counts[kernel]);
+        }
+        if (most)
+            break;
+    }
+    return most;
+}
+
+} // namespace
+
+void addRegisters(explain::FailedCall& call, const platform::Path& program) {
+    if (!call.lacksRegisters())
+        return;
+    for (const auto& frame : call.callers) {
+        if (!call.registers && isLaunchStub(frame.function))
+            call.registers = registersOf(frame.library.empty() ? program : platform::Path(frame.library), call.kernel);
+    }
+}
+
+} // namespace warpglass::link

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "model/Breakpoint.h"
+#include "model/Fault.h"
+
+#include <vector>
+
+namespace warpglass {
+
+enum class FindingCode {
+    DebuggingUnavailable,
+    CdpOnDisplayGpu,
+    DisplayWatchdog,
+    NoDeviceDebugInfo,
+    BreakpointMoved,
+    KernelNeverLaunched,
+    LineNotReached,
+    SlowBreakpoint,
+    DeviceAssert,
+    DeviceFault,
+    ApiError,
+    SourceChanged,
+    LaunchRejected,
+    ConditionNeverTrue,
+    NullPointer,
+    TruncatedPointer,
+    MisalignedAddress,
+    OutOfBounds,
+    UseAfterFree,
+    HostPointer,
+    SharedMemorySize,
+    ChildNotDebugged,
+    LibraryNotLoaded,
+    BarrierWait,
+    Sanitizer,
+    WarpWait,
+};
+
+/// Whether it gives the cause of a GPU fault.
+inline bool isFaultCause(FindingCode code) {
+    using enum FindingCode;
+    return code == DeviceAssert || code == DeviceFault || code == NullPointer || code == TruncatedPointer ||
+           code == MisalignedAddress || code == OutOfBounds || code == UseAfterFree || code == HostPointer ||
+           code == SharedMemorySize;
+}
+
+/// A remedy that a front end can apply with one click.
+struct Offer {
+    enum class Kind { UseGpu, DebugAnyway, CatchCrash, AddTarget, Restart, Sanitize, BreakAt };
+
+    Kind kind = Kind::DebugAnyway;
+    std::string label;
+    std::string gpu; ///< Its UUID.
+    std::optional<Breakpoint> breakpoint;
+    bool operator==(const Offer&) const = default;
+};
+
+/// Something the user should know, with the evidence and what to do about it.
+struct Finding {
+    FindingCode code = FindingCode::DebuggingUnavailable;
+    std::string message;
+    std::string remedy;
+    std::string file;
+    int line = 0;      ///< The line asked for; 0 for none.
+    int boundLine = 0; ///< The line that a moved breakpoint bound to.
+    std::vector<Offer> offers;
+    /// The host's calls that launched the kernel, and that allocated and freed the memory. The innermost is first.
+    std::vector<SourcePlace> launchedFrom;
+    std::vector<SourcePlace> allocatedAt;
+    std::vector<SourcePlace> freedAt;
+    int process = 0; ///< The id of the child process that it is about.
+    bool operator==(const Finding&) const = default;
+};
+
+} // namespace warpglass

@@ -1,0 +1,200 @@
+#include "model/Numbers.h"
+
+#include "base/Text.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+namespace warpglass {
+namespace {
+
+using Kind = NumberType::Kind;
+
+struct Spelling {
+    NumberType type;
+    std::string_view name;
+    std::string_view inVectors;
+    std::string_view others; ///< Between bars.
+};
+
+constexpr std::array spellings{
+    Spelling{{Kind::Signed, 1}, "int8_t", "char", "|signed char|"},
+    Spelling{{Kind::Unsigned, 1}, "uint8_t", "uchar", "|unsigned char|byte|"},
+    Spelling{{Kind::Signed, 2}, "int16_t", "short", "|short int|"},
+    Spelling{{Kind::Unsigned, 2}, "uint16_t", "ushort", "|unsigned short|short unsigned int|"},
+    Spelling{{Kind::Signed, 4}, "int32_t", "int", ""},
+    Spelling{{Kind::Unsigned, 4}, "uint32_t", "uint", "|unsigned int|unsigned|"},
+    Spelling{{Kind::Signed, 8}, "int64_t", "longlong", "|long|long long|long int|long long int|ptrdiff_t|"},
+    Spelling{{Kind::Unsigned, 8},
+             "uint64_t",
+             "ulonglong",
+             "|ulong|unsigned long|unsigned long long|long unsigned int|size_t|uintptr_t|"},
+    Spelling{{Kind::Float, 2}, "half", "half", "|__half|"},
+    Spelling{{Kind::BFloat, 2}, "bfloat16", "bfloat16", "|__nv_bfloat16|nv_bfloat16|"},
+    Spelling{{Kind::Float, 4}, "float", "float", "|float32|"},
+    Spelling{{Kind::Float, 8}, "double", "double", "|float64|"},
+    Spelling{{Kind::Bool, 1}, "bool", "bool", ""},
+};
+
+std::optional<NumberType> numberNamed(std::string_view name) {
+    for (const auto& each : spellings) {
+        if (name == each.name || name == each.inVectors || contains(each.others, concat("|", name, "|")))
+            return each.type;
+    }
+    return std::nullopt;
+}
+
+/// To the nearest, and at a tie to the even one.
+std::uint16_t narrowed(Kind kind, double number) {
+    const std::uint16_t infinity = kind == Kind::BFloat ? 0x7f80 : 0x7c00;
+    if (std::isnan(number))
+        return 0x7fff;
+    // Positive floats are in the order of their bits.
+    const double size = std::abs(number);
+    unsigned below = 0;
+    for (unsigned bit = 0x4000; bit != 0; bit >>= 1U) {
+        if ((below | bit) < infinity && widened(kind, static_cast<std::uint16_t>(below | bit)) <= size)
+            below |= bit;
+    }
+    const auto at = [kind](unsigned bits) -> double { return widened(kind, static_cast<std::uint16_t>(bits)); };
+    const double step = below + 1 == infinity ? at(below) - at(below - 1) : at(below + 1) - at(below);
+    const double over = size - at(below);
+    const bool goesUp = over > step / 2 || (over == step / 2 && below % 2 == 1);
+    return static_cast<std::uint16_t>((below + (goesUp ? 1 : 0)) | (std::signbit(number) ? 0x8000U : 0U));
+}
+
+template <typename Number>
+std::optional<Number> parseAs(std::string_view text) {
+    if constexpr (std::is_floating_point_v<Number>) {
+        Number number{};
+        const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+        return error == std::errc{} && stop == text.data() + text.size() ? std::optional(number) : std::nullopt;
+    } else if (text.starts_with("0x")) {
+        const auto bits = parseNumber<std::make_unsigned_t<Number>>(text.substr(2), 16);
+        return bits ? std::optional(static_cast<Number>(*bits)) : std::nullopt;
+    } else {
+        return parseNumber<Number>(text);
+    }
+}
+
+template <typename Number>
+std::string bytesOf(Number number) {
+    const auto bytes = std::bit_cast<std::array<char, sizeof number>>(number);
+    return {bytes.begin(), bytes.end()};
+}
+
+Result<std::string> encodeNumber(const NumberType& type, std::string_view text) {
+    if (type.kind == Kind::Bool && (text == "true" || text == "false"))
+        text = text == "true" ? "1" : "0";
+    return withNativeType(type, [&]<typename Number>(Number) -> Result<std::string> {
+        const auto number = parseAs<Number>(text);
+        if (!number || (type.kind == Kind::Bool && *number > 1))
+            return badInput(concat("\"", text, "\" is no number that a ", nameOf({type}), " can hold."));
+        return sizeof(Number) > type.size ? bytesOf(narrowed(type.kind, static_cast<double>(*number)))
+                                          : bytesOf(*number);
+    });
+}
+
+} // namespace
+
+std::optional<ElementType> parseElementType(std::string_view name) {
+    std::vector<std::string> words;
+    for (const auto word : split(name, ' ')) {
+        if (!word.empty() && word != "const" && word != "volatile" && word != "struct")
+            words.emplace_back(word.starts_with("std::") ? word.substr(5) : word);
+    }
+    const auto plain = join(words, " ");
+    if (const auto number = numberNamed(plain))
+        return ElementType{*number};
+    if (plain == "dim3" || plain.ends_with('*'))
+        return plain == "dim3" ? ElementType{{Kind::Unsigned, 4}, 3} : ElementType{{Kind::Unsigned, 8}};
+    const auto vector = std::string_view(plain).substr(0, std::min(plain.find("_16a"), plain.find("_32a")));
+    const auto number = numberNamed(vector.substr(0, vector.size() - 1));
+    if (!number || vector.back() < '1' || vector.back() > '4')
+        return std::nullopt;
+    return ElementType{*number, static_cast<unsigned>(vector.back() - '0')};
+}
+
+std::string nameOf(const ElementType& type) {
+    const auto* spelling = std::ranges::find(spellings, type.number, &Spelling::type);
+    return type.components == 1 ? std::string(spelling->name) : concat(spelling->inVectors, type.components);
+}
+
+const std::vector<ElementType>& usualElementTypes() {
+    static const auto all = [] {
+        std::vector<ElementType> types;
+        for (const auto& each : spellings)
+            types.push_back({each.type});
+        for (const char* vector : {"uchar3", "uchar4", "short2", "int2", "int3", "int4", "uint2", "uint3", "uint4",
+                                   "half2", "bfloat162", "float2", "float3", "float4", "double2", "double4"})
+            types.push_back(parseElementType(vector).value());
+        return types;
+    }();
+    return all;
+}
+
+float widened(Kind kind, std::uint16_t bits) {
+    if (kind == Kind::BFloat)
+        return std::bit_cast<float>(std::uint32_t{bits} << 16U);
+    const std::uint32_t shifted = (bits & 0x7fffU) << 13U;
+    const bool isFinite = (bits & 0x7c00U) != 0x7c00U;
+    const float size =
+        isFinite ? std::bit_cast<float>(shifted) * 0x1p112F : std::bit_cast<float>(shifted | 0x7f800000U);
+    return (bits & 0x8000U) != 0 ? -size : size;
+}
+
+void decodeNumbers(const NumberType& type, const char* bytes, std::size_t stride, std::span<double> numbers) {
+    withNativeType(type, [&]<typename Number>(Number) {
+        for (std::size_t index = 0; index < numbers.size(); ++index)
+            numbers[index] = static_cast<double>(loadNumber<Number>(type, bytes + index * stride));
+    });
+}
+
+std::string numberText(const NumberType& type, const char* bytes) {
+    if (type.kind == Kind::Bool)
+        return *bytes != 0 ? "true" : "false";
+    return withNativeType(type, [&]<typename Number>(Number) -> std::string {
+        const auto number = loadNumber<Number>(type, bytes);
+        if (std::isnan(static_cast<double>(number)))
+            return "nan";
+        std::array<char, 32> text{};
+        const auto write = [&](auto value, auto... format) {
+            return std::string(text.data(),
+                               std::to_chars(text.data(), text.data() + text.size(), value, format...).ptr);
+        };
+        for (int digits = 1; sizeof number > type.size && digits < std::numeric_limits<float>::digits10; ++digits) {
+            const auto rounded = parseAs<float>(write(static_cast<float>(number), std::chars_format::general, digits));
+            if (rounded && narrowed(type.kind, *rounded) == loadNumber<std::uint16_t>(type, bytes) &&
+                (std::abs(*rounded) < 1000 || *rounded == static_cast<float>(number)))
+                return write(*rounded);
+        }
+        return write(number);
+    });
+}
+
+std::string elementText(const ElementType& type, const char* bytes) {
+    std::vector<std::string> parts;
+    for (std::size_t index = 0; index < type.components; ++index)
+        parts.push_back(numberText(type.number, bytes + index * type.number.size));
+    return parts.size() == 1 ? parts[0] : concat("(", join(parts, ", "), ")");
+}
+
+Result<std::string> encodeElement(const ElementType& type, std::string_view text) {
+    text = trim(text);
+    if (text.starts_with('(') && text.ends_with(')'))
+        text = text.substr(1, text.size() - 2);
+    const auto parts = split(text, ',');
+    if (parts.size() != type.components)
+        return badInput(concat("A ", nameOf(type), " takes ", counted(type.components, "number"), "."));
+    std::string bytes;
+    for (const auto part : parts) {
+        WG_TRY(encoded, encodeNumber(type.number, trim(part)));
+        bytes += encoded;
+    }
+    return bytes;
+}
+
+} // namespace warpglass

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "model/Activity.h"
+#include "model/Remote.h"
+
+#include <variant>
+
+namespace warpglass {
+
+/// What a kind of session can do. Actions and panels ask this, and never which kind it is.
+struct Capabilities {
+    /// A program is under way, so the session must be stopped before another begins. Otherwise it only shows a file.
+    bool runsProgram = false;
+    bool canStep = false; ///< It can also pause, continue and stop at breakpoints.
+    bool canStepBack = false;
+    bool canWrite = false; ///< Variables and memory can be changed at a stop.
+    bool canSaveDump = false;
+    bool hasHostThreads = false;
+    bool detaches = false; ///< Stopping it leaves the program running.
+};
+
+/// The ways in which a session begins. Each declares what its engine can do.
+namespace origin {
+
+/// A program that the agent starts under the debugger.
+struct Launched {
+    static constexpr Capabilities capabilities{
+        .runsProgram = true, .canStep = true, .canWrite = true, .canSaveDump = true, .hasHostThreads = true};
+};
+
+struct Attached {
+    static constexpr Capabilities capabilities{.runsProgram = true,
+                                               .canStep = true,
+                                               .canWrite = true,
+                                               .canSaveDump = true,
+                                               .hasHostThreads = true,
+                                               .detaches = true};
+    int processId = 0;
+};
+
+/// A program that a cuda-gdbserver has started.
+struct Served {
+    static constexpr Capabilities capabilities = Launched::capabilities;
+    DebugServer server;
+};
+
+struct Dump {
+    static constexpr Capabilities capabilities{};
+    std::string path;
+};
+
+/// A program that runs with no debugger: by itself, traced, or under Compute Sanitizer.
+struct ToolRun {
+    static constexpr Capabilities capabilities{.runsProgram = true};
+    Tool tool = Tool::None;
+};
+
+} // namespace origin
+
+using SessionOrigin = std::variant<origin::Launched, origin::Attached, origin::Served, origin::Dump, origin::ToolRun>;
+
+inline Capabilities capabilitiesOf(const SessionOrigin& origin) {
+    return std::visit([](const auto& each) { return each.capabilities; }, origin);
+}
+
+} // namespace warpglass

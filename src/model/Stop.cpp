@@ -1,0 +1,28 @@
+#include "model/Stop.h"
+
+#include "base/Text.h"
+
+#include <algorithm>
+
+namespace warpglass {
+
+std::string Frame::name() const {
+    return function.empty() ? toHex(address) : function;
+}
+
+std::string describeLaunch(const Kernel& kernel) {
+    const auto shapeOf = [](const Extent& extent) {
+        return extent.y == 1 && extent.z == 1 ? concat(extent.x) : concat("(", toString(extent), ")");
+    };
+    return concat(kernel.name, "<<<", shapeOf(kernel.gridDim), ", ", shapeOf(kernel.blockDim), ">>>");
+}
+
+bool anyResident(const std::vector<Kernel>& kernels) {
+    return std::any_of(kernels.begin(), kernels.end(), [](const Kernel& kernel) { return kernel.resident; });
+}
+
+SourcePlace Stop::place() const {
+    return fault ? fault->place() : SourcePlace{focus.frame.function, focus.frame.file, focus.frame.line};
+}
+
+} // namespace warpglass

@@ -1,0 +1,134 @@
+#pragma once
+
+#include "model/Breakpoint.h"
+#include "model/Fault.h"
+
+#include <vector>
+
+namespace warpglass {
+
+struct Frame {
+    int level = 0;
+    std::string function;
+    std::string file; ///< As the debug information records it; empty without any.
+    int line = 0;
+    std::uint64_t address = 0;
+    std::string library;
+
+    /// The function, or the address where that is unknown.
+    std::string name() const;
+};
+
+struct Kernel {
+    KernelId id{};
+    std::string name; ///< Without a parameter list.
+    Extent gridDim;
+    Extent blockDim;
+    std::string status;
+    bool resident = false;          ///< Whether any of its threads are on the GPU now.
+    std::optional<KernelId> parent; ///< For a grid that was launched on the GPU.
+};
+
+/// "saxpy<<<65536, 256>>>".
+std::string describeLaunch(const Kernel& kernel);
+bool anyResident(const std::vector<Kernel>& kernels);
+
+struct HostThread {
+    int id = 0;
+    std::string name;
+    std::string function;
+};
+
+enum class LaneState {
+    Active,
+    Inactive, ///< Alive, but waiting while its warp runs another branch.
+    Exited,
+};
+
+inline std::string_view describe(LaneState state) {
+    return state == LaneState::Active ? "active" : state == LaneState::Inactive ? "inactive" : "exited";
+}
+
+/// Those lanes of a diverged warp that are on one line.
+struct Branch {
+    SourcePlace place;
+    unsigned lanes = 0;
+    bool isActive = false;
+};
+
+struct GpuFocus {
+    Kernel kernel;
+    BlockIdx block;
+    ThreadIdx thread;
+    unsigned activeLanes = 0; ///< In its warp.
+    unsigned liveLanes = 0;
+    LaneState state = LaneState::Active;
+    std::vector<Branch> branches; ///< Empty while its lanes are together.
+
+    GpuThread id() const { return {kernel.id, block, thread}; }
+};
+
+/// The thread and frame that every view shows.
+struct Focus {
+    std::optional<GpuFocus> gpu; ///< Absent on the host.
+    int hostThread = 0;
+    Frame frame;
+};
+
+/// Where to move the focus. What is left out stays, as far as it can.
+struct FocusTarget {
+    std::optional<KernelId> kernel;
+    std::optional<BlockIdx> block;
+    std::optional<ThreadIdx> thread;
+    std::optional<int> hostThread;
+    std::optional<int> frame;
+    bool mayRun = false; ///< To a block that has not started yet, the program is run on. Its stop follows the reply.
+};
+
+enum class Direction { Next, Previous };
+
+enum class StepKind { Over, Into, Out, OverInstruction, IntoInstruction };
+
+inline bool isByInstruction(StepKind kind) {
+    return kind == StepKind::OverInstruction || kind == StepKind::IntoInstruction;
+}
+
+enum class StopReason { Breakpoint, Step, Paused, Fault, ApiError, Watchpoint };
+
+/// Who moved in a step on the GPU.
+enum class StepScope {
+    Warp,
+    Block,
+    Gpu, ///< cuda-gdb lets every warp run to get into, over or out of some calls.
+};
+
+/// What a store did to watched memory.
+struct Change {
+    std::string expression; ///< The part of the watched expression that it wrote.
+    std::string before;
+    std::string after;
+};
+
+struct Stop {
+    StopReason reason = StopReason::Paused;
+    std::string description;
+    std::optional<BreakpointId> breakpoint;
+    std::optional<StepScope> moved;
+    Focus focus;
+    std::optional<Change> change; ///< For a watchpoint.
+    std::optional<Fault> fault;
+    std::optional<GpuThread> lostThread; ///< The one that was stepped, when the focus is on another now.
+    bool mayHoldOutput = false;          ///< The kernel's module prints, and CUDA holds that back until it has ended.
+
+    /// At a GPU fault the warp has run on, so this is not the focus's.
+    SourcePlace place() const;
+};
+
+/// How a session ended.
+struct Ending {
+    std::optional<int> exitCode; ///< 128 + N after signal N; absent when the program did not end by itself.
+    std::optional<std::string> failure;
+    bool detached = false; ///< The program runs on.
+};
+
+} // namespace warpglass

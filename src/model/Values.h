@@ -1,0 +1,139 @@
+#pragma once
+
+#include "base/Text.h"
+#include "model/Hardware.h"
+#include "model/MachineCode.h"
+#include "model/Stop.h"
+
+#include <vector>
+
+namespace warpglass {
+
+enum class ValueState { Read, OptimizedOut, Unreadable };
+
+/// What came of reading an expression. Unless it was read, the text is the reason why not.
+struct Value {
+    ValueState state = ValueState::Unreadable;
+    std::string text;
+
+    bool operator==(const Value&) const = default;
+    bool wasRead() const { return state == ValueState::Read; }
+    /// For plain text, where a reason must not pass for a value: it stands in angle brackets.
+    std::string markedText() const { return wasRead() ? text : '<' + text + '>'; }
+};
+
+/// Of an integer or a pointer, in any radix that the user may have set for the output.
+inline std::optional<std::uint64_t> numberIn(const Value& value) {
+    return value.text.starts_with("0x") ? parseHex(value.text)
+                                        : parseNumber<std::uint64_t>(value.text, value.text.starts_with('0') ? 8 : 10);
+}
+
+enum class VariableShape { Scalar, Pointer, Struct, Array };
+
+struct Variable {
+    std::string name;
+    std::string expression; ///< Reads, expands or assigns it. Empty when no expression can name it.
+    std::string type;
+    std::string space; ///< "register", "shared", "local" and so on; empty on the host.
+    Value value;
+    VariableShape shape = VariableShape::Scalar;
+    std::uint64_t children = 0; ///< Exact for an array; otherwise only nonzero when it has any.
+    bool isArgument = false;
+};
+
+/// The members of a struct, the target of a pointer, or `count` elements of an array from `start`.
+struct PageRequest {
+    std::string expression;
+    std::uint64_t start = 0;
+    std::uint64_t count = 0;
+
+    bool operator==(const PageRequest&) const = default;
+};
+
+struct Page {
+    PageRequest request;
+    std::vector<Variable> variables;
+};
+
+/// One launch of a kernel, with what it was given.
+struct Grid {
+    Kernel kernel;
+    std::vector<Variable> arguments;
+    std::string unread; ///< Why the arguments are not there.
+    GridProgress progress;
+};
+
+/// The threads of a kernel that are on one line.
+struct ThreadGroup {
+    KernelId kernel{};
+    std::string kernelName;
+    SourcePlace place; ///< Empty for inactive lanes whose place was not read.
+    bool isAtBarrier = false;
+    std::uint64_t threads = 0;
+    std::uint64_t blocks = 0;
+    BlockIdx block; ///< Of the first.
+    ThreadIdx thread;
+};
+
+inline std::string describePlace(const ThreadGroup& group) {
+    const auto where = describe(group.place);
+    return where.empty()       ? "inactive, at places that were not read"
+           : group.isAtBarrier ? "at the barrier at " + where
+                               : where;
+}
+
+enum class LaneScope { Thread, Warp, Block };
+
+/// Everything that the visible panels want at a stop, so that one round trip serves them all.
+struct SnapshotRequest {
+    bool stack = false;
+    bool kernels = false;
+    bool locals = false;
+    std::vector<std::string> watches;
+    std::vector<PageRequest> pages;
+    bool grids = false;
+    bool groups = false;
+    bool warps = false;
+    bool lanes = false; ///< Of the focused warp.
+    bool resources = false;
+    std::optional<CodeRequest> code;
+    std::optional<LaneScope> registers; ///< A block counts as a warp.
+    bool operator==(const SnapshotRequest&) const = default;
+};
+
+struct Snapshot {
+    std::vector<Frame> stack;
+    std::vector<SourcePlace> launchedFrom; ///< The host's calls that launched the focused kernel, the innermost first.
+    std::vector<HostThread> hostThreads;
+    std::vector<Kernel> kernels;
+    std::vector<Variable> locals;
+    std::vector<Variable> watches;
+    std::vector<Page> pages;
+    std::vector<Grid> grids; ///< In the order of their ids.
+    std::vector<ThreadGroup> groups;
+    std::optional<WarpMap> warps;
+    std::vector<LaneFacts> lanes;
+    std::optional<Resources> resources;
+    std::optional<Disassembly> code;
+    std::vector<Register> registers;
+};
+
+struct LanesRequest {
+    std::vector<std::string> expressions;
+    LaneScope scope = LaneScope::Warp;
+    bool whole = false; ///< Gives long arrays and strings in full.
+    bool plainLocals =
+        false; ///< In place of the expressions, reads the first few locals that differ from lane to lane.
+    bool operator==(const LanesRequest&) const = default;
+};
+
+struct LaneRow {
+    ThreadIdx thread;
+    unsigned position = 0; ///< In the block, with x running fastest.
+    LaneState state = LaneState::Exited;
+    std::string file;
+    int line = 0;
+    std::vector<Value> values; ///< One for each expression.
+};
+
+} // namespace warpglass

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpglass::platform {
+
+class Stream;
+
+/// Moves bytes for every `Stream`. Whoever waits for something turns the loop, so all streams keep flowing.
+class EventLoop {
+public:
+    /// Serves the streams that are ready, after waiting at most this long for one to be.
+    void turn(std::chrono::milliseconds patience);
+
+private:
+    friend class Stream;
+    std::vector<Stream*> m_streams;
+};
+
+/// Reads one descriptor and writes another without ever blocking. It owns neither.
+class Stream {
+public:
+    /// Must not turn the loop, nor make or destroy a stream.
+    using Receiver = std::function<void(std::string_view)>;
+
+    /// Either descriptor may be -1. `output` is made non-blocking.
+    Stream(EventLoop& loop, int input, int output, Receiver receiver);
+    Stream(const Stream&) = delete;
+    Stream& operator=(const Stream&) = delete;
+    ~Stream();
+
+    void write(std::string_view bytes);
+    /// How many of the written bytes the other side has yet to take.
+    std::size_t unsentSize() const { return m_unsent.size(); }
+    bool atEnd() const { return m_input < 0; }
+    /// Takes one piece of what has arrived, without waiting. False when there was none.
+    bool receiveReady();
+
+private:
+    friend class EventLoop;
+    bool receive();
+    void send();
+
+    EventLoop& m_loop;
+    int m_input;
+    int m_output;
+    Receiver m_receiver;
+    std::string m_unsent;
+};
+
+} // namespace warpglass::platform

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "platform/EventLoop.h"
+#include "platform/FileDescriptor.h"
+
+#include <memory>
+#include <optional>
+
+namespace warpglass::platform {
+
+/// The standard input of a program that is fed data, and not typed at. Unlike a terminal, a pipe passes every byte
+/// whatever the program's terminal settings are, and its end is final.
+class InputPipe {
+public:
+    static Result<std::unique_ptr<InputPipe>> open(EventLoop& loop);
+
+    /// A path by which another process of this user can open the pipe for reading.
+    std::string path() const;
+    /// Queues the bytes without blocking. Those that come after the end of the input are dropped.
+    void write(std::string_view bytes, bool isLast);
+    /// Whether the writer should wait for the program to read more.
+    bool isFull() const;
+    /// Call regularly: this closes the pipe once the last bytes are in it.
+    void follow();
+
+private:
+    InputPipe() = default;
+
+    Pipe m_pipe;
+    std::optional<Stream> m_stream;
+    bool m_hasEnded = false;
+};
+
+} // namespace warpglass::platform

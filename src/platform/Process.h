@@ -1,0 +1,71 @@
+#pragma once
+
+#include "base/Result.h"
+#include "platform/FileDescriptor.h"
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace warpglass::platform {
+
+struct Command {
+    std::vector<std::string> arguments;     ///< The first is the program's path.
+    std::map<std::string, std::string> env; ///< On top of our own.
+    std::string cwd;
+    bool mayCleanUp = false; ///< Should we die, it gets SIGTERM in place of SIGKILL.
+};
+
+/// A child with pipes for its input and its merged outputs. It cannot outlive this object, nor this process.
+class Process {
+public:
+    static Result<std::unique_ptr<Process>> start(const Command& command);
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+    ~Process();
+
+    int id() const { return m_id; }
+    int input() const { return m_input.number(); }
+    int output() const { return m_output.number(); }
+
+    void interrupt() const;
+    /// Also ends the helpers that it started in its process group.
+    void kill();
+    bool hasEnded();
+    bool waitForEnd(std::chrono::milliseconds patience);
+    bool hasSucceeded() const { return m_status == 0; }
+    /// 128 + N after signal N.
+    int exitCode() const;
+    /// "exited with status 1", "was ended by signal 9 (Killed)". Only for a process that has ended.
+    std::string describeEnd() const;
+
+private:
+    Process() = default;
+
+    int m_id = 0;
+    std::optional<int> m_status;
+    FileDescriptor m_input;
+    FileDescriptor m_output;
+    FileDescriptor m_lifeline;
+};
+
+/// For `exec`, with a null at the end.
+std::vector<char*> pointersTo(std::vector<std::string>& words);
+/// Closes this process's copy of the pipe by which a `Process` and its group are killed when the agent dies.
+void closeLifeline();
+/// What a shell makes of a status from `wait`.
+int exitStatusOf(int status);
+
+/// The number of a signal named like "SIGSEGV".
+std::optional<int> signalNumber(std::string_view name);
+
+/// Makes SIGTERM, SIGINT and SIGHUP set a flag in place of ending the process, and ignores SIGPIPE.
+void catchTerminationSignals();
+bool terminationRequested();
+
+/// The value of one of our environment variables; empty when it is not set.
+std::string environmentValue(const char* name);
+
+} // namespace warpglass::platform

@@ -1,0 +1,48 @@
+#include "platform/WindowsHost.h"
+
+#ifdef _WIN32
+#include "base/Text.h"
+
+#include <windows.h>
+#endif
+
+namespace warpglass::platform {
+
+#ifdef _WIN32
+
+namespace {
+
+std::optional<unsigned> registryNumber(const char* key, const char* name) {
+    DWORD value = 0;
+    DWORD size = sizeof value;
+    const auto status = RegGetValueA(HKEY_LOCAL_MACHINE, key, name, RRF_RT_REG_DWORD, nullptr, &value, &size);
+    return status == ERROR_SUCCESS ? std::optional<unsigned>(value) : std::nullopt;
+}
+
+} // namespace
+
+std::optional<WindowsFacts> readWindowsFacts() {
+    constexpr auto graphics = R"(SYSTEM\CurrentControlSet\Control\GraphicsDrivers)";
+    WindowsFacts facts{.tdrLevel = registryNumber(graphics, "TdrLevel"),
+                       .tdrDelay = registryNumber(graphics, "TdrDelay"),
+                       .enableInterface =
+                           registryNumber(R"(SOFTWARE\NVIDIA Corporation\GPUDebugger)", "EnableInterface")};
+    DISPLAY_DEVICEA adapter{.cb = sizeof adapter};
+    for (DWORD index = 0; EnumDisplayDevicesA(nullptr, index, &adapter, 0) != 0; ++index) {
+        // A remote desktop's adapter is on no bus, and tells nothing of the screens at the machine.
+        const auto id = lowerCase(adapter.DeviceID);
+        if ((adapter.StateFlags & DISPLAY_DEVICE_ATTACHED_TO_DESKTOP) != 0 && id.starts_with("pci"))
+            facts.desktopAdapters.push_back({adapter.DeviceString, contains(id, "ven_10de")});
+    }
+    return facts;
+}
+
+#else
+
+std::optional<WindowsFacts> readWindowsFacts() {
+    return std::nullopt;
+}
+
+#endif
+
+} // namespace warpglass::platform

@@ -1,0 +1,40 @@
+#include "platform/InputPipe.h"
+
+#include "base/Text.h"
+
+#include <unistd.h>
+
+namespace warpglass::platform {
+
+Result<std::unique_ptr<InputPipe>> InputPipe::open(EventLoop& loop) {
+    std::unique_ptr<InputPipe> input(new InputPipe);
+    WG_TRY(pipe, openPipe());
+    input->m_pipe = std::move(pipe);
+    input->m_stream.emplace(loop, -1, input->m_pipe.writeEnd.number(), nullptr);
+    return input;
+}
+
+std::string InputPipe::path() const {
+    return concat("/proc/", ::getpid(), "/fd/", m_pipe.readEnd.number());
+}
+
+void InputPipe::write(std::string_view bytes, bool isLast) {
+    if (m_hasEnded)
+        return;
+    m_stream->write(bytes);
+    m_hasEnded = isLast;
+}
+
+bool InputPipe::isFull() const {
+    constexpr std::size_t mostQueued = std::size_t{256} << 10U;
+    return m_stream && m_stream->unsentSize() > mostQueued;
+}
+
+void InputPipe::follow() {
+    if (m_hasEnded && m_stream && m_stream->unsentSize() == 0) {
+        m_stream.reset();
+        m_pipe.writeEnd = {};
+    }
+}
+
+} // namespace warpglass::platform

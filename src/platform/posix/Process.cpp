@@ -1,0 +1,179 @@
+#include "platform/Process.h"
+
+#include "base/Text.h"
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <thread>
+#include <unistd.h>
+
+namespace warpglass::platform {
+namespace {
+
+volatile std::sig_atomic_t terminationSignalled = 0;
+
+/// The descriptors that our caller gave us. They are passed on, as the user may mean them for the program.
+const std::set<int> inheritedDescriptors = openDescriptors();
+
+/// Libraries such as `std::ifstream` open files without `O_CLOEXEC`.
+void closeOwnDescriptorsOnExec() {
+    for (const int number : openDescriptors()) {
+        if (number > STDERR_FILENO && !inheritedDescriptors.contains(number))
+            ::fcntl(number, F_SETFD, FD_CLOEXEC);
+    }
+}
+
+/// Has the kernel kill our whole process group when the pipe's other end closes. The signal at a parent's death reaches
+/// only us, and a child that cuda-gdb has just forked would stay behind, stopped for good.
+void holdLifeline(int readEnd) {
+    ::fcntl(readEnd, F_SETFD, 0);
+    ::fcntl(readEnd, F_SETOWN, -::getpid());
+    ::fcntl(readEnd, F_SETSIG, SIGKILL);
+    ::fcntl(readEnd, F_SETFL, O_ASYNC);
+}
+
+/// Runs in the child, and returns only on failure. The agent's other thread only writes, so anything may be called
+/// here.
+void becomeProgram(const Command& command, int input, int output, int lifeline) {
+    ::prctl(PR_SET_PDEATHSIG, command.mayCleanUp ? SIGTERM : SIGKILL);
+    ::setsid();
+    closeOwnDescriptorsOnExec();
+    if (!command.mayCleanUp)
+        holdLifeline(lifeline);
+    std::signal(SIGPIPE, command.mayCleanUp ? SIG_IGN : SIG_DFL);
+    std::signal(SIGTTIN, SIG_DFL);
+    ::dup2(input, STDIN_FILENO);
+    ::dup2(output, STDOUT_FILENO);
+    ::dup2(output, STDERR_FILENO);
+    if (!command.cwd.empty() && ::chdir(command.cwd.c_str()) != 0)
+        return;
+    for (const auto& [name, value] : command.env)
+        ::setenv(name.c_str(), value.c_str(), 1);
+    auto arguments = command.arguments;
+    ::execv(command.arguments.front().c_str(), pointersTo(arguments).data());
+}
+
+} // namespace
+
+std::vector<char*> pointersTo(std::vector<std::string>& words) {
+    std::vector<char*> pointers(words.size() + 1);
+    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+    return pointers;
+}
+
+void closeLifeline() {
+    for (const int number : openDescriptors()) {
+        if (::fcntl(number, F_GETSIG) == SIGKILL)
+            ::close(number);
+    }
+}
+
+int exitStatusOf(int status) {
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+Result<std::unique_ptr<Process>> Process::start(const Command& command) {
+    WG_TRY(input, openPipe());
+    WG_TRY(output, openPipe());
+    WG_TRY(verdict, openPipe());
+    WG_TRY(lifeline, openPipe());
+    const int id = ::fork();
+    if (id < 0)
+        return failure(concat("Cannot start a process: ", lastError(), "."));
+    if (id == 0) {
+        becomeProgram(command, input.readEnd.number(), output.writeEnd.number(), lifeline.readEnd.number());
+        writeAll(verdict.writeEnd.number(), lastError());
+        ::_exit(EXIT_FAILURE);
+    }
+
+    std::unique_ptr<Process> process(new Process);
+    process->m_id = id;
+    process->m_input = std::move(input.writeEnd);
+    process->m_output = std::move(output.readEnd);
+    process->m_lifeline = std::move(lifeline.writeEnd);
+    verdict.writeEnd = {};
+    std::array<char, 256> reason{};
+    if (::read(verdict.readEnd.number(), reason.data(), reason.size() - 1) > 0)
+        return failure(concat("Cannot start ", command.arguments.front(), ": ", reason.data(), "."));
+    return process;
+}
+
+Process::~Process() {
+    kill();
+}
+
+void Process::interrupt() const {
+    if (!m_status)
+        ::kill(m_id, SIGINT);
+}
+
+void Process::kill() {
+    if (m_status)
+        return;
+    ::kill(-m_id, SIGKILL);
+    ::kill(m_id, SIGKILL);
+    int status = 0;
+    while (::waitpid(m_id, &status, 0) < 0 && errno == EINTR) {
+    }
+    m_status = status;
+}
+
+bool Process::hasEnded() {
+    // Looking without reaping keeps the group's id ours until its other members have been ended too.
+    siginfo_t info{};
+    if (!m_status && ::waitid(P_PID, static_cast<id_t>(m_id), &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+        info.si_pid != 0)
+        kill();
+    return m_status.has_value();
+}
+
+bool Process::waitForEnd(std::chrono::milliseconds patience) {
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    while (!hasEnded() && std::chrono::steady_clock::now() < deadline)
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    return hasEnded();
+}
+
+int Process::exitCode() const {
+    return exitStatusOf(m_status.value_or(0));
+}
+
+std::string Process::describeEnd() const {
+    const int status = m_status.value_or(0);
+    if (WIFSIGNALED(status))
+        return concat("was ended by signal ", WTERMSIG(status), " (", ::strsignal(WTERMSIG(status)), ")");
+    return concat("exited with status ", WEXITSTATUS(status));
+}
+
+std::optional<int> signalNumber(std::string_view name) {
+    if (!name.starts_with("SIG"))
+        return std::nullopt;
+    name.remove_prefix(3);
+    for (int number = 1; number < NSIG; ++number) {
+        if (const char* known = ::sigabbrev_np(number); known != nullptr && name == known)
+            return number;
+    }
+    return parseNumber<int>(name);
+}
+
+void catchTerminationSignals() {
+    std::signal(SIGPIPE, SIG_IGN);
+    for (const int number : {SIGTERM, SIGINT, SIGHUP})
+        std::signal(number, [](int) { terminationSignalled = 1; });
+}
+
+bool terminationRequested() {
+    return terminationSignalled != 0;
+}
+
+std::string environmentValue(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+} // namespace warpglass::platform

@@ -1,0 +1,123 @@
+#include "platform/ProcessTable.h"
+
+#include "base/Text.h"
+#include "platform/Files.h"
+
+#include <algorithm>
+#include <csignal>
+#include <pwd.h>
+#include <unistd.h>
+
+namespace warpglass::platform {
+namespace {
+
+Path folderOf(int id) {
+    return concat("/proc/", id);
+}
+
+/// The first word of a line of /proc/PID/status.
+std::string field(std::string_view status, std::string_view name) {
+    const auto line = trim(between(status, concat("\n", name, ":"), "\n").value_or(""));
+    return std::string(line.substr(0, line.find_first_of(" \t")));
+}
+
+bool hasDriverOpen(int id) {
+    return std::ranges::any_of(entriesOf(folderOf(id) / "fd"), [](const Path& descriptor) {
+        std::error_code ignored;
+        const std::string file = std::filesystem::read_symlink(descriptor, ignored);
+        return file.starts_with("/dev/nvidia") || file == "/dev/dxg";
+    });
+}
+
+std::string userNamed(const std::string& id) {
+    const auto number = parseNumber<uid_t>(id);
+    const passwd* entry = number ? ::getpwuid(*number) : nullptr;
+    return entry != nullptr ? entry->pw_name : id;
+}
+
+RunningProcess describeProcess(int id, std::string_view status) {
+    constexpr std::size_t longestCommand = 500;
+    auto command = readFile(folderOf(id) / "cmdline").substr(0, longestCommand);
+    std::replace(command.begin(), command.end(), '\0', ' ');
+    return {id, std::string(trim(readFile(folderOf(id) / "comm"))), userNamed(field(status, "Uid")),
+            std::string(trim(command)), hasDriverOpen(id)};
+}
+
+} // namespace
+
+std::vector<RunningProcess> listProcesses() {
+    std::vector<RunningProcess> processes;
+    for (const auto& folder : entriesOf("/proc")) {
+        const auto id = parseNumber<int>(folder.filename().native());
+        if (!id || id == ::getpid())
+            continue;
+        if (auto process = describeProcess(*id, readFile(folder / "status")); !process.commandLine.empty())
+            processes.push_back(std::move(process));
+    }
+    return processes;
+}
+
+std::vector<int> descendantsOf(int id) {
+    std::vector found{id};
+    for (std::size_t next = 0; next < found.size(); ++next) {
+        for (const auto& thread : entriesOf(folderOf(found[next]) / "task")) {
+            const auto children = readFile(thread / "children");
+            for (const auto word : split(children, ' ')) {
+                if (const auto child = parseNumber<int>(word))
+                    found.push_back(*child);
+            }
+        }
+    }
+    return {found.begin() + 1, found.end()};
+}
+
+bool hasThreadNamed(int id, std::string_view name) {
+    return std::ranges::any_of(entriesOf(folderOf(id) / "task"),
+                               [&](const Path& thread) { return trim(readFile(thread / "comm")) == name; });
+}
+
+bool isHostMemory(const std::vector<Mapping>& mappings, std::uint64_t address) {
+    return std::ranges::any_of(mappings, [&](const Mapping& each) {
+        return each.holds(address) && !each.isReserved && !each.path.starts_with("/dev/");
+    });
+}
+
+std::optional<Tracee> inspectProcess(int id) {
+    const auto status = readFile(folderOf(id) / "status");
+    if (status.empty() || field(status, "State") == "Z" || id == ::getpid())
+        return std::nullopt;
+    return Tracee{describeProcess(id, status), parseNumber<uid_t>(field(status, "Uid")) == ::getuid(),
+                  parseNumber<int>(field(status, "TracerPid")).value_or(0)};
+}
+
+bool liesKilled(int id) {
+    // The state follows the name, and the last field is the status as `waitpid` gives it.
+    const auto facts = readFile(folderOf(id) / "stat");
+    return facts.substr(facts.rfind(')') + 1).starts_with(" Z ") && facts.ends_with(concat(" ", SIGKILL, "\n"));
+}
+
+bool hasPendingInterrupt(int id) {
+    const auto status = readFile(folderOf(id) / "status");
+    const auto pending = parseHex(field(status, "SigPnd")).value_or(0) | parseHex(field(status, "ShdPnd")).value_or(0);
+    return ((pending >> static_cast<unsigned>(SIGINT - 1)) & 1U) != 0;
+}
+
+void sendUrgentSignal(int id, int thread) {
+    ::tgkill(id, thread, SIGURG);
+}
+
+std::vector<Mapping> parseMappings(std::string_view maps) {
+    std::vector<Mapping> mappings;
+    for (const auto line : split(maps, '\n')) {
+        const auto fields = split(line, ' ');
+        const auto ends = split(line.substr(0, line.find(' ')), '-');
+        if (fields.size() > 4 && ends.size() == 2)
+            mappings.push_back({parseHex(ends[0]).value_or(0), parseHex(ends[1]).value_or(0),
+                                parseHex(fields[2]).value_or(0),
+                                std::string(line.substr(std::min(line.find('/'), line.size()))),
+                                fields[4] == "0" && fields[1] == "---p"});
+    }
+    return mappings;
+}
+
+} // namespace warpglass::platform

@@ -1,0 +1,121 @@
+#include "platform/TemporaryFolder.h"
+
+#include "base/Text.h"
+#include "model/Launch.h"
+#include "platform/Process.h"
+
+#include <cerrno>
+#include <csignal>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace warpglass::platform {
+namespace {
+
+/// Unlike any name that a person gives a folder, because `sweep` removes the empty ones that begin so.
+constexpr std::string_view folderPrefix = "warpglass-agent-tmp.";
+constexpr std::string_view uniquePart = "XXXXXX";
+constexpr int mostAttempts = 100;
+constexpr auto lockName = "in-use.lock";
+constexpr auto entrustedName = "entrusted";
+
+std::string temporaryParent() {
+    const auto named = environmentValue("TMPDIR");
+    return named.starts_with('/') && shellQuote(named) == named && isFolder(named) ? named : "/tmp";
+}
+
+/// The driver puts its helper program into TMPDIR/PID/sessionN and never removes it. A folder with a number for its
+/// name could also be the user's, so only that one file goes, and then the folders that it leaves empty.
+void removeDriversHelper(const Path& folder) {
+    for (const auto& session : isOwnFolder(folder) ? entriesOf(folder, "session") : std::vector<Path>()) {
+        if (!isOwnFolder(session))
+            continue;
+        ::unlink((session / "NvDebugAgent").c_str());
+        if (::rmdir(session.c_str()) == 0)
+            ::rmdir(folder.c_str());
+    }
+}
+
+/// Takes TMPDIR/cuda-dbg/PID. The folder cuda-dbg itself stays, because another cuda-gdb may be about to use it.
+void removeCudaGdbsFiles(const Path& cudaGdbsOwn) {
+    std::error_code ignored;
+    if (isOwnFolder(cudaGdbsOwn))
+        std::filesystem::remove_all(cudaGdbsOwn, ignored);
+    const auto shared = cudaGdbsOwn.parent_path();
+    removeDriversHelper(shared.parent_path() / cudaGdbsOwn.filename());
+    // With the toolkit's wrapper script, a second process that ends at once leaves an empty folder too.
+    for (const auto& other : entriesOf(shared)) {
+        const auto id = parseNumber<pid_t>(other.filename().native());
+        if (id && *id > 0 && isOwnFolder(other) && ::kill(*id, 0) != 0 && errno == ESRCH)
+            ::rmdir(other.c_str());
+    }
+}
+
+/// The lock goes last. So whenever we are killed, what is left has either its lock or nothing in it.
+void removeWithEntrusted(const Path& folder) {
+    std::error_code ignored;
+    if (const auto entrusted = std::filesystem::read_symlink(folder / entrustedName, ignored); !entrusted.empty())
+        removeCudaGdbsFiles(entrusted);
+    for (const auto& entry : entriesOf(folder, "")) {
+        if (entry.filename() != lockName)
+            std::filesystem::remove_all(entry, ignored);
+    }
+    std::filesystem::remove_all(folder, ignored);
+}
+
+bool looksMadeByUs(const Path& folder) {
+    std::error_code ignored;
+    return folder.filename().native().size() == folderPrefix.size() + uniquePart.size() &&
+           (std::filesystem::status(folder, ignored).permissions() & std::filesystem::perms::all) ==
+               std::filesystem::perms::owner_all;
+}
+
+} // namespace
+
+Result<std::unique_ptr<TemporaryFolder>> TemporaryFolder::create() {
+    const auto parent = temporaryParent();
+    const auto refusal = [&] {
+        return failure(concat("Cannot make a temporary folder in ", parent, ": ", lastError(), "."));
+    };
+    // Until its lock is held, another process may take a new folder for abandoned, and remove it.
+    for (int attempt = 0; attempt < mostAttempts; ++attempt) {
+        auto name = concat(parent, "/", folderPrefix, uniquePart);
+        if (::mkdtemp(name.data()) == nullptr)
+            return refusal();
+        const Path folder = name;
+        auto lock = openForAppending(folder / lockName);
+        if (!lock && errno != ENOENT) {
+            const auto refused = refusal();
+            ::rmdir(folder.c_str());
+            return refused;
+        }
+        ::flock(lock.number(), LOCK_EX);
+        if (platform::exists(folder / lockName))
+            return std::unique_ptr<TemporaryFolder>(new TemporaryFolder(folder, std::move(lock)));
+    }
+    return refusal();
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    removeWithEntrusted(m_path);
+}
+
+void TemporaryFolder::sweep() {
+    for (const auto& folder : entriesOf(temporaryParent(), folderPrefix)) {
+        if (!isOwnFolder(folder))
+            continue;
+        const FileDescriptor lock(::open((folder / lockName).c_str(), O_RDWR | O_CLOEXEC));
+        if (lock && ::flock(lock.number(), LOCK_EX | LOCK_NB) == 0)
+            removeWithEntrusted(folder);
+        else if (!lock && looksMadeByUs(folder))
+            ::rmdir(folder.c_str()); // Only if it is empty.
+    }
+}
+
+void TemporaryFolder::entrust(const Path& folder, const Path& cudaGdbsOwn) {
+    static_cast<void>(platform::link(cudaGdbsOwn, folder / entrustedName));
+}
+
+} // namespace warpglass::platform

@@ -1,0 +1,102 @@
+#pragma once
+
+#include "breakpoints/BreakpointInstaller.h"
+#include "link/LaunchFinder.h"
+#include "steering/ModuleRebuilder.h"
+#include "steering/Watchpoints.h"
+
+namespace warpglass::steering {
+
+/// Decides which breakpoints are served by probes, and sets the probes to match. See docs/probes.md.
+class ProbeSteering {
+public:
+    struct Setup {
+        bool isOn = false;
+        std::string whyOff; ///< Empty when the user has switched them off, or nothing is run.
+        std::optional<CaptureRequest> capture;
+    };
+
+    struct Parts {
+        engine::StopReader& reader;
+        engine::Listener& listener;
+        BreakpointTable& table;
+        breakpoints::BreakpointInstaller& installer;
+        breakpoints::HaltSettings& halts;
+        ModuleRebuilder& rebuilder;
+        ProbeHits& hits;
+        link::LaunchFinder& launches;
+        link::InjectedLibrary* library; ///< Null in a session that has none.
+    };
+
+    /// While it holds, only these threads stop, and only at this breakpoint.
+    struct Aim {
+        BreakpointId breakpoint{};
+        ThreadFilter threads;
+    };
+
+    ProbeSteering(const Parts& parts, Setup setup);
+
+    /// Works out what each probe is to do, and whether the program must halt for that. It works while the program runs.
+    Status steer();
+    bool needsHalt();
+    /// Applies what is wanted, to the probes and to the engine, and lets a waiting library go on.
+    /// The program must not be running.
+    Status sync();
+    /// What to build into a module that is about to load.
+    Result<ModuleRebuilder::Orders> orders();
+    /// Goes on without probes for the rest of the run.
+    void switchOff(const std::string& why);
+
+    /// Refuses a capture that cannot be made, and tells the library the launch limits, before the program starts.
+    Status prepareStart();
+    /// Tries to set the watchpoints that still need a scope, in a kernel that has just started.
+    Status noteKernelEntry(const Halt& halt);
+    /// The same at a stop that the user is about to see. It also ends the aim.
+    Status noteStop();
+    /// Adds to each breakpoint's sightings how often its kernels were launched.
+    void noteLaunchCounts();
+
+    /// A step passes a probe unseen, so from now until `endSteps` the engine's breakpoints back the probes up.
+    Status beginSteps();
+    void endSteps() { m_isStepping = false; }
+    /// Until the next stop, only these threads stop, at the place of that breakpoint or else of another with a probe.
+    Status aimAt(const ThreadFilter& threads, std::optional<BreakpointId> preferred);
+    const std::optional<Aim>& aim() const { return m_aim; }
+
+    Watchpoints& watchpoints() { return m_watchpoints; }
+    /// Null in a run with none.
+    CaptureRun* capture() { return m_capture ? &*m_capture : nullptr; }
+
+private:
+    struct ProbeRequest;
+
+    Result<std::vector<ProbeRequest>> requests();
+    Result<probes::Place> placeOf(const std::string& file, int line);
+    std::string whyOff() const;
+    /// Whether a breakpoint at that place is to be off, because no launch with that number can reach it now.
+    bool waitsForLaunch(std::optional<unsigned> limit, const std::optional<probes::Place>& place);
+    Status steerLaunchLimits(const std::vector<ProbeRequest>& all);
+    static void assignSlots(ModuleRebuilder::Module& module, const std::vector<ProbeRequest>& all);
+    std::string controlFor(const ProbedModule::Slot& slot, const ProbeRequest* request) const;
+    breakpoints::ProbeState stateOf(const ProbeRequest& request);
+    void steerWatchpoints();
+
+    engine::Listener& m_listener;
+    BreakpointTable& m_table;
+    breakpoints::BreakpointInstaller& m_installer;
+    breakpoints::HaltSettings& m_halts;
+    ModuleRebuilder& m_rebuilder;
+    ProbeHits& m_hits;
+    link::LaunchFinder& m_launches;
+    link::InjectedLibrary* m_library;
+    Setup m_setup;
+    Watchpoints m_watchpoints;
+    std::optional<CaptureRun> m_capture;
+    std::optional<Aim> m_aim;
+    std::map<std::string, std::string> m_sourceNames;
+    bool m_needsHalt = false; ///< Steering has changed something that the engine has to be told.
+    bool m_isStepping = false;
+    bool m_offeredRestart = false;
+};
+
+} // namespace warpglass::steering

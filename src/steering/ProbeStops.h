@@ -1,0 +1,71 @@
+#pragma once
+
+#include "breakpoints/WaitingWarps.h"
+#include "steering/ProbeSteering.h"
+
+namespace warpglass::steering {
+
+/// Tells what the halts of probes mean: which breakpoint or watchpoint a warp has hit, and whose fault a fault is.
+class ProbeStops {
+public:
+    /// A hit that is for the user.
+    struct Hit {
+        TrackedBreakpoint* entry = nullptr;
+        WarpSlot slot;
+        unsigned lane = 0;
+        std::optional<Stop> write; ///< For a watchpoint.
+        bool isArrival = false;    ///< In the block that `ProbeSteering::aimAt` named.
+    };
+
+    enum class Among { SelectedWarp, AllWarps };
+
+    ProbeStops(const ProbeSteering::Parts& parts, ProbeSteering& steering)
+        : m_reader(parts.reader), m_listener(parts.listener), m_table(parts.table), m_rebuilder(parts.rebuilder),
+          m_hits(parts.hits), m_steering(steering) {}
+
+    /// Reads the hits that are new at a halt.
+    Status collect(const Halt& halt);
+    Result<std::optional<Hit>> nextHit(Among among, breakpoints::WaitingWarps& tester);
+    /// Whether a warp that stands there has been stopped by a probe.
+    Result<bool> holdsWarpsAt(std::uint64_t pc);
+
+    /// Notes which probes serve breakpoints, as the whole GPU is about to run on.
+    void noteServers();
+    void forgetServers() { m_servers.clear(); }
+    /// Adds to the sightings of their breakpoints whether any thread has passed those probes.
+    void noteReached();
+    /// Whether a warp waits in a probe that has handed its breakpoint back to the engine, which it has passed already.
+    Result<bool> isLeftInProbe(const TrackedBreakpoint& entry, std::uint64_t pc);
+
+    void beginStep() { m_stepRound = m_hits.round(); }
+    /// The hits that the selected block has passed since `beginStep`.
+    Result<std::vector<Hit>> passedInStep(breakpoints::WaitingWarps& tester);
+    /// The engine has stopped the selected warp at that breakpoint, and a probe just after it must not report it again.
+    Status noteEarlyHit(const TrackedBreakpoint& entry);
+
+    /// At a GPU fault: the finding, if it is a probe's own.
+    Result<std::optional<Finding>> ownFault(const Halt& halt);
+    /// Takes a GPU fault that the driver has told the program of, which the engine does not always stop at.
+    void noteReportedFault(const std::string& fault);
+
+private:
+    struct Server {
+        BreakpointId breakpoint{};
+        ProbedModule* module = nullptr;
+        const ProbedModule::Slot* slot = nullptr;
+    };
+
+    Result<std::optional<Hit>> accept(const ProbeHits::Hit& hit, breakpoints::WaitingWarps& tester);
+
+    engine::StopReader& m_reader;
+    engine::Listener& m_listener;
+    BreakpointTable& m_table;
+    ModuleRebuilder& m_rebuilder;
+    ProbeHits& m_hits;
+    ProbeSteering& m_steering;
+    std::vector<Server> m_servers; ///< As they were when the GPU last ran.
+    std::uint32_t m_stepRound = 0;
+    bool m_faultIsKnown = false;
+};
+
+} // namespace warpglass::steering

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "engine/StopReader.h"
+#include "probes/ProbeData.h"
+
+namespace warpglass::steering {
+
+/// The memory that a watchpoint's expression has named, with enough of its type to tell what a store has changed.
+class WatchTarget {
+public:
+    /// In the selected thread and frame. `WrongState` says that another place may do, and `BadInput` that none will.
+    static Result<WatchTarget> find(engine::StopReader& reader, const std::string& expression);
+
+    probes::WatchedRange range() const;
+    /// `kernel` is the name of the one that made the store.
+    bool isTouchedBy(const probes::Hit& store, const std::string& kernel) const;
+    /// "4 bytes of global memory at 0x7ffdd3e00200".
+    std::string describe() const;
+    /// `record` is the address of that hit on the GPU.
+    Result<Change> changeBy(engine::StopReader& reader, const probes::Hit& store, const std::string& record) const;
+
+private:
+    struct Sharer {
+        std::string kernel;
+        BlockIdx block;
+        std::uint64_t flatBlock = 0;
+    };
+
+    Status locate(engine::StopReader& reader, const std::string& space);
+
+    std::string m_name;
+    std::uint64_t m_address = 0;
+    std::uint64_t m_size = 0;
+    std::vector<std::uint64_t> m_extents; ///< Of an array, the outermost first.
+    std::string m_elementType;
+    std::uint64_t m_elementSize = 0;
+    std::optional<Sharer> m_sharer; ///< For shared memory.
+};
+
+} // namespace warpglass::steering

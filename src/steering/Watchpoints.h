@@ -1,0 +1,49 @@
+#pragma once
+
+#include "breakpoints/BreakpointTable.h"
+#include "steering/ProbeHits.h"
+#include "steering/WatchTarget.h"
+
+namespace warpglass::steering {
+
+using breakpoints::BreakpointTable;
+using breakpoints::TrackedBreakpoint;
+
+/// Turns the breakpoints of kind `Write` into ranges of memory, and a watched store back into a stop.
+class Watchpoints {
+public:
+    enum class Moment { Launch, Stop };
+    /// What the modules so far can do for them.
+    struct Coverage {
+        std::string impossible; ///< Why none can be served in this run.
+        bool anyWatches = false;
+        std::string lack; ///< Why stores in some module are not seen.
+    };
+
+    Watchpoints(engine::StopReader& reader, BreakpointTable& table) : m_reader(reader), m_table(table) {}
+
+    bool any() const;
+    /// Whether one still needs a scope in which its expression holds.
+    bool awaitsScope() const;
+    /// Tries those in the selected thread and frame.
+    Status resolve(Moment moment);
+    /// Sets their statuses, and gives the ranges to watch.
+    std::array<probes::WatchedRange, probes::mostWatchedRanges> update(const Coverage& coverage);
+
+    /// Null when no watchpoint wants that store.
+    Result<TrackedBreakpoint*> ownerOf(const ProbeHits::Hit& hit);
+    Result<Stop> stopFor(const TrackedBreakpoint& entry, const ProbeHits::Hit& hit);
+
+private:
+    using Key = std::pair<BreakpointId, std::string>;
+
+    static Key keyOf(const TrackedBreakpoint& entry) { return {entry.wanted().id, entry.wanted().expression}; }
+    bool isOpen(const TrackedBreakpoint& entry) const;
+    Result<WatchTarget> find(const std::string& expression, Moment moment);
+
+    engine::StopReader& m_reader;
+    BreakpointTable& m_table;
+    std::map<Key, Result<WatchTarget>> m_targets;
+};
+
+} // namespace warpglass::steering

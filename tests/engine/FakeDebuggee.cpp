@@ -1,0 +1,145 @@
+#include "engine/FakeDebuggee.h"
+
+namespace warpglass::test {
+
+Frame FakeDebuggee::frameAt(int line, int level) {
+    return {level, line >= firstKernelLine ? "stamp" : "main", "/src/stamp.cu", line, addressOf(line)};
+}
+
+void FakeDebuggee::bind(Installed& breakpoint) const {
+    if (const auto line = m_loadedLines.lower_bound(std::stoi(breakpoint.place)); line != m_loadedLines.end()) {
+        const auto frame = frameAt(*line);
+        breakpoint.locations = {{CodeLocation::State::Enabled, frame.address, frame.function, frame.file, frame.line}};
+    }
+}
+
+void FakeDebuggee::load(const std::set<int>& lines) {
+    m_loadedLines.insert(lines.begin(), lines.end());
+    for (auto& [number, breakpoint] : installed) {
+        bind(breakpoint);
+        m_events.emplace_back(BreakpointChanged{breakpoint});
+    }
+}
+
+void FakeDebuggee::haltOnHost(Halt::Cause cause, const std::vector<int>& lines) {
+    m_hostLines = lines;
+    m_warps.clear();
+    static_cast<void>(selectHost(1));
+    halt(cause);
+}
+
+void FakeDebuggee::haltOnGpu(Halt::Cause cause, const std::vector<int>& lines) {
+    m_warps.clear();
+    for (const int line : lines) {
+        const auto index = static_cast<unsigned>(m_warps.size());
+        m_warps.push_back({.slot = {.warp = static_cast<int>(index)},
+                           .blockDim = {128, 1, 1},
+                           .index = index,
+                           .active = ~0U,
+                           .pc = addressOf(line)});
+    }
+    static_cast<void>(selectLane({}, 0));
+    halt(cause);
+}
+
+void FakeDebuggee::halt(Halt::Cause cause) {
+    Halt halt{.cause = cause, .selection = m_selection};
+    for (const auto& [number, breakpoint] : installed) {
+        if (!breakpoint.locations.empty() && breakpoint.locations.front().address == m_selection.frame.address)
+            halt.breakpoint = number;
+    }
+    m_events.emplace_back(halt);
+}
+
+std::optional<RunEvent> FakeDebuggee::takeEvent() {
+    if (m_events.empty())
+        return std::nullopt;
+    auto event = std::move(m_events.front());
+    m_events.pop_front();
+    m_isRunning = m_isRunning && !std::holds_alternative<Halt>(event);
+    return event;
+}
+
+Status FakeDebuggee::requireHalt() const {
+    return m_isRunning ? failure("That needs a halted program.") : Status(Done{});
+}
+
+Status FakeDebuggee::move(const char* motion) {
+    WG_CHECK(requireHalt());
+    m_motions.emplace_back(motion);
+    m_isRunning = true;
+    return Done{};
+}
+
+Status FakeDebuggee::selectLane(WarpSlot slot, unsigned lane) {
+    const auto& warp = m_warps.at(slot.warp);
+    m_selection = {.gpu = LaneFocus{warp.threadOf(lane), slot, lane},
+                   .frame = frameAt(static_cast<int>((warp.pc - addressOf(0)) / 16))};
+    return Done{};
+}
+
+Status FakeDebuggee::selectHost(int thread) {
+    m_selection = {.hostThread = thread, .frame = frameAt(m_hostLines.front())};
+    return Done{};
+}
+
+Status FakeDebuggee::selectFrame(int level) {
+    m_selection.frame = stack()->at(level);
+    return Done{};
+}
+
+Result<std::vector<Frame>> FakeDebuggee::stack() {
+    std::vector<Frame> frames;
+    for (const int line : m_selection.gpu ? std::vector{m_selection.frame.line} : m_hostLines)
+        frames.push_back(frameAt(line, static_cast<int>(frames.size())));
+    return frames;
+}
+
+Result<std::vector<Kernel>> FakeDebuggee::kernels() {
+    return m_warps.empty() ? std::vector<Kernel>() : std::vector{*kernel({})};
+}
+
+Result<Value> FakeDebuggee::evaluate(const std::string& expression) {
+    return values.contains(expression) ? Value{ValueState::Read, values.at(expression)}
+                                       : Value{ValueState::Unreadable, "It has no value."};
+}
+
+Result<Installed> FakeDebuggee::insertAtLine(const std::string& /*file*/, int line) {
+    WG_CHECK(requireHalt());
+    Installed breakpoint{.number = BreakpointNumber{++m_lastNumber}, .place = std::to_string(line)};
+    bind(breakpoint);
+    return installed[breakpoint.number] = breakpoint;
+}
+
+Result<Installed> FakeDebuggee::setCondition(BreakpointNumber number, const std::string& condition) {
+    WG_CHECK(requireHalt());
+    installed.at(number).condition = condition;
+    return installed.at(number);
+}
+
+Status FakeDebuggee::setEnabled(BreakpointNumber number, bool enabled) {
+    WG_CHECK(requireHalt());
+    installed.at(number).enabled = enabled;
+    return Done{};
+}
+
+Status FakeDebuggee::remove(BreakpointNumber number) {
+    WG_CHECK(requireHalt());
+    installed.erase(number);
+    return Done{};
+}
+
+Result<std::vector<Installed>> FakeDebuggee::list() {
+    std::vector<Installed> all;
+    for (const auto& [number, breakpoint] : installed)
+        all.push_back(breakpoint);
+    return all;
+}
+
+Status FakeDebuggee::apply(const StopSettings& wanted) {
+    WG_CHECK(requireHalt());
+    settings = wanted;
+    return Done{};
+}
+
+} // namespace warpglass::test

@@ -1,0 +1,106 @@
+#include "engine/FakeRun.h"
+
+namespace warpglass::test {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+using RunControl = FakeRun;
+
+TEST_F(RunControl, EachWarpAtABreakpointStopsOnceBeforeTheGpuRunsOn) {
+    fake.load({7, 8});
+    start({at(8)});
+    fake.haltOnGpu(Cause::Breakpoint, {8, 7, 8});
+    EXPECT_THAT(settle(), IsEmpty());
+    EXPECT_THAT(follow(control().proceed()), IsEmpty());
+    ASSERT_EQ(stops.size(), 2U);
+    EXPECT_EQ(stops[0].focus.gpu.value().thread.x, 0U);
+    EXPECT_EQ(stops[1].focus.gpu.value().thread.x, 64U);
+    EXPECT_THAT(follow(control().proceed()), ElementsAre("continue"));
+    EXPECT_EQ(statusAt(8).hits, 2U);
+}
+
+TEST_F(RunControl, ContinuingAllWarpsPassesThoseThatWait) {
+    fake.load({8});
+    start({at(8)});
+    fake.haltOnGpu(Cause::Breakpoint, {8, 8});
+    settle();
+    EXPECT_THAT(follow(control().resumeAll()), ElementsAre("continue"));
+    EXPECT_EQ(stops.size(), 1U);
+}
+
+TEST_F(RunControl, StepOverACallGoesOnAfterALogPointInIt) {
+    auto logPoint = at(1);
+    logPoint.logMessage = "n is {n}";
+    fake.values["n"] = "5";
+    fake.load({1, 3, 4});
+    start({at(3), logPoint});
+    fake.haltOnHost(Cause::Breakpoint, {3});
+    settle();
+    EXPECT_THAT(follow(control().step(StepKind::Over)), ElementsAre("step"));
+    fake.haltOnHost(Cause::Breakpoint, {1, 3});
+    EXPECT_THAT(settle(), ElementsAre("step out"));
+    fake.haltOnHost(Cause::Arrived, {3});
+    EXPECT_THAT(settle(), ElementsAre("step"));
+    fake.haltOnHost(Cause::Arrived, {4});
+    EXPECT_THAT(settle(), IsEmpty());
+    EXPECT_EQ(log, "n is 5\n");
+    ASSERT_EQ(stops.size(), 2U);
+    EXPECT_EQ(stops[1].reason, StopReason::Step);
+    EXPECT_EQ(stops[1].focus.frame.line, 4);
+}
+
+TEST_F(RunControl, StepOutOfTheOutermostFrameIsRefused) {
+    fake.load({3});
+    start({at(3)});
+    fake.haltOnHost(Cause::Breakpoint, {3});
+    settle();
+    EXPECT_THAT(control().step(StepKind::Out).error().message, HasSubstr("no caller"));
+    EXPECT_THAT(fake.takeMotions(), IsEmpty());
+}
+
+TEST_F(RunControl, InterruptThatABreakpointHasOvertakenIsNoPauseLater) {
+    fake.load({3});
+    start({at(3)});
+    control().interrupts().pause();
+    fake.haltOnHost(Cause::Breakpoint, {3});
+    EXPECT_THAT(settle(), ElementsAre("interrupt"));
+    follow(control().proceed());
+    fake.haltOnHost(Cause::Interrupt, {4});
+    EXPECT_THAT(settle(), ElementsAre("continue"));
+    fake.haltOnHost(Cause::Interrupt, {4});
+    EXPECT_THAT(settle(), IsEmpty()) << "a second interrupt is somebody else's";
+    ASSERT_EQ(stops.size(), 2U);
+    EXPECT_EQ(stops[1].reason, StopReason::Paused);
+}
+
+TEST_F(RunControl, RunToALineWaitsForTheFocusedWarpAndRemovesItsBreakpoint) {
+    fake.load({7, 9});
+    start({at(7)});
+    fake.haltOnGpu(Cause::Breakpoint, {9, 7});
+    settle();
+    ASSERT_EQ(stops.at(0).focus.gpu.value().thread.x, 32U);
+    edit({});
+    EXPECT_THAT(follow(control().runTo("stamp.cu", 9)), ElementsAre("continue"));
+    fake.haltOnGpu(Cause::Breakpoint, {9, 8});
+    EXPECT_THAT(settle(), ElementsAre("continue"));
+    fake.haltOnGpu(Cause::Breakpoint, {9, 9});
+    EXPECT_THAT(settle(), IsEmpty());
+    EXPECT_EQ(stops.at(1).focus.gpu.value().thread.x, 32U);
+    EXPECT_THAT(fake.installed, IsEmpty());
+}
+
+TEST_F(RunControl, FaultThatComesWithAHaltIsReportedFirstAndTheBreakpointAfterAnAssert) {
+    fake.load({3});
+    start({at(3)});
+    fake.hiddenFault = Halt{.cause = Cause::GpuException, .detail = "Warp Assert"};
+    fake.haltOnHost(Cause::Breakpoint, {3});
+    settle();
+    EXPECT_THAT(follow(control().proceed()), IsEmpty());
+    ASSERT_EQ(stops.size(), 2U);
+    EXPECT_EQ(stops[0].reason, StopReason::Fault);
+    EXPECT_EQ(stops[1].reason, StopReason::Breakpoint);
+}
+
+} // namespace warpglass::test

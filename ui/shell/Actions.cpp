@@ -1,0 +1,359 @@
+#include "shell/Actions.h"
+
+#include "base/Version.h"
+#include "client/Strings.h"
+#include "client/files/Locations.h"
+#include "client/settings/Profile.h"
+#include "client/sources/Editor.h"
+#include "dialogs/BreakpointDialog.h"
+#include "dialogs/FileDialogs.h"
+#include "dialogs/ImportDialogs.h"
+#include "dialogs/PreferencesDialog.h"
+#include "dialogs/QuickOpen.h"
+#include "panels/DisassemblyPage.h"
+#include "panels/SourceArea.h"
+#include "panels/SourceTabs.h"
+#include "shell/Launcher.h"
+#include "shell/Workspace.h"
+#include "widgets/Banners.h"
+#include "widgets/FindBar.h"
+#include "widgets/Icons.h"
+#include "widgets/SourceView.h"
+
+#include <QDesktopServices>
+#include <QInputDialog>
+#include <QMainWindow>
+#include <QMenuBar>
+#include <QMessageBox>
+
+namespace warpglass::ui {
+
+using client::SessionState;
+
+Actions::Actions(const Parts& parts)
+    : m_window(parts.window), m_session(parts.session), m_profile(parts.profile), m_launcher(parts.launcher),
+      m_sources(parts.sources) {
+    addFileMenu();
+    addEditMenu();
+    auto* debug = m_window.menuBar()->addMenu(tr("&Debug"));
+    addRunActions(debug);
+    debug->addSeparator();
+    addStepActions(debug);
+    debug->addSeparator();
+    addBreakpointActions(debug);
+    debug->addSeparator();
+    add(
+        debug, "capture", tr("Capture the &Grid…"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] { emit captureWanted(); },
+        [this] { return m_sources.tabs().currentView() != nullptr && !m_session.capabilities().detaches; });
+    addToolActions(debug);
+    add(debug, "doctor", tr("Doctor"), Qt::CTRL | Qt::SHIFT | Qt::Key_D, [this] { emit doctorWanted(); });
+
+    const auto& all = *this;
+    m_sources.setContextActions({all["toggleBreakpoint"], all["editBreakpoint"], all["enableBreakpoint"],
+                                 all["runToCursor"], all["addWatch"], all["addWarpWatch"], all["showArrayAtCursor"],
+                                 all["capture"], all["openInEditor"]});
+    connect(&m_session, &client::DebugSession::stateChanged, this, &Actions::refresh);
+    connect(&m_sources.tabs(), &QTabWidget::currentChanged, this, &Actions::refresh);
+    refresh();
+}
+
+QAction* Actions::operator[](const char* name) const {
+    return m_window.findChild<QAction*>(name, Qt::FindDirectChildrenOnly);
+}
+
+QAction* Actions::add(QMenu* menu, const char* name, const QString& text, const QKeySequence& key,
+                      const std::function<void()>& run, Condition possible) {
+    auto* action = m_window.addAction(text, key);
+    action->setObjectName(name);
+    action->setShortcutContext(Qt::ApplicationShortcut);
+    if (!key.isEmpty())
+        action->setToolTip(action->toolTip() + " (" + key.toString(QKeySequence::NativeText) + ')');
+    connect(action, &QAction::triggered, this, run);
+    menu->addAction(action);
+    if (possible)
+        m_conditions.emplace_back(action, std::move(possible));
+    return action;
+}
+
+void Actions::refresh() {
+    for (const auto& [action, possible] : m_conditions)
+        action->setEnabled(possible());
+    (*this)["stop"]->setText(m_session.capabilities().detaches ? tr("De&tach") : tr("S&top"));
+    (*this)["stop"]->setToolTip(m_session.capabilities().detaches ? tr("Detach, and leave it running (Shift+F5)")
+                                                                  : tr("Stop (Shift+F5)"));
+    const bool continues = m_session.capabilities().runsProgram;
+    (*this)["run"]->setText(continues ? tr("&Continue") : tr("&Start"));
+    (*this)["run"]->setToolTip(continues ? tr("Continue to the next warp at a breakpoint (F5)") : tr("Start (F5)"));
+}
+
+void Actions::addFileMenu() {
+    auto* menu = m_window.menuBar()->addMenu(tr("&File"));
+    const auto runsNoProgram = [this] { return !m_session.capabilities().runsProgram; };
+    add(
+        menu, "newProgram", tr("Debug a &Program…"), Qt::CTRL | Qt::Key_N, [this] { m_launcher.configureNew(); },
+        runsNoProgram);
+    add(
+        menu, "newScript", tr("Debug a P&ython Script…"), {}, [this] { m_launcher.chooseScript(); }, runsNoProgram);
+    const auto import = [this] {
+        const auto* view = m_sources.tabs().currentView();
+        chooseImport(&m_window, m_profile, view != nullptr ? view->path() : "", [this](const Status& imported) {
+            imported ? emit m_launcher.programChosen() : emit m_launcher.refused(qt(imported.error().message));
+        });
+    };
+    add(menu, "import", tr("Import a &launch.json…"), {}, import, runsNoProgram);
+    add(menu, "configure", tr("&Configurations…"), Qt::CTRL | Qt::Key_E, [this] {
+        m_launcher.configure();
+    })->setIcon(icon(Glyph::Configure));
+    add(
+        menu, "attach", tr("&Attach to a Process…"), Qt::CTRL | Qt::ALT | Qt::Key_P, [this] { m_launcher.attach(); },
+        runsNoProgram);
+    add(
+        menu, "catchCrash", tr("Run and Catch a GPU Cras&h"), {}, [this] { m_launcher.catchCrash(); }, runsNoProgram);
+    menu->addSeparator();
+    add(
+        menu, "addTarget", tr("Add a Targ&et…"), {}, [this] { m_launcher.addTarget(); }, runsNoProgram);
+    add(
+        menu, "editTarget", tr("Ed&it the Target…"), {}, [this] { m_launcher.editTarget(); }, runsNoProgram);
+    menu->addSeparator();
+    add(
+        menu, "openDump", tr("Open a GPU &Dump…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O,
+        [this] { m_launcher.chooseDump(); }, runsNoProgram);
+    add(
+        menu, "openTargetDump", tr("Open a Dump o&n the Target…"), {}, [this] { m_launcher.chooseDumpOnTarget(); },
+        runsNoProgram);
+    add(
+        menu, "openSample", tr("Open the Sa&mple Dump"), {}, [this] { m_launcher.openSampleDump(); }, runsNoProgram);
+    add(
+        menu, "saveDump", tr("&Save a GPU Dump…"), {}, [this] { m_launcher.saveDump(); },
+        [this] { return m_session.state() == SessionState::Stopped && m_session.capabilities().canSaveDump; });
+    menu->addSeparator();
+    add(menu, "goToSource", tr("&Go to Source…"), Qt::CTRL | Qt::Key_P, [this] { goToSource(); });
+    add(menu, "openSource", tr("&Open a Source File…"), Qt::CTRL | Qt::Key_O, [this] {
+        chooseFile(&m_window, tr("Open a Source File"), tr("CUDA and C++ (*.cu *.cuh *.cpp *.cc *.cxx *.c *.h *.hpp)"),
+                   [this](const QString& path) { m_sources.showPlace(path, 0); });
+    });
+    add(menu, "closeSource", tr("Close the &Tab"), Qt::CTRL | Qt::Key_W,
+        [this] { m_sources.tabs().closeTab(m_sources.tabs().currentIndex()); });
+    menu->addSeparator();
+    add(menu, "preferences", tr("P&references…"), Qt::CTRL | Qt::Key_Comma,
+        [this] { editPreferences(&m_window, m_profile); });
+    add(menu, "quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { m_window.close(); });
+}
+
+void Actions::addEditMenu() {
+    auto* menu = m_window.menuBar()->addMenu(tr("&Edit"));
+    const auto hasSource = [this] { return m_sources.tabs().currentView() != nullptr; };
+    const auto atCursor = [this] { return m_sources.tabs().currentView()->expressionAtCursor(); };
+    auto& find = m_sources.findBar();
+    add(
+        menu, "find", tr("&Find…"), Qt::CTRL | Qt::Key_F, [&find] { find.open(); }, hasSource);
+    add(
+        menu, "findNext", tr("Find &Next"), Qt::Key_F3, [&find] { find.findNext(); }, hasSource);
+    add(
+        menu, "findPrevious", tr("Find &Previous"), Qt::SHIFT | Qt::Key_F3, [&find] { find.findPrevious(); },
+        hasSource);
+    add(
+        menu, "goToLine", tr("Go to &Line…"), Qt::CTRL | Qt::Key_G, [this] { goToLine(); }, hasSource);
+    add(
+        menu, "openInEditor", tr("Open in the &Editor"), Qt::Key_F4, [this] { openInEditor(); }, hasSource);
+    menu->addSeparator();
+    add(
+        menu, "addWatch", tr("Add to &Watch"), Qt::SHIFT | Qt::Key_F9,
+        [this, atCursor] { m_profile.addWatch(atCursor()); }, hasSource);
+    add(
+        menu, "addWarpWatch", tr("Add to W&arp Watch"), Qt::CTRL | Qt::SHIFT | Qt::Key_W,
+        [this, atCursor] { m_profile.addWarpWatch(atCursor()); }, hasSource);
+    add(
+        menu, "showArrayAtCursor", tr("Show as a &Table, Plot or Image"), Qt::CTRL | Qt::SHIFT | Qt::Key_A,
+        [this, atCursor] { emit arrayWanted(atCursor()); }, hasSource);
+}
+
+void Actions::addRunActions(QMenu* menu) {
+    const auto is = [this](SessionState state) { return m_session.state() == state; };
+    const auto run = [this] { m_session.canMove() ? m_session.proceed() : m_launcher.start(); };
+    add(menu, "run", {}, Qt::Key_F5, run, [is] {
+        return is(SessionState::Idle) || is(SessionState::Stopped);
+    })->setIcon(icon(Glyph::Run));
+    add(
+        menu, "continueAll", tr("Continue &All Warps"), Qt::Key_F6, [this] { m_session.continueAll(); },
+        [this] { return m_session.canMove(); })
+        ->setIcon(icon(Glyph::ContinueAll));
+    auto* pause = add(
+        menu, "pause", tr("&Pause"), Qt::CTRL | Qt::Key_F6, [this] { m_session.pause(); },
+        [this, is] { return is(SessionState::Running) && m_session.capabilities().canStep; });
+    pause->setIcon(icon(Glyph::Pause));
+    pause->setShortcuts({pause->shortcut(), Qt::Key_Pause, Qt::CTRL | Qt::ALT | Qt::Key_Pause});
+    const auto underWay = [is] { return !is(SessionState::Idle) && !is(SessionState::Stopping); };
+    add(
+        menu, "stop", tr("S&top"), Qt::SHIFT | Qt::Key_F5, [this] { m_session.stop(); }, underWay)
+        ->setIcon(icon(Glyph::Stop));
+    add(menu, "restart", tr("&Restart"), Qt::CTRL | Qt::SHIFT | Qt::Key_F5, [this] {
+        m_launcher.restart();
+    })->setIcon(icon(Glyph::Restart));
+}
+
+void Actions::addToolActions(QMenu* menu) {
+    add(menu, "trace", tr("Trace"), Qt::CTRL | Qt::Key_T, [this] { m_launcher.startTool(Tool::Trace); });
+    auto* checks = menu->addMenu(tr("C&heck with Compute Sanitizer"));
+    for (const auto& [tool, text] : {std::pair(Tool::Memcheck, tr("&Memory Accesses (memcheck)")),
+                                     {Tool::Racecheck, tr("&Races in Shared Memory (racecheck)")},
+                                     {Tool::Initcheck, tr("&Uninitialised Memory (initcheck)")},
+                                     {Tool::Synccheck, tr("&Barriers and Masks (synccheck)")}})
+        add(checks, std::string(nameOf(tool)).c_str(), text, {},
+            [this, chosen = tool] { m_launcher.startTool(chosen); });
+}
+
+void Actions::addStepActions(QMenu* menu) {
+    const auto live = [this] { return m_session.canMove(); };
+    const auto addStep = [&](const char* name, const QString& text, const QKeySequence& key, StepKind kind,
+                             Glyph glyph) {
+        const auto step = [this, kind] {
+            const bool isInCode = qobject_cast<DisassemblyPage*>(m_sources.tabs().currentWidget()) != nullptr;
+            m_session.step(!isInCode || kind == StepKind::Out ? kind
+                           : kind == StepKind::Over           ? StepKind::OverInstruction
+                                                              : StepKind::IntoInstruction);
+        };
+        add(menu, name, text, key, step, live)->setIcon(icon(glyph));
+    };
+    addStep("stepOver", tr("Step &Over"), Qt::Key_F10, StepKind::Over, Glyph::StepOver);
+    addStep("stepInto", tr("Step &Into"), Qt::Key_F11, StepKind::Into, Glyph::StepInto);
+    addStep("stepOut", tr("Step O&ut"), Qt::SHIFT | Qt::Key_F11, StepKind::Out, Glyph::StepOut);
+    addStep("stepInstruction", tr("Step an Instruction"), Qt::ALT | Qt::Key_F11, StepKind::IntoInstruction,
+            Glyph::Blank);
+    const auto runToCursor = [this] {
+        const auto* view = m_sources.tabs().currentView();
+        m_session.runTo(view->path().toStdString(), view->cursorLine());
+    };
+    add(menu, "runToCursor", tr("Ru&n to Cursor"), Qt::CTRL | Qt::Key_F10, runToCursor,
+        [this, live] { return live() && m_sources.tabs().currentView() != nullptr; });
+    menu->addSeparator();
+
+    const auto stopped = [this] { return m_session.state() == SessionState::Stopped; };
+    add(
+        menu, "nextWarp", tr("Next &Warp"), Qt::Key_F8, [this] { m_session.focusWarp(Direction::Next); }, stopped)
+        ->setIcon(icon(Glyph::Next));
+    add(
+        menu, "previousWarp", tr("Pre&vious Warp"), Qt::SHIFT | Qt::Key_F8,
+        [this] { m_session.focusWarp(Direction::Previous); }, stopped)
+        ->setIcon(icon(Glyph::Previous));
+    add(
+        menu, "chooseFocus", tr("Choose the &Focus"), Qt::CTRL | Qt::Key_L, [this] { emit focusBarWanted(); }, stopped);
+}
+
+void Actions::addBreakpointActions(QMenu* menu) {
+    auto& list = m_session.breakpoints();
+    const auto hasSource = [this] { return m_sources.tabs().currentView() != nullptr; };
+    add(
+        menu, "toggleBreakpoint", tr("Toggle &Breakpoint"), Qt::Key_F9, [this] { m_sources.toggleBreakpoint(); },
+        hasSource);
+    add(
+        menu, "editBreakpoint", tr("Breakpoint's Threads and Con&dition…"), Qt::ALT | Qt::Key_F9,
+        [this, &list] { editBreakpoint(&m_window, list, *m_sources.breakpointAtCursor()); }, hasSource);
+    const auto flip = [this, &list] {
+        auto breakpoint = *m_sources.breakpointAtCursor();
+        breakpoint.enabled = !breakpoint.enabled;
+        list.update(breakpoint);
+    };
+    add(menu, "enableBreakpoint", tr("&Enable or Disable Breakpoint"), Qt::CTRL | Qt::Key_F9, flip, hasSource);
+    add(menu, "breakOnKernel", tr("Break on a &Kernel…"), Qt::CTRL | Qt::Key_B,
+        [this, &list] { editBreakpoint(&m_window, list, {.kind = BreakpointKind::Function}); });
+    add(menu, "breakOnWrite", tr("Break on a Write to &Memory…"), Qt::CTRL | Qt::SHIFT | Qt::Key_B,
+        [this, &list] { editBreakpoint(&m_window, list, {.kind = BreakpointKind::Write}); });
+    addSettingSwitch(menu, "breakOnLaunch", tr("Break on Every &Launch"), BreakpointKind::EveryLaunch);
+    addSettingSwitch(menu, "breakOnApiError", tr("Break on API Errors"), BreakpointKind::ApiError);
+}
+
+/// For the kinds of breakpoint of which there is at most one.
+void Actions::addSettingSwitch(QMenu* menu, const char* name, const QString& text, BreakpointKind kind) {
+    auto& list = m_session.breakpoints();
+    const auto existing = [&list, kind] {
+        const auto& all = list.all();
+        const auto found =
+            std::find_if(all.begin(), all.end(), [&](const Breakpoint& each) { return each.kind == kind; });
+        return found == all.end() ? std::nullopt : std::optional(*found);
+    };
+    auto* action = add(menu, name, text, {}, [&list, kind, existing] {
+        const auto was = existing();
+        if (was)
+            list.remove(was->id);
+        if (!was || !was->enabled)
+            list.add({.kind = kind});
+    });
+    action->setCheckable(true);
+    const auto follow = [action, existing] { action->setChecked(existing() && existing()->enabled); };
+    connect(&list, &client::BreakpointList::changed, action, follow);
+    follow();
+}
+
+void Actions::finishMenus(Workspace& workspace) {
+    auto* view = m_window.menuBar()->addMenu(tr("&View"));
+    add(view, "showSource", tr("Source"), Qt::ALT | Qt::Key_0, [this] { m_sources.showSource(); });
+    add(view, "showCapture", tr("Capture"), Qt::ALT | Qt::SHIFT | Qt::Key_C, [this] { emit lastCaptureWanted(); });
+    add(view, "showDisassembly", tr("Disassembly"), Qt::CTRL | Qt::Key_F11, [this] { emit disassemblyWanted(); });
+    add(view, "showArray", tr("Array"), Qt::ALT | Qt::SHIFT | Qt::Key_A, [this] { emit arrayWanted({}); });
+    view->addActions(workspace.revealActions());
+    view->addSeparator();
+    auto* values = add(view, "valuesInSource", tr("&Values in the Source"), {}, [this] {
+        m_profile.edit([](client::Settings& settings) { settings.layout.valuesInSource ^= true; });
+    });
+    values->setCheckable(true);
+    values->setChecked(m_profile.settings().layout.valuesInSource);
+    add(view, "resetLayout", tr("&Reset the Layout"), {}, [&workspace] { workspace.resetLayout(); });
+
+    auto* help = m_window.menuBar()->addMenu(tr("&Help"));
+    add(help, "welcome", tr("&Welcome"), {}, [this] { m_sources.tabs().showWelcome(); });
+    add(help, "logs", tr("Show the &Logs"), {},
+        [] { QDesktopServices::openUrl(QUrl::fromLocalFile(client::logFolder())); });
+    add(help, "about", tr("&About Warpglass"), {}, [this] {
+        auto* box = new QMessageBox(QMessageBox::NoIcon, tr("About Warpglass"),
+                                    tr("Warpglass %1, a graphical CUDA debugger, under the MIT licence.\n\n"
+                                       "It drives NVIDIA's cuda-gdb, and uses Qt %2 under the LGPL.")
+                                        .arg(version, qVersion()),
+                                    QMessageBox::Close, &m_window);
+        box->setIconPixmap(icon(Glyph::Application).pixmap(48, 48));
+        box->setAttribute(Qt::WA_DeleteOnClose);
+        box->open();
+    });
+}
+
+void Actions::goToLine() {
+    auto* view = m_sources.tabs().currentView();
+    auto* dialog = new QInputDialog(&m_window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Go to Line"));
+    dialog->setLabelText(tr("Line, from 1 to %1").arg(view->blockCount()));
+    dialog->setIntRange(1, view->blockCount());
+    dialog->setIntValue(view->cursorLine());
+    connect(dialog, &QInputDialog::intValueSelected, view, [view](int line) {
+        view->goToLine(line);
+        view->setFocus();
+    });
+    dialog->open();
+}
+
+void Actions::openInEditor() {
+    const auto* view = m_sources.tabs().currentView();
+    const auto path = view->path().toStdString();
+    const auto onTarget = m_session.files().paths().toTarget(path);
+    const auto opened = m_session.files().paths().copyOf(onTarget) == view->path()
+                            ? badInput("This is only a copy of " + onTarget +
+                                       " on the target. Map that folder to one of yours to edit it.")
+                            : client::openInEditor(m_profile.settings().editor, view->path(), view->cursorLine());
+    if (opened)
+        return;
+    m_sources.banners().post(Banners::Topic::Refusal,
+                             {.text = qt(opened.error().message),
+                              .actions = {{tr("Preferences…"), [this] { editPreferences(&m_window, m_profile); }}}});
+}
+
+void Actions::goToSource() {
+    auto* dialog = new QuickOpen(&m_window);
+    connect(dialog, &QuickOpen::chosen, this, [this](const QString& file, int line) {
+        if (auto* view = m_sources.showPlace(file, line))
+            view->setFocus();
+    });
+    dialog->open();
+    m_launcher.listSources(dialog, [dialog](const auto& files) { dialog->setFiles(files); });
+}
+
+} // namespace warpglass::ui

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "client/session/DebugSession.h"
+
+#include <QKeySequence>
+
+class QAction;
+class QMainWindow;
+class QMenu;
+
+namespace warpglass::client {
+class Profile;
+}
+
+namespace warpglass::ui {
+
+class Launcher;
+class SourceArea;
+class Workspace;
+
+/// Everything that the menus, the toolbar and the keys can do, and when each is possible.
+class Actions final : public QObject {
+    Q_OBJECT
+public:
+    struct Parts {
+        QMainWindow& window;
+        client::DebugSession& session;
+        client::Profile& profile;
+        Launcher& launcher;
+        SourceArea& sources;
+    };
+
+    explicit Actions(const Parts& parts);
+
+    QAction* operator[](const char* name) const;
+    /// Adds the View and Help menus, the first of which lists the workspace's panels.
+    void finishMenus(Workspace& workspace);
+
+signals:
+    void focusBarWanted();
+    void doctorWanted();
+    void captureWanted();
+    void lastCaptureWanted();
+    void disassemblyWanted();
+    /// With no expression, as it was.
+    void arrayWanted(const QString& expression);
+
+private:
+    using Condition = std::function<bool()>;
+
+    QAction* add(QMenu* menu, const char* name, const QString& text, const QKeySequence& key,
+                 const std::function<void()>& run, Condition possible = {});
+    void addFileMenu();
+    void addEditMenu();
+    void addRunActions(QMenu* menu);
+    void addToolActions(QMenu* menu);
+    void addStepActions(QMenu* menu);
+    void addBreakpointActions(QMenu* menu);
+
+    void addSettingSwitch(QMenu* menu, const char* name, const QString& text, BreakpointKind kind);
+    void goToSource();
+    void goToLine();
+    void openInEditor();
+    void refresh();
+
+    QMainWindow& m_window;
+    client::DebugSession& m_session;
+    client::Profile& m_profile;
+    Launcher& m_launcher;
+    SourceArea& m_sources;
+    std::vector<std::pair<QAction*, Condition>> m_conditions;
+};
+
+} // namespace warpglass::ui

@@ -1,0 +1,309 @@
+#include "shell/Launcher.h"
+
+#include "base/SourcePath.h"
+#include "client/Strings.h"
+#include "client/files/Locations.h"
+#include "client/files/Saving.h"
+#include "client/session/Doctor.h"
+#include "client/settings/Profile.h"
+#include "client/settings/PythonPreset.h"
+#include "dialogs/AttachDialog.h"
+#include "dialogs/ConfigurationDialog.h"
+#include "dialogs/FileDialogs.h"
+#include "dialogs/ImportDialogs.h"
+#include "dialogs/TargetDialog.h"
+#include "dialogs/TargetFileDialog.h"
+
+#include <QDirIterator>
+#include <QRegularExpression>
+
+namespace warpglass::ui {
+namespace {
+
+/// Copies the sample out of the program's resources, and returns the path of its dump.
+Result<QString> unpackSample(const QString& folder) {
+    QString dump;
+    QDir().mkpath(folder);
+    for (QDirIterator walk(":/sample", QDir::Files, QDirIterator::Subdirectories); walk.hasNext();) {
+        QFile resource(walk.next());
+        const auto copy = folder + '/' + walk.fileName();
+        const auto saved = resource.open(QIODevice::ReadOnly) ? client::saveFile(copy, resource.readAll())
+                                                              : failure(resource.errorString().toStdString());
+        if (!saved)
+            return failure(Launcher::tr("The sample cannot be written to %1: %2.")
+                               .arg(folder, qt(saved.error().message))
+                               .toStdString());
+        if (walk.fileName().contains(".nvcudmp"))
+            dump = copy;
+    }
+    return dump;
+}
+
+/// A dump or a process need not be of the active configuration's program.
+bool isOfConfiguration(const SessionOrigin& origin) {
+    return !std::holds_alternative<origin::Dump>(origin) && !std::holds_alternative<origin::Attached>(origin);
+}
+
+} // namespace
+
+Launcher::Launcher(QWidget& window, client::DebugSession& session, client::Profile& profile, client::GpuInventory& gpus)
+    : m_window(window), m_session(session), m_profile(profile), m_gpus(gpus) {
+    connect(&m_catcher, &client::CrashCatcher::printed, &session, &client::DebugSession::programPrinted);
+    connect(&m_catcher, &client::CrashCatcher::finished, this, [this](const client::CrashCatcher::Catch& result) {
+        if (result.dump.isEmpty())
+            return;
+        m_profile.rememberDump(result.dump.toStdString());
+        if (m_session.connection().canHaveAgent() && !m_session.capabilities().runsProgram)
+            openDump(result.dump);
+    });
+    connect(&session, &client::DebugSession::dumpSaved, this,
+            [this](const QString& path) { m_profile.rememberDump(path.toStdString()); });
+    connect(&session, &client::DebugSession::stopped, this, [this] {
+        if (const auto& dump = m_session.launched().dump; !dump.empty() && !qt(dump).startsWith(client::cacheFolder()))
+            m_profile.rememberDump(dump);
+    });
+}
+
+Launch Launcher::activeLaunch() const {
+    auto launch = m_profile.configuration().launch;
+    if (launch.cwd.empty())
+        launch.cwd = client::defaultFolder(launch, m_profile.settings().target());
+    return launch;
+}
+
+void Launcher::start() {
+    if (m_profile.configuration().launch.program.empty())
+        return configureNew();
+    emit bringsSources({});
+    launchActive({{}, activeLaunch()});
+}
+
+void Launcher::startTo(const Breakpoint& breakpoint) {
+    auto& list = m_session.breakpoints();
+    if (const auto* earlier = list.find(m_lastAim.id)) {
+        m_lastAim.anchor = earlier->anchor;
+        if (*earlier == m_lastAim)
+            list.remove(m_lastAim.id);
+    }
+    m_lastAim = breakpoint;
+    m_lastAim.id = list.add(breakpoint);
+    startAside(std::nullopt, {m_lastAim.id});
+}
+
+void Launcher::startAside(const std::optional<CaptureRequest>& capture, const std::vector<BreakpointId>& heeded) {
+    if (m_profile.configuration().launch.program.empty())
+        return configureNew();
+    emit bringsSources({});
+    protocol::LaunchRequest request{{}, activeLaunch()};
+    request.capture = capture;
+    launchActive(request, heeded);
+}
+
+void Launcher::startTool(Tool tool) {
+    const auto run = [this, tool] {
+        protocol::LaunchRequest request{{}, activeLaunch()};
+        request.tool = tool;
+        emit bringsSources({});
+        if (!request.program.empty())
+            launchActive(request);
+    };
+    if (!activeLaunch().program.empty() &&
+        (m_session.state() == client::SessionState::Idle || isOfConfiguration(m_session.origin())))
+        return run();
+    auto* dialog = makeConfigurationDialog();
+    connect(dialog, &QDialog::accepted, this, run);
+    dialog->open();
+}
+
+void Launcher::launchActive(protocol::LaunchRequest request, const client::DebugSession::Heeded& heeded) {
+    confirmCommands(&m_window, m_profile, [this, request = std::move(request), heeded](bool agreed) {
+        if (agreed)
+            launch(request, heeded);
+    });
+}
+
+void Launcher::launch(protocol::LaunchRequest request, const client::DebugSession::Heeded& heeded) {
+    const auto target = m_profile.settings().target();
+    request.cudaGdb = target.cudaGdb;
+    request.server = target.server;
+    request.listLaunches = capabilitiesOf(request.origin()).canStep && m_listsLaunches();
+    m_session.launch(request, heeded);
+}
+
+void Launcher::restart() {
+    const auto again = m_session.launched();
+    if (again.tool != Tool::Debugger)
+        startTool(again.tool);
+    else if (isOfConfiguration(again.origin()))
+        start();
+    else
+        launch(again);
+}
+
+void Launcher::configure() {
+    makeConfigurationDialog()->open();
+}
+
+void Launcher::configureNew() {
+    auto* dialog = makeConfigurationDialog();
+    dialog->startWithNew();
+    dialog->open();
+}
+
+void Launcher::chooseScript() {
+    chooseFile(&m_window, tr("Debug a Python Script"), tr("Python (*.py)"), [this](const QString& path) {
+        m_profile.useProgram(client::pythonLaunch(path));
+        emit programChosen();
+    });
+}
+
+void Launcher::addTarget() {
+    (new TargetDialog(&m_window, m_profile, m_session.connection().programs(), {}))->open();
+}
+
+void Launcher::editTarget() {
+    const auto* target = m_profile.settings().findTarget(m_profile.configuration().target);
+    (new TargetDialog(&m_window, m_profile, m_session.connection().programs(),
+                      target != nullptr ? *target : client::Target{}))
+        ->open();
+}
+
+void Launcher::attach() {
+    chooseProcess(&m_window, m_session.connection(), [this](const RunningProcess& process) {
+        emit bringsSources({});
+        launch({{}, {.program = process.name, .debugAnyway = activeLaunch().debugAnyway}, {}, {}, false, process.id});
+    });
+}
+
+void Launcher::catchCrash() {
+    if (activeLaunch().program.empty())
+        return configureNew();
+    confirmCommands(&m_window, m_profile, [this](bool agreed) {
+        if (!agreed)
+            return;
+        m_catcher.start(activeLaunch());
+        emit catching(qt(baseName(activeLaunch().program)));
+    });
+}
+
+ConfigurationDialog* Launcher::makeConfigurationDialog() {
+    auto* dialog = new ConfigurationDialog(&m_window, m_profile, m_gpus, m_session.connection());
+    if (m_session.capabilities().runsProgram)
+        dialog->holdToCurrent();
+    connect(dialog, &QDialog::accepted, this, [this, before = activeLaunch().program] {
+        if (const auto program = activeLaunch().program; program != before && !program.empty())
+            emit programChosen();
+    });
+    return dialog;
+}
+
+void Launcher::listSources(QObject* owner,
+                           const std::function<void(const Result<std::vector<std::string>>&)>& handler) {
+    if (m_session.state() == client::SessionState::Idle && activeLaunch().program.empty())
+        return handler(badInput("Choose a program or open a dump first, or open a file with Ctrl+O."));
+    const auto ask = [this, owner, handler](const Result<Launch>& launch) {
+        if (!launch)
+            return handler(launch.error());
+        m_session.connection().send(
+            protocol::ListSources{.launch = *launch, .cudaGdb = m_profile.settings().target().cudaGdb}, owner,
+            [handler](const Result<protocol::SourceList>& list) {
+                list ? handler(list->files) : handler(list.error());
+            });
+    };
+    if (m_session.state() == client::SessionState::Idle)
+        m_session.files().prepare(activeLaunch(), owner, client::TargetFiles::Handler<Launch>(ask));
+    else
+        ask(Launch{});
+}
+
+void Launcher::examine(bool selfTest, QObject* owner, const std::function<void(const Result<Checkup>&)>& handler) {
+    confirmCommands(&m_window, m_profile, [=, this](bool agreed) {
+        agreed ? examineActive(selfTest, owner, handler) : handler(cancelled());
+    });
+}
+
+void Launcher::examineActive(bool selfTest, QObject* owner,
+                             const std::function<void(const Result<Checkup>&)>& handler) {
+    protocol::Examine request{
+        {}, activeLaunch(), m_profile.settings().target().cudaGdb, m_session.breakpoints().all(), selfTest};
+    client::examine(m_session.connection(), m_session.files(), request, owner,
+                    [this, request, owner, handler](const Result<Checkup>& checkup) mutable {
+                        if (checkup || checkup.error().kind != ErrorKind::BadInput)
+                            return handler(checkup);
+                        // The machine is worth checking even when the program is not there.
+                        request.launch.program.clear();
+                        client::examine(m_session.connection(), m_session.files(), request, owner,
+                                        [handler, problem = checkup.error()](Result<Checkup> rest) {
+                                            if (rest)
+                                                rest->add(Subject::Program, Verdict::Fail, problem.message,
+                                                          "Choose it under File > Configurations.");
+                                            handler(rest);
+                                        });
+                    });
+}
+
+void Launcher::chooseDump() {
+    chooseFile(&m_window, tr("Open a GPU Core Dump"),
+               tr("GPU core dumps (*.nvcudmp *.nvcudmp.xz *.nvcudmp.gz *.nvcudmp.zst)"),
+               [this](const QString& path) { openDump(path); });
+}
+
+void Launcher::chooseDumpOnTarget() {
+    chooseOnTarget(&m_window, m_session.connection(), tr("Open a GPU Core Dump"), Wanted::File, {},
+                   [this](const QString& path) { openDump(path); });
+}
+
+void Launcher::openDump(const QString& path) {
+    // On Windows, such a path is the target's and has no drive.
+    launchDump(path.startsWith('/') ? path : QFileInfo(path).absoluteFilePath(), {});
+}
+
+void Launcher::openSampleDump() {
+    const auto folder = client::cacheFolder() + "/sample";
+    if (const auto dump = unpackSample(folder))
+        launchDump(*dump, folder);
+    else
+        emit refused(qt(dump.error().message));
+}
+
+void Launcher::launchDump(const QString& path, const QString& sources) {
+    emit bringsSources(sources);
+    launch({.dump = path.toStdString()});
+}
+
+void Launcher::saveDump() {
+    const auto title = tr("Save a GPU Core Dump");
+    const auto name = qt(baseName(m_session.launched().program)) + ".nvcudmp";
+    const auto save = [this](const QString& path) { m_session.saveDump(path.toStdString()); };
+    if (m_session.connection().target().needsUploads())
+        chooseOnTarget(&m_window, m_session.connection(), title, Wanted::NewFile, name, save);
+    else
+        chooseNewFile(&m_window, title, name, save);
+}
+
+void Launcher::openFromCommandLine(const QString& subject, const std::vector<std::string>& arguments) {
+    static const QRegularExpression dumpName(R"(\.(nvcudmp|xz|gz|zst)$)", QRegularExpression::CaseInsensitiveOption);
+    if (subject.contains(dumpName))
+        return openDump(subject);
+
+    if (subject.endsWith(".json") || subject.endsWith(".code-workspace")) {
+        const auto imported = importConfigurations(&m_window, m_profile, subject, {});
+        return imported ? emit programChosen() : emit refused(qt(imported.error().message));
+    }
+    const bool onPath = !subject.contains('/') && !subject.contains('\\') && !QFileInfo::exists(subject);
+    Launch launch{.program =
+                      (onPath ? subject : QDir::cleanPath(QDir::current().absoluteFilePath(subject))).toStdString(),
+                  .cwd = QDir::currentPath().toStdString()};
+    if (subject.endsWith(".py"))
+        launch = client::pythonLaunch(QFileInfo(subject).absoluteFilePath());
+    launch.args.insert(launch.args.end(), arguments.begin(), arguments.end());
+    if (m_profile.settings().target().needsUploads() && !subject.endsWith(".py")) {
+        launch.upload = QFileInfo::exists(subject);
+        launch.program = launch.upload ? launch.program : subject.toStdString();
+        launch.cwd.clear();
+    }
+    m_profile.useProgram(launch);
+    emit programChosen();
+}
+
+} // namespace warpglass::ui

@@ -1,0 +1,233 @@
+#include "shell/MainWindow.h"
+
+#include "base/SourcePath.h"
+#include "client/Strings.h"
+#include "client/files/Locations.h"
+#include "client/session/Doctor.h"
+#include "client/settings/PythonPreset.h"
+#include "models/SourceRanking.h"
+#include "panels/ChoiceBoxes.h"
+#include "panels/DoctorPage.h"
+#include "panels/FaultPanel.h"
+#include "panels/FocusBar.h"
+#include "panels/GpusPanel.h"
+#include "panels/InlineValues.h"
+#include "panels/SourceArea.h"
+#include "panels/SourceTabs.h"
+#include "panels/StatusLine.h"
+#include "panels/TextPanels.h"
+#include "panels/ThreadsPanel.h"
+#include "panels/WarpWatchPanel.h"
+#include "panels/WelcomePage.h"
+#include "shell/Actions.h"
+#include "shell/Capturer.h"
+#include "shell/Notices.h"
+#include "shell/Pages.h"
+#include "shell/PanelTable.h"
+#include "widgets/Banners.h"
+#include "widgets/Icons.h"
+#include "widgets/SourceView.h"
+#include "widgets/Theme.h"
+
+#include <QComboBox>
+#include <QToolBar>
+
+namespace warpglass::ui {
+
+using client::DebugSession;
+using client::SessionState;
+
+MainWindow::MainWindow(const QString& agent, const QString& settingsFile)
+    : m_session(agent), m_profile(settingsFile, m_session.breakpoints()), m_gpus(m_session.connection()),
+      m_inspector(m_session), m_launcher(*this, m_session, m_profile, m_gpus),
+      m_remedies(m_session, m_profile, m_gpus, m_launcher), m_workspace(*this) {
+    m_session.connection().setAskpass(client::programBeside(agent, "warpglass"));
+    followProfile();
+    setWindowIcon(icon(Glyph::Application));
+    auto* welcome = new WelcomePage(m_profile);
+    m_sources = new SourceArea(m_session, m_profile, welcome, new HoverValue(m_inspector, m_profile, this));
+    setCentralWidget(m_sources);
+    addStatusLine();
+    m_actions = std::make_unique<Actions>(Actions::Parts{*this, m_session, m_profile, m_launcher, *m_sources});
+    const auto& actions = *m_actions;
+    welcome->addChoice(actions["newProgram"],
+                       tr("Choose a program built with nvcc -g -G, set a breakpoint, and press F5."));
+    welcome->addChoice(actions["import"], tr("Take over the configurations that you use in Visual Studio Code."));
+    welcome->addChoice(actions["openDump"], tr("Look into a crash or a saved stop. This needs no GPU."));
+    welcome->addChoice(actions["openSample"], tr("See a real kernel, stopped with half of each warp in a branch."));
+    welcome->addChoice(actions["addTarget"],
+                       client::isOnWindows
+                           ? tr("Start here: programs are debugged, and dumps opened, in WSL 2 or over SSH.")
+                           : tr("Debug over SSH, in a container, or through cuda-gdbserver."));
+    welcome->addChoice(actions["doctor"],
+                       tr("Check that this machine can debug kernels, and learn what to do if not."));
+    addToolBar();
+    addDoctor();
+    addPanels({m_session, m_profile, m_gpus, m_inspector, m_launcher, m_remedies, *m_sources, actions, m_workspace});
+    addPages(m_inspector, *m_sources, actions);
+    new InlineValues(m_inspector, m_profile, *m_sources);
+    auto* capturer = new Capturer(m_session, m_launcher, *m_sources);
+    connect(&actions, &Actions::captureWanted, capturer, &Capturer::ask);
+    connect(&actions, &Actions::lastCaptureWanted, capturer, &Capturer::showPage);
+    m_actions->finishMenus(m_workspace);
+    postNotices(m_sources->banners(), m_session, m_profile, m_launcher, m_remedies);
+    followSession();
+
+    connect(welcome, &WelcomePage::dumpChosen, this, [this](const QString& path) {
+        if (m_session.capabilities().runsProgram)
+            return showRefusal(tr("Stop the program before you open a dump."));
+        m_launcher.openDump(path);
+    });
+    connect(&m_launcher, &Launcher::bringsSources, m_sources, &SourceArea::setExtraFolder);
+    connect(&m_launcher, &Launcher::programChosen, this, &MainWindow::showMainSource);
+    connect(&m_launcher, &Launcher::refused, this, &MainWindow::showRefusal);
+    connect(&m_profile, &client::Profile::changed, this, &MainWindow::followProfile);
+    m_workspace.restore(m_profile.settings().layout);
+    for (const auto& file : m_profile.settings().layout.openFiles)
+        static_cast<void>(m_sources->tabs().open(qt(file)));
+}
+
+MainWindow::~MainWindow() {
+    // The widgets refer to the members, and Qt would destroy them after those.
+    m_actions.reset();
+    while (auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly))
+        delete child;
+}
+
+void MainWindow::addToolBar() {
+    const auto& actions = *m_actions;
+    auto* bar = QMainWindow::addToolBar(tr("Debug"));
+    bar->setObjectName("DebugToolBar");
+    bar->setMovable(false);
+    bar->setIconSize({18, 18});
+    bar->toggleViewAction()->setVisible(false);
+
+    bar->addWidget(configurationBox(m_session, m_profile, [this] { showMainSource(); }));
+    bar->addAction(actions["configure"]);
+    bar->addWidget(targetBox(m_session, m_profile, actions["addTarget"], actions["editTarget"]));
+    bar->addSeparator();
+    bar->addActions({actions["run"], actions["continueAll"], actions["pause"], actions["stop"], actions["restart"]});
+    bar->addSeparator();
+    bar->addActions({actions["stepOver"], actions["stepInto"], actions["stepOut"]});
+    bar->addSeparator();
+
+    auto* focusBar = new FocusBar(m_inspector, actions["previousWarp"], actions["nextWarp"]);
+    connect(focusBar, &FocusBar::refused, this, &MainWindow::showRefusal);
+    connect(&actions, &Actions::focusBarWanted, focusBar, [focusBar] { focusBar->setFocus(Qt::ShortcutFocusReason); });
+    bar->addWidget(focusBar);
+}
+
+void MainWindow::addStatusLine() {
+    auto* status = new StatusLine(m_session);
+    setStatusBar(status);
+    const auto showGpu = [this, status] { status->showGpu(m_gpus.list(), m_profile.configuration().launch.gpu); };
+    showGpu();
+    connect(&m_gpus, &client::GpuInventory::changed, status, showGpu);
+    connect(&m_profile, &client::Profile::changed, status, showGpu);
+    connect(status, &StatusLine::gpuClicked, this, [this] { m_workspace.reveal<GpusPanel>(); });
+}
+
+void MainWindow::addDoctor() {
+    auto* page = new DoctorPage(std::bind_front(&Launcher::examine, &m_launcher));
+    page->setParent(m_sources);
+    page->hide();
+    const auto open = [this, page] {
+        m_sources->tabs().showPage(page, tr("Doctor"));
+        page->examine();
+    };
+    connect(m_actions.get(), &Actions::doctorWanted, page, open);
+    connect(page, &DoctorPage::offerTaken, &m_remedies, &Remedies::remember);
+    connect(page, &DoctorPage::examined, this, [this](const Checkup& checkup) { m_gpus.adopt(checkup.machine); });
+    // Only once for each cause: host code can be debugged without a GPU, and some do so all day.
+    connect(&m_session, &DebugSession::findingAdded, page,
+            [open, seen = std::set<std::string>()](const Finding& finding) mutable {
+                if (finding.code == FindingCode::DebuggingUnavailable && seen.insert(finding.message).second)
+                    open();
+            });
+}
+
+void MainWindow::followSession() {
+    // The terminal comes forward when the program prints, and gives way again at a stop on the GPU.
+    const auto raiseTerminal = [this] {
+        if (m_workspace.isInFront<WarpWatchPanel>() && m_session.state() == SessionState::Running) {
+            m_terminalRaisedByUs = true;
+            m_workspace.raise<TerminalPanel>();
+        }
+    };
+    connect(&m_session, &DebugSession::programPrinted, this, raiseTerminal);
+    connect(&m_session, &DebugSession::logged, this, raiseTerminal);
+    connect(&m_session, &DebugSession::stopped, this, &MainWindow::raiseForStop);
+    connect(&m_session, &DebugSession::stateChanged, this, &MainWindow::followProfile);
+}
+
+void MainWindow::raiseForStop(const Stop& stop) {
+    if (!stop.focus.gpu)
+        return;
+    const bool terminalGivesWay = std::exchange(m_terminalRaisedByUs, false) && m_workspace.isInFront<TerminalPanel>();
+    // A dump that was saved at a stop is more likely opened for its values.
+    const auto isHang = [](const Finding& each) {
+        return each.code == FindingCode::BarrierWait || each.code == FindingCode::WarpWait;
+    };
+    const bool mayHang = stop.reason == StopReason::Paused &&
+                         (m_session.capabilities().canStep || std::ranges::any_of(m_session.findings(), isHang));
+    if (stop.fault)
+        m_workspace.open<FaultPanel>();
+    else if (mayHang)
+        m_workspace.raise<ThreadsPanel>();
+    else if (terminalGivesWay || m_workspace.isInFront<FaultPanel>())
+        m_workspace.raise<WarpWatchPanel>();
+}
+
+void MainWindow::followProfile() {
+    if (const auto theme = m_profile.settings().theme; std::exchange(m_theme, theme) != theme)
+        applyTheme(theme);
+    // An open dump must not hold on to the old target while the toolbar shows another.
+    const auto target = m_profile.settings().target();
+    const auto& connected = m_session.connection().target();
+    if (m_session.state() == SessionState::Idle)
+        m_session.connection().setTarget(target);
+    else if (!m_session.capabilities().runsProgram && m_session.state() == SessionState::Stopped &&
+             target != connected && (target.isRemote() || connected.isRemote()))
+        m_session.stop();
+    const auto& configuration = m_profile.configuration();
+    m_gpus.follow(configuration.isUnconfirmed ? Launch{}.env : configuration.launch.env);
+    const bool showsFile = m_session.state() != SessionState::Idle && !m_session.capabilities().runsProgram;
+    const auto subject = baseName(showsFile ? m_session.subject() : m_profile.configuration().launch.program);
+    setWindowTitle(subject.empty() ? "Warpglass" : qt(subject) + " — Warpglass");
+}
+
+/// Opens the likeliest source of a program that has just been chosen, so that there is a margin to click.
+void MainWindow::showMainSource() {
+    if (m_session.state() != SessionState::Idle || m_profile.configuration().launch.program.empty())
+        return;
+    // Starting it only explains why it cannot be debugged.
+    if (client::nativeProgramFinding(m_profile.configuration().launch.program))
+        return m_launcher.start();
+    if (const auto script = client::scriptOf(m_profile.configuration().launch); !script.empty())
+        return void(m_sources->showPlace(qt(script), 0));
+    m_launcher.listSources(this, [this](const Result<std::vector<std::string>>& files) {
+        if (!files)
+            return files.error().kind == ErrorKind::Cancelled ? void() : showRefusal(qt(files.error().message));
+        m_sources->banners().dismiss(Banners::Topic::Refusal);
+        const auto main = likeliestSource(*files, m_profile.configuration().launch.program);
+        if (!main.empty() && m_session.state() != SessionState::Stopped)
+            m_sources->showPlace(qt(main), 0);
+    });
+}
+
+void MainWindow::showRefusal(const QString& message) {
+    m_sources->banners().post(Banners::Topic::Refusal, {.text = message});
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    m_profile.edit([this](client::Settings& settings) {
+        m_workspace.save(settings.layout);
+        settings.layout.openFiles.clear();
+        for (const auto* view : m_sources->tabs().views())
+            settings.layout.openFiles.push_back(view->path().toStdString());
+    });
+    m_session.stop();
+    QMainWindow::closeEvent(event);
+}
+
+} // namespace warpglass::ui

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "client/connection/GpuInventory.h"
+#include "client/settings/Profile.h"
+#include "panels/Inspector.h"
+#include "shell/Launcher.h"
+#include "shell/Remedies.h"
+#include "shell/Workspace.h"
+
+#include <QMainWindow>
+
+namespace warpglass::ui {
+
+class Actions;
+class SourceArea;
+
+/// Puts the parts of the window together.
+class MainWindow final : public QMainWindow {
+    Q_OBJECT
+public:
+    MainWindow(const QString& agent, const QString& settingsFile);
+    ~MainWindow() override;
+
+    void openFromCommandLine(const QString& subject, const std::vector<std::string>& arguments = {}) {
+        m_launcher.openFromCommandLine(subject, arguments);
+    }
+
+    client::DebugSession& session() { return m_session; }
+    client::Profile& profile() { return m_profile; }
+    const Inspector& inspector() const { return m_inspector; }
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void addToolBar();
+    void addStatusLine();
+    void addDoctor();
+    void followSession();
+    void raiseForStop(const Stop& stop);
+    void followProfile();
+    void showMainSource();
+    void showRefusal(const QString& message);
+
+    client::DebugSession m_session;
+    client::Profile m_profile;
+    client::GpuInventory m_gpus;
+    Inspector m_inspector;
+    Launcher m_launcher;
+    Remedies m_remedies;
+    Workspace m_workspace;
+    SourceArea* m_sources = nullptr;
+    std::unique_ptr<Actions> m_actions;
+    std::optional<client::Theme> m_theme;
+    bool m_terminalRaisedByUs = false;
+};
+
+} // namespace warpglass::ui

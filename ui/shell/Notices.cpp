@@ -1,0 +1,152 @@
+#include "shell/Notices.h"
+
+#include "base/Text.h"
+#include "client/Strings.h"
+#include "client/settings/Profile.h"
+#include "shell/Launcher.h"
+#include "shell/Remedies.h"
+#include "widgets/Banners.h"
+
+#include <QDir>
+#include <algorithm>
+
+namespace warpglass::ui {
+namespace {
+
+using client::DebugSession;
+using client::SessionState;
+using Severity = Banners::Severity;
+using Topic = Banners::Topic;
+
+void postRefusals(Banners& banners, DebugSession& session, Launcher& launcher) {
+    QObject::connect(&session, &DebugSession::failed, &banners, [&](const Error& error) {
+        // A missing cuda-gdb comes as a finding too, with its remedy.
+        if (banners.text(Topic::Finding).startsWith(qt(error.message)))
+            return;
+        Banners::Message message{.text = qt(error.message)};
+        if (session.state() == SessionState::Starting && session.capabilities().runsProgram &&
+            error.kind == ErrorKind::BadInput)
+            message.actions = {{Banners::tr("Edit the Configuration…"), [&launcher] { launcher.configure(); }}};
+        banners.post(Topic::Refusal, message);
+    });
+    QObject::connect(&session, &DebugSession::acted, &banners, [&] { banners.dismiss(Topic::Refusal); });
+    QObject::connect(&session, &DebugSession::dumpSaved, &banners, [&](const QString& path) {
+        banners.post(Topic::Refusal, {Severity::Information, Banners::tr("The dump is saved as %1").arg(path)});
+    });
+}
+
+/// What follows from a graver finding must not hide it.
+int gravity(FindingCode code) {
+    return code == FindingCode::DebuggingUnavailable ? 2 : code == FindingCode::CdpOnDisplayGpu ? 1 : 0;
+}
+
+void postFindings(Banners& banners, DebugSession& session, Remedies& remedies) {
+    QObject::connect(
+        &session, &DebugSession::findingAdded, &banners, [&, toldOfWatchdog = false](const Finding& finding) mutable {
+            const auto isGraver = [&](const Finding& other) { return gravity(other.code) > gravity(finding.code); };
+            // Those are above their own source, and the sanitizer's are counted when it has ended.
+            if ((finding.code == FindingCode::SourceChanged && !finding.file.empty()) ||
+                finding.code == FindingCode::Sanitizer)
+                return;
+            // Most desktops have a watchdog. Once said, the Findings panel is place enough for it.
+            if (std::ranges::any_of(session.findings(), isGraver) ||
+                (finding.code == FindingCode::DisplayWatchdog && std::exchange(toldOfWatchdog, true)))
+                return;
+            Banners::Message message{Severity::Warning,
+                                     qt(finding.message + (finding.offers.empty() ? ' ' : '\n') + finding.remedy)};
+            for (const auto& offer : finding.offers)
+                message.actions.push_back({qt(offer.label), [&remedies, offer] { remedies.apply(offer); }});
+            banners.post(Topic::Finding, message);
+        });
+}
+
+void postLostThreads(Banners& banners, DebugSession& session) {
+    QObject::connect(&session, &DebugSession::outdated, &banners, [&] { banners.dismiss(Topic::Focus); });
+    QObject::connect(&session, &DebugSession::focusChanged, &banners, [&] {
+        const auto& stop = session.lastStop();
+        const auto& gpu = session.focus().gpu;
+        if (!stop.lostThread || gpu.has_value() != stop.focus.gpu.has_value() ||
+            (gpu && gpu->id() != stop.focus.gpu->id()))
+            return;
+        banners.post(Topic::Focus, {Severity::Information,
+                                    Banners::tr("This is another thread. You stepped %1, and the focus is now on %2.")
+                                        .arg(qt(describe(*stop.lostThread)),
+                                             gpu ? qt(describe(gpu->id())) : Banners::tr("the host"))});
+    });
+}
+
+void postVerdicts(Banners& banners, DebugSession& session) {
+    QObject::connect(&session, &DebugSession::ended, &banners, [&](const Ending& ending) {
+        const auto tool = session.launched().tool;
+        const auto count = std::ranges::count(session.findings(), FindingCode::Sanitizer, &Finding::code);
+        if (tool == Tool::Debugger || tool == Tool::Trace || (count == 0 && !ending.exitCode))
+            return;
+        banners.post(Topic::Finding,
+                     {count == 0 ? Severity::Information : Severity::Warning,
+                      qt(concat("Compute Sanitizer's ", nameOf(tool), " found ",
+                                count == 0 ? "nothing." : counted(count, "problem") + ". See Findings."))});
+    });
+}
+
+void postCatches(Banners& banners, DebugSession& session, Launcher& launcher) {
+    auto& catcher = launcher.catcher();
+    QObject::connect(&launcher, &Launcher::catching, &banners, [&](const QString& program) {
+        banners.dismiss(Topic::Finding);
+        banners.post(Topic::Catch,
+                     {Severity::Information,
+                      Banners::tr("%1 is running. If a kernel faults, the driver writes a dump.").arg(program),
+                      {{Banners::tr("Stop"), [&catcher] { catcher.stop(); }}}});
+    });
+    QObject::connect(
+        &catcher, &client::CrashCatcher::finished, &banners, [&](const client::CrashCatcher::Catch& result) {
+            Banners::Message message{Severity::Information, result.ending + ' '};
+            message.text +=
+                result.dump.isEmpty()
+                    ? Banners::tr("The driver wrote no dump. If a kernel did fault, see the doctor.")
+                    : Banners::tr("A kernel faulted, and its dump is %1.").arg(QDir::toNativeSeparators(result.dump));
+            if (!result.dump.isEmpty() && !session.connection().canHaveAgent()) {
+                message.text += Banners::tr(" Opening it takes a WSL or SSH target.");
+                message.actions = {
+                    {Banners::tr("Add a Target…"), [&launcher] { launcher.addTarget(); }},
+                    {Banners::tr("Open the Dump"), [&launcher, dump = result.dump] { launcher.openDump(dump); }}};
+            }
+            banners.post(Topic::Catch, message);
+        });
+}
+
+} // namespace
+
+void postNotices(Banners& banners, DebugSession& session, client::Profile& profile, Launcher& launcher,
+                 Remedies& remedies) {
+    if (!profile.loadProblem().empty())
+        banners.post(Topic::Settings, {Severity::Warning, qt(profile.loadProblem())});
+    QObject::connect(&profile, &client::Profile::saveFailed, &banners,
+                     [&](const QString& message) { banners.post(Topic::Settings, {.text = message}); });
+    postRefusals(banners, session, launcher);
+
+    postFindings(banners, session, remedies);
+    postLostThreads(banners, session);
+    postVerdicts(banners, session);
+    postCatches(banners, session, launcher);
+    QObject::connect(&session, &DebugSession::findingsCleared, &banners, [&] {
+        for (const auto topic : {Topic::Finding, Topic::Refusal, Topic::Failure})
+            banners.dismiss(topic);
+    });
+    QObject::connect(&session, &DebugSession::ended, &banners, [&](const Ending& ending) {
+        if (!ending.failure)
+            return;
+        banners.dismiss(Topic::Refusal);
+        const auto& connection = session.connection();
+        const bool reconnects = connection.target().isRemote() && !connection.isConnected();
+        Banners::Message message{
+            Severity::Error,
+            qt(*ending.failure) + Banners::tr("\nYour breakpoints, watches and settings are kept."),
+            {{reconnects ? Banners::tr("Reconnect") : Banners::tr("Restart"), [&launcher] { launcher.restart(); }}}};
+        if (!connection.canHaveAgent())
+            message.actions.insert(message.actions.begin(),
+                                   {Banners::tr("Add a Target…"), [&launcher] { launcher.addTarget(); }});
+        banners.post(Topic::Failure, message);
+    });
+}
+
+} // namespace warpglass::ui

@@ -1,0 +1,139 @@
+#include "shell/PanelTable.h"
+
+#include "panels/BreakpointsPanel.h"
+#include "panels/BuildPanel.h"
+#include "panels/CallStackPanel.h"
+#include "panels/FaultPanel.h"
+#include "panels/FindingsPanel.h"
+#include "panels/GpusPanel.h"
+#include "panels/GridsPanel.h"
+#include "panels/MemoryPanel.h"
+#include "panels/ModulesPanel.h"
+#include "panels/RegistersPanel.h"
+#include "panels/SourceArea.h"
+#include "panels/TextPanels.h"
+#include "panels/ThreadsPanel.h"
+#include "panels/TimelinePanel.h"
+#include "panels/VariablePanels.h"
+#include "panels/WarpWatchPanel.h"
+#include "panels/WarpsPanel.h"
+#include "shell/Actions.h"
+#include "shell/Launcher.h"
+#include "shell/Remedies.h"
+#include "shell/Workspace.h"
+#include "widgets/Banners.h"
+
+namespace warpglass::ui {
+namespace {
+
+using client::DebugSession;
+
+/// A click on a place in the panel shows that place in the source.
+template <typename Panel>
+Panel* showingPlaces(const WindowParts& parts, Panel* panel) {
+    QObject::connect(panel, &Panel::placeActivated, &parts.sources, &SourceArea::showPlace);
+    return panel;
+}
+
+/// What the panel refuses is said in a banner.
+template <typename Panel>
+Panel* showingRefusals(const WindowParts& parts, Panel* panel) {
+    QObject::connect(panel, &Panel::refused, &parts.inspector, &Inspector::refused);
+    return panel;
+}
+
+QWidget* makeMemory(const WindowParts& parts) {
+    auto* panel = new MemoryPanel(parts.inspector);
+    QObject::connect(&parts.inspector, &Inspector::memoryWanted, panel,
+                     [&workspace = parts.workspace, panel](const QString& expression) {
+                         panel->showMemory(expression);
+                         workspace.open<MemoryPanel>();
+                     });
+    return panel;
+}
+
+QWidget* makeBreakpoints(const WindowParts& parts) {
+    const auto& actions = parts.actions;
+    return showingPlaces(parts, new BreakpointsPanel(parts.session.breakpoints(),
+                                                     {actions["breakOnKernel"], actions["breakOnWrite"],
+                                                      actions["breakOnLaunch"], actions["breakOnApiError"]}));
+}
+
+QWidget* makeFindings(const WindowParts& parts) {
+    auto* panel = showingPlaces(parts, new FindingsPanel(parts.session));
+    const auto showCount = [parts] {
+        const auto count = parts.session.findings().size();
+        parts.workspace.setTitle<FindingsPanel>(count == 0 ? QObject::tr("Findings")
+                                                           : QObject::tr("Findings (%1)").arg(count));
+    };
+    QObject::connect(panel, &FindingsPanel::offerTaken, &parts.remedies, &Remedies::apply);
+    QObject::connect(&parts.session, &DebugSession::findingsCleared, panel, showCount);
+    QObject::connect(&parts.session, &DebugSession::findingAdded, panel, [parts, showCount](const Finding& finding) {
+        showCount();
+        if (finding.code == FindingCode::Sanitizer)
+            parts.workspace.open<FindingsPanel>();
+    });
+    return panel;
+}
+
+QWidget* makeTimeline(const WindowParts& parts) {
+    auto* panel = showingRefusals(parts, new TimelinePanel(parts.session, parts.actions["trace"]));
+    QObject::connect(panel, &TimelinePanel::exported, &parts.inspector, &Inspector::told);
+    QObject::connect(panel, &TimelinePanel::launchChosen, &parts.launcher,
+                     [parts](const QString& kernel, unsigned launch) {
+                         parts.launcher.startTo(
+                             {.kind = BreakpointKind::Function, .function = kernel.toStdString(), .launch = launch});
+                     });
+    QObject::connect(&parts.session, &DebugSession::stateChanged, panel, [parts] {
+        if (parts.session.state() == client::SessionState::Running && parts.session.launched().tool == Tool::Trace)
+            parts.workspace.open<TimelinePanel>();
+    });
+    parts.launcher.setLaunchListing([parts] { return parts.workspace.isOpen<TimelinePanel>(); });
+    return panel;
+}
+
+QWidget* makeBuild(const WindowParts& parts) {
+    auto* panel = showingPlaces(parts, new BuildPanel(parts.session.builder()));
+    QObject::connect(&parts.session.builder(), &client::Builder::built, panel,
+                     [parts](const protocol::BuildReply& result) {
+                         if (!result.succeeded)
+                             parts.workspace.open<BuildPanel>();
+                     });
+    return panel;
+}
+
+} // namespace
+
+void addPanels(const WindowParts& parts) {
+    using enum PanelEntry::Area;
+    using enum PanelEntry::Start;
+    const auto alt = [](Qt::Key key) { return Qt::ALT | key; };
+    const auto altShift = [](Qt::Key key) { return Qt::ALT | Qt::SHIFT | key; };
+    auto& inspector = parts.inspector;
+    // This is the order of the tabs and of the View menu. A saved layout knows a panel by its title.
+    const std::vector<PanelEntry> table{
+        {"Locals", alt(Qt::Key_1), Side, Open, new LocalsPanel(inspector, parts.profile), 42},
+        {"Watch", alt(Qt::Key_2), Side, Open, new WatchPanel(inspector, parts.profile), 25},
+        {"Call Stack", alt(Qt::Key_3), Side, Open, showingPlaces(parts, new CallStackPanel(inspector)), 22},
+        {"Registers", altShift(Qt::Key_R), TabAtSide, Closed, new RegistersPanel(inspector)},
+        {"Warp Watch", alt(Qt::Key_4), Bottom, Open,
+         showingRefusals(parts, new WarpWatchPanel(inspector, parts.profile)), 41},
+        {"Warps", altShift(Qt::Key_W), Bottom, Open, new WarpsPanel(inspector)},
+        {"Memory", altShift(Qt::Key_M), Bottom, Open, makeMemory(parts)},
+        {"Breakpoints", alt(Qt::Key_5), Bottom, Open, makeBreakpoints(parts)},
+        {"Threads", altShift(Qt::Key_H), Bottom, Open, new ThreadsPanel(inspector)},
+        {"Grids", alt(Qt::Key_9), Bottom, Open, new GridsPanel(inspector)},
+        {"Findings", alt(Qt::Key_6), Bottom, Open, makeFindings(parts)},
+        {"Terminal", alt(Qt::Key_7), Bottom, Open, new TerminalPanel(parts.session)},
+        {"Console", alt(Qt::Key_8), Bottom, Open, new ConsolePanel(parts.session)},
+        {"GPUs", altShift(Qt::Key_G), Bottom, Open, new GpusPanel(parts.gpus, parts.profile, parts.actions["doctor"])},
+        {"Fault", altShift(Qt::Key_F), Bottom, AlwaysClosed, showingPlaces(parts, new FaultPanel(parts.session))},
+        {"Modules", altShift(Qt::Key_U), Bottom, Closed, new ModulesPanel(inspector)},
+        {"Timeline", altShift(Qt::Key_T), Bottom, Closed, makeTimeline(parts)},
+        {"Build", altShift(Qt::Key_B), Bottom, Closed, makeBuild(parts)},
+    };
+    for (const auto& entry : table)
+        parts.workspace.add(entry);
+}
+
+} // namespace warpglass::ui

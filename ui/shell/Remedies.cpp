@@ -1,0 +1,55 @@
+#include "shell/Remedies.h"
+
+#include "client/connection/GpuInventory.h"
+#include "client/settings/Profile.h"
+#include "shell/Launcher.h"
+
+namespace warpglass::ui {
+
+Remedies::Remedies(client::DebugSession& session, client::Profile& profile, client::GpuInventory& gpus,
+                   Launcher& launcher)
+    : m_session(session), m_profile(profile), m_gpus(gpus), m_launcher(launcher) {
+    connect(&profile, &client::Profile::changed, this, &Remedies::followCause);
+    connect(&gpus, &client::GpuInventory::changed, this, &Remedies::followCause);
+}
+
+void Remedies::remember(const Offer& offer) {
+    if (offer.kind == Offer::Kind::CatchCrash)
+        return m_launcher.catchCrash();
+    if (offer.kind == Offer::Kind::AddTarget)
+        return m_launcher.addTarget();
+    if (offer.kind == Offer::Kind::Restart)
+        return m_launcher.restart();
+    if (offer.kind == Offer::Kind::Sanitize)
+        return m_launcher.startTool(Tool::Memcheck);
+    if (offer.kind == Offer::Kind::BreakAt)
+        return offer.breakpoint ? m_launcher.startTo(*offer.breakpoint) : void();
+    m_profile.edit([&](client::Settings& settings) {
+        auto& launch = settings.configuration().launch;
+        if (offer.kind == Offer::Kind::UseGpu)
+            launch.gpu = offer.gpu;
+        else
+            launch.debugAnyway = true;
+    });
+}
+
+void Remedies::apply(const Offer& offer) {
+    remember(offer);
+    if (offer.kind == Offer::Kind::UseGpu ||
+        (offer.kind == Offer::Kind::DebugAnyway && !m_session.capabilities().runsProgram))
+        m_launcher.start();
+}
+
+void Remedies::followCause() {
+    const auto& launch = m_profile.configuration().launch;
+    if (m_session.capabilities().runsProgram) {
+        if (launch.debugAnyway)
+            m_session.debugAnyway();
+        return;
+    }
+    const auto* gpu = m_gpus.list() ? m_gpus.list()->find(launch.gpu) : nullptr;
+    if (launch.debugAnyway || (gpu != nullptr && gpu->mode != GpuMode::Preemption))
+        m_session.breakpoints().forget(BindState::Blocked);
+}
+
+} // namespace warpglass::ui
