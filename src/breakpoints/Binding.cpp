@@ -37,8 +37,7 @@ BreakpointStatus bindingOf(const Breakpoint& breakpoint, const std::vector<CodeL
 
 std::string recordedName(const std::string& file, const std::vector<std::string>& movedSources) {
     const auto depth = [&](const std::string& source) { return sharedSuffixDepth(file, source); };
-    const auto best = std::max_element(movedSources.begin(), movedSources.end(),
-                                       [&](const auto& a, const auto& b) { return depth(a) < depth(b); });
+    const auto best = std::ranges::max_element(movedSources, {}, depth);
     return best != movedSources.end() && depth(*best) > 0 ? *best : file;
 }
 

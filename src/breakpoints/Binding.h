@@ -2,10 +2,10 @@
 
 #include "model/Halt.h"
 
-/// From what cuda-gdb says of a breakpoint to what the user is told. Pure functions.
+/// These pure functions turn the engine's locations of a breakpoint into the status that the user sees.
 namespace warpglass::breakpoints {
 
-/// `locations` must hold no stand-ins for code that is yet to load. The hit count is left at 0.
+/// `locations` must hold no placeholders for code that has yet to load. The hit count is left at 0.
 BreakpointStatus bindingOf(const Breakpoint& breakpoint, const std::vector<CodeLocation>& locations);
 
 /// The name by which the debug information knows a source that has been moved since the build.

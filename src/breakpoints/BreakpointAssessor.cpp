@@ -28,7 +28,7 @@ BreakpointStatus failedStatus(const TrackedBreakpoint& entry) {
 
 } // namespace
 
-/// cuda-gdb would test a condition on whatever it finds, so what it is left to test is judged first.
+/// Fails a condition that names an unreliable variable, since cuda-gdb would test it on whatever bytes it finds.
 Status BreakpointAssessor::judgeCondition(TrackedBreakpoint& entry, const std::vector<CodeLocation>& locations) {
     if (entry.wanted().condition.empty() || !entry.wanted().enabled || entry.probe().serves)
         return Done{};
@@ -125,7 +125,7 @@ Result<BreakpointStatus> BreakpointAssessor::assess(TrackedBreakpoint& entry) {
     return status;
 }
 
-/// Divides the locations between probes and cuda-gdb. A probe needs no consent from cuda-gdb to its condition.
+/// Divides the locations between probes and cuda-gdb. A probe can test a condition that cuda-gdb rejects.
 Status BreakpointAssessor::takeProbed(TrackedBreakpoint& entry, std::vector<CodeLocation>& locations) {
     const bool matters = entry.probe().serves || (isConditional(entry.wanted()) && !entry.probe().whySlow.empty());
     SortedLocations sorted;
@@ -173,7 +173,7 @@ Result<std::vector<CodeLocation>> BreakpointAssessor::realLocations(const Tracke
     return real;
 }
 
-/// Moves the barred ones out of `locations`. False when that cannot be decided until the program halts.
+/// Removes the locations that the rule for display GPUs bars. Returns false if that can only be decided at a halt.
 Result<bool> BreakpointAssessor::takeBarred(TrackedBreakpoint& entry, std::vector<CodeLocation>& locations) {
     std::set<std::uint64_t> barred;
     bool anyAllowed = false;

@@ -5,7 +5,7 @@
 
 namespace warpglass::breakpoints {
 
-/// Works out from the engine's locations what has become of each breakpoint, and reports that.
+/// Works out each breakpoint's status from the engine's locations, and reports it.
 class BreakpointAssessor {
 public:
     BreakpointAssessor(engine::Debuggee& debuggee, BreakpointTable& table, CdpGuard& guard, engine::Listener& listener)
@@ -13,11 +13,11 @@ public:
 
     /// Reports the statuses that have changed. It works while the program runs.
     Status publish();
-    /// Sorts a breakpoint's locations, and gives its status without reporting it.
+    /// Divides a breakpoint's locations between the engine and probes, and returns its status without reporting it.
     Result<BreakpointStatus> assess(TrackedBreakpoint& entry);
-    /// Leaves out those that only stand in for code that is yet to load.
+    /// Returns a breakpoint's locations, without the placeholders for code that has yet to load.
     Result<std::vector<CodeLocation>> realLocations(const TrackedBreakpoint& entry);
-    /// How often the rule for display GPUs has come out differently for a breakpoint.
+    /// Counts how often the rule for display GPUs has changed its verdict on a breakpoint.
     unsigned changedRulings() const { return m_changedRulings; }
 
 private:

@@ -11,7 +11,7 @@ namespace warpglass::breakpoints {
 using Stage = TrackedBreakpoint::Stage;
 
 Status BreakpointInstaller::sync() {
-    // The program is halted, which is all that such a request was for.
+    // The program is halted now, so any request for a halt is satisfied.
     m_table.takeHaltRequest();
     if (!m_table.needsSync())
         WG_CHECK(m_assessor.publish());
@@ -62,7 +62,7 @@ Status BreakpointInstaller::syncEntry(TrackedBreakpoint& entry) {
     return switchLocations(entry);
 }
 
-/// For a breakpoint that has other locations too, such as the host's in a `__host__ __device__` function.
+/// Enables and disables single locations, as when a `__host__ __device__` function must stop only on the host.
 Status BreakpointInstaller::switchLocations(TrackedBreakpoint& entry) {
     const auto count = entry.installed()->locations.size();
     for (std::size_t index = 0; index < count && count > 1; ++index) {

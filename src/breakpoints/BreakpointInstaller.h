@@ -12,11 +12,11 @@ public:
                         HaltSettings& halts)
         : m_debuggee(debuggee), m_table(table), m_assessor(assessor), m_halts(halts) {}
 
-    /// Applies what is wanted, and reports the statuses. The program must not be running.
+    /// Applies the table's changes to the engine, and reports the statuses. The program must be halted.
     Status sync();
     /// The name to give the engine for a source file.
     Result<std::string> nameOfSource(const std::string& file);
-    /// Drops the list of sources, as another program has taken the first one's place.
+    /// Drops the cached list of sources, when the session has followed a child into another program.
     void forgetSources() { m_sources.reset(); }
 
 private:

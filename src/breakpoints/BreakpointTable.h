@@ -8,13 +8,13 @@ namespace warpglass::breakpoints {
 
 /// Who counts the launches that a breakpoint may be limited to.
 enum class LaunchCounter {
-    Nobody, ///< The engine begins to announce them when a limit is set.
+    Nobody, ///< Counting has not begun. The engine starts to announce launches when a limit is set.
     EngineFromTheStart,
     Library,
 };
 
-/// The breakpoints of one run, and whether the engine has yet to be told of a change in them.
-/// `BreakpointInstaller` tells it, and `BreakpointAssessor` reports what has become of each.
+/// Holds the breakpoints of one run, and remembers whether they have changed since the engine was updated.
+/// `BreakpointInstaller` updates the engine, and `BreakpointAssessor` reports their statuses.
 class BreakpointTable {
 public:
     BreakpointTable(const engine::Debuggee& debuggee, engine::Listener& listener)
@@ -25,14 +25,14 @@ public:
     TrackedBreakpoint* find(BreakpointId id);
     TrackedBreakpoint* findEnabled(BreakpointKind kind);
 
-    /// One that keeps its id and its place also keeps all that is known of it.
+    /// Replaces the user's list. A breakpoint with the same id and place as before keeps its state and its hits.
     void setWanted(const std::vector<Breakpoint>& breakpoints);
     /// Takes the engine's new description of one of its breakpoints.
     void update(const Installed& installed);
-    /// Counts a hit. False when the user asked to pass it.
+    /// Counts a hit. Returns false while the breakpoint's hit count says to pass it.
     bool countHit(TrackedBreakpoint& entry);
     void failCondition(TrackedBreakpoint& entry, const std::string& why);
-    /// True if that is a change.
+    /// Calls `TrackedBreakpoint::setParked`, and returns whether that changed anything.
     bool setParked(TrackedBreakpoint& entry, bool isParked);
     void setProbeState(TrackedBreakpoint& entry, ProbeState state);
     /// Has every status worked out again, as the rule for display GPUs may come out differently.
@@ -44,13 +44,13 @@ public:
     LaunchCounter launchCounter() const { return m_counter; }
 
     void requestSync() { m_needsSync = true; }
-    /// The same for a change that cannot wait for the program's next halt.
+    /// Also asks for a halt, for a change that cannot wait for the program's next one.
     void requestPromptSync();
     void requestHalt() { m_needsHalt = true; }
     bool needsSync() const { return m_needsSync; }
     bool takeSyncRequest() { return std::exchange(m_needsSync, false); }
     bool takeHaltRequest() { return std::exchange(m_needsHalt, false); }
-    /// The engine's breakpoints for those that the user has removed.
+    /// Returns the engine's numbers for the breakpoints that the user has removed.
     std::vector<BreakpointNumber> takeObsolete() { return std::exchange(m_obsolete, {}); }
 
 private:

@@ -21,7 +21,7 @@ Status CdpGuard::foretell() {
         if (module.launchers.empty() || m_setup.debugAnyway)
             continue;
         WG_CHECK(learnGpus());
-        if (const auto gpus = candidates(); !gpus.empty() && std::all_of(gpus.begin(), gpus.end(), drivesDisplay))
+        if (const auto gpus = candidates(); !gpus.empty() && std::ranges::all_of(gpus, drivesDisplay))
             m_foretold = bars(*gpus.front(), binary::readableNames(module.launchers));
     }
     return Done{};

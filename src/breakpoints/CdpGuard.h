@@ -13,15 +13,15 @@ namespace warpglass::breakpoints {
 class CdpGuard {
 public:
     struct Setup {
-        /// Asked only once a module that launches kernels has turned up, since starting the driver is slow.
+        /// This is called only when a module that launches kernels has appeared, since starting the driver is slow.
         std::function<Result<GpuList>()> listGpus;
-        std::string chosenGpu; ///< Empty when the program may use any.
+        std::string chosenGpu; ///< It is empty when the program may use any GPU.
         bool debugAnyway = false;
-        binary::Program program; ///< May be left empty for one that launches no kernels.
+        binary::Program program; ///< It may be left empty if the program launches no kernels from the GPU.
     };
 
     enum class Ruling {
-        Gone, ///< There is no code there to rule on.
+        Gone, ///< The code at that address has been unloaded.
         Allowed,
         Barred,
         NeedsHalt, ///< Only a halted program tells which GPU a module is on.
@@ -35,16 +35,16 @@ public:
     bool isForetold(const Breakpoint& breakpoint) const;
 
     Result<Ruling> ruleOn(std::uint64_t address, const std::string& function);
-    /// Before a module that launches kernels has loaded: whether it may turn out to be barred.
+    /// Returns whether a module that launches kernels could be barred once it has loaded.
     Result<bool> mayBarLaunchers();
     void debugAnyway() { m_setup.debugAnyway = true; }
     /// Asks for the GPUs again, as a display may have been moved.
     Status reconsider();
 
-    /// Why breakpoints are disabled; empty while none has had to be.
+    /// Says why breakpoints are disabled. It is empty while none is.
     std::string reason() const { return m_setup.debugAnyway ? "" : m_reason; }
 
-    /// The symbols of the program's launching kernels, if it is sure to be allowed to stop in them.
+    /// Returns the symbols of the kernels that launch others, or nothing if stopping in them might be barred.
     std::vector<std::string> launchersToWatch() const;
 
 private:

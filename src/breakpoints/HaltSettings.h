@@ -10,17 +10,17 @@ class HaltSettings {
 public:
     explicit HaltSettings(BreakpointTable& table) : m_table(table) {}
 
-    /// Has each launch halt for the sake of probes. True if that is a change.
+    /// Asks for a halt at each launch on behalf of probes. Returns whether that changed anything.
     bool wantLaunchHalts(bool wanted);
-    /// For the reports of failed calls, and the list of launches.
+    /// Asks for halts at failed calls, to report them, and for announcements of launches, to list them.
     void wantReports(bool ofErrors, bool ofLaunches);
     void endErrorReports() { wantReports(false, m_forReports.announceLaunches); }
-    /// Gives the settings for the engine to have from now on.
+    /// Returns the settings that the engine should have from now on.
     StopSettings decide();
 
-    /// False when only the user's own console command can have caused a halt at a kernel's entry.
+    /// While this is false, a halt at a kernel's entry can only come from the user's console command.
     bool everHaltedAtLaunches() const { return m_everHaltedAtLaunches; }
-    /// The same for a halt at a failed call.
+    /// While this is false, a halt at a failed call can only come from a breakpoint or the console.
     bool everReportedErrors() const { return m_everReportedErrors; }
 
 private:

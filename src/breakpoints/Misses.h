@@ -6,7 +6,7 @@
 
 namespace warpglass::breakpoints {
 
-/// At the program's end, says of each breakpoint that never bound, and each in a kernel that was never hit, why not.
+/// When the program ends, explains each breakpoint that never bound, and each one in a kernel that was never hit.
 void explainMisses(BreakpointTable& table, const Launch& launch, const explain::FailedCalls& calls, int exitCode,
                    engine::Listener& listener);
 

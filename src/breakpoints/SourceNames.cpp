@@ -24,7 +24,7 @@ std::string asPosixPath(const std::string& typed) {
     return path.starts_with("~/") ? platform::environmentValue("HOME") + path.substr(1) : path;
 }
 
-/// For a file that is not here, such as the front end's own copy on another machine.
+/// Finds the name for a file that is not on this machine, such as the front end's copy on another one.
 std::string nameOfAbsentFile(const std::string& path, const std::vector<std::string>& sources) {
     const auto name = baseName(path);
     std::vector<std::string> namesakes;
@@ -41,7 +41,7 @@ std::string nameOfAbsentFile(const std::string& path, const std::vector<std::str
     return namesakes.empty() ? std::string(name) : recordedName(normal, namesakes);
 }
 
-/// The recorded name of this very file, or else of a file that it is a copy of.
+/// Returns the name that the debug information has for this file, or else for the file that it is a copy of.
 std::optional<std::string> recordedNameOf(const platform::Path& file, const std::vector<std::string>& sources) {
     if (std::ranges::count(sources, file.native()) > 0)
         return file;

@@ -8,35 +8,36 @@
 
 namespace warpglass::breakpoints {
 
-/// What probes do for a breakpoint.
+/// This is what probes do for a breakpoint.
 struct ProbeState {
-    bool isAtHand = false;   ///< Each loaded module with its place has a probe for it.
-    bool serves = false;     ///< Those stop the kernels, in cuda-gdb's place.
-    bool isBackedUp = false; ///< cuda-gdb is to stop there too, as a step passes a probe unseen.
+    bool isAtHand = false;   ///< Every loaded module that has the breakpoint's place has a probe there.
+    bool serves = false;     ///< The probes stop the kernels, and the engine's breakpoint does not.
+    bool isBackedUp = false; ///< The engine stops there as well, because a step passes a probe without stopping.
     std::string note;
-    std::string whySlow; ///< Should cuda-gdb have to test its condition in a kernel.
+    std::string whySlow; ///< This says why no probe tests the condition, in case the engine has to.
     bool restartHelps = false;
-    std::optional<BreakpointStatus> status; ///< Of a watchpoint.
+    std::optional<BreakpointStatus> status; ///< Only a watchpoint has this, since probes alone decide its status.
 
     bool operator==(const ProbeState&) const = default;
 };
 
 /// A breakpoint's locations, divided by what stops the program at each.
 struct SortedLocations {
-    std::vector<std::uint64_t> ofEngine; ///< Where the engine's own breakpoint can really stop.
-    std::set<std::uint64_t> ofProbes;    ///< In kernels, while probes serve it.
+    std::vector<std::uint64_t> ofEngine; ///< The engine's own breakpoint can stop at these addresses.
+    std::set<std::uint64_t> ofProbes;    ///< Probes stop the kernels at these addresses.
     bool isTestedSlowly = false;         ///< The engine tests its condition in a kernel.
 };
 
-/// One of the user's breakpoints during a run: what is wanted, what the engine has made of it, and what it has met.
+/// Tracks one of the user's breakpoints during a run: its settings, the engine's breakpoint for it, and its status.
 class TrackedBreakpoint {
 public:
-    /// How far the engine's breakpoint has come.
+    /// The engine's breakpoint passes through these stages as its code loads.
     enum class Stage {
-        /// An instruction's address is known only once its function is loaded. Until then it stops at that function.
+        /// An instruction's address is known only once its function has loaded, so the engine stops at that function
+        /// first.
         SeekingInstruction,
-        /// It has no location yet, and so no condition. cuda-gdb would switch it off if its first location could not
-        /// take the condition, as a kernel's host stub cannot.
+        /// The breakpoint has no location yet, so its condition is withheld. cuda-gdb would disable it if the first
+        /// location were a kernel's host stub, where the condition cannot be evaluated.
         AwaitingCode,
         Placed,
     };
@@ -47,13 +48,13 @@ public:
     const ProbeState& probe() const { return m_probe; }
     const SortedLocations& locations() const { return m_locations; }
     Stage stage() const { return m_stage; }
-    /// The evidence from which a miss is explained. Whoever sees something of the breakpoint's place adds to it.
+    /// Returns what has been seen of the breakpoint's place, from which a miss is explained at the end of the run.
     explain::Sightings& sightings() { return m_sightings; }
     const explain::Sightings& sightings() const { return m_sightings; }
 
-    /// Whether it is to stop the program now.
+    /// Returns whether the breakpoint should stop the program now.
     bool isArmed() const { return m_wanted.enabled && !m_isBlocked && !hasFailed() && !m_isParked; }
-    /// Whether the engine's breakpoint is to be enabled.
+    /// Returns whether the engine's breakpoint should be enabled.
     bool isInserted() const { return isArmed() && !(m_probe.serves && m_locations.ofEngine.empty()); }
     bool stopsAt(std::uint64_t address) const;
     std::size_t places() const;
@@ -66,48 +67,48 @@ public:
 
     // The engine's breakpoint.
     void install(const Installed& installed);
-    /// Takes a new description of it from the engine.
+    /// Takes the engine's new description of its breakpoint.
     void update(const Installed& installed, bool hasProgramStarted);
     /// `wasOverrun` says that the current halt is already past that instruction.
     void placeAtInstruction(const Installed& installed, bool wasOverrun);
     void noteCodeLoaded() { m_stage = Stage::Placed; }
     void noteConditionSet(const Installed& installed);
     void noteSwitched(bool enabled) { m_installed->enabled = enabled; }
-    /// Whether that location has to be switched, and if so whether it is then on. The change counts as made.
+    /// Returns the state that a location must be switched to, if it must be switched, and records the change as made.
     std::optional<bool> takeLocationSwitch(std::size_t index);
-    /// Gives up the engine's breakpoint, and gives its number if there was one.
+    /// Marks the breakpoint as refused by the engine. Returns the engine's number for it, if one must be removed.
     std::optional<BreakpointNumber> refuse(const std::string& why);
     void clearRefusal() { m_refusal.clear(); }
     const std::string& refusal() const { return m_refusal; }
 
     // Its condition.
-    /// Switches it off until its condition is edited, as that cannot be evaluated.
+    /// Disables the breakpoint until its condition, which cannot be evaluated, is edited.
     void failCondition(const std::string& why);
     bool hasFailed() const { return m_failure && m_failure->condition == m_wanted.condition; }
     std::string whyFailed() const { return m_failure ? m_failure->why : ""; }
     void noteObjection(const std::string& objection) { m_objection = objection; }
-    /// What the engine has said against the condition, if it was asked.
+    /// Returns the engine's reason for rejecting the condition, if it has been asked for one.
     const std::string& objection() const { return m_objection; }
 
     // The current halt.
     void beginHalt() { m_isConditionNew = false; }
     /// True when the condition was set at this halt, so the engine has not tested it here.
     bool isConditionNew() const { return m_isConditionNew; }
-    /// True once after the halt at which its instruction was found had already passed that.
+    /// Returns true once, if the program was already past the instruction at the halt that found its address.
     bool takeOverrun() { return std::exchange(m_wasOverrun, false); }
 
     // Its launch limit.
-    /// Switches it off while the launch that it is limited to is not running. True if that is a change.
+    /// A parked breakpoint is disabled because its launch is not running. Returns whether this changed anything.
     bool setParked(bool isParked) { return std::exchange(m_isParked, isParked) != isParked; }
     /// `mayHaveMissedLaunches` says that some have gone uncounted.
     void restartCounting(bool mayHaveMissedLaunches);
     bool countsLate() const { return m_countsLate; }
 
-    // Probes, and the rule for display GPUs. The setters are true for a change that the engine must be told.
+    // Probes, and the rule for display GPUs. The setters return whether the engine must be updated.
     bool setProbeState(ProbeState state);
     bool setBarred(std::set<std::uint64_t> barred, bool isBlocked);
     bool hasBarredLocations() const { return !m_barred.empty(); }
-    /// Whether that rule disables every location.
+    /// Returns whether the rule for display GPUs disables every location.
     bool isBlocked() const { return m_isBlocked; }
 
     // Its status.
@@ -115,7 +116,7 @@ public:
     bool isStale() const { return m_isStale; }
     bool takeStale() { return std::exchange(m_isStale, false); }
     void setLocations(SortedLocations locations) { m_locations = std::move(locations); }
-    /// Keeps the count of hits. True if that is a change.
+    /// Replaces all of the status but the count of hits. Returns whether that changed anything.
     bool setStatus(BreakpointStatus status);
     void countHit() { ++m_status.hits; }
     bool wasEverBound() const { return m_wasEverBound; }
@@ -132,7 +133,7 @@ private:
     Stage m_stage = Stage::Placed;
     SortedLocations m_locations;
     std::set<std::uint64_t> m_barred;
-    std::set<std::uint64_t> m_switchedOff; ///< The barred and probed locations that were disabled one by one.
+    std::set<std::uint64_t> m_switchedOff; ///< These barred or probed locations have been disabled one by one.
     ProbeState m_probe;
     explain::Sightings m_sightings;
     std::string m_refusal;

@@ -81,9 +81,8 @@ Result<std::optional<unsigned>> WaitingWarps::firstMatch(const Warp& warp, const
         return std::optional<unsigned>(std::countr_zero(candidates));
 
     WG_TRY(rows, m_reader.lanes().read({{warp, candidates}}, {inspect::asTest(condition.rest)}, {}));
-    const auto match = std::find_if(rows.begin(), rows.end(), [](const LaneRow& row) {
-        return !row.values[0].wasRead() || inspect::passed(row.values[0]);
-    });
+    const auto match = std::ranges::find_if(
+        rows, [](const LaneRow& row) { return !row.values[0].wasRead() || inspect::passed(row.values[0]); });
     return match == rows.end() ? std::nullopt : std::optional(match->position % lanesPerWarp);
 }
 

@@ -22,21 +22,20 @@ public:
 
     WaitingWarps(engine::StopReader& reader, Supervisor& supervisor) : m_reader(reader), m_supervisor(supervisor) {}
 
-    /// The selected warp has had its stop at the place where it is now.
+    /// Records that the selected warp has been reported at its current place.
     void markSelectedAsSeen();
-    /// Starts afresh, as the whole GPU is about to run on.
+    /// Forgets all warps, because the whole GPU is about to resume.
     void forgetAll();
-    /// Has conditions tested again, as they may come out differently.
+    /// Forgets the failed conditions, because they may now come out differently.
     void forgetTests() { m_failedTests.clear(); }
 
     /// Tells whether a warp that is past a breakpoint's own address still counts as waiting there.
     using IsHeld = std::function<Result<bool>(const TrackedBreakpoint& entry, std::uint64_t pc)>;
     Result<std::optional<Hit>> next(BreakpointTable& table, link::LaunchFinder& launches, const IsHeld& isHeld);
-    /// Whether a breakpoint's condition holds in the selected thread. One that cannot be evaluated fails the
-    /// breakpoint. `hasPassed` tells that cuda-gdb has stopped for it, which on the GPU it also does when it cannot
-    /// evaluate it.
+    /// Tests a breakpoint's condition in the selected thread, and fails the breakpoint if it cannot be evaluated.
+    /// `hasPassed` says that cuda-gdb stopped for it. On the GPU, cuda-gdb also stops when it cannot evaluate it.
     Result<bool> holdsInSelected(BreakpointTable& table, TrackedBreakpoint& entry, bool hasPassed);
-    /// The first active lane in which cuda-gdb finds that the condition holds, or cannot evaluate it.
+    /// Returns the first active lane in which the condition holds or cannot be evaluated.
     Result<std::optional<unsigned>> firstMatch(const Warp& warp, const SplitCondition& condition);
 
 private:

@@ -9,7 +9,7 @@
 namespace warpglass::control {
 namespace {
 
-/// From the arguments of the toolkit's inline wrapper round the launch.
+/// Reads the launch's shape from the arguments of the toolkit's inline wrapper around the launch.
 std::optional<explain::LaunchShape> shapeInFrame(engine::StopReader& reader) {
     explain::LaunchShape shape;
     auto& [grid, block, sharedBytes] = shape;

@@ -7,17 +7,17 @@
 
 namespace warpglass::control {
 
-/// Reports the program's failed CUDA calls. Each halts it for a moment, as only the stack tells the line.
+/// Reports the program's failed CUDA calls. Each one halts the program briefly, since only the stack gives its line.
 class ApiErrors {
 public:
     ApiErrors(engine::StopReader& reader, engine::Listener& listener, platform::Path program)
         : m_reader(reader), m_listener(listener), m_program(std::move(program)) {}
 
     void setProgram(platform::Path program) { m_program = std::move(program); }
-    /// False once so many halts have told nothing new that they slow the program. Calls are then told without a line.
+    /// Returns false after 32 halts for errors that were already known. Later failures are reported without a line.
     bool wantsHalts() const;
     void noteRemark(std::string_view text);
-    /// False for a step on the way to the failure of the call that the program has made.
+    /// Returns false if the failed call is one that the runtime made by itself, inside the program's call.
     Result<bool> noteHalt(const Halt& halt);
     Status noteSignal(const Halt& halt);
     explain::FailedCalls& calls() { return m_calls; }

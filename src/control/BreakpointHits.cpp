@@ -5,16 +5,11 @@
 #include "model/Expression.h"
 
 namespace warpglass::control {
-namespace {
-
-const std::optional<Stop> noStop;
-
-} // namespace
 
 using steering::ProbeStops;
 
 BreakpointHits::Found BreakpointHits::atBreakpoint(const Halt& halt) {
-    // cuda-gdb names one breakpoint, which may be a stand-in or have hits to pass while another there wants the stop.
+    // cuda-gdb names only one breakpoint, and another at the same address may be the one that should stop.
     std::optional<Stop> stop;
     for (auto& entry : m_table.entries()) {
         if (entry.takeOverrun() && entry.isArmed() && entry.wanted().logMessage.empty() && !stop)
@@ -42,7 +37,7 @@ BreakpointHits::Found BreakpointHits::inWaitingWarps(const std::function<Status(
         if (!next)
             return next.error();
         if (!*next)
-            return noStop;
+            return std::optional<Stop>();
         const auto& hit = **next;
         WG_CHECK(m_reader.threads().selectLane(hit.slot, hit.lane));
         WG_TRY(admitted, admits(*hit.entry));
@@ -66,7 +61,7 @@ Result<bool> BreakpointHits::admits(TrackedBreakpoint& entry) {
     if (const auto limit = entry.wanted().launch; limit && selection.gpu) {
         WG_TRY(ordinals, m_launches.ordinalsOf(selection.gpu->thread.kernel));
         if (!ordinals.contains(*limit)) {
-            // Left on, it would halt every wave of every later launch. Other kernels may still reach a shared line.
+            // If it stayed enabled, it would halt every later launch. It must stay if other kernels share its line.
             WG_TRY(kernel, m_reader.gpu().kernel(selection.gpu->thread.kernel));
             if (!m_launches.hasLedger() && !ordinals.empty() && *ordinals.begin() > *limit && entry.places() == 1 &&
                 selection.frame.function == kernel.name)
@@ -110,17 +105,17 @@ BreakpointHits::Found BreakpointHits::atKernelEntry() {
     if (auto* entry = m_table.findEnabled(BreakpointKind::EveryLaunch)) {
         WG_TRY(admitted, admits(*entry));
         stop.breakpoint = entry->wanted().id;
-        return admitted ? std::optional(stop) : noStop;
+        return admitted ? std::optional(stop) : std::nullopt;
     }
-    // Launches that were queued while it was on still stop after we have switched it off.
-    return m_halts.everHaltedAtLaunches() ? noStop : std::optional(stop);
+    // Launches that were queued while this halt was enabled still halt after it has been disabled.
+    return m_halts.everHaltedAtLaunches() ? std::optional<Stop>() : std::optional(stop);
 }
 
 BreakpointHits::Found BreakpointHits::atProbe(ProbeStops::Among among) {
     while (true) {
         WG_TRY(hit, m_probes.nextHit(among, m_waiting));
         if (!hit)
-            return noStop;
+            return std::optional<Stop>();
         WG_CHECK(m_reader.threads().selectLane(hit->slot, hit->lane));
         const auto& wanted = hit->entry->wanted();
         if (hit->isArrival) {
@@ -130,7 +125,7 @@ BreakpointHits::Found BreakpointHits::atProbe(ProbeStops::Among among) {
                  concat("Ran to block (", block, "), at breakpoint ", describePlace(wanted), "."), wanted.id});
         }
         WG_TRY(admitted, admits(*hit->entry));
-        // An atomic, for one, is in a function of CUDA's own.
+        // The store may be inside one of CUDA's own functions, as an atomic operation is.
         if (admitted && hit->write)
             WG_CHECK(m_focus.settleOnUserCode());
         if (admitted)

@@ -7,8 +7,8 @@ namespace warpglass::control {
 
 using breakpoints::TrackedBreakpoint;
 
-/// Finds the hits of breakpoints that are stops for the user. It applies conditions, launch limits and hit counts, and
-/// prints log points. Each search gives nothing when the program is to run on.
+/// Decides which hits of breakpoints are stops for the user. It applies conditions, launch limits and hit counts, and
+/// prints log points. Each search returns no stop when the program should resume.
 class BreakpointHits {
 public:
     using Found = Result<std::optional<Stop>>;
@@ -21,13 +21,13 @@ public:
     Found atBreakpoint(const Halt& halt);
     Found atKernelEntry();
     Found atProbe(steering::ProbeStops::Among among);
-    /// Goes through the warps that wait at a probe or at one of the engine's breakpoints, and have not had their stop.
-    /// `sync` applies what a hit on the way has changed.
+    /// Searches the warps that wait at a probe or a breakpoint and have not been reported. Before each, it calls `sync`
+    /// to apply what earlier hits have changed.
     Found inWaitingWarps(const std::function<Status()>& sync);
 
     /// Counts the probes that a step on the GPU has passed, and makes a watched write the reason of its stop.
     Status addPassedProbes(Stop& stop);
-    /// Says so in the description when a limited breakpoint's launch cannot be told from others.
+    /// Adds a warning to the description when the stop's launch cannot be told apart from its neighbours.
     Status addDoubtfulLaunch(Stop& stop);
     breakpoints::WaitingWarps& waiting() { return m_waiting; }
 

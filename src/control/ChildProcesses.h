@@ -5,7 +5,7 @@
 
 namespace warpglass::control {
 
-/// A session debugs one process. This tells the user when a child of it does what they may have wanted to debug.
+/// A session debugs one process. This class tells the user when a child process does what they may want to debug.
 class ChildProcesses {
 public:
     explicit ChildProcesses(engine::Listener& listener) : m_listener(listener) {}

@@ -6,7 +6,7 @@
 
 namespace warpglass::control {
 
-/// Halts the running program, for the user's pause or for Warpglass's own sake, and tells such halts from others.
+/// Interrupts the running program, for the user's pause or for Warpglass's own work, and recognises those halts.
 class Interrupts {
 public:
     explicit Interrupts(engine::Debuggee& debuggee) : m_debuggee(debuggee) {}
@@ -16,14 +16,15 @@ public:
     /// Lets the paused program run on, and pauses it again in a moment.
     void pauseAgainSoon();
     void endPause();
-    /// Halts the program, unless a halt is on its way already.
+    /// Interrupts the program, unless an interrupt has been sent already.
     void request();
-    /// True if an interrupt of ours may be the cause of this halt.
+    /// Returns whether one of our interrupts may have caused this halt.
     bool noteHalt(const Halt& halt);
 
     void noteLaunchAnnounced() { m_quietSince = Clock::now(); }
     void noteResume();
-    /// Makes a pause that is due. True when the engine has been silent for so long that it may have missed a halt.
+    /// Sends a pause that has come due. Returns true if the engine has been silent so long that it may have missed a
+    /// halt.
     bool checkClock();
 
 private:
@@ -32,7 +33,7 @@ private:
     enum class Signal {
         None,
         Sent,
-        Overtaken, ///< Another halt came first, so it is still pending and strikes as soon as the program runs again.
+        Overtaken, ///< Another halt came first, so the signal is still pending and arrives when the program resumes.
     };
 
     static constexpr std::chrono::seconds firstPatience{2};
@@ -41,7 +42,7 @@ private:
     Signal m_signal = Signal::None;
     bool m_isPauseWanted = false;
     std::optional<Clock::time_point> m_pauseDue;
-    std::optional<Clock::time_point> m_quietSince; ///< Set once launches are being announced.
+    std::optional<Clock::time_point> m_quietSince; ///< It is set only while launches are being announced.
     std::chrono::seconds m_patience = firstPatience;
 };
 

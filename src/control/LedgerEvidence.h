@@ -14,11 +14,11 @@ public:
                    steering::ModuleRebuilder& modules)
         : m_reader(reader), m_library(library), m_launches(launches), m_modules(modules) {}
 
-    /// As `inspect::AddHistory`.
+    /// Adds the history of the faulting grid. This is the session's `inspect::AddHistory`.
     Status addTo(explain::FaultEvidence& evidence, KernelId grid);
     /// Whether the program has launched a kernel that it has not been seen to wait for.
     bool hasUnfinishedLaunch() const { return m_library != nullptr && !m_library->ledger().unfinished().empty(); }
-    /// For a fault that cuda-gdb has ended the program for, and has not shown. Nothing if no kernel can be running.
+    /// Explains a fault for which cuda-gdb killed the program without showing it. It needs an unfinished launch.
     std::optional<Finding> hiddenFaultFinding();
 
 private:

@@ -9,7 +9,7 @@
 namespace warpglass::control {
 namespace {
 
-/// That of a program which SIGKILL has ended.
+/// This is the exit status of a program that SIGKILL has ended.
 constexpr int killedStatus = 128 + 9;
 
 } // namespace
@@ -69,7 +69,7 @@ std::optional<Ending> LiveSession::processEvents() {
             heardAnything = true;
             status = serveLibrary();
         } else if (std::exchange(heardAnything, false)) {
-            // Only now: while a module loads, a breakpoint passes through several states that mean nothing.
+            // Statuses are published last, because they pass through meaningless states while a module loads.
             status = m_parts.assessor.publish();
             reportProgress();
         } else {
@@ -178,7 +178,7 @@ void LiveSession::noteExit(int exitCode) {
     m_ending = Ending{.exitCode = exitCode};
 }
 
-/// When a kernel faults during a halt that cuda-gdb 13.0 has made by itself, it kills the program without a word.
+/// When a kernel faults during a halt that cuda-gdb 13.0 made by itself, it kills the program with no message.
 void LiveSession::explainKill() {
     constexpr std::chrono::seconds moment{2};
     const auto haltsUnseen = [](const TrackedBreakpoint& entry) {
@@ -191,7 +191,7 @@ void LiveSession::explainKill() {
         m_listener.found(*finding);
 }
 
-/// Trouble in making sense of a halt is no reason to end a program that can still be looked at.
+/// If handling a halt fails, the session pauses rather than ends, since the program can still be inspected.
 Status LiveSession::followHalt(const Halt& halt) {
     const auto outcome = m_control.handle(halt);
     if (outcome || outcome.error().kind == ErrorKind::Cancelled || m_parts.debuggee.loss())

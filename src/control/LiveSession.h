@@ -7,7 +7,7 @@
 
 namespace warpglass::control {
 
-/// One run of a program under an engine: its state, and what each of the engine's events does to it.
+/// Holds the state of one run of a program, and applies each of the engine's events to it.
 class LiveSession {
 public:
     struct Setup {
@@ -26,15 +26,15 @@ public:
     engine::Inspection& inspection() { return m_inspector; }
     const Launch& launch() const { return m_launch; }
 
-    /// Sets all that must be in place when the engine starts the program.
+    /// Installs the breakpoints and settings that must be in place when the engine starts the program.
     Status prepareStart();
     void noteRunning();
     /// Applies changes in the table now, or has the running program halt for them.
     Status applyBreakpoints();
-    /// Enters the state that an operation of `control` has left.
+    /// Enters the running or stopped state that an operation of `RunControl` has led to.
     Status follow(const RunControl::Outcome& outcome);
     Status followHalt(const Halt& halt);
-    /// Acts on all that the engine and the library have reported. Gives the ending when the run is over.
+    /// Handles all that the engine and the library have reported. Returns the ending once the run is over.
     std::optional<Ending> processEvents();
 
 private:
@@ -66,7 +66,7 @@ private:
     std::optional<std::chrono::steady_clock::time_point> m_hostHaltEnded;
 };
 
-/// For a run that the machine or the driver does not let be debugged.
+/// Returns the finding for a run that the machine or the driver does not allow to be debugged.
 Finding unavailableFinding(const std::string& message);
 
 } // namespace warpglass::control

@@ -7,23 +7,23 @@
 
 namespace warpglass::control {
 
-/// Watches the program's files for signs that the user is not looking at what runs.
+/// Warns when the program or its sources have changed since the code that runs was built.
 class ProgramWatch {
 public:
     ProgramWatch(engine::StopReader& reader, engine::Listener& listener) : m_reader(reader), m_listener(listener) {}
 
-    /// Takes the program's file as it is now for the one that runs.
+    /// Records the modification time of the program that is starting.
     void begin(const std::string& program);
-    /// Reports once that the file has changed since.
+    /// Reports, once, that the program's file has been replaced.
     void noticeRebuild();
-    /// Host code records nothing of its sources, so the time of the file that holds it has to serve.
+    /// Reports when a host source was built. Host code does not record that, so its binary's modification time is used.
     void dateHostSource(const Focus& focus);
 
 private:
     engine::StopReader& m_reader;
     engine::Listener& m_listener;
     std::string m_program;
-    std::uint64_t m_programTime = 0; ///< Until the program's file has been seen to change.
+    std::uint64_t m_programTime = 0; ///< It is reset to 0 once a change has been reported.
     std::set<std::string> m_datedSources;
 };
 

@@ -3,6 +3,8 @@
 #include "base/Text.h"
 #include "control/StopWording.h"
 
+#include <algorithm>
+
 namespace warpglass::control {
 namespace {
 
@@ -49,7 +51,7 @@ RunControl::Outcome RunControl::runToBlock(const BlockIdx& block, const std::opt
 }
 
 void RunControl::interruptBriefly() {
-    // A console command cannot be taken up again, and a step on the GPU is short. There the edits wait for its end.
+    // An interrupted console command cannot be resumed, and a step on the GPU is short. So edits wait for their end.
     const auto* step = std::get_if<Step>(&m_motion);
     if (step != nullptr ? !step->isOnGpu() : !std::holds_alternative<FollowingConsole>(m_motion))
         m_interrupts.request();
@@ -70,14 +72,14 @@ RunControl::Outcome RunControl::resume() {
     return stillRunning;
 }
 
-/// Resumes once no warp is left that waits for its stop.
+/// Reports the next warp that waits at a breakpoint, or resumes if there is none.
 RunControl::Outcome RunControl::advance() {
     m_parts.probes.endSteps();
     WG_TRY(stop, m_parts.hits.inWaitingWarps([this] { return m_parts.probes.sync(); }));
     return stop ? stopWith(*stop) : resume();
 }
 
-/// Goes on after a halt that is none of the user's business.
+/// Goes on after a halt that the user should not see.
 RunControl::Outcome RunControl::carryOn() {
     if (m_interrupts.isPauseWanted())
         return onPause();
@@ -145,8 +147,8 @@ RunControl::Outcome RunControl::dispatch(const Halt& halt) {
     }
 }
 
-/// A kernel can reach a breakpoint before that has been disabled, and stops at every launch cannot be disabled by
-/// module.
+/// Detects a halt that the rule for display GPUs bars. A kernel can reach a breakpoint before it has been disabled, and
+/// halts at every launch cannot be disabled for one module.
 Result<bool> RunControl::isBarred(const Halt& halt) {
     using Ruling = breakpoints::CdpGuard::Ruling;
     if (!halt.selection.gpu || (halt.cause != Halt::Cause::Breakpoint && halt.cause != Halt::Cause::KernelEntry))
@@ -201,7 +203,7 @@ RunControl::Outcome RunControl::onApiError(const Halt& halt) {
 }
 
 RunControl::Outcome RunControl::onPause() {
-    // To let a step or a console command run on would move the user's thread.
+    // A second sample for a hang resumes the program, which would move the thread of a step or a console command.
     WG_TRY(looksAgain, std::holds_alternative<Continuing>(m_motion) ? m_parts.hangs.wantsAnotherLook() : false);
     if (!looksAgain)
         return stopWith(m_parts.unasked.at({.cause = Halt::Cause::Interrupt}));

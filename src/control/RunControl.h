@@ -25,11 +25,11 @@ public:
     Outcome runToBlock(const BlockIdx& block, const std::optional<ThreadIdx>& thread);
     /// Follows a console command that has resumed the program.
     void followConsole() { m_motion = FollowingConsole{}; }
-    /// Gives up the motion, for a stop that no `Outcome` has given.
+    /// Abandons the current step or run, when the session stops for a reason that this class has not seen.
     Status endMotion();
 
     Interrupts& interrupts() { return m_interrupts; }
-    /// Halts the running program for a moment, unseen by the user, if its motion can be taken up again.
+    /// Halts the running program briefly, without the user seeing it, unless the current motion could not be resumed.
     /// Changed breakpoints are applied at every halt.
     void interruptBriefly();
     Outcome handle(const Halt& halt);
@@ -57,7 +57,7 @@ private:
     engine::Debuggee& m_debuggee;
     Interrupts m_interrupts;
     std::variant<Continuing, FollowingConsole, Step, RunToLine> m_motion;
-    std::optional<Halt> m_overtakenHalt; ///< A fault was reported in its place, and it is still to be handled.
+    std::optional<Halt> m_overtakenHalt; ///< This halt came together with a fault, and has yet to be handled.
     std::optional<BreakpointId> m_lastHit;
 };
 

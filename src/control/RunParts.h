@@ -8,7 +8,7 @@
 
 namespace warpglass::control {
 
-/// The parts of one live run, wired together. Each uses only those above it.
+/// Owns the parts of one live run, and wires them together. Each part uses only those that are declared above it.
 struct RunParts {
     struct Setup {
         Launch launch;

@@ -24,21 +24,18 @@ Result<std::optional<Stop>> RunToLine::arrival(engine::Debuggee& debuggee, const
     const std::optional<Stop> notYet;
     auto& reader = debuggee.reader();
     WG_TRY(all, debuggee.breakpoints().list());
-    const auto installed =
-        std::find_if(all.begin(), all.end(), [&](const auto& each) { return each.number == m_number; });
+    const auto installed = std::ranges::find(all, m_number, &Installed::number);
     const auto locationAt = [&](std::uint64_t address) -> const CodeLocation* {
         if (installed == all.end())
             return nullptr;
-        const auto found = std::find_if(installed->locations.begin(), installed->locations.end(),
-                                        [&](const auto& location) { return location.address == address; });
+        const auto found = std::ranges::find(installed->locations, address, &CodeLocation::address);
         return found == installed->locations.end() ? nullptr : &*found;
     };
 
     Stop stop{.reason = StopReason::Step, .description = "Ran to the cursor."};
     if (const auto gpuFocus = m_from) {
         WG_TRY(warps, reader.gpu().warpsOfBlock(*gpuFocus));
-        const auto warp =
-            std::find_if(warps.begin(), warps.end(), [&](const auto& each) { return each.slot == gpuFocus->slot; });
+        const auto warp = std::ranges::find(warps, gpuFocus->slot, &Warp::slot);
         if (warp != warps.end()) {
             if (locationAt(warp->pc) == nullptr)
                 return notYet;

@@ -4,25 +4,26 @@
 
 namespace warpglass::control {
 
-/// One step of the user's. It outlasts the halts that come between, at each of which the engine forgets its own.
+/// Represents one step that the user asked for. The engine forgets a step at any halt, so this class resumes it.
 class Step {
 public:
     enum class Progress { Moving, Arrived };
     enum class Catch { PassOver, AbandonStep };
 
-    /// Plans it from the selected thread and frame.
+    /// Plans a step from the selected thread and frame.
     static Result<Step> plan(engine::StopReader& reader, StepKind kind);
 
     bool isOnGpu() const { return m_from.gpu.has_value(); }
-    /// Whether the engine's next arrival is only in the frame that the step is to go on in.
+    /// Returns whether the engine is only returning to the frame in which the step will continue.
     bool isReturning() const { return m_phase == Phase::Returning; }
 
     Result<Progress> start(engine::Debuggee& debuggee);
-    /// Takes it on from deeper in the stack: after a halt that was passed, or when the user is looking at a caller.
+    /// Continues from deeper in the stack, after a hidden halt or when the user has selected a caller's frame.
     Result<Progress> resume(engine::Debuggee& debuggee);
-    /// The stepped thread is entering a `catch`. The step is to end there, unless that is inside a call that it passes.
+    /// Handles the stepped thread entering a `catch`. The step ends there, unless it is inside a call that is stepped
+    /// over.
     Result<Catch> followCatch(engine::Threads& threads);
-    /// Words the stop at its end. `focus` is where it has ended.
+    /// Describes the stop at the end of the step. `focus` is where the step has ended.
     Result<Stop> arrival(engine::StopReader& reader, const Focus& focus, const Halt& halt) const;
 
 private:
@@ -31,8 +32,8 @@ private:
     StepKind m_kind = StepKind::Over;
     Phase m_phase = Phase::Stepping;
     Selection m_from;
-    std::vector<Warp> m_block; ///< The warps of the stepped block, as they were before.
-    int m_depth = 0;           ///< Of the frame in which the step is to go on, or for a step out, to end.
+    std::vector<Warp> m_block; ///< These are the stepped block's warps as they were before the step.
+    int m_depth = 0;           ///< The step continues at this stack depth, or ends there if it is a step out.
 };
 
 } // namespace warpglass::control

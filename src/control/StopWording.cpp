@@ -66,11 +66,10 @@ StepScope scopeOfStep(const std::vector<Warp>& before, const std::vector<Warp>& 
     if (crossedBarrier)
         return StepScope::Block;
     const auto stoodStill = [&](const Warp& was) {
-        return was.slot == stepped || std::any_of(after.begin(), after.end(), [&](const Warp& is) {
-                   return is.slot == was.slot && is.pc == was.pc;
-               });
+        return was.slot == stepped ||
+               std::ranges::any_of(after, [&](const Warp& is) { return is.slot == was.slot && is.pc == was.pc; });
     };
-    return std::all_of(before.begin(), before.end(), stoodStill) ? StepScope::Warp : StepScope::Gpu;
+    return std::ranges::all_of(before, stoodStill) ? StepScope::Warp : StepScope::Gpu;
 }
 
 std::string describeStep(const std::optional<GpuThread>& stepped, const Focus& focus, std::optional<StepScope> moved,

@@ -3,22 +3,22 @@
 #include "model/Finding.h"
 #include "model/Halt.h"
 
-/// What the user is told at a stop. Pure functions.
+/// These pure functions word what the user is told at a stop.
 namespace warpglass::control {
 
-/// The remark ends its sentence.
+/// Describes a stop at a breakpoint. `remark` finishes the sentence, and includes its full stop.
 Stop breakpointStop(const Breakpoint& breakpoint, std::string_view remark);
-/// For a stop that no breakpoint or step of the user's caused.
+/// Describes a stop that no breakpoint or step has caused.
 Stop unaskedStop(const Halt& halt);
 
 /// Whether a host function is `std::terminate`, or one through which libstdc++ calls the same handler.
 bool isTerminating(std::string_view function);
-/// For the signal with which that ends the program. The exception is absent if there is none, or it cannot be read.
+/// Describes the signal that `std::terminate` raises. `thrown` is absent if no exception could be read.
 std::string describeTermination(const std::optional<ThrownException>& thrown, const std::string& signal);
 
 Finding spoiltFramesFinding(const std::string& kernel);
 
-/// Compares the warps of the stepped block from before and after, to see who moved.
+/// Compares the stepped block's warps from before and after a step, to tell which of them moved.
 StepScope scopeOfStep(const std::vector<Warp>& before, const std::vector<Warp>& after, const WarpSlot& stepped,
                       bool crossedBarrier);
 

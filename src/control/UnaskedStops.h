@@ -18,7 +18,7 @@ public:
     Result<Stop> atFault(const Halt& halt);
     /// An abort inside `std::terminate` is described by the exception that has led to it.
     Result<Stop> atSignal(const Halt& halt);
-    /// A pause, a trap in the program or a failed call.
+    /// Explains a pause, a trap in the program or a failed call.
     Result<Stop> at(const Halt& halt);
 
 private:

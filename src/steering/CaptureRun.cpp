@@ -33,7 +33,7 @@ std::vector<NumberType> typesOf(const ProbedModule::Slot& slot) {
 } // namespace
 
 probes::Capture CaptureRun::roomOn(const std::string& busId) {
-    // The launch's size is not known until it begins. This much serves most, and leaves the program its memory.
+    // The launch's size is unknown until it begins. This much suffices for most, and leaves the program its memory.
     constexpr std::uint64_t usualRoom = std::uint64_t{1} << 28U;
     constexpr std::uint64_t step = std::uint64_t{1} << 16U;
     m_busId = busId;

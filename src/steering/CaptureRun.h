@@ -7,7 +7,7 @@
 
 namespace warpglass::steering {
 
-/// One run's capture: gives it room, waits for its launch to end, and sends it to the listener.
+/// Manages the capture of one run: it reserves GPU memory, waits for the launch to end, and sends the values.
 class CaptureRun {
 public:
     CaptureRun(engine::StopReader& reader, engine::Listener& listener, CaptureRequest request)
@@ -15,27 +15,27 @@ public:
 
     const CaptureRequest& request() const { return m_request; }
     bool isOver() const { return m_isOver; }
-    /// Whether it has probes whose values would be lost with the GPU's memory.
+    /// Returns whether captured values would be lost if the program released the GPU now.
     bool needsLastLook() const { return !m_isOver && !m_holders.empty(); }
 
-    /// For a module that is about to load on the GPU with that bus id.
+    /// Sizes the capture for a module that is about to load on the GPU with that bus id.
     probes::Capture roomOn(const std::string& busId);
-    /// False if that leaves it refused.
+    /// Takes on a module's capture probe. Returns false if the capture has been refused, as when it does not fit.
     bool adopt(ProbedModule& module, probes::ProbeId probe);
     void drop(const ProbedModule& module, const std::string& why);
     void refuse(const std::string& why);
 
-    /// Sets what its probes are to do. They are off while the launch that it is limited to is not running.
+    /// Switches the capture's probes on or off. They are off while the wanted launch is not running.
     void steer(bool isParked);
-    /// Looks whether its launch has ended, at a halt that is not for a last look.
+    /// Checks at an ordinary halt whether the launch has ended, and sends the values if it has.
     Status noteHalt(const Halt& halt);
-    /// Reads it at the halt at which the program has waited for its work and is about to give up the GPU. The answer
-    /// may ask the library for a copy, which then goes to `takeCopy`. After a copy that failed, call this again.
+    /// Reads the capture just before the program releases the GPU. The answer may ask the library for a copy, which
+    /// arrives at `takeCopy`. If a copy has failed, the rest is read through the engine.
     Result<inject::Answer> takeLastLook();
     Result<inject::Answer> takeCopy(std::string_view bytes);
-    /// True now and then while a launch may have ended unseen.
+    /// Returns true every two seconds while the launch may have ended unnoticed.
     bool takeHaltRequest();
-    /// Sends what there is.
+    /// Sends whatever has been captured so far, and ends the capture.
     Status finish();
     void noteExit();
 
@@ -45,7 +45,7 @@ private:
         probes::ProbeId probe{};
     };
 
-    /// Leaves a sender, if there is something to send.
+    /// Checks on the launch, and creates `m_sender` if there are values to send.
     Status look(bool evenIfRunning);
     Status sendRest();
     Status endSending(const Status& outcome);

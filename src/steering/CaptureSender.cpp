@@ -10,7 +10,7 @@ namespace {
 constexpr std::uint64_t pieceSize = std::uint64_t{1} << 22U;
 constexpr std::uint64_t copySize = std::uint64_t{1} << 24U;
 
-/// From each thread's count of its passes.
+/// Turns each thread's count of passes into a byte that says whether it reached the wanted pass.
 std::string reachedIn(std::string counts, unsigned pass) {
     const auto goal = std::max(pass, 1U);
     if (goal == 1)

@@ -7,7 +7,7 @@
 
 namespace warpglass::steering {
 
-/// In bytes, of each thread's count of its passes.
+/// Returns the size in bytes of each thread's count of passes.
 unsigned counterSize(unsigned pass);
 std::uint64_t bytesPerThread(const std::vector<NumberType>& types, unsigned pass);
 
@@ -29,10 +29,10 @@ public:
     bool isWorthCopying() const;
     /// Finds the addresses that `nextCopy` needs. The program must be halted.
     Status locateColumns();
-    /// What to ask the library for. It asks for nothing once all is sent.
+    /// Returns the next copy to ask the library for, which is empty once all has been sent.
     inject::Answer nextCopy() const;
     Status sendCopy(std::string_view bytes);
-    /// Through cuda-gdb alone.
+    /// Reads and sends what is left through the engine, without the library.
     Status sendRest();
 
 private:
@@ -47,10 +47,10 @@ private:
     engine::StopReader& m_reader;
     engine::Listener& m_listener;
     Source m_source;
-    unsigned m_column = 0; ///< The counts of passes come after the last.
+    unsigned m_column = 0; ///< The counts of passes follow the last column of values.
     std::uint64_t m_sentOfColumn = 0;
     std::uint64_t m_sent = 0;
-    std::vector<std::uint64_t> m_addresses; ///< Of each column.
+    std::vector<std::uint64_t> m_addresses; ///< This holds the GPU address of each column.
 };
 
 } // namespace warpglass::steering

@@ -4,21 +4,22 @@
 
 namespace warpglass::steering {
 
-/// Answers what the injected library asks: a module's replacement, a launch limit's turn, and the last look at the GPU.
+/// Answers the injected library, which waits when a module loads, when a limited launch comes, and before the program
+/// releases the GPU. A halt at that last moment is called the last look.
 class LibraryServer {
 public:
     LibraryServer(const ProbeSteering::Parts& parts, ProbeSteering& steering, ProbeStops& stops);
 
-    /// Serves what has been asked so far. True when the program must halt before it can be answered, which
-    /// `ProbeSteering::sync` then does at that halt.
+    /// Serves the pending requests. Returns true if an answer is held until the program halts, when
+    /// `ProbeSteering::sync` releases it.
     Result<bool> serveAll();
     Status serve(const inject::Message& request);
-    /// Does what had to wait for a halt.
+    /// Does the work for the library that needs a halted program.
     Status noteHalt(const Halt& halt);
 
 private:
     Status serveLoad(const inject::ModuleOffered& offer);
-    /// Answers at once unless steering has found something to change that only a halted program allows.
+    /// Answers at once, unless probes or breakpoints need a change that can only be made at a halt.
     Status answerOnceSteered(const std::function<Result<inject::Answer>()>& answer);
     void noteLibraryLost();
 

@@ -16,7 +16,7 @@ public:
     struct Order {
         probes::Place place;
         std::string condition;
-        bool isNeeded = false; ///< Otherwise it is dormant, and worth only a quick rebuild.
+        bool isNeeded = false; ///< A probe that is not needed yet is added only if the rebuild is quick.
     };
 
     struct Orders {
@@ -28,20 +28,20 @@ public:
     };
 
     struct Module {
-        std::uint32_t number = 0; ///< The injected library's.
+        std::uint32_t number = 0; ///< The injected library assigns this number.
         probes::Outline outline;
         std::string tag;
-        std::string fencedImage; ///< Until it is handed over, the rebuild of a module that has no probes.
+        std::string fencedImage; ///< A rebuild with fences and no probes is kept here until it is handed over.
         std::optional<ProbedModule> probed;
-        std::string obstacle; ///< Why it has no probes, though some were wanted or may be.
+        std::string obstacle; ///< This says why the module cannot have probes.
         bool restartHelps = true;
-        std::map<std::pair<probes::Place, std::string>, std::string> refusals; ///< By place and condition.
+        std::map<std::pair<probes::Place, std::string>, std::string> refusals; ///< The key is a place and a condition.
         bool hasStoresWatched = false;
         std::string registerNote;
         std::string storesNote;
         std::map<probes::Place, std::optional<probes::Place>> found;
 
-        /// As `Outline::find`, but it remembers.
+        /// Caches the results of `Outline::find`.
         const std::optional<probes::Place>& find(const probes::Place& place);
     };
 
@@ -61,13 +61,13 @@ public:
     std::vector<ProbedModule*> probed();
 
     Module* numbered(std::uint32_t number);
-    /// Where the module's number is not known, it serves if only one module has that kernel.
+    /// Looks up a kernel. If the module's number is unknown, it succeeds when exactly one module has that kernel.
     std::optional<binary::KernelFacts> factsOf(std::uint32_t number, const std::string& symbol);
 
     void noteCompiled(const inject::Compiled& compiled) const { m_runtimePtx.keep(compiled); }
-    /// Rebuilds the module if that is wanted. Its probes are then to be set, and `handOver` called.
+    /// Records a module that is about to load, and rebuilds it if the orders need that.
     Result<Module*> receive(const inject::ModuleOffered& message, const Orders& orders);
-    /// Gives the answer that has the program load the rebuilt module, if there is one.
+    /// Returns the answer that makes the program load the rebuilt module, with its probes as they are set now.
     static Result<inject::Answer> handOver(Module& module, link::LibraryLink& link);
     /// Drops a module's probes, as the program has loaded its own module after all.
     void noteRefusal(std::uint32_t number, CaptureRun* capture);

@@ -32,7 +32,7 @@ enum class JitOption : std::uint64_t {
     LineInfo = 13,
 };
 
-/// What ptxas takes in an option's place, which may be nothing. No value when it has no match.
+/// Translates a JIT option for ptxas. The text is empty if none is needed, and absent if ptxas has no equivalent.
 std::optional<std::string> assemblerOptionFor(const inject::JitOption& option) {
     using enum JitOption;
     const auto name = static_cast<JitOption>(option.name);
@@ -117,7 +117,7 @@ void OfferedModule::takeBareCubin(const inject::ModuleOffered& offer, const bina
                      "again.";
 }
 
-/// The driver uses these only when it has to compile the PTX itself.
+/// The driver uses JIT options only when it compiles the PTX itself.
 void OfferedModule::takeJitOptions(const std::vector<inject::JitOption>& options) {
     for (const auto& option : options) {
         const auto translated = assemblerOptionFor(option);

@@ -11,9 +11,9 @@ public:
     /// `environment` is what the program has on top of our own.
     RuntimePtx(probes::Cache cache, const std::map<std::string, std::string>& environment);
 
-    /// It is kept for later runs too, as a program such as CuPy then takes the cubin from a cache of its own.
+    /// Saves a cubin's PTX in the cache, since in later runs a program such as CuPy loads the cubin without compiling.
     void keep(const inject::Compiled& compiled) const;
-    /// Empty when it cannot be had.
+    /// Returns a cubin's PTX, or an empty text if none is found.
     std::string find(std::string_view cubin) const;
 
 private:
@@ -24,13 +24,13 @@ private:
 /// A module as the program gives it to the driver, in the form that a rebuild takes.
 class OfferedModule {
 public:
-    /// The offer must outlive it.
+    /// The offer must outlive this object.
     OfferedModule(const inject::ModuleOffered& offer, const RuntimePtx& runtimePtx);
     OfferedModule(const OfferedModule&) = delete;
     OfferedModule& operator=(const OfferedModule&) = delete;
 
     const probes::Module& images() const { return m_images; }
-    /// Why no rebuild can give the code that the driver would load. Empty when nothing is known to be in the way.
+    /// Says why no rebuild can match the code that the driver would load. It is empty if nothing prevents one.
     const std::string& obstacle() const { return m_obstacle; }
 
 private:

@@ -10,7 +10,7 @@ namespace warpglass::steering {
 using probes::Settings;
 using Slot = ProbedModule::Slot;
 
-/// A breakpoint in the terms of probes.
+/// This is what a breakpoint needs from a probe.
 struct ProbeSteering::ProbeRequest {
     TrackedBreakpoint* entry = nullptr;
     probes::Place place;
@@ -241,7 +241,8 @@ std::string ProbeSteering::controlFor(const Slot& slot, const ProbeRequest* requ
                                 request->literals->values);
 }
 
-/// A slot stays with its breakpoint for as long as it fits. One that is left over can serve any other at its place.
+/// Assigns probes to breakpoints. Each first keeps its owner, then serves a condition of its own shape, then any that
+/// fits.
 void ProbeSteering::assignSlots(ModuleRebuilder::Module& module, const std::vector<ProbeRequest>& all) {
     auto& slots = module.probed->allSlots();
     std::map<Slot*, std::optional<BreakpointId>> before;
@@ -265,7 +266,8 @@ void ProbeSteering::assignSlots(ModuleRebuilder::Module& module, const std::vect
     }
 }
 
-/// Probes serve a breakpoint in all of its modules or in none, as cuda-gdb cannot be kept out of a module to come.
+/// Probes serve a breakpoint in all of its modules or in none, since cuda-gdb's breakpoint also binds in future
+/// modules.
 breakpoints::ProbeState ProbeSteering::stateOf(const ProbeRequest& request) {
     if (!m_setup.isOn)
         return {.whySlow = m_setup.whyOff};

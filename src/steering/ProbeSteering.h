@@ -12,7 +12,7 @@ class ProbeSteering {
 public:
     struct Setup {
         bool isOn = false;
-        std::string whyOff; ///< Empty when the user has switched them off, or nothing is run.
+        std::string whyOff; ///< It is empty if the user switched probes off, or if no program is run.
         std::optional<CaptureRequest> capture;
     };
 
@@ -28,7 +28,7 @@ public:
         link::InjectedLibrary* library; ///< Null in a session that has none.
     };
 
-    /// While it holds, only these threads stop, and only at this breakpoint.
+    /// During a run to a block, only these threads stop, and only at this breakpoint.
     struct Aim {
         BreakpointId breakpoint{};
         ThreadFilter threads;
@@ -39,10 +39,9 @@ public:
     /// Works out what each probe is to do, and whether the program must halt for that. It works while the program runs.
     Status steer();
     bool needsHalt();
-    /// Applies what is wanted, to the probes and to the engine, and lets a waiting library go on.
-    /// The program must not be running.
+    /// Applies the settings to the probes and the engine, and releases a waiting library. The program must be halted.
     Status sync();
-    /// What to build into a module that is about to load.
+    /// Returns the probes to build into a module that is about to load.
     Result<ModuleRebuilder::Orders> orders();
     /// Goes on without probes for the rest of the run.
     void switchOff(const std::string& why);
@@ -51,20 +50,20 @@ public:
     Status prepareStart();
     /// Tries to set the watchpoints that still need a scope, in a kernel that has just started.
     Status noteKernelEntry(const Halt& halt);
-    /// The same at a stop that the user is about to see. It also ends the aim.
+    /// Tries to set those watchpoints at a stop that the user is about to see, and ends any run to a block.
     Status noteStop();
     /// Adds to each breakpoint's sightings how often its kernels were launched.
     void noteLaunchCounts();
 
-    /// A step passes a probe unseen, so from now until `endSteps` the engine's breakpoints back the probes up.
+    /// A step does not stop at a probe, so until `endSteps` the engine's breakpoints are enabled at probes too.
     Status beginSteps();
     void endSteps() { m_isStepping = false; }
-    /// Until the next stop, only these threads stop, at the place of that breakpoint or else of another with a probe.
+    /// Begins a run to these threads. They stop at the preferred breakpoint, or else at any other that has a probe.
     Status aimAt(const ThreadFilter& threads, std::optional<BreakpointId> preferred);
     const std::optional<Aim>& aim() const { return m_aim; }
 
     Watchpoints& watchpoints() { return m_watchpoints; }
-    /// Null in a run with none.
+    /// Returns null in a run with no capture.
     CaptureRun* capture() { return m_capture ? &*m_capture : nullptr; }
 
 private:
@@ -73,7 +72,7 @@ private:
     Result<std::vector<ProbeRequest>> requests();
     Result<probes::Place> placeOf(const std::string& file, int line);
     std::string whyOff() const;
-    /// Whether a breakpoint at that place is to be off, because no launch with that number can reach it now.
+    /// Returns whether a breakpoint at that place must be parked, because its launch cannot reach the place now.
     bool waitsForLaunch(std::optional<unsigned> limit, const std::optional<probes::Place>& place);
     Status steerLaunchLimits(const std::vector<ProbeRequest>& all);
     static void assignSlots(ModuleRebuilder::Module& module, const std::vector<ProbeRequest>& all);

@@ -5,16 +5,16 @@
 
 namespace warpglass::steering {
 
-/// Tells what the halts of probes mean: which breakpoint or watchpoint a warp has hit, and whose fault a fault is.
+/// Interprets the halts of probes: which breakpoint or watchpoint a warp has hit, and whether a probe caused a fault.
 class ProbeStops {
 public:
-    /// A hit that is for the user.
+    /// This is a hit that the user should see.
     struct Hit {
         TrackedBreakpoint* entry = nullptr;
         WarpSlot slot;
         unsigned lane = 0;
-        std::optional<Stop> write; ///< For a watchpoint.
-        bool isArrival = false;    ///< In the block that `ProbeSteering::aimAt` named.
+        std::optional<Stop> write; ///< Only the hit of a watchpoint has this.
+        bool isArrival = false;    ///< The hit ends a run to a block.
     };
 
     enum class Among { SelectedWarp, AllWarps };
@@ -26,7 +26,7 @@ public:
     /// Reads the hits that are new at a halt.
     Status collect(const Halt& halt);
     Result<std::optional<Hit>> nextHit(Among among, breakpoints::WaitingWarps& tester);
-    /// Whether a warp that stands there has been stopped by a probe.
+    /// Returns whether a warp at that address has been stopped by a probe.
     Result<bool> holdsWarpsAt(std::uint64_t pc);
 
     /// Notes which probes serve breakpoints, as the whole GPU is about to run on.
@@ -34,16 +34,16 @@ public:
     void forgetServers() { m_servers.clear(); }
     /// Adds to the sightings of their breakpoints whether any thread has passed those probes.
     void noteReached();
-    /// Whether a warp waits in a probe that has handed its breakpoint back to the engine, which it has passed already.
+    /// Returns whether a warp waits in a probe that no longer serves its breakpoint. The engine would miss that warp.
     Result<bool> isLeftInProbe(const TrackedBreakpoint& entry, std::uint64_t pc);
 
     void beginStep() { m_stepRound = m_hits.round(); }
-    /// The hits that the selected block has passed since `beginStep`.
+    /// Returns the hits that the selected block has passed since `beginStep`.
     Result<std::vector<Hit>> passedInStep(breakpoints::WaitingWarps& tester);
     /// The engine has stopped the selected warp at that breakpoint, and a probe just after it must not report it again.
     Status noteEarlyHit(const TrackedBreakpoint& entry);
 
-    /// At a GPU fault: the finding, if it is a probe's own.
+    /// Returns a finding if a probe, and not the program, caused this GPU fault.
     Result<std::optional<Finding>> ownFault(const Halt& halt);
     /// Takes a GPU fault that the driver has told the program of, which the engine does not always stop at.
     void noteReportedFault(const std::string& fault);
@@ -63,7 +63,7 @@ private:
     ModuleRebuilder& m_rebuilder;
     ProbeHits& m_hits;
     ProbeSteering& m_steering;
-    std::vector<Server> m_servers; ///< As they were when the GPU last ran.
+    std::vector<Server> m_servers; ///< These are the probes as they were when the GPU last ran.
     std::uint32_t m_stepRound = 0;
     bool m_faultIsKnown = false;
 };

@@ -6,7 +6,7 @@
 
 namespace warpglass::steering {
 
-/// A module that was rebuilt with probes. It keeps their control variables as they are wanted, and reads their hits.
+/// Represents a module that was rebuilt with probes. It writes their control variables, and reads their hits.
 class ProbedModule {
 public:
     struct Slot {
@@ -16,7 +16,7 @@ public:
         std::optional<BreakpointId> owner;
     };
 
-    /// `probes` are those that it was rebuilt with.
+    /// `probes` are the probes that the module was rebuilt with.
     ProbedModule(engine::StopReader& reader, std::string tag, probes::Rebuilt rebuilt,
                  const std::vector<probes::Probe>& probes);
 
@@ -24,28 +24,28 @@ public:
     Slot* find(probes::ProbeId probe);
     bool watchesStores() const { return m_watchesStores; }
 
-    /// True if that is a change. It takes effect at `write`.
+    /// Sets a probe's control bytes, which take effect at `write`. Returns whether they changed.
     bool want(probes::ProbeId probe, std::string bytes);
-    /// With what is wanted so far.
+    /// Returns the rebuilt image, with the probes' current settings written into it.
     Result<std::string> imageToLoad();
-    /// The program maps that file, so it sees what is written there later.
+    /// Notes the file that the program maps the image from, so that later settings can be written there too.
     void noteImageIn(platform::Path file) { m_imageFile = std::move(file); }
     /// Whether `write` has something to do.
     bool hasUnwrittenSettings() const;
 
-    /// Has `isLoaded` look again, as the program has run.
+    /// Makes `isLoaded` ask the GPU again, because the program has run.
     void forget() { m_isLoaded.reset(); }
-    /// Whether it is on the GPU. CUDA may put that off until a kernel is launched.
-    /// The first call at a halt also lets the warps that wait in its probes go on when the program does.
+    /// Returns whether the module is on the GPU, which CUDA may put off until a kernel is launched. The first call at a
+    /// halt also releases the warps that wait in its probes, for when the program resumes.
     Result<bool> isLoaded();
     Status write();
-    /// The whole records that are new.
+    /// Returns the new hit records that the GPU has finished writing.
     Result<std::vector<probes::Hit>> takeHits();
 
-    /// An expression for the address of one of its variables.
+    /// Returns an expression for the address of one of the module's variables.
     std::string addressOf(std::string_view symbol, std::uint64_t offset = 0) const;
     std::string addressOfHit(std::uint32_t number) const;
-    /// Whether a warp that stands there has been stopped by one of its probes.
+    /// Returns whether a warp at that address has been stopped by one of the module's probes.
     Result<bool> isTrap(std::uint64_t pc);
     void noteTrap(std::uint64_t pc) { m_trapAddresses[pc] = true; }
     /// The probe that an instruction is part of.
@@ -56,7 +56,7 @@ private:
         std::string wanted;
         std::string inImage;
         std::string onGpu;
-        std::vector<std::size_t> offsets; ///< In the image.
+        std::vector<std::size_t> offsets; ///< The control bytes stand at these offsets in the image.
     };
 
     std::string_view cubin() const;

@@ -30,13 +30,13 @@ std::string objectAt(const std::string& type, std::string_view space, const std:
     return concat("(*(", type, " @", space, "*)(", address, "))");
 }
 
-/// A piece of what is watched. `object` is an expression that holds in any scope.
+/// This is a member or element of the watched object. `object` is an expression for it that is valid in any scope.
 struct Part {
     std::string name;
     std::string object;
     std::uint64_t address = 0;
     std::uint64_t size = 0;
-    std::string type; ///< Set once it is no struct or array.
+    std::string type; ///< It is set only for a part that is neither a struct nor an array.
 };
 
 /// The innermost member or element that holds an address.

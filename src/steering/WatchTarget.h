@@ -8,13 +8,14 @@ namespace warpglass::steering {
 /// The memory that a watchpoint's expression has named, with enough of its type to tell what a store has changed.
 class WatchTarget {
 public:
-    /// In the selected thread and frame. `WrongState` says that another place may do, and `BadInput` that none will.
+    /// Evaluates the expression in the selected frame. `WrongState` means that it may work elsewhere, and `BadInput`
+    /// that it never will.
     static Result<WatchTarget> find(engine::StopReader& reader, const std::string& expression);
 
     probes::WatchedRange range() const;
-    /// `kernel` is the name of the one that made the store.
+    /// `kernel` is the name of the kernel that made the store.
     bool isTouchedBy(const probes::Hit& store, const std::string& kernel) const;
-    /// "4 bytes of global memory at 0x7ffdd3e00200".
+    /// Returns a text such as "4 bytes of global memory at 0x7ffdd3e00200".
     std::string describe() const;
     /// `record` is the address of that hit on the GPU.
     Result<Change> changeBy(engine::StopReader& reader, const probes::Hit& store, const std::string& record) const;
@@ -31,10 +32,10 @@ private:
     std::string m_name;
     std::uint64_t m_address = 0;
     std::uint64_t m_size = 0;
-    std::vector<std::uint64_t> m_extents; ///< Of an array, the outermost first.
+    std::vector<std::uint64_t> m_extents; ///< These are an array's lengths, the outermost first.
     std::string m_elementType;
     std::uint64_t m_elementSize = 0;
-    std::optional<Sharer> m_sharer; ///< For shared memory.
+    std::optional<Sharer> m_sharer; ///< It is set only for shared memory.
 };
 
 } // namespace warpglass::steering

@@ -13,24 +13,24 @@ using breakpoints::TrackedBreakpoint;
 class Watchpoints {
 public:
     enum class Moment { Launch, Stop };
-    /// What the modules so far can do for them.
+    /// This says how well the modules that have loaded so far can watch stores.
     struct Coverage {
-        std::string impossible; ///< Why none can be served in this run.
+        std::string impossible; ///< This says why no watchpoint can work in this run.
         bool anyWatches = false;
-        std::string lack; ///< Why stores in some module are not seen.
+        std::string lack; ///< This says why the stores of some module are not seen.
     };
 
     Watchpoints(engine::StopReader& reader, BreakpointTable& table) : m_reader(reader), m_table(table) {}
 
     bool any() const;
-    /// Whether one still needs a scope in which its expression holds.
+    /// Returns whether a watchpoint still waits for a scope in which its expression can be evaluated.
     bool awaitsScope() const;
-    /// Tries those in the selected thread and frame.
+    /// Tries to evaluate the waiting watchpoints in the selected thread and frame.
     Status resolve(Moment moment);
-    /// Sets their statuses, and gives the ranges to watch.
+    /// Sets the watchpoints' statuses, and returns the ranges to watch.
     std::array<probes::WatchedRange, probes::mostWatchedRanges> update(const Coverage& coverage);
 
-    /// Null when no watchpoint wants that store.
+    /// Returns the watchpoint that a store has hit, or null.
     Result<TrackedBreakpoint*> ownerOf(const ProbeHits::Hit& hit);
     Result<Stop> stopFor(const TrackedBreakpoint& entry, const ProbeHits::Hit& hit);
 
