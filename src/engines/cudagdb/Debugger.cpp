@@ -173,9 +173,12 @@ Status Debugger::detach() {
 }
 
 Result<std::optional<Halt>> Debugger::examine(const Halt& halt, bool hasUnfinishedLaunch) {
-    if (halt.cause == Halt::Cause::Breakpoint)
-        WG_CHECK(m_linked.repairAt(halt, m_inferior));
-    return m_hiddenFaults.behind(halt, hasUnfinishedLaunch);
+    // A failed repair must neither leave SIGURG halting the program nor hide a GPU fault, so it is reported last.
+    const auto repaired = halt.cause == Halt::Cause::Breakpoint ? m_linked.repairAt(halt, m_inferior) : Done{};
+    WG_TRY(fault, m_hiddenFaults.behind(halt, hasUnfinishedLaunch));
+    if (!fault)
+        WG_CHECK(repaired);
+    return fault;
 }
 
 Result<GdbConsole::Answer> Debugger::console(const std::string& command) {
