@@ -5,7 +5,7 @@
 
 namespace warpglass {
 
-/// Slow work under way. An empty text says that it is over.
+/// The state of a slow operation. An empty text means that the operation has ended.
 struct Progress {
     std::string text;
     std::optional<int> percent;
@@ -13,15 +13,15 @@ struct Progress {
     bool operator==(const Progress&) const = default;
 };
 
-/// Whoever waits for slow work: told how far it is, and asked whether to go on.
+/// The caller of a slow operation. The operation reports its progress to it, and asks it whether to continue.
 class Supervisor {
 public:
     virtual ~Supervisor() = default;
 
     virtual void report(const Progress& progress) = 0;
-    /// The current piece of work is no longer wanted.
+    /// Returns true when the current operation is no longer wanted.
     virtual bool isCancelled() = 0;
-    /// The whole session is to end, so not even cuda-gdb is worth waiting for.
+    /// Returns true when the whole session is ending, so that the operation should not even wait for cuda-gdb.
     virtual bool isAbandoned() = 0;
 };
 

@@ -17,7 +17,7 @@ std::optional<int> takeLastNumber(std::string_view& text, std::string_view separ
     return number;
 }
 
-/// Removes the line and any column from the end of a place, and returns the line.
+/// Removes the line number and any column from the end of a source location, and returns the line number.
 std::optional<int> takeLineNumber(std::string_view& place) {
     if (place.ends_with(')')) {
         place.remove_suffix(1);
@@ -69,7 +69,7 @@ bool isAbsolutePath(std::string_view path) {
 }
 
 bool isSystemSource(std::string_view path) {
-    // A toolkit that comes from pip has no folder for each target, and may be linked to the usual place.
+    // A toolkit installed by pip has no `targets` folder, and may be linked to /usr/local/cuda.
     const bool isInToolkit =
         (path.starts_with("/usr/local/cuda") || contains(path, "-packages/nvidia/")) && contains(path, "/include/");
     return isInToolkit || path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") ||

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-/// Paths as debug information records them. They belong to another machine as often as not, so they are only text.
+/// Source paths as debug information records them. They often belong to another machine, so they are treated as text.
 namespace warpglass {
 
 std::string_view baseName(std::string_view path);
@@ -15,7 +15,7 @@ std::size_t sharedSuffixDepth(std::string_view first, std::string_view second);
 
 /// True for a path that begins with a drive, or with the two slashes of a network share.
 bool isWindowsPath(std::string_view path);
-/// On either system.
+/// True for a path that is absolute on Linux or on Windows.
 bool isAbsolutePath(std::string_view path);
 
 /// True for the headers of the compiler, the system and the CUDA toolkit.

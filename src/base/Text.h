@@ -48,11 +48,11 @@ bool startsWithAny(std::string_view text, std::initializer_list<std::string_view
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string replaceAll(std::string text, std::string_view from, std::string_view to);
-/// Of ASCII letters only.
+/// Converts only the ASCII letters.
 std::string lowerCase(std::string_view text);
 bool isIdentifierCharacter(char character);
 bool isIdentifier(std::string_view text);
-/// Of a name, a register, an opcode or a directive.
+/// True for a character that can be part of a PTX name, register, opcode or directive.
 bool isPtxWordCharacter(char character);
 
 /// The text between the first `before` and the next `after`.
@@ -61,10 +61,10 @@ std::optional<std::string_view> between(std::string_view text, std::string_view 
 /// The length of the longest prefix that does not end inside a UTF-8 sequence.
 std::size_t completeUtf8Length(std::string_view bytes);
 
-/// "1 warp", "8 warps".
+/// Writes a count with its noun: "1 warp", "8 warps".
 std::string counted(std::uint64_t count, std::string_view noun);
 
-/// "a", "a and b", "a, b, c and 4 more".
+/// Writes names as an English list: "a", "a and b", "a, b, c and 4 more".
 std::string listed(std::vector<std::string> names);
 
 } // namespace warpglass

@@ -26,7 +26,7 @@ int openDoorbell(int mode) {
 }
 
 void ringDoorbell() {
-    // Opened for reading too, the pipe raises no SIGPIPE should the agent have just gone.
+    // Opening the pipe for reading too prevents a SIGPIPE if the agent has just exited.
     if (const int doorbell = openDoorbell(O_RDWR); doorbell >= 0) {
         std::ignore = ::write(doorbell, "!", 1);
         ::close(doorbell);
@@ -38,7 +38,7 @@ bool agentIsThere() {
     return doorbell >= 0 ? ::close(doorbell) == 0 : errno != ENXIO && errno != ENOENT;
 }
 
-/// Wakes the agent, and waits for it. False when it has gone.
+/// Wakes the agent, and polls until `isDone` returns true. Returns false if the agent has exited.
 bool waitForAgent(const auto& isDone) {
     constexpr unsigned quickRounds = 200;
     constexpr unsigned roundsBetweenChecks = 50;

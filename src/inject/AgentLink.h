@@ -5,10 +5,10 @@
 
 #include <string_view>
 
-/// The library's end of the channel. Once the agent has gone, nothing here waits and every answer is empty.
+/// The library's end of the channel. Once the agent has exited, no function here blocks and every answer is empty.
 namespace warpglass::inject {
 
-/// State that is never destroyed, because a program calls CUDA until its very last moment.
+/// Returns a singleton that is never destroyed, because a program can call CUDA even while it exits.
 template <typename State>
 State& lasting() {
     static auto* const only = new State;
@@ -17,12 +17,12 @@ State& lasting() {
 
 /// The path of this library's own file.
 std::string ownPath();
-/// The path of a file beside it.
+/// Returns the path of a file in the same folder as this library.
 std::string pathBeside(std::string_view name);
 
-/// Does nothing where there is no channel, or where another process has claimed it.
+/// Maps the channel and claims it for this process. Does nothing if it is missing, or another process has claimed it.
 void connect();
-/// Null when the library is not connected. It then passes every call straight to the driver.
+/// Returns null when the library is not connected. The library then passes every call straight to the driver.
 Channel* channel();
 
 void tell(const Message& message);

@@ -28,7 +28,7 @@ struct Slot {
     bool isUnchanged() const { return *place == address; }
 };
 
-/// Unwinding takes longer than a launch does. So a stack is recognised by its depth and its return addresses' places.
+/// Unwinding takes longer than a launch, so a known stack is recognised by its depth and its return address slots.
 struct SeenStack {
     std::vector<Slot> slots;
     std::uint32_t number = 0;
@@ -37,12 +37,12 @@ struct SeenStack {
 struct StackTables {
     std::mutex lock;
     std::unordered_multimap<const void*, SeenStack> byDepth;
-    std::unordered_map<std::string, std::uint32_t> native; ///< By their encoded frames, as are the Python stacks.
+    std::unordered_map<std::string, std::uint32_t> native; ///< The keys here and in `python` are the encoded frames.
     std::unordered_map<std::string, std::uint32_t> python;
     std::unordered_map<std::string, std::uint32_t> files;
 };
 
-/// Gives the frames above an address on the stack.
+/// Returns the slots of the calling thread's frames that lie above a stack address.
 std::vector<Slot> unwind(const void* above) {
     struct Walk {
         const void* above;
@@ -65,7 +65,7 @@ std::string programPath() {
     return ::readlink(ownExecutable, path.data(), path.size() - 1) > 0 ? path.data() : "";
 }
 
-/// Leaves out code that is in no file, such as a just-in-time compiler's.
+/// Converts each address to a file and an offset. Code that is in no file, such as a JIT compiler's, is left out.
 std::vector<ReturnAddress> inFiles(const std::vector<Slot>& slots) {
     std::vector<ReturnAddress> found;
     for (const auto& slot : slots) {
@@ -116,12 +116,12 @@ std::uint32_t numberOfStack(std::unordered_map<std::string, std::uint32_t>& know
     auto& tables = lasting<StackTables>();
     const void* depth = __builtin_frame_address(0);
     std::unique_lock lock(tables.lock);
-    // Each return address that is still in its place shows that the next frame is there too, so no read goes astray.
+    // An unchanged return address proves that the next frame still exists, so only valid stack memory is read.
     for (auto [seen, end] = tables.byDepth.equal_range(depth); seen != end; ++seen) {
         if (std::ranges::all_of(seen->second.slots, &Slot::isUnchanged))
             return seen->second.number;
     }
-    // These two take the loader's lock, which a thread may hold while its library's constructor calls CUDA.
+    // The next two calls take the loader's lock, which a thread may hold while a library's constructor calls CUDA.
     lock.unlock();
     auto slots = unwind(depth);
     const auto addresses = inFiles(slots);

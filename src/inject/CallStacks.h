@@ -4,15 +4,15 @@
 
 namespace warpglass::inject {
 
-/// The calling thread's stacks. The agent is told of each stack the first time that it occurs.
+/// Returns the numbers of the calling thread's stacks. Each stack is sent to the agent the first time that it occurs.
 Callers callers();
 
 struct ReturnAddress {
     std::string file;
-    std::uint64_t address = 0; ///< As that file counts its addresses.
+    std::uint64_t address = 0; ///< The address is relative to the file's load address.
 };
 
-/// The calling thread's native stack, the innermost frame first. It is slow, and tells the agent nothing.
+/// Returns the calling thread's native stack, innermost frame first. It is slow, and sends nothing to the agent.
 std::vector<ReturnAddress> returnAddresses();
 
 } // namespace warpglass::inject

@@ -1,5 +1,5 @@
-// The second way in: the driver loads the library because CUDA_INJECTION64_PATH names it, and CUPTI calls it round each
-// of the driver's functions. CUPTI is mute under cuda-gdb, so this way serves runs with no debugger.
+// The entry point for runs with no debugger. The driver loads the library because CUDA_INJECTION64_PATH names it, and
+// CUPTI calls the hooks before and after each driver function. Under cuda-gdb, CUPTI makes no callbacks.
 #include "inject/AgentLink.h"
 #include "inject/Cupti.h"
 #include "inject/HookTable.h"
@@ -11,7 +11,7 @@
 namespace warpglass::inject {
 namespace {
 
-/// A call between its two callbacks.
+/// The state of a driver call between CUPTI's entry callback and its exit callback.
 struct PendingCall {
     Call call;
     AfterCall after;

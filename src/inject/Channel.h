@@ -9,9 +9,9 @@
 namespace warpglass::inject {
 
 constexpr auto libraryName = "libwarpglass-inject.so";
-/// Holds a `Channel`, which both sides map into memory.
+/// This file holds a `Channel`, which both sides map into memory.
 constexpr auto channelName = "channel";
-/// A named pipe. The library writes a byte to wake the agent, and learns that the agent has gone when nobody reads it.
+/// The library writes a byte to this named pipe to wake the agent. A pipe with no reader means that the agent has gone.
 constexpr auto doorbellName = "doorbell";
 
 /// The file in which the agent leaves the image that replaces a module.
@@ -19,7 +19,7 @@ inline std::string replacementName(std::uint32_t module) {
     return "module-" + std::to_string(module);
 }
 
-/// The agent's reply to a question. Each question reads only its own fields.
+/// The agent's reply to a question. Each kind of question uses only some of the fields.
 struct Answer {
     bool replacesModule = false;
     std::array<char, 127> marker{}; ///< A variable that only the replacement has.
@@ -28,18 +28,18 @@ struct Answer {
     std::uint64_t copySize = 0;
 };
 
-/// What the agent wants before the program exits or gives up the GPU.
+/// Whether the agent wants to read the GPU before the program exits or releases it, and if so, when.
 enum class LastLook : std::uint32_t { None, AtOnce, AfterItsWork };
 
-/// All zeros are a valid start.
+/// The memory that the library and the agent share. A file of zeros is a valid initial state.
 struct Channel {
     static constexpr std::size_t ringSize = std::size_t{1} << 20U;
     static constexpr std::size_t mostLimits = 64;
 
-    std::atomic<std::int32_t> process;  ///< The only process that may write. The first that comes claims it.
+    std::atomic<std::int32_t> process;  ///< The id of the only process that may write: the first to connect.
     std::atomic<std::uint64_t> written; ///< Bytes of messages, counted from the start of the run.
     std::atomic<std::uint64_t> taken;
-    std::atomic<std::uint32_t> answers; ///< Goes up once `answer` is complete.
+    std::atomic<std::uint32_t> answers; ///< The agent increments this once it has written `answer`.
     Answer answer;
     std::atomic<LastLook> lastLook;
     /// The numbers of the launches that breakpoints are limited to. The list ends at the first 0.
@@ -56,7 +56,7 @@ struct Channel {
         return size;
     }
 
-    /// Removes all that has been written. The program can overwrite this memory, so the counts are not trusted.
+    /// Removes and returns all unread bytes. The program can overwrite this memory, so the counts are not trusted.
     std::string take() {
         const std::uint64_t start = taken;
         const auto size = std::min<std::size_t>(written - start, ringSize);

@@ -13,7 +13,7 @@ constexpr int jitLinkPtx = 2;
 
 struct Links {
     std::mutex lock;
-    std::map<void*, std::string> solePtx; ///< Empty for a link that has any other input.
+    std::map<void*, std::string> solePtx; ///< Each link's PTX input. It is empty if the link has any other input.
 };
 
 AfterCall addingInput(void* link, std::string ptx) {
@@ -33,7 +33,7 @@ std::string takePtxOf(void* link) {
 }
 
 void reportCompiled(const void* cubin, std::string ptx) {
-    // Without line information, no probe could be placed in it.
+    // Probes cannot be placed in PTX that has no line information.
     if (cubin != nullptr && ptx.find(".loc") != std::string::npos)
         tell(Compiled{readModule(cubin).image, std::move(ptx)});
 }

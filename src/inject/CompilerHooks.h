@@ -2,8 +2,8 @@
 
 #include "inject/Hook.h"
 
-/// The hooks that keep the PTX of a cubin that is made at run time, which the cubin itself does not hold whole.
-/// A link counts only when that PTX is its sole input.
+/// These hooks report the PTX of a cubin that is compiled at run time, because the cubin does not contain all of it. A
+/// link is reported only when that PTX is its sole input.
 namespace warpglass::inject {
 
 AfterCall onNvrtcGetCubin(Call& call, void* program, char* cubin);

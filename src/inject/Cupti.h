@@ -8,7 +8,7 @@
 
 namespace warpglass::inject {
 
-/// The user's own CUPTI, which is loaded at run time. Null until then.
+/// The handle of the user's own CUPTI library, which is loaded at run time. It is null until then.
 inline void*& cuptiLibrary() {
     static constinit void* library = nullptr;
     return library;

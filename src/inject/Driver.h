@@ -5,16 +5,16 @@
 #include <cstdint>
 #include <cuda.h>
 
-/// The library's own calls into the driver and other libraries. They go past the hooks.
+/// The library's own calls into the driver and other libraries. These calls bypass the hooks.
 namespace warpglass::inject {
 
 using Dlsym = void* (*)(void* library, const char* name);
 /// The C library's `dlsym`, which this library replaces for the program.
 Dlsym realDlsym();
 
-/// Looks in the first loaded library whose file name begins so. Null if there is none, as it loads nothing.
+/// Finds a symbol in the first loaded library whose file name starts with `library`, or gives null. It loads nothing.
 void* symbolInLoaded(const char* library, const char* name);
-/// Looks in the library that holds another function.
+/// Finds a symbol in the library that contains `function`.
 void* symbolBeside(const void* function, const char* name);
 
 constexpr auto driverLibrary = "libcuda.so";
@@ -33,7 +33,7 @@ CUresult driver(Arguments... arguments) {
     return function != nullptr ? function(arguments...) : CUDA_ERROR_NOT_SUPPORTED;
 }
 
-/// Null when the calling thread has none.
+/// Returns the calling thread's current context, or null if it has none.
 CUcontext currentContext();
 
 /// Handles and pointers go to the agent as numbers.

@@ -5,12 +5,12 @@
 #include <cstring>
 #include <optional>
 
-/// Messages as bytes. Both ends run on one machine, so numbers keep their own byte order.
+/// The binary encoding of messages. Both ends run on one machine, so numbers keep their native byte order.
 namespace warpglass::inject {
 
 struct MessageHeader {
-    std::uint64_t kind = 0; ///< The position in `Message`.
-    std::uint64_t size = 0; ///< Of what follows.
+    std::uint64_t kind = 0; ///< The index of the message's type in `Message`.
+    std::uint64_t size = 0; ///< The number of bytes that follow the header.
 };
 
 template <typename Value>
@@ -42,7 +42,7 @@ inline std::string encode(const Message& message) {
     return bytes;
 }
 
-/// Reads a value from the front of the bytes. False when they end too soon.
+/// Reads a value from the front of `bytes`, and removes it from them. Returns false when there are too few bytes.
 template <typename Value>
 bool takeValue(std::string_view& bytes, Value& value) {
     if constexpr (std::is_empty_v<Value>) {
@@ -68,7 +68,7 @@ bool takeValue(std::string_view& bytes, Value& value) {
     }
 }
 
-/// Takes the bytes that follow a header. Gives nothing when they are not such a message.
+/// Decodes the bytes that follow a header. Returns nothing when they are not a valid message of that kind.
 template <std::size_t Kind = 0>
 std::optional<Message> decode(std::uint64_t kind, std::string_view bytes) {
     if constexpr (Kind == std::variant_size_v<Message>) {

@@ -8,7 +8,7 @@ namespace warpglass::inject {
 
 AfterCall onGraphInstantiate(Call& call, CUgraphExec* executable, CUgraph graph, CUgraphNode* errorNode, char* log,
                              std::size_t logSize);
-/// `how` is the flags, or the address of the parameters.
+/// `how` is either the flags or the address of the parameters, as this hook serves both variants of the call.
 AfterCall onGraphInstantiateWith(Call& call, CUgraphExec* executable, CUgraph graph, std::uint64_t how);
 AfterCall onGraphExecUpdate(Call& call, CUgraphExec executable, CUgraph graph, void* outcome);
 AfterCall onGraphKernelNodeSetParams(Call& call, CUgraphExec executable, CUgraphNode node,

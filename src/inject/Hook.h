@@ -7,19 +7,19 @@
 
 namespace warpglass::inject {
 
-/// One call of the program's to a hooked function, whichever way the library came to see it.
+/// One call that the program makes to a hooked function, seen through either `LD_PRELOAD` or CUPTI.
 struct Call {
-    const void* function = nullptr;  ///< The real one.
+    const void* function = nullptr;  ///< The real function that the hook wraps.
     bool hasPerThreadStream = false; ///< The null stream means the calling thread's own.
-    bool isIntercepted = true;       ///< False in a callback of CUPTI, which does not promise to pass on a change.
-    bool isToBeRepeated = false;     ///< A hook sets this to have the call made again, with the arguments as they are.
+    bool isIntercepted = true;       ///< False under CUPTI, which may ignore a change to the arguments.
+    bool isToBeRepeated = false;     ///< A hook sets this to have the call repeated with the current arguments.
 };
 
-/// A hook is a function that takes the `Call` and the call's own arguments, and runs before the real function. An
-/// argument that it takes by reference may be changed. What it returns, unless that is empty, runs afterwards.
+/// A hook is a function that takes the `Call` and the call's own arguments, and runs before the real function. It may
+/// change an argument that it takes by reference. The `AfterCall` that it returns, if not empty, runs after the call.
 using AfterCall = std::function<void(CUresult)>;
 
-/// Runs only when the call has succeeded.
+/// Returns an `AfterCall` that runs the action only if the call has succeeded.
 AfterCall onSuccess(auto action) {
     return [action](CUresult result) {
         if (result == CUDA_SUCCESS)

@@ -27,7 +27,7 @@ struct FatBinaryHeader {
 constexpr std::string_view wrapperMagic = "\xB1\x43\x62\x46";
 constexpr std::string_view fatBinaryMagic = "\x50\xED\x55\xBA";
 
-/// It reads no further than a text's end.
+/// Uses `strncmp`, so that it never reads past the end of an image that is a short PTX text.
 bool startsWith(const void* image, std::string_view magic) {
     return std::strncmp(static_cast<const char*>(image), magic.data(), magic.size()) == 0;
 }
@@ -59,7 +59,7 @@ std::string bytesOfImage(const char* image) {
     return startsWith(image, ELFMAG "\2") ? std::string(image, sizeOfCubin(image)) : std::string(image);
 }
 
-/// Empty when the file cannot be mapped.
+/// Maps a whole file into memory. The result is empty when the file cannot be mapped.
 std::string_view mapFile(const char* path) {
     const int file = ::open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)

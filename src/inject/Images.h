@@ -5,13 +5,13 @@
 /// The driver takes a module by its address alone, so its size has to be read from its headers.
 namespace warpglass::inject {
 
-/// Takes nvcc's wrapper round a fat binary, a fat binary, a cubin or PTX. Fills in the image and its pieces.
+/// Copies a module from memory or from a file. `image` is a fat binary, nvcc's wrapper of one, a cubin or PTX.
 ModuleOffered readModule(const void* image);
 ModuleOffered readModule(const char* path);
 
-/// What to give the driver in place of `image`, so that it loads the fat binary in that file. Null if that cannot be
-/// mapped. It stays mapped for good, and shows what the agent writes into the file later: the driver reads an image
-/// again whenever a GPU needs it.
+/// Returns what to pass to the driver in place of `image`, so that it loads the fat binary in the file, or null if the
+/// file cannot be mapped. The file is never unmapped, and the mapping shows what the agent later writes to it, because
+/// the driver reads an image again whenever a GPU needs it.
 const void* withFatBinaryOf(const void* image, const std::string& path);
 
 } // namespace warpglass::inject

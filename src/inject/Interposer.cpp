@@ -1,4 +1,4 @@
-// The first way in: the library is preloaded, and stands between the program and the driver. It works under cuda-gdb.
+// The entry point under cuda-gdb. The library is preloaded, and intercepts the program's calls to the driver.
 //
 // A program finds a function of the driver in one of three ways, and each gives it our wrapper instead: it links to the
 // function, it asks `dlsym`, or it asks `cuGetProcAddress`.
@@ -18,8 +18,8 @@ CUresult getProcAddressAndStatus(const char* name, void** function, int version,
 /// Finds what a caller that links to a function would get without this library.
 void* nextDefinition(const char* library, const char* name) {
     void* next = realDlsym()(RTLD_NEXT, name);
-    // A library that a plug-in has loaded for itself is not in the global scope. The last look-up is made again so
-    // that `dlerror` tells of its failure.
+    // A library that a plug-in has loaded for itself is not in the global scope. If that search fails too, the first
+    // look-up is repeated, so that `dlerror` reports the failure.
     void* local = next == nullptr ? symbolInLoaded(library, name) : nullptr;
     return next != nullptr ? next : local != nullptr ? local : realDlsym()(RTLD_NEXT, name);
 }
@@ -30,8 +30,8 @@ class Wrapper;
 template <SymbolName Name, SymbolName Library, auto Hook, bool HasPerThreadStream, typename... Parameters>
 class Wrapper<Name, Library, Hook, HasPerThreadStream, AfterCall (*)(Call&, Parameters...)> {
 public:
-    /// Gives a function that runs the hook round `real`. One name can stand for several functions, as when a program
-    /// holds two releases of NVRTC.
+    /// Returns a function that runs the hook around `real`. There are several slots because one name can stand for
+    /// several functions, as when a program has loaded two releases of NVRTC.
     static void* around(void* real) {
         const std::array wrappers{&throughSlot<0>, &throughSlot<1>, &throughSlot<2>};
         for (std::size_t slot = 0; slot < wrappers.size(); ++slot) {
@@ -112,7 +112,7 @@ constexpr std::array hookedFunctions{
     jitLinkRow<"nvJitLinkDestroy", onJitLinkDestroy>(),
     WG_STREAM_HOOKS(WG_PER_THREAD_ROW) WG_STREAM_HOOKS(WG_ROW) WG_DRIVER_HOOKS(WG_ROW)};
 
-/// A sanitizer's runtime calls `dlsym` before its own `strcmp` works, so this calls nothing.
+/// Compares the names by hand, because a sanitizer's runtime calls `dlsym` before its own `strcmp` works.
 const Hooked* hookedFunction(const char* symbol) {
     for (const auto& each : hookedFunctions) {
         const char* ours = each.symbol;
@@ -125,8 +125,8 @@ const Hooked* hookedFunction(const char* symbol) {
     return nullptr;
 }
 
-/// A function can change its parameters from one release of CUDA to the next, and is then another function. So one is
-/// wrapped only if it is the very one that the driver gives for the release that the hook was written for.
+/// Replaces a result of `cuGetProcAddress` with its wrapper. A function's parameters can change between CUDA releases,
+/// so it is wrapped only if the driver returns the same address for the release that the hook was written for.
 void wrapProcedure(const char* name, void*& function, int version, std::uint64_t flags) {
     constexpr int firstWithGetProcAddress = 11030;
     const bool wantsPerThreadStream = (flags & CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM) != 0;
@@ -175,12 +175,12 @@ void* findHooked(void* library, const char* symbol) {
 
 } // namespace
 
-/// Gives the function that is to serve a call of `dlsym`.
+/// Returns the function that should handle a call of `dlsym`: ours for a hooked symbol, and otherwise the real one.
 extern "C" Dlsym chooseDlsym(void* library, const char* symbol) {
     return library != RTLD_NEXT && symbol != nullptr && hookedFunction(symbol) != nullptr ? findHooked : realDlsym();
 }
 
-// The real dlsym looks at its return address to tell who asks. So ours jumps to it, and does not call it.
+// The real dlsym identifies its caller by the return address, so ours jumps to it instead of calling it.
 asm(R"(
     .pushsection .text
     .globl dlsym

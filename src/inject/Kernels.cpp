@@ -16,7 +16,7 @@ struct KernelHandle {
     Type type = Type::Function;
     std::uint32_t module = 0;
     std::string symbol;
-    std::shared_ptr<const Kernel> kernel; ///< From its first launch.
+    std::shared_ptr<const Kernel> kernel; ///< This is null until the kernel's first launch.
 };
 
 struct KernelTables {
@@ -36,7 +36,7 @@ void noteKernel(const void* handle, KernelHandle::Type type, const void* module,
         known = {type, number, symbol, nullptr};
 }
 
-/// For a handle that the program has got in some other way, such as by enumerating a module's kernels.
+/// Identifies a handle that the program did not look up by name, such as one from enumerating a module's kernels.
 std::optional<KernelHandle> askDriver(const void* handle) {
     const char* symbol = nullptr;
     if (driver<"cuFuncGetName">(&symbol, handle) == CUDA_SUCCESS)
@@ -50,7 +50,7 @@ KernelDescribed describe(const void* handle, const KernelHandle& known) {
     const bool isKernel = known.type == KernelHandle::Type::Kernel;
     KernelDescribed description{.module = known.module, .symbol = known.symbol};
     const std::size_t count = ask(KernelFound{known.module, known.symbol}).parameters;
-    // The launch would load the kernel's module. Loaded now, its probes can be switched on before that launch.
+    // The launch would load the module lazily. Loading it now lets the agent enable its probes before the launch.
     if (CUfunction loaded = nullptr; isKernel && currentContext() != nullptr)
         driver<"cuKernelGetFunction">(&loaded, handle);
     for (std::size_t index = 0; index < count; ++index) {

@@ -11,19 +11,19 @@ namespace warpglass::inject {
 
 struct Kernel {
     KernelDescribed description;
-    std::atomic<std::uint32_t>* launches = nullptr; ///< Shared by all kernels with its symbol.
+    std::atomic<std::uint32_t>* launches = nullptr; ///< All kernels with the same symbol share this counter.
 
-    /// Takes the two ways in which a launch can pass them. Gives nothing when the parameters are not known.
+    /// Copies a launch's arguments from `pointers`, or else from `extra`. The result is empty if the layout is unknown.
     std::string packArguments(void** pointers, void** extra) const;
 };
 
-/// The handle is a `CUmodule` or a `CUlibrary`.
+/// Records the number of a loaded module. The handle is a `CUmodule` or a `CUlibrary`.
 void noteModule(const void* handle, std::uint32_t number);
-/// Forgets its kernels too, as the driver may use their handles again. Gives its number, or 0.
+/// Forgets a module and its kernels, as the driver may reuse their handles. Returns the module's number, or 0.
 std::uint32_t forgetModule(const void* handle);
 
-/// The handle is a `CUfunction` or a `CUkernel`. The agent is told of each kernel the first time.
-/// Null for a handle that the driver does not know.
+/// Returns the kernel for a `CUfunction` or `CUkernel`, or null if the driver does not know the handle. The first call
+/// for a kernel also describes it to the agent.
 std::shared_ptr<const Kernel> kernelOf(const void* handle);
 /// Whether the program got that handle by its kernel's name.
 bool isKnownKernel(const void* handle);

@@ -19,8 +19,7 @@ void lookAtExit() {
 } // namespace
 
 void noteLaunchContext(CUcontext context) {
-    // Exit handlers run in reverse order. This one is added after those of the driver and the runtime, so it precedes
-    // them.
+    // Exit handlers run in reverse order, so this one runs before those that the driver and the runtime added earlier.
     [[maybe_unused]] static const int added = std::atexit(lookAtExit);
     launchContext = context;
 }
@@ -33,13 +32,13 @@ void offerLastLook() {
     const auto* shared = channel();
     if (shared == nullptr || shared->lastLook == LastLook::None)
         return;
-    // One look is enough until the program launches again.
+    // Clearing the context limits the agent to one look until the program launches again.
     CUcontext context = launchContext.exchange(nullptr);
     if (context == nullptr || driver<"cuCtxPushCurrent_v2">(context) != CUDA_SUCCESS)
         return;
     if (shared->lastLook == LastLook::AfterItsWork)
         driver<"cuCtxSynchronize">();
-    // cuda-gdb reads device memory at about 90 MB/s, so the agent has a large capture copied here.
+    // cuda-gdb reads device memory at only about 90 MB/s, so the agent asks the library to copy a large capture.
     for (auto answer = ask(Leaving{}); answer.copySize > 0;) {
         std::string bytes(answer.copySize, '\0');
         if (driver<"cuMemcpyDtoH_v2">(bytes.data(), answer.copyAddress, bytes.size()) != CUDA_SUCCESS)

@@ -4,11 +4,11 @@
 
 namespace warpglass::inject {
 
-/// Remembers the context of the latest launch, which is the one that a last look is taken in.
+/// Remembers the context of the latest launch. `offerLastLook` makes that context current while the agent reads.
 void noteLaunchContext(CUcontext context);
 void forgetLaunchContext();
 
-/// Lets the agent read what its probes have left on the GPU, if it wants to. Call before any of that is lost.
+/// Lets the agent read its probes' data on the GPU, if it has asked to. Hooks use this where that data may be lost.
 void offerLastLook();
 
 } // namespace warpglass::inject

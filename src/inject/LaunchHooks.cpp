@@ -17,9 +17,9 @@ struct LaunchCounts {
     std::mutex lock;
     std::uint64_t serial = 0;
     std::map<CUcontext, std::uint64_t> grids;
-    std::atomic<std::uint64_t> inDriver = 0; ///< The launches that are counted, and whose calls have not returned.
+    std::atomic<std::uint64_t> inDriver = 0; ///< The number of counted launch calls that have not yet returned.
 
-    /// Held for a whole launch while there are limits, so that the launches reach the driver in the order counted.
+    /// While there are launch limits, a launch holds this lock so that launches reach the driver in the order counted.
     std::atomic<bool> isTurnTaken = false;
     std::atomic<bool> isLimitedLaunchOut = false;
 };
@@ -38,7 +38,7 @@ bool waitForAtMostTwentySeconds(const auto& isDone) {
     return true;
 }
 
-/// The driver's wait has no time limit, so another thread makes it.
+/// Waits for the context's work, and returns false on a timeout. `cuCtxSynchronize` has none, so a thread calls it.
 bool waitForContext(CUcontext context) {
     struct Wait {
         CUcontext context = nullptr;
@@ -75,8 +75,8 @@ bool isLimit(const Channel& shared, std::uint32_t ordinal) {
     return found != limits.end() && *found == ordinal;
 }
 
-/// Gives what to do once a wait for the GPU has succeeded. A launch that another thread is just making may or may not
-/// be waited for, and nothing is reported then.
+/// Returns the action that reports the launches so far as finished once a synchronization has succeeded. It is empty
+/// while another thread is in a launch call, because the synchronization may or may not include that launch.
 AfterCall waiting(CUcontext context, std::uint64_t stream) {
     auto& counts = lasting<LaunchCounts>();
     const std::lock_guard lock(counts.lock);
@@ -84,7 +84,7 @@ AfterCall waiting(CUcontext context, std::uint64_t stream) {
     return counts.inDriver == 0 ? onSuccess([finished] { tell(finished); }) : AfterCall();
 }
 
-/// Gives the launches their numbers, and fills in the rest from `common`.
+/// Creates a numbered `Launched` message for each kernel, and copies the remaining fields from `common`.
 std::vector<Launched> counted(std::span<const KernelCall> kernels, const Launched& common, CUcontext context,
                               LaunchOrigin origin) {
     auto& counts = lasting<LaunchCounts>();

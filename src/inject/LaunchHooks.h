@@ -9,7 +9,7 @@ namespace warpglass::inject {
 
 /// One kernel with its shape and arguments, as a call or a graph's node gives it.
 struct KernelCall {
-    std::shared_ptr<const Kernel> kernel; ///< Null for one that is not to be counted.
+    std::shared_ptr<const Kernel> kernel; ///< This is null for an unknown kernel, which is not counted.
     LaunchShape shape;
     std::string arguments;
 };
@@ -19,7 +19,7 @@ enum class LaunchOrigin { Call, Graph };
 /// Counts and reports the kernels that one call is about to launch.
 ///
 /// A launch that a breakpoint is limited to runs alone: the program first waits for all earlier work, and waits again
-/// before its next launch. So the breakpoint is switched on only meanwhile, and a stop cannot be in another launch.
+/// before its next launch. The breakpoint is enabled only in between, so it cannot stop in another launch.
 AfterCall launching(const Call& call, CUstream stream, std::span<const KernelCall> kernels, LaunchOrigin origin);
 
 AfterCall onLaunchKernel(Call& call, CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ,

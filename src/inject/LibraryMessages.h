@@ -19,25 +19,25 @@
 /// What the injected library tells the agent. Numbers of files, stacks, modules and kernels start at 1; 0 is "unknown".
 namespace warpglass::inject {
 
-/// The library has entered a program. After an `exec` it enters again, and all numbers start afresh.
+/// The library has been loaded into a program. It is sent again after an `exec`, and all numbers then start afresh.
 struct Entered {};
 
 /// An executable or a shared library that a call stack runs through.
 struct HostFile {
     std::uint32_t number = 0;
     std::string path;
-    std::uint64_t modified = 0; ///< In seconds since 1970, so that a file that was rebuilt since is not misread.
+    std::uint64_t modified = 0; ///< The file's time in seconds since 1970, which reveals a later rebuild.
     WG_MEMBERS(number, path, modified)
 };
 
 struct NativeFrame {
     std::uint64_t file = 0;
-    std::uint64_t returnAddress = 0; ///< As the file counts its addresses.
+    std::uint64_t returnAddress = 0; ///< The address is relative to the file's load address.
 };
 
 struct NativeStack {
     std::uint32_t number = 0;
-    std::vector<NativeFrame> frames; ///< The innermost first.
+    std::vector<NativeFrame> frames; ///< The innermost frame comes first.
     WG_MEMBERS(number, frames)
 };
 
@@ -50,11 +50,11 @@ struct PythonFrame {
 
 struct PythonStack {
     std::uint32_t number = 0;
-    std::vector<PythonFrame> frames; ///< The innermost first.
+    std::vector<PythonFrame> frames; ///< The innermost frame comes first.
     WG_MEMBERS(number, frames)
 };
 
-/// The numbers of the two stacks of a thread at one call.
+/// The numbers of a thread's native stack and Python stack at one call.
 struct Callers {
     std::uint32_t native = 0;
     std::uint32_t python = 0;
@@ -80,7 +80,7 @@ struct ModuleOffered {
     std::string image;               ///< A fat binary, a cubin or PTX.
     std::vector<std::string> pieces; ///< With -rdc, the fat binaries that it was linked from.
     std::vector<JitOption> options;
-    std::vector<Device> devices; ///< Those that the program can use, with the current one first.
+    std::vector<Device> devices; ///< The devices that the program can use, with the current one first.
     int driverVersion = 0;       ///< 13000 for CUDA 13.0.
     WG_MEMBERS(number, image, pieces, options, devices, driverVersion)
 };
@@ -97,8 +97,8 @@ struct Compiled {
     WG_MEMBERS(cubin, ptx)
 };
 
-/// A question: how many parameters does this kernel take? The driver tells only through a call that fails, and under
-/// cuda-gdb each failed call halts the program.
+/// A question: how many parameters does this kernel take? The driver reveals that only through a failing call, and
+/// under cuda-gdb each failing call halts the program.
 struct KernelFound {
     std::uint32_t module = 0;
     std::string symbol;
@@ -110,12 +110,12 @@ struct Parameter {
     std::size_t size = 0;
 };
 
-/// Comes before a kernel's first launch.
+/// The library sends this before a kernel's first launch.
 struct KernelDescribed {
     std::uint32_t number = 0;
     std::uint32_t module = 0;
     std::string symbol;
-    std::vector<Parameter> parameters; ///< Empty when they are not known.
+    std::vector<Parameter> parameters; ///< This is empty when the parameters are not known.
     int staticSharedBytes = 0;
     WG_MEMBERS(number, module, symbol, parameters, staticSharedBytes)
 };
@@ -128,19 +128,19 @@ struct LaunchShape {
     std::uint32_t dynamicSharedBytes = 0;
 };
 
-/// Comes just before the driver is asked to launch. A launch of a graph gives one for each of its kernels.
+/// The library sends this just before it asks the driver to launch. A graph's launch sends one for each kernel.
 struct Launched {
     std::uint64_t serial = 0; ///< Counts all launches of the program.
     std::uint32_t kernel = 0;
     std::uint32_t ordinal = 0; ///< Counts the launches of the kernels with this symbol.
     std::uint64_t context = 0;
     std::uint64_t stream = 0;
-    std::uint64_t graphLaunch = 0; ///< In a graph, the serial of its first kernel.
-    /// The driver numbers grids in the order of their calls, but it counts grids of its own too.
+    std::uint64_t graphLaunch = 0; ///< In a graph, the serial of the graph's first kernel; otherwise 0.
+    /// A lower bound for the grid's id. The driver numbers grids in call order, but also counts its internal ones.
     std::uint64_t leastGridId = 0;
     LaunchShape shape;
     Callers callers;
-    std::string arguments; ///< Each lies at the offset of its parameter.
+    std::string arguments; ///< Each argument lies at the offset of its parameter.
     WG_MEMBERS(serial, kernel, ordinal, context, stream, graphLaunch, leastGridId, shape, callers, arguments)
 };
 
@@ -173,7 +173,7 @@ struct Allocated {
 
 struct Freed {
     std::uint64_t address = 0;
-    std::uint64_t size = 0; ///< Only an unmapping has one, as it may cover several allocations.
+    std::uint64_t size = 0; ///< Only an unmapping sets this, as it may cover several allocations.
     Callers callers;
 };
 
@@ -186,7 +186,7 @@ struct ContextEnded {
 /// A question: the program is about to exit or give up the GPU. The answer may ask for a copy.
 struct Leaving {};
 
-/// A question: here is the copy that the last answer asked for, or nothing if it failed. The answer may ask for more.
+/// A question that carries the copy which the last answer asked for, empty if it failed. The answer may ask for more.
 struct Copied {
     std::string bytes;
     WG_MEMBERS(bytes)
@@ -202,7 +202,7 @@ using Message = std::variant<Entered, HostFile, NativeStack, PythonStack, Module
                              KernelFound, KernelDescribed, Launched, Rejected, Finished, LimitReached, Allocated, Freed,
                              ContextEnded, Leaving, Copied, Forked>;
 
-/// Whether the library waits for an answer to it.
+/// Returns true when the library waits for an answer to the message.
 inline bool isQuestion(const Message& message) {
     return std::holds_alternative<ModuleOffered>(message) || std::holds_alternative<KernelFound>(message) ||
            std::holds_alternative<LimitReached>(message) || std::holds_alternative<Leaving>(message) ||

@@ -18,7 +18,7 @@ AfterCall allocating(const CUdeviceptr* address, std::size_t size, MemoryKind ki
     return onSuccess([=] { reportAllocation(*address, size, kind); });
 }
 
-/// It is reported before the call, as another thread can be given the same address as soon as the driver has it back.
+/// Reports a free before the call is made, as the driver may give the address to another thread straight afterwards.
 AfterCall freeing(CUdeviceptr address, std::size_t size = 0) {
     if (address != 0)
         tell(Freed{address, size, callers()});
@@ -89,7 +89,7 @@ AfterCall onPrimaryContextReset(Call& call, CUdevice device) {
     unsigned flags = 0;
     int isActive = 0;
     CUcontext context = nullptr;
-    // Only retaining a primary context tells its handle. That would start one that is not active.
+    // The only way to get a primary context's handle is to retain it, which would start a context that is not active.
     driver<"cuDevicePrimaryCtxGetState">(device, &flags, &isActive);
     if (isActive == 0 || driver<"cuDevicePrimaryCtxRetain">(&context, device) != CUDA_SUCCESS)
         return {};

@@ -18,7 +18,7 @@ AfterCall onMemHostRegister(Call& call, void* address, std::size_t size, unsigne
 AfterCall onMemMap(Call& call, CUdeviceptr address, std::size_t size, std::size_t offset, std::uint64_t handle,
                    std::uint64_t flags);
 
-/// Serves the host's pointers too, which are passed alike.
+/// This hook also serves the functions that free host memory, whose pointer is passed in the same way.
 AfterCall onMemFree(Call& call, CUdeviceptr address);
 AfterCall onMemFreeAsync(Call& call, CUdeviceptr address, CUstream stream);
 AfterCall onMemUnmap(Call& call, CUdeviceptr address, std::size_t size);

@@ -63,7 +63,7 @@ const char* replacementFor(const char* /*path*/, std::uint32_t module) {
     return (new std::string(pathBeside(replacementName(module))))->c_str();
 }
 
-/// `source` is the call's argument: the image, or the path of its file.
+/// Offers a module to the agent, and points `source`, the call's image or path argument, at any replacement.
 template <typename Handle, typename Source>
 AfterCall loading(Call& call, Handle* handle, Source& source, std::vector<JitOption> options) {
     static constinit std::atomic<std::uint32_t> offers = 0;

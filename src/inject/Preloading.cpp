@@ -14,8 +14,8 @@ constexpr std::string_view preloadVariable = "LD_PRELOAD=";
 /// The process into which the library was preloaded.
 constinit pid_t preloadedProcess = 0;
 
-/// The agent puts the library first in the variable. The program and its children see it as the user has set it.
-/// This does not call `unsetenv`, as a shell has one of its own that does not work yet.
+/// Removes the library from the front of `LD_PRELOAD`, so that the program and its children see the user's value. It
+/// edits `environ` directly, because a shell defines its own `unsetenv`, which does not work this early.
 bool removeFromEnvironment() {
     const auto ours = std::string(preloadVariable) + ownPath();
     for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
@@ -39,7 +39,7 @@ bool removeFromEnvironment() {
     connect();
 }
 
-/// A program that becomes another, as a script's interpreter or `env` does, takes the library along.
+/// Keeps the library preloaded when the program replaces itself with `exec`, as a script's interpreter or `env` does.
 template <SymbolName Name>
 int execute(const char* program, char* const* arguments, char* const* environment) {
     const auto real = reinterpret_cast<decltype(&execve)>(realDlsym()(RTLD_NEXT, Name.text.data()));
@@ -82,7 +82,7 @@ int execvp(const char* name, char* const arguments[]) noexcept {
     return execute<"execvpe">(name, arguments, environ);
 }
 
-/// A child is not debugged, which explains a breakpoint that only the child comes to.
+/// Reports each child process. Children are not debugged, which explains a missed breakpoint that only a child reaches.
 pid_t fork() noexcept {
     const pid_t child = reinterpret_cast<decltype(&fork)>(realDlsym()(RTLD_NEXT, "fork"))();
     if (child > 0 && channel() != nullptr)
@@ -90,7 +90,7 @@ pid_t fork() noexcept {
     return child;
 }
 
-/// AddressSanitizer's runtime otherwise ends a program in which it is not the first library.
+/// Without this option, AddressSanitizer aborts a program in which its runtime is not the first library.
 const char* __asan_default_options() {
     return "verify_asan_link_order=0";
 }

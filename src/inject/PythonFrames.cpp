@@ -19,10 +19,10 @@ struct PythonLayout {
     std::optional<int> cFramesFrame; ///< In 3.11 and 3.12 the thread points to a `_PyCFrame`, which has the frame.
     int previous = 0;
     int code = 0;
-    int owner = 0; ///< From 3.11, as are the next two. Before that, a frame is an object that can tell its line.
+    int owner = 0; ///< This and the next two are 0 before 3.11, where a frame object reports its own line.
     int instruction = 0;
     int bytecode = 0;
-    int fileName = 0; ///< The function's name follows it.
+    int fileName = 0; ///< The function's name is the next field of the code object.
     int asciiText = 0;
     int otherText = 0;
 };

@@ -4,8 +4,8 @@
 
 namespace warpglass::inject {
 
-/// The calling thread's Python frames, the innermost first. It does not need the interpreter's lock.
-/// Empty unless the thread runs CPython 3.9 to 3.14, built with that lock.
+/// Returns the calling thread's Python frames, innermost first, without taking the global interpreter lock.
+/// The result is empty unless the thread runs CPython 3.9 to 3.14, in a build that is not free-threaded.
 std::vector<PythonFrame> pythonFrames();
 
 } // namespace warpglass::inject

@@ -14,7 +14,7 @@ CUstream explicitHandle(const Call& call, CUstream stream) {
 } // namespace
 
 std::uint64_t numberOfStream(const Call& call, CUstream stream) {
-    // No stream has an odd address, and the legacy stream's handle is 1.
+    // Each per-thread stream gets an odd number from 3 up: no stream has an odd address, and the legacy handle is 1.
     static constinit std::atomic<std::uint64_t> lastThread = 1;
     static thread_local const std::uint64_t ownStream = lastThread += 2;
     CUstream handle = explicitHandle(call, stream);
@@ -43,7 +43,7 @@ AfterCall onBeginCaptureToGraph(Call& call, CUstream stream, CUgraph /*graph*/, 
 }
 
 AfterCall onEndCapture(Call& call, CUstream stream, CUgraph* /*graph*/) {
-    // A capture that has been spoilt ends too, though the call then fails.
+    // Ending an invalidated capture makes the call fail, but the capture still ends.
     if (!isCapturing(call, stream))
         return {};
     return [&call, stream](CUresult /*result*/) { captures -= isCapturing(call, stream) ? 0 : 1; };

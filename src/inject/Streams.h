@@ -9,7 +9,7 @@ namespace warpglass::inject {
 std::uint64_t numberOfStream(const Call& call, CUstream stream);
 
 bool isCapturing(const Call& call, CUstream stream);
-/// While this holds, waiting for a whole context is an error that would spoil the program's capture.
+/// While any stream is capturing, synchronizing a whole context is an error that invalidates the program's capture.
 bool isAnyStreamCapturing();
 
 AfterCall onBeginCapture(Call& call, CUstream stream, CUstreamCaptureMode mode);

@@ -32,7 +32,7 @@ TraceState& state() {
     return only;
 }
 
-/// Whole lines go out in one write, so that those of threads and child processes do not mix.
+/// Buffers lines for the trace log, and writes only whole ones, so that those of threads and processes do not mix.
 class Lines {
 public:
     Lines() = default;
@@ -80,7 +80,7 @@ private:
     std::size_t m_size = 0;
 };
 
-/// Later versions of these records only add to their ends.
+/// Writes one activity record. Later CUPTI versions only append fields to these structs, so the casts stay valid.
 void describe(Lines& lines, const CUpti_Activity& record) {
     const auto common = [&](const char* word, const auto& each) {
         lines.raw(word);
@@ -128,7 +128,7 @@ void takeBuffer(CUcontext /*context*/, std::uint32_t /*stream*/, std::uint8_t* b
 }
 
 struct ThreadState {
-    int depth = 0; ///< Of calls into CUDA.
+    int depth = 0; ///< How many calls into CUDA are nested on this thread.
     cuLaunchKernel_params launch{};
     const char* kernel = nullptr;
     CUcontext context = nullptr;
@@ -179,7 +179,7 @@ void reportFailure(const char* call, CUresult result, const ThreadState& thread)
     lines.end();
 }
 
-/// The driver has three functions that launch a kernel, each also for per-thread streams.
+/// Returns the parameters of a call to one of the driver's three launch functions, or to their `_ptsz` variants.
 std::optional<cuLaunchKernel_params> launchIn(const CUpti_CallbackData& call) {
     auto name = std::string_view(call.functionName);
     name = name.substr(0, name.find('_'));
@@ -268,7 +268,7 @@ CUptiResult startTracing() {
     return result;
 }
 
-/// Only the outermost call is reported, as the runtime's calls make the driver's.
+/// Only the outermost call's failure is reported, because a runtime call makes driver calls of its own.
 void traceCall(const CUpti_CallbackData& call) {
     static thread_local constinit ThreadState thread;
     if (state().log < 0)

@@ -2,13 +2,13 @@
 
 #include "inject/Cupti.h"
 
-/// Writes what ran on the GPU, and each failed call, to the log of a trace. With no log these do nothing.
+/// Writes the GPU's activity and each failed call to the trace log. Without a log, these functions do nothing.
 namespace warpglass::inject {
 
 void openTraceLog();
-/// Call once CUPTI is loaded.
+/// Enables CUPTI's activity records, and flushes them periodically and at exit. It uses the loaded `cuptiLibrary`.
 CUptiResult startTracing();
-/// Call at the start and the end of each call of the runtime and the driver.
+/// Handles CUPTI's entry or exit callback for a runtime or driver call, and logs the call if it has failed.
 void traceCall(const CUpti_CallbackData& call);
 void reportTraceProblem(const char* what, const char* why);
 

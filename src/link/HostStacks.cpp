@@ -36,7 +36,7 @@ std::vector<Frame> HostStacks::nativeFramesOf(std::uint32_t stack) {
     for (const auto& [number, returnAddress] : m_native[stack]) {
         const auto& file = m_files[number];
         Frame frame{.library = file.path};
-        // What follows is the interpreter running the script, whose own frames say more.
+        // The remaining frames are Python's interpreter. The script's own frames, which are more useful, replace them.
         if (isInInterpreter(frame))
             break;
         if (baseName(file.path) == inject::libraryName)
@@ -61,7 +61,7 @@ std::vector<SourcePlace> HostStacks::placesOf(const inject::Callers& callers, st
     for (const auto& frame : nativeFramesOf(callers.native)) {
         if ((places.empty() && explain::isCudasOwn(frame, kernelName)) || isStartUpCode(frame))
             continue;
-        // Where the compiler has inlined nvcc's stub, the line is the stub's and says nothing of the caller.
+        // Where the compiler has inlined nvcc's launch stub, the line belongs to the stub, not to the caller.
         const bool hasLine = !frame.file.empty() && !isGeneratedSource(frame.file);
         const SourcePlace place{frame.function.empty() ? std::string(baseName(frame.library)) : frame.function,
                                 hasLine ? frame.file : "", hasLine ? frame.line : 0};

@@ -7,18 +7,18 @@
 
 namespace warpglass::link {
 
-/// The call stacks that the injected library has reported, as a user wants to read them.
+/// Stores the call stacks that the injected library reports, and resolves them to functions and source lines.
 class HostStacks {
 public:
-    /// Passes over the messages that are not about stacks.
+    /// Records a message about a file or a call stack, and ignores all others.
     void take(const inject::Message& message);
 
-    /// The innermost first. CUDA's own frames are left out, and a script's frames stand in for Python's interpreter.
-    /// For a launch, `kernel` is its symbol: nvcc's wrapper round the launch bears that name, and is left out too.
+    /// Returns the frames, innermost first. CUDA's are left out, and a script's frames replace Python's interpreter.
+    /// For a launch, `kernel` is its symbol. nvcc's launch wrapper has the same name, and is left out too.
     std::vector<SourcePlace> placesOf(const inject::Callers& callers, std::string_view kernel = {});
-    /// For a call that was made by one of several stacks: what they all agree on, from their outermost frames inward.
+    /// Returns the outer frames that all the candidates share, for a call that came from an unknown one of them.
     std::vector<SourcePlace> sharedPlacesOf(const std::set<inject::Callers>& candidates, std::string_view kernel);
-    /// Whether the driver made the call for itself.
+    /// Returns true when the driver itself made the call.
     bool isDrivers(const inject::Callers& callers);
 
 private:

@@ -10,7 +10,7 @@ namespace warpglass::link {
 /// Finds the function and the line of a call in the host's code, from the files alone.
 class HostSymbols {
 public:
-    /// `returnAddress` is as the file counts its addresses. What the file does not tell is left empty.
+    /// `returnAddress` is relative to the file's load address. Fields that the file has no information for stay empty.
     Frame callAt(const std::string& path, std::uint64_t returnAddress);
 
 private:

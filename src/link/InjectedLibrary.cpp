@@ -17,7 +17,7 @@ Result<std::unique_ptr<LibraryLink>> InjectedLibrary::install(platform::EventLoo
     WG_TRY(opened, LibraryLink::open(loop, folder));
     if (const char* inherited = std::getenv(variable))
         launch.env.emplace(variable, inherited);
-    // The library takes itself out of the variable again, and leaves what follows the colon.
+    // Inside the program, the library removes its own path from the variable, which restores the user's value.
     const auto [preload, isNew] = launch.env.emplace(variable, library);
     if (!isNew)
         preload->second = concat(library.native(), ":", preload->second);
@@ -26,7 +26,7 @@ Result<std::unique_ptr<LibraryLink>> InjectedLibrary::install(platform::EventLoo
 
 Result<std::optional<inject::Message>> InjectedLibrary::nextRequest() {
     const auto program = m_debuggee.isRunning() ? LibraryLink::Program::Running : LibraryLink::Program::Halted;
-    // A program can launch faster than this reads, and the session has other work too.
+    // A running program can report launches faster than they are read, so a limit lets the session do its other work.
     constexpr std::size_t mostWhileRunning = 65536;
     std::optional<inject::Message> request;
     for (std::size_t count = 0; !request && (count < mostWhileRunning || !m_debuggee.isRunning()); ++count) {

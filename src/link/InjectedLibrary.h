@@ -9,14 +9,14 @@
 
 namespace warpglass::link {
 
-/// The library inside a launched program, and all that it has reported.
+/// The agent's view of the library inside a launched program: the link to it, and everything that it has reported.
 class InjectedLibrary {
 public:
     struct Setup {
         bool listsLaunches = false;
-        /// Whether a recording of the session's traffic is to hold the modules. Only a rebuild needs them.
+        /// Whether a recording of the session's traffic includes the modules' images, which only a rebuild needs.
         bool recordsModules = true;
-        /// Both are set only while such a recording is being made.
+        /// These two callbacks are set only while the traffic is being recorded.
         std::function<void(std::string_view encoded)> recordMessage;
         std::function<void()> recordAnswer;
     };
@@ -26,7 +26,7 @@ public:
         inject::Callers callers;
     };
 
-    /// Puts the library and its channel into the folder, and has the launch preload it.
+    /// Writes the library and its channel into the folder, and adds the library to the launch's `LD_PRELOAD`.
     static Result<std::unique_ptr<LibraryLink>> install(platform::EventLoop& loop, const platform::Path& folder,
                                                         std::string_view image, Launch& launch);
 
@@ -34,21 +34,21 @@ public:
                     Setup setup)
         : m_link(std::move(link)), m_debuggee(debuggee), m_listener(listener), m_setup(std::move(setup)) {}
 
-    /// Takes in what the library has reported, up to the next message that is about modules or is a question.
-    /// After a question, the program waits until it is answered.
+    /// Processes the library's messages up to the next one that is a question or concerns a module, and returns that.
+    /// After a question, the program waits until `answer` is called.
     Result<std::optional<inject::Message>> nextRequest();
     void answer(const inject::Answer& answer);
     /// Keeps the program waiting until `releaseAnswer`, for changes that can be made only at a halt.
     void holdAnswer(const inject::Answer& answer) { m_heldAnswer = answer; }
     bool isAnswerHeld() const { return m_heldAnswer.has_value(); }
     void releaseAnswer();
-    /// Lists the last launch too, which is held back while the driver may still reject it.
+    /// Reports all pending launches to the listener, even the last, which is held back while the driver may reject it.
     void listAllLaunches() { listLaunches(m_unlisted.size()); }
 
     LibraryLink& link() { return *m_link; }
     const Ledger& ledger() const { return m_ledger; }
     HostStacks& stacks() { return m_stacks; }
-    /// The first few.
+    /// Returns the first 8 child processes that the program has forked.
     const std::vector<Fork>& forks() const { return m_forks; }
 
 private:

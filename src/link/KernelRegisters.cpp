@@ -7,7 +7,7 @@
 namespace warpglass::link {
 namespace {
 
-/// From the cubins in a program or a library; the most, if it is built for several GPUs.
+/// Reads a kernel's register count from the cubins in a program or library. With several cubins, the highest counts.
 std::optional<unsigned> registersOf(const platform::Path& file, const std::string& kernel) {
     const auto mapped = platform::MappedFile::open(file, "program");
     const auto elf = binary::readElf(mapped ? (*mapped)->bytes() : "");

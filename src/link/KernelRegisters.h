@@ -5,8 +5,8 @@
 
 namespace warpglass::link {
 
-/// For a launch that lacks registers: its kernel's, from the file that launched it. That is `program` where the
-/// launching frame names none.
+/// If the call is a launch that failed for lack of registers, fills in how many its kernel uses. The count is read from
+/// the file that made the launch, or from `program` when the launching frame names no library.
 void addRegisters(explain::FailedCall& call, const platform::Path& program = {});
 
 } // namespace warpglass::link

@@ -10,7 +10,7 @@ namespace {
 
 using inject::Launched;
 
-/// "scale" from "void maths::scale<float>". It stands unchanged in the kernel's symbol.
+/// Returns "scale" for "void maths::scale<float>". This part of the name appears unchanged in the mangled symbol.
 std::string bareNameOf(const Kernel& kernel) {
     const auto name = replaceAll(kernel.name, "(anonymous namespace)", "");
     const auto scoped = name.substr(0, name.find_first_of("<[("));
@@ -55,7 +55,7 @@ Result<LaunchFinder::Launches> LaunchFinder::launchesOf(KernelId grid) {
 }
 
 bool LaunchFinder::haveSameArguments(const Launched& launch, std::string_view arguments) const {
-    // The bytes between two parameters are not defined.
+    // The padding between two parameters is undefined, so the parameters are compared one by one.
     return std::ranges::all_of(m_library->ledger().kernelOf(launch).parameters, [&](const inject::Parameter& each) {
         return std::min(launch.arguments.size(), arguments.size()) < each.offset + each.size ||
                arguments.substr(each.offset, each.size) ==
@@ -76,7 +76,7 @@ Status LaunchFinder::keepThoseWithItsArguments(KernelId grid, Launches& launches
     return Done{};
 }
 
-/// Empty when they cannot be read, as for a grid with no thread on the GPU.
+/// Reads a grid's argument bytes. They are empty when they cannot be read, as for a grid with no resident thread.
 Result<std::string> LaunchFinder::argumentsOf(KernelId grid, std::size_t size) {
     if (const auto known = m_arguments.find(grid); known != m_arguments.end())
         return known->second;

@@ -16,25 +16,25 @@ public:
     /// Without the library, launches are numbered as cuda-gdb announces them, and nothing else is known of them.
     LaunchFinder(engine::StopReader& reader, InjectedLibrary* library) : m_reader(reader), m_library(library) {}
 
-    /// Whether the library reports this program's launches, or may yet.
+    /// Whether the injected library reports this program's launches, or may still begin to.
     bool hasLedger() const { return m_library != nullptr; }
-    /// Goes on without the ledger, as a grid has turned up though the library has reported no launch.
+    /// Stops using the ledger. This is for when a grid has appeared although the library has reported no launch.
     void giveUpLedger() { m_library = nullptr; }
     void noteAnnouncement(const KernelLaunched& launch) { m_announced[launch.id] = ++m_totals[launch.name]; }
     /// Drops the arguments that were read at the last halt.
     void forget() { m_arguments.clear(); }
 
-    /// The pointers hold until the program runs on.
+    /// Returns the launches that the grid may come from. The pointers are valid until the program resumes.
     Result<Launches> launchesOf(KernelId grid);
-    /// Its possible numbers among the launches of its kernel, counted from 1.
+    /// Returns the grid's possible numbers among the launches of its kernel, counted from 1.
     Result<std::set<unsigned>> ordinalsOf(KernelId grid);
-    /// Whether that is one of them. Without a limit, any launch will do.
+    /// Returns true when the grid may be launch number `limit` of its kernel, or when there is no limit.
     Result<bool> mayBe(KernelId grid, std::optional<unsigned> limit);
-    /// The host's calls that launched it, the innermost first.
+    /// Returns the host's call stack at the grid's launch, innermost frame first.
     Result<std::vector<SourcePlace>> callersOf(KernelId grid);
 
-    /// Whether a launch with that number is one of several in a graph that only their order tells apart. The program
-    /// must then halt as each grid starts, and `noteStart` be called.
+    /// Returns true when the launch with that number is one of several in a graph that differ only in their order.
+    /// Matching them requires a halt at the start of each grid, which `noteStart` records.
     bool needsStartsFor(unsigned ordinal) const;
     Status noteStart(KernelId grid);
 
@@ -47,7 +47,7 @@ private:
     engine::StopReader& m_reader;
     InjectedLibrary* m_library;
     std::map<KernelId, std::string> m_arguments;
-    std::map<std::uint64_t, KernelId> m_started; ///< By the serials of launches in graphs.
+    std::map<std::uint64_t, KernelId> m_started; ///< The grid that each launch in a graph became, by its serial.
     std::map<std::string, unsigned> m_totals;
     std::map<KernelId, unsigned> m_announced;
 };

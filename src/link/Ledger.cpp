@@ -79,7 +79,7 @@ std::optional<Allocation> Ledger::allocationAt(std::uint64_t byte, std::uint64_t
     if (freed == m_freed.end())
         return std::nullopt;
     auto allocation = *freed;
-    // A free that comes after a launch waits for it.
+    // A free that was called after the launch waits for the kernel, so the memory was still valid for it.
     if (allocation.freedAfter >= launch)
         allocation.freedBy.reset();
     return allocation;

@@ -13,19 +13,19 @@ struct Allocation : inject::Allocated {
     std::uint64_t freedAfter = 0; ///< The serial of the last launch before it was freed.
 
     bool holds(std::uint64_t byte) const { return byte - address < size; }
-    /// How far a byte lies outside it.
+    /// Returns the distance in bytes from the allocation to an address, or 0 for an address inside it.
     std::uint64_t distanceTo(std::uint64_t byte) const;
 };
 
-/// What the program has allocated, freed and launched, as the injected library tells it. Past its bounds it forgets
-/// the oldest launches and frees, and takes no more allocations.
+/// The record of the program's allocations, frees and launches, as the injected library reports them. At its size
+/// limits, it drops the oldest launches and frees, and ignores new allocations.
 class Ledger {
 public:
     static constexpr std::size_t mostLaunches = 8192;
     static constexpr std::size_t mostAllocations = 262144;
     static constexpr std::size_t mostFrees = 4096;
 
-    /// Passes over the messages that are not about those.
+    /// Records a message about a kernel, a launch, memory or a context, and ignores all others.
     void take(const inject::Message& message);
 
     /// The launches that are not known to have ended, in the order of their calls.
@@ -35,10 +35,10 @@ public:
     /// The most launches that any one kernel of a module has had.
     unsigned mostLaunchesIn(std::uint32_t module) const;
 
-    /// The allocation that held a byte when a launch was made. If none did, the last one that had held it before.
-    /// Its `freedBy` is set only in that second case.
+    /// Returns the allocation that contained the address when the launch with that serial was made. If there was none,
+    /// returns the most recently freed one that had contained it. `freedBy` is set only in that second case.
     std::optional<Allocation> allocationAt(std::uint64_t byte, std::uint64_t launch) const;
-    /// The allocation that is nearest to a byte, of those that have not been freed.
+    /// Returns the live allocation that is nearest to the address.
     std::optional<Allocation> nearestTo(std::uint64_t byte) const;
 
 private:
@@ -48,11 +48,11 @@ private:
     void reject(const inject::Rejected& rejected);
 
     std::map<std::uint32_t, inject::KernelDescribed> m_kernels;
-    std::map<std::uint32_t, unsigned> m_launchCounts; ///< By kernel.
+    std::map<std::uint32_t, unsigned> m_launchCounts; ///< The key is the kernel's number.
     std::deque<inject::Launched> m_launches;
     std::uint64_t m_lastSerial = 0;
     Allocations m_live;
-    std::deque<Allocation> m_freed; ///< The latest first.
+    std::deque<Allocation> m_freed; ///< The most recent free comes first.
 };
 
 } // namespace warpglass::link

@@ -15,22 +15,22 @@ Result<platform::Path> installLibrary(const platform::Path& folder, std::string_
 /// The agent's end of the channel to the injected library. When it is destroyed, the library stops waiting for it.
 class LibraryLink {
 public:
-    /// The folder is the one that holds the library.
+    /// Creates the channel's files in `folder`, which must be the folder that holds the library.
     static Result<std::unique_ptr<LibraryLink>> open(platform::EventLoop& loop, const platform::Path& folder);
     LibraryLink(const LibraryLink&) = delete;
     LibraryLink& operator=(const LibraryLink&) = delete;
     ~LibraryLink() = default;
 
     enum class Program {
-        Running, ///< A question is given only once the library has rung for it.
-        Halted,  ///< It may have been halted just before it could ring.
+        Running, ///< A question is returned only after the library has rung the doorbell for it.
+        Halted,  ///< A question is returned at once, as the halt may have come just before the doorbell.
     };
-    /// The next whole message. Fails when the program has overwritten the channel.
+    /// Returns the next complete message, if there is one. Fails when the program has overwritten the channel.
     Result<std::optional<inject::Message>> receive(Program program);
     /// Lets the program go on after a question.
     void answer(const inject::Answer& answer);
 
-    /// Leaves the image that is to replace a module, and gives the answer that says so.
+    /// Writes the image that replaces a module to its file, and returns the answer that tells the library to load it.
     Result<inject::Answer> leaveReplacement(std::uint32_t module, std::string_view image, std::string_view marker);
     platform::Path replacementPath(std::uint32_t module) const { return m_folder / inject::replacementName(module); }
     void setLaunchLimits(const std::set<unsigned>& limits);
@@ -47,7 +47,7 @@ private:
     std::unique_ptr<platform::Stream> m_rings;
     bool m_hasRung = false;
     std::string m_bytes;
-    std::size_t m_decoded = 0; ///< How many of those bytes are done with.
+    std::size_t m_decoded = 0; ///< How many bytes at the start of `m_bytes` have been decoded.
     std::optional<inject::Message> m_next;
 };
 

@@ -7,7 +7,7 @@
 namespace warpglass::log {
 
 /// Starts writing to `folder`/`name`.log, which rotates at 2 MiB and keeps two older files.
-/// A folder that cannot be written leaves logging off: it is no reason not to debug.
+/// If the folder cannot be written, logging stays off and the program carries on.
 void start(const std::string& folder, const std::string& name);
 
 void info(std::string_view message);

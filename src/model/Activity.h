@@ -6,10 +6,10 @@
 
 namespace warpglass {
 
-/// What runs the program. With `None` it runs by itself.
+/// The tool that runs the program. With `None`, the program runs by itself.
 enum class Tool { Debugger, Trace, Memcheck, Racecheck, Initcheck, Synccheck, None };
 
-/// "memcheck" and so on.
+/// Returns the tool's name, such as "memcheck".
 std::string_view nameOf(Tool tool);
 std::optional<Tool> sanitizerNamed(std::string_view name);
 
@@ -18,15 +18,15 @@ struct Activity {
     enum class Kind { Kernel, Copy, Set, FailedCall };
 
     Kind kind = Kind::Kernel;
-    std::string name;        ///< A kernel's, a copy's direction, or the call and its error.
-    std::uint64_t start = 0; ///< In nanoseconds. Both are 0 under the debugger, and for work that a fault has cut off.
+    std::string name;        ///< The kernel's name, the copy's direction, or the failed call and its error.
+    std::uint64_t start = 0; ///< Times are in nanoseconds. Both are 0 under the debugger, or when a fault ended it.
     std::uint64_t end = 0;
-    std::uint64_t order = 0; ///< Of the calls that began them.
+    std::uint64_t order = 0; ///< The position of the call that started it, among the program's calls.
     unsigned device = 0;
-    unsigned stream = 0; ///< CUPTI's number for it; 0 for none.
+    unsigned stream = 0; ///< CUPTI's number for the stream, or 0 for none.
     Extent gridDim;
     Extent blockDim;
-    std::uint64_t bytes = 0; ///< Of a kernel, its shared memory.
+    std::uint64_t bytes = 0; ///< The size of a copy or a memset, or a kernel's shared memory.
     unsigned registers = 0;
 
     bool isTimed() const { return start > 0 && end >= start; }
@@ -34,7 +34,7 @@ struct Activity {
     bool hasShape() const { return kind == Kind::Kernel || (kind == Kind::FailedCall && volume(blockDim) > 0); }
 };
 
-/// The first start; 0 when none is timed.
+/// Returns the earliest start time, or 0 when no activity is timed.
 std::uint64_t originOf(const std::vector<Activity>& activities);
 /// "Stream 7", or "Host" for a call on no stream.
 std::string describeStream(const Activity& activity);

@@ -8,7 +8,7 @@ namespace warpglass {
 
 enum class Verdict {
     Pass,
-    Note,    ///< Worth knowing, and in nobody's way.
+    Note,    ///< The result is worth knowing, but does not hinder debugging.
     Warning, ///< Some debugging will not work.
     Fail,    ///< Kernels cannot be debugged.
 };
@@ -38,10 +38,10 @@ struct Check {
     std::vector<Offer> offers;
 };
 
-/// Where a breakpoint will bind, going by the program's file alone.
+/// A prediction of where a breakpoint will bind, made from the program's file alone.
 struct Forecast {
-    std::string place;                    ///< As it was asked for.
-    BindState state = BindState::Waiting; ///< `Waiting` when the file does not tell.
+    std::string place;                    ///< The location as the user gave it.
+    BindState state = BindState::Waiting; ///< This is `Waiting` when the file allows no prediction.
     std::string file;
     int line = 0;
     std::string function;
@@ -56,21 +56,21 @@ struct Checkup {
     std::vector<Finding> findings;
     std::vector<Forecast> breakpoints;
     GpuList machine;
-    std::string home; ///< The user's folder on the target, which a report for others leaves out.
+    std::string home; ///< The user's home folder on the target, which `asReport` hides.
 
     void add(Subject subject, Verdict verdict, std::string text, std::string remedy = {});
     void add(Subject subject, Verdict verdict, Finding finding);
-    /// Adds a check that failed, and its `debugging-unavailable`.
+    /// Adds a failed check together with a `debugging-unavailable` finding.
     void fail(Subject subject, std::string text, std::string remedy);
 };
 
 std::string_view describe(Subject subject);
 std::string_view describe(Verdict verdict);
 
-/// "Ready to debug.", or how much is wrong.
+/// Returns "Ready to debug.", or a sentence with the number of failures or warnings.
 std::string summary(const Checkup& checkup);
 
-/// Fit for a bug tracker: it holds no arguments, variables, conditions or UUIDs, and the home folder is "~".
+/// Formats the checkup for a bug tracker: without arguments, variables, conditions or UUIDs, and with "~" for home.
 std::string asReport(const Checkup& checkup);
 
 } // namespace warpglass

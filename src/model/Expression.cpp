@@ -9,7 +9,7 @@ namespace {
 
 struct Token {
     std::string_view text;
-    int depth = 0; ///< The number of brackets around it. A bracket counts as outside its own pair.
+    int depth = 0; ///< How many brackets enclose the token. A bracket counts as outside its own pair.
 };
 
 using Tokens = std::vector<Token>;
@@ -111,7 +111,7 @@ void splitTerms(const Token* first, const Token* end, ThreadFilter& filter, std:
         rest.push_back(concat("(", textOf(first, end), ")"));
 }
 
-/// Of what a postfix operator applies to.
+/// Returns the first token of the operand that a postfix operator applies to.
 const Token* startOfOperand(const Tokens& tokens, const Token& postfix) {
     const auto isPart = [&](const Token& token) {
         return token.depth > postfix.depth ||
@@ -261,7 +261,7 @@ bool isLaunchStub(std::string_view function) {
 }
 
 std::string withoutParameters(std::string_view signature) {
-    // The last brackets are then those of a template's argument, a lambda or an anonymous namespace.
+    // If one of these follows the last ")", it closes a template argument, a lambda or an anonymous namespace.
     if (signature.find_first_of(">:}", signature.rfind(')')) != std::string_view::npos)
         return std::string(signature);
     int depth = 0;

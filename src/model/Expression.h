@@ -16,7 +16,7 @@ Result<std::string> expandCoordinateMacros(std::string_view condition);
 
 /// Visual Studio's `pointer,100`: that many elements from a pointer.
 struct ArrayView {
-    std::string pointer; ///< Ready to be subscripted.
+    std::string pointer; ///< The pointer expression, in brackets if a subscript needs them.
     std::uint64_t length = 0;
 };
 
@@ -28,24 +28,24 @@ std::string expandArrayView(std::string_view expression);
 /// Adds brackets unless a postfix operator can follow the expression as it is.
 std::string asOperand(std::string_view expression);
 
-/// Errs towards yes.
+/// Returns true when the expression may dereference a pointer. In doubt, the answer is true.
 bool mayFollowPointers(std::string_view expression);
 
-/// The variables and functions that it names, without members.
+/// Returns the names of the variables and functions in an expression, without member names.
 std::vector<std::string> namesIn(std::string_view expression);
 
-/// Where the variables that it names stand, each with its scopes: "a::b" is one.
+/// Returns the names in an expression as views into it. A qualified name such as "a::b" counts as one.
 std::vector<std::string_view> scopedNamesIn(std::string_view expression);
 
-/// Where the operands of its subscripts stand: "a.b" and "a.b[1]" in "2 * a.b[1][k]". The leftmost bracket's is first.
+/// Returns views of the subscripted operands, from left to right: "a.b" and "a.b[1]" for "2 * a.b[1][k]".
 std::vector<std::string_view> subscriptedIn(std::string_view expression);
-/// Each whole chain that ends in a member, such as `a[i].b->c`.
+/// Returns views of each whole chain of accesses that ends in a member, such as `a[i].b->c`.
 std::vector<std::string_view> membersIn(std::string_view expression);
 
-/// "saxpy" from "saxpy(int, float)", also with brackets in a template's arguments.
+/// Returns "saxpy" for "saxpy(int, float)". Brackets in a template's arguments are kept.
 std::string withoutParameters(std::string_view signature);
 
-/// It is in the name of the host function that nvcc makes to launch a kernel.
+/// This text is part of the name of the host function that nvcc generates to launch a kernel.
 constexpr std::string_view launchStubPrefix = "__device_stub_";
 bool isLaunchStub(std::string_view function);
 

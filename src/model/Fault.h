@@ -14,16 +14,16 @@ struct SourcePlace {
     auto operator<=>(const SourcePlace&) const = default;
 };
 
-/// "a.cu:12", or the function where that is all that is known.
+/// Returns "a.cu:12", or the function's name when the file is unknown.
 std::string describe(const SourcePlace& place);
 
-/// Of a chain of calls that begins with the innermost: the first in the user's own sources, or else the first.
+/// Returns the innermost place of a call chain that is in the user's own sources, or else the innermost of all.
 SourcePlace usersPlaceIn(const std::vector<SourcePlace>& chain);
 
-/// In bytes, for sm_70 and later.
+/// The size in bytes of a GPU instruction, for sm_70 and later.
 constexpr std::uint64_t instructionSize = 16;
 
-/// One of the GPU's, as cuda-gdb prints it.
+/// A GPU instruction, as cuda-gdb prints it.
 struct Instruction {
     std::uint64_t address = 0;
     std::string text;
@@ -33,15 +33,15 @@ struct Instruction {
 struct Fault {
     struct Lane {
         ThreadIdx thread;
-        std::string address; ///< With question marks for a half that was overwritten.
+        std::string address; ///< Question marks stand for a 32-bit half whose register was overwritten.
         bool isBad = false;
-        std::string remark; ///< Where the address lies.
+        std::string remark; ///< Says where the address lies.
     };
 
     std::string exception;
     std::vector<SourcePlace> chain; ///< The faulting line, and then the calls that led there, inlined or not.
     std::string instruction;
-    std::vector<Lane> lanes; ///< The warp's active ones. Empty when no address could be had.
+    std::vector<Lane> lanes; ///< The warp's active lanes. It is empty when no address could be determined.
 
     SourcePlace place() const { return usersPlaceIn(chain); }
 };

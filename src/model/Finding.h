@@ -36,7 +36,7 @@ enum class FindingCode {
     WarpWait,
 };
 
-/// Whether it gives the cause of a GPU fault.
+/// Returns true for the findings that name the cause of a GPU fault.
 inline bool isFaultCause(FindingCode code) {
     using enum FindingCode;
     return code == DeviceAssert || code == DeviceFault || code == NullPointer || code == TruncatedPointer ||
@@ -50,7 +50,7 @@ struct Offer {
 
     Kind kind = Kind::DebugAnyway;
     std::string label;
-    std::string gpu; ///< Its UUID.
+    std::string gpu; ///< The UUID of the GPU that `UseGpu` selects.
     std::optional<Breakpoint> breakpoint;
     bool operator==(const Offer&) const = default;
 };
@@ -64,11 +64,11 @@ struct Finding {
     int line = 0;      ///< The line asked for; 0 for none.
     int boundLine = 0; ///< The line that a moved breakpoint bound to.
     std::vector<Offer> offers;
-    /// The host's calls that launched the kernel, and that allocated and freed the memory. The innermost is first.
+    /// The host's call stacks at the kernel's launch and at the memory's allocation and free, innermost frame first.
     std::vector<SourcePlace> launchedFrom;
     std::vector<SourcePlace> allocatedAt;
     std::vector<SourcePlace> freedAt;
-    int process = 0; ///< The id of the child process that it is about.
+    int process = 0; ///< The id of the child process that the finding is about.
     bool operator==(const Finding&) const = default;
 };
 

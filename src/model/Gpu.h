@@ -11,28 +11,28 @@ enum class DriverModel { Unknown, Linux, Wddm, Tcc, Mcdm };
 
 enum class GpuMode {
     Unknown,
-    Preemption, ///< It drives a display.
+    Preemption, ///< The GPU drives a display.
     Headless,
     Tcc,
 };
 
-/// What could not be found out is empty.
+/// One GPU of the target. A field that could not be determined is empty.
 struct Gpu {
-    int index = 0; ///< CUDA's, under the program's `CUDA_VISIBLE_DEVICES`.
+    int index = 0; ///< CUDA's device index, under the program's `CUDA_VISIBLE_DEVICES`.
     std::string name;
     std::string uuid;
     std::string computeCapability;
     std::string busId; ///< "0000:3b:00.0"
     DriverModel driverModel = DriverModel::Unknown;
     std::optional<bool> drivesDisplay;
-    std::optional<bool> displayAttached; ///< No evidence: NVML says so of headless server GPUs too.
+    std::optional<bool> displayAttached; ///< This proves nothing, as NVML also reports it for headless server GPUs.
     std::optional<bool> watchdog;
     bool tccCapable = false;
     GpuMode mode = GpuMode::Unknown;
-    std::string evidence; ///< For the mode, as a sentence.
+    std::string evidence; ///< A sentence that explains how the mode was determined.
 };
 
-/// What only Windows knows. A value that is not in the registry is empty.
+/// Facts that can be read only on Windows. A value that is missing from the registry is empty.
 struct WindowsFacts {
     struct Adapter {
         std::string name;
@@ -48,13 +48,13 @@ struct WindowsFacts {
 struct GpuList {
     std::vector<Gpu> gpus;
     std::string problem;     ///< Why CUDA cannot run here. NVML may have listed GPUs all the same.
-    std::vector<Gpu> hidden; ///< In the machine, but not visible to the program.
+    std::vector<Gpu> hidden; ///< The GPUs that are in the machine but not visible to the program.
     Platform platform = Platform::Linux;
     std::string driverVersion; ///< "580.95.05"
-    std::string cudaVersion;   ///< The latest that the driver supports.
+    std::string cudaVersion;   ///< The latest CUDA version that the driver supports.
     std::optional<WindowsFacts> windows;
 
-    /// By CUDA index or UUID. An empty name gives the GPU that CUDA uses unless told otherwise.
+    /// Finds a GPU by its CUDA index or UUID. An empty name gives the GPU that CUDA uses by default.
     const Gpu* find(std::string_view name) const;
 };
 

@@ -10,10 +10,10 @@ struct GridPlace {
     bool hasChildren = false;
 };
 
-/// Each grid, followed by its descendants. One whose parent is not listed is a root.
+/// Orders the grids so that each is followed by its descendants. A grid whose parent is not listed is a root.
 std::vector<GridPlace> treeOrder(const std::vector<Grid>& grids);
 
-/// "out = 0x7ffd…, parent = 1", or why they are not known.
+/// Returns the grid's arguments, as in "out = 0x7ffd…, parent = 1", or the reason why they were not read.
 std::string argumentsText(const Grid& grid);
 
 } // namespace warpglass

@@ -11,7 +11,7 @@ enum class BreakpointNumber : int {};
 struct CodeLocation {
     enum class State {
         Enabled,
-        Disabled, ///< cuda-gdb does this to the host stub of a kernel.
+        Disabled, ///< cuda-gdb disables the location in a kernel's host stub.
         ConditionInvalid,
     };
 
@@ -22,12 +22,12 @@ struct CodeLocation {
     int line = 0;
 };
 
-/// A breakpoint as the engine has it.
+/// A breakpoint as it is installed in the engine.
 struct Installed {
     BreakpointNumber number{};
-    bool ordinary = true; ///< Neither temporary, nor a watchpoint or the like.
+    bool ordinary = true; ///< False for a temporary breakpoint, a watchpoint and the like.
     bool enabled = true;
-    std::string place; ///< As it was asked for.
+    std::string place; ///< The location as it was given to the engine.
     std::string condition;
     std::vector<CodeLocation> locations;
 };
@@ -36,14 +36,14 @@ struct Installed {
 struct StopSettings {
     bool atKernelEntry = false;
     bool atApiError = false;
-    bool announceLaunches = false; ///< Costs about 1 ms a launch.
+    bool announceLaunches = false; ///< Announcing costs about 1 ms for each launch.
 
     bool operator==(const StopSettings&) const = default;
 };
 
 struct ThrownException {
     std::string type;
-    std::optional<std::string> what; ///< Only for a type that derives from `std::exception`.
+    std::optional<std::string> what; ///< This is set only for a type that derives from `std::exception`.
 };
 
 /// Why the program has halted, as far as the engine knows. Only some halts become stops that the user sees.
@@ -67,7 +67,7 @@ struct Halt {
     std::string detail;          ///< The signal, exception or API error; for `Arrived`, a value that was returned.
     std::string conditionError;
     Selection selection;
-    std::string remark; ///< On an exception.
+    std::string remark; ///< The debugger's own message about a GPU exception.
 };
 
 struct Exited {
@@ -79,7 +79,7 @@ struct ProgramGone {
     std::string reason;
 };
 
-/// cuda-gdb 13.0 heeds neither commands nor signals while it steps a lane that waits for a spinning one.
+/// The interrupt failed: cuda-gdb 13.0 ignores commands and signals while stepping a lane that awaits a spinning one.
 struct InterruptIgnored {};
 
 struct BreakpointChanged {
@@ -97,13 +97,13 @@ struct KernelLaunched {
     Extent blockDim;
 };
 
-/// Something that the debugger said unasked.
+/// A message that the debugger printed without being asked.
 struct Remark {
     std::string text;
     std::string gpuFault; ///< The driver's name for a kernel's bad access, if that is what a call has returned.
 };
 
-/// A launcher's child has taken its place.
+/// The debugged process is no longer the launcher, but the program that the launcher started.
 struct Followed {
     std::string program;
 };

@@ -5,15 +5,15 @@
 /// What is on the GPU at a stop: its warps and their lanes, and the devices, contexts and modules.
 namespace warpglass {
 
-/// The most telling of what holds for a warp.
+/// The state of a warp. When several apply, the one that is listed last is used.
 enum class WarpState { Running, Diverged, AtBarrier, AtBreakpoint, Faulted };
 
 struct ResidentWarp {
-    unsigned index = 0; ///< In its block.
+    unsigned index = 0; ///< The warp's index in its block.
     WarpState state = WarpState::Running;
-    std::uint32_t active = 0; ///< Masks of lanes. Those in neither have exited.
+    std::uint32_t active = 0; ///< This and `inactive` are lane masks. A lane that is in neither has exited.
     std::uint32_t inactive = 0;
-    unsigned place = 0; ///< Of its active lanes, in `WarpMap::places`.
+    unsigned place = 0; ///< The index in `WarpMap::places` of where the active lanes are.
 };
 
 struct ResidentBlock {
@@ -27,7 +27,7 @@ struct ResidentBlock {
 struct WarpMap {
     std::vector<Kernel> kernels;
     std::vector<SourcePlace> places;
-    std::vector<ResidentBlock> blocks; ///< By kernel, and then in the grid's order.
+    std::vector<ResidentBlock> blocks; ///< They are sorted by kernel, and then by position in the grid.
 };
 
 struct LaneFacts {
@@ -39,7 +39,7 @@ struct LaneFacts {
     std::string exception;
 };
 
-/// How far a launch has come. Blocks start in order, so those before the last that are not resident have ended.
+/// How far a launch has come. Blocks start in order, so each block before the last resident one is resident or done.
 struct GridProgress {
     std::uint64_t resident = 0;
     std::uint64_t started = 0;
@@ -50,7 +50,7 @@ enum class DebugLevel { None, Lines, Full };
 
 struct Resources {
     struct Module {
-        std::string name; ///< Its main source, or else its first function.
+        std::string name; ///< The module's main source file, or else its first function.
         DebugLevel debugLevel = DebugLevel::None;
         std::vector<std::string> kernels;
         std::uint64_t size = 0;
@@ -60,7 +60,7 @@ struct Resources {
     struct Context {
         std::uint64_t id = 0;
         std::string state;
-        std::vector<Module> modules; ///< Those with the most debug information first.
+        std::vector<Module> modules; ///< The modules with the most debug information come first.
     };
 
     struct Device {

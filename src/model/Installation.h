@@ -10,25 +10,25 @@ namespace warpglass {
 
 struct CudaGdb {
     std::string path;
-    std::optional<Release> version; ///< Absent when it does not run.
-    std::string trouble;            ///< What it printed then.
+    std::optional<Release> version; ///< The version is absent when this cuda-gdb does not run.
+    std::string trouble;            ///< What it printed when it failed to run.
 };
 
 struct TraceRights {
-    std::string refusal; ///< Why not even a child can be traced.
+    std::string refusal; ///< Why not even a child process can be traced; empty if one can.
     int yamaScope = 0;
-    bool privileged = false; ///< Has CAP_SYS_PTRACE.
+    bool privileged = false; ///< The agent has CAP_SYS_PTRACE.
 };
 
 struct Tracee {
     RunningProcess process;
     bool isOurs = true;
-    int tracer = 0; ///< The process that is debugging it.
+    int tracer = 0; ///< The id of the process that is already debugging it, or 0.
 };
 
 struct Installation {
     std::vector<CudaGdb> debuggers; ///< The one that is used comes first.
-    std::string noDebugger;         ///< Why there is none.
+    std::string noDebugger;         ///< The reason why `debuggers` is empty.
     std::vector<std::string> missingTools;
     std::optional<Release> nvcc;
     TraceRights rights;

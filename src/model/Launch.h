@@ -11,16 +11,16 @@ namespace warpglass {
 struct Launch {
     std::string program;
     std::vector<std::string> args;
-    std::map<std::string, std::string> env; ///< On top of the agent's own environment.
+    std::map<std::string, std::string> env; ///< These variables are added to the agent's own environment.
     std::string cwd;
     std::string gpu; ///< A CUDA device index or a UUID; empty for all that the program would see anyway.
 
     bool debugAnyway = false;          ///< Keeps kernel breakpoints with dynamic parallelism on a display GPU.
     bool upload = false;               ///< The program is on the front end's machine, which copies it over first.
     bool probes = true;                ///< Lets conditions, watchpoints and captures be compiled into its kernels.
-    std::string build;                 ///< A shell command that the front end has run first.
-    std::string follow;                ///< The program is a launcher, and its child of this name is to be debugged.
-    std::vector<std::string> commands; ///< For cuda-gdb, before the program starts.
+    std::string build;                 ///< A shell command that builds the program before it is launched.
+    std::string follow;                ///< If set, the program is a launcher, and its child of this name is debugged.
+    std::vector<std::string> commands; ///< cuda-gdb runs these commands before the program starts.
     std::string inputPath;             ///< Set only by the agent: what the program reads in place of its terminal.
     std::string typedProgram; ///< Set only by the agent: what the program gets as `argv[0]` in place of its full path.
     bool operator==(const Launch&) const = default;

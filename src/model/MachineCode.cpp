@@ -7,7 +7,7 @@
 namespace warpglass {
 namespace {
 
-/// With its modifiers, and without its guard, as the number of that can change.
+/// Returns an instruction's opcode with its modifiers. The guard predicate is left out, as its number can change.
 std::string opcodeOf(std::string_view text) {
     if (text.starts_with('@'))
         text = trim(text.substr(std::min(text.size(), text.find(' '))));

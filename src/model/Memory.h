@@ -18,7 +18,7 @@ constexpr MemorySpace spaceInWindow(std::uint64_t address) {
     return address % windowSize < windowSize / 16 ? MemorySpace::Shared : MemorySpace::Local;
 }
 
-/// "global".
+/// Returns the space's name, such as "global".
 std::string_view nameOf(MemorySpace space);
 
 /// Whether what lies at an address depends on the thread in focus.
@@ -26,14 +26,14 @@ inline bool followsFocus(MemorySpace space) {
     return space == MemorySpace::Shared || space == MemorySpace::Local || space == MemorySpace::Parameter;
 }
 
-/// Where an expression leads: to the target of a pointer, the start of an array or a struct, or the address in a
-/// number.
+/// The memory that an expression refers to: the target of a pointer, the start of an array or a struct, or the address
+/// that a number gives.
 struct MemoryPlace {
     MemorySpace space = MemorySpace::Host;
     std::uint64_t address = 0;
     std::string pointer;                ///< An expression for that address.
-    std::string type;                   ///< Of an element, without typedefs. Empty for a bare address.
-    std::vector<std::uint64_t> extents; ///< Outermost first. Empty where the length is not known.
+    std::string type;                   ///< The element type, without typedefs. It is empty for a bare address.
+    std::vector<std::uint64_t> extents; ///< The array's dimensions, outermost first; empty if the length is unknown.
 
     bool operator==(const MemoryPlace&) const = default;
 };
@@ -42,12 +42,12 @@ struct MemoryRequest {
     static constexpr std::uint64_t largest = std::uint64_t{1} << 30U;
 
     std::string expression;
-    std::optional<MemorySpace> space; ///< In place of the one that the expression tells.
+    std::optional<MemorySpace> space; ///< If set, this overrides the space that the expression implies.
     std::int64_t offset = 0;
-    std::uint64_t size = 0; ///< With none, only the place is found.
+    std::uint64_t size = 0; ///< With a size of 0, the place is resolved but nothing is read.
 };
 
-/// Counted from the first byte that was asked for.
+/// A range of bytes, counted from the first byte that was requested.
 struct ByteRange {
     std::uint64_t start = 0;
     std::uint64_t size = 0;
@@ -57,8 +57,8 @@ struct ByteRange {
 
 struct MemoryRead {
     std::optional<MemoryPlace> place;
-    std::vector<ByteRange> gaps; ///< In order. They could not be read, and their bytes mean nothing.
-    std::string problem;         ///< Why there is no place, or why the first gap.
+    std::vector<ByteRange> gaps; ///< The ranges that could not be read, in order. Their bytes mean nothing.
+    std::string problem;         ///< Why there is no place, or why the first gap could not be read.
 
     bool wasRead(const ByteRange& range) const;
 };
@@ -66,7 +66,7 @@ struct MemoryRead {
 struct MemoryBlock : MemoryRead {
     std::string bytes;
 
-    /// Whether none of it could be read.
+    /// Returns true when none of the bytes could be read.
     bool isBlank() const { return !gaps.empty() && gaps.front().size == bytes.size(); }
 };
 

@@ -17,7 +17,7 @@ struct Spelling {
     NumberType type;
     std::string_view name;
     std::string_view inVectors;
-    std::string_view others; ///< Between bars.
+    std::string_view others; ///< Further names of the type, each between two bars.
 };
 
 constexpr std::array spellings{
@@ -47,12 +47,12 @@ std::optional<NumberType> numberNamed(std::string_view name) {
     return std::nullopt;
 }
 
-/// To the nearest, and at a tie to the even one.
+/// Converts a number to the bits of a half or a bfloat16. It rounds to the nearest value, and ties to even.
 std::uint16_t narrowed(Kind kind, double number) {
     const std::uint16_t infinity = kind == Kind::BFloat ? 0x7f80 : 0x7c00;
     if (std::isnan(number))
         return 0x7fff;
-    // Positive floats are in the order of their bits.
+    // Positive floats sort like their bit patterns, so a binary search finds the largest that is not too large.
     const double size = std::abs(number);
     unsigned below = 0;
     for (unsigned bit = 0x4000; bit != 0; bit >>= 1U) {

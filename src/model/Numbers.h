@@ -10,12 +10,12 @@
 
 namespace warpglass {
 
-/// Pointers count as unsigned numbers.
+/// The type of a scalar number. Pointers count as unsigned numbers.
 struct NumberType {
     enum class Kind { Bool, Signed, Unsigned, Float, BFloat };
 
     Kind kind = Kind::Signed;
-    unsigned size = 4; ///< In bytes: 1, 2, 4 or 8. A `Float` of 2 is a half.
+    unsigned size = 4; ///< The size in bytes: 1, 2, 4 or 8. A `Float` of 2 bytes is a half.
 
     bool operator==(const NumberType&) const = default;
 };
@@ -29,23 +29,23 @@ struct ElementType {
     unsigned size() const { return number.size * components; }
 };
 
-/// Takes a type of C or CUDA, such as "const unsigned int", "__half" or "uchar4".
+/// Parses the name of a C or CUDA type, such as "const unsigned int", "__half" or "uchar4".
 std::optional<ElementType> parseElementType(std::string_view name);
 /// "uint32_t", "half", "uchar4".
 std::string nameOf(const ElementType& type);
-/// The numbers, and then the vectors in common use.
+/// Returns all the scalar types, followed by the commonly used vector types.
 const std::vector<ElementType>& usualElementTypes();
 
-/// From little-endian bytes that are `stride` apart. Integers of over 53 bits are rounded.
+/// Fills `numbers` from little-endian values that are `stride` bytes apart. Integers of over 53 bits are rounded.
 void decodeNumbers(const NumberType& type, const char* bytes, std::size_t stride, std::span<double> numbers);
-/// Exact, and as short as that allows.
+/// Returns the shortest text that reads back as exactly the same number.
 std::string numberText(const NumberType& type, const char* bytes);
-/// "1.5", or "(1, 2, 3, 4)".
+/// Returns "1.5" for a scalar, or "(1, 2, 3, 4)" for a vector.
 std::string elementText(const ElementType& type, const char* bytes);
 /// The inverse of `elementText`. An integer may also be in hexadecimal, after 0x.
 Result<std::string> encodeElement(const ElementType& type, std::string_view text);
 
-/// Calls `use` with a zero of the C++ type. For a float of 16 bits, that is `float`.
+/// Calls `use` with a zero of the matching C++ type. For a 16-bit float, that type is `float`.
 auto withNativeType(const NumberType& type, const auto& use) {
     if (type.kind == NumberType::Kind::Float || type.kind == NumberType::Kind::BFloat)
         return type.size <= 4 ? use(float{}) : use(double{});
@@ -62,10 +62,10 @@ auto withNativeType(const NumberType& type, const auto& use) {
     }
 }
 
-/// Of a half or a bfloat16.
+/// Converts the bits of a half or a bfloat16 to a `float`.
 float widened(NumberType::Kind kind, std::uint16_t bits);
 
-/// `Number` must be the type that `withNativeType` gives.
+/// Reads one number from its bytes. `Number` must be the type that `withNativeType` gives.
 template <typename Number>
 Number loadNumber(const NumberType& type, const char* bytes) {
     if constexpr (std::is_same_v<Number, float>) {

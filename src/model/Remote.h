@@ -15,9 +15,9 @@ struct FolderEntry {
 };
 
 struct Folder {
-    std::string path; ///< Absolute.
+    std::string path; ///< The path is absolute.
     std::vector<FolderEntry> entries;
-    std::string fileName; ///< When what was asked for is no folder: its name in this one.
+    std::string fileName; ///< If the requested path was not a folder, this is its name within this folder.
 };
 
 struct RunningProcess {
@@ -25,10 +25,10 @@ struct RunningProcess {
     std::string name;
     std::string user;
     std::string commandLine;
-    bool usesGpu = false; ///< It has the driver open. That cannot be seen of other users' processes.
+    bool usesGpu = false; ///< The process has the driver open. This cannot be seen for other users' processes.
 };
 
-/// A cuda-gdbserver that has the program.
+/// A cuda-gdbserver that is running the program.
 struct DebugServer {
     std::string address; ///< "HOST:PORT"; empty for none.
     std::string sysroot; ///< A copy of that machine's libraries. Without one they are fetched, which is slow.
@@ -37,7 +37,7 @@ struct DebugServer {
 
 Status validate(const DebugServer& server);
 
-/// True for what can be a host's name or address, or an alias in ssh's configuration, and can be no option.
+/// True for a valid host name, address or ssh alias that cannot be mistaken for a command-line option.
 bool isHostName(std::string_view name);
 
 } // namespace warpglass

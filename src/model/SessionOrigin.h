@@ -7,16 +7,16 @@
 
 namespace warpglass {
 
-/// What a kind of session can do. Actions and panels ask this, and never which kind it is.
+/// What a kind of session can do. Actions and panels check these flags instead of the kind of session.
 struct Capabilities {
     /// A program is under way, so the session must be stopped before another begins. Otherwise it only shows a file.
     bool runsProgram = false;
-    bool canStep = false; ///< It can also pause, continue and stop at breakpoints.
+    bool canStep = false; ///< The session can step, pause, continue and stop at breakpoints.
     bool canStepBack = false;
     bool canWrite = false; ///< Variables and memory can be changed at a stop.
     bool canSaveDump = false;
     bool hasHostThreads = false;
-    bool detaches = false; ///< Stopping it leaves the program running.
+    bool detaches = false; ///< Ending the session leaves the program running.
 };
 
 /// The ways in which a session begins. Each declares what its engine can do.

@@ -12,7 +12,7 @@ constexpr std::size_t shortEnough = 48;
 std::string withoutHiddenScopes(std::string_view name) {
     std::string kept;
     while (!name.empty()) {
-        // Numba's names have several, of 50 letters.
+        // Numba's names have several ABI tags, of about 50 letters each.
         if (name.starts_with("[abi:") && contains(name, "]")) {
             name.remove_prefix(name.find(']') + 1);
             continue;
@@ -32,7 +32,7 @@ std::string withoutHiddenScopes(std::string_view name) {
     return kept;
 }
 
-/// +1 where a template's arguments open, and -1 where they close.
+/// Returns +1 if the character opens a template's argument list, -1 if it closes one, and otherwise 0.
 int bracketAt(std::string_view name, std::size_t at) {
     const auto before = name.substr(0, at);
     if (before.ends_with("operator") || before.ends_with("operator<") || before.ends_with("operator>") ||

@@ -5,8 +5,8 @@
 
 namespace warpglass {
 
-/// A name of C++ for a narrow column. One that is long loses its libraries' hidden namespaces and default allocators,
-/// and then its templates' arguments, from the innermost outwards, until it is short.
+/// Shortens a C++ name for a narrow column. It drops default allocators. A long name also loses the libraries' inline
+/// namespaces, and then its template arguments, from the innermost outwards, until it is short enough.
 std::string shortened(std::string_view name);
 
 } // namespace warpglass

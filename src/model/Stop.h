@@ -10,7 +10,7 @@ namespace warpglass {
 struct Frame {
     int level = 0;
     std::string function;
-    std::string file; ///< As the debug information records it; empty without any.
+    std::string file; ///< The path as the debug information records it; empty without debug information.
     int line = 0;
     std::uint64_t address = 0;
     std::string library;
@@ -21,12 +21,12 @@ struct Frame {
 
 struct Kernel {
     KernelId id{};
-    std::string name; ///< Without a parameter list.
+    std::string name; ///< The name has no parameter list.
     Extent gridDim;
     Extent blockDim;
     std::string status;
     bool resident = false;          ///< Whether any of its threads are on the GPU now.
-    std::optional<KernelId> parent; ///< For a grid that was launched on the GPU.
+    std::optional<KernelId> parent; ///< This is set for a grid that was launched on the GPU.
 };
 
 /// "saxpy<<<65536, 256>>>".
@@ -41,7 +41,7 @@ struct HostThread {
 
 enum class LaneState {
     Active,
-    Inactive, ///< Alive, but waiting while its warp runs another branch.
+    Inactive, ///< The lane is alive, but waits while its warp runs another branch.
     Exited,
 };
 
@@ -60,29 +60,29 @@ struct GpuFocus {
     Kernel kernel;
     BlockIdx block;
     ThreadIdx thread;
-    unsigned activeLanes = 0; ///< In its warp.
+    unsigned activeLanes = 0; ///< This and `liveLanes` count lanes of the focused thread's warp.
     unsigned liveLanes = 0;
     LaneState state = LaneState::Active;
-    std::vector<Branch> branches; ///< Empty while its lanes are together.
+    std::vector<Branch> branches; ///< This is empty unless the warp has diverged.
 
     GpuThread id() const { return {kernel.id, block, thread}; }
 };
 
 /// The thread and frame that every view shows.
 struct Focus {
-    std::optional<GpuFocus> gpu; ///< Absent on the host.
+    std::optional<GpuFocus> gpu; ///< This is absent when the focus is on a host thread.
     int hostThread = 0;
     Frame frame;
 };
 
-/// Where to move the focus. What is left out stays, as far as it can.
+/// Where to move the focus. Each part that is left out keeps its current value where that is possible.
 struct FocusTarget {
     std::optional<KernelId> kernel;
     std::optional<BlockIdx> block;
     std::optional<ThreadIdx> thread;
     std::optional<int> hostThread;
     std::optional<int> frame;
-    bool mayRun = false; ///< To a block that has not started yet, the program is run on. Its stop follows the reply.
+    bool mayRun = false; ///< Lets the program run until a block that has not started does. The stop follows the reply.
 };
 
 enum class Direction { Next, Previous };
@@ -95,7 +95,7 @@ inline bool isByInstruction(StepKind kind) {
 
 enum class StopReason { Breakpoint, Step, Paused, Fault, ApiError, Watchpoint };
 
-/// Who moved in a step on the GPU.
+/// Which threads moved in a step on the GPU.
 enum class StepScope {
     Warp,
     Block,
@@ -117,10 +117,10 @@ struct Stop {
     Focus focus;
     std::optional<Change> change; ///< For a watchpoint.
     std::optional<Fault> fault;
-    std::optional<GpuThread> lostThread; ///< The one that was stepped, when the focus is on another now.
-    bool mayHoldOutput = false;          ///< The kernel's module prints, and CUDA holds that back until it has ended.
+    std::optional<GpuThread> lostThread; ///< The thread that was stepped, if the focus has moved to another.
+    bool mayHoldOutput = false;          ///< The kernel's module uses printf, which CUDA buffers until the kernel ends.
 
-    /// At a GPU fault the warp has run on, so this is not the focus's.
+    /// Returns where the program stopped. At a GPU fault the warp has run on, so this differs from the focus's place.
     SourcePlace place() const;
 };
 
@@ -128,7 +128,7 @@ struct Stop {
 struct Ending {
     std::optional<int> exitCode; ///< 128 + N after signal N; absent when the program did not end by itself.
     std::optional<std::string> failure;
-    bool detached = false; ///< The program runs on.
+    bool detached = false; ///< The debugger has detached, and the program is still running.
 };
 
 } // namespace warpglass

@@ -34,7 +34,7 @@ struct ThreadFilter {
     bool includes(const BlockIdx& blockIdx, const ThreadIdx& threadIdx) const;
 };
 
-/// Of one block, and one thread of it if that is given.
+/// Returns a filter for one block, or for one thread of that block if `thread` is given.
 ThreadFilter onlyThreads(const BlockIdx& block, const std::optional<ThreadIdx>& thread);
 
 /// The filter as a C condition; empty when it lets every thread through.

@@ -11,18 +11,18 @@ namespace warpglass {
 
 enum class ValueState { Read, OptimizedOut, Unreadable };
 
-/// What came of reading an expression. Unless it was read, the text is the reason why not.
+/// The result of reading an expression. If it could not be read, the text gives the reason.
 struct Value {
     ValueState state = ValueState::Unreadable;
     std::string text;
 
     bool operator==(const Value&) const = default;
     bool wasRead() const { return state == ValueState::Read; }
-    /// For plain text, where a reason must not pass for a value: it stands in angle brackets.
+    /// Returns the text, with a reason in angle brackets so that it cannot be mistaken for a value in plain output.
     std::string markedText() const { return wasRead() ? text : '<' + text + '>'; }
 };
 
-/// Of an integer or a pointer, in any radix that the user may have set for the output.
+/// Parses the value of an integer or a pointer, in any output radix that the user may have set.
 inline std::optional<std::uint64_t> numberIn(const Value& value) {
     return value.text.starts_with("0x") ? parseHex(value.text)
                                         : parseNumber<std::uint64_t>(value.text, value.text.starts_with('0') ? 8 : 10);
@@ -32,12 +32,12 @@ enum class VariableShape { Scalar, Pointer, Struct, Array };
 
 struct Variable {
     std::string name;
-    std::string expression; ///< Reads, expands or assigns it. Empty when no expression can name it.
+    std::string expression; ///< The expression that reads, expands or assigns the variable; empty if none can.
     std::string type;
     std::string space; ///< "register", "shared", "local" and so on; empty on the host.
     Value value;
     VariableShape shape = VariableShape::Scalar;
-    std::uint64_t children = 0; ///< Exact for an array; otherwise only nonzero when it has any.
+    std::uint64_t children = 0; ///< An array's length. For other shapes, it only says whether there are children.
     bool isArgument = false;
 };
 
@@ -55,11 +55,11 @@ struct Page {
     std::vector<Variable> variables;
 };
 
-/// One launch of a kernel, with what it was given.
+/// One launch of a kernel, with its arguments.
 struct Grid {
     Kernel kernel;
     std::vector<Variable> arguments;
-    std::string unread; ///< Why the arguments are not there.
+    std::string unread; ///< Why the arguments could not be read.
     GridProgress progress;
 };
 
@@ -71,7 +71,7 @@ struct ThreadGroup {
     bool isAtBarrier = false;
     std::uint64_t threads = 0;
     std::uint64_t blocks = 0;
-    BlockIdx block; ///< Of the first.
+    BlockIdx block; ///< This and `thread` are the coordinates of the group's first thread.
     ThreadIdx thread;
 };
 
@@ -94,10 +94,10 @@ struct SnapshotRequest {
     bool grids = false;
     bool groups = false;
     bool warps = false;
-    bool lanes = false; ///< Of the focused warp.
+    bool lanes = false; ///< Asks for the lanes of the focused warp.
     bool resources = false;
     std::optional<CodeRequest> code;
-    std::optional<LaneScope> registers; ///< A block counts as a warp.
+    std::optional<LaneScope> registers; ///< `LaneScope::Block` is treated as `LaneScope::Warp` here.
     bool operator==(const SnapshotRequest&) const = default;
 };
 
@@ -121,15 +121,14 @@ struct Snapshot {
 struct LanesRequest {
     std::vector<std::string> expressions;
     LaneScope scope = LaneScope::Warp;
-    bool whole = false; ///< Gives long arrays and strings in full.
-    bool plainLocals =
-        false; ///< In place of the expressions, reads the first few locals that differ from lane to lane.
+    bool whole = false;       ///< Gives long arrays and strings in full.
+    bool plainLocals = false; ///< Reads the first few locals that differ between lanes, not `expressions`.
     bool operator==(const LanesRequest&) const = default;
 };
 
 struct LaneRow {
     ThreadIdx thread;
-    unsigned position = 0; ///< In the block, with x running fastest.
+    unsigned position = 0; ///< The thread's flattened index in its block, with x running fastest.
     LaneState state = LaneState::Exited;
     std::string file;
     int line = 0;

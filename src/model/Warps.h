@@ -40,10 +40,10 @@ struct Warp {
     KernelId kernel{};
     BlockIdx block;
     Extent blockDim;
-    unsigned index = 0; ///< In its block.
+    unsigned index = 0; ///< The warp's index in its block.
     LaneMask active = 0;
     LaneMask divergent = 0;
-    std::uint64_t pc = 0; ///< Of the active lanes.
+    std::uint64_t pc = 0; ///< The address that the active lanes are at.
 
     GpuThread threadOf(unsigned lane) const { return {kernel, block, threadAt(index * lanesPerWarp + lane, blockDim)}; }
     LaneState stateOf(unsigned lane) const {

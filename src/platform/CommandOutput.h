@@ -7,16 +7,16 @@
 namespace warpglass::platform {
 
 struct Captured {
-    std::string output; ///< Both streams, up to 1 MiB.
+    std::string output; ///< Standard output and standard error together, up to 1 MiB.
     bool timedOut = false;
-    bool succeeded = false; ///< It exited with status 0. Known only with `Until::Exit`.
+    bool succeeded = false; ///< The command exited with status 0. This is known only with `Until::Exit`.
 };
 
-/// A process that has used the GPU's driver is slow to exit once its output has ended.
+/// What `capture` waits for. A process that has used the GPU's driver is slow to exit after its output has ended.
 enum class Until { EndOfOutput, Exit };
 
-/// Runs the commands side by side to their ends, turning the loop meanwhile. One that cannot start says why as its
-/// output.
+/// Runs the commands in parallel and collects their output, while the event loop keeps turning. For a command that
+/// cannot start, the output is the reason.
 Result<std::vector<Captured>> capture(EventLoop& loop, Supervisor& supervisor, const std::vector<Command>& commands,
                                       std::chrono::seconds patience, Until until = Until::EndOfOutput);
 

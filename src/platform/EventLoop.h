@@ -10,7 +10,7 @@ namespace warpglass::platform {
 
 class Stream;
 
-/// Moves bytes for every `Stream`. Whoever waits for something turns the loop, so all streams keep flowing.
+/// Reads and writes for every `Stream`. Code that waits for something calls `turn`, so that all streams keep flowing.
 class EventLoop {
 public:
     /// Serves the streams that are ready, after waiting at most this long for one to be.
@@ -24,7 +24,7 @@ private:
 /// Reads one descriptor and writes another without ever blocking. It owns neither.
 class Stream {
 public:
-    /// Must not turn the loop, nor make or destroy a stream.
+    /// Handles the bytes that arrive. It must not turn the loop, nor create or destroy a stream.
     using Receiver = std::function<void(std::string_view)>;
 
     /// Either descriptor may be -1. `output` is made non-blocking.
@@ -37,7 +37,7 @@ public:
     /// How many of the written bytes the other side has yet to take.
     std::size_t unsentSize() const { return m_unsent.size(); }
     bool atEnd() const { return m_input < 0; }
-    /// Takes one piece of what has arrived, without waiting. False when there was none.
+    /// Passes one read's worth of input to the receiver, without waiting. Returns false when nothing had arrived.
     bool receiveReady();
 
 private:

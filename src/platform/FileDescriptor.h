@@ -40,13 +40,13 @@ std::set<int> openDescriptors();
 /// Blocks until everything is written.
 bool writeAll(int descriptor, std::string_view bytes);
 
-/// Waits for at most that long. True when `atomicWriteSize` bytes can then be written without blocking.
+/// Waits up to the timeout. Returns true when `atomicWriteSize` bytes can then be written without blocking.
 bool becomesWritable(int descriptor, int milliseconds);
 constexpr std::size_t atomicWriteSize = 4096;
 /// How many bytes have arrived and not been read.
 std::size_t unreadBytes(int descriptor);
 
-/// The system's words for `errno`.
+/// Returns the system's message for the current `errno`.
 std::string lastError();
 
 } // namespace warpglass::platform

@@ -14,7 +14,7 @@ namespace warpglass::platform {
 
 using Path = std::filesystem::path;
 
-/// A file's bytes, paged in as they are looked at.
+/// A file that is mapped into memory.
 class MappedFile {
 public:
     /// `role` names the file in messages: "program", "dump".
@@ -35,7 +35,7 @@ private:
 bool exists(const Path& path);
 bool isFolder(const Path& path);
 bool isExecutableFile(const Path& path);
-/// In seconds since 1970; 0 for a file that is not there.
+/// Returns the time in seconds since 1970, or 0 for a file that does not exist.
 std::uint64_t modificationTime(const Path& path);
 Path absolute(const Path& path);
 Status writeFile(const Path& path, std::string_view bytes);
@@ -46,11 +46,11 @@ FileDescriptor openForAppending(const Path& path);
 Status link(const Path& target, const Path& name);
 Status rename(const Path& from, const Path& to);
 void remove(const Path& path);
-/// For files that cannot be mapped, or that may shrink meanwhile. Empty when it cannot be read.
+/// Reads a file that cannot be mapped, or that may shrink meanwhile. The result is empty when it cannot be read.
 std::string readFile(const Path& path);
-/// The entries whose names begin so, sorted.
+/// Returns the folder's entries whose names start with `prefix`, sorted.
 std::vector<Path> entriesOf(const Path& folder, std::string_view prefix = {});
-/// With every link followed.
+/// Returns the path with every symbolic link resolved, or unchanged if that fails.
 Path resolved(const Path& path);
 
 std::optional<Path> findOnPath(std::string_view name, const std::string& searchPath = environmentValue("PATH"));
@@ -62,10 +62,10 @@ bool mayHoldPrograms(const Path& folder);
 /// The folder that an XDG variable names, or `fallback` under the home folder.
 Path userFolder(const char* variable, std::string_view fallback);
 
-/// Not a link to one, and not another user's.
+/// True for a folder that this user owns, and false for a symbolic link to one.
 bool isOwnFolder(const Path& path);
 
-/// A lasting folder that only this user can enter.
+/// Returns a persistent cache folder that only this user can enter, and creates it if it is missing.
 Result<Path> privateCache(std::string_view name);
 
 } // namespace warpglass::platform

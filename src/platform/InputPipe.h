@@ -8,7 +8,7 @@
 
 namespace warpglass::platform {
 
-/// The standard input of a program that is fed data, and not typed at. Unlike a terminal, a pipe passes every byte
+/// The standard input of a program that is fed data instead of typed input. Unlike a terminal, a pipe passes every byte
 /// whatever the program's terminal settings are, and its end is final.
 class InputPipe {
 public:
@@ -20,7 +20,7 @@ public:
     void write(std::string_view bytes, bool isLast);
     /// Whether the writer should wait for the program to read more.
     bool isFull() const;
-    /// Call regularly: this closes the pipe once the last bytes are in it.
+    /// Closes the pipe if the input has ended and all of it has been written. The agent's main loop polls this.
     void follow();
 
 private:

@@ -13,9 +13,9 @@ namespace warpglass::platform {
 
 struct Command {
     std::vector<std::string> arguments;     ///< The first is the program's path.
-    std::map<std::string, std::string> env; ///< On top of our own.
+    std::map<std::string, std::string> env; ///< These variables are added to our own environment.
     std::string cwd;
-    bool mayCleanUp = false; ///< Should we die, it gets SIGTERM in place of SIGKILL.
+    bool mayCleanUp = false; ///< If this process dies, the child gets SIGTERM instead of SIGKILL.
 };
 
 /// A child with pipes for its input and its merged outputs. It cannot outlive this object, nor this process.
@@ -31,14 +31,14 @@ public:
     int output() const { return m_output.number(); }
 
     void interrupt() const;
-    /// Also ends the helpers that it started in its process group.
+    /// Kills the child and the rest of its process group, and waits for the child.
     void kill();
     bool hasEnded();
     bool waitForEnd(std::chrono::milliseconds patience);
     bool hasSucceeded() const { return m_status == 0; }
-    /// 128 + N after signal N.
+    /// Returns the exit status, or 128 + N after signal N.
     int exitCode() const;
-    /// "exited with status 1", "was ended by signal 9 (Killed)". Only for a process that has ended.
+    /// For a process that has ended, returns "exited with status 1" or "was ended by signal 9 (Killed)".
     std::string describeEnd() const;
 
 private:
@@ -51,11 +51,11 @@ private:
     FileDescriptor m_lifeline;
 };
 
-/// For `exec`, with a null at the end.
+/// Returns the words as a null-terminated array of pointers for `exec`.
 std::vector<char*> pointersTo(std::vector<std::string>& words);
 /// Closes this process's copy of the pipe by which a `Process` and its group are killed when the agent dies.
 void closeLifeline();
-/// What a shell makes of a status from `wait`.
+/// Converts a status from `wait` to the exit status that a shell would report.
 int exitStatusOf(int status);
 
 /// The number of a signal named like "SIGSEGV".

@@ -6,18 +6,18 @@
 /// What /proc tells of other processes.
 namespace warpglass::platform {
 
-/// Without the kernel's threads and ourselves.
+/// Lists all processes except kernel threads and this one.
 std::vector<RunningProcess> listProcesses();
 
-/// Nothing when there is no such process.
+/// Returns what decides whether a process can be attached to, or nothing when there is no such process.
 std::optional<Tracee> inspectProcess(int id);
 
-/// Its children, their children and so on.
+/// Returns the ids of a process's children, their children and so on.
 std::vector<int> descendantsOf(int id);
 bool hasThreadNamed(int id, std::string_view name);
-/// Whether SIGKILL has ended it, and nobody has yet waited for it.
+/// Returns true when SIGKILL has ended the process and it is still a zombie.
 bool liesKilled(int id);
-/// Whether a SIGINT has been sent to it and not yet taken.
+/// Returns true when a SIGINT has been sent to the process but not yet delivered.
 bool hasPendingInterrupt(int id);
 /// Sends SIGURG to one thread. It does nothing unless that thread belongs to the process.
 void sendUrgentSignal(int id, int thread);
@@ -27,12 +27,12 @@ struct Mapping {
     std::uint64_t end = 0;
     std::uint64_t offset = 0;
     std::string path;
-    bool isReserved = false; ///< It has no file, and may not be touched. CUDA keeps device memory in such ranges.
+    bool isReserved = false; ///< The range has no file and no access rights. CUDA keeps device memory in such ranges.
 
     bool holds(std::uint64_t address) const { return start <= address && address < end; }
 };
 
-/// Takes the text of /proc/PID/maps.
+/// Parses the text of /proc/PID/maps.
 std::vector<Mapping> parseMappings(std::string_view maps);
 /// Whether an address is in ordinary memory of the process, and not in a range that belongs to a device.
 bool isHostMemory(const std::vector<Mapping>& mappings, std::uint64_t address);

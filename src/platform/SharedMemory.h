@@ -21,7 +21,7 @@ private:
     std::size_t m_size;
 };
 
-/// Makes a named pipe, and opens it so that it neither blocks nor comes to its end when a writer closes it.
+/// Creates and opens a named pipe. Reading it never blocks, and does not reach the end when a writer closes it.
 Result<FileDescriptor> createNamedPipe(const Path& path);
 
 } // namespace warpglass::platform

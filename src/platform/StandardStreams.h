@@ -11,10 +11,10 @@ namespace warpglass::platform {
 void makeStreamsBinary();
 
 bool isInputATerminal();
-/// In the background of a shell, reading the terminal then fails in place of suspending the whole command.
+/// Makes reading the terminal from a shell's background job fail, instead of suspending the whole command.
 void failReadsInBackground();
 
-/// Waits for input, and returns what has arrived. That is nothing at its end, or when it cannot be read.
+/// Waits for input, and returns what has arrived. The result is empty at the end of the input, or on an error.
 std::string readInput();
 
 /// Writes all the bytes to standard output at once, and waits for as long as its reader needs.

@@ -4,7 +4,7 @@
 
 namespace warpglass::platform {
 
-/// A folder that only this user can enter, removed with all in it. Its path never needs quoting.
+/// A folder that only this user can enter, and that is removed with its contents. Its path never needs quoting.
 class TemporaryFolder {
 public:
     static Result<std::unique_ptr<TemporaryFolder>> create();
@@ -12,10 +12,10 @@ public:
     TemporaryFolder& operator=(const TemporaryFolder&) = delete;
     ~TemporaryFolder();
 
-    /// Removes those that were left by a process that was killed.
+    /// Removes the temporary folders that killed processes have left behind.
     static void sweep();
-    /// When `folder` is removed, so is what one cuda-gdb and the driver have left in the temporary folder.
-    /// `cudaGdbsOwn` is TMPDIR/cuda-dbg/PID.
+    /// Arranges that removing `folder` also removes the temporary files that one cuda-gdb and the driver leave behind.
+    /// `cudaGdbsOwn` is that cuda-gdb's folder, TMPDIR/cuda-dbg/PID.
     static void entrust(const Path& folder, const Path& cudaGdbsOwn);
 
     const Path& path() const { return m_path; }

@@ -20,11 +20,11 @@ public:
     void type(std::string_view text);
     /// Makes the program's next read see the end of its input.
     void endInput();
-    /// Call once the program has started, to learn its process group from the terminal itself.
+    /// Records the process group of the program that is now running on the terminal, for `endProgram`.
     void noteProgram();
-    /// Ends what is left in that group. The driver's helper process can outlive a program that was killed.
+    /// Kills what is left of that process group. The driver's helper process can outlive a program that was killed.
     void endProgram();
-    /// Call when the program has ended, to deliver all that it wrote.
+    /// Delivers all the output that is still buffered, including an incomplete UTF-8 sequence at its end.
     void drain();
 
 private:

@@ -10,7 +10,7 @@ namespace warpglass::platform {
 /// Whether the bytes start like an xz, gzip or zstd file.
 bool isCompressed(std::string_view bytes);
 
-/// From the first bytes of what is unpacked: how large it is at least, or why it is not wanted.
+/// Looks at the first unpacked bytes, and returns a lower bound for the whole size, or an error to reject the file.
 using SizeFromStart = std::function<Result<std::uint64_t>(std::string_view start)>;
 
 /// Writes the unpacked bytes, up to 512 GiB, to a new private file. Errors are worded to follow the name of the packed

@@ -4,7 +4,7 @@
 
 namespace warpglass::platform {
 
-/// Reads the registry and the desktop's adapters. Nothing on another system.
+/// Reads the registry and the desktop's display adapters. Returns nothing on a system other than Windows.
 std::optional<WindowsFacts> readWindowsFacts();
 
 } // namespace warpglass::platform

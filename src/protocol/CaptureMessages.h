@@ -2,14 +2,14 @@
 
 #include "protocol/Messages.h"
 
-/// A launch with a capture gets one `CaptureBegunEvent`, its pieces and a `CaptureEndedEvent`; or only the last.
+/// A capture is sent as a `CaptureBegunEvent`, its pieces and a `CaptureEndedEvent`. A refused one sends only the last.
 namespace warpglass::protocol {
 
 struct CaptureBegunEvent : CaptureShape {
     static constexpr auto name = "warpglass/captureBegun";
 };
 
-/// Each part comes in order. The bytes follow the JSON as they are.
+/// The pieces of each column arrive in order. Their bytes follow the JSON as a raw attachment.
 struct CapturePieceEvent {
     static constexpr auto name = "warpglass/capturePiece";
     std::optional<unsigned> column; ///< Absent for the bytes that tell which threads were reached.
@@ -20,7 +20,7 @@ struct CaptureEndedEvent : CaptureEnding {
     static constexpr auto name = "warpglass/captureEnded";
 };
 
-/// At a stop: sends the capture as it is, though its launch may not have ended.
+/// Asks at a stop for the capture so far, although its launch may not have ended.
 struct TakeCapture : Request<Empty> {
     static constexpr auto name = "warpglass/takeCapture";
 };

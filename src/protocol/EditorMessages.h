@@ -181,7 +181,7 @@ struct Disassemble : Request<InstructionList> {
     unsigned instructionCount = 0;
 };
 
-/// Accepted, as some editors send it whatever the capabilities say. Faults always stop the program.
+/// Some editors send this whatever the capabilities say, so it is accepted and ignored. Faults always stop the program.
 struct SetExceptionBreakpoints : Request<Empty> {
     static constexpr auto name = "setExceptionBreakpoints";
 };

@@ -42,7 +42,7 @@ Result<Envelope> readEnvelope(std::string_view text) {
                     .payload = std::make_shared<const Json>(std::move(json[payloadKey]))};
 }
 
-/// The specification's `Message`, which editors show. Braces in its format would be taken for placeholders.
+/// Builds DAP's `Message` object, which editors show. Braces in its format string would be read as placeholders.
 Json errorForEditors(const Error& error) {
     Json message{{"id", static_cast<int>(error.kind) + 1}, {"format", error.message}};
     if (contains(error.message, "{"))

@@ -2,12 +2,12 @@
 
 #include "model/Gpu.h"
 
-/// How a process that has asked the driver for its GPUs tells the one that started it.
+/// The report that a helper process prints, after asking the driver for its GPUs, for the process that started it.
 namespace warpglass::protocol {
 
 std::string frameGpus(const GpuList& gpus);
 
-/// Passes over what the driver may have printed first. Nothing when the report is missing or cut short.
+/// Finds the report in the output, after anything that the driver printed. Returns nothing if it is missing or cut off.
 std::optional<GpuList> findGpus(std::string_view output);
 
 } // namespace warpglass::protocol

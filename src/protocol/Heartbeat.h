@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-/// Over a network both ends send this event, and each gives the other up when nothing at all has come for some beats.
+/// Over a network, both ends send this event. Each disconnects after `missedHeartbeats` intervals of complete silence.
 namespace warpglass::protocol {
 
 constexpr auto heartbeatEvent = "warpglass/heartbeat";

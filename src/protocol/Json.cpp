@@ -36,7 +36,7 @@ std::optional<std::string> decodeBytes(const Json& json) {
 
 Result<Json> parseJson(std::string_view text) {
     constexpr int deepestNesting = 64;
-    // Not through the parser's callback, with which its time grows with the square of an array's length.
+    // The parser's callback could check the depth, but with one, parsing takes time quadratic in an array's length.
     if (isNestedDeeperThan(text, deepestNesting))
         return badInput(concat("The JSON is nested deeper than ", deepestNesting, " levels."));
     try {

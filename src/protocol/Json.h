@@ -31,7 +31,7 @@ struct Names;
         }                                                                                                              \
     }
 
-/// For what comes in thousands: the fields go as a list, without their names. Later ones may only be added at its end.
+/// A packed struct is sent as a list without field names, as it comes in thousands. New fields may only go at its end.
 template <typename Struct>
 constexpr bool isPacked = false;
 
@@ -73,7 +73,7 @@ struct Mismatch {
 /// A JSON string can hold only Unicode, while an argument, a path or a variable may hold any bytes.
 /// This replaces each string that is not UTF-8 with the object `{"base64": "…"}`, which `fromJson` takes for a string.
 void encodeBytes(Json& json);
-/// The bytes in such an object; nothing for any other JSON.
+/// Returns the bytes of an object that `encodeBytes` has made, or nothing for any other JSON.
 std::optional<std::string> decodeBytes(const Json& json);
 
 template <NamedEnum Enum>
@@ -252,7 +252,7 @@ Result<Message> decode(const Payload& payload) {
     return message;
 }
 
-/// Refuses nesting so deep that walking the result would overflow the stack. Comments are allowed.
+/// Parses JSON that may have comments. It refuses nesting so deep that walking the result would overflow the stack.
 Result<Json> parseJson(std::string_view text);
 
 /// Bytes that are not UTF-8 become U+FFFD.

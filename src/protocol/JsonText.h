@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-/// JSON with comments, before it is parsed.
+/// Scans the text of JSON with comments, without parsing it.
 namespace warpglass::protocol {
 
 /// The position after the string or the comment that begins at `at`, or else after that character.

@@ -10,7 +10,7 @@ struct ReadMemory : Request<MemoryRead>, MemoryRequest {
     static constexpr auto name = "warpglass/memory";
 };
 
-/// The next bytes of a read. They follow the JSON as they are.
+/// The next bytes of a memory read. They follow the JSON as a raw attachment.
 struct BytesEvent {
     static constexpr auto name = "warpglass/bytes";
     int requestId = 0;

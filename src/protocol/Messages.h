@@ -26,11 +26,11 @@ struct LaunchRequest : Request<Empty>, Launch {
     std::string dump;
     std::string cudaGdb;
     bool echoInput = true;
-    int processId = 0; ///< To attach to, in place of a program.
+    int processId = 0; ///< The process to attach to, instead of launching a program.
     DebugServer server;
     std::optional<CaptureRequest> capture;
     Tool tool = Tool::Debugger;
-    bool listLaunches = false; ///< Under the debugger, where it costs about 1 ms for each.
+    bool listLaunches = false; ///< Lists launches under the debugger, which costs about 1 ms for each.
     bool pipeInput = false;    ///< The program reads `Input` from a pipe, and not from its terminal.
     bool noDebug = false;      ///< The program runs with no debugger.
 
@@ -59,10 +59,10 @@ struct Cancel : Request<Empty> {
     int requestId = 0;
 };
 
-/// Without a thread, the focused one moves.
+/// The base of the requests that resume the program. Without a `threadId`, the focused thread moves.
 struct Motion : Request<Empty> {
     std::optional<int> threadId;
-    std::optional<std::string> granularity; ///< "instruction" steps by one of those, and anything else by a line.
+    std::optional<std::string> granularity; ///< "instruction" steps by one instruction, and anything else by a line.
 };
 
 struct Continue : Motion {
@@ -155,7 +155,7 @@ struct SourceList {
     std::vector<std::string> files;
 };
 
-/// Of the session when there is one; otherwise of the program named here.
+/// Lists the source files of the session's program or, without a session, of the program named here.
 struct ListSources : Request<SourceList> {
     static constexpr auto name = "warpglass/sources";
     Launch launch;
@@ -207,14 +207,14 @@ struct OutputEvent {
     std::string output;
     bool isLogPoint = false;
     std::optional<std::string> bytes; ///< The output in Base64, when it is not UTF-8 and so cannot be a JSON string.
-    std::optional<bool> isForEditors; ///< It repeats a finding or a failure, whose own fields editors ignore.
+    std::optional<bool> isForEditors; ///< The output repeats a finding or a failure, whose own fields editors ignore.
 };
 
 struct RowsEvent {
     static constexpr auto name = "warpglass/rows";
     int requestId = 0;
     std::vector<LaneRow> rows;
-    std::optional<std::vector<std::string>> expressions; ///< In the first event, when the agent chose them.
+    std::optional<std::vector<std::string>> expressions; ///< The first event has these when the agent chose them.
 };
 
 struct BreakpointStatusEvent : BreakpointStatus {
@@ -234,7 +234,7 @@ struct ProgressEvent : Progress {
     static constexpr auto name = "warpglass/progress";
 };
 
-/// "breakpoint-moved" and so on.
+/// Returns the code's name in the protocol, such as "breakpoint-moved".
 std::string_view nameOf(FindingCode code);
 
 } // namespace warpglass::protocol

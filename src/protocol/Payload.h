@@ -10,7 +10,7 @@ namespace warpglass::protocol {
 /// A piece of JSON, held so that its users need not compile the JSON library.
 using Payload = std::shared_ptr<const nlohmann::json>;
 
-/// Both are instantiated for every message, in the source beside the header that declares it.
+/// `encode` and `decode` are instantiated for every message, in the source file beside the header that declares it.
 template <typename Message>
 Payload encode(const Message& message);
 

@@ -3,7 +3,7 @@
 #include "model/BuiltSource.h"
 #include "protocol/Messages.h"
 
-/// What goes with a run besides its stops: its build, its sources and its timeline.
+/// The messages about a run's build, its sources and its timeline.
 namespace warpglass::protocol {
 
 struct BuildReply {
@@ -21,7 +21,7 @@ struct Build : Request<BuildReply> {
 struct SourcesBuiltEvent {
     static constexpr auto name = "warpglass/sourcesBuilt";
     std::vector<BuiltSource> sources;
-    std::vector<std::string> missing; ///< The files among them that the target does not have as they were built.
+    std::vector<std::string> missing; ///< The files in `sources` that the target lacks, or has in another version.
 };
 
 /// Gives the agent the text of a source file that the target lacks. It is kept until the session ends.

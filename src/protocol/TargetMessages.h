@@ -6,7 +6,7 @@
 /// The requests for the target's files and processes.
 namespace warpglass::protocol {
 
-/// For a file, its folder is listed. An empty path is the agent's own folder.
+/// Lists a folder or, for a file, the folder that contains it. An empty path means the agent's working directory.
 struct ListFolder : Request<Folder> {
     static constexpr auto name = "warpglass/folder";
     std::string path;
@@ -16,7 +16,7 @@ struct FileContent {
     std::string data; ///< Base64.
 };
 
-/// For sources: it refuses files over 32 MiB.
+/// Reads a source file from the target. Files over 32 MiB are refused.
 struct ReadFile : Request<FileContent> {
     static constexpr auto name = "warpglass/readFile";
     std::string path;
@@ -26,8 +26,8 @@ struct Uploaded {
     std::string path; ///< Empty until the whole file is there.
 };
 
-/// One piece of a file for the agent's private folder. The pieces must come in order.
-/// One with no data asks whether the file is there already.
+/// Sends one piece of a file to the agent's private folder. The pieces must come in order. A request with no data asks
+/// whether the file is already there.
 struct Upload : Request<Uploaded> {
     static constexpr auto name = "warpglass/upload";
     std::string key; ///< Hexadecimal digits that change when the file does.

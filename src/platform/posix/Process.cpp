@@ -28,8 +28,8 @@ void closeOwnDescriptorsOnExec() {
     }
 }
 
-/// Has the kernel kill our whole process group when the pipe's other end closes. The signal at a parent's death reaches
-/// only us, and a child that cuda-gdb has just forked would stay behind, stopped for good.
+/// Makes the kernel kill the child's whole process group when the pipe's write end closes. The parent-death signal
+/// reaches only the child, so a process that cuda-gdb has just forked would otherwise stay stopped forever.
 void holdLifeline(int readEnd) {
     ::fcntl(readEnd, F_SETFD, 0);
     ::fcntl(readEnd, F_SETOWN, -::getpid());
@@ -37,8 +37,8 @@ void holdLifeline(int readEnd) {
     ::fcntl(readEnd, F_SETFL, O_ASYNC);
 }
 
-/// Runs in the child, and returns only on failure. The agent's other thread only writes, so anything may be called
-/// here.
+/// Runs in the forked child, and returns only on failure. The agent's only other thread just writes, so any function is
+/// safe to call here.
 void becomeProgram(const Command& command, int input, int output, int lifeline) {
     ::prctl(PR_SET_PDEATHSIG, command.mayCleanUp ? SIGTERM : SIGKILL);
     ::setsid();
@@ -124,7 +124,7 @@ void Process::kill() {
 }
 
 bool Process::hasEnded() {
-    // Looking without reaping keeps the group's id ours until its other members have been ended too.
+    // The child is not reaped yet, so that its group's id cannot be reused before `kill` has ended the other members.
     siginfo_t info{};
     if (!m_status && ::waitid(P_PID, static_cast<id_t>(m_id), &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
         info.si_pid != 0)

@@ -35,7 +35,7 @@ std::vector<std::string> wordsOf(pid_t process, std::string_view name) {
     return {words.begin(), words.end() - (words.back().empty() ? 1 : 0)};
 }
 
-/// Its file, what it calls itself, and for Python its script.
+/// Returns the names that a process may go by: its executable, its `argv[0]`, and for Python its script.
 std::vector<std::string> namesOf(pid_t process) {
     const auto words = wordsOf(process, "cmdline");
     std::vector<std::string> names{resolved(partOf(process, "exe")).filename(),
@@ -57,7 +57,8 @@ pid_t startTraced(std::vector<std::string> command) {
     return process;
 }
 
-/// Writes the wanted process's id to `found`, and goes on until all have ended. They die with the caller.
+/// Traces the launcher's process tree until it ends, and writes the wanted process's id to `found`. The traced
+/// processes are killed if this process dies.
 int watchLauncher(const Seeking& seeking, int found) {
     constexpr long options =
         PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC | PTRACE_O_EXITKILL;
@@ -89,7 +90,7 @@ int watchLauncher(const Seeking& seeking, int found) {
     return result;
 }
 
-/// Before Linux 5.6 a file can only be opened anew, which no socket allows.
+/// Copies another process's descriptor. Before Linux 5.6 the file has to be reopened, which fails for a socket.
 int copyOfDescriptor(pid_t process, int number) {
     const FileDescriptor handle(static_cast<int>(::syscall(SYS_pidfd_open, process, 0)));
     if (const auto copy = ::syscall(SYS_pidfd_getfd, handle.number(), number, 0); copy >= 0)

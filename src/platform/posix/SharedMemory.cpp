@@ -16,7 +16,7 @@ Error cannotMake(const Path& path) {
 } // namespace
 
 Result<std::unique_ptr<SharedMemory>> SharedMemory::create(const Path& path, std::size_t size) {
-    // The zeros are really written, since a full disk would otherwise show only as a crash of the other process.
+    // The zeros are written instead of leaving a sparse file, as a full disk would then crash the other process.
     WG_CHECK(writeFile(path, std::string(size, '\0')));
     const FileDescriptor file(::open(path.c_str(), O_RDWR | O_CLOEXEC));
     void* start = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file.number(), 0);

@@ -65,7 +65,7 @@ int execute(std::vector<std::string> arguments) {
     return cannotStart;
 }
 
-/// Stays behind to hold the lifeline, so that the program and its children still die with the agent.
+/// Runs the program as a child. This process keeps the lifeline, so the program and its children die with the agent.
 int executeAsChild(std::vector<std::string> arguments) {
     sigset_t all{};
     sigset_t before{};

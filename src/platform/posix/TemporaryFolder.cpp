@@ -14,7 +14,7 @@
 namespace warpglass::platform {
 namespace {
 
-/// Unlike any name that a person gives a folder, because `sweep` removes the empty ones that begin so.
+/// No person would name a folder like this. That matters because `sweep` removes empty folders with this prefix.
 constexpr std::string_view folderPrefix = "warpglass-agent-tmp.";
 constexpr std::string_view uniquePart = "XXXXXX";
 constexpr int mostAttempts = 100;
@@ -26,8 +26,8 @@ std::string temporaryParent() {
     return named.starts_with('/') && shellQuote(named) == named && isFolder(named) ? named : "/tmp";
 }
 
-/// The driver puts its helper program into TMPDIR/PID/sessionN and never removes it. A folder with a number for its
-/// name could also be the user's, so only that one file goes, and then the folders that it leaves empty.
+/// The driver puts its helper program into TMPDIR/PID/sessionN and never removes it. A folder named by a number could
+/// also be the user's, so this removes only that one file, and then the folders that have become empty.
 void removeDriversHelper(const Path& folder) {
     for (const auto& session : isOwnFolder(folder) ? entriesOf(folder, "session") : std::vector<Path>()) {
         if (!isOwnFolder(session))
@@ -38,7 +38,7 @@ void removeDriversHelper(const Path& folder) {
     }
 }
 
-/// Takes TMPDIR/cuda-dbg/PID. The folder cuda-dbg itself stays, because another cuda-gdb may be about to use it.
+/// Removes TMPDIR/cuda-dbg/PID. The folder cuda-dbg itself stays, because another cuda-gdb may be about to use it.
 void removeCudaGdbsFiles(const Path& cudaGdbsOwn) {
     std::error_code ignored;
     if (isOwnFolder(cudaGdbsOwn))
@@ -53,7 +53,7 @@ void removeCudaGdbsFiles(const Path& cudaGdbsOwn) {
     }
 }
 
-/// The lock goes last. So whenever we are killed, what is left has either its lock or nothing in it.
+/// Removes the lock file last. If this process is killed midway, the folder then either has its lock or is empty.
 void removeWithEntrusted(const Path& folder) {
     std::error_code ignored;
     if (const auto entrusted = std::filesystem::read_symlink(folder / entrustedName, ignored); !entrusted.empty())
@@ -79,7 +79,7 @@ Result<std::unique_ptr<TemporaryFolder>> TemporaryFolder::create() {
     const auto refusal = [&] {
         return failure(concat("Cannot make a temporary folder in ", parent, ": ", lastError(), "."));
     };
-    // Until its lock is held, another process may take a new folder for abandoned, and remove it.
+    // Until the new folder is locked, another process's `sweep` may treat it as abandoned and remove it.
     for (int attempt = 0; attempt < mostAttempts; ++attempt) {
         auto name = concat(parent, "/", folderPrefix, uniquePart);
         if (::mkdtemp(name.data()) == nullptr)
@@ -110,7 +110,7 @@ void TemporaryFolder::sweep() {
         if (lock && ::flock(lock.number(), LOCK_EX | LOCK_NB) == 0)
             removeWithEntrusted(folder);
         else if (!lock && looksMadeByUs(folder))
-            ::rmdir(folder.c_str()); // Only if it is empty.
+            ::rmdir(folder.c_str()); // This removes the folder only if it is empty.
     }
 }
 

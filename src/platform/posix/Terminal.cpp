@@ -36,7 +36,7 @@ Result<std::unique_ptr<Terminal>> Terminal::open(EventLoop& loop, Echo echo, Str
     return terminal;
 }
 
-/// False once the program has switched to raw mode, where it would read our escapes as input.
+/// Returns false once the program has switched to raw mode, in which it would read our control characters as input.
 bool Terminal::editsLines() const {
     termios settings{};
     return ::tcgetattr(m_programSide.number(), &settings) != 0 || (settings.c_lflag & ICANON) != 0;
@@ -47,7 +47,7 @@ void Terminal::type(std::string_view text) {
         m_lineLength = 0;
         return m_stream->write(text);
     }
-    // A terminal holds 4,095 bytes of a line. Ctrl+D hands over what there is, and Ctrl+V takes a byte literally.
+    // A terminal buffers only 4,095 bytes of a line. Ctrl+D delivers the line so far, and Ctrl+V quotes the next byte.
     constexpr std::size_t longestPiece = 2000;
     std::string keys;
     for (const char character : text) {
@@ -63,7 +63,7 @@ void Terminal::type(std::string_view text) {
 }
 
 void Terminal::endInput() {
-    // Inside a line, the first Ctrl+D only hands that line over.
+    // In the middle of a line, the first Ctrl+D only delivers that line, so a second one is needed.
     m_stream->write(std::exchange(m_lineLength, 0) > 0 ? "\x04\x04" : "\x04");
 }
 
@@ -77,7 +77,7 @@ void Terminal::endProgram() {
 }
 
 void Terminal::drain() {
-    // Bounded, because a child of the program may go on printing. A terminal buffers far less than this.
+    // The reads are limited because a child of the program may keep printing. A terminal buffers far less than this.
     constexpr int mostReads = 256;
     for (int reads = 0; reads < mostReads && m_stream->receiveReady(); ++reads) {
     }
