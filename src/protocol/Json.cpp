@@ -37,8 +37,12 @@ std::optional<std::string> decodeBytes(const Json& json) {
 Result<Json> parseJson(std::string_view text) {
     constexpr int deepestNesting = 64;
     // The parser's callback could check the depth, but with one, parsing takes time quadratic in an array's length.
-    if (isNestedDeeperThan(text, deepestNesting))
-        return badInput(concat("The JSON is nested deeper than ", deepestNesting, " levels."));
+    int depth = 0;
+    for (std::size_t at = 0; at < text.size(); at = skipToken(text, at)) {
+        depth += text[at] == '[' || text[at] == '{' ? 1 : text[at] == ']' || text[at] == '}' ? -1 : 0;
+        if (depth > deepestNesting)
+            return badInput(concat("The JSON is nested deeper than ", deepestNesting, " levels."));
+    }
     try {
         return Json::parse(text, nullptr, true, true);
     } catch (const Json::exception& error) {

@@ -47,9 +47,14 @@ constexpr bool isPacked = false;
         static constexpr auto all = std::to_array<std::pair<Enum, std::string_view>>({__VA_ARGS__});                   \
     }
 
+/// Instantiates `encode` and `decode` for a message that has no fields, or whose fields are listed elsewhere.
 #define WG_MESSAGE(Struct)                                                                                             \
     template Payload encode(const Struct&);                                                                            \
     template Result<Struct> decode(const Payload&)
+
+#define WG_MESSAGE_FIELDS(Struct, ...)                                                                                 \
+    WG_FIELDS(Struct, __VA_ARGS__);                                                                                    \
+    WG_MESSAGE(Struct)
 
 template <typename T>
 concept NamedEnum = requires {

@@ -17,11 +17,4 @@ std::size_t skipToken(std::string_view text, std::size_t at) {
     return at + 1;
 }
 
-bool isNestedDeeperThan(std::string_view text, int deepest) {
-    int depth = 0;
-    for (std::size_t at = 0; at < text.size() && depth <= deepest; at = skipToken(text, at))
-        depth += text[at] == '[' || text[at] == '{' ? 1 : text[at] == ']' || text[at] == '}' ? -1 : 0;
-    return depth > deepest;
-}
-
 } // namespace warpglass::protocol

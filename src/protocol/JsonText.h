@@ -8,8 +8,6 @@ namespace warpglass::protocol {
 /// The position after the string or the comment that begins at `at`, or else after that character.
 std::size_t skipToken(std::string_view text, std::size_t at);
 
-bool isNestedDeeperThan(std::string_view text, int deepest);
-
 /// Whether these bytes can be a JSON string as they are.
 bool isUtf8(std::string_view bytes);
 

@@ -8,14 +8,9 @@ WG_NAMES(MemorySpace, {Host, "host"}, {Global, "global"}, {Managed, "managed"}, 
          {Constant, "constant"}, {Parameter, "parameter"});
 WG_FIELDS(MemoryPlace, space, address, pointer, type, extents);
 WG_FIELDS(ByteRange, start, size);
-WG_FIELDS(MemoryRead, place, gaps, problem);
-WG_FIELDS(ReadMemory, expression, space, offset, size);
-WG_FIELDS(BytesEvent, requestId);
-WG_FIELDS(WriteMemory, space, address, data);
-
-WG_MESSAGE(ReadMemory);
-WG_MESSAGE(MemoryRead);
-WG_MESSAGE(BytesEvent);
-WG_MESSAGE(WriteMemory);
+WG_MESSAGE_FIELDS(MemoryRead, place, gaps, problem);
+WG_MESSAGE_FIELDS(ReadMemory, expression, space, offset, size);
+WG_MESSAGE_FIELDS(BytesEvent, requestId);
+WG_MESSAGE_FIELDS(WriteMemory, space, address, data);
 
 } // namespace warpglass::protocol
