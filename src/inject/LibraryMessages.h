@@ -148,6 +148,8 @@ struct Launched {
 struct Rejected {
     std::uint64_t firstSerial = 0;
     std::uint64_t lastSerial = 0;
+
+    bool includes(const Launched& launch) const { return firstSerial <= launch.serial && launch.serial <= lastSerial; }
 };
 
 /// The launches up to a serial have ended: those of one stream, or with stream 0 those of the whole context.

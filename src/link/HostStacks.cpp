@@ -48,7 +48,7 @@ std::vector<Frame> HostStacks::nativeFramesOf(std::uint32_t stack) {
     return frames;
 }
 
-bool HostStacks::isDrivers(const inject::Callers& callers) {
+bool HostStacks::isCalledByDriver(const inject::Callers& callers) {
     return std::ranges::any_of(m_native[callers.native], [this](const inject::NativeFrame& frame) {
         const auto& path = m_files[frame.file].path;
         return baseName(path) != inject::libraryName && explain::isInDriver({.library = path});

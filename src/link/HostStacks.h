@@ -19,7 +19,7 @@ public:
     /// Returns the outer frames that all the candidates share, for a call that came from an unknown one of them.
     std::vector<SourcePlace> sharedPlacesOf(const std::set<inject::Callers>& candidates, std::string_view kernel);
     /// Returns true when the driver itself made the call.
-    bool isDrivers(const inject::Callers& callers);
+    bool isCalledByDriver(const inject::Callers& callers);
 
 private:
     std::vector<Frame> nativeFramesOf(std::uint32_t stack);

@@ -80,11 +80,9 @@ void InjectedLibrary::take(const inject::Message& message) {
     if (const auto* launch = std::get_if<inject::Launched>(&message); launch != nullptr && m_setup.listsLaunches)
         m_unlisted.push_back(*launch);
     if (const auto* rejected = std::get_if<inject::Rejected>(&message))
-        std::erase_if(m_unlisted, [&](const auto& each) {
-            return rejected->firstSerial <= each.serial && each.serial <= rejected->lastSerial;
-        });
+        std::erase_if(m_unlisted, [&](const auto& each) { return rejected->includes(each); });
     if (const auto* fork = std::get_if<inject::Forked>(&message);
-        fork != nullptr && m_forks.size() < mostForks && !m_stacks.isDrivers(fork->callers))
+        fork != nullptr && m_forks.size() < mostForks && !m_stacks.isCalledByDriver(fork->callers))
         m_forks.push_back({fork->child, fork->callers});
 }
 

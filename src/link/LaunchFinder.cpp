@@ -50,7 +50,7 @@ Result<LaunchFinder::Launches> LaunchFinder::launchesOf(KernelId grid) {
             hasShape(launch, root.gridDim, root.blockDim) && contains(ledger.kernelOf(launch).symbol, name))
             launches.push_back(&launch);
     }
-    WG_CHECK(keepThoseWithItsArguments(root.id, launches));
+    WG_CHECK(filterByArguments(root.id, launches));
     return launches;
 }
 
@@ -63,7 +63,7 @@ bool LaunchFinder::haveSameArguments(const Launched& launch, std::string_view ar
     });
 }
 
-Status LaunchFinder::keepThoseWithItsArguments(KernelId grid, Launches& launches) {
+Status LaunchFinder::filterByArguments(KernelId grid, Launches& launches) {
     std::size_t size = 0;
     for (const auto* launch : launches)
         size = launch->arguments != launches.front()->arguments ? std::max(size, launch->arguments.size()) : size;

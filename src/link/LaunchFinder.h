@@ -40,7 +40,7 @@ public:
 
 private:
     Result<Kernel> rootOf(KernelId grid);
-    Status keepThoseWithItsArguments(KernelId grid, Launches& launches);
+    Status filterByArguments(KernelId grid, Launches& launches);
     Result<std::string> argumentsOf(KernelId grid, std::size_t size);
     bool haveSameArguments(const inject::Launched& launch, std::string_view arguments) const;
 

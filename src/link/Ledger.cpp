@@ -23,7 +23,9 @@ void Ledger::take(const Message& message) {
                    (finished->stream == 0 || each.stream == finished->stream);
         });
     } else if (const auto* rejected = std::get_if<Rejected>(&message)) {
-        reject(*rejected);
+        for (const auto& each : m_launches)
+            m_launchCounts[each.kernel] -= rejected->includes(each) ? 1 : 0;
+        std::erase_if(m_launches, [&](const Launched& each) { return rejected->includes(each); });
     } else if (const auto* kernel = std::get_if<KernelDescribed>(&message)) {
         m_kernels[kernel->number] = *kernel;
     } else if (const auto* allocated = std::get_if<Allocated>(&message)) {
@@ -40,16 +42,8 @@ void Ledger::take(const Message& message) {
     }
 }
 
-void Ledger::reject(const Rejected& rejected) {
-    std::erase_if(m_launches, [&](const Launched& each) {
-        const bool isRejected = rejected.firstSerial <= each.serial && each.serial <= rejected.lastSerial;
-        m_launchCounts[each.kernel] -= isRejected ? 1 : 0;
-        return isRejected;
-    });
-}
-
 Ledger::Allocations::iterator Ledger::release(Allocations::iterator allocation, const Callers& callers) {
-    m_freed.push_front({allocation->second});
+    m_freed.push_front(allocation->second);
     m_freed.front().freedBy = callers;
     m_freed.front().freedAfter = m_lastSerial;
     if (m_freed.size() > mostFrees)

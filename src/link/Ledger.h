@@ -45,7 +45,6 @@ private:
     using Allocations = std::map<std::uint64_t, Allocation>;
 
     Allocations::iterator release(Allocations::iterator allocation, const inject::Callers& callers);
-    void reject(const inject::Rejected& rejected);
 
     std::map<std::uint32_t, inject::KernelDescribed> m_kernels;
     std::map<std::uint32_t, unsigned> m_launchCounts; ///< The key is the kernel's number.

@@ -19,12 +19,12 @@ Result<platform::Path> installLibrary(const platform::Path& folder, std::string_
 
 Result<std::unique_ptr<LibraryLink>> LibraryLink::open(platform::EventLoop& loop, const platform::Path& folder) {
     std::unique_ptr<LibraryLink> link(new LibraryLink(folder));
-    WG_TRY(memory, platform::SharedMemory::create(folder / inject::channelName, sizeof(Channel)));
+    WG_TRY(memory, platform::MappedFile::createShared(folder / inject::channelName, sizeof(Channel)));
     link->m_channel = static_cast<Channel*>(memory->start());
     link->m_memory = std::move(memory);
     WG_TRY(doorbell, platform::createNamedPipe(folder / inject::doorbellName));
     link->m_doorbell = std::move(doorbell);
-    link->m_rings = std::make_unique<platform::Stream>(
+    link->m_doorbellStream = std::make_unique<platform::Stream>(
         loop, link->m_doorbell.number(), -1, [self = link.get()](std::string_view) { self->m_hasRung = true; });
     return link;
 }

@@ -3,7 +3,7 @@
 #include "inject/Channel.h"
 #include "inject/LibraryMessages.h"
 #include "platform/EventLoop.h"
-#include "platform/SharedMemory.h"
+#include "platform/Files.h"
 
 #include <set>
 
@@ -19,7 +19,6 @@ public:
     static Result<std::unique_ptr<LibraryLink>> open(platform::EventLoop& loop, const platform::Path& folder);
     LibraryLink(const LibraryLink&) = delete;
     LibraryLink& operator=(const LibraryLink&) = delete;
-    ~LibraryLink() = default;
 
     enum class Program {
         Running, ///< A question is returned only after the library has rung the doorbell for it.
@@ -41,10 +40,10 @@ private:
     Status decodeNext();
 
     platform::Path m_folder;
-    std::unique_ptr<platform::SharedMemory> m_memory;
+    std::unique_ptr<platform::MappedFile> m_memory;
     inject::Channel* m_channel = nullptr;
     platform::FileDescriptor m_doorbell;
-    std::unique_ptr<platform::Stream> m_rings;
+    std::unique_ptr<platform::Stream> m_doorbellStream;
     bool m_hasRung = false;
     std::string m_bytes;
     std::size_t m_decoded = 0; ///< How many bytes at the start of `m_bytes` have been decoded.

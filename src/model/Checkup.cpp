@@ -36,8 +36,7 @@ std::string_view describe(Verdict verdict) {
 
 std::string summary(const Checkup& checkup) {
     const auto count = [&](Verdict verdict) {
-        return static_cast<std::uint64_t>(std::count_if(checkup.checks.begin(), checkup.checks.end(),
-                                                        [&](const Check& check) { return check.verdict == verdict; }));
+        return static_cast<std::uint64_t>(std::ranges::count(checkup.checks, verdict, &Check::verdict));
     };
     if (const auto failed = count(Verdict::Fail); failed > 0)
         return concat("Kernels cannot be debugged yet: ", counted(failed, "check"), " failed.");

@@ -64,10 +64,7 @@ std::string shellQuote(std::string_view word) {
     };
     if (!word.empty() && std::all_of(word.begin(), word.end(), isPlain))
         return std::string(word);
-    std::string quoted = "'";
-    for (const char character : word)
-        quoted += character == '\'' ? std::string("'\\''") : std::string(1, character);
-    return quoted + '\'';
+    return concat("'", replaceAll(std::string(word), "'", "'\\''"), "'");
 }
 
 } // namespace warpglass

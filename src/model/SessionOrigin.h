@@ -11,8 +11,7 @@ namespace warpglass {
 struct Capabilities {
     /// A program is under way, so the session must be stopped before another begins. Otherwise it only shows a file.
     bool runsProgram = false;
-    bool canStep = false; ///< The session can step, pause, continue and stop at breakpoints.
-    bool canStepBack = false;
+    bool canStep = false;  ///< The session can step, pause, continue and stop at breakpoints.
     bool canWrite = false; ///< Variables and memory can be changed at a stop.
     bool canSaveDump = false;
     bool hasHostThreads = false;

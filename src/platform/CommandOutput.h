@@ -18,6 +18,6 @@ enum class Until { EndOfOutput, Exit };
 /// Runs the commands in parallel and collects their output, while the event loop keeps turning. For a command that
 /// cannot start, the output is the reason.
 Result<std::vector<Captured>> capture(EventLoop& loop, Supervisor& supervisor, const std::vector<Command>& commands,
-                                      std::chrono::seconds patience, Until until = Until::EndOfOutput);
+                                      std::chrono::seconds timeout, Until until = Until::EndOfOutput);
 
 } // namespace warpglass::platform

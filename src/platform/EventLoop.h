@@ -14,7 +14,7 @@ class Stream;
 class EventLoop {
 public:
     /// Serves the streams that are ready, after waiting at most this long for one to be.
-    void turn(std::chrono::milliseconds patience);
+    void turn(std::chrono::milliseconds timeout);
 
 private:
     friend class Stream;

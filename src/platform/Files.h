@@ -19,17 +19,20 @@ class MappedFile {
 public:
     /// `role` names the file in messages: "program", "dump".
     static Result<std::unique_ptr<MappedFile>> open(const Path& path, std::string_view role);
+    /// Creates a file of zeros and maps it for writing, so that another process can share it as memory.
+    static Result<std::unique_ptr<MappedFile>> createShared(const Path& path, std::size_t size);
     MappedFile(const MappedFile&) = delete;
     MappedFile& operator=(const MappedFile&) = delete;
     ~MappedFile();
 
     std::string_view bytes() const { return {static_cast<const char*>(m_start), m_size}; }
+    void* start() const { return m_start; }
 
 private:
-    MappedFile() = default;
+    MappedFile(void* start, std::size_t size) : m_start(start), m_size(size) {}
 
-    void* m_start = nullptr;
-    std::size_t m_size = 0;
+    void* m_start;
+    std::size_t m_size;
 };
 
 bool exists(const Path& path);
@@ -42,6 +45,8 @@ Status writeFile(const Path& path, std::string_view bytes);
 /// Overwrites a part of a file.
 Status writeInto(const Path& path, std::uint64_t offset, std::string_view bytes);
 FileDescriptor openForAppending(const Path& path);
+/// Creates and opens a named pipe. Reading it never blocks, and does not reach the end when a writer closes it.
+Result<FileDescriptor> createNamedPipe(const Path& path);
 /// Makes or replaces a symbolic link.
 Status link(const Path& target, const Path& name);
 Status rename(const Path& from, const Path& to);

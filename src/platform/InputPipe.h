@@ -24,7 +24,8 @@ public:
     void follow();
 
 private:
-    InputPipe() = default;
+    InputPipe(EventLoop& loop, Pipe pipe)
+        : m_pipe(std::move(pipe)), m_stream(std::in_place, loop, -1, m_pipe.writeEnd.number(), nullptr) {}
 
     Pipe m_pipe;
     std::optional<Stream> m_stream;

@@ -34,8 +34,7 @@ public:
     /// Kills the child and the rest of its process group, and waits for the child.
     void kill();
     bool hasEnded();
-    bool waitForEnd(std::chrono::milliseconds patience);
-    bool hasSucceeded() const { return m_status == 0; }
+    bool waitForEnd(std::chrono::milliseconds timeout);
     /// Returns the exit status, or 128 + N after signal N.
     int exitCode() const;
     /// For a process that has ended, returns "exited with status 1" or "was ended by signal 9 (Killed)".

@@ -25,11 +25,7 @@ void makeStreamsBinary() {
 }
 
 bool isInputATerminal() {
-#ifdef _WIN32
-    return _isatty(0) != 0;
-#else
-    return isatty(0) != 0;
-#endif
+    return ::isatty(0) != 0;
 }
 
 void failReadsInBackground() {

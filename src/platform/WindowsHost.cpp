@@ -8,20 +8,14 @@
 
 namespace warpglass::platform {
 
-#ifdef _WIN32
-
-namespace {
-
-std::optional<unsigned> registryNumber(const char* key, const char* name) {
-    DWORD value = 0;
-    DWORD size = sizeof value;
-    const auto status = RegGetValueA(HKEY_LOCAL_MACHINE, key, name, RRF_RT_REG_DWORD, nullptr, &value, &size);
-    return status == ERROR_SUCCESS ? std::optional<unsigned>(value) : std::nullopt;
-}
-
-} // namespace
-
 std::optional<WindowsFacts> readWindowsFacts() {
+#ifdef _WIN32
+    const auto registryNumber = [](const char* key, const char* name) {
+        DWORD value = 0;
+        DWORD size = sizeof value;
+        const auto status = RegGetValueA(HKEY_LOCAL_MACHINE, key, name, RRF_RT_REG_DWORD, nullptr, &value, &size);
+        return status == ERROR_SUCCESS ? std::optional<unsigned>(value) : std::nullopt;
+    };
     constexpr auto graphics = R"(SYSTEM\CurrentControlSet\Control\GraphicsDrivers)";
     WindowsFacts facts{.tdrLevel = registryNumber(graphics, "TdrLevel"),
                        .tdrDelay = registryNumber(graphics, "TdrDelay"),
@@ -35,14 +29,9 @@ std::optional<WindowsFacts> readWindowsFacts() {
             facts.desktopAdapters.push_back({adapter.DeviceString, contains(id, "ven_10de")});
     }
     return facts;
-}
-
 #else
-
-std::optional<WindowsFacts> readWindowsFacts() {
     return std::nullopt;
-}
-
 #endif
+}
 
 } // namespace warpglass::platform

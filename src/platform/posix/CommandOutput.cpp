@@ -5,7 +5,7 @@
 namespace warpglass::platform {
 
 Result<std::vector<Captured>> capture(EventLoop& loop, Supervisor& supervisor, const std::vector<Command>& commands,
-                                      std::chrono::seconds patience, Until until) {
+                                      std::chrono::seconds timeout, Until until) {
     constexpr std::size_t mostOutput = std::size_t{1} << 20U;
     std::vector<Captured> results(commands.size());
     std::map<Captured*, std::unique_ptr<Process>> processes;
@@ -22,7 +22,7 @@ Result<std::vector<Captured>> capture(EventLoop& loop, Supervisor& supervisor, c
         });
         processes[&results[index]] = std::move(*process);
     }
-    const auto deadline = std::chrono::steady_clock::now() + patience;
+    const auto deadline = std::chrono::steady_clock::now() + timeout;
     while (std::chrono::steady_clock::now() < deadline &&
            std::any_of(streams.begin(), streams.end(), [](const auto& each) { return !each.second.atEnd(); })) {
         loop.turn(std::chrono::milliseconds(20));
@@ -33,7 +33,7 @@ Result<std::vector<Captured>> capture(EventLoop& loop, Supervisor& supervisor, c
         auto& process = *processes[result];
         result->timedOut = !stream.atEnd();
         result->succeeded = until == Until::Exit && stream.atEnd() && process.waitForEnd(std::chrono::seconds(10)) &&
-                            process.hasSucceeded();
+                            process.exitCode() == 0;
     }
     return results;
 }

@@ -8,13 +8,13 @@
 
 namespace warpglass::platform {
 
-void EventLoop::turn(std::chrono::milliseconds patience) {
+void EventLoop::turn(std::chrono::milliseconds timeout) {
     std::vector<pollfd> watched;
     for (const Stream* stream : m_streams) {
         watched.push_back({stream->m_input, POLLIN, 0});
         watched.push_back({stream->m_unsent.empty() ? -1 : stream->m_output, POLLOUT, 0});
     }
-    if (::poll(watched.data(), watched.size(), static_cast<int>(patience.count())) <= 0)
+    if (::poll(watched.data(), watched.size(), static_cast<int>(timeout.count())) <= 0)
         return;
     for (std::size_t index = 0; index < m_streams.size(); ++index) {
         if (watched[2 * index].revents != 0)

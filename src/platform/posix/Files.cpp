@@ -1,8 +1,6 @@
 #include "platform/Files.h"
 
 #include "base/Text.h"
-#include "platform/FileDescriptor.h"
-#include "platform/Process.h"
 
 #include <algorithm>
 #include <fcntl.h>
@@ -14,6 +12,13 @@
 #include <unistd.h>
 
 namespace warpglass::platform {
+namespace {
+
+Error cannotMake(const Path& path) {
+    return failure(concat("Cannot make a file in ", path.parent_path().native(), ": ", lastError(), "."));
+}
+
+} // namespace
 
 Result<std::unique_ptr<MappedFile>> MappedFile::open(const Path& path, std::string_view role) {
     const auto refuse = [&](std::string_view why) { return badInput(concat("The ", role, " ", path.native(), why)); };
@@ -30,10 +35,17 @@ Result<std::unique_ptr<MappedFile>> MappedFile::open(const Path& path, std::stri
     void* start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor.number(), 0);
     if (start == MAP_FAILED)
         return refuse(concat(" cannot be read: ", lastError(), "."));
-    std::unique_ptr<MappedFile> file(new MappedFile);
-    file->m_start = start;
-    file->m_size = size;
-    return file;
+    return std::unique_ptr<MappedFile>(new MappedFile(start, size));
+}
+
+Result<std::unique_ptr<MappedFile>> MappedFile::createShared(const Path& path, std::size_t size) {
+    // The zeros are written instead of leaving a sparse file, as a full disk would then crash the other process.
+    WG_CHECK(writeFile(path, std::string(size, '\0')));
+    const FileDescriptor file(::open(path.c_str(), O_RDWR | O_CLOEXEC));
+    void* start = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file.number(), 0);
+    if (start == MAP_FAILED)
+        return cannotMake(path);
+    return std::unique_ptr<MappedFile>(new MappedFile(start, size));
 }
 
 MappedFile::~MappedFile() {
@@ -84,6 +96,15 @@ Status writeInto(const Path& path, std::uint64_t offset, std::string_view bytes)
 
 FileDescriptor openForAppending(const Path& path) {
     return FileDescriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR));
+}
+
+Result<FileDescriptor> createNamedPipe(const Path& path) {
+    if (::mkfifo(path.c_str(), S_IRUSR | S_IWUSR) != 0)
+        return cannotMake(path);
+    FileDescriptor pipe(::open(path.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC));
+    if (!pipe)
+        return cannotMake(path);
+    return pipe;
 }
 
 Status link(const Path& target, const Path& name) {

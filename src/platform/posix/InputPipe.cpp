@@ -7,11 +7,8 @@
 namespace warpglass::platform {
 
 Result<std::unique_ptr<InputPipe>> InputPipe::open(EventLoop& loop) {
-    std::unique_ptr<InputPipe> input(new InputPipe);
     WG_TRY(pipe, openPipe());
-    input->m_pipe = std::move(pipe);
-    input->m_stream.emplace(loop, -1, input->m_pipe.writeEnd.number(), nullptr);
-    return input;
+    return std::unique_ptr<InputPipe>(new InputPipe(loop, std::move(pipe)));
 }
 
 std::string InputPipe::path() const {

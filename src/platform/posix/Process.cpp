@@ -39,7 +39,7 @@ void holdLifeline(int readEnd) {
 
 /// Runs in the forked child, and returns only on failure. The agent's only other thread just writes, so any function is
 /// safe to call here.
-void becomeProgram(const Command& command, int input, int output, int lifeline) {
+void executeCommand(const Command& command, int input, int output, int lifeline) {
     ::prctl(PR_SET_PDEATHSIG, command.mayCleanUp ? SIGTERM : SIGKILL);
     ::setsid();
     closeOwnDescriptorsOnExec();
@@ -80,14 +80,14 @@ int exitStatusOf(int status) {
 Result<std::unique_ptr<Process>> Process::start(const Command& command) {
     WG_TRY(input, openPipe());
     WG_TRY(output, openPipe());
-    WG_TRY(verdict, openPipe());
+    WG_TRY(execError, openPipe());
     WG_TRY(lifeline, openPipe());
     const int id = ::fork();
     if (id < 0)
         return failure(concat("Cannot start a process: ", lastError(), "."));
     if (id == 0) {
-        becomeProgram(command, input.readEnd.number(), output.writeEnd.number(), lifeline.readEnd.number());
-        writeAll(verdict.writeEnd.number(), lastError());
+        executeCommand(command, input.readEnd.number(), output.writeEnd.number(), lifeline.readEnd.number());
+        writeAll(execError.writeEnd.number(), lastError());
         ::_exit(EXIT_FAILURE);
     }
 
@@ -96,9 +96,9 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command) {
     process->m_input = std::move(input.writeEnd);
     process->m_output = std::move(output.readEnd);
     process->m_lifeline = std::move(lifeline.writeEnd);
-    verdict.writeEnd = {};
+    execError.writeEnd = {};
     std::array<char, 256> reason{};
-    if (::read(verdict.readEnd.number(), reason.data(), reason.size() - 1) > 0)
+    if (::read(execError.readEnd.number(), reason.data(), reason.size() - 1) > 0)
         return failure(concat("Cannot start ", command.arguments.front(), ": ", reason.data(), "."));
     return process;
 }
@@ -132,8 +132,8 @@ bool Process::hasEnded() {
     return m_status.has_value();
 }
 
-bool Process::waitForEnd(std::chrono::milliseconds patience) {
-    const auto deadline = std::chrono::steady_clock::now() + patience;
+bool Process::waitForEnd(std::chrono::milliseconds timeout) {
+    const auto deadline = std::chrono::steady_clock::now() + timeout;
     while (!hasEnded() && std::chrono::steady_clock::now() < deadline)
         std::this_thread::sleep_for(std::chrono::milliseconds(2));
     return hasEnded();

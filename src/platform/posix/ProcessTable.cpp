@@ -11,18 +11,18 @@
 namespace warpglass::platform {
 namespace {
 
-Path folderOf(int id) {
+Path procFolder(int id) {
     return concat("/proc/", id);
 }
 
 /// The first word of a line of /proc/PID/status.
-std::string field(std::string_view status, std::string_view name) {
+std::string statusField(std::string_view status, std::string_view name) {
     const auto line = trim(between(status, concat("\n", name, ":"), "\n").value_or(""));
     return std::string(line.substr(0, line.find_first_of(" \t")));
 }
 
 bool hasDriverOpen(int id) {
-    return std::ranges::any_of(entriesOf(folderOf(id) / "fd"), [](const Path& descriptor) {
+    return std::ranges::any_of(entriesOf(procFolder(id) / "fd"), [](const Path& descriptor) {
         std::error_code ignored;
         const std::string file = std::filesystem::read_symlink(descriptor, ignored);
         return file.starts_with("/dev/nvidia") || file == "/dev/dxg";
@@ -37,9 +37,9 @@ std::string userNamed(const std::string& id) {
 
 RunningProcess describeProcess(int id, std::string_view status) {
     constexpr std::size_t longestCommand = 500;
-    auto command = readFile(folderOf(id) / "cmdline").substr(0, longestCommand);
+    auto command = readFile(procFolder(id) / "cmdline").substr(0, longestCommand);
     std::replace(command.begin(), command.end(), '\0', ' ');
-    return {id, std::string(trim(readFile(folderOf(id) / "comm"))), userNamed(field(status, "Uid")),
+    return {id, std::string(trim(readFile(procFolder(id) / "comm"))), userNamed(statusField(status, "Uid")),
             std::string(trim(command)), hasDriverOpen(id)};
 }
 
@@ -60,7 +60,7 @@ std::vector<RunningProcess> listProcesses() {
 std::vector<int> descendantsOf(int id) {
     std::vector found{id};
     for (std::size_t next = 0; next < found.size(); ++next) {
-        for (const auto& thread : entriesOf(folderOf(found[next]) / "task")) {
+        for (const auto& thread : entriesOf(procFolder(found[next]) / "task")) {
             const auto children = readFile(thread / "children");
             for (const auto word : split(children, ' ')) {
                 if (const auto child = parseNumber<int>(word))
@@ -72,7 +72,7 @@ std::vector<int> descendantsOf(int id) {
 }
 
 bool hasThreadNamed(int id, std::string_view name) {
-    return std::ranges::any_of(entriesOf(folderOf(id) / "task"),
+    return std::ranges::any_of(entriesOf(procFolder(id) / "task"),
                                [&](const Path& thread) { return trim(readFile(thread / "comm")) == name; });
 }
 
@@ -83,22 +83,23 @@ bool isHostMemory(const std::vector<Mapping>& mappings, std::uint64_t address) {
 }
 
 std::optional<Tracee> inspectProcess(int id) {
-    const auto status = readFile(folderOf(id) / "status");
-    if (status.empty() || field(status, "State") == "Z" || id == ::getpid())
+    const auto status = readFile(procFolder(id) / "status");
+    if (status.empty() || statusField(status, "State") == "Z" || id == ::getpid())
         return std::nullopt;
-    return Tracee{describeProcess(id, status), parseNumber<uid_t>(field(status, "Uid")) == ::getuid(),
-                  parseNumber<int>(field(status, "TracerPid")).value_or(0)};
+    return Tracee{describeProcess(id, status), parseNumber<uid_t>(statusField(status, "Uid")) == ::getuid(),
+                  parseNumber<int>(statusField(status, "TracerPid")).value_or(0)};
 }
 
 bool liesKilled(int id) {
     // The state follows the name, and the last field is the status as `waitpid` gives it.
-    const auto facts = readFile(folderOf(id) / "stat");
+    const auto facts = readFile(procFolder(id) / "stat");
     return facts.substr(facts.rfind(')') + 1).starts_with(" Z ") && facts.ends_with(concat(" ", SIGKILL, "\n"));
 }
 
 bool hasPendingInterrupt(int id) {
-    const auto status = readFile(folderOf(id) / "status");
-    const auto pending = parseHex(field(status, "SigPnd")).value_or(0) | parseHex(field(status, "ShdPnd")).value_or(0);
+    const auto status = readFile(procFolder(id) / "status");
+    const auto pending =
+        parseHex(statusField(status, "SigPnd")).value_or(0) | parseHex(statusField(status, "ShdPnd")).value_or(0);
     return ((pending >> static_cast<unsigned>(SIGINT - 1)) & 1U) != 0;
 }
 

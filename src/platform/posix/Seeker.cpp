@@ -25,20 +25,20 @@ namespace {
 
 constexpr int notStarted = 127;
 
-Path partOf(pid_t process, std::string_view name) {
+Path procEntry(pid_t process, std::string_view name) {
     return concat("/proc/", process, "/", name);
 }
 
-std::vector<std::string> wordsOf(pid_t process, std::string_view name) {
-    const auto text = readFile(partOf(process, name));
+std::vector<std::string> readProcList(pid_t process, std::string_view name) {
+    const auto text = readFile(procEntry(process, name));
     const auto words = split(text, '\0');
     return {words.begin(), words.end() - (words.back().empty() ? 1 : 0)};
 }
 
 /// Returns the names that a process may go by: its executable, its `argv[0]`, and for Python its script.
 std::vector<std::string> namesOf(pid_t process) {
-    const auto words = wordsOf(process, "cmdline");
-    std::vector<std::string> names{resolved(partOf(process, "exe")).filename(),
+    const auto words = readProcList(process, "cmdline");
+    std::vector<std::string> names{resolved(procEntry(process, "exe")).filename(),
                                    std::string(words.empty() ? "" : baseName(words.front()))};
     const auto script = std::ranges::find_if(words, [](const std::string& word) { return word.ends_with(".py"); });
     if (names[1].starts_with("python") && script != words.end())
@@ -82,10 +82,10 @@ int watchLauncher(const Seeking& seeking, int found) {
             if (!isSeeking && ::write(found, &process, sizeof process) > 0)
                 continue;
         }
-        const bool isBirth = WSTOPSIG(status) == SIGSTOP && known.insert(process).second;
-        if (isBirth)
+        const bool isFirstStop = WSTOPSIG(status) == SIGSTOP && known.insert(process).second;
+        if (isFirstStop)
             ::ptrace(PTRACE_SETOPTIONS, process, nullptr, options);
-        ::ptrace(PTRACE_CONT, process, nullptr, long{event != 0 || isBirth ? 0 : WSTOPSIG(status)});
+        ::ptrace(PTRACE_CONT, process, nullptr, long{event != 0 || isFirstStop ? 0 : WSTOPSIG(status)});
     }
     return result;
 }
@@ -95,9 +95,9 @@ int copyOfDescriptor(pid_t process, int number) {
     const FileDescriptor handle(static_cast<int>(::syscall(SYS_pidfd_open, process, 0)));
     if (const auto copy = ::syscall(SYS_pidfd_getfd, handle.number(), number, 0); copy >= 0)
         return static_cast<int>(copy);
-    const auto facts = readFile(partOf(process, concat("fdinfo/", number)));
+    const auto facts = readFile(procEntry(process, concat("fdinfo/", number)));
     const auto flags = std::strtol(std::string(between(facts, "flags:\t", "\n").value_or("2")).c_str(), nullptr, 8);
-    const int copy = ::open(partOf(process, concat("fd/", number)).c_str(),
+    const int copy = ::open(procEntry(process, concat("fd/", number)).c_str(),
                             static_cast<int>(flags & (O_ACCMODE | O_APPEND)) | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
     ::fcntl(copy, F_SETFL, flags);
     ::lseek(copy, parseNumber<off_t>(between(facts, "pos:\t", "\n").value_or("")).value_or(0), SEEK_SET);
@@ -106,7 +106,7 @@ int copyOfDescriptor(pid_t process, int number) {
 
 void takeDescriptorsOf(pid_t process) {
     std::set<int> numbers{STDERR_FILENO};
-    for (const auto& entry : entriesOf(partOf(process, "fd")))
+    for (const auto& entry : entriesOf(procEntry(process, "fd")))
         numbers.insert(parseNumber<int>(entry.filename().native()).value_or(0));
     std::map<int, FileDescriptor> copies;
     for (const int number : numbers) {
@@ -126,13 +126,13 @@ void takeSettingsOf(pid_t process) {
         ::sched_setaffinity(0, sizeof cores, &cores);
 }
 
-void become(pid_t process) {
-    const auto program = resolved(partOf(process, "exe"));
-    auto arguments = wordsOf(process, "cmdline");
-    auto environment = wordsOf(process, "environ");
+void executeInPlaceOf(pid_t process) {
+    const auto program = resolved(procEntry(process, "exe"));
+    auto arguments = readProcList(process, "cmdline");
+    auto environment = readProcList(process, "environ");
     takeDescriptorsOf(process);
     takeSettingsOf(process);
-    if (::chdir(partOf(process, "cwd").c_str()) == 0)
+    if (::chdir(procEntry(process, "cwd").c_str()) == 0)
         ::execve(program.c_str(), pointersTo(arguments).data(), pointersTo(environment).data());
     std::perror(program.c_str());
 }
@@ -150,7 +150,7 @@ int seek(const Seeking& seeking) {
     }
     ::close(ends[1]);
     if (pid_t process = 0; ::read(ends[0], &process, sizeof process) > 0) {
-        become(process);
+        executeInPlaceOf(process);
         return notStarted;
     }
     int status = 0;

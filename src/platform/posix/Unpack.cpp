@@ -19,7 +19,7 @@ constexpr auto xzMagic = "\xFD\x37\x7A\x58\x5A\x00"sv;
 constexpr auto gzipMagic = "\x1F\x8B"sv;
 constexpr auto zstdMagic = "\x28\xB5\x2F\xFD"sv;
 
-struct Advance {
+struct DecodeStep {
     std::size_t read = 0;
     std::size_t written = 0;
     bool atBoundary = false; ///< A whole stream has ended here. Another may follow.
@@ -33,7 +33,7 @@ public:
     Decoder& operator=(const Decoder&) = delete;
     virtual ~Decoder() = default;
 
-    virtual Advance decode(std::string_view input, std::string& output) = 0;
+    virtual DecodeStep decode(std::string_view input, std::string& output) = 0;
 };
 
 class XzDecoder final : public Decoder {
@@ -41,7 +41,7 @@ public:
     XzDecoder() : m_ready(lzma_stream_decoder(&m_stream, UINT64_MAX, LZMA_CONCATENATED) == LZMA_OK) {}
     ~XzDecoder() override { lzma_end(&m_stream); }
 
-    Advance decode(std::string_view input, std::string& output) override {
+    DecodeStep decode(std::string_view input, std::string& output) override {
         m_stream.next_in = reinterpret_cast<const std::uint8_t*>(input.data());
         m_stream.avail_in = input.size();
         m_stream.next_out = reinterpret_cast<std::uint8_t*>(output.data());
@@ -61,18 +61,18 @@ public:
     GzipDecoder() { inflateInit2(&m_stream, MAX_WBITS + 16); }
     ~GzipDecoder() override { inflateEnd(&m_stream); }
 
-    Advance decode(std::string_view input, std::string& output) override {
+    DecodeStep decode(std::string_view input, std::string& output) override {
         input = input.substr(0, output.size());
         m_stream.next_in = reinterpret_cast<const Bytef*>(input.data());
         m_stream.avail_in = static_cast<uInt>(input.size());
         m_stream.next_out = reinterpret_cast<Bytef*>(output.data());
         m_stream.avail_out = static_cast<uInt>(output.size());
         const int code = inflate(&m_stream, Z_NO_FLUSH);
-        const Advance advance{input.size() - m_stream.avail_in, output.size() - m_stream.avail_out,
+        const DecodeStep step{input.size() - m_stream.avail_in, output.size() - m_stream.avail_out,
                               code == Z_STREAM_END, code != Z_OK && code != Z_STREAM_END && code != Z_BUF_ERROR};
-        if (advance.atBoundary)
+        if (step.atBoundary)
             inflateReset(&m_stream);
-        return advance;
+        return step;
     }
 
 private:
@@ -83,7 +83,7 @@ class ZstdDecoder final : public Decoder {
 public:
     ~ZstdDecoder() override { ZSTD_freeDCtx(m_context); }
 
-    Advance decode(std::string_view input, std::string& output) override {
+    DecodeStep decode(std::string_view input, std::string& output) override {
         ZSTD_inBuffer from{input.data(), input.size(), 0};
         ZSTD_outBuffer to{output.data(), output.size(), 0};
         const auto code = ZSTD_decompressStream(m_context, &to, &from);
@@ -133,19 +133,19 @@ Status unpack(std::string_view packed, const Path& destination, Supervisor& supe
     std::string buffer(std::size_t{1} << 20U, '\0');
     std::uint64_t size = 0;
     for (auto rest = packed;;) {
-        const auto advance = decoder->decode(rest, buffer);
-        if (advance.damaged)
+        const auto step = decoder->decode(rest, buffer);
+        if (step.damaged)
             return badInput("is damaged: its compressed data cannot be unpacked.");
-        const auto piece = std::string_view(buffer).substr(0, advance.written);
-        WG_TRY(foretold, size == 0 && sizeOf ? sizeOf(piece) : std::uint64_t{0});
+        const auto piece = std::string_view(buffer).substr(0, step.written);
+        WG_TRY(expectedSize, size == 0 && sizeOf ? sizeOf(piece) : std::uint64_t{0});
         size += piece.size();
-        WG_CHECK(checkRoom(std::max(size, foretold), room, destination));
+        WG_CHECK(checkRoom(std::max(size, expectedSize), room, destination));
         if (!writeAll(file.number(), piece))
             return cannotWrite();
-        rest.remove_prefix(advance.read);
-        if (advance.atBoundary && rest.empty())
+        rest.remove_prefix(step.read);
+        if (step.atBoundary && rest.empty())
             return Done{};
-        if (advance.read == 0 && advance.written == 0)
+        if (step.read == 0 && step.written == 0)
             return badInput("is cut short: its compressed data ends too early.");
         supervisor.report({"Unpacking the dump", static_cast<int>(100 - 100 * rest.size() / packed.size())});
         if (supervisor.isCancelled())
