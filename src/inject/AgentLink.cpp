@@ -33,7 +33,7 @@ void ringDoorbell() {
     }
 }
 
-bool agentIsThere() {
+bool isAgentAlive() {
     const int doorbell = openDoorbell(O_WRONLY);
     return doorbell >= 0 ? ::close(doorbell) == 0 : errno != ENXIO && errno != ENOENT;
 }
@@ -44,7 +44,7 @@ bool waitForAgent(const auto& isDone) {
     constexpr unsigned roundsBetweenChecks = 50;
     ringDoorbell();
     for (unsigned round = 1; !isDone(); ++round) {
-        if (connected == nullptr || (round % roundsBetweenChecks == 0 && !agentIsThere())) {
+        if (connected == nullptr || (round % roundsBetweenChecks == 0 && !isAgentAlive())) {
             connected = nullptr;
             return false;
         }
@@ -94,7 +94,7 @@ void tell(const Message& message) {
         return;
     const auto bytes = encode(message);
     const auto hasRoom = [shared] { return shared->written - shared->taken < Channel::ringSize; };
-    const std::lock_guard lock(lasting<LinkLocks>().writing);
+    const std::lock_guard lock(singleton<LinkLocks>().writing);
     const std::uint64_t before = shared->written;
     for (std::string_view rest = bytes; !rest.empty() && (hasRoom() || waitForAgent(hasRoom));)
         rest.remove_prefix(shared->put(rest));
@@ -108,7 +108,7 @@ Answer ask(const Message& question) {
     auto* shared = channel();
     if (shared == nullptr)
         return {};
-    const std::lock_guard lock(lasting<LinkLocks>().asking);
+    const std::lock_guard lock(singleton<LinkLocks>().asking);
     const std::uint32_t before = shared->answers;
     tell(question);
     return waitForAgent([&] { return shared->answers != before; }) ? shared->answer : Answer{};

@@ -10,9 +10,9 @@ namespace warpglass::inject {
 
 /// Returns a singleton that is never destroyed, because a program can call CUDA even while it exits.
 template <typename State>
-State& lasting() {
-    static auto* const only = new State;
-    return *only;
+State& singleton() {
+    static auto* const instance = new State;
+    return *instance;
 }
 
 /// The path of this library's own file.

@@ -66,7 +66,7 @@ std::string programPath() {
 }
 
 /// Converts each address to a file and an offset. Code that is in no file, such as a JIT compiler's, is left out.
-std::vector<ReturnAddress> inFiles(const std::vector<Slot>& slots) {
+std::vector<ReturnAddress> toFileOffsets(const std::vector<Slot>& slots) {
     std::vector<ReturnAddress> found;
     for (const auto& slot : slots) {
         std::pair search(slot.address, &found);
@@ -113,7 +113,7 @@ std::uint32_t numberOfStack(std::unordered_map<std::string, std::uint32_t>& know
 }
 
 [[gnu::noinline]] std::uint32_t nativeStack() {
-    auto& tables = lasting<StackTables>();
+    auto& tables = singleton<StackTables>();
     const void* depth = __builtin_frame_address(0);
     std::unique_lock lock(tables.lock);
     // An unchanged return address proves that the next frame still exists, so only valid stack memory is read.
@@ -124,7 +124,7 @@ std::uint32_t numberOfStack(std::unordered_map<std::string, std::uint32_t>& know
     // The next two calls take the loader's lock, which a thread may hold while a library's constructor calls CUDA.
     lock.unlock();
     auto slots = unwind(depth);
-    const auto addresses = inFiles(slots);
+    const auto addresses = toFileOffsets(slots);
     lock.lock();
     NativeStack stack;
     for (const auto& [file, address] : addresses)
@@ -140,7 +140,7 @@ std::uint32_t numberOfStack(std::unordered_map<std::string, std::uint32_t>& know
 Callers callers() {
     Callers numbers{nativeStack()};
     if (auto frames = pythonFrames(); !frames.empty()) {
-        auto& tables = lasting<StackTables>();
+        auto& tables = singleton<StackTables>();
         const std::lock_guard lock(tables.lock);
         numbers.python = numberOfStack(tables.python, PythonStack{0, std::move(frames)});
     }
@@ -148,7 +148,7 @@ Callers callers() {
 }
 
 std::vector<ReturnAddress> returnAddresses() {
-    return inFiles(unwind(nullptr));
+    return toFileOffsets(unwind(nullptr));
 }
 
 } // namespace warpglass::inject

@@ -1,10 +1,10 @@
 // The entry point for runs with no debugger. The driver loads the library because CUDA_INJECTION64_PATH names it, and
 // CUPTI calls the hooks before and after each driver function. Under cuda-gdb, CUPTI makes no callbacks.
 #include "inject/AgentLink.h"
-#include "inject/Cupti.h"
 #include "inject/HookTable.h"
 #include "inject/Tracer.h"
 
+#include <dlfcn.h>
 #include <map>
 #include <utility>
 
@@ -59,17 +59,17 @@ void runHook(const CUpti_CallbackData& data) {
             ended->call.function = symbolInLoaded(driverLibrary, data.functionName);
             ended->after(result = ended->repeat());
         }
-        isInsideHook() = false;
+        isInsideHook = false;
         return;
     }
-    if (depth++ > 0 || isInsideHook() || channel() == nullptr)
+    if (depth++ > 0 || isInsideHook || channel() == nullptr)
         return;
     std::string_view name = data.functionName;
     const bool hasPerThreadStream = name.ends_with(perThreadSuffix);
     name.remove_suffix(hasPerThreadStream ? perThreadSuffix.size() : 0);
-    const auto& starters = lasting<HookTable>().starters;
+    const auto& starters = singleton<HookTable>().starters;
     if (const auto starter = starters.find(name); starter != starters.end()) {
-        isInsideHook() = true;
+        isInsideHook = true;
         auto* begun = new PendingCall{{.hasPerThreadStream = hasPerThreadStream, .isIntercepted = false}};
         starter->second(*begun, static_cast<char*>(const_cast<void*>(data.functionParams)));
         pending = begun;
@@ -93,11 +93,11 @@ CUptiResult subscribe() {
 
 void startCallbacks() {
     const char* path = std::getenv(cuptiVariable);
-    if (path == nullptr || cuptiLibrary() != nullptr)
+    if (path == nullptr || cuptiLibrary != nullptr)
         return;
     openTraceLog();
-    cuptiLibrary() = ::dlopen(path, RTLD_NOW);
-    if (cuptiLibrary() == nullptr)
+    cuptiLibrary = ::dlopen(path, RTLD_NOW);
+    if (cuptiLibrary == nullptr)
         return reportTraceProblem("CUPTI could not be loaded", ::dlerror());
     auto result = subscribe();
     if (result == CUPTI_SUCCESS) {

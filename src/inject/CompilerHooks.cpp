@@ -16,9 +16,9 @@ struct Links {
     std::map<void*, std::string> solePtx; ///< Each link's PTX input. It is empty if the link has any other input.
 };
 
-AfterCall addingInput(void* link, std::string ptx) {
+AfterCall noteLinkInput(void* link, std::string ptx) {
     return onSuccess([link, ptx = std::move(ptx)] {
-        auto& links = lasting<Links>();
+        auto& links = singleton<Links>();
         const std::lock_guard lock(links.lock);
         if (const auto [known, isFirst] = links.solePtx.emplace(link, ptx); !isFirst)
             known->second.clear();
@@ -26,7 +26,7 @@ AfterCall addingInput(void* link, std::string ptx) {
 }
 
 std::string takePtxOf(void* link) {
-    auto& links = lasting<Links>();
+    auto& links = singleton<Links>();
     const std::lock_guard lock(links.lock);
     const auto removed = links.solePtx.extract(link);
     return removed ? removed.mapped() : "";
@@ -59,12 +59,12 @@ AfterCall onNvrtcGetCubin(Call& call, void* program, char* cubin) {
 
 AfterCall onLinkAddData(Call& /*call*/, void* link, CUjitInputType type, const char* data, std::size_t size,
                         const char* /*name*/, unsigned /*count*/, CUjit_option* /*options*/, void** /*values*/) {
-    return addingInput(link, type == CU_JIT_INPUT_PTX && data != nullptr ? std::string(data, size) : "");
+    return noteLinkInput(link, type == CU_JIT_INPUT_PTX && data != nullptr ? std::string(data, size) : "");
 }
 
 AfterCall onLinkAddFile(Call& /*call*/, void* link, CUjitInputType type, const char* path, unsigned /*count*/,
                         CUjit_option* /*options*/, void** /*values*/) {
-    return addingInput(link, type == CU_JIT_INPUT_PTX && path != nullptr ? readModule(path).image : "");
+    return noteLinkInput(link, type == CU_JIT_INPUT_PTX && path != nullptr ? readModule(path).image : "");
 }
 
 AfterCall onLinkComplete(Call& /*call*/, void* link, const char** cubin, std::size_t* /*size*/) {
@@ -78,11 +78,11 @@ AfterCall onLinkDestroy(Call& /*call*/, void* link) {
 
 AfterCall onJitLinkAddData(Call& /*call*/, void* link, int type, const char* data, std::size_t size,
                            const char* /*name*/) {
-    return addingInput(link, type == jitLinkPtx && data != nullptr ? std::string(data, size) : "");
+    return noteLinkInput(link, type == jitLinkPtx && data != nullptr ? std::string(data, size) : "");
 }
 
 AfterCall onJitLinkAddFile(Call& /*call*/, void* link, int type, const char* path) {
-    return addingInput(link, type == jitLinkPtx && path != nullptr ? readModule(path).image : "");
+    return noteLinkInput(link, type == jitLinkPtx && path != nullptr ? readModule(path).image : "");
 }
 
 AfterCall onJitLinkGetCubin(Call& /*call*/, void* link, char* cubin) {

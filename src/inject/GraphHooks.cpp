@@ -54,7 +54,7 @@ void collectKernels(CUgraph graph, std::vector<KernelNode>& kernels) {
 }
 
 void changeNodes(CUgraphExec executable, const auto& change) {
-    auto& graphs = lasting<Graphs>();
+    auto& graphs = singleton<Graphs>();
     const std::lock_guard lock(graphs.lock);
     change(graphs.nodes[executable]);
 }
@@ -116,7 +116,7 @@ AfterCall onGraphNodeSetEnabled(Call& /*call*/, CUgraphExec executable, CUgraphN
 }
 
 AfterCall onGraphExecDestroy(Call& /*call*/, CUgraphExec executable) {
-    auto& graphs = lasting<Graphs>();
+    auto& graphs = singleton<Graphs>();
     const std::lock_guard lock(graphs.lock);
     graphs.nodes.erase(executable);
     return {};
@@ -132,7 +132,7 @@ AfterCall onGraphLaunch(Call& call, CUgraphExec executable, CUstream stream) {
                 kernels.push_back(node.call);
         }
     });
-    return launching(call, stream, kernels, LaunchOrigin::Graph);
+    return reportLaunches(call, stream, kernels, LaunchOrigin::Graph);
 }
 
 } // namespace warpglass::inject

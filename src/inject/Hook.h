@@ -28,9 +28,6 @@ AfterCall onSuccess(auto action) {
 }
 
 /// True while the calling thread is in a hook or in a hooked function. The calls that those make are not hooked.
-inline bool& isInsideHook() {
-    static thread_local constinit bool inside = false;
-    return inside;
-}
+inline thread_local constinit bool isInsideHook = false;
 
 } // namespace warpglass::inject

@@ -36,7 +36,7 @@ public:
         const std::array wrappers{&throughSlot<0>, &throughSlot<1>, &throughSlot<2>};
         for (std::size_t slot = 0; slot < wrappers.size(); ++slot) {
             void* held = nullptr;
-            if (slots().at(slot).compare_exchange_strong(held, real) || held == real)
+            if (realFunctions.at(slot).compare_exchange_strong(held, real) || held == real)
                 return reinterpret_cast<void*>(wrappers.at(slot));
         }
         return real;
@@ -50,19 +50,16 @@ public:
     }
 
 private:
-    static auto& slots() {
-        static constinit std::array<std::atomic<void*>, 3> reals{};
-        return reals;
-    }
+    static inline constinit std::array<std::atomic<void*>, 3> realFunctions{};
 
     template <std::size_t Slot>
     static CUresult throughSlot(std::remove_reference_t<Parameters>... arguments) {
-        return run(std::get<Slot>(slots()), arguments...);
+        return run(std::get<Slot>(realFunctions), arguments...);
     }
 
     static CUresult run(void* function, std::remove_reference_t<Parameters>... arguments) {
         auto* const real = reinterpret_cast<CUresult (*)(std::remove_reference_t<Parameters>...)>(function);
-        if (channel() == nullptr || std::exchange(isInsideHook(), true))
+        if (channel() == nullptr || std::exchange(isInsideHook, true))
             return real(arguments...);
         Call call{function, HasPerThreadStream};
         const auto after = Hook(call, arguments...);
@@ -73,7 +70,7 @@ private:
             if (after)
                 after(result);
         } while (call.isToBeRepeated);
-        isInsideHook() = false;
+        isInsideHook = false;
         return result;
     }
 };

@@ -28,7 +28,7 @@ struct KernelTables {
 };
 
 void noteKernel(const void* handle, KernelHandle::Type type, const void* module, const char* symbol) {
-    auto& tables = lasting<KernelTables>();
+    auto& tables = singleton<KernelTables>();
     const std::lock_guard lock(tables.lock);
     const auto found = tables.modules.find(module);
     const auto number = found != tables.modules.end() ? found->second : 0;
@@ -97,13 +97,13 @@ std::string Kernel::packArguments(void** pointers, void** extra) const {
 }
 
 void noteModule(const void* handle, std::uint32_t number) {
-    auto& tables = lasting<KernelTables>();
+    auto& tables = singleton<KernelTables>();
     const std::lock_guard lock(tables.lock);
     tables.modules[handle] = number;
 }
 
 std::uint32_t forgetModule(const void* handle) {
-    auto& tables = lasting<KernelTables>();
+    auto& tables = singleton<KernelTables>();
     const std::lock_guard lock(tables.lock);
     const auto removed = tables.modules.extract(handle);
     const auto number = removed ? removed.mapped() : 0;
@@ -113,7 +113,7 @@ std::uint32_t forgetModule(const void* handle) {
 }
 
 std::shared_ptr<const Kernel> kernelOf(const void* handle) {
-    auto& tables = lasting<KernelTables>();
+    auto& tables = singleton<KernelTables>();
     std::unique_lock lock(tables.lock);
     const auto found = tables.handles.find(handle);
     if (found != tables.handles.end() && found->second.kernel)
@@ -134,14 +134,14 @@ std::shared_ptr<const Kernel> kernelOf(const void* handle) {
 }
 
 bool isKnownKernel(const void* handle) {
-    auto& tables = lasting<KernelTables>();
+    auto& tables = singleton<KernelTables>();
     const std::lock_guard lock(tables.lock);
     return tables.handles.contains(handle);
 }
 
 AfterCall onLibraryGetModule(Call& /*call*/, CUmodule* module, CUlibrary library) {
     return onSuccess([=] {
-        auto& tables = lasting<KernelTables>();
+        auto& tables = singleton<KernelTables>();
         const std::lock_guard lock(tables.lock);
         const auto number = tables.modules[library];
         tables.modules[*module] = number;
@@ -158,7 +158,7 @@ AfterCall onLibraryGetKernel(Call& /*call*/, CUkernel* kernel, CUlibrary library
 
 AfterCall onKernelGetFunction(Call& /*call*/, CUfunction* function, CUkernel kernel) {
     return onSuccess([=] {
-        auto& tables = lasting<KernelTables>();
+        auto& tables = singleton<KernelTables>();
         const std::lock_guard lock(tables.lock);
         if (const auto found = tables.handles.find(kernel); found != tables.handles.end()) {
             auto same = found->second;

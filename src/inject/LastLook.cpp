@@ -11,9 +11,9 @@ namespace {
 constinit std::atomic<CUcontext> launchContext = nullptr;
 
 void lookAtExit() {
-    isInsideHook() = true;
+    isInsideHook = true;
     offerLastLook();
-    isInsideHook() = false;
+    isInsideHook = false;
 }
 
 } // namespace

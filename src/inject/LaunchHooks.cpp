@@ -20,8 +20,8 @@ struct LaunchCounts {
     std::atomic<std::uint64_t> inDriver = 0; ///< The number of counted launch calls that have not yet returned.
 
     /// While there are launch limits, a launch holds this lock so that launches reach the driver in the order counted.
-    std::atomic<bool> isTurnTaken = false;
-    std::atomic<bool> isLimitedLaunchOut = false;
+    std::atomic<bool> isLaunchLockHeld = false;
+    std::atomic<bool> wasLastLaunchLimited = false;
 };
 
 /// Earlier work can depend on what the program has yet to do, as when two kernels talk to each other. So a wait ends
@@ -46,7 +46,7 @@ bool waitForContext(CUcontext context) {
     };
     const auto synchronize = [](void* data) -> void* {
         const std::unique_ptr<std::shared_ptr<Wait>> shared(static_cast<std::shared_ptr<Wait>*>(data));
-        isInsideHook() = true;
+        isInsideHook = true;
         driver<"cuCtxSetCurrent">((*shared)->context);
         driver<"cuCtxSynchronize">();
         (*shared)->isOver = true;
@@ -77,17 +77,17 @@ bool isLimit(const Channel& shared, std::uint32_t ordinal) {
 
 /// Returns the action that reports the launches so far as finished once a synchronization has succeeded. It is empty
 /// while another thread is in a launch call, because the synchronization may or may not include that launch.
-AfterCall waiting(CUcontext context, std::uint64_t stream) {
-    auto& counts = lasting<LaunchCounts>();
+AfterCall reportFinished(CUcontext context, std::uint64_t stream) {
+    auto& counts = singleton<LaunchCounts>();
     const std::lock_guard lock(counts.lock);
     const Finished finished{numberOf(context), stream, counts.serial};
     return counts.inDriver == 0 ? onSuccess([finished] { tell(finished); }) : AfterCall();
 }
 
 /// Creates a numbered `Launched` message for each kernel, and copies the remaining fields from `common`.
-std::vector<Launched> counted(std::span<const KernelCall> kernels, const Launched& common, CUcontext context,
-                              LaunchOrigin origin) {
-    auto& counts = lasting<LaunchCounts>();
+std::vector<Launched> numberLaunches(std::span<const KernelCall> kernels, const Launched& common, CUcontext context,
+                                     LaunchOrigin origin) {
+    auto& counts = singleton<LaunchCounts>();
     std::vector<Launched> launches;
     const std::lock_guard lock(counts.lock);
     const auto others = counts.inDriver++;
@@ -111,24 +111,25 @@ std::vector<Launched> counted(std::span<const KernelCall> kernels, const Launche
 
 } // namespace
 
-AfterCall launching(const Call& call, CUstream stream, std::span<const KernelCall> kernels, LaunchOrigin origin) {
+AfterCall reportLaunches(const Call& call, CUstream stream, std::span<const KernelCall> kernels, LaunchOrigin origin) {
     const auto* shared = channel();
     if (shared == nullptr || std::ranges::none_of(kernels, [](const auto& each) { return each.kernel != nullptr; }))
         return {};
-    auto& counts = lasting<LaunchCounts>();
-    const bool hasTurn =
-        shared->launchLimits[0] != 0 && waitForAtMostTwentySeconds([&] { return !counts.isTurnTaken.exchange(true); });
+    auto& counts = singleton<LaunchCounts>();
+    const bool holdsLaunchLock = shared->launchLimits[0] != 0 &&
+                                 waitForAtMostTwentySeconds([&] { return !counts.isLaunchLockHeld.exchange(true); });
     CUcontext context = currentContext();
     noteLaunchContext(context);
-    auto launches =
-        counted(kernels, {.context = numberOf(context), .stream = numberOfStream(call, stream), .callers = callers()},
-                context, origin);
+    auto launches = numberLaunches(
+        kernels, {.context = numberOf(context), .stream = numberOfStream(call, stream), .callers = callers()}, context,
+        origin);
     const Rejected serials{launches.front().serial, launches.back().serial};
 
     const bool isLimited =
         std::ranges::any_of(launches, [&](const auto& each) { return isLimit(*shared, each.ordinal); });
-    const bool switchesBreakpoints = counts.isLimitedLaunchOut.exchange(isLimited) || isLimited;
-    if (switchesBreakpoints && hasTurn && context != nullptr && !isAnyStreamCapturing() && waitForContext(context))
+    const bool switchesBreakpoints = counts.wasLastLaunchLimited.exchange(isLimited) || isLimited;
+    if (switchesBreakpoints && holdsLaunchLock && context != nullptr && !isAnyStreamCapturing() &&
+        waitForContext(context))
         tell(Finished{numberOf(context), 0, serials.firstSerial - 1});
     for (auto& launch : launches)
         tell(std::move(launch));
@@ -140,14 +141,14 @@ AfterCall launching(const Call& call, CUstream stream, std::span<const KernelCal
         if (each.kernel)
             totals.push_back(each.kernel->launches);
     }
-    return [&counts, serials, hasTurn, totals = std::move(totals)](CUresult result) {
+    return [&counts, serials, holdsLaunchLock, totals = std::move(totals)](CUresult result) {
         if (result != CUDA_SUCCESS) {
             std::ranges::for_each(totals, [](auto* total) { --*total; });
             tell(serials);
         }
         --counts.inDriver;
-        if (hasTurn)
-            counts.isTurnTaken = false;
+        if (holdsLaunchLock)
+            counts.isLaunchLockHeld = false;
     };
 }
 
@@ -159,7 +160,7 @@ AfterCall onLaunchKernel(Call& call, CUfunction function, unsigned gridX, unsign
     KernelCall launch{kernelOf(function), {{gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes}, {}};
     if (launch.kernel)
         launch.arguments = launch.kernel->packArguments(arguments, extra);
-    return launching(call, stream, {&launch, 1}, LaunchOrigin::Call);
+    return reportLaunches(call, stream, {&launch, 1}, LaunchOrigin::Call);
 }
 
 AfterCall onLaunchCooperativeKernel(Call& call, CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ,
@@ -179,15 +180,15 @@ AfterCall onLaunchKernelEx(Call& call, const CUlaunchConfig* config, CUfunction 
 }
 
 AfterCall onCurrentContextSynchronize(Call& /*call*/) {
-    return waiting(currentContext(), 0);
+    return reportFinished(currentContext(), 0);
 }
 
 AfterCall onContextSynchronize(Call& /*call*/, CUcontext context) {
-    return waiting(context != nullptr ? context : currentContext(), 0);
+    return reportFinished(context != nullptr ? context : currentContext(), 0);
 }
 
 AfterCall onStreamSynchronize(Call& call, CUstream stream) {
-    return waiting(currentContext(), numberOfStream(call, stream));
+    return reportFinished(currentContext(), numberOfStream(call, stream));
 }
 
 } // namespace warpglass::inject

@@ -20,7 +20,7 @@ enum class LaunchOrigin { Call, Graph };
 ///
 /// A launch that a breakpoint is limited to runs alone: the program first waits for all earlier work, and waits again
 /// before its next launch. The breakpoint is enabled only in between, so it cannot stop in another launch.
-AfterCall launching(const Call& call, CUstream stream, std::span<const KernelCall> kernels, LaunchOrigin origin);
+AfterCall reportLaunches(const Call& call, CUstream stream, std::span<const KernelCall> kernels, LaunchOrigin origin);
 
 AfterCall onLaunchKernel(Call& call, CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ,
                          unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes, CUstream stream,

@@ -19,10 +19,17 @@ AfterCall allocating(const CUdeviceptr* address, std::size_t size, MemoryKind ki
 }
 
 /// Reports a free before the call is made, as the driver may give the address to another thread straight afterwards.
-AfterCall freeing(CUdeviceptr address, std::size_t size = 0) {
+AfterCall reportFree(CUdeviceptr address, std::size_t size = 0) {
     if (address != 0)
         tell(Freed{address, size, callers()});
     return {};
+}
+
+bool isPrimaryContextActive(CUdevice device) {
+    unsigned flags = 0;
+    int isActive = 0;
+    driver<"cuDevicePrimaryCtxGetState">(device, &flags, &isActive);
+    return isActive != 0;
 }
 
 } // namespace
@@ -68,15 +75,15 @@ AfterCall onMemMap(Call& /*call*/, CUdeviceptr address, std::size_t size, std::s
 }
 
 AfterCall onMemFree(Call& /*call*/, CUdeviceptr address) {
-    return freeing(address);
+    return reportFree(address);
 }
 
 AfterCall onMemFreeAsync(Call& call, CUdeviceptr address, CUstream stream) {
-    return isCapturing(call, stream) ? AfterCall() : freeing(address);
+    return isCapturing(call, stream) ? AfterCall() : reportFree(address);
 }
 
 AfterCall onMemUnmap(Call& /*call*/, CUdeviceptr address, std::size_t size) {
-    return freeing(address, size);
+    return reportFree(address, size);
 }
 
 AfterCall onContextDestroy(Call& /*call*/, CUcontext context) {
@@ -86,12 +93,9 @@ AfterCall onContextDestroy(Call& /*call*/, CUcontext context) {
 }
 
 AfterCall onPrimaryContextReset(Call& call, CUdevice device) {
-    unsigned flags = 0;
-    int isActive = 0;
     CUcontext context = nullptr;
     // The only way to get a primary context's handle is to retain it, which would start a context that is not active.
-    driver<"cuDevicePrimaryCtxGetState">(device, &flags, &isActive);
-    if (isActive == 0 || driver<"cuDevicePrimaryCtxRetain">(&context, device) != CUDA_SUCCESS)
+    if (!isPrimaryContextActive(device) || driver<"cuDevicePrimaryCtxRetain">(&context, device) != CUDA_SUCCESS)
         return {};
     auto after = onContextDestroy(call, context);
     driver<"cuDevicePrimaryCtxRelease_v2">(device);
@@ -101,10 +105,7 @@ AfterCall onPrimaryContextReset(Call& call, CUdevice device) {
 AfterCall onPrimaryContextRelease(Call& /*call*/, CUdevice device) {
     offerLastLook();
     return onSuccess([device] {
-        unsigned flags = 0;
-        int isActive = 0;
-        driver<"cuDevicePrimaryCtxGetState">(device, &flags, &isActive);
-        if (isActive == 0)
+        if (!isPrimaryContextActive(device))
             forgetLaunchContext();
     });
 }

@@ -17,7 +17,7 @@ struct Replacements {
 };
 
 bool isReplaced(std::uint32_t module) {
-    auto& replacements = lasting<Replacements>();
+    auto& replacements = singleton<Replacements>();
     const std::lock_guard lock(replacements.lock);
     return replacements.modules.contains(module);
 }
@@ -65,7 +65,7 @@ const char* replacementFor(const char* /*path*/, std::uint32_t module) {
 
 /// Offers a module to the agent, and points `source`, the call's image or path argument, at any replacement.
 template <typename Handle, typename Source>
-AfterCall loading(Call& call, Handle* handle, Source& source, std::vector<JitOption> options) {
+AfterCall offerModule(Call& call, Handle* handle, Source& source, std::vector<JitOption> options) {
     static constinit std::atomic<std::uint32_t> offers = 0;
     if (source == nullptr)
         return {};
@@ -91,7 +91,7 @@ AfterCall loading(Call& call, Handle* handle, Source& source, std::vector<JitOpt
         if (call.isToBeRepeated ||
             (!call.isIntercepted && findVariable(*handle, answer.marker.data()) == CUDA_ERROR_NOT_FOUND))
             return tell(ReplacementRefused{number});
-        auto& replacements = lasting<Replacements>();
+        auto& replacements = singleton<Replacements>();
         const std::lock_guard lock(replacements.lock);
         replacements.modules.insert(number);
     };
@@ -100,28 +100,28 @@ AfterCall loading(Call& call, Handle* handle, Source& source, std::vector<JitOpt
 } // namespace
 
 AfterCall onModuleLoad(Call& call, CUmodule* module, const char*& path) {
-    return loading(call, module, path, {});
+    return offerModule(call, module, path, {});
 }
 
 AfterCall onModuleLoadData(Call& call, CUmodule* module, const void*& image) {
-    return loading(call, module, image, {});
+    return offerModule(call, module, image, {});
 }
 
 AfterCall onModuleLoadDataEx(Call& call, CUmodule* module, const void*& image, unsigned count, CUjit_option* options,
                              void** values) {
-    return loading(call, module, image, optionsOf(count, options, values));
+    return offerModule(call, module, image, optionsOf(count, options, values));
 }
 
 AfterCall onLibraryLoadData(Call& call, CUlibrary* library, const void*& image, CUjit_option* options, void** values,
                             unsigned count, void* /*libraryOptions*/, void** /*libraryValues*/,
                             unsigned /*libraryCount*/) {
-    return loading(call, library, image, optionsOf(count, options, values));
+    return offerModule(call, library, image, optionsOf(count, options, values));
 }
 
 AfterCall onLibraryLoadFromFile(Call& call, CUlibrary* library, const char*& path, CUjit_option* options, void** values,
                                 unsigned count, void* /*libraryOptions*/, void** /*libraryValues*/,
                                 unsigned /*libraryCount*/) {
-    return loading(call, library, path, optionsOf(count, options, values));
+    return offerModule(call, library, path, optionsOf(count, options, values));
 }
 
 AfterCall onUnload(Call& /*call*/, const void* handle) {

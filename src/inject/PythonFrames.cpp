@@ -5,7 +5,6 @@
 
 #include "inject/Driver.h"
 
-#include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
 #include <optional>

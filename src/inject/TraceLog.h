@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string_view>
-
 /// What the tracer writes and the agent reads: lines of fields with tabs between them. Times are in nanoseconds.
 ///
 ///     kernel  START END ORDER DEVICE STREAM SHARED GX,GY,GZ BX,BY,BZ REGISTERS SYMBOL

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cinttypes>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -27,18 +26,15 @@ struct TraceState {
     bool isOver = false;
 };
 
-TraceState& state() {
-    static constinit TraceState only;
-    return only;
-}
+constinit TraceState traceState;
 
 /// Buffers lines for the trace log, and writes only whole ones, so that those of threads and processes do not mix.
-class Lines {
+class LineWriter {
 public:
-    Lines() = default;
-    Lines(const Lines&) = delete;
-    Lines& operator=(const Lines&) = delete;
-    ~Lines() { flush(); }
+    LineWriter() = default;
+    LineWriter(const LineWriter&) = delete;
+    LineWriter& operator=(const LineWriter&) = delete;
+    ~LineWriter() { flush(); }
 
     template <typename... Numbers>
     void numbers(const char* format, Numbers... values) {
@@ -71,8 +67,8 @@ private:
     }
 
     void flush() {
-        if (m_size > 0 && write(state().log, m_text.data(), m_size) < 0)
-            state().log = -1;
+        if (m_size > 0 && write(traceState.log, m_text.data(), m_size) < 0)
+            traceState.log = -1;
         m_size = 0;
     }
 
@@ -81,7 +77,7 @@ private:
 };
 
 /// Writes one activity record. Later CUPTI versions only append fields to these structs, so the casts stay valid.
-void describe(Lines& lines, const CUpti_Activity& record) {
+void describe(LineWriter& lines, const CUpti_Activity& record) {
     const auto common = [&](const char* word, const auto& each) {
         lines.raw(word);
         lines.numbers("\t%lu\t%lu\t%lu\t%lu\t%lu", each.start, each.end, each.correlationId, each.deviceId,
@@ -120,7 +116,7 @@ void giveBuffer(std::uint8_t** buffer, std::size_t* size, std::size_t* mostRecor
 
 void takeBuffer(CUcontext /*context*/, std::uint32_t /*stream*/, std::uint8_t* buffer, std::size_t /*size*/,
                 std::size_t used) {
-    Lines lines;
+    LineWriter lines;
     const auto next = WG_CUPTI(cuptiActivityGetNextRecord);
     for (CUpti_Activity* record = nullptr; next(buffer, used, &record) == CUPTI_SUCCESS;)
         describe(lines, *record);
@@ -134,7 +130,7 @@ struct ThreadState {
     CUcontext context = nullptr;
 };
 
-void addDriversLog(Lines& lines) {
+void addDriversLog(LineWriter& lines) {
     static std::atomic<unsigned> position = 0;
     std::array<char, 4096> text{};
     auto size = text.size() - 1;
@@ -145,7 +141,7 @@ void addDriversLog(Lines& lines) {
     lines.field(text.data());
 }
 
-void addCallers(Lines& lines) {
+void addCallers(LineWriter& lines) {
     constexpr std::size_t mostCallers = 32;
     auto callers = returnAddresses();
     callers.resize(std::min(callers.size(), mostCallers));
@@ -166,7 +162,7 @@ void reportFailure(const char* call, CUresult result, const ThreadState& thread)
                             result == CUDA_ERROR_CONTEXT_IS_DESTROYED;
     if (thread.context != nullptr && !mayBeStale)
         WG_CUPTI(cuptiGetStreamIdEx)(thread.context, launch.hStream, 0, &stream);
-    Lines lines;
+    LineWriter lines;
     lines.numbers("failed\t%lu", now);
     lines.field(call);
     lines.numbers("\t%lu", result);
@@ -199,44 +195,44 @@ std::optional<cuLaunchKernel_params> launchIn(const CUpti_CallbackData& call) {
 }
 
 void flush(bool isLast) {
-    pthread_mutex_lock(&state().flushing);
-    if (!state().isOver)
+    pthread_mutex_lock(&traceState.flushing);
+    if (!traceState.isOver)
         WG_CUPTI(cuptiActivityFlushAll)(isLast ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
-    state().isOver = state().isOver || isLast;
-    pthread_mutex_unlock(&state().flushing);
+    traceState.isOver = traceState.isOver || isLast;
+    pthread_mutex_unlock(&traceState.flushing);
 }
 
-void* flushNowAndThen(void* /*unused*/) {
+void* flushPeriodically(void* /*unused*/) {
     for (bool hasCrashed = false; !hasCrashed;) {
         timespec due{};
         clock_gettime(CLOCK_REALTIME, &due);
         constexpr long period = 200'000'000;
         due = {due.tv_sec + (due.tv_nsec + period) / 1'000'000'000, (due.tv_nsec + period) % 1'000'000'000};
-        hasCrashed = sem_timedwait(&state().crashed, &due) == 0;
+        hasCrashed = sem_timedwait(&traceState.crashed, &due) == 0;
         flush(hasCrashed);
     }
-    state().isFlushedForCrash = true;
+    traceState.isFlushedForCrash = true;
     return nullptr;
 }
 
 /// A signal handler may not call CUPTI, so it has the flushing thread do that, and waits for at most two seconds.
 void onCrash(int signal) {
-    sem_post(&state().crashed);
+    sem_post(&traceState.crashed);
     const timespec pause{0, 10'000'000};
-    for (int round = 0; round < 200 && getpid() == state().process && !state().isFlushedForCrash; ++round)
+    for (int round = 0; round < 200 && getpid() == traceState.process && !traceState.isFlushedForCrash; ++round)
         nanosleep(&pause, nullptr);
     raise(signal);
 }
 
-void flushAtTheEnd() {
-    std::atexit([] { getpid() == state().process ? flush(true) : void(); });
-    sem_init(&state().crashed, 0, 0);
+void startFlushing() {
+    std::atexit([] { getpid() == traceState.process ? flush(true) : void(); });
+    sem_init(&traceState.crashed, 0, 0);
     sigset_t all{};
     sigset_t before{};
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t flusher{};
-    pthread_create(&flusher, nullptr, flushNowAndThen, nullptr);
+    pthread_create(&flusher, nullptr, flushPeriodically, nullptr);
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
     for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTERM, SIGINT, SIGHUP}) {
         struct sigaction action {};
@@ -252,26 +248,26 @@ void flushAtTheEnd() {
 
 void openTraceLog() {
     if (const char* path = std::getenv(traceLogVariable))
-        state().log = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+        traceState.log = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
 }
 
 CUptiResult startTracing() {
-    if (state().log < 0)
+    if (traceState.log < 0)
         return CUPTI_SUCCESS;
-    state().process = getpid();
+    traceState.process = getpid();
     auto result = WG_CUPTI(cuptiActivityRegisterCallbacks)(giveBuffer, takeBuffer);
     for (const auto kind : {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
                             CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET})
         result = result != CUPTI_SUCCESS ? result : WG_CUPTI(cuptiActivityEnable)(kind);
     if (result == CUPTI_SUCCESS)
-        flushAtTheEnd();
+        startFlushing();
     return result;
 }
 
 /// Only the outermost call's failure is reported, because a runtime call makes driver calls of its own.
 void traceCall(const CUpti_CallbackData& call) {
     static thread_local constinit ThreadState thread;
-    if (state().log < 0)
+    if (traceState.log < 0)
         return;
     if (call.callbackSite == CUPTI_API_ENTER) {
         if (thread.depth == 0)
@@ -293,7 +289,7 @@ void traceCall(const CUpti_CallbackData& call) {
 }
 
 void reportTraceProblem(const char* what, const char* why) {
-    Lines lines;
+    LineWriter lines;
     lines.raw("problem");
     lines.field(what);
     lines.field(why);
