@@ -8,7 +8,7 @@
 namespace warpglass::explain {
 namespace {
 
-/// Whether an operand is the stack pointer plus something, going by the instructions before it in their order.
+/// Whether a register is the stack pointer plus an offset. The instructions are read in order, ignoring branches.
 bool pointsIntoStack(std::span<const Sass> before, const std::string& name) {
     std::set<std::string> pointers;
     for (const auto& sass : before) {
@@ -25,8 +25,8 @@ bool pointsIntoStack(std::span<const Sass> before, const std::string& name) {
     return pointers.contains(name);
 }
 
-/// Follows a register back through the instructions before it, in their order, to the kernel's arguments.
-/// Nothing is known if it was loaded from memory on the way.
+/// Traces a register back through the preceding instructions, ignoring branches, to the kernel's arguments. The result
+/// is empty if a value on the way was loaded from memory.
 std::set<std::uint64_t> argumentsBehind(std::span<const Sass> before, const std::string& name,
                                         const ConstantReader& readConstant) {
     std::set<std::string> followed{name};
@@ -54,7 +54,7 @@ std::set<std::uint64_t> argumentsBehind(std::span<const Sass> before, const std:
     return arguments;
 }
 
-/// Whether a branch from elsewhere leads to a place after the first of these instructions.
+/// Whether a branch from outside the range from `first` to `last` jumps into it, past `first`.
 bool isJoinedIn(const Listing& function, const Sass& first, const Sass& last) {
     return std::ranges::any_of(function, [&](const Sass& each) {
         return (each.address < first.address || each.address >= last.address) && each.target() > first.address &&

@@ -3,11 +3,9 @@
 #include "base/Text.h"
 
 namespace warpglass::explain {
-namespace {
 
-constexpr int closedForGood = 3;
-
-} // namespace
+/// With this value, Yama lets no process attach, and cannot be changed until the machine restarts.
+constexpr int yamaNoAttach = 3;
 
 std::optional<Finding> whyNoAttach(const Tracee& tracee, const TraceRights& rights, Platform platform,
                                    const std::optional<Release>& cudaGdb) {
@@ -20,7 +18,7 @@ std::optional<Finding> whyNoAttach(const Tracee& tracee, const TraceRights& righ
         return refuse(concat("process ", tracee.tracer, " is debugging it already."), "Detach that debugger first.");
     if (!tracee.isOurs && !rights.privileged)
         return refuse(concat("it belongs to ", process.user, "."), "Log in to the target as that user.");
-    if (rights.yamaScope == closedForGood || (rights.yamaScope > 0 && !rights.privileged))
+    if (rights.yamaScope == yamaNoAttach || (rights.yamaScope > 0 && !rights.privileged))
         return refuse(concat("Yama's ptrace_scope is ", rights.yamaScope, "."), yamaRemedy(rights.yamaScope));
     if (!rights.refusal.empty())
         return refuse(concat("ptrace is refused (", rights.refusal, ")."),
@@ -32,8 +30,8 @@ std::optional<Finding> whyNoAttach(const Tracee& tracee, const TraceRights& righ
 }
 
 std::string yamaRemedy(int scope) {
-    return scope == closedForGood ? "Set kernel.yama.ptrace_scope to 0 in /etc/sysctl.d, and restart the machine."
-                                  : "Run: sudo sysctl kernel.yama.ptrace_scope=0";
+    return scope == yamaNoAttach ? "Set kernel.yama.ptrace_scope to 0 in /etc/sysctl.d, and restart the machine."
+                                 : "Run: sudo sysctl kernel.yama.ptrace_scope=0";
 }
 
 } // namespace warpglass::explain

@@ -6,11 +6,11 @@
 
 namespace warpglass::explain {
 
-/// What forbids attaching to a process, and how to change that.
+/// Returns the reason why a process cannot be attached to, if there is one, with its remedy.
 std::optional<Finding> whyNoAttach(const Tracee& tracee, const TraceRights& rights, Platform platform,
                                    const std::optional<Release>& cudaGdb);
 
-/// How to let a debugger attach under this setting of Yama.
+/// Tells the user how to allow attaching, given the current value of Yama's `ptrace_scope`.
 std::string yamaRemedy(int scope);
 
 } // namespace warpglass::explain

@@ -5,15 +5,15 @@
 
 namespace warpglass::explain {
 
-/// In one block, some threads stand at a barrier that others have not come to.
+/// Describes a block in which some threads wait at a barrier that others have not reached.
 struct BarrierWait {
     KernelId kernel{};
     BlockIdx block;
     std::uint64_t barrier = 0;
     unsigned waiting = 0;
     std::vector<ThreadIdx> awaited;
-    bool isDeadlock = false; ///< Those stand at another barrier.
-    bool isSpinning = false; ///< The first of them is in a loop with no barrier.
+    bool isDeadlock = false; ///< The awaited threads are at another barrier.
+    bool isSpinning = false; ///< The first awaited thread is in a loop that has no barrier.
     std::string kernelName;
     SourcePlace waitingAt;
     SourcePlace awaitedAt;
@@ -23,10 +23,10 @@ struct BarrierWait {
 
 enum class Samples { One, Two };
 
-/// The sentence with which a finding on a hang ends, with a space before it.
+/// Returns the last sentence of a finding about a hang, with a leading space.
 std::string_view describeEvidence(Samples samples);
 
-/// Nothing unless it looks like a hang. `blocks` is how many there are with a wait.
+/// Returns a finding only if the wait looks like a hang. `blocks` is the number of blocks that have a wait.
 std::optional<Finding> barrierFinding(const BarrierWait& wait, std::size_t blocks, Samples samples);
 
 } // namespace warpglass::explain

@@ -8,12 +8,12 @@ namespace warpglass::explain {
 /// Warpglass's injected library counts as a part of the driver, which it stands in front of.
 bool isInDriver(const Frame& frame);
 bool isInRuntime(const Frame& frame);
-/// cuBLAS and its like.
+/// Whether the frame is in cuBLAS or a similar library.
 bool isInNvidiaLibrary(const Frame& frame);
-/// What nvcc generates to launch the kernel with that readable name: a stub, and a wrapper that bears the kernel's
-/// name and lines.
+/// Whether the frame is in the code that nvcc generates to launch the kernel with that readable name: a stub, and a
+/// wrapper that has the kernel's name and lines.
 bool isLaunchCode(const Frame& frame, std::string_view kernel);
-/// Whether it is in the driver, in the runtime or its headers, or in that launch code.
+/// Whether the frame is in the driver, in the runtime or its headers, or in the kernel's launch code.
 bool isCudasOwn(const Frame& frame, std::string_view kernel);
 
 } // namespace warpglass::explain

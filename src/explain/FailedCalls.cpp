@@ -11,12 +11,12 @@
 namespace warpglass::explain {
 namespace {
 
-/// After these, the context is lost and every call fails.
+/// Whether the error is a GPU fault, after which the context is lost and every call fails.
 bool isFault(int result) {
     return result == 700 || result == 702 || result == 710 || (result >= 714 && result <= 719);
 }
 
-bool isPartOfItsWork(const FailedCall& call) {
+bool isExpectedFailure(const FailedCall& call) {
     enum { Unloading = 4, NoDevice = 100, NotReady = 600, PeerAlreadyOn = 704, AlreadyRegistered = 712 };
     return std::set<int>{Unloading, NotReady, PeerAlreadyOn, AlreadyRegistered}.contains(call.result) ||
            (call.result == NoDevice && startsWithAny(call.call, {"cudaGetDeviceCount", "cuInit"})) ||
@@ -55,11 +55,11 @@ std::string whereText(const Frame* frame) {
                                       : "";
 }
 
-std::pair<std::string, std::string> registerTrouble(const FailedCall& call) {
+std::pair<std::string, std::string> explainRegisterLimit(const FailedCall& call) {
     constexpr unsigned perBlock = 65536;
     std::string reason = "Its threads need more registers together than a block can have.";
     if (call.registers) {
-        // Registers go to warps in eights, and warps to the four parts of a multiprocessor.
+        // Registers are allocated in multiples of eight, and warps are spread over the four partitions of an SM.
         const unsigned most = perBlock / ((std::max(*call.registers, 1U) + 7) / 8 * 8) / 128 * 128;
         reason = concat("Each thread takes ", *call.registers, " of a block's ", perBlock,
                         " registers, so a block can have ", most, " threads",
@@ -69,9 +69,9 @@ std::pair<std::string, std::string> registerTrouble(const FailedCall& call) {
             "-G takes more registers. Launch fewer threads in a block, or use __launch_bounds__ or -maxrregcount."};
 }
 
-/// For drivers before CUDA 12.9, which keep no log, and for what the runtime refuses without asking the driver.
-/// These limits are those of every GPU that cuda-gdb supports.
-std::string brokenLimit(const FailedCall& call) {
+/// Infers why a launch failed, for drivers before CUDA 12.9, which keep no log, and for launches that the runtime
+/// refuses without asking the driver. The limits are the same on every GPU that cuda-gdb supports.
+std::string inferredLaunchError(const FailedCall& call) {
     enum { InvalidValue = 1, InvalidContext = 201, InvalidHandle = 400, ContextIsDestroyed = 709 };
     if (call.result == InvalidContext || call.result == InvalidHandle || call.result == ContextIsDestroyed)
         return "It is inferred that its stream was destroyed, or belongs to another GPU.";
@@ -96,11 +96,11 @@ Finding findingOf(const FailedCall& call, const Frame* place) {
     for (const auto& each : call.driverSaid)
         reason += concat(reason.empty() ? "The driver says: " : " ", each, ".");
     if (reason.empty() && call.isLaunch())
-        reason = brokenLimit(call);
+        reason = inferredLaunchError(call);
     std::string remedy = call.isLaunch() ? "The kernel did not run. Check cudaGetLastError() after each launch."
                                          : "Check the call's arguments, and what it returns.";
     if (call.lacksRegisters())
-        std::tie(reason, remedy) = registerTrouble(call);
+        std::tie(reason, remedy) = explainRegisterLimit(call);
     else if (call.result == NoKernelImage)
         std::tie(reason, remedy) =
             std::pair("The program has no code for this GPU.", "Build it with this GPU's -arch.");
@@ -166,11 +166,11 @@ bool FailedCalls::isMistake(const FailedCall& call) const {
         return false;
     if (isFault(call.result))
         return !m_knowsFault;
-    // cuBLAS and its like try things out, and deal with the answers.
+    // cuBLAS and similar libraries make calls that may fail, and handle the errors themselves.
     const auto* caller = callerOf(call);
     const bool hasComeBack = startsWithAny(call.call, {"cudaGetLastError", "cudaPeekAtLastError"}) &&
                              std::ranges::any_of(m_seen, [&](const auto& each) { return each.second == call.result; });
-    return !hasComeBack && !isPartOfItsWork(call) && (caller == nullptr || !isInNvidiaLibrary(*caller));
+    return !hasComeBack && !isExpectedFailure(call) && (caller == nullptr || !isInNvidiaLibrary(*caller));
 }
 
 std::optional<Finding> FailedCalls::take(const FailedCall& call) {
@@ -180,7 +180,7 @@ std::optional<Finding> FailedCalls::take(const FailedCall& call) {
         return std::nullopt;
     m_knowsFault = m_knowsFault || isFault(call.result);
     const auto* place = placeOf(call);
-    if (place == nullptr ? !isNewKind : !m_told.emplace(call.call, call.result, call.kernel, place->address).second)
+    if (place == nullptr ? !isNewKind : !m_reported.emplace(call.call, call.result, call.kernel, place->address).second)
         return std::nullopt;
     const auto finding = findingOf(call, place);
     if (finding.code == FindingCode::LaunchRejected)

@@ -11,19 +11,19 @@ namespace warpglass::explain {
 struct LaunchShape {
     Extent gridDim;
     Extent blockDim;
-    std::uint64_t sharedBytes = 0; ///< Dynamic ones.
+    std::uint64_t sharedBytes = 0; ///< The size of the dynamic shared memory.
 };
 
 /// A call of the CUDA runtime or driver that has returned an error.
 struct FailedCall {
     std::string call;
     int result = 0;
-    std::string error; ///< Its name, or where that is unknown its text.
+    std::string error; ///< The error's name, or its description when the name is unknown.
     std::vector<std::string> driverSaid;
-    std::vector<Frame> callers; ///< The innermost first. They may begin inside CUDA.
-    std::string kernel;         ///< The symbol, for a launch.
+    std::vector<Frame> callers; ///< The innermost frame is first, and may be inside CUDA.
+    std::string kernel;         ///< For a launch, the kernel's symbol.
     std::optional<LaunchShape> shape;
-    std::optional<unsigned> registers; ///< Of each of the kernel's threads.
+    std::optional<unsigned> registers; ///< The kernel's registers per thread.
 
     bool isLaunch() const;
     bool lacksRegisters() const { return result == 701; }
@@ -31,29 +31,29 @@ struct FailedCall {
 
 /// Reads "Cuda Runtime API error detected: cudaMalloc returned cudaErrorMemoryAllocation(CUresult=2): out of memory".
 std::optional<FailedCall> parseFailedCall(std::string_view text);
-/// The reason in a line of the driver's log, if it has one.
+/// Returns the reason that a line of the driver's log gives for an error, if it gives one.
 std::optional<std::string> driversReason(std::string_view line);
-/// From the launch stub among the callers.
+/// Returns the symbol of the kernel whose launch stub is among the callers, or an empty string.
 std::string kernelLaunchedBy(const std::vector<Frame>& callers);
 
-/// Tells of each mistake once.
+/// Turns failed calls into findings, and reports each mistake only once.
 class FailedCalls {
 public:
-    /// False for a call that fails as part of its work, and for an earlier error that has come back.
+    /// Returns false for a failure that is part of normal use, and for an earlier error that is returned again.
     bool isMistake(const FailedCall& call) const;
-    /// Nothing for those, or for a repeat.
+    /// Records a failed call. Returns a finding if the call is a mistake that has not been reported yet.
     std::optional<Finding> take(const FailedCall& call);
-    /// For a segmentation fault on the host. Nothing unless it is inside the driver, in a call of the program's own.
+    /// Explains a segmentation fault on the host, if it is inside the driver during a call that the program made.
     std::optional<Finding> takeCrash(const std::vector<Frame>& stack);
-    /// From now on, every call returns that fault.
+    /// Records that a GPU fault has been reported, so that the later calls that return it are not.
     void noteFault() { m_knowsFault = true; }
-    /// Whether the runtime made this call, and will fail itself.
+    /// Whether the runtime made this driver call, in which case the runtime's own call will fail too.
     static bool isRuntimesOwn(const FailedCall& call);
-    /// The reason, if a launch of a kernel with this readable name was rejected.
+    /// Returns the finding for a rejected launch of the kernel with this readable name, if there was one.
     std::optional<Finding> rejectionOf(std::string_view kernel) const;
 
 private:
-    std::set<std::tuple<std::string, int, std::string, std::uint64_t>> m_told;
+    std::set<std::tuple<std::string, int, std::string, std::uint64_t>> m_reported;
     std::set<std::pair<std::string, int>> m_seen;
     std::vector<std::pair<std::string, Finding>> m_rejections;
     bool m_knowsFault = false;

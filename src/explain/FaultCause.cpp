@@ -27,18 +27,12 @@ std::uint64_t distance(std::uint64_t one, std::uint64_t other) {
     return one > other ? one - other : other - one;
 }
 
-struct Cause {
-    FindingCode code = FindingCode::DeviceFault;
-    std::string how; ///< Follows "read 4 bytes".
-    std::string remedy;
-};
-
-class Judge {
+class FaultAnalyzer {
 public:
-    explicit Judge(const FaultEvidence& evidence) : m_evidence(evidence) {
+    explicit FaultAnalyzer(const FaultEvidence& evidence) : m_evidence(evidence) {
         for (const auto& lane : evidence.lanes)
             (isBad(lane) ? m_bad : m_good).push_back(&lane);
-        // What a bystander's registers hold is mostly a small number, and no pointer at all.
+        // The registers of a lane that skipped the access mostly hold a small number, not a pointer.
         const auto isSmall = [](const Lane* lane) { return lane->high == 0U; };
         m_isDoubtful = m_bad.size() > 1 && evidence.access->mayHaveBystanders;
         if (m_isDoubtful && !std::ranges::all_of(m_bad, isSmall))
@@ -56,12 +50,12 @@ public:
         finding = {.file = place.file, .line = place.line, .launchedFrom = m_evidence.launchedFrom};
         if (isAssert() || isStackOverflow()) {
             verdict.culprit = m_evidence.focused;
-            wordOwnFault(finding);
+            describeThreadFault(finding);
         } else if (m_bad.empty()) {
-            wordOpenCase(finding);
+            describeUnknownLane(finding);
         } else {
             verdict.culprit = m_bad.front()->thread;
-            wordAccess(finding);
+            describeBadAccess(finding);
         }
         if (const auto launch = describeCall(m_evidence.launchedFrom); !launch.empty())
             finding.message += concat(" The kernel was launched", launch, ".");
@@ -85,7 +79,7 @@ private:
         return m_evidence.access->space == Space::Shared || m_evidence.access->space == Space::Local;
     }
 
-    /// In a dump without memory nothing can be read, so that proves nothing there.
+    /// An unreadable address counts as bad only if other memory can be read, as a dump may hold no memory at all.
     bool isBad(const Lane& lane) const {
         if (says("misaligned"))
             return lane.low && *lane.low % m_evidence.access->size != 0;
@@ -106,7 +100,7 @@ private:
             if (known.empty() && lane->address())
                 known.push_back({concat("the address of thread (", toString(lane->thread), ")"), *lane->address()});
         }
-        // An address belongs with what begins before it.
+        // A pointer at or below the address is preferred, as the address may be an index into it.
         const auto nearest = std::ranges::min_element(known, {}, [&](const auto& each) {
             return std::pair(each.address > address, distance(each.address, address));
         });
@@ -143,7 +137,7 @@ private:
         return spaceInWindow(*inWindow->address()) == MemorySpace::Shared ? "shared" : "local";
     }
 
-    Cause causeOf(const Lane& lane) const {
+    FaultExplanation causeOf(const Lane& lane) const {
         const auto address = lane.address();
         if (says("misaligned"))
             return {FindingCode::MisalignedAddress,
@@ -154,8 +148,7 @@ private:
                 FindingCode::DeviceFault, "through a pointer that is null or was cut to 32 bits",
                 "The instruction has overwritten the half that would tell which. Compute Sanitizer gives all of it."};
         if (lane.reach == Reach::Host)
-            return {FindingCode::HostPointer, "through a pointer to the host's memory",
-                    "Give the kernel memory from cudaMalloc or cudaMallocManaged."};
+            return {FindingCode::HostPointer, "through a pointer to the host's memory", hostRemedy};
         if (!isInWindow() && lane.isGoodWhenMended && *address >= nullReach)
             return {FindingCode::TruncatedPointer, "through a pointer that was cut to 32 bits",
                     "Look for a pointer that passes through an int, an unsigned or a 32-bit field. Use uintptr_t."};
@@ -164,19 +157,18 @@ private:
                     *address < nullReach ? "through a null pointer"
                                          : "at a low address, which is inferred to be a null pointer with an index",
                     "Check that the pointer was allocated and copied to the GPU, and that its allocation succeeded."};
-        return {FindingCode::OutOfBounds, concat("out of bounds in ", spaceOf(lane), " memory"),
-                "Check the index against the size of the array. Put it in Warp Watch to see it in every lane."};
+        return {FindingCode::OutOfBounds, concat("out of bounds in ", spaceOf(lane), " memory"), boundsRemedy};
     }
 
-    /// A generic address that no lane can read tells by the exception whether it is in one of the two windows.
+    /// For a generic address that no lane can read, the kind of exception tells whether it is in shared memory.
     bool isShared(const Lane& lane) const {
         const auto address = lane.address();
         return spaceOf(lane) == "shared" || (m_evidence.access->space == Space::Generic && says("out-of-range") &&
                                              address && spaceInWindow(*address) == MemorySpace::Shared);
     }
 
-    /// What the injected library's ledger adds to a lane's bad address.
-    std::optional<MemoryHistory> historyOf(const Lane& lane) const {
+    /// Returns what the injected library's ledger of allocations adds to the explanation of a bad address.
+    std::optional<FaultExplanation> historyOf(const Lane& lane) const {
         const auto code = causeOf(lane).code;
         const auto address = lane.address();
         if (!address || (code != FindingCode::OutOfBounds && code != FindingCode::HostPointer))
@@ -196,11 +188,10 @@ private:
         return concat("Thread (", toString(thread), ") of block (", toString(m_evidence.block), ")");
     }
 
-    void wordAccess(Finding& finding) const {
+    void describeBadAccess(Finding& finding) const {
         const auto& lane = *m_bad.front();
         const auto history = historyOf(lane);
-        const auto cause =
-            history && !history->how.empty() ? Cause{history->code, history->how, history->remedy} : causeOf(lane);
+        const auto cause = history && !history->how.empty() ? *history : causeOf(lane);
         finding.code = cause.code;
         finding.remedy = cause.remedy;
         finding.message = concat(who(lane.thread), m_evidence.access->writes ? " wrote " : " read ",
@@ -217,10 +208,10 @@ private:
         auto known = m_evidence.anyKnown();
         for (const auto* each : m_good)
             known = known ? known : each->address();
-        const auto mended = (known.value_or(0) >> 32U << 32U) | lane.low.value_or(0);
+        const auto restored = (known.value_or(0) >> 32U << 32U) | lane.low.value_or(0);
         if (cause.code == FindingCode::TruncatedPointer)
-            finding.message += concat(" With its upper half it would be ", toHex(mended), nearestTo(mended) ? ", " : "",
-                                      relativeTo(mended), ".");
+            finding.message += concat(" With its upper half it would be ", toHex(restored),
+                                      nearestTo(restored) ? ", " : "", relativeTo(restored), ".");
         else if (cause.code == FindingCode::OutOfBounds && spaceOf(lane) == "global" && nearestTo(address) &&
                  !(history && m_evidence.pointers.empty()))
             finding.message += concat(" That is ", relativeTo(address), ", the nearest known memory.");
@@ -232,7 +223,7 @@ private:
             finding.message += " The thread is inferred, since lanes that skipped the access may have joined the warp.";
     }
 
-    void wordOwnFault(Finding& finding) const {
+    void describeThreadFault(Finding& finding) const {
         finding.code = isAssert() ? FindingCode::DeviceAssert : FindingCode::OutOfBounds;
         finding.message =
             concat(who(m_evidence.focused), isAssert() ? " failed an assert" : " overflowed its stack", where(), ".");
@@ -243,7 +234,7 @@ private:
                                     : "End the recursion sooner, or raise cudaLimitStackSize with cudaDeviceSetLimit.";
     }
 
-    void wordOpenCase(Finding& finding) const {
+    void describeUnknownLane(Finding& finding) const {
         const auto& access = m_evidence.access;
         const bool isOutOfRange = access && isInWindow() && !says("misaligned");
         finding.code = says("misaligned") ? FindingCode::MisalignedAddress
@@ -295,7 +286,7 @@ bool looksCut(std::uint64_t address) {
 }
 
 FaultVerdict judge(const FaultEvidence& evidence) {
-    return Judge(evidence).verdict();
+    return FaultAnalyzer(evidence).verdict();
 }
 
 } // namespace warpglass::explain

@@ -9,7 +9,7 @@ namespace warpglass::explain {
 struct Allocation {
     std::uint64_t address = 0;
     std::uint64_t size = 0;
-    bool isFreed = false; ///< Before the launch was made.
+    bool isFreed = false; ///< The memory was freed before the launch was made.
     std::vector<SourcePlace> allocatedAt;
     std::vector<SourcePlace> freedAt;
 
@@ -20,7 +20,7 @@ struct Allocation {
 struct FaultEvidence {
     /// What an address has turned out to be.
     enum class Reach {
-        None, ///< It cannot be read, or was not tried.
+        None, ///< The address cannot be read, or no read was tried.
         Global,
         Window, ///< Shared or local memory.
         Host,
@@ -31,7 +31,7 @@ struct FaultEvidence {
         std::optional<std::uint32_t> low;
         std::optional<std::uint32_t> high;
         Reach reach = Reach::None;
-        bool isGoodWhenMended = false; ///< With the upper half of known memory.
+        bool isGoodWhenMended = false; ///< The address is valid if it gets the upper half of a known address.
 
         std::optional<std::uint64_t> address() const;
     };
@@ -43,8 +43,8 @@ struct FaultEvidence {
 
     /// A pointer among the launch's arguments.
     struct Argument {
-        unsigned position = 0; ///< From 1.
-        bool isMember = false; ///< The argument is a struct that holds it.
+        unsigned position = 0; ///< Counted from 1.
+        bool isMember = false; ///< The argument is a struct that holds the pointer.
         std::uint64_t address = 0;
         bool isHosts = false;
     };
@@ -55,12 +55,12 @@ struct FaultEvidence {
         bool namesDynamic = false; ///< The kernel is known to use an `extern __shared__` array.
     };
 
-    Fault fault; ///< Without its lanes.
+    Fault fault; ///< `fault.lanes` is empty; `judge` fills it in.
     std::string kernel;
     BlockIdx block;
     ThreadIdx focused;
     unsigned warp = 0;
-    std::string remark; ///< cuda-gdb's, beside the exception.
+    std::string remark; ///< The text that cuda-gdb printed with the exception.
     std::optional<Access> access;
     std::vector<Lane> lanes;
     std::vector<Known> pointers; ///< Variables that point into global memory.
@@ -69,14 +69,14 @@ struct FaultEvidence {
     std::vector<SourcePlace> launchedFrom;
     std::optional<SharedMemory> sharedMemory;
     std::vector<Argument> arguments;
-    std::vector<Allocation>
-        allocations; ///< Those that the arguments point into, and those at or near the lanes' addresses.
+    /// The allocations that the arguments point into, and those at or near the lanes' addresses.
+    std::vector<Allocation> allocations;
 
-    /// An address in global memory, if any is known.
+    /// Returns some valid address in global memory, if any is known.
     std::optional<std::uint64_t> anyKnown() const;
 };
 
-/// Whether the upper half is what is left of a pointer that was kept in 32 bits, signed or not.
+/// Whether an address looks like a pointer that was truncated to 32 bits, and then zero- or sign-extended.
 bool looksCut(std::uint64_t address);
 
 struct FaultVerdict {

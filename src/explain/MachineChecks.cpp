@@ -122,8 +122,7 @@ void rankDebuggers(std::vector<CudaGdb>& debuggers, const std::optional<Release>
         const auto version = debugger.version.value_or(Release{});
         return std::tuple(debugger.version.has_value(), !driver || version.major <= driver->major, version);
     };
-    std::stable_sort(debuggers.begin(), debuggers.end(),
-                     [&](const auto& a, const auto& b) { return merit(a) > merit(b); });
+    std::ranges::stable_sort(debuggers, std::ranges::greater(), merit);
 }
 
 Finding interfaceOffFinding(const WindowsFacts& windows) {
@@ -158,7 +157,7 @@ void checkGpus(Checkup& checkup, const std::string& chosenGpu) {
     if (const auto* gpu = machine.find(chosenGpu))
         checkWatchdog(checkup, *gpu);
     else if (!machine.gpus.empty())
-        checkup.fail(Subject::Gpu, concat("The GPU that was chosen is not among these."), "Choose one of them.");
+        checkup.fail(Subject::Gpu, "The GPU that was chosen is not among these.", "Choose one of them.");
 }
 
 void checkInstallation(Checkup& checkup, const Installation& installation) {

@@ -9,7 +9,7 @@ namespace warpglass::explain {
 constexpr std::string_view cudaGdbRemedy = "Install cuda-gdb, which is part of the CUDA toolkit, or name its path: "
                                            "under File > Preferences, or with --cuda-gdb.";
 
-/// Puts first the one that suits the driver best. Among equals, the order is kept.
+/// Sorts the debuggers so that the best one for the driver is first. Equally good ones keep their order.
 void rankDebuggers(std::vector<CudaGdb>& debuggers, const std::optional<Release>& driver);
 
 Finding interfaceOffFinding(const WindowsFacts& windows);

@@ -13,9 +13,6 @@ using Argument = FaultEvidence::Argument;
 
 constexpr auto freedRemedy = "Keep the memory until the kernel has ended. Look for an owner that is destroyed too "
                              "early, or for a copy of its pointer that outlives it.";
-constexpr auto boundsRemedy =
-    "Check the index against the size of the array. Put it in Warp Watch to see it in every lane.";
-constexpr auto hostRemedy = "Give the kernel memory from cudaMalloc or cudaMallocManaged.";
 
 std::uint64_t gapBetween(const Allocation& allocation, std::uint64_t address) {
     const auto end = allocation.address + allocation.size;
@@ -26,7 +23,7 @@ bool isSource(const FaultEvidence& evidence, const Argument* argument) {
     return argument != nullptr && evidence.access && evidence.access->sources.contains(argument->address);
 }
 
-/// An allocator's pool can hold several. The one that the address was computed from is preferred.
+/// Several arguments can point into an allocator's pool. The one that the address was computed from is preferred.
 const Argument* argumentInto(const FaultEvidence& evidence, const Allocation& allocation) {
     const Argument* found = nullptr;
     for (const auto& each : evidence.arguments) {
@@ -40,7 +37,7 @@ std::string nameOf(const Argument& argument) {
     return concat(argument.isMember ? "A member of argument " : "Argument ", argument.position, " of the launch");
 }
 
-/// "an allocation of 4096 bytes that was made at a.cu:8 and freed at a.cu:9".
+/// Returns a text such as "an allocation of 4096 bytes that was made at a.cu:8 and freed at a.cu:9".
 std::string describeAllocation(const Allocation& allocation) {
     const auto made = describeCall(allocation.allocatedAt);
     auto text =
@@ -51,7 +48,7 @@ std::string describeAllocation(const Allocation& allocation) {
     return text;
 }
 
-/// Of those that are not freed. One that the kernel was given is preferred, as a pointer mostly comes from there.
+/// Picks the live allocation that an address most likely came from. It prefers one that the kernel was given.
 const Allocation* likelySourceOf(const FaultEvidence& evidence, std::uint64_t address) {
     const auto found = std::ranges::min_element(evidence.allocations, {}, [&](const Allocation& each) {
         const auto* argument = argumentInto(evidence, each);
@@ -68,7 +65,7 @@ std::string argumentSentence(const FaultEvidence& evidence, const Allocation& al
 
 } // namespace
 
-void MemoryHistory::addTo(Finding& finding) const {
+void FaultExplanation::addTo(Finding& finding) const {
     finding.message += sentences;
     if (allocation != nullptr) {
         finding.allocatedAt = allocation->allocatedAt;
@@ -76,20 +73,21 @@ void MemoryHistory::addTo(Finding& finding) const {
     }
 }
 
-std::optional<MemoryHistory> globalMemoryHistory(const FaultEvidence& evidence, std::uint64_t address, bool isHosts) {
+std::optional<FaultExplanation> globalMemoryHistory(const FaultEvidence& evidence, std::uint64_t address,
+                                                    bool isHosts) {
     const auto* source = likelySourceOf(evidence, address);
     const auto freed = std::ranges::find_if(
         evidence.allocations, [&](const Allocation& each) { return each.isFreed && each.holds(address); });
-    // An overrun can land where something else has once been.
+    // An overrun can land in freed memory by chance, which is not a use after free.
     const auto* argument = source != nullptr ? argumentInto(evidence, *source) : nullptr;
     const bool mayBeOverrun =
         isSource(evidence, argument) || (argument != nullptr && gapBetween(*source, address) < source->size);
     if (freed != evidence.allocations.end() &&
         (argumentInto(evidence, *freed) != nullptr || !(mayBeOverrun || isHosts)))
-        return MemoryHistory{FindingCode::UseAfterFree, "of memory that had been freed", freedRemedy,
-                             concat(" That is byte ", address - freed->address, " of ", describeAllocation(*freed), ".",
-                                    argumentSentence(evidence, *freed)),
-                             &*freed};
+        return FaultExplanation{FindingCode::UseAfterFree, "of memory that had been freed", freedRemedy,
+                                concat(" That is byte ", address - freed->address, " of ", describeAllocation(*freed),
+                                       ".", argumentSentence(evidence, *freed)),
+                                &*freed};
     const Argument* hostArgument = nullptr;
     for (const auto& each : evidence.arguments) {
         if (each.isHosts && each.address <= address &&
@@ -97,35 +95,36 @@ std::optional<MemoryHistory> globalMemoryHistory(const FaultEvidence& evidence, 
             hostArgument = &each;
     }
     if (isHosts && hostArgument != nullptr)
-        return MemoryHistory{.sentences = concat(" ", nameOf(*hostArgument), " is the host's address ",
-                                                 toHex(hostArgument->address), ".")};
+        return FaultExplanation{.sentences = concat(" ", nameOf(*hostArgument), " is the host's address ",
+                                                    toHex(hostArgument->address), ".")};
     if (source == nullptr || source->holds(address) || (isHosts && !mayBeOverrun))
         return std::nullopt;
     const auto sentence = concat(" It lies ", counted(gapBetween(*source, address), "byte"),
                                  address < source->address ? " before the start of " : " past the end of ",
                                  describeAllocation(*source), ".", argumentSentence(evidence, *source));
     // The host's memory can lie next to the GPU's, and an overrun then ends in it.
-    return MemoryHistory{FindingCode::OutOfBounds, "out of bounds in global memory", boundsRemedy, sentence, source};
+    return FaultExplanation{FindingCode::OutOfBounds, "out of bounds in global memory", boundsRemedy, sentence, source};
 }
 
-std::optional<MemoryHistory> sharedMemoryHistory(const FaultEvidence& evidence, std::optional<std::uint64_t> offset) {
+std::optional<FaultExplanation> sharedMemoryHistory(const FaultEvidence& evidence,
+                                                    std::optional<std::uint64_t> offset) {
     constexpr std::uint64_t mostOfAnyGpu = std::uint64_t{256} << 10U;
     const auto& shared = evidence.sharedMemory;
     if (!shared || offset > mostOfAnyGpu || !(shared->namesDynamic || shared->staticBytes == 0))
         return std::nullopt;
     const auto given = shared->dynamicBytes == 0 ? "no" : concat(counted(shared->dynamicBytes, "byte"), " of");
-    return MemoryHistory{
+    return FaultExplanation{
         FindingCode::SharedMemorySize, "beyond its block's shared memory",
         concat("Give the size of the extern __shared__ array, in bytes, as the launch's third argument.",
                shared->dynamicBytes == 0 ? "" : " If that size is right, the index is too large."),
         concat(" The launch gave the kernel ", given, " dynamic shared memory, and the kernel uses more.")};
 }
 
-std::optional<MemoryHistory> historyOfArguments(const FaultEvidence& evidence) {
+std::optional<FaultExplanation> historyOfArguments(const FaultEvidence& evidence) {
     constexpr auto inference = ". It is inferred that the access went through that pointer.";
     for (const auto& allocation : evidence.allocations) {
         if (const auto* argument = allocation.isFreed ? argumentInto(evidence, allocation) : nullptr)
-            return MemoryHistory{
+            return FaultExplanation{
                 FindingCode::UseAfterFree, "", freedRemedy,
                 concat(" ", nameOf(*argument), " points into ", describeAllocation(allocation), inference),
                 &allocation};
@@ -137,16 +136,17 @@ std::optional<MemoryHistory> historyOfArguments(const FaultEvidence& evidence) {
     };
     for (const auto& allocation : evidence.allocations) {
         if (const auto* argument = argumentInto(evidence, allocation); argument != nullptr && isOnlySource(*argument))
-            return MemoryHistory{FindingCode::OutOfBounds, "", boundsRemedy,
-                                 concat(" ", nameOf(*argument), " points into ", describeAllocation(allocation),
-                                        ". The address was computed from that argument, so the access is inferred to "
-                                        "be out of its bounds."),
-                                 &allocation};
+            return FaultExplanation{
+                FindingCode::OutOfBounds, "", boundsRemedy,
+                concat(" ", nameOf(*argument), " points into ", describeAllocation(allocation),
+                       ". The address was computed from that argument, so the access is inferred to "
+                       "be out of its bounds."),
+                &allocation};
     }
     // A struct often carries pointers of the host's that the kernel never follows, so only a plain argument counts.
     for (const auto& argument : evidence.arguments) {
         if (argument.isHosts && !argument.isMember)
-            return MemoryHistory{
+            return FaultExplanation{
                 FindingCode::HostPointer, "", hostRemedy,
                 concat(" ", nameOf(argument), " is the host's address ", toHex(argument.address), inference)};
     }

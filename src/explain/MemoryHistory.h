@@ -5,24 +5,28 @@
 /// Explains a bad access by what the program has allocated, freed and passed to the kernel.
 namespace warpglass::explain {
 
-struct MemoryHistory {
+constexpr auto boundsRemedy =
+    "Check the index against the size of the array. Put it in Warp Watch to see it in every lane.";
+constexpr auto hostRemedy = "Give the kernel memory from cudaMalloc or cudaMallocManaged.";
+
+struct FaultExplanation {
     FindingCode code = FindingCode::OutOfBounds;
-    std::string how; ///< Follows "read 4 bytes". Empty when the history adds to a cause and does not replace it.
+    std::string how; ///< Follows "read 4 bytes" in the message. It is empty if this only adds to another explanation.
     std::string remedy;
     std::string sentences;
-    const Allocation* allocation = nullptr; ///< In the evidence.
+    const Allocation* allocation = nullptr; ///< Points into the evidence.
 
     void addTo(Finding& finding) const;
 };
 
-/// For a known address that is no memory of the GPU's. `isHosts` says that the host has memory there.
-std::optional<MemoryHistory> globalMemoryHistory(const FaultEvidence& evidence, std::uint64_t address, bool isHosts);
-/// For an access beyond a block's shared memory. Nothing unless the launch's dynamic size can be to blame.
-std::optional<MemoryHistory> sharedMemoryHistory(const FaultEvidence& evidence, std::optional<std::uint64_t> offset);
-/// For an access to global memory whose address is lost: an argument that points to freed memory or to the host's.
-std::optional<MemoryHistory> historyOfArguments(const FaultEvidence& evidence);
+/// Explains a known address that is not in the GPU's memory. `isHosts` says that the host has memory there.
+std::optional<FaultExplanation> globalMemoryHistory(const FaultEvidence& evidence, std::uint64_t address, bool isHosts);
+/// Explains an access beyond a block's shared memory, if the launch's dynamic size can be the cause.
+std::optional<FaultExplanation> sharedMemoryHistory(const FaultEvidence& evidence, std::optional<std::uint64_t> offset);
+/// Explains an access to global memory whose address is lost, by the memory that the launch's arguments point to.
+std::optional<FaultExplanation> historyOfArguments(const FaultEvidence& evidence);
 
-/// " at train.py:10" or " in main" for the user's own call in a host stack. Empty when the stack does not tell.
+/// Returns " at train.py:10" or " in main" for the user's own call in a host stack, and "" for an empty stack.
 std::string describeCall(const std::vector<SourcePlace>& callers);
 
 } // namespace warpglass::explain

@@ -174,7 +174,7 @@ Formula OperandTracer::pair(const std::string& operand, std::size_t at) {
     return combined({word(operand, at), high}, [](const Words& v) { return v[0] | v[1] << 32U; });
 }
 
-/// Takes "c[0x0][0x160]", or "c[0x0][R4+0x160]" where the register was set to a number that all lanes share.
+/// Reads "c[0x0][0x160]", or "c[0x0][R4+0x160]" where the register was set to a number that all lanes share.
 Formula OperandTracer::constantAt(std::string_view operand, unsigned wordIndex, std::size_t at) {
     const auto bank = immediateOf(between(operand, "c[", "]").value_or(""));
     const auto offsetText = between(operand, "][", "]");

@@ -19,7 +19,7 @@ using ConstantReader = std::function<std::optional<std::uint32_t>(unsigned bank,
 std::string expressionFor(const std::string& registerName);
 
 Formula constantFormula(std::uint64_t value);
-/// Each of these is empty if any of its inputs is.
+/// Each of these returns an empty formula if any of its inputs is empty.
 Formula combined(std::vector<Formula> inputs,
                  std::function<std::uint64_t(const std::vector<std::uint64_t>&)> operation);
 Formula sumOf(std::vector<Formula> terms);

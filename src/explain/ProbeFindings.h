@@ -7,13 +7,13 @@ namespace warpglass::explain {
 
 Finding slowFinding(const Breakpoint& breakpoint, const std::string& why, bool restartHelps);
 Finding storesUnwatchedFinding();
-/// `state` is what its status last said.
+/// `state` is the last text of the watchpoint's status.
 Finding neverWatchedFinding(const Breakpoint& watchpoint, const std::string& state);
-/// `what` is "condition" or "capture", and `fault` is the GPU's name for it.
+/// `what` is "condition" or "capture", and `fault` is the name of the GPU's exception.
 Finding probeFaultFinding(std::string_view what, const std::string& expression, const std::string& fault,
                           const Frame& frame);
 
-/// For a fault that cuda-gdb has not placed.
+/// Names a breakpoint's condition as the possible cause of a fault whose place cuda-gdb did not report.
 Finding suspectProbeFinding(const Breakpoint& breakpoint, const std::string& fault);
 
 } // namespace warpglass::explain

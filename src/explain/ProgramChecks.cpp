@@ -144,8 +144,8 @@ void checkVersions(Checkup& checkup, const CheckedProgram& checked) {
                     concat("Use the cuda-gdb of CUDA ", toString(*built), "."));
 }
 
-/// Gives the modules whose breakpoints will be disabled.
-std::set<const DeviceModule*> checkNesting(Checkup& checkup, const CheckedProgram& checked, const Gpu* gpu) {
+/// Returns the modules whose breakpoints the display-GPU rule will disable.
+std::set<const DeviceModule*> checkDynamicParallelism(Checkup& checkup, const CheckedProgram& checked, const Gpu* gpu) {
     std::set<const DeviceModule*> launching;
     std::vector<std::string> launchers;
     for (const auto& module : checked.program.modules) {
@@ -215,7 +215,7 @@ void checkProgram(Checkup& checkup, const CheckedProgram& checked) {
         checkFences(checkup, checked);
         checkArchitectures(checkup, program, gpu);
         checkVersions(checkup, checked);
-        barred = checkNesting(checkup, checked, gpu);
+        barred = checkDynamicParallelism(checkup, checked, gpu);
     }
     for (const auto& breakpoint : checked.breakpoints) {
         if (!breakpoint.enabled || !hasPlace(breakpoint.kind) || breakpoint.instruction)

@@ -4,7 +4,7 @@
 #include "model/Checkup.h"
 #include "model/Launch.h"
 
-/// The doctor's checks of a program's file. They need no GPU, and use those in the report's `machine` where they can.
+/// The doctor's checks of a program's file. They need no GPU, but use the GPUs in the report's `machine` if it has any.
 namespace warpglass::explain {
 
 struct CheckedProgram {
@@ -16,10 +16,10 @@ struct CheckedProgram {
 
 void checkProgram(Checkup& checkup, const CheckedProgram& checked);
 
-/// For a program that cuda-gdb cannot debug at all.
+/// Returns a finding for a 32-bit or Windows program, which cuda-gdb cannot debug at all.
 std::optional<Finding> foreignProgramFinding(const binary::Program& program, std::string_view path);
 
-/// For a GPU on which none of these architectures runs.
+/// Reports that none of the program's architectures runs on the GPU.
 Finding noCodeFinding(const std::set<binary::Architecture>& architectures, const Gpu& gpu);
 
 } // namespace warpglass::explain

@@ -20,7 +20,7 @@ struct Report {
     std::size_t count = 1;
 };
 
-/// Takes "/src/a.cu:13:gather(float*)", "/src/a.cu:13" or "gather(float*)".
+/// Parses "/src/a.cu:13:gather(float*)", "/src/a.cu:13" or "gather(float*)".
 SourcePlace placeWithFileFirst(std::string_view text) {
     for (auto colon = text.find(':'); colon != std::string_view::npos; colon = text.find(':', colon + 1)) {
         const auto end = std::min(text.find(':', colon + 1), text.size());
@@ -31,8 +31,8 @@ SourcePlace placeWithFileFirst(std::string_view text) {
     return {withoutParameters(text)};
 }
 
-/// Takes "gather(float*)+0x2b0 in /src/a.cu:13 [4 hazards]", or a host's "main in /src/a.cu:31 [0x8e1c] in app".
-/// Older versions write "0x2b0 in /src/a.cu:13:gather(float*)" and "/src/a.cu:31:main [0x8e1c]".
+/// Parses "gather(float*)+0x2b0 in /src/a.cu:13 [4 hazards]", or a host's "main in /src/a.cu:31 [0x8e1c] in app". Older
+/// versions write "0x2b0 in /src/a.cu:13:gather(float*)" and "/src/a.cu:31:main [0x8e1c]".
 SourcePlace placeIn(std::string_view text) {
     if (text.ends_with(" hazards]"))
         text = text.substr(0, text.rfind(" ["));
@@ -46,7 +46,7 @@ SourcePlace placeIn(std::string_view text) {
     return place;
 }
 
-/// With the place that it ends in, made short.
+/// Adds the place at the end of an "access at" line to the report. Returns the line with that place shortened.
 std::string takeAccess(Report& report, std::string_view line) {
     constexpr std::string_view before = " access at ";
     const auto at = line.find(before) + before.size();
@@ -90,7 +90,7 @@ std::vector<Report> reportsIn(std::string_view log) {
             addLine(reports.back(), text);
         }
     }
-    // These only say how the program has ended, which its exit status tells too.
+    // These reports only say how the program ended, which its exit status tells too.
     std::erase_if(reports, [](const Report& each) {
         return each.headline == "Target application returned an error" ||
                contains(each.headline, "process didn't terminate successfully") ||

@@ -5,10 +5,10 @@
 
 namespace warpglass::explain {
 
-/// One finding for each kind of report at each place in Compute Sanitizer's log, in the order of their first reports.
+/// Returns one finding for each kind of report at each place in Compute Sanitizer's log, in order of first appearance.
 std::vector<Finding> sanitizerFindings(Tool tool, std::string_view log);
 
-/// Why the program was not checked, or not to its end, when Compute Sanitizer has exited by itself with this log.
+/// Returns why the check did not start or finish, if so, given the log of a Compute Sanitizer that exited by itself.
 std::optional<std::string> sanitizerFailure(std::string_view log, int exitCode);
 
 } // namespace warpglass::explain

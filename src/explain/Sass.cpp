@@ -62,8 +62,8 @@ std::optional<WarpSync::Kind> warpOperationOf(const Sass& sass) {
     return found == kinds.end() ? std::nullopt : std::optional(found->second);
 }
 
-/// The instruction for which a WARPSYNC gathers the lanes. The compiler may have put others between the two.
-const Sass* purposeOfGathering(const Listing& listing, std::size_t warpSync) {
+/// Returns the instruction for which a WARPSYNC converges the lanes. The compiler may put others between the two.
+const Sass* operationAfterWarpSync(const Listing& listing, std::size_t warpSync) {
     for (const auto& each : std::span(listing).subspan(warpSync + 1)) {
         if (isBarrier(each) || warpOperationOf(each))
             return &each;
@@ -78,9 +78,9 @@ std::string maskOperandOf(const Sass& warpSync) {
 }
 
 /// The barrier that a whole warp is about to enter, if the instruction is a WARPSYNC for that.
-const Sass* barrierAfterGathering(const Listing& listing, std::size_t at) {
+const Sass* barrierAfterWarpSync(const Listing& listing, std::size_t at) {
     const bool gathersAll = listing[at].opcode == "WARPSYNC" && maskOperandOf(listing[at]) == "0xffffffff";
-    const auto* purpose = gathersAll ? purposeOfGathering(listing, at) : nullptr;
+    const auto* purpose = gathersAll ? operationAfterWarpSync(listing, at) : nullptr;
     return purpose != nullptr && isBarrier(*purpose) ? purpose : nullptr;
 }
 
@@ -178,7 +178,7 @@ std::optional<std::uint64_t> barrierHolding(const Listing& listing, std::uint64_
     if (!here)
         return std::nullopt;
     // Lanes wait for the rest of their own warp before they go to the barrier.
-    if (const auto* barrier = barrierAfterGathering(listing, *here))
+    if (const auto* barrier = barrierAfterWarpSync(listing, *here))
         return barrier->address;
     for (auto at = *here; at < listing.size(); ++at) {
         const auto& each = listing[at];
@@ -203,9 +203,9 @@ bool isInSpinLoop(const Listing& listing, std::uint64_t pc) {
 
 std::optional<WarpSync> warpSyncAt(const Listing& listing, std::uint64_t pc) {
     const auto here = indexOf(listing, pc);
-    if (!here || listing[*here].opcode != "WARPSYNC" || barrierAfterGathering(listing, *here) != nullptr)
+    if (!here || listing[*here].opcode != "WARPSYNC" || barrierAfterWarpSync(listing, *here) != nullptr)
         return std::nullopt;
-    const auto* purpose = purposeOfGathering(listing, *here);
+    const auto* purpose = operationAfterWarpSync(listing, *here);
     const auto operation = purpose != nullptr ? warpOperationOf(*purpose) : std::nullopt;
     return WarpSync{operation.value_or(WarpSync::Kind::SyncWarp), maskOperandOf(listing[*here]),
                     listing[*here].has("COLLECTIVE")};

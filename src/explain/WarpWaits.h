@@ -14,12 +14,12 @@ struct LaneGroup {
     bool isBeforeBarrier = false; ///< They wait for the rest of their warp in order to enter a block's barrier.
 };
 
-/// In one warp, some lanes wait in a shuffle, a vote or the like for lanes that its mask names and that are elsewhere.
+/// Describes a warp in which some lanes wait in a shuffle, a vote or the like for lanes of its mask that are elsewhere.
 struct WarpWait {
     enum class Awaited {
         Running,
-        Spinning,  ///< They are in a loop that does not lead through the place where the others wait.
-        AtBarrier, ///< With this and the next, they wait in turn, so that no lane can go on.
+        Spinning,  ///< The awaited lanes are in a loop that does not pass the place where the others wait.
+        AtBarrier, ///< With this value and the next, the awaited lanes are waiting too, which is a deadlock.
         InOtherSync,
     };
 
@@ -33,7 +33,7 @@ struct WarpWait {
     KernelId kernel{};
     BlockIdx block;
     Extent blockDim;
-    unsigned warp = 0; ///< In its block.
+    unsigned warp = 0; ///< The warp's index in its block.
     std::string kernelName;
     SourcePlace waitingAt;
     SourcePlace awaitedAt;
@@ -42,10 +42,10 @@ struct WarpWait {
     bool isSameAs(const WarpWait& other) const;
 };
 
-/// Takes all the living lanes of one warp. It fills in the members of the wait up to `awaited`.
+/// `groups` must cover all the live lanes of one warp. The result has its members up to `awaited` filled in.
 std::optional<WarpWait> warpWaitAmong(std::span<const LaneGroup> groups);
 
-/// Nothing unless the wait looks like a hang. `warps` is the number of warps that wait in the same way.
+/// Returns a finding only if the wait looks like a hang. `warps` is the number of warps that wait in the same way.
 std::optional<Finding> warpWaitFinding(const WarpWait& wait, std::size_t warps, Samples samples);
 
 } // namespace warpglass::explain

@@ -14,10 +14,9 @@ constexpr int tccDriver = 35;
 constexpr int computeCapabilityMajor = 75;
 constexpr int computeCapabilityMinor = 76;
 
-/// In the form that `CUDA_VISIBLE_DEVICES` and nvidia-smi use, which begins with "MIG" for an instance of a divided
-/// GPU.
+/// Formats the UUID as `CUDA_VISIBLE_DEVICES` and nvidia-smi do. That of a MIG instance begins with "MIG".
 std::string uuidOf(const platform::SharedLibrary& driver, int device, std::string_view name) {
-    // For such an instance, only the second version of the function gives its own UUID.
+    // For a MIG instance, only the second version of the function gives the instance's own UUID.
     std::array<unsigned char, 16> bytes{};
     if (driver.call("cuDeviceGetUuid_v2", bytes.data(), device) != 0)
         return {};

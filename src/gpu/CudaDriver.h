@@ -9,7 +9,7 @@ namespace warpglass::gpu {
 platform::SharedLibrary loadCudaDriver();
 std::string errorName(const platform::SharedLibrary& driver, int status);
 
-/// 13.0 from the driver's 13000.
+/// Converts the driver's version number: 13000 gives 13.0.
 inline Release cudaRelease(int version) {
     return {version / 1000, version % 1000 / 10};
 }
@@ -20,7 +20,7 @@ struct CudaView {
     bool started = false;
 };
 
-/// The driver starts threads and reads the environment once and for all, so call this in a process of its own.
+/// This starts the driver, which creates threads and reads the environment only once, so it needs its own process.
 CudaView listCudaGpus();
 
 } // namespace warpglass::gpu

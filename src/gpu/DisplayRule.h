@@ -3,11 +3,11 @@
 #include "model/Finding.h"
 #include "model/Gpu.h"
 
-/// What follows from a GPU's driving a display. Pure functions.
+/// Findings about a GPU that drives a display. These functions read nothing from the machine.
 namespace warpglass::gpu {
 
-/// The rule: a module whose kernels launch kernels gets no kernel breakpoints on a GPU in preemption mode.
-/// Gives the finding when it applies. `launchers` are the names of those kernels.
+/// Applies the display-GPU rule: on a GPU in preemption mode, a module whose kernels launch kernels gets no kernel
+/// breakpoints. Returns the finding if the rule applies. `launchers` are the names of those kernels.
 std::optional<Finding> barBreakpoints(const GpuList& machine, const Gpu& gpu, const std::vector<std::string>& launchers,
                                       bool debugAnyway);
 

@@ -14,13 +14,11 @@ namespace {
 
 using Gpus = std::vector<Gpu>;
 
-/// Takes out the entry for the same card. A UUID decides before a bus id, which a virtual machine may change.
+/// Removes and returns the entry for the same card. UUIDs are tried first, as a virtual machine may change bus ids.
 std::optional<Gpu> takeSame(Gpus& gpus, const Gpu& wanted) {
     for (const auto key : {&Gpu::uuid, &Gpu::busId}) {
-        const auto found = std::find_if(gpus.begin(), gpus.end(), [&](const Gpu& each) {
-            return !(wanted.*key).empty() && each.*key == wanted.*key;
-        });
-        if (found != gpus.end()) {
+        const auto found = std::ranges::find(gpus, wanted.*key, key);
+        if (found != gpus.end() && !(wanted.*key).empty()) {
             auto same = std::move(*found);
             gpus.erase(found);
             return same;
@@ -29,9 +27,9 @@ std::optional<Gpu> takeSame(Gpus& gpus, const Gpu& wanted) {
     return std::nullopt;
 }
 
-/// As CUDA reads the variable: indices or the beginnings of UUIDs, up to the first that names no GPU.
+/// Applies `CUDA_VISIBLE_DEVICES` as CUDA does: it lists indices or UUID prefixes, up to the first that names no GPU.
 Gpus takeVisible(Gpus& gpus, const std::optional<std::string>& visibleDevices) {
-    std::stable_sort(gpus.begin(), gpus.end(), [](const Gpu& a, const Gpu& b) { return a.busId < b.busId; });
+    std::ranges::stable_sort(gpus, {}, &Gpu::busId);
     if (!visibleDevices)
         return std::exchange(gpus, {});
     for (auto& gpu : gpus)
@@ -42,9 +40,9 @@ Gpus takeVisible(Gpus& gpus, const std::optional<std::string>& visibleDevices) {
             const bool isUuid = name.starts_with("GPU-") || name.starts_with("MIG-");
             return parseNumber<int>(name) == gpu.index || (isUuid && gpu.uuid.starts_with(name));
         };
-        if (std::count_if(gpus.begin(), gpus.end(), isNamed) != 1)
+        if (std::ranges::count_if(gpus, isNamed) != 1)
             break;
-        visible.push_back(*std::find_if(gpus.begin(), gpus.end(), isNamed));
+        visible.push_back(*std::ranges::find_if(gpus, isNamed));
         std::erase_if(gpus, isNamed);
     }
     return visible;
@@ -79,21 +77,22 @@ void assignMode(Gpu& gpu, const Sightings& sightings) {
     }
     if (gpu.driverModel == DriverModel::Mcdm)
         return decide(GpuMode::Headless, "Its driver model is MCDM, which cannot drive a display.");
-    const auto& silence = sightings.nvml.problem;
-    decide(GpuMode::Unknown, silence.empty() ? "NVML does not say whether it drives a display."
-                                             : silence + ", and nothing else tells whether it drives a display.");
+    const auto& nvmlProblem = sightings.nvml.problem;
+    decide(GpuMode::Unknown, nvmlProblem.empty()
+                                 ? "NVML does not say whether it drives a display."
+                                 : nvmlProblem + ", and nothing else tells whether it drives a display.");
 }
 
-/// For a GPU that NVML is silent about.
+/// Decides a mode that NVML has left unknown, by the adapters on which Windows shows its desktop.
 void judgeByDesktop(Gpu& gpu, const std::optional<WindowsFacts>& windows, const Gpus& all) {
     if (gpu.mode != GpuMode::Unknown || !windows || windows->desktopAdapters.empty())
         return;
     const auto& adapters = windows->desktopAdapters;
-    const auto isNamesake = [&](const auto& other) { return other.name == gpu.name; };
+    const auto hasSameName = [&](const auto& other) { return other.name == gpu.name; };
     if (std::ranges::none_of(adapters, &WindowsFacts::Adapter::isNvidia)) {
         gpu.mode = GpuMode::Headless;
         gpu.evidence = concat("Windows shows its desktop on ", adapters.front().name, ", and on no NVIDIA card.");
-    } else if (std::ranges::any_of(adapters, isNamesake) && std::ranges::count_if(all, isNamesake) == 1) {
+    } else if (std::ranges::any_of(adapters, hasSameName) && std::ranges::count_if(all, hasSameName) == 1) {
         gpu.mode = GpuMode::Preemption;
         gpu.evidence = "Windows shows its desktop on it.";
     } else {
@@ -143,8 +142,7 @@ GpuList withHostView(GpuList wsl, const GpuList& host) {
         }
         judgeByDesktop(gpu, host.windows, wsl.gpus);
     }
-    std::copy_if(seen.begin(), seen.end(), std::back_inserter(wsl.hidden),
-                 [](const Gpu& gpu) { return gpu.mode == GpuMode::Tcc; });
+    std::ranges::copy_if(seen, std::back_inserter(wsl.hidden), [](const Gpu& gpu) { return gpu.mode == GpuMode::Tcc; });
     return wsl;
 }
 
@@ -174,8 +172,8 @@ std::string normalBusId(std::string_view busId) {
 
 const Gpu* findByBusId(const GpuList& list, std::string_view busId) {
     const auto isThere = [ending = lowerCase(busId)](const Gpu& gpu) { return gpu.busId.ends_with(ending); };
-    const bool unique = !busId.empty() && std::count_if(list.gpus.begin(), list.gpus.end(), isThere) == 1;
-    return unique ? &*std::find_if(list.gpus.begin(), list.gpus.end(), isThere) : nullptr;
+    const bool unique = !busId.empty() && std::ranges::count_if(list.gpus, isThere) == 1;
+    return unique ? &*std::ranges::find_if(list.gpus, isThere) : nullptr;
 }
 
 } // namespace warpglass::gpu

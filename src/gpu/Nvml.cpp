@@ -63,7 +63,7 @@ DriverModel driverModelOf(const Nvml& nvml, Device device) {
 }
 
 bool isTccCapable(const Nvml& nvml, Device device) {
-    // Quadro, Tesla, Titan, Quadro RTX, NVIDIA RTX, the data centre's NVIDIA, and Titan RTX. No GeForce is.
+    // The brands are Quadro, Tesla, Titan, Quadro RTX, NVIDIA RTX, data-centre NVIDIA and Titan RTX, but no GeForce.
     constexpr std::array capable{1, 2, 6, 12, 13, 14, 16};
     int brand = 0;
     return nvml.call("nvmlDeviceGetBrand", device, &brand) && std::count(capable.begin(), capable.end(), brand) > 0;
@@ -90,7 +90,7 @@ Gpu describeDevice(const Nvml& nvml, Device device) {
     return gpu;
 }
 
-/// The instances of a card that MIG has divided, or else the card itself. An instance has the card's bus and mode.
+/// Returns a card's MIG instances, or else the card itself. An instance has the card's bus id and mode.
 std::vector<Gpu> gpusOnCard(const Nvml& nvml, Device device) {
     const auto card = describeDevice(nvml, device);
     std::vector<Gpu> instances;
@@ -137,7 +137,7 @@ std::optional<std::uint64_t> freeMemory(std::string_view busId) {
     nvml.call("nvmlDeviceGetCount", &count);
     for (unsigned index = 0; index < count && !free; ++index) {
         Device device = nullptr;
-        // Its second version takes another struct.
+        // The second version of nvmlDeviceGetMemoryInfo takes a different struct.
         if (Memory memory{}; nvml.call("nvmlDeviceGetHandleByIndex", index, &device) &&
                              busIdOf(nvml, device).ends_with(lowerCase(busId)) &&
                              nvml.callExactly("nvmlDeviceGetMemoryInfo", device, &memory))

@@ -6,10 +6,10 @@
 
 namespace warpglass::gpu {
 
-/// Every GPU of the machine as NVIDIA's management library sees it, in its own order and with no mode yet.
+/// Lists every GPU of the machine as NVIDIA's management library sees it, in NVML's order and with no mode yet.
 GpuList listNvmlGpus();
 
-/// In bytes, on the GPU whose bus id ends so.
+/// Returns the free memory, in bytes, of the GPU whose bus id ends in `busId`.
 std::optional<std::uint64_t> freeMemory(std::string_view busId);
 
 } // namespace warpglass::gpu
