@@ -3,13 +3,12 @@
 #include "base/SourcePath.h"
 #include "binary/LineTable.h"
 
-#include <algorithm>
 #include <set>
 
 namespace warpglass::binary {
 namespace {
 
-/// A longer gap is more likely the way to an inlined function than a part of this one.
+/// A longer gap between two lines with code more likely leads to an inlined function than lies within this one.
 constexpr int longestGap = 40;
 
 void addLineFacts(BuiltSource& source, const LineTable& table) {

@@ -5,7 +5,7 @@
 
 namespace warpglass::binary {
 
-/// Leaves out the sources of the system and the toolkit. The cubin must be nvcc's own: ptxas stamps the sources anew.
+/// Lists a cubin's sources, except the system's and the toolkit's. A rebuilt cubin will not do: ptxas stamps them anew.
 std::vector<BuiltSource> builtSources(const Elf& cubin);
 
 } // namespace warpglass::binary

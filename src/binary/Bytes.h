@@ -4,7 +4,7 @@
 #include <cstring>
 #include <string_view>
 
-/// Reading little-endian files that may be damaged. Nothing is read beyond the bytes given: what lies there is zero.
+/// Reads little-endian files that may be damaged. A read beyond the given bytes returns zeros.
 namespace warpglass::binary {
 
 inline bool fits(std::string_view bytes, std::uint64_t offset, std::uint64_t size) {
@@ -19,7 +19,7 @@ Record readAt(std::string_view bytes, std::uint64_t offset) {
     return record;
 }
 
-/// The text from an offset up to the next zero.
+/// Returns the text from an offset up to the next zero byte.
 inline std::string_view textAt(std::string_view bytes, std::uint64_t offset) {
     const auto rest = offset < bytes.size() ? bytes.substr(offset) : std::string_view();
     return rest.substr(0, rest.find('\0'));

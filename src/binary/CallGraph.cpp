@@ -13,7 +13,7 @@ bool isLaunchFunction(std::string_view symbol) {
     return symbol.starts_with("cudaLaunchDevice") || symbol.starts_with("__cudaCDP2LaunchDevice");
 }
 
-/// Takes the next name, directive or bracket off PTX. Comments, strings and other signs are passed over.
+/// Removes and returns the next name, directive or bracket of PTX. It skips comments, strings and other punctuation.
 std::string_view takeToken(std::string_view& ptx) {
     const auto take = [&](std::size_t length) {
         const auto token = ptx.substr(0, length);
@@ -22,8 +22,7 @@ std::string_view takeToken(std::string_view& ptx) {
     };
     while (!ptx.empty()) {
         if (isPtxWordCharacter(ptx.front()))
-            return take(
-                static_cast<std::size_t>(std::find_if_not(ptx.begin(), ptx.end(), isPtxWordCharacter) - ptx.begin()));
+            return take(static_cast<std::size_t>(std::ranges::find_if_not(ptx, isPtxWordCharacter) - ptx.begin()));
         if (contains("{}();", ptx.substr(0, 1)))
             return take(1);
         take(ptx.starts_with("//") || ptx.starts_with('"') ? ptx.find('\n') : 1);
@@ -35,7 +34,7 @@ bool isName(std::string_view token) {
     return isIdentifier(token.substr(0, token.find('$')));
 }
 
-/// Reads on to the name that is being declared, past a function's result.
+/// Skips a function's result parameters, and returns the name that is being declared.
 std::string_view takeName(std::string_view& ptx) {
     int depth = 0;
     for (auto token = takeToken(ptx); !token.empty(); token = takeToken(ptx)) {
@@ -67,13 +66,13 @@ void CallGraph::addCubin(const Elf& cubin) {
         for (const auto& symbol : table != nullptr ? std::span(symbols) : std::span<const Symbol>()) {
             if (symbol.section != static_cast<std::size_t>(table - cubin.sections.data()) || symbol.size == 0)
                 continue;
-            // Once a module is loaded, a variable's address no longer tells its place in the section.
+            // Once a module is loaded, a variable's address is no longer its offset in the section.
             if (symbol.address < table->bytes.size())
                 users[symbol.address] = symbol.name;
             else
                 m_callers[std::string(users[0])].emplace(symbol.name);
         }
-        for (const auto& [offset, symbol] : readRelocations(section)) {
+        for (const auto& [offset, type, symbol] : readRelocations(section)) {
             if (symbol < symbols.size())
                 m_callers[std::string(symbols[symbol].name)].emplace(std::prev(users.upper_bound(offset))->second);
         }
@@ -105,7 +104,7 @@ void CallGraph::addPtx(std::string_view ptx) {
 }
 
 bool CallGraph::hasDeviceRuntime() const {
-    return std::any_of(m_defined.begin(), m_defined.end(), isLaunchFunction);
+    return std::ranges::any_of(m_defined, isLaunchFunction);
 }
 
 std::vector<std::string> CallGraph::launchers() const {
@@ -114,21 +113,18 @@ std::vector<std::string> CallGraph::launchers() const {
         if (isLaunchFunction(callee))
             pending.push_back(callee);
     }
-    std::set<std::string> reached(pending.begin(), pending.end());
+    std::set<std::string> reached;
     std::set<std::string> kernels;
     while (!pending.empty()) {
         const auto function = std::move(pending.back());
         pending.pop_back();
-        // Naming a kernel is not calling it.
-        if (m_kernels.contains(function)) {
+        if (!reached.insert(function).second)
+            continue;
+        // A function that refers to a kernel does not call it, so the search ends at each kernel.
+        if (m_kernels.contains(function))
             kernels.insert(function);
-            continue;
-        }
-        const auto callers = m_callers.find(function);
-        if (callers == m_callers.end())
-            continue;
-        std::copy_if(callers->second.begin(), callers->second.end(), std::back_inserter(pending),
-                     [&](const std::string& caller) { return reached.insert(caller).second; });
+        else if (const auto callers = m_callers.find(function); callers != m_callers.end())
+            pending.insert(pending.end(), callers->second.begin(), callers->second.end());
     }
     return {kernels.begin(), kernels.end()};
 }

@@ -7,7 +7,7 @@
 
 namespace warpglass::binary {
 
-/// Which device functions refer to which, by their symbols.
+/// Records which device functions refer to which others, by their symbols.
 class CallGraph {
 public:
     void addCubin(const Elf& cubin);
@@ -15,11 +15,11 @@ public:
     void addPtx(std::string_view ptx);
 
     std::vector<std::string> kernels() const { return {m_kernels.begin(), m_kernels.end()}; }
-    /// Whether it is NVIDIA's device runtime, or has that linked in.
+    /// Whether the code is NVIDIA's device runtime, or has that linked in.
     bool hasDeviceRuntime() const;
 
-    /// The kernels whose calls lead to the device runtime's launch function, in either generation of it.
-    /// A kernel that uses a table of functions, as for a virtual call, is taken to call all in it.
+    /// Returns the kernels whose calls lead to the launch function of either generation of the device runtime. A kernel
+    /// that uses a table of functions, as for a virtual call, is assumed to call every function in it.
     std::vector<std::string> launchers() const;
 
 private:

@@ -4,7 +4,7 @@
 
 namespace warpglass::binary {
 
-/// Reads on through a section of DWARF. Past the end, everything is zero.
+/// Reads a binary section, such as one of DWARF, in sequence. Reads past the end return zeros.
 class Cursor {
 public:
     Cursor(std::string_view bytes, std::uint64_t at) : m_bytes(bytes), m_at(at) {}
@@ -19,7 +19,7 @@ public:
         m_overran = m_overran || !isThere;
     }
 
-    /// Passes over so many bytes, and gives a cursor that reads only those.
+    /// Skips `size` bytes, and returns a cursor that reads only those.
     Cursor block(std::uint64_t size) {
         const auto start = m_at;
         skip(size);
@@ -36,7 +36,7 @@ public:
     std::uint8_t byte() { return fixed<std::uint8_t>(); }
     std::uint64_t offset(bool wide) { return wide ? fixed<std::uint64_t>() : fixed<std::uint32_t>(); }
 
-    /// LEB128. A negative number comes as its two's complement.
+    /// Reads a LEB128 number. A negative one is returned as its two's complement.
     std::uint64_t number(bool isSigned = false) {
         std::uint64_t value = 0;
         for (unsigned shift = 0; shift < 64; shift += 7) {

@@ -66,8 +66,7 @@ Result<std::vector<Section>> readSections(std::string_view bytes, const FileHead
 } // namespace
 
 const Section* Elf::find(std::string_view name) const {
-    const auto found =
-        std::find_if(sections.begin(), sections.end(), [&](const Section& section) { return section.name == name; });
+    const auto found = std::ranges::find(sections, name, &Section::name);
     return found == sections.end() ? nullptr : &*found;
 }
 

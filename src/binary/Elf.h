@@ -23,16 +23,16 @@ struct Elf {
     std::vector<Section> sections;
 
     const Section* find(std::string_view name) const;
-    /// Empty when there is no such section.
+    /// Returns a section's bytes, or an empty view when there is no such section.
     std::string_view bytesOf(std::string_view name) const;
 };
 
 bool isElf(std::string_view bytes);
-/// Where the table of sections lies, from the first 64 bytes. The file is larger than that.
+/// Returns the offset of the section table, which is a lower bound on the file's size. It needs the first 64 bytes.
 std::uint64_t sectionTableOf(std::string_view start);
 bool isElf32(std::string_view bytes);
 
-/// Errors are worded to follow the file's name.
+/// An error's message completes a sentence that begins with the file's name.
 Result<Elf> readElf(std::string_view bytes);
 
 } // namespace warpglass::binary

@@ -76,7 +76,7 @@ bool Architecture::runsOn(const Release& gpu) const {
 }
 
 bool anyRunsOn(const std::set<Architecture>& architectures, const Release& gpu) {
-    return std::any_of(architectures.begin(), architectures.end(), [&](const auto& each) { return each.runsOn(gpu); });
+    return std::ranges::any_of(architectures, [&](const auto& each) { return each.runsOn(gpu); });
 }
 
 std::string Architecture::name() const {
@@ -137,7 +137,6 @@ std::optional<std::string> Image::recordWith(std::string_view content) const {
 }
 
 std::optional<std::uint64_t> sizeOfFatBinary(std::string_view header) {
-    static_assert(sizeof(ContainerHeader) == fatBinaryHeaderSize);
     const auto read = readAt<ContainerHeader>(header, 0);
     return read.magic == containerMagic && read.size <= largestImage ? std::optional(read.headerSize + read.size)
                                                                      : std::nullopt;
@@ -145,7 +144,7 @@ std::optional<std::uint64_t> sizeOfFatBinary(std::string_view header) {
 
 std::vector<FatBinary> readFatBinaries(std::string_view section) {
     std::vector<FatBinary> all;
-    // The linker pads between them with zeros.
+    // The linker pads between fat binaries with zeros.
     for (auto at = section.find_first_not_of('\0'); at != std::string_view::npos;) {
         const auto header = readAt<ContainerHeader>(section, at);
         if (header.magic != containerMagic || header.headerSize < sizeof header ||

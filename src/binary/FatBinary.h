@@ -16,8 +16,8 @@ constexpr std::string_view relocatableCodeSection = "__nv_relfatbin";
 struct Architecture {
     enum class Reach {
         Onward,
-        Family, ///< sm_100f: its own generation only.
-        Exact,  ///< sm_90a
+        Family, ///< Runs only within its own generation, as sm_100f does.
+        Exact,  ///< Runs only on exactly that architecture, as sm_90a does.
     };
 
     bool isPtx = false;
@@ -26,7 +26,7 @@ struct Architecture {
     auto operator<=>(const Architecture&) const = default;
 
     bool runsOn(const Release& gpu) const;
-    /// "sm_90a", "compute_80".
+    /// Returns a name such as "sm_90a" or "compute_80".
     std::string name() const;
 };
 
@@ -38,24 +38,23 @@ struct Image {
     Architecture architecture;
     bool forDebugging = false; ///< Built with -G.
     Packing packing = Packing::None;
-    std::string_view record; ///< Its header, and the room for what is stored.
+    std::string_view record; ///< The image's header and its padded payload.
     std::string_view stored;
     std::uint64_t unpackedSize = 0;
 
     Result<std::string> unpack() const;
-    /// Of PTX: what ptxas was given beside the architecture.
+    /// For a PTX image, returns the options that ptxas was given, other than the architecture.
     std::string_view assemblerOptions() const;
-    /// The record with other content of the same size, if that can be packed into the same room.
+    /// Returns `record` with other content of the same size, if that compresses into the same space.
     std::optional<std::string> recordWith(std::string_view content) const;
 };
 
 using FatBinary = std::vector<Image>;
 
-constexpr std::size_t fatBinaryHeaderSize = 16;
-/// From its header. Nothing if that is none, or claims more than 1 GiB.
+/// Reads the size from a fat binary's header. Returns nothing for any other data, or for a size above 1 GiB.
 std::optional<std::uint64_t> sizeOfFatBinary(std::string_view header);
 
-/// Reads only the headers of all the fat binaries in a section. It stops at what it does not understand.
+/// Reads the headers of all the fat binaries in a section, up to the first that it does not understand.
 std::vector<FatBinary> readFatBinaries(std::string_view section);
 
 } // namespace warpglass::binary

@@ -2,24 +2,22 @@
 
 #include "binary/FatBinary.h"
 
-#include <set>
-
-/// Tells whether a file is what the user took it for. Errors are worded to follow the file's name.
+/// Checks that a file is of the kind that the user expects. Each error's message follows the file's name in a sentence.
 namespace warpglass::binary {
 
 struct ProgramFacts {
     bool hasDeviceCode = false;
-    std::set<Architecture> architectures; ///< Of all its modules together.
+    std::set<Architecture> architectures; ///< The architectures of all its modules together.
     bool linksDeviceCode = false;         ///< Built with -rdc, without which no kernel can launch another.
 };
 
-/// A program that cuda-gdb can debug.
+/// Succeeds for a program that cuda-gdb can debug.
 Result<ProgramFacts> checkProgram(std::string_view bytes);
 
-/// cuda-gdb 12.9 to 13.2 die of an assertion on a dump that is cut short, so none may reach them unchecked.
+/// cuda-gdb 12.9 to 13.2 fail an assertion on a truncated dump, so every dump must pass this check first.
 Status checkDump(std::string_view bytes);
 
-/// From the start of a file that is still being unpacked.
+/// Returns a lower bound on a dump's size, from the start of a file that is still being unpacked.
 Result<std::uint64_t> leastSizeOfDump(std::string_view start);
 
 } // namespace warpglass::binary

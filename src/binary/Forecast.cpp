@@ -11,7 +11,7 @@ namespace warpglass::binary {
 namespace {
 
 struct Site {
-    const DeviceModule* module = nullptr; ///< Null on the host.
+    const DeviceModule* module = nullptr; ///< Null for a host function.
     const Code* code = nullptr;
     const Code::Function* function = nullptr;
     std::size_t row = 0;
@@ -21,7 +21,7 @@ struct Site {
     std::string_view file() const { return hasLine() ? code->files[function->lines[row].file] : std::string_view(); }
 };
 
-/// Device functions first. What nvcc compiles for the host under a kernel's name is only its launch stub.
+/// Lists device functions first. A host function with a kernel's name is only its launch stub, and is left out.
 std::vector<Site> allFunctions(const Program& program) {
     std::vector<Site> sites;
     std::set<std::string_view> kernels;
@@ -31,7 +31,7 @@ std::vector<Site> allFunctions(const Program& program) {
             sites.push_back({&module, &module.code, &function});
     }
     for (const auto& function : program.host.functions) {
-        // nvcc gives a function of its own the first line of every source.
+        // nvcc adds a function of its own, and gives it the first line of every source file.
         const bool isAddedByNvcc = contains(function.symbol, "__nv_save_fatbinhandle");
         if (!kernels.contains(function.symbol) && !isLaunchStub(function.symbol) && !isAddedByNvcc)
             sites.push_back({nullptr, &program.host, &function});
@@ -39,7 +39,7 @@ std::vector<Site> allFunctions(const Program& program) {
     return sites;
 }
 
-/// The first row, in each function, of the nearest line at or after the one asked for.
+/// Returns, for each function, the first row of the nearest line at or after the requested one.
 std::vector<Site> sitesOfLine(const Program& program, const Breakpoint& breakpoint) {
     std::vector<Site> sites;
     const auto rank = [&](const Site& site) {
@@ -74,39 +74,36 @@ std::vector<Site> sitesOfFunction(const Program& program, const std::string& nam
 }
 
 bool knowsFile(const Code& code, std::string_view file) {
-    return std::any_of(code.files.begin(), code.files.end(),
-                       [&](const std::string& each) { return baseName(each) == baseName(file); });
+    return std::ranges::count(code.files, baseName(file), baseName) > 0;
 }
 
-/// For a line outside the host's functions, in a source that the host knows and no cubin does: a module with no lines.
-const DeviceModule* blindModuleFor(const Program& program, const Breakpoint& breakpoint,
-                                   const std::vector<Site>& sites) {
+/// Finds a module without lines that may hold a line: one outside all host functions, in a file that no cubin lists.
+const DeviceModule* moduleWithoutLinesFor(const Program& program, const Breakpoint& breakpoint,
+                                          const std::vector<Site>& sites) {
     const bool inFunction = !sites.empty() && sites.front().function->lines.front().number <= breakpoint.line;
     if (inFunction || !knowsFile(program.host, breakpoint.file))
         return nullptr;
-    const DeviceModule* blind = nullptr;
+    const DeviceModule* withoutLines = nullptr;
     for (const auto& module : program.modules) {
         if (knowsFile(module.code, breakpoint.file))
             return nullptr;
-        blind = module.code.files.empty() ? &module : blind;
+        withoutLines = module.code.files.empty() ? &module : withoutLines;
     }
-    return blind;
+    return withoutLines;
 }
 
-Forecast inBlindModule(const DeviceModule& module) {
+Forecast forecastWithoutLines(const DeviceModule& module) {
     if (module.debugLevel == DebugLevel::None)
         return {.state = BindState::Failed,
                 .reason = "It is in no host function, and the device code has no lines, so it cannot bind."};
     return {.reason = "The device code is only PTX, so its line is known once the driver has compiled that."};
 }
 
-Forecast nowhere(const Program& program, const Breakpoint& breakpoint) {
+Forecast unboundForecast(const Program& program, const Breakpoint& breakpoint) {
     if (breakpoint.kind == BreakpointKind::Function)
         return {.reason = "The program's file has no such function. It binds if a library or module brings one."};
-    const bool known = knowsFile(program.host, breakpoint.file) ||
-                       std::any_of(program.modules.begin(), program.modules.end(),
-                                   [&](const DeviceModule& module) { return knowsFile(module.code, breakpoint.file); });
-    if (known)
+    const auto hasFile = [&](const DeviceModule& module) { return knowsFile(module.code, breakpoint.file); };
+    if (knowsFile(program.host, breakpoint.file) || std::ranges::any_of(program.modules, hasFile))
         return {.state = BindState::Failed,
                 .reason = "Neither that line nor any after it has code, so it cannot bind."};
     return {.reason = "The program's file has no lines of that source. It binds if a library or module brings them."};
@@ -128,10 +125,10 @@ Placement forecast(const Program& program, const Breakpoint& breakpoint) {
     auto sites = byLine ? sitesOfLine(program, breakpoint) : sitesOfFunction(program, breakpoint.function);
     Placement placement;
     auto& result = placement.forecast;
-    if (const auto* blind = byLine ? blindModuleFor(program, breakpoint, sites) : nullptr) {
-        result = inBlindModule(*blind);
+    if (const auto* withoutLines = byLine ? moduleWithoutLinesFor(program, breakpoint, sites) : nullptr) {
+        result = forecastWithoutLines(*withoutLines);
     } else if (sites.empty()) {
-        result = nowhere(program, breakpoint);
+        result = unboundForecast(program, breakpoint);
     } else {
         auto& site = sites.front();
         skipPrologue(site, byLine && site.line() != breakpoint.line);

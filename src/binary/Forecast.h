@@ -7,10 +7,10 @@ namespace warpglass::binary {
 
 struct Placement {
     Forecast forecast;
-    const DeviceModule* module = nullptr; ///< Where it binds in device code.
+    const DeviceModule* module = nullptr; ///< The module in which the breakpoint binds, if it is in device code.
 };
 
-/// Where cuda-gdb will bind a breakpoint on a line or a function. The program must have been read with its host code.
+/// Predicts where cuda-gdb will bind a line or function breakpoint. It needs a program read with `WithHostCode`.
 Placement forecast(const Program& program, const Breakpoint& breakpoint);
 
 } // namespace warpglass::binary

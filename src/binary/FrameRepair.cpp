@@ -13,27 +13,27 @@ std::uint64_t offsetIn(std::string_view whole, std::string_view part) {
     return static_cast<std::uint64_t>(part.data() - whole.data());
 }
 
-/// Points each entry at the common part before it, which is how ptxas lays them out. Nothing when none points astray.
-std::optional<std::string> mended(std::string_view table) {
+/// Points each entry at the CIE before it, which is how ptxas lays them out. Returns nothing if no pointer is wrong.
+std::optional<std::string> repairedFrameTable(std::string_view table) {
     constexpr std::uint32_t wideFormat = 0xFFFFFFFF;
-    constexpr std::uint64_t commonPart = ~std::uint64_t{0};
+    constexpr std::uint64_t cieId = ~std::uint64_t{0};
     constexpr std::size_t pointerField = 12;
     std::string result(table);
-    std::set<std::uint64_t> commonParts;
-    bool astray = false;
+    std::set<std::uint64_t> cieOffsets;
+    bool hasBadPointer = false;
     for (std::uint64_t at = 0; readAt<std::uint32_t>(table, at) == wideFormat;) {
         const auto length = readAt<std::uint64_t>(table, at + sizeof wideFormat);
-        if (length < sizeof commonPart || !fits(table, at + pointerField, length))
+        if (length < sizeof cieId || !fits(table, at + pointerField, length))
             break;
-        if (const auto pointer = readAt<std::uint64_t>(table, at + pointerField); pointer == commonPart) {
-            commonParts.insert(at);
-        } else if (!commonParts.empty()) {
-            astray = astray || !commonParts.contains(pointer);
-            std::memcpy(result.data() + at + pointerField, &*commonParts.rbegin(), sizeof pointer);
+        if (const auto pointer = readAt<std::uint64_t>(table, at + pointerField); pointer == cieId) {
+            cieOffsets.insert(at);
+        } else if (!cieOffsets.empty()) {
+            hasBadPointer = hasBadPointer || !cieOffsets.contains(pointer);
+            std::memcpy(result.data() + at + pointerField, &*cieOffsets.rbegin(), sizeof pointer);
         }
         at += pointerField + length;
     }
-    return astray ? std::optional(result) : std::nullopt;
+    return hasBadPointer ? std::optional(result) : std::nullopt;
 }
 
 } // namespace
@@ -43,7 +43,7 @@ std::vector<Patch> cubinRepairs(std::string_view cubin) {
     if (!elf || elf->find(".debug_info") == nullptr)
         return {};
     const auto table = elf->bytesOf(".debug_frame");
-    auto bytes = mended(table);
+    auto bytes = repairedFrameTable(table);
     return bytes ? std::vector<Patch>{{offsetIn(cubin, table), std::move(*bytes)}} : std::vector<Patch>();
 }
 

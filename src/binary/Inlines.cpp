@@ -4,14 +4,9 @@
 
 namespace warpglass::binary {
 
-Inlines::Inlines(const Elf& cubin) : m_table(readLineTable(cubin)), m_rowsByFunction(rowsByFunction(cubin, m_table)) {}
-
 std::vector<SourcePlace> Inlines::chainAt(const Spot& spot, std::uint64_t start) const {
-    const auto rows = m_rowsByFunction.find(spot.section);
-    if (rows == m_rowsByFunction.end())
-        return {};
     std::optional<std::size_t> at;
-    for (const auto index : rows->second) {
+    for (const auto index : m_table.rowsOf(spot.section)) {
         if (m_table.rows[index].offsetFrom(start) <= spot.offset)
             at = index;
     }

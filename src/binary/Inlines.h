@@ -6,17 +6,16 @@
 
 namespace warpglass::binary {
 
-/// The calls that an optimised cubin has inlined. The cubin must outlive it.
+/// Finds the calls that were inlined in an optimised cubin. The cubin must outlive this object.
 class Inlines {
 public:
-    explicit Inlines(const Elf& cubin);
+    explicit Inlines(const Elf& cubin) : m_table(cubin) {}
 
-    /// An instruction's line, and then each line that it was inlined at. `start` is where its function was loaded.
+    /// Returns an instruction's line, then each call that it was inlined into. `start` is its function's load address.
     std::vector<SourcePlace> chainAt(const Spot& spot, std::uint64_t start) const;
 
 private:
-    LineTable m_table;
-    RowsByFunction m_rowsByFunction;
+    CubinLines m_table;
 };
 
 } // namespace warpglass::binary

@@ -31,11 +31,9 @@ std::set<Spot> spotsAfterTraps(const Elf& cubin) {
 }
 
 std::optional<std::size_t> ptxLineAt(const Elf& cubin, const Spot& spot) {
-    constexpr std::string_view section = ".nv_debug_line_sass";
-    const auto table = readLineTable(cubin, section);
-    auto rows = rowsByFunction(cubin, table, section);
+    const CubinLines table(cubin, ptxLineSection);
     std::optional<std::size_t> line;
-    for (const auto index : rows[spot.section]) {
+    for (const auto index : table.rowsOf(spot.section)) {
         if (table.rows[index].address <= spot.offset)
             line = static_cast<std::size_t>(table.rows[index].line);
     }

@@ -5,21 +5,21 @@
 #include <optional>
 #include <set>
 
-/// Single instructions of a cubin for sm_70 or later.
+/// Facts about single instructions of a cubin for sm_70 or later.
 namespace warpglass::binary {
 
-/// An instruction, as cuda-gdb names it.
+/// The position of an instruction, in the form that cuda-gdb prints.
 struct Spot {
-    std::string section;      ///< Without ".text.", which leaves the symbol of its function.
-    std::uint64_t offset = 0; ///< From the nearest symbol before it.
+    std::string section;      ///< The section's name without ".text.", which is the symbol of its function.
+    std::uint64_t offset = 0; ///< The distance from the nearest symbol before the instruction.
 
     auto operator<=>(const Spot&) const = default;
 };
 
-/// Where warps stand when a `brkpt` has stopped them.
+/// Returns the instruction after each `brkpt`, which is where a warp is when the `brkpt` has stopped it.
 std::set<Spot> spotsAfterTraps(const Elf& cubin);
 
-/// The line of PTX that an instruction came from. Only for -G, with which each function has its own section.
+/// Returns the line of PTX that an instruction came from. It needs -G, which gives each function its own section.
 std::optional<std::size_t> ptxLineAt(const Elf& cubin, const Spot& spot);
 
 } // namespace warpglass::binary

@@ -10,6 +10,11 @@
 namespace warpglass::binary {
 namespace {
 
+constexpr std::string_view infoPrefix = ".nv.info.";
+constexpr std::uint8_t bankAttribute = 0x0a;      ///< Holds the address of the first parameter, and the size of all.
+constexpr std::uint8_t parameterAttribute = 0x17; ///< Holds a parameter's ordinal, and its offset from the first.
+constexpr std::uint8_t largeParameterAttribute = 0x45;
+
 std::string_view firstPtxWord(std::string_view text) {
     text = trim(text);
     return text.substr(0, static_cast<std::size_t>(std::ranges::find_if_not(text, isPtxWordCharacter) - text.begin()));
@@ -52,9 +57,6 @@ FactsByKernel kernelFactsOf(std::string_view ptx) {
 }
 
 FactsByKernel kernelFactsOf(const Elf& cubin) {
-    constexpr std::string_view prefix = ".nv.info.";
-    constexpr std::uint8_t parameterAttribute = 0x17;
-    constexpr std::uint8_t largeParameterAttribute = 0x45;
     const auto texts = embeddedPtxOf(cubin);
     auto kernels = texts.size() == 1 ? kernelFactsOf(texts.front()) : FactsByKernel();
     for (const auto& symbol : readSymbols(cubin)) {
@@ -63,12 +65,29 @@ FactsByKernel kernelFactsOf(const Elf& cubin) {
     }
     for (const auto& section : cubin.sections) {
         const auto kernel =
-            section.name.starts_with(prefix) ? kernels.find(section.name.substr(prefix.size())) : kernels.end();
+            section.name.starts_with(infoPrefix) ? kernels.find(section.name.substr(infoPrefix.size())) : kernels.end();
         for (const auto& attribute : kernel != kernels.end() ? readAttributes(section.bytes) : std::vector<Attribute>())
             kernel->second.parameters +=
                 attribute.name == parameterAttribute || attribute.name == largeParameterAttribute ? 1 : 0;
     }
     return kernels;
+}
+
+std::optional<unsigned> parameterAddress(const Elf& cubin, std::string_view kernel, unsigned ordinal) {
+    struct Content {
+        std::uint32_t symbol;
+        std::uint16_t first, second;
+    };
+    std::optional<unsigned> start;
+    std::optional<unsigned> offset;
+    for (const auto& [name, bytes] : readAttributes(cubin.bytesOf(concat(infoPrefix, kernel)))) {
+        const auto content = readAt<Content>(bytes, 0);
+        if (name == bankAttribute && bytes.size() >= sizeof content)
+            start = content.first;
+        if (name == parameterAttribute && bytes.size() >= sizeof content && content.first == ordinal)
+            offset = content.second;
+    }
+    return start && offset ? std::optional(*start + *offset) : std::nullopt;
 }
 
 } // namespace warpglass::binary

@@ -9,14 +9,17 @@ namespace warpglass::binary {
 
 struct KernelFacts {
     unsigned parameters = 0;
-    /// Whether it names an `extern __shared__` array. Only PTX tells, and only of the kernel's own body.
+    /// Whether the kernel's own body uses an `extern __shared__` array. This is known only where there is PTX.
     bool namesDynamicShared = false;
 };
 
 using FactsByKernel = std::map<std::string, KernelFacts, std::less<>>;
 
-/// By the kernels' symbols.
+/// The keys of the result are the kernels' symbols.
 FactsByKernel kernelFactsOf(const Elf& cubin);
 FactsByKernel kernelFactsOf(std::string_view ptx);
+
+/// Returns where a launch puts one of a kernel's parameters, as an address in cuda-gdb's `@parameter` space.
+std::optional<unsigned> parameterAddress(const Elf& cubin, std::string_view kernel, unsigned ordinal);
 
 } // namespace warpglass::binary

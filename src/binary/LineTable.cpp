@@ -1,5 +1,6 @@
 #include "binary/LineTable.h"
 
+#include "base/SourcePath.h"
 #include "base/Text.h"
 #include "binary/Cursor.h"
 #include "binary/Symbols.h"
@@ -16,14 +17,13 @@ struct Entry {
 };
 
 struct Header {
-    bool wide = false;
     std::uint8_t instructionSize = 1;
     bool startsAsStatement = true;
     std::int8_t lineBase = 0;
     std::uint8_t lineRange = 0;
-    std::vector<std::uint8_t> operandCounts; ///< By opcode. Those beyond it are special.
+    std::vector<std::uint8_t> operandCounts; ///< Indexed by opcode. Higher opcodes are DWARF's special opcodes.
     std::size_t firstFile = 0;
-    std::string_view names; ///< Of inlined functions.
+    std::string_view names; ///< The string table with the symbols of inlined functions.
 };
 
 Entry readField(Cursor& cursor, std::uint64_t form, const Elf& elf, bool wide) {
@@ -46,7 +46,7 @@ Entry readField(Cursor& cursor, std::uint64_t form, const Elf& elf, bool wide) {
     }
 }
 
-/// A table of folders or files of version 5, which begins by describing its own columns.
+/// Reads a version 5 table of folders or files, which begins by describing its own columns.
 std::vector<Entry> readDescribedTable(Cursor& cursor, const Elf& elf, bool wide) {
     constexpr std::uint64_t pathColumn = 1;
     constexpr std::uint64_t folderColumn = 2;
@@ -67,7 +67,7 @@ std::vector<Entry> readDescribedTable(Cursor& cursor, const Elf& elf, bool wide)
     return entries;
 }
 
-/// Before version 5 the tables count from 1.
+/// Reads a table of folders or files from before version 5. Its entries are numbered from 1.
 std::vector<Entry> readPlainTable(Cursor& cursor, bool ofFiles) {
     std::vector<Entry> entries(1);
     for (auto path = cursor.text(); !path.empty(); path = cursor.text()) {
@@ -78,7 +78,7 @@ std::vector<Entry> readPlainTable(Cursor& cursor, bool ofFiles) {
     return entries;
 }
 
-/// Leaves the cursor at the unit's program.
+/// Reads a unit's header, adds its files to the table, and leaves the cursor at the unit's line program.
 Header readHeader(Cursor& cursor, const Elf& elf, bool wide, LineTable& table) {
     const auto version = cursor.fixed<std::uint16_t>();
     cursor.skip(version >= 5 ? 2 : 0);
@@ -86,7 +86,7 @@ Header readHeader(Cursor& cursor, const Elf& elf, bool wide, LineTable& table) {
     auto fields = cursor;
     cursor.skip(length);
 
-    Header header{.wide = wide, .instructionSize = fields.byte(), .firstFile = table.files.size()};
+    Header header{.instructionSize = fields.byte(), .firstFile = table.files.size()};
     fields.skip(version >= 4 ? 1 : 0);
     header.startsAsStatement = fields.byte() != 0;
     header.lineBase = fields.fixed<std::int8_t>();
@@ -108,9 +108,9 @@ Header readHeader(Cursor& cursor, const Elf& elf, bool wide, LineTable& table) {
 }
 
 /// Runs a unit's line program.
-class Machine {
+class LineProgram {
 public:
-    Machine(const Header& header, LineTable& table) : m_header(header), m_table(table) { reset(); }
+    LineProgram(const Header& header, LineTable& table) : m_header(header), m_table(table) { reset(); }
 
     void step(Cursor& cursor) {
         enum Opcode { Extended, Copy, AdvancePc, AdvanceLine, SetFile, NegateStatement = 6, AddPc = 8, AddFixedPc };
@@ -192,7 +192,7 @@ private:
     std::uint64_t m_file = 1;
     std::uint64_t m_line = 1;
     bool m_isStatement = true;
-    std::vector<std::optional<std::size_t>> m_sequence; ///< Where in the table each of its rows went.
+    std::vector<std::optional<std::size_t>> m_sequence; ///< The table index of each row of the current sequence.
     std::optional<std::size_t> m_caller;
     std::string_view m_function;
 };
@@ -222,22 +222,29 @@ RowsByFunction rowsByFunction(const Elf& cubin, const LineTable& table, std::str
     return rows;
 }
 
+std::span<const std::size_t> CubinLines::rowsOf(std::string_view symbol) const {
+    const auto found = byFunction.find(symbol);
+    return found == byFunction.end() ? std::span<const std::size_t>() : std::span(found->second);
+}
+
+std::string_view CubinLines::ptxTextOf(const Elf& cubin, const Row& row) const {
+    // The table names the section with the text only when the cubin has several.
+    const auto section = baseName(files[row.file]);
+    return cubin.bytesOf(section.empty() ? ".nv_debug_ptx_txt" : section);
+}
+
 LineTable readLineTable(const Elf& elf, std::string_view sectionName) {
-    const auto section = elf.bytesOf(sectionName);
     LineTable table;
-    for (Cursor units(section, 0); !units.atEnd();) {
+    for (Cursor units(elf.bytesOf(sectionName), 0); !units.atEnd();) {
         std::uint64_t length = units.fixed<std::uint32_t>();
         const bool wide = length == 0xFFFFFFFF;
         length = wide ? units.fixed<std::uint64_t>() : length;
-        if (!fits(section, units.position(), length))
-            break;
-        Cursor cursor(section.substr(0, units.position() + length), units.position());
-        units.skip(length);
-        if (const auto version = Cursor(cursor).fixed<std::uint16_t>(); version < 2 || version > 5)
+        auto cursor = units.block(length);
+        if (const auto version = Cursor(cursor).fixed<std::uint16_t>(); units.overran() || version < 2 || version > 5)
             break;
         const auto header = readHeader(cursor, elf, wide, table);
-        for (Machine machine(header, table); header.lineRange > 0 && !cursor.atEnd();)
-            machine.step(cursor);
+        for (LineProgram program(header, table); header.lineRange > 0 && !cursor.atEnd();)
+            program.step(cursor);
     }
     return table;
 }

@@ -27,7 +27,7 @@ std::vector<std::string_view> notesIn(std::string_view section) {
     return notes;
 }
 
-/// 90 for a cubin that was assembled from PTX for compute_90.
+/// Returns, for example, 90 for a cubin that was assembled from PTX for compute_90.
 unsigned virtualArchitectureOf(std::string_view bytes, const Elf& cubin) {
     constexpr std::uint64_t flagsOffset = 48;
     constexpr std::uint64_t abiVersionOffset = 8;
@@ -38,7 +38,7 @@ unsigned virtualArchitectureOf(std::string_view bytes, const Elf& cubin) {
     return notes.empty() ? 0 : readAt<std::uint16_t>(notes.front(), 2);
 }
 
-/// A fat binary keeps its PTX without comments, and with fewer blanks.
+/// Strips a line's comment and blanks, because a fat binary keeps its PTX without comments and with fewer blanks.
 std::string withoutLayout(std::string_view line) {
     std::string text(line.substr(0, line.find("//")));
     std::erase_if(text, [](char each) { return each == ' ' || each == '\t' || each == '\r'; });
@@ -83,7 +83,7 @@ bool isAssembledFrom(const Image& cubin, std::string_view cubinBytes, const Imag
 }
 
 std::string assemblerOptionsOf(const Elf& cubin) {
-    // Each tool leaves a note: a version, and where its five strings begin among those that follow.
+    // Each tool leaves a note that has a version, the offsets of five strings, and then those strings.
     struct ToolNote {
         std::uint32_t version, file, tool, release, build, options;
     };

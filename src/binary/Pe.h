@@ -14,7 +14,7 @@ inline bool isPe(std::string_view bytes) {
     return bytes.starts_with("MZ");
 }
 
-/// Errors are worded to follow the file's name.
+/// An error's message completes a sentence that begins with the file's name.
 Result<Pe> readPe(std::string_view bytes);
 
 } // namespace warpglass::binary

@@ -22,11 +22,10 @@ std::vector<FatBinary> fatBinariesIn(const std::vector<Section>& sections, std::
     return {};
 }
 
-/// The images of a module differ in little but their instructions, so one speaks for all: the latest cubin, if any.
-const Image& speaker(const FatBinary& images) {
-    return *std::max_element(images.begin(), images.end(), [](const Image& a, const Image& b) {
-        return std::pair(!a.architecture.isPtx, a.architecture) < std::pair(!b.architecture.isPtx, b.architecture);
-    });
+/// A module's images differ in little but their instructions, so only one is read: the latest cubin, if there is any.
+const Image& representativeImage(const FatBinary& images) {
+    return *std::ranges::max_element(
+        images, {}, [](const Image& each) { return std::pair(!each.architecture.isPtx, each.architecture); });
 }
 
 void takeCalls(DeviceModule& module, const CallGraph& calls) {
@@ -42,7 +41,7 @@ Result<DeviceModule> readModule(const FatBinary& images) {
     DeviceModule module;
     for (const auto& image : images)
         module.architectures.insert(image.architecture);
-    const auto& image = speaker(images);
+    const auto& image = representativeImage(images);
     WG_TRY(bytes, image.unpack());
     module.toolkit = toolkitOf(bytes);
     CallGraph calls;
@@ -67,8 +66,7 @@ Result<DeviceModule> readRelocatablePtx(const std::vector<FatBinary>& pieces) {
     DeviceModule module;
     CallGraph calls;
     for (const auto& images : pieces) {
-        const auto ptx =
-            std::find_if(images.begin(), images.end(), [](const Image& each) { return each.architecture.isPtx; });
+        const auto ptx = std::ranges::find_if(images, [](const Image& each) { return each.architecture.isPtx; });
         if (ptx == images.end())
             continue;
         WG_TRY(text, ptx->unpack());
@@ -88,9 +86,8 @@ Result<DeviceModule> readRelocatablePtx(const std::vector<FatBinary>& pieces) {
 }
 
 void addRelocatable(std::vector<DeviceModule>& modules, DeviceModule ptx) {
-    const auto linked = std::find_if(modules.begin(), modules.end(), [&](const DeviceModule& module) {
-        return std::find_first_of(module.kernels.begin(), module.kernels.end(), ptx.kernels.begin(),
-                                  ptx.kernels.end()) != module.kernels.end();
+    const auto linked = std::ranges::find_if(modules, [&](const DeviceModule& module) {
+        return std::ranges::find_first_of(module.kernels, ptx.kernels) != module.kernels.end();
     });
     if (linked != modules.end())
         linked->architectures.merge(ptx.architectures);
@@ -114,7 +111,7 @@ void readDeviceCode(Program& program, const std::vector<Section>& sections) {
 } // namespace
 
 bool DeviceModule::hasPtx() const {
-    return std::any_of(architectures.begin(), architectures.end(), [](const auto& each) { return each.isPtx; });
+    return std::ranges::any_of(architectures, &Architecture::isPtx);
 }
 
 std::vector<BuiltSource> Program::deviceSources() const {
@@ -154,7 +151,7 @@ std::optional<Release> toolkitOf(std::string_view image) {
 }
 
 std::vector<std::string> launchersIn(const Elf& cubin) {
-    // Most modules have no part of the device runtime, and some are large.
+    // This test avoids building the call graph of a large module that has no part of the device runtime.
     if (!contains(cubin.bytesOf(".strtab"), "LaunchDevice"))
         return {};
     CallGraph calls;

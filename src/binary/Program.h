@@ -5,16 +5,14 @@
 #include "model/BuiltSource.h"
 #include "model/Hardware.h"
 
-#include <set>
-
 namespace warpglass::binary {
 
-/// The device code that is loaded as one: that of a source file, or of all that were linked with -rdc.
+/// Device code that is loaded as a unit: that of one source file, or of all the files that were linked with -rdc.
 struct DeviceModule {
     std::set<Architecture> architectures;
     DebugLevel debugLevel = DebugLevel::None;
     std::optional<Release> toolkit;
-    std::vector<std::string> kernels;   ///< Symbols.
+    std::vector<std::string> kernels;   ///< The symbols of all its kernels.
     std::vector<std::string> launchers; ///< Symbols of the kernels that launch kernels.
     Code code;                          ///< Empty for a module that has only PTX.
     std::vector<BuiltSource> sources;
@@ -23,12 +21,12 @@ struct DeviceModule {
     bool hasPtx() const;
 };
 
-/// What a program's file tells, with no GPU and no debugger.
+/// What can be learned from a program's file, without a GPU or a debugger.
 struct Program {
     bool forWindows = false;
     bool is32Bit = false;
     bool hasHostLines = false;
-    std::vector<DeviceModule> modules; ///< Those with kernels.
+    std::vector<DeviceModule> modules; ///< Only the modules that have kernels.
     std::string damage;                ///< Why a part of the device code could not be read.
     Code host;
 
@@ -37,15 +35,15 @@ struct Program {
 
 enum class Detail { Modules, WithHostCode };
 
-/// Takes a Linux or Windows executable, or a library. Errors are worded to follow the file's name.
+/// Reads a Linux or Windows executable, or a library. An error's message follows the file's name in a sentence.
 Result<Program> readProgram(std::string_view bytes, Detail detail);
 
-/// The release that has made a cubin or PTX, if it says.
+/// Returns the CUDA release that built a cubin or PTX, if the image records it.
 std::optional<Release> toolkitOf(std::string_view image);
 
 DebugLevel debugLevelOf(const Elf& cubin);
 
-/// The names of the kernels in a cubin that launch kernels.
+/// Returns the readable names of the kernels in a cubin that launch other kernels.
 std::vector<std::string> launchersIn(const Elf& cubin);
 
 std::vector<std::string> readableNames(const std::vector<std::string>& symbols);

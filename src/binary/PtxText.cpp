@@ -1,13 +1,10 @@
 #include "binary/PtxText.h"
 
-#include "base/SourcePath.h"
 #include "base/Text.h"
 #include "binary/LineTable.h"
 
 namespace warpglass::binary {
 namespace {
-
-constexpr std::string_view tableSection = ".nv_debug_line_sass";
 
 struct Text {
     std::vector<std::string_view> lines;
@@ -28,7 +25,7 @@ Text readText(std::string_view section) {
     return text;
 }
 
-/// A call takes several lines.
+/// Returns the statement on a line with its blanks collapsed. A call spans several lines, which are joined.
 std::string statementAt(const Text& text, std::size_t index) {
     constexpr std::size_t mostLines = 16;
     std::vector<std::string> words;
@@ -48,15 +45,13 @@ std::string statementAt(const Text& text, std::size_t index) {
 } // namespace
 
 std::map<std::uint64_t, PtxStatement> ptxOf(const Elf& cubin, std::string_view symbol, std::uint64_t start) {
-    const auto table = readLineTable(cubin, tableSection);
+    const CubinLines table(cubin, ptxLineSection);
     std::map<std::size_t, Text> texts;
     std::map<std::uint64_t, PtxStatement> statements;
-    auto rows = rowsByFunction(cubin, table, tableSection);
-    for (const auto at : rows[symbol]) {
+    for (const auto at : table.rowsOf(symbol)) {
         const auto& row = table.rows[at];
-        // A table names its text only where there are several.
-        if (const auto name = baseName(table.files[row.file]); !texts.contains(row.file))
-            texts[row.file] = readText(cubin.bytesOf(name.empty() ? ".nv_debug_ptx_txt" : name));
+        if (!texts.contains(row.file))
+            texts[row.file] = readText(table.ptxTextOf(cubin, row));
         const auto& text = texts[row.file];
         if (const auto index = static_cast<std::size_t>(row.line) - 1; index < text.lines.size())
             statements[row.offsetFrom(start)] = {statementAt(text, index), text.isProbe[index]};

@@ -25,7 +25,7 @@ std::map<std::string, unsigned> registerCounts(const Elf& cubin) {
 }
 
 unsigned registerCeiling(unsigned count) {
-    // A block's warps are dealt to the four quarters of an SM, where each gets its registers in eights.
+    // A block's warps are spread over the four partitions of an SM, and get their registers in multiples of eight.
     constexpr unsigned perQuarter = 65536 / 4 / lanesPerWarp;
     constexpr unsigned mostWarps = 1024 / 4 / lanesPerWarp;
     constexpr unsigned mostRegisters = 255;

@@ -6,10 +6,10 @@
 
 namespace warpglass::binary {
 
-/// How many registers a thread of each kernel in a cubin takes, by the kernel's symbol.
+/// Returns the number of registers per thread of each kernel in a cubin, by the kernel's symbol.
 std::map<std::string, unsigned> registerCounts(const Elf& cubin);
 
-/// The most registers that a kernel can take and still be launched with every block size that `count` allows.
+/// Returns the most registers that a kernel can use and still launch with every block size that `count` allows.
 unsigned registerCeiling(unsigned count);
 
 } // namespace warpglass::binary

@@ -21,11 +21,6 @@ struct SymbolRecord {
     std::uint64_t value, size;
 };
 
-struct RelocationRecord {
-    std::uint64_t offset;
-    std::uint32_t type, symbol;
-};
-
 constexpr std::uint8_t objectType = 1;
 constexpr std::uint8_t functionType = 2;
 constexpr std::uint8_t cudaObjectType = 13;
@@ -56,11 +51,9 @@ std::vector<Relocation> readRelocations(const Section& section) {
     std::vector<Relocation> relocations;
     if (relocatedSection(section).empty())
         return relocations;
-    const auto step = sizeof(RelocationRecord) + (section.name.starts_with(withAddends) ? sizeof(std::int64_t) : 0);
-    for (std::size_t at = 0; fits(section.bytes, at, step); at += step) {
-        const auto record = readAt<RelocationRecord>(section.bytes, at);
-        relocations.push_back({record.offset, record.symbol});
-    }
+    const auto step = sizeof(Relocation) + (section.name.starts_with(withAddends) ? sizeof(std::int64_t) : 0);
+    for (std::size_t at = 0; fits(section.bytes, at, step); at += step)
+        relocations.push_back(readAt<Relocation>(section.bytes, at));
     return relocations;
 }
 
@@ -77,7 +70,7 @@ std::string readableName(std::string_view symbol) {
         readable)
         name = withoutParameters(readable.get());
 #endif
-    // A template's name begins with the type of its result.
+    // The demangled name of a template begins with its result type, which is removed here.
     std::size_t start = 0;
     int depth = 0;
     for (std::size_t at = 0, end = std::min(name.size(), name.find("operator")); at < end; ++at) {

@@ -9,27 +9,28 @@ struct Symbol {
     std::uint64_t address = 0;
     std::uint64_t size = 0;
     std::size_t section = 0;
-    bool isFunction = false; ///< One that this file defines.
-    bool isKernel = false;   ///< In a cubin.
-    bool isVariable = false; ///< One that this file defines.
+    bool isFunction = false; ///< Set only for a function that this file defines.
+    bool isKernel = false;   ///< Set only in a cubin.
+    bool isVariable = false; ///< Set only for a variable that this file defines.
     bool isManaged = false;  ///< A `__managed__` variable in a cubin.
 };
 
+/// Has the layout of ELF's `Elf64_Rel`.
 struct Relocation {
-    std::uint64_t offset = 0;
-    std::uint32_t symbol = 0;
+    std::uint64_t offset;
+    std::uint32_t type, symbol;
 };
 
-/// By their index. Empty for a stripped file.
+/// Returns the symbols in the order of the symbol table. A stripped file has none.
 std::vector<Symbol> readSymbols(const Elf& elf);
 
-/// Empty for a section that holds none.
+/// The result is empty for a section that is not a relocation section.
 std::vector<Relocation> readRelocations(const Section& section);
 
-/// The name of the section that a section of relocations applies to.
+/// Returns the name of the section that a relocation section applies to.
 std::string_view relocatedSection(const Section& section);
 
-/// "maths::scale<float>" from its mangled name.
+/// Demangles a symbol into a name without result or parameters, such as "maths::scale<float>".
 std::string readableName(std::string_view symbol);
 
 /// "scale" and "maths::scale" both name "maths::scale<float>". A template's arguments are not compared.

@@ -10,7 +10,7 @@ Type promoted(const Type& type) {
     return type.isInteger() && type.size < 4 ? intType : type;
 }
 
-/// What instructions take it as, once it is in a register.
+/// Returns the PTX type with which instructions operate on such a value once it is in a register.
 std::string suffixOf(const Type& type) {
     return memorySuffix(promoted(type));
 }
@@ -26,7 +26,7 @@ Value compute(Assembly& code, const Type& type, const std::string& opcode, Assem
     return {type, code.compute(widthOf(type), opcode, std::move(sources))};
 }
 
-Error misfit(std::string_view sign) {
+Error typeMismatch(std::string_view sign) {
     return badInput(concat("“", sign, "” does not apply to values of these types."));
 }
 
@@ -36,8 +36,8 @@ Result<Value> compare(Assembly& code, std::string_view sign, std::string_view te
     const auto first = convert(code, left, type);
     const auto second = convert(code, right, type);
     if (!first || !second)
-        return misfit(sign);
-    // A NaN differs from everything, and that is all that holds of it.
+        return typeMismatch(sign);
+    // Of all comparisons only `!=` is true for a NaN, so that one uses the unordered form.
     const auto opcode = concat("setp.", test, type.kind == Kind::Float && test == "ne" ? "u" : "", suffixOf(type));
     return boolFrom(code, code.compute(Width::Predicate, opcode, {first->name, second->name}));
 }
@@ -51,14 +51,14 @@ Result<Value> applyToPointer(Assembly& code, std::string_view sign, const Value&
         return compute(code, longType, "div.s64", {bytes, step});
     }
     if ((sign != "+" && sign != "-") || !other.type.isInteger())
-        return misfit(sign);
+        return typeMismatch(sign);
     WG_TRY(index, convert(code, other, longType));
     return compute(code, pointer.type, "mad.lo.s64", {index.name, sign == "-" ? "-" + step : step, pointer.name});
 }
 
 Result<Value> shift(Assembly& code, std::string_view sign, const Value& left, const Value& right) {
     if (!left.type.isInteger() || !right.type.isInteger())
-        return misfit(sign);
+        return typeMismatch(sign);
     WG_TRY(count, convert(code, right, unsignedType));
     const auto type = promoted(left.type);
     return compute(code, type, sign == "<<" ? "shl" + registerSuffix(type) : "shr" + suffixOf(type),
@@ -110,7 +110,7 @@ Result<Value> applyUnary(Assembly& code, std::string_view sign, const Value& val
     if (sign == "!")
         return compute(code, boolType, "selp.b32", {"0", "1", truthOf(code, value)});
     if (sign == "~" ? !value.type.isInteger() : !value.type.isNumber())
-        return misfit(sign);
+        return typeMismatch(sign);
     const auto type = promoted(value.type);
     if (sign == "+")
         return Value{type, value.name};
@@ -132,11 +132,11 @@ Result<Value> applyBinary(Assembly& code, std::string_view sign, const Value& le
     if (left.type.kind == Kind::Pointer)
         return applyToPointer(code, sign, left, right);
     if (right.type.kind == Kind::Pointer)
-        return sign == "+" ? applyToPointer(code, sign, right, left) : misfit(sign);
+        return sign == "+" ? applyToPointer(code, sign, right, left) : typeMismatch(sign);
     const auto type = commonType(left.type, right.type);
     const auto& names = type.kind == Kind::Float ? onFloats : onBits.contains(sign) ? onBits : onIntegers;
     if (!names.contains(sign))
-        return misfit(sign);
+        return typeMismatch(sign);
     WG_TRY(first, convert(code, left, type));
     WG_TRY(second, convert(code, right, type));
     return compute(code, type, names.at(sign) + (&names == &onBits ? registerSuffix(type) : suffixOf(type)),
@@ -145,7 +145,7 @@ Result<Value> applyBinary(Assembly& code, std::string_view sign, const Value& le
 
 Result<Value> applyFunction(Assembly& code, std::string_view name, const Value& value) {
     if (!value.type.isNumber())
-        return misfit(name);
+        return typeMismatch(name);
     if (name == "abs" && value.type.isInteger()) {
         const auto type = promoted(value.type);
         return type.kind == Kind::Unsigned ? value : compute(code, type, "abs" + suffixOf(type), {value.name});

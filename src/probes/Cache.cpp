@@ -2,7 +2,7 @@
 
 #include "base/Text.h"
 
-#include <algorithm>
+#include <map>
 
 namespace warpglass::probes {
 namespace {
@@ -15,34 +15,29 @@ std::string hashOf(std::string_view bytes) {
 
 } // namespace
 
-platform::Path Cache::pathOf(std::string_view recipe) const {
-    return m_folder / hashOf(recipe);
-}
-
-// A file holds its recipe, the product's hash, a line break and the product.
-std::optional<std::string> Cache::find(std::string_view recipe) const {
+// Each file holds the key, the hash of the output, a line break and the output.
+std::optional<std::string> Cache::find(std::string_view key) const {
     if (m_folder.empty())
         return std::nullopt;
-    const auto path = pathOf(recipe);
+    const auto path = m_folder / hashOf(key);
     const auto content = platform::readFile(path);
-    const auto lineEnd = content.find('\n', recipe.size());
-    if (!content.starts_with(recipe) || lineEnd == std::string::npos)
+    const auto lineEnd = content.find('\n', key.size());
+    if (!content.starts_with(key) || lineEnd == std::string::npos)
         return std::nullopt;
-    auto product = content.substr(lineEnd + 1);
-    if (content.substr(recipe.size(), lineEnd - recipe.size()) != hashOf(product))
+    auto output = content.substr(lineEnd + 1);
+    if (content.substr(key.size(), lineEnd - key.size()) != hashOf(output))
         return std::nullopt;
     std::error_code ignored;
     fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
-    return product;
+    return output;
 }
 
-void Cache::keep(std::string_view recipe, std::string_view product) const {
+void Cache::keep(std::string_view key, std::string_view output) const {
     if (m_folder.empty())
         return;
-    const auto path = pathOf(recipe);
+    const auto path = m_folder / hashOf(key);
     const platform::Path partial = concat(path.string(), ".", platform::ownProcessId());
-    if (!platform::writeFile(partial, concat(recipe, hashOf(product), "\n", product)) ||
-        !platform::rename(partial, path))
+    if (!platform::writeFile(partial, concat(key, hashOf(output), "\n", output)) || !platform::rename(partial, path))
         platform::remove(partial);
 
     std::error_code gone;
@@ -53,7 +48,7 @@ void Cache::keep(std::string_view recipe, std::string_view product) const {
     for (const auto& [time, entry] : newestFirst) {
         const auto size = fs::file_size(entry, gone);
         used += gone ? 0 : size;
-        if (used > m_room)
+        if (used > m_capacity)
             platform::remove(entry);
     }
 }

@@ -4,23 +4,22 @@
 
 namespace warpglass::probes {
 
-/// Keeps what tools have made, with the whole of what they made it from. A failure to keep something is no error.
+/// A disk cache for the output of tools, keyed by their whole input. A failed write is not an error.
 class Cache {
 public:
-    static constexpr std::uint64_t usualRoom = std::uint64_t{1} << 30U;
+    static constexpr std::uint64_t defaultCapacity = std::uint64_t{1} << 30U;
 
-    /// With no folder, it keeps nothing.
-    explicit Cache(platform::Path folder, std::uint64_t room = usualRoom) : m_folder(std::move(folder)), m_room(room) {}
+    /// With an empty folder, the cache stores nothing.
+    explicit Cache(platform::Path folder, std::uint64_t capacity = defaultCapacity)
+        : m_folder(std::move(folder)), m_capacity(capacity) {}
 
-    std::optional<std::string> find(std::string_view recipe) const;
-    /// Makes room by removing what has gone unused the longest.
-    void keep(std::string_view recipe, std::string_view product) const;
+    std::optional<std::string> find(std::string_view key) const;
+    /// Stores an entry, and evicts the least recently used ones if the cache is full.
+    void keep(std::string_view key, std::string_view output) const;
 
 private:
-    platform::Path pathOf(std::string_view recipe) const;
-
     platform::Path m_folder;
-    std::uint64_t m_room;
+    std::uint64_t m_capacity;
 };
 
 } // namespace warpglass::probes

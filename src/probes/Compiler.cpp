@@ -8,18 +8,18 @@ namespace {
 using Kind = Type::Kind;
 using Width = Assembly::Width;
 
-/// What an expression stands for, before anything is read from it.
+/// The type and location of an expression, before its value is loaded.
 struct Operand {
     enum class Home { Register, Memory, Parameter };
 
     Type type;
     Home home = Home::Register;
-    std::string name; ///< The register with the value or with a generic address, or the parameter.
+    std::string name; ///< The register that holds the value or its generic address, or the parameter's symbol.
     std::uint64_t offset = 0;
     std::optional<BitField> bits;
 };
 
-Result<Operand> held(const Result<Value>& value) {
+Result<Operand> inRegister(const Result<Value>& value) {
     WG_CHECK(value);
     return Operand{.type = value->type, .name = value->name};
 }
@@ -38,7 +38,7 @@ private:
     Result<Operand> operand(const Node& node) {
         switch (node.kind) {
         case Node::Kind::Constant:
-            return held(
+            return inRegister(
                 Value{node.type, m_code.compute(widthOf(node.type), "ld.volatile.global" + registerSuffix(node.type),
                                                 {at(m_constants.symbol, m_constants.offset + 8 * node.constant)})});
         case Node::Kind::Name:
@@ -46,9 +46,9 @@ private:
         case Node::Kind::Member:
             return member(node);
         case Node::Kind::Binary:
-            return held(binary(node));
+            return inRegister(binary(node));
         case Node::Kind::Choice:
-            return held(choice(node));
+            return inRegister(choice(node));
         case Node::Kind::Unary:
         case Node::Kind::Cast:
         case Node::Kind::Call:
@@ -56,13 +56,13 @@ private:
         }
         WG_TRY(inner, operand(node.operands[0]));
         if (node.text == "&")
-            return held(addressOf(inner, inner.type));
+            return inRegister(addressOf(inner, inner.type));
         WG_TRY(argument, read(inner));
         if (node.text == "*")
             return pointee(argument);
-        return held(node.kind == Node::Kind::Cast   ? convert(m_code, argument, node.type)
-                    : node.kind == Node::Kind::Call ? applyFunction(m_code, node.text, argument)
-                                                    : applyUnary(m_code, node.text, argument));
+        return inRegister(node.kind == Node::Kind::Cast   ? convert(m_code, argument, node.type)
+                          : node.kind == Node::Kind::Call ? applyFunction(m_code, node.text, argument)
+                                                          : applyUnary(m_code, node.text, argument));
     }
 
     Result<Value> valueWhere(const std::string& predicate, const Node& node) {
@@ -109,37 +109,32 @@ private:
             }
         }
         if (name == "warpSize")
-            return held(Value{intType, m_code.compute(Width::Word, "mov.b32", {"WARP_SZ"})});
+            return inRegister(Value{intType, m_code.compute(Width::Word, "mov.b32", {"WARP_SZ"})});
         WG_TRY(global, m_scope.findGlobal(name));
         return variable(*global);
     }
 
     Result<Operand> variable(const Entry& entry) {
-        using enum Variable::Home;
         WG_TRY(found, m_scope.locate(entry));
         const auto& location = found.location;
         Operand result{.type = found.type, .name = location.symbol, .offset = location.offset};
-        if (found.home == Constant) {
+        if (found.constant) {
             WG_TRY(constant,
-                   convert(m_code, {sizeType, m_code.compute(Width::Long, "mov.b64", {concat(found.constant)})},
+                   convert(m_code, {sizeType, m_code.compute(Width::Long, "mov.b64", {concat(*found.constant)})},
                            found.type));
             result.name = constant.name;
-        } else if (found.home == Register) {
+        } else if (found.space.empty()) {
             result.name = copyOf(found);
-        } else if (found.home == Parameter) {
+        } else if (found.space == "param") {
             result.home = Operand::Home::Parameter;
         } else {
-            const auto* space = found.home == Local    ? "local"
-                                : found.home == Shared ? "shared"
-                                : found.home == Global ? "global"
-                                                       : "const";
             result.home = Operand::Home::Memory;
-            result.name = m_code.compute(Width::Long, concat("cvta.", space, ".u64"), {location.symbol});
+            result.name = m_code.compute(Width::Long, concat("cvta.", found.space, ".u64"), {location.symbol});
         }
         return referent(result);
     }
 
-    /// The bits above a small value are left to chance in the program's own register.
+    /// Copies a variable from the program's register, in which the bits above a narrow value are undefined.
     std::string copyOf(const Variable& variable) {
         const auto& [type, name] = std::tie(variable.type, variable.location.registerName);
         if (variable.registerBits == 1)
@@ -156,7 +151,7 @@ private:
         if (owner.kind == Node::Kind::Name && builtIn.contains(owner.text)) {
             if (node.text != "x" && node.text != "y" && node.text != "z")
                 return badInput(concat(owner.text, " has only x, y and z."));
-            return held(
+            return inRegister(
                 Value{unsignedType, m_code.compute(Width::Word, "mov.u32", {builtIn.at(owner.text) + node.text})});
         }
         WG_TRY(object, operand(owner));

@@ -6,14 +6,14 @@
 
 namespace warpglass::probes {
 
-/// Where in global memory an expression's literals lie, 8 bytes to each.
+/// The address in global memory of an expression's literals. Each takes 8 bytes.
 struct Constants {
     std::string symbol;
     std::uint64_t offset = 0;
 };
 
-/// Writes code with no branches, so a warp stays together. It reads the program's memory only where C would, and only
-/// in the threads in which the predicate `guard` holds. In the others the value means nothing.
+/// Generates code without branches, so that a warp does not diverge. The code reads the program's memory only where C
+/// would, and only in threads whose predicate `guard` is true. In other threads the result is undefined.
 Result<Value> compile(Assembly& code, const Scope& scope, const Node& expression, const Constants& constants,
                       const std::string& guard);
 

@@ -12,10 +12,6 @@ namespace {
 
 using SourceTokens = std::vector<std::string_view>;
 
-bool isOneOf(std::string_view token, std::initializer_list<std::string_view> choices) {
-    return std::ranges::count(choices, token) > 0;
-}
-
 std::size_t sourceTokenLength(std::string_view text) {
     if (isIdentifierCharacter(text[0]))
         return static_cast<std::size_t>(std::ranges::find_if_not(text, isIdentifierCharacter) - text.begin());
@@ -59,13 +55,13 @@ int assignmentsAmong(const SourceTokens& tokens, std::string_view name, bool wit
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         const auto before = at > 0 ? tokens[at - 1] : ";";
         const auto after = at + 1 < tokens.size() ? tokens[at + 1] : ";";
-        if (tokens[at] != name || isOneOf(before, {".", "->", "::"}))
+        if (tokens[at] != name || isAnyOf(before, {".", "->", "::"}))
             continue;
         const bool isStepped =
-            isOneOf(after, {"++", "--"}) || (isOneOf(before, {"++", "--"}) && !isOneOf(after, {"[", ".", "->"}));
-        const bool isAssigned = after.ends_with('=') && !isOneOf(after, {"==", "!=", "<=", ">="});
-        const bool isDeclared = before == ">" || (isIdentifier(before) && !isOneOf(before, {"else", "do", "return"}));
-        if (isStepped || (isAssigned && !isOneOf(before, {"*", "&"}) && (withDeclarations || !isDeclared)))
+            isAnyOf(after, {"++", "--"}) || (isAnyOf(before, {"++", "--"}) && !isAnyOf(after, {"[", ".", "->"}));
+        const bool isAssigned = after.ends_with('=') && !isAnyOf(after, {"==", "!=", "<=", ">="});
+        const bool isDeclared = before == ">" || (isIdentifier(before) && !isAnyOf(before, {"else", "do", "return"}));
+        if (isStepped || (isAssigned && !isAnyOf(before, {"*", "&"}) && (withDeclarations || !isDeclared)))
             ++count;
     }
     return count;
@@ -94,22 +90,20 @@ ScopeLines scopeLinesOf(const Dwarf& dwarf, const Site& site, const Entry& varia
     const auto start = function.labelled(dwarf.text(*variable.parent, Attribute::Start)).value_or(0);
     const auto end = function.labelled(dwarf.text(*variable.parent, Attribute::End)).value_or(function.body.size());
     for (auto at = start; at < end; ++at) {
-        if (const auto& each = function.body[at];
-            each.kind == Statement::Kind::Instruction && each.mark.file == lines.file)
+        if (const auto& each = function.body[at]; each.isInstruction() && each.mark.file == lines.file)
             lines.withCode.insert(each.mark.line);
     }
     lines.last = std::max(site.mark.line, lines.withCode.empty() ? 0 : *lines.withCode.rbegin());
     return lines;
 }
 
-/// How many assignments to the variable the code has on each line.
+/// Counts the assignments to the variable that the compiled code has on each line.
 std::map<int, int> compiledAssignments(const Function& function, const Entry::Value& recorded,
                                        const ScopeLines& lines) {
     std::map<int, int> counts;
     // The last instruction of an assignment may belong to a function that was inlined into it.
     const auto countAt = [&](std::size_t at) {
-        while (at > 0 &&
-               (function.body[at].kind != Statement::Kind::Instruction || !lines.holds(function.body[at].mark)))
+        while (at > 0 && (!function.body[at].isInstruction() || !lines.holds(function.body[at].mark)))
             --at;
         ++counts[function.body[at].mark.line];
     };
@@ -136,14 +130,12 @@ std::map<int, int> compiledAssignments(const Function& function, const Entry::Va
     return counts;
 }
 
-/// The greatest line whose code can have run by the time that a thread is at the site.
+/// Returns the highest line whose code may have run by the time that a thread reaches the site.
 int lastLineRun(const Site& site, const ScopeLines& lines) {
     if (site.flow->isInLoop(site.statement))
         return lines.last;
-    auto at = site.statement;
-    while (at > 0 && site.function->body[--at].kind != Statement::Kind::Instruction) {
-    }
-    const auto& before = site.function->body[at].mark;
+    const auto previous = site.function->lastInstructionUpTo(site.statement > 0 ? site.statement - 1 : 0);
+    const auto& before = site.function->body[previous].mark;
     return std::max(site.mark.line - 1, lines.holds(before) ? before.line : 0);
 }
 
@@ -154,18 +146,16 @@ bool isDeclaredAt(const Dwarf& dwarf, std::string_view name, int line) {
     });
 }
 
-/// nvcc keeps every store to a variable that is in memory, but a parameter's own place is never written.
+/// nvcc keeps every store to a variable in memory. Parameter space does not count, as it is never written.
 bool isInMemory(const Dwarf& dwarf, const Entry& variable, const Entry::Value& recorded) {
-    constexpr std::uint64_t parameterSpace = 7;
-    return recorded.location && recorded.location->registerName.empty() &&
-           dwarf.number(variable, Attribute::AddressClass) != parameterSpace;
+    return recorded.location && recorded.location->registerName.empty() && dwarf.stateSpaceOf(variable) != "param";
 }
 
 /// Whether the code of the site's own line has just read the variable, so that no earlier assignment can be missing.
 bool wasUsedOnLine(const Site& site, const Entry::Value& recorded) {
     const auto& body = site.function->body;
     for (auto at = site.statement; at-- > 0 && !site.flow->isTarget(at);) {
-        if (body[at].kind != Statement::Kind::Instruction)
+        if (!body[at].isInstruction())
             continue;
         if (body[at].mark.file != site.mark.file || body[at].mark.line != site.mark.line)
             return false;
@@ -178,7 +168,7 @@ bool wasUsedOnLine(const Site& site, const Entry::Value& recorded) {
     return false;
 }
 
-/// An assignment to a reference changes what it refers to.
+/// Constants are not assignable. Nor are references, as an assignment changes only what they refer to.
 bool isAssignable(const Dwarf& dwarf, const Entry& variable) {
     const auto* type = dwarf.follow(variable, Attribute::Type);
     return (type == nullptr || type->tag != Tag::Const) && typeOf(dwarf, variable).kind != Type::Kind::Reference;
@@ -210,14 +200,14 @@ std::optional<DroppedAssignment> droppedAssignmentBefore(const Ptx& ptx, const D
     bool isInComment = false;
     for (auto line = std::max(lines.first, 1); line <= last; ++line) {
         const auto tokens = tokensOfLine(text[static_cast<std::size_t>(line) - 1], isInComment);
-        // An assignment that goes on over several lines is done on any of them.
+        // The code of an assignment that spans several lines may belong to any of them.
         int inCode = compiled[line];
         const auto ends = [&](int number) {
             return path->second.ends_with(".py") || contains(text[static_cast<std::size_t>(number) - 1], ";");
         };
         for (auto more = line; more < lines.last && more < std::ssize(text) && !ends(more); ++more)
             inCode += compiled[more + 1];
-        // A declaration is no assignment, but the variable's own must not be taken for a second one on its line.
+        // A declaration is not counted as an assignment, unless it is this variable's and its line has another one too.
         int inSource = assignmentsAmong(tokens, name, true);
         if (inSource > assignmentsAmong(tokens, name, false) &&
             (line == lines.first ? inSource == 1 : isDeclaredAt(dwarf, name, line)))

@@ -8,10 +8,10 @@ namespace warpglass::probes {
 
 struct DroppedAssignment {
     std::string reason;
-    bool isOnlyPossible = false; ///< The source file would tell, and it cannot be read.
+    bool needsSource = false; ///< The assignment is only suspected, as the source cannot be read.
 };
 
-/// For a variable past its last use: an assignment that may have run before the site, and that the code does not hold.
+/// Finds an assignment that may have run before the site but has no code. The variable is past its last use.
 std::optional<DroppedAssignment> droppedAssignmentBefore(const Ptx& ptx, const Dwarf& dwarf, const Site& site,
                                                          const Entry& variable);
 

@@ -3,17 +3,18 @@
 #include "base/Text.h"
 
 #include <algorithm>
+#include <array>
 
 namespace warpglass::probes {
 namespace {
 
 using binary::Cursor;
 
-/// A section's bytes. A label or a symbol takes its room as zeros.
+/// A section's bytes, with zeros in place of each label or symbol. `names` lists those by offset.
 struct Assembled {
     std::string bytes;
     std::map<std::size_t, std::string_view> names;
-    bool hasAddresses = false; ///< It is a cubin's, which has numbers where PTX has names.
+    bool hasAddresses = false; ///< The section is from a cubin, which has numbers where PTX has names.
 
     std::string_view nameAt(const Cursor& cursor) const {
         const auto found = names.find(cursor.position());
@@ -67,7 +68,7 @@ std::optional<Location> readLocation(const Assembled& section, Cursor cursor) {
         case PlusConstant:
             location.offset += cursor.number();
             break;
-        case Register: // Its number is its name, in ASCII.
+        case Register: // The register's number spells its name in ASCII.
             for (auto letters = cursor.number(); letters != 0; letters >>= 8U)
                 location.registerName.insert(0, 1, static_cast<char>(letters));
             break;
@@ -86,8 +87,8 @@ std::vector<LocationRange> readRanges(const Assembled& section, std::uint64_t of
         if (section.nameAt(cursor).empty() && bounds.fixed<std::uint64_t>() == 0 && bounds.fixed<std::uint64_t>() == 0)
             break;
         LocationRange range{.start = section.takeLabel(cursor), .end = section.takeLabel(cursor)};
-        // ptxas 13.0 leaves some labels of a location list at address 0. Where one range ends as the next begins, the
-        // two get one name, by which the label can be looked for.
+        // ptxas 13.0 leaves some labels of a location list at address 0. Such a label gets a made-up name, by which it
+        // can be looked up later. Where one range ends as the next begins, the two share the name.
         const bool followsLostEnd = !ranges.empty() && ranges.back().end.starts_with(lostLabelPrefix);
         if (range.start == toHex(0))
             range.start = followsLostEnd ? ranges.back().end : concat(lostLabelPrefix, "start ", cursor.position());
@@ -214,7 +215,7 @@ bool Dwarf::readUnit(Cursor& section, const Sections& sections) {
     const auto abbreviations = readAbbreviations(sections.abbreviations, cursor.fixed<std::uint32_t>());
     if (section.overran() || version < 2 || version > 4 || cursor.byte() != 8)
         return false;
-    constexpr std::size_t deepest = 256;
+    constexpr std::size_t maxNesting = 256;
     std::vector<Entry*> open;
     while (!cursor.atEnd()) {
         const auto offset = cursor.position();
@@ -224,7 +225,7 @@ bool Dwarf::readUnit(Cursor& section, const Sections& sections) {
             continue;
         }
         const auto abbreviation = abbreviations.find(code);
-        if (abbreviation == abbreviations.end() || open.size() > deepest)
+        if (abbreviation == abbreviations.end() || open.size() > maxNesting)
             return false;
         auto& entry = m_entries[offset];
         entry.tag = abbreviation->second.tag;
@@ -275,6 +276,25 @@ const Entry* Dwarf::follow(const Entry& entry, Attribute attribute) const {
     const auto offset = number(entry, attribute);
     const auto found = offset ? m_entries.find(*offset) : m_entries.end();
     return found == m_entries.end() ? nullptr : &found->second;
+}
+
+std::string_view Dwarf::stateSpaceOf(const Entry& variable) const {
+    constexpr std::array byAddressClass{"", "", "", "", "const", "global", "local", "param", "shared"};
+    const auto addressClass = number(variable, Attribute::AddressClass).value_or(0);
+    return addressClass < byAddressClass.size() ? byAddressClass[addressClass] : "";
+}
+
+std::vector<const Entry*> nestedScopes(const Entry& function, const std::function<bool(const Entry&)>& containsPlace) {
+    std::vector scopes{&function};
+    while (true) {
+        const auto& children = scopes.back()->children;
+        const auto inner = std::find_if(children.rbegin(), children.rend(), [&](const Entry* each) {
+            return each->isNestedScope() && containsPlace(*each);
+        });
+        if (inner == children.rend())
+            return scopes;
+        scopes.push_back(*inner);
+    }
 }
 
 } // namespace warpglass::probes

@@ -4,10 +4,10 @@
 #include "binary/Elf.h"
 #include "probes/Ptx.h"
 
-#include <cstdint>
+#include <functional>
 
-/// The DWARF that a -G build keeps as text in its PTX. It has labels and symbols where DWARF has addresses, so no
-/// DWARF library can read it. The same reader takes the form that ptxas gives it in a cubin.
+/// Reads the DWARF that a -G build keeps as text in its PTX. That has labels and symbols in place of addresses, so no
+/// DWARF library can read it. The same reader handles the binary form that ptxas writes into a cubin.
 namespace warpglass::probes {
 
 enum class Tag : std::uint64_t {
@@ -57,29 +57,29 @@ enum class Attribute : std::uint64_t {
     LinkageName = 0x2007,
 };
 
-/// A register, or an offset from a symbol. A member's has only the offset.
+/// A register, or an offset from a symbol. The location of a struct's member has only the offset.
 struct Location {
     std::string registerName;
     std::string symbol;
     std::uint64_t offset = 0;
-    std::string expression; ///< The bytes of a place of any other kind in a location list, such as a constant.
+    std::string expression; ///< The raw bytes of any other kind of entry in a location list, such as a constant.
 
     bool operator==(const Location&) const = default;
 };
 
-/// Begins the name of a label whose address a cubin does not give.
+/// The prefix of the names made up for labels whose addresses a cubin does not record.
 constexpr std::string_view lostLabelPrefix = "lost ";
 
 struct LocationRange {
-    std::string start; ///< Labels.
+    std::string start; ///< `start` and `end` are names of labels.
     std::string end;
     std::optional<Location> location;
 };
 
 struct Entry {
     struct Value {
-        std::uint64_t number = 0; ///< Also the entry that is referred to.
-        std::string text;         ///< Also a label.
+        std::uint64_t number = 0; ///< For a reference, the offset of the entry that it refers to.
+        std::string text;         ///< For an address, the name of its label.
         std::optional<Location> location;
         std::vector<LocationRange> ranges;
     };
@@ -88,23 +88,31 @@ struct Entry {
     std::map<Attribute, Value> values;
     std::vector<const Entry*> children;
     const Entry* parent = nullptr;
+
+    bool isValue() const { return tag == Tag::Variable || tag == Tag::Parameter || tag == Tag::TemplateValue; }
+    bool isNestedScope() const { return tag == Tag::Block || tag == Tag::Inlined; }
 };
+
+/// Returns a function, followed by the blocks and inlined calls in it that contain some place, outermost first.
+std::vector<const Entry*> nestedScopes(const Entry& function, const std::function<bool(const Entry&)>& containsPlace);
 
 class Dwarf {
 public:
-    /// Empty for PTX that was built without -G.
+    /// The result has no entries for PTX that was built without -G.
     static Result<Dwarf> read(const Ptx& ptx);
-    /// In a cubin, each address stands as a label whose name is that address in hexadecimal.
+    /// Each address in a cubin becomes a label whose name is that address in hexadecimal.
     static Result<Dwarf> read(const binary::Elf& cubin);
     Dwarf(Dwarf&&) = default;
 
-    /// By their offsets.
+    /// The keys are the entries' offsets in `.debug_info`.
     const std::map<std::uint64_t, Entry>& entries() const { return m_entries; }
-    /// Also looks in the entry that this one is an instance or the definition of.
+    /// Looks for an attribute in the entry, and then in its abstract origin or its specification.
     const Entry::Value* find(const Entry& entry, Attribute attribute) const;
     std::optional<std::uint64_t> number(const Entry& entry, Attribute attribute) const;
     std::string_view text(const Entry& entry, Attribute attribute) const;
     const Entry* follow(const Entry& entry, Attribute attribute) const;
+    /// Returns the PTX state space of a variable in memory, such as "local" or "param". It is empty for any other.
+    std::string_view stateSpaceOf(const Entry& variable) const;
 
 private:
     struct Sections;

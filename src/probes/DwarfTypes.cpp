@@ -8,13 +8,11 @@ namespace {
 
 using Kind = Type::Kind;
 
-/// Against damaged entries that refer to themselves.
-constexpr int deepest = 32;
+/// Limits the recursion, in case damaged entries refer to themselves.
+constexpr int maxTypeDepth = 32;
 
 Type basicType(std::uint64_t encoding, std::uint64_t size) {
     enum Encoding : std::uint64_t { Bool = 2, Float = 4, Signed, SignedChar, Unsigned, UnsignedChar, Unicode = 16 };
-    if (size > 8 || !std::has_single_bit(size))
-        return {Kind::Opaque, size};
     switch (encoding) {
     case Bool:
         return boolType;
@@ -32,10 +30,8 @@ Type basicType(std::uint64_t encoding, std::uint64_t size) {
     }
 }
 
-/// nvcc does not record the underlying type, so the sign is told from the enumerators.
+/// nvcc does not record the underlying type, so its signedness is inferred from the enumerators.
 Type enumerationType(const Dwarf& dwarf, const Entry& entry, std::uint64_t size) {
-    if (size > 8 || !std::has_single_bit(size))
-        return {Kind::Opaque, size};
     const auto largest = (std::int64_t{1} << (8 * size - 2)) - 1 + (std::int64_t{1} << (8 * size - 2));
     const bool needsTopBit = std::ranges::any_of(entry.children, [&](const Entry* each) {
         return static_cast<std::int64_t>(dwarf.number(*each, Attribute::Constant).value_or(0)) > largest;
@@ -53,10 +49,12 @@ Type arrayType(const Dwarf& dwarf, const Entry& entry, Type element) {
 }
 
 Type readType(const Dwarf& dwarf, const Entry* entry, int depth) {
-    if (!entry || depth > deepest)
+    if (!entry || depth > maxTypeDepth)
         return {};
     const auto size = dwarf.number(*entry, Attribute::ByteSize).value_or(0);
     const auto inner = [&] { return readType(dwarf, dwarf.follow(*entry, Attribute::Type), depth + 1); };
+    if ((entry->tag == Tag::Basic || entry->tag == Tag::Enumeration) && (size > 8 || !std::has_single_bit(size)))
+        return {Kind::Opaque, size};
     switch (entry->tag) {
     case Tag::Basic:
         return basicType(dwarf.number(*entry, Attribute::Encoding).value_or(0), size);
@@ -85,7 +83,7 @@ Type readType(const Dwarf& dwarf, const Entry* entry, int depth) {
 
 std::optional<Member> readMember(const Dwarf& dwarf, const Entry& entry) {
     const auto* place = dwarf.find(entry, Attribute::MemberOffset);
-    // A virtual base's place is a program of its own, and a static member has none.
+    // The offset of a virtual base is a DWARF expression, and a static member has no offset.
     if (place ? !place->location && place->number == 0 : entry.parent->tag != Tag::Union)
         return std::nullopt;
     Member member{.type = typeOf(dwarf, entry)};

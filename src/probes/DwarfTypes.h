@@ -4,19 +4,19 @@
 
 namespace warpglass::probes {
 
-/// A C type with its names and qualifiers taken off. An enumeration is an integer.
+/// A C type without its typedef names and qualifiers. An enumeration is treated as an integer.
 struct Type {
     enum class Kind { Opaque, Bool, Signed, Unsigned, Float, Pointer, Reference, Array, Record };
 
     Kind kind = Kind::Opaque;
     std::uint64_t size = 0;
-    std::shared_ptr<const Type> target; ///< What it points or refers to, or its element.
+    std::shared_ptr<const Type> target; ///< The type that is pointed or referred to, or an array's element type.
     const Entry* record = nullptr;
 
     bool isInteger() const { return kind == Kind::Bool || kind == Kind::Signed || kind == Kind::Unsigned; }
     bool isNumber() const { return isInteger() || kind == Kind::Float; }
     bool isScalar() const { return isNumber() || kind == Kind::Pointer; }
-    /// Whatever the two point to.
+    /// Compares kind and size only, so all pointers are alike.
     bool isLike(const Type& other) const { return kind == other.kind && size == other.size; }
 };
 
@@ -30,7 +30,7 @@ inline const Type doubleType{Type::Kind::Float, 8};
 
 Type pointerTo(const Type& target);
 
-/// Of a variable, a member or an enumerator.
+/// Returns the type of a variable, a member or an enumerator.
 Type typeOf(const Dwarf& dwarf, const Entry& entry);
 
 struct BitField {
@@ -44,7 +44,7 @@ struct Member {
     std::optional<BitField> bits;
 };
 
-/// Also in base classes and anonymous unions.
+/// Also searches base classes and anonymous unions.
 std::optional<Member> findMember(const Dwarf& dwarf, const Type& record, std::string_view name);
 
 } // namespace warpglass::probes

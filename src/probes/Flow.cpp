@@ -6,7 +6,7 @@ namespace warpglass::probes {
 namespace {
 
 std::vector<std::size_t> branchTargets(const Function& function, const Statement& branch) {
-    if (branch.operands.empty() || (branch.operation() != "bra" && branch.operation() != "brx"))
+    if (!branch.isInstruction() || branch.operands.empty() || !isAnyOf(branch.operation(), {"bra", "brx"}))
         return {};
     const auto label = function.labelSeenFrom(branch.operands.back(), branch.scope);
     if (!label)
@@ -21,25 +21,19 @@ std::vector<std::size_t> branchTargets(const Function& function, const Statement
     return targets;
 }
 
-bool leaves(const Statement& statement) {
-    const auto operation = statement.operation();
-    return statement.guard.empty() &&
-           (operation == "bra" || operation == "brx" || operation == "ret" || operation == "exit");
-}
-
 } // namespace
 
 Flow::Flow(const Function& function) {
     for (const auto& statement : function.body) {
-        const bool isInstruction = statement.kind == Statement::Kind::Instruction;
-        m_targets.push_back(isInstruction ? branchTargets(function, statement) : std::vector<std::size_t>());
+        m_targets.push_back(branchTargets(function, statement));
         m_allTargets.insert(m_targets.back().begin(), m_targets.back().end());
-        m_goesOn.push_back(!isInstruction || !leaves(statement));
+        m_fallsThrough.push_back(!statement.isInstruction() || !statement.guard.empty() ||
+                                 !isAnyOf(statement.operation(), {"bra", "brx", "ret", "exit"}));
     }
 }
 
 std::vector<Flow::Facts> Flow::follow(const Step& step) const {
-    std::vector facts(m_goesOn.size(), ~Facts());
+    std::vector facts(m_fallsThrough.size(), ~Facts());
     std::vector<bool> isReached(facts.size());
     std::vector<std::size_t> pending;
     const auto arrive = [&](std::size_t at, const Facts& brought) {
@@ -55,14 +49,14 @@ std::vector<Flow::Facts> Flow::follow(const Step& step) const {
         const auto after = step(facts[at], at);
         for (const auto target : m_targets[at])
             arrive(target, after);
-        if (m_goesOn[at])
+        if (m_fallsThrough[at])
             arrive(at + 1, after);
     }
     return facts;
 }
 
 bool Flow::reaches(std::size_t from, const Test& isWanted, const Test& isBarrier) const {
-    std::vector<bool> isSeen(m_goesOn.size());
+    std::vector<bool> isSeen(m_fallsThrough.size());
     for (std::vector pending{from}; !pending.empty();) {
         const auto at = pending.back();
         pending.pop_back();
@@ -74,7 +68,7 @@ bool Flow::reaches(std::size_t from, const Test& isWanted, const Test& isBarrier
         if (isBarrier(at))
             continue;
         pending.insert(pending.end(), m_targets[at].begin(), m_targets[at].end());
-        if (m_goesOn[at])
+        if (m_fallsThrough[at])
             pending.push_back(at + 1);
     }
     return false;
@@ -82,7 +76,7 @@ bool Flow::reaches(std::size_t from, const Test& isWanted, const Test& isBarrier
 
 bool Flow::isInLoop(std::size_t statement) const {
     const auto leadsBack = [&](std::size_t at) {
-        return (m_goesOn[at] && at + 1 == statement) || std::ranges::count(m_targets[at], statement) > 0;
+        return (m_fallsThrough[at] && at + 1 == statement) || std::ranges::count(m_targets[at], statement) > 0;
     };
     return reaches(statement, leadsBack, [](std::size_t) { return false; });
 }

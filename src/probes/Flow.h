@@ -7,24 +7,24 @@
 
 namespace warpglass::probes {
 
-/// The paths through a function, and what holds on all of them.
+/// The control-flow graph of a function, with a forward analysis of what holds on all paths.
 class Flow {
 public:
     /// The caller gives each bit its meaning.
     using Facts = std::bitset<256>;
-    /// Takes the facts before a statement, and its index; gives those after it.
+    /// Maps the facts before a statement, and the statement's index, to the facts after it.
     using Step = std::function<Facts(Facts, std::size_t)>;
-    /// Takes a statement's index.
+    /// A predicate on a statement's index.
     using Test = std::function<bool(std::size_t)>;
 
     explicit Flow(const Function& function);
 
-    /// For each statement, the facts that every path to it brings. None holds at the function's start, and all do
-    /// where no path leads.
+    /// Returns, for each statement, the facts that hold on every path to it. No fact holds at the function's start, and
+    /// all hold at a statement that is unreachable.
     std::vector<Facts> follow(const Step& step) const;
-    /// The index of the label that a branch leads to, for each of its labels.
+    /// Returns the indices of the labels that a branch can jump to.
     const std::vector<std::size_t>& targetsOf(std::size_t statement) const { return m_targets[statement]; }
-    /// Whether some path from a statement, itself included, comes to one that is wanted before one that is a barrier.
+    /// Whether some path from a statement, itself included, reaches a wanted statement before it passes a barrier.
     bool reaches(std::size_t from, const Test& isWanted, const Test& isBarrier) const;
     bool isInLoop(std::size_t statement) const;
     bool isTarget(std::size_t statement) const { return m_allTargets.contains(statement); }
@@ -32,7 +32,7 @@ public:
 private:
     std::vector<std::vector<std::size_t>> m_targets;
     std::set<std::size_t> m_allTargets;
-    std::vector<bool> m_goesOn;
+    std::vector<bool> m_fallsThrough;
 };
 
 } // namespace warpglass::probes

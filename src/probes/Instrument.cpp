@@ -15,7 +15,7 @@ struct Edit {
     std::size_t offset = 0;
     std::size_t replaced = 0;
     std::string text;
-    std::optional<std::pair<ProbeId, std::size_t>> site; ///< Which of a probe's it is.
+    std::optional<std::pair<ProbeId, std::size_t>> site; ///< The probe, and the index of this site among its sites.
 };
 
 Edit declaration(const Ptx& ptx, const std::string& text) {
@@ -75,7 +75,7 @@ void fenceExits(const Ptx& ptx, std::vector<Edit>& edits) {
     for (const auto& function : ptx.functions) {
         const bool isKernel = contains(function.heading, ".entry");
         for (const auto& statement : function.body) {
-            if (statement.kind == Statement::Kind::Instruction &&
+            if (statement.isInstruction() &&
                 (statement.operation() == "exit" || (isKernel && statement.operation() == "ret")))
                 edits.push_back({.offset = ptx.offsetOf(statement.text),
                                  .text = concat(statement.guard.empty() ? "" : "@", statement.guard, " membar.gl;\n")});
@@ -105,7 +105,7 @@ void apply(std::string_view original, std::vector<Edit> edits, Instrumented& res
     append(original.substr(done));
 }
 
-/// `activemask` came with PTX 6.2.
+/// Probes use `activemask`, which needs PTX 6.2.
 bool isTooOld(const Ptx& ptx) {
     const auto version = parseRelease(trim(between(*ptx.text, ".version", "\n").value_or("")));
     return !version || *version < Release{6, 2};
@@ -148,7 +148,9 @@ Result<Instrumented> instrument(std::string text, const std::vector<Probe>& prob
     if (exits == Exits::Fenced)
         fenceExits(ptx, edits);
     if (!edits.empty()) {
-        edits.push_back(declaration(ptx, hasProbes ? hitVariables() : signalsVariable()));
+        // Every rebuilt module gets the signals variable, by which it can be told from the program's own.
+        const auto ring = hasProbes ? globalVariable(hitsSymbol, hitsInRing * sizeof(Hit), 32) : "";
+        edits.push_back(declaration(ptx, globalVariable(signalsSymbol, sizeof(Signals)) + ring));
         apply(*ptx.text, std::move(edits), result);
     }
     return result;

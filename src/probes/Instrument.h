@@ -1,19 +1,19 @@
 #pragma once
 
+#include "probes/DwarfTypes.h"
 #include "probes/ProbeData.h"
 #include "probes/Sites.h"
-#include "probes/Syntax.h"
 
-/// Puts probes into a module's PTX. They add to its code and change none of it, and all are off until they are set.
+/// Inserts probes into a module's PTX. They only add code, and each is off until its settings are written.
 namespace warpglass::probes {
 
 struct Capture {
     std::vector<std::string> expressions;
-    std::uint64_t threads = 0;    ///< Room for so many, from the first of `Settings::blocks` on.
-    bool countsBeyond255 = false; ///< Passes are then counted in 32 bits, and otherwise in 8.
+    std::uint64_t threads = 0;    ///< The capacity in threads, from the first of `Settings::blocks` on.
+    bool countsBeyond255 = false; ///< Each thread's pass counter has 32 bits instead of 8.
 };
 
-/// Stops where its coordinates and its condition hold, or else captures there.
+/// A probe stops the threads that match its coordinates and its condition, or captures their values.
 struct Probe {
     ProbeId id{};
     Place place;
@@ -24,45 +24,44 @@ struct Probe {
 /// The literals of a probe's expressions, for `controlBytes`.
 struct Literals {
     std::vector<std::uint64_t> values;
-    std::string shape; ///< Probes at one place that have the same shape have the same code.
+    std::string shape; ///< Two probes at the same place have the same code if their shapes are equal.
 };
 
 Result<Literals> literalsOf(const Probe& probe);
 
 struct Placement {
-    /// Lines of the function's new PTX, counted from 1. A fault in them is the probe's own.
+    /// The lines that a probe occupies in the new PTX, counted from 1. A fault in them is caused by the probe.
     struct Lines {
         std::string function;
         std::size_t first = 0;
         std::size_t last = 0;
     };
 
-    int line = 0; ///< Of the source. It is a later one when the line that was asked for has no code.
+    int line = 0; ///< The source line. It is later than the requested line if that has no code.
     std::vector<Lines> sites;
-    std::vector<Type> columns; ///< Of a capture.
+    std::vector<Type> columns; ///< The types of a capture's expressions.
 };
 
 struct Report {
-    /// A probe goes into all of its sites or none. One whose place is not in this module is not listed.
+    /// A probe is inserted at all of its sites or at none. A probe whose place is not in this module is not listed.
     std::map<ProbeId, Result<Placement>> placements;
     std::size_t watchedStores = 0;
-    std::set<std::string> unseenStores; ///< Opcodes.
+    std::set<std::string> unseenStores; ///< The opcodes of the stores that cannot be watched.
 
-    /// Whether any probe went in.
     bool hasProbes() const;
-    /// Takes more sites of a probe. It is refused if any one is, or if their captures differ in type.
+    /// Adds more sites of a probe. The probe is refused if any site is, or if their captures differ in type.
     void add(ProbeId probe, const Result<Placement>& more);
 };
 
 struct Instrumented {
-    std::string ptx; ///< Empty when nothing was put in.
+    std::string ptx; ///< Empty when nothing was inserted.
     Report report;
 };
 
 enum class Stores { Unchanged, Watched };
 
-/// Under cuda-gdb, a fault is lost when its warp has exited before the GPU reports it, as after a bad store that is an
-/// optimised kernel's last act. A fence before each exit keeps the warp until its stores have arrived.
+/// cuda-gdb loses a fault if its warp exits before the GPU reports it, as when an optimised kernel ends with a bad
+/// store. A fence before each exit keeps the warp alive until its stores have completed.
 enum class Exits { Unchanged, Fenced };
 
 Result<Instrumented> instrument(std::string text, const std::vector<Probe>& probes, Stores stores,

@@ -1,6 +1,5 @@
 #include "probes/LoadedFunction.h"
 
-#include "base/SourcePath.h"
 #include "base/Text.h"
 
 #include <algorithm>
@@ -8,9 +7,7 @@
 namespace warpglass::probes {
 namespace {
 
-constexpr std::string_view ptxLineSection = ".nv_debug_line_sass";
-
-/// The text of the function that has code on a line, with the number of its first line. Lines end in a zero byte.
+/// Returns the text of the function around a line, and the number of its first line. Lines end in a zero byte.
 std::pair<std::string, int> functionAround(std::string_view section, std::string_view symbol, int line) {
     const auto lines = split(section, '\0');
     const auto isHeading = [&](std::string_view text) {
@@ -35,43 +32,26 @@ bool beginsBasicBlock(const Statement& label) {
     return contains(label.name, "BB");
 }
 
-const std::vector<std::size_t>& rowsOf(const binary::RowsByFunction& rows, std::string_view symbol) {
-    static const std::vector<std::size_t> none;
-    const auto found = rows.find(symbol);
-    return found == rows.end() ? none : found->second;
-}
-
 } // namespace
 
-CubinTables::CubinTables(const binary::Elf& elf)
-    : cubin(elf), sourceLines(binary::readLineTable(elf)), sourceRows(binary::rowsByFunction(elf, sourceLines)),
-      ptxLines(binary::readLineTable(elf, ptxLineSection)),
-      ptxRows(binary::rowsByFunction(elf, ptxLines, ptxLineSection)), registers(elf) {}
-
-std::unique_ptr<LoadedFunction> LoadedFunction::read(const CubinTables& tables, const Entry& entry,
-                                                     std::string_view symbol) {
-    auto function = std::make_unique<LoadedFunction>();
-    function->m_start = parseHex(entry.values.at(Attribute::Start).text).value_or(0);
-    function->m_stays = tables.registers.staysIn(symbol);
-    for (const auto& [name, stays] : function->m_stays)
-        function->m_tellsHalves |= std::ranges::count(stays, 1U, &binary::RegisterStay::part) > 0;
-    function->readCode(tables, symbol);
-    if (!function->m_statements.empty()) {
-        function->markSourceLines(tables, symbol);
-        function->nameLabels(entry);
+LoadedFunction::LoadedFunction(const CubinTables& tables, const Entry& entry, std::string_view symbol)
+    : m_start(parseHex(entry.values.at(Attribute::Start).text).value_or(0)),
+      m_intervals(tables.registers.staysIn(symbol)) {
+    for (const auto& [name, intervals] : m_intervals)
+        m_mapsUpperHalves |= std::ranges::count(intervals, 1U, &binary::RegisterInterval::part) > 0;
+    readCode(tables, symbol);
+    if (!m_statements.empty()) {
+        markSourceLines(tables, symbol);
+        nameLabels(entry);
     }
-    return function;
 }
 
 void LoadedFunction::readCode(const CubinTables& tables, std::string_view symbol) {
-    const auto& rows = rowsOf(tables.ptxRows, symbol);
+    const auto rows = tables.ptxLines.rowsOf(symbol);
     if (rows.empty())
         return;
-    // The table names its text only where there are several.
     const auto& lastRow = tables.ptxLines.rows[rows.back()];
-    const auto section = baseName(tables.ptxLines.files[lastRow.file]);
-    auto [text, line] =
-        functionAround(tables.cubin.bytesOf(section.empty() ? ".nv_debug_ptx_txt" : section), symbol, lastRow.line);
+    auto [text, line] = functionAround(tables.ptxLines.ptxTextOf(tables.cubin, lastRow), symbol, lastRow.line);
     auto ptx = readPtx(".address_size 64\n" + text);
     if (!ptx || ptx->functions.size() != 1 || ptx->functions.front().body.empty())
         return;
@@ -85,13 +65,13 @@ void LoadedFunction::readCode(const CubinTables& tables, std::string_view symbol
         const auto& statement = function.body[at];
         line += static_cast<int>(std::count(counted, statement.text.data(), '\n'));
         counted = statement.text.data();
-        if (statement.kind == Statement::Kind::Instruction)
+        if (statement.isInstruction())
             byLine.emplace(line, at);
     }
     for (const auto index : rows) {
         const auto& row = tables.ptxLines.rows[index];
         const auto statement = std::prev(byLine.upper_bound(std::max(row.line, 0)))->second;
-        // A row that repeats a statement marks more of its instructions.
+        // A row that repeats the previous statement only marks more of that statement's instructions.
         if (m_statements.empty() || m_statements.rbegin()->second != statement)
             m_statements[row.offsetFrom(m_start)] = statement;
         m_offsets.emplace(statement, row.offsetFrom(m_start));
@@ -100,7 +80,7 @@ void LoadedFunction::readCode(const CubinTables& tables, std::string_view symbol
 
 void LoadedFunction::markSourceLines(const CubinTables& tables, std::string_view symbol) {
     std::map<std::uint64_t, SourceMark> marks{{0, {}}};
-    for (const auto index : rowsOf(tables.sourceRows, symbol)) {
+    for (const auto index : tables.sourceLines.rowsOf(symbol)) {
         const auto& row = tables.sourceLines.rows[index];
         marks[row.offsetFrom(m_start)] = {.file = static_cast<int>(row.file), .line = row.line};
         m_ptx.files.try_emplace(static_cast<int>(row.file), tables.sourceLines.files[row.file]);
@@ -134,15 +114,15 @@ void LoadedFunction::nameLabels(const Entry& entry) {
     }
 }
 
-/// Several labels can have one address. The one meant is that which follows a write of the register, or else the last.
-/// That of a basic block is meant only when there is no other.
+/// Several labels can have one address. This picks the one that follows a write of the register, or else the last. It
+/// picks the label of a basic block only when there is no other.
 void LoadedFunction::nameLabel(const std::string& address, std::string_view registerName) {
     auto& function = m_ptx.functions.front();
     const auto number = parseHex(address);
     if (!number || *number < m_start)
         return;
     const auto next = m_statements.lower_bound(std::max<std::uint64_t>(*number - m_start, 1));
-    std::optional<std::size_t> meant;
+    std::optional<std::size_t> chosen;
     for (auto at = next == m_statements.end() ? function.body.size() : next->second; at-- > 1;) {
         const auto& statement = function.body[at];
         if (m_offsets.contains(at))
@@ -150,14 +130,14 @@ void LoadedFunction::nameLabel(const std::string& address, std::string_view regi
         if (statement.kind != Statement::Kind::Label)
             continue;
         const bool followsWrite = !registerName.empty() && function.body[at - 1].writes(registerName);
-        if (!meant || (!beginsBasicBlock(statement) && (followsWrite || beginsBasicBlock(function.body[*meant]))))
-            meant = at;
+        if (!chosen || (!beginsBasicBlock(statement) && (followsWrite || beginsBasicBlock(function.body[*chosen]))))
+            chosen = at;
     }
-    if (meant)
-        function.labels.try_emplace({address, std::nullopt}, *meant);
+    if (chosen)
+        function.labels.try_emplace({address, std::nullopt}, *chosen);
 }
 
-/// A range begins at the first label after its register is written.
+/// Recovers the start of a range whose address is lost: it is the first label after its register is written.
 void LoadedFunction::findLostLabel(const std::string& name, std::string_view registerName, std::size_t from) {
     auto& function = m_ptx.functions.front();
     const auto& body = function.body;
@@ -184,28 +164,28 @@ std::vector<Site> LoadedFunction::sitesAt(std::uint64_t offset) const {
             .function = &function, .flow = m_flow, .statement = statement, .mark = function.body[statement].mark};
     };
     const auto& [begin, statement] = *std::prev(next);
-    // What a call does to the caller's registers is done by later statements.
+    // A call changes the caller's registers only in later statements, so the next site does not apply.
     if (begin == offset || next == m_statements.end() || function.body[statement].operation() == "call")
         return {siteOf(statement)};
     return {siteOf(statement), siteOf(next->second)};
 }
 
-std::vector<binary::RegisterStay> LoadedFunction::partsAt(std::string_view name, std::uint64_t offset) const {
-    const auto all = m_stays.find(name);
-    std::map<unsigned, binary::RegisterStay> current;
-    for (const auto& stay : all == m_stays.end() ? std::vector<binary::RegisterStay>() : all->second) {
-        // Where one stay ends as the next begins, the instruction that moves the value has yet to run.
-        if (stay.first < offset && offset <= stay.last)
-            current[stay.part] = stay;
-        else if (stay.first == offset)
-            current.try_emplace(stay.part, stay);
+std::vector<binary::RegisterInterval> LoadedFunction::partsAt(std::string_view name, std::uint64_t offset) const {
+    const auto all = m_intervals.find(name);
+    std::map<unsigned, binary::RegisterInterval> current;
+    for (const auto& interval : all == m_intervals.end() ? std::vector<binary::RegisterInterval>() : all->second) {
+        // Where one interval ends as the next begins, the instruction that moves the value has not run yet.
+        if (interval.first < offset && offset <= interval.last)
+            current[interval.part] = interval;
+        else if (interval.first == offset)
+            current.try_emplace(interval.part, interval);
     }
-    std::vector<binary::RegisterStay> parts;
-    for (const auto& [part, stay] : current)
-        parts.push_back(stay);
-    // After a variable's last use, ptxas may give away one of its two registers before the other.
-    const bool isWide = m_tellsHalves && (name.starts_with("%rd") || name.starts_with("%fd"));
-    if (isWide && parts.size() == 1 && parts.front().home != binary::RegisterStay::Home::Other)
+    std::vector<binary::RegisterInterval> parts;
+    for (const auto& [part, interval] : current)
+        parts.push_back(interval);
+    // After a 64-bit variable's last use, ptxas may reuse one of its two registers before the other.
+    const bool isWide = m_mapsUpperHalves && (name.starts_with("%rd") || name.starts_with("%fd"));
+    if (isWide && parts.size() == 1 && parts.front().home != binary::RegisterInterval::Home::Other)
         parts.clear();
     return parts;
 }

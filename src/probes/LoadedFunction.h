@@ -6,44 +6,43 @@
 
 namespace warpglass::probes {
 
-/// The debug sections of a cubin that are read once for all of its functions. The cubin must outlive it.
+/// The debug sections of a cubin, read once for all of its functions. The cubin must outlive this object.
 struct CubinTables {
-    explicit CubinTables(const binary::Elf& elf);
+    explicit CubinTables(const binary::Elf& elf)
+        : cubin(elf), sourceLines(elf), ptxLines(elf, binary::ptxLineSection), registers(elf) {}
 
     const binary::Elf& cubin;
-    binary::LineTable sourceLines;
-    binary::RowsByFunction sourceRows;
-    binary::LineTable ptxLines;
-    binary::RowsByFunction ptxRows;
+    binary::CubinLines sourceLines;
+    binary::CubinLines ptxLines;
     binary::RegisterMap registers;
 };
 
-/// One function of a loaded module, put back into the form in which probes see a function.
+/// One function of a loaded module, restored to the form in which the probe compiler sees a function.
 ///
 /// A cubin built with -G keeps its PTX without the `.loc` lines and the debug information. The line tables give each
 /// statement its source line again, and each address in the cubin's debug information becomes a name for the label that
 /// it was made from.
 class LoadedFunction {
 public:
-    /// `entry` is the function's in the cubin's debug information, which must outlive the result.
-    static std::unique_ptr<LoadedFunction> read(const CubinTables& tables, const Entry& entry, std::string_view symbol);
+    /// `entry` is the function's entry in the cubin's debug information, which must outlive this object.
+    LoadedFunction(const CubinTables& tables, const Entry& entry, std::string_view symbol);
 
     const Ptx& ptx() const { return m_ptx; }
     /// The address that the debug information gives for the function's first instruction.
     std::uint64_t start() const { return m_start; }
 
-    /// The site of the statement that begins at an instruction. Within a statement, also that of the next one.
-    /// Empty when the cubin does not have the function's PTX.
+    /// Returns the site of the statement that contains an instruction, and also that of the next statement if the
+    /// instruction is not the statement's first. The result is empty when the cubin lacks the function's PTX.
     std::vector<Site> sitesAt(std::uint64_t offset) const;
-    /// Whether all of a location list can be followed. The function must have sites.
+    /// Whether every label of a location list was found. It requires the function's PTX.
     bool hasLabelsOf(const Entry::Value& recorded) const;
 
-    /// Where the machine has a PTX register at an instruction, lowest bits first. Empty when any part of it is gone.
-    std::vector<binary::RegisterStay> partsAt(std::string_view name, std::uint64_t offset) const;
+    /// Returns the machine registers that hold a PTX register, lowest bits first, or none if any part is lost.
+    std::vector<binary::RegisterInterval> partsAt(std::string_view name, std::uint64_t offset) const;
     /// The register map follows the order of the code, so it can name a machine register that was reused on the way.
     /// This tells whether the machine has kept a PTX register on every path from its last write to a site.
     bool wasKeptUntil(std::string_view name, const Site& site) const;
-    bool hasRegisterMap() const { return !m_stays.empty(); }
+    bool hasRegisterMap() const { return !m_intervals.empty(); }
 
 private:
     void readCode(const CubinTables& tables, std::string_view symbol);
@@ -55,10 +54,10 @@ private:
     Ptx m_ptx; ///< Holds this function alone.
     std::shared_ptr<const Flow> m_flow;
     std::uint64_t m_start = 0;
-    std::map<std::uint64_t, std::size_t> m_statements; ///< By the offset at which their instructions begin.
-    std::map<std::size_t, std::uint64_t> m_offsets;    ///< The reverse.
-    binary::RegisterStays m_stays;
-    bool m_tellsHalves = false;
+    std::map<std::uint64_t, std::size_t> m_statements; ///< Statement indices, by the offset of their first instruction.
+    std::map<std::size_t, std::uint64_t> m_offsets;    ///< Instruction offsets, by statement index.
+    binary::RegisterIntervals m_intervals;
+    bool m_mapsUpperHalves = false;
 };
 
 } // namespace warpglass::probes

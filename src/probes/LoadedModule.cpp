@@ -1,7 +1,7 @@
 #include "probes/LoadedModule.h"
 
 #include "base/Text.h"
-#include "binary/Parameters.h"
+#include "binary/KernelFacts.h"
 #include "binary/Symbols.h"
 #include "probes/DwarfTypes.h"
 #include "probes/VariableLocation.h"
@@ -17,42 +17,24 @@ bool spans(std::string_view start, std::string_view end, std::uint64_t address) 
     return parseHex(start).value_or(0) <= address && address < parseHex(end).value_or(0);
 }
 
-/// "kernel" from "gemm::kernel<int>".
-std::string lastWordOf(std::string_view name) {
+/// Strips scopes and template arguments: "gemm::kernel<int>" gives "kernel".
+std::string unqualifiedName(std::string_view name) {
     const auto readable = binary::readableName(name);
     const auto plain = std::string_view(readable).substr(0, readable.find('<'));
     return std::string(plain.substr(plain.rfind(':') + 1));
 }
 
 bool isLocalValue(const Entry& entry) {
-    return entry.parent &&
-           (entry.parent->tag == Tag::Function || entry.parent->tag == Tag::Block ||
-            entry.parent->tag == Tag::Inlined) &&
-           (entry.tag == Tag::Variable || entry.tag == Tag::Parameter || entry.tag == Tag::TemplateValue);
+    return entry.isValue() && entry.parent && (entry.parent->tag == Tag::Function || entry.parent->isNestedScope());
 }
 
-/// The function and all the blocks and inlined calls in it that hold an address, outermost first.
-std::vector<const Entry*> scopesHolding(const Dwarf& dwarf, const Entry& function, std::uint64_t address) {
-    std::vector scopes{&function};
-    for (std::size_t depth = 0; depth < scopes.size(); ++depth) {
-        const auto& children = scopes[depth]->children;
-        const auto inner = std::find_if(children.rbegin(), children.rend(), [&](const Entry* each) {
-            return (each->tag == Tag::Block || each->tag == Tag::Inlined) &&
-                   spans(dwarf.text(*each, Attribute::Start), dwarf.text(*each, Attribute::End), address);
-        });
-        if (inner != children.rend())
-            scopes.push_back(*inner);
-    }
-    return scopes;
-}
-
-/// Keeps the scopes of one frame: that of a caller is on the line of its inlined call.
+/// Selects the scopes of one frame. A caller's frame is recognised by being on the line of its inlined call.
 std::vector<const Entry*> scopesOfFrame(const Dwarf& dwarf, const std::vector<const Entry*>& all, const Frame& frame) {
     std::vector<const Entry*> own;
     for (const auto* scope : all) {
         if (scope->tag == Tag::Inlined) {
             if (dwarf.number(*scope, Attribute::CallLine) == static_cast<std::uint64_t>(frame.line) &&
-                contains(frame.function, lastWordOf(dwarf.text(*own.front(), Attribute::Name))))
+                contains(frame.function, unqualifiedName(dwarf.text(*own.front(), Attribute::Name))))
                 break;
             own.clear();
         }
@@ -61,30 +43,30 @@ std::vector<const Entry*> scopesOfFrame(const Dwarf& dwarf, const std::vector<co
     return own;
 }
 
-/// The place in which cuda-gdb looks.
+/// Returns the location that the list gives for an address, which is where cuda-gdb looks.
 std::optional<Location> listedLocation(const Entry::Value& recorded, std::uint64_t address) {
     const auto range =
         std::ranges::find_if(recorded.ranges, [&](const auto& each) { return spans(each.start, each.end, address); });
     return range == recorded.ranges.end() ? recorded.location : range->location;
 }
 
-/// An expression with which cuda-gdb reads a variable from machine registers. Empty when there is none for its type.
-std::string fromRegisters(const std::vector<binary::RegisterStay>& parts, const Type& type, std::string_view name) {
-    using Home = binary::RegisterStay::Home;
+/// Returns an expression with which cuda-gdb reads a variable from machine registers, if its type allows one.
+std::string fromRegisters(const std::vector<binary::RegisterInterval>& parts, const Type& type, std::string_view name) {
+    using Home = binary::RegisterInterval::Home;
     if (!type.isScalar() || parts.size() != (type.size == 8 ? 2U : 1U) ||
-        std::ranges::count(parts, Home::Other, &binary::RegisterStay::home) > 0)
+        std::ranges::count(parts, Home::Other, &binary::RegisterInterval::home) > 0)
         return {};
     const auto word = [&](std::size_t part) {
         return concat("(unsigned)$", parts[part].home == Home::Register ? "R" : "UR", parts[part].number);
     };
     const auto bits = type.size == 8 ? concat("((unsigned long long)", word(1), "<<32|", word(0), ")") : word(0);
-    // A cast to an array of the same size keeps the bits, where one to a number would convert them.
+    // A cast to an array of the same size keeps the bits, whereas a cast to a number would convert them.
     if (type.kind == Type::Kind::Float)
         return concat("(((", type.size == 8 ? "double" : "float", "[1])", bits, ")[0])");
     return concat("((typeof(", name, "))", type.kind == Type::Kind::Bool ? "(unsigned char)" : "", bits, ")");
 }
 
-/// The same for a kernel's parameter, by a symbol such as "_Z4fillPi_param_0".
+/// Returns an expression that reads a kernel's parameter, given its symbol, such as "_Z4fillPi_param_0".
 std::string fromParameter(const binary::Elf& cubin, std::string_view symbol, const Type& type, std::string_view name) {
     constexpr std::string_view infix = "_param_";
     const auto kernel = symbol.substr(0, symbol.rfind(infix));
@@ -115,25 +97,26 @@ LoadedModule::LoadedModule(const binary::Elf& cubin, CallFrames callFrames)
                 known = &entry;
         }
         if (!name.empty() && !isLocalValue(entry) && entry.tag != Tag::Member && entry.tag != Tag::Function)
-            m_globalNames.insert(lastWordOf(name));
+            m_globalNames.insert(unqualifiedName(name));
     }
 }
 
 LoadedModule::Position LoadedModule::positionOf(const binary::Spot& spot, const Frame& frame) {
     const auto& entry = *m_entries.at(spot.section);
-    auto& function = m_functions[spot.section];
-    if (!function)
-        function = LoadedFunction::read(m_tables, entry, spot.section);
-    Position position{function.get(), spot.offset};
-    // A caller's address is the one to return to, and cuda-gdb looks its variables up just before that.
+    const auto& function = m_functions.try_emplace(spot.section, m_tables, entry, spot.section).first->second;
+    Position position{&function, spot.offset};
+    // A caller's address is the return address, and cuda-gdb looks up its variables just before that.
     if (frame.level > 0 && spot.offset > 0) {
-        const auto before = function->sitesAt(spot.offset - 1);
+        const auto before = function.sitesAt(spot.offset - 1);
         if (before.empty() || before.front().function->body[before.front().statement].operation() == "call")
             --position.offset;
     }
-    const auto all = scopesHolding(*m_dwarf, entry, function->start() + position.offset);
+    const auto all = nestedScopes(entry, [&](const Entry& scope) {
+        return spans(m_dwarf->text(scope, Attribute::Start), m_dwarf->text(scope, Attribute::End),
+                     function.start() + position.offset);
+    });
     position.scopes = scopesOfFrame(*m_dwarf, all, frame);
-    position.sites = function->sitesAt(position.offset);
+    position.sites = function.sitesAt(position.offset);
     for (auto& site : position.sites) {
         // In an inlined call, the statements have the lines of the function that was called.
         auto at = site.statement;
@@ -146,10 +129,10 @@ LoadedModule::Position LoadedModule::positionOf(const binary::Spot& spot, const 
 
 const Entry* LoadedModule::findLocal(const Position& position, std::string_view name, std::size_t hidden) const {
     const auto isIt = [&](const Entry* each) {
-        return isLocalValue(*each) && lastWordOf(m_dwarf->text(*each, Attribute::Name)) == name;
+        return isLocalValue(*each) && unqualifiedName(m_dwarf->text(*each, Attribute::Name)) == name;
     };
     for (auto scope = position.scopes.rbegin(); scope != position.scopes.rend(); ++scope) {
-        // An inlined copy leaves its constants and static variables to the function that it is a copy of.
+        // The constants and static variables of an inlined call are listed under the original function.
         for (const auto* owner : {*scope, m_dwarf->follow(**scope, Attribute::Origin)}) {
             if (!owner || std::ranges::none_of(owner->children, isIt))
                 continue;
@@ -163,8 +146,7 @@ const Entry* LoadedModule::findLocal(const Position& position, std::string_view 
 
 NameVerdict LoadedModule::judgeLocal(const Position& position, const Entry& variable, std::string_view name) const {
     const auto* recorded = m_dwarf->find(variable, Attribute::Location);
-    constexpr std::uint64_t localMemory = 6;
-    if (m_callFrames == CallFrames::Spoilt && m_dwarf->number(variable, Attribute::AddressClass) == localMemory)
+    if (m_callFrames == CallFrames::Spoilt && m_dwarf->stateSpaceOf(variable) == "local")
         return {.kind = Verdict::Unavailable,
                 .reason = concat("“", name, "” is on the stack, whose frames nvlink has spoilt in this module.")};
     if (m_dwarf->find(variable, Attribute::Constant) || (recorded && !recorded->location && recorded->ranges.empty()))
@@ -179,9 +161,8 @@ NameVerdict LoadedModule::judgeLocal(const Position& position, const Entry& vari
             break;
         auto sure = sureLocations(function.ptx(), *m_dwarf, site, variable);
         if (sure.dropped)
-            return {.kind = Verdict::Unavailable,
-                    .reason = sure.dropped->reason,
-                    .needsSource = sure.dropped->isOnlyPossible};
+            return {
+                .kind = Verdict::Unavailable, .reason = sure.dropped->reason, .needsSource = sure.dropped->needsSource};
         std::erase_if(sure.holders, [&](const Location& each) {
             const auto& held = each.registerName;
             return (&site != position.sites.data() && std::ranges::count(holders, each) == 0) ||

@@ -6,24 +6,24 @@
 
 namespace warpglass::probes {
 
-/// What a name means at an instruction of a loaded module, and whether cuda-gdb reads it rightly there.
+/// What a name refers to at an instruction of a loaded module, and whether cuda-gdb reads it correctly there.
 struct NameVerdict {
     enum class Kind {
-        Foreign,     ///< The module's debug information has nothing of that name in sight.
+        Foreign,     ///< The module's debug information has no such name in scope.
         Sure,        ///< cuda-gdb's value is right.
         Elsewhere,   ///< cuda-gdb looks in the wrong place, and `expression` reads the right one.
-        Unavailable, ///< No place is sure, and `reason` says why.
+        Unavailable, ///< No location is certain to hold the value, and `reason` says why.
     };
 
     Kind kind = Kind::Foreign;
     std::string expression;
     std::string reason;
-    bool needsSource = false; ///< It might be available if its source file could be read.
-    /// A pointer that has a location list. cuda-gdb gives it no address space, and follows it in the host's memory.
+    bool needsSource = false; ///< The value might be available if its source file could be read.
+    /// The variable is a pointer with a location list. cuda-gdb gives it no address space, and reads host memory.
     bool lacksAddressSpace = false;
 };
 
-/// Applies the rule of `VariableLocation.h` to a cubin as cuda-gdb has it. The cubin must outlive it.
+/// Applies the analysis of `VariableLocation.h` to a cubin that cuda-gdb has loaded. The cubin must outlive it.
 class LoadedModule {
 public:
     /// Whether cuda-gdb can use the cubin's call frames; see `binary/FrameRepair.h`.
@@ -31,11 +31,11 @@ public:
 
     explicit LoadedModule(const binary::Elf& cubin, CallFrames callFrames = CallFrames::Sound);
 
-    /// `frame` tells apart the functions that were inlined at the spot. `hidden` passes over that many inner variables
-    /// of the same name.
+    /// `frame` selects among the functions that were inlined at the spot. `hidden` is the number of inner variables of
+    /// the same name to skip.
     NameVerdict judge(const binary::Spot& spot, const Frame& frame, std::string_view name, std::size_t hidden = 0);
 
-    /// False for code that was built without -G.
+    /// Whether the debug information covers the spot. It does not in code that was built without -G.
     bool describes(const binary::Spot& spot) const { return m_entries.contains(spot.section); }
     const std::vector<std::string>& sourceFiles() const { return m_tables.sourceLines.files; }
 
@@ -55,9 +55,9 @@ private:
     CallFrames m_callFrames;
     CubinTables m_tables;
     Result<Dwarf> m_dwarf;
-    std::map<std::string, const Entry*, std::less<>> m_entries; ///< Of the functions, by symbol.
-    std::map<std::string, std::unique_ptr<LoadedFunction>> m_functions;
-    std::set<std::string, std::less<>> m_globalNames; ///< Without their scopes.
+    std::map<std::string, const Entry*, std::less<>> m_entries; ///< The functions' entries, by symbol.
+    std::map<std::string, LoadedFunction> m_functions;
+    std::set<std::string, std::less<>> m_globalNames; ///< The names are unqualified.
 };
 
 } // namespace warpglass::probes

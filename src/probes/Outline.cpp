@@ -12,7 +12,7 @@
 namespace warpglass::probes {
 namespace {
 
-/// Either may be relative, and then stands for the end of a path.
+/// Either path may be relative, and is then compared with the end of the other.
 bool isSameFile(const std::string& one, const std::string& other) {
     const auto tail = [](const std::string& path) {
         return replaceAll(concat("/", platform::Path(path).lexically_normal().relative_path().native()), "../", "");
@@ -37,7 +37,7 @@ Outline::Outline(const Module& module, const Release& gpu) {
             m_code = binary::readCode(*cubin);
             m_sources = binary::builtSources(*cubin);
             m_kernels = binary::kernelFactsOf(*cubin);
-            m_knowsLines = true;
+            m_hasCubin = true;
             m_launchesKernels = !binary::launchersIn(*cubin).empty();
             return;
         }
@@ -76,7 +76,7 @@ std::optional<Place> Outline::find(const Place& place) const {
     for (std::size_t file = 0; file < m_code.files.size(); ++file) {
         const auto hasIt = [&](const auto& each) { return hasCodeFor(each, file, place.line); };
         if (baseName(m_code.files[file]) == baseName(place.file) && isSameFile(m_code.files[file], place.file) &&
-            (!m_knowsLines || std::ranges::any_of(functions, hasIt)))
+            (!m_hasCubin || std::ranges::any_of(functions, hasIt)))
             return Place{m_code.files[file], place.line};
     }
     return std::nullopt;

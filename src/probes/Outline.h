@@ -7,12 +7,12 @@
 
 namespace warpglass::probes {
 
-/// Which places a module has code for. It is quick to make, and outlives the module's bytes.
+/// A summary of the places that a module has code for. It is cheap to build, and outlives the module's bytes.
 class Outline {
 public:
     Outline(const Module& module, const Release& gpu);
 
-    /// The place, with its file named as the module names it. Without a cubin to go by, it errs towards finding it.
+    /// Returns the place with its file named as in the module. Without a cubin, any line of a known file matches.
     std::optional<Place> find(const Place& place) const;
     std::optional<binary::KernelFacts> factsOf(std::string_view kernel) const;
     bool hasLines() const { return !m_code.files.empty(); }
@@ -25,7 +25,7 @@ private:
     binary::Code m_code;
     binary::FactsByKernel m_kernels;
     std::vector<BuiltSource> m_sources;
-    bool m_knowsLines = false;
+    bool m_hasCubin = false;
     bool m_launchesKernels = false;
 };
 

@@ -9,18 +9,9 @@ namespace {
 
 using enum Assembly::Width;
 
-Literals literalsIn(std::span<const Syntax> expressions) {
-    Literals literals;
-    for (const auto& expression : expressions) {
-        literals.values.insert(literals.values.end(), expression.constants.begin(), expression.constants.end());
-        literals.shape += expression.shape;
-    }
-    return literals;
-}
-
-class Writer {
+class ProbeWriter {
 public:
-    explicit Writer(const Probe& probe) : m_probe(probe), m_constants{controlSymbol(probe.id), constantsOffset} {}
+    explicit ProbeWriter(const Probe& probe) : m_probe(probe), m_constants{controlSymbol(probe.id), constantsOffset} {}
 
     std::string writeClaim() {
         leaveIfOff();
@@ -29,7 +20,7 @@ public:
     }
 
     Result<ProbeCode> write(std::span<const Syntax> expressions, const Scope& scope) {
-        // An idle probe is passed in few instructions, each of which a step in cuda-gdb pays for.
+        // An idle probe must take few instructions to pass, because each one slows a step in cuda-gdb.
         leaveIfOff();
         const auto halts = m_probe.capture ? "" : emitRetryPoint(m_code);
         const auto mode = leaveIfOff();
@@ -39,11 +30,11 @@ public:
         requireCoordinates("%tid", offsetof(ThreadFilter, thread));
         if (!trim(m_probe.condition).empty()) {
             const auto on = concat(static_cast<std::uint32_t>(Settings::Mode::On));
-            const auto isExcused = m_code.compute(Predicate, "setp.ne.and.u32", {mode, on, m_matches});
+            const auto skipsCondition = m_code.compute(Predicate, "setp.ne.and.u32", {mode, on, m_matches});
             require("eq", ".u32", mode, on);
             WG_TRY(value, valueOf(expressions.front(), scope));
             m_matches = m_code.compute(Predicate, "and.pred", {m_matches, truthOf(m_code, value)});
-            m_matches = m_code.compute(Predicate, "or.pred", {m_matches, isExcused});
+            m_matches = m_code.compute(Predicate, "or.pred", {m_matches, skipsCondition});
             expressions = expressions.subspan(1);
         }
         ProbeCode result;
@@ -76,7 +67,7 @@ private:
                         : m_code.compute(Predicate, concat("setp.", test, ".and", type), {left, right, m_matches});
     }
 
-    /// Gives the mode.
+    /// Emits a jump to the probe's end for when the probe is off. Returns the register that holds the mode.
     std::string leaveIfOff() {
         auto mode = setting(Word, offsetof(Settings, mode));
         m_code.emit("bra.uni", {std::string(probeEnd)}, m_code.compute(Predicate, "setp.eq.u32", {mode, "0"}));
@@ -103,7 +94,7 @@ private:
         return at(m_code.compute(Long, "mad.lo.u64", {slot, concat(size), m_code.compute(Long, "mov.u64", {symbol})}));
     }
 
-    /// Leaves only the threads of one launch matching. Gives the predicate of the thread that has chosen it.
+    /// Restricts the match to the threads of one launch. Returns a predicate for the thread that claimed the launch.
     std::string claimLaunch() {
         const auto record = launchSymbol(m_probe.id);
         const auto own = m_code.compute(Long, "mov.u64", {"%gridid"});
@@ -114,13 +105,8 @@ private:
         const auto tries = m_code.compute(Predicate, "setp.eq.and.u64", {chosen, "0", mayClaim});
         m_code.emit("atom.global.cas.b64", {chosen, at(record), "0", own}, tries);
         auto isFirst = m_code.compute(Predicate, "setp.eq.and.u64", {chosen, "0", tries});
-        auto offset = offsetof(CapturedLaunch, gridDim);
-        for (const auto* special : {"%nctaid", "%ntid"}) {
-            for (const auto& axis : readAxes(m_code, special)) {
-                m_code.emit("st.global.u32", {at(record, offset), axis}, isFirst);
-                offset += sizeof(std::uint32_t);
-            }
-        }
+        storeAxes(m_code, "%nctaid", record, offsetof(CapturedLaunch, gridDim), isFirst);
+        storeAxes(m_code, "%ntid", record, offsetof(CapturedLaunch, blockDim), isFirst);
         require("eq", ".u64", m_code.compute(Long, "selp.b64", {own, chosen, isFirst}), own);
         return isFirst;
     }
@@ -143,7 +129,7 @@ private:
                  m_code.compute(Predicate, "setp.gt.and.s64", {threads, concat(m_probe.capture->threads), isFirst}));
     }
 
-    /// Counts the thread's pass, and leaves it matching only if that is the one to capture.
+    /// Counts the thread's pass, and restricts the match to the pass to capture. Returns the thread's slot.
     std::string takeSlot() {
         const auto block = flattened(m_code, "%ctaid", "%nctaid");
         const auto firstBlock = blockSetting(offsetof(Range, first));
@@ -193,41 +179,45 @@ Result<std::vector<Syntax>> expressionsOf(const Probe& probe) {
 
 Result<Literals> literalsOf(const Probe& probe) {
     WG_TRY(expressions, expressionsOf(probe));
-    return literalsIn(expressions);
+    Literals literals;
+    for (const auto& expression : expressions) {
+        literals.values.insert(literals.values.end(), expression.constants.begin(), expression.constants.end());
+        literals.shape += expression.shape;
+    }
+    return literals;
 }
 
 Result<ProbeCode> probeCode(const Probe& probe, std::span<const Syntax> expressions, const Scope& scope) {
-    return Writer(probe).write(expressions, scope);
+    return ProbeWriter(probe).write(expressions, scope);
 }
 
 std::string launchClaimCode(const Probe& probe) {
-    return Writer(probe).writeClaim();
+    return ProbeWriter(probe).writeClaim();
 }
 
-// All of the variables are weak, so that the files of an -rdc program share one of each.
 std::string controlVariable(ProbeId probe, std::uint64_t size) {
     std::vector<std::string> marker;
     for (const char byte : markerOf(probe))
         marker.push_back(concat(static_cast<unsigned char>(byte)));
-    return concat(".weak .global .align 16 .b8 ", controlSymbol(probe), "[", size, "] = {", join(marker, ", "), "};\n");
+    return globalVariable(controlSymbol(probe), size, 16, concat(" = {", join(marker, ", "), "}"));
 }
 
 Result<std::string> probeVariables(const Probe& probe, std::span<const Syntax> expressions,
                                    const std::vector<Type>& columns) {
-    const auto literals = literalsIn(expressions);
-    auto text = controlVariable(probe.id, constantsOffset + sizeof(std::uint64_t) * literals.values.size());
+    auto size = constantsOffset;
+    for (const auto& expression : expressions)
+        size += sizeof(std::uint64_t) * expression.constants.size();
+    auto text = controlVariable(probe.id, size);
     if (!probe.capture)
         return text;
     constexpr std::uint64_t mostThreads = std::uint64_t{1} << 40U;
-    if (probe.capture->threads == 0 || probe.capture->threads > mostThreads)
-        return badInput(concat("A capture cannot have ", probe.capture->threads, " threads."));
-    const auto declare = [&](const std::string& symbol, std::uint64_t size) {
-        text += concat(".weak .global .align 8 .b8 ", symbol, "[", size * probe.capture->threads, "];\n");
-    };
-    text += concat(".weak .global .align 8 .b8 ", launchSymbol(probe.id), "[", sizeof(CapturedLaunch), "];\n");
-    declare(passesSymbol(probe.id), probe.capture->countsBeyond255 ? 4 : 1);
+    const auto threads = probe.capture->threads;
+    if (threads == 0 || threads > mostThreads)
+        return badInput(concat("A capture cannot have ", threads, " threads."));
+    text += globalVariable(launchSymbol(probe.id), sizeof(CapturedLaunch));
+    text += globalVariable(passesSymbol(probe.id), threads * (probe.capture->countsBeyond255 ? 4 : 1));
     for (std::size_t index = 0; index < columns.size(); ++index)
-        declare(columnSymbol(probe.id, index), columns[index].size);
+        text += globalVariable(columnSymbol(probe.id, index), threads * columns[index].size);
     return text;
 }
 

@@ -2,20 +2,21 @@
 
 #include "probes/Instrument.h"
 #include "probes/Scope.h"
+#include "probes/Syntax.h"
 
 namespace warpglass::probes {
 
-/// What goes in at one site.
+/// The PTX that is inserted at one site, and the types of the values that it captures.
 struct ProbeCode {
     std::string text;
     std::vector<Type> columns;
 };
 
-/// The condition comes first.
+/// Parses a probe's condition, if it has one, and then its capture's expressions.
 Result<std::vector<Syntax>> expressionsOf(const Probe& probe);
 
 Result<ProbeCode> probeCode(const Probe& probe, std::span<const Syntax> expressions, const Scope& scope);
-/// For the start of each function that a capture is in. With it a launch counts even if no thread reaches the line.
+/// Returns the code for the start of each function with a capture, which claims a launch even if it skips the line.
 std::string launchClaimCode(const Probe& probe);
 
 /// Declares the variables that the probe's code uses.

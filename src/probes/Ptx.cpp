@@ -8,7 +8,7 @@ namespace warpglass::probes {
 namespace {
 
 constexpr std::string_view blanks = " \t\r\n";
-constexpr auto nowhere = std::string_view::npos;
+constexpr auto notFound = std::string_view::npos;
 
 std::size_t closingQuote(std::string_view text, std::size_t at) {
     for (++at; at < text.size() && text[at] != '"'; ++at)
@@ -16,9 +16,9 @@ std::size_t closingQuote(std::string_view text, std::size_t at) {
     return std::min(at, text.size());
 }
 
-/// Line breaks stay, so that line numbers do.
+/// Replaces comments with spaces. Line breaks are kept, so that line numbers do not change.
 void blankComments(std::string& text) {
-    for (auto at = text.find_first_of("\"/"); at != nowhere; at = text.find_first_of("\"/", at + 1)) {
+    for (auto at = text.find_first_of("\"/"); at != notFound; at = text.find_first_of("\"/", at + 1)) {
         if (text[at] == '"') {
             at = closingQuote(text, at);
         } else if (text[at + 1] == '/' || text[at + 1] == '*') {
@@ -54,7 +54,7 @@ std::string_view takeWord(std::string_view& text) {
     return word;
 }
 
-Statement commandOf(std::string_view text) {
+Statement parseStatement(std::string_view text) {
     Statement statement{.text = text};
     text.remove_suffix(1);
     if (text.starts_with('@'))
@@ -90,7 +90,7 @@ std::string unquoted(std::string_view text) {
     return result;
 }
 
-/// The last word before any size or initial value.
+/// Returns the last word before any array size or initial value.
 std::string_view declaredName(std::string_view declaration) {
     const auto words = wordsOf(declaration.substr(0, declaration.find_first_of("[=")));
     return words.empty() ? std::string_view() : words.back();
@@ -125,7 +125,7 @@ private:
             0, static_cast<std::size_t>(std::ranges::find_if_not(m_rest, isPtxWordCharacter) - m_rest.begin()));
     }
 
-    Error damage() const {
+    Error syntaxError() const {
         const auto before = std::string_view(*m_ptx.text).substr(0, m_ptx.offsetOf(m_rest));
         return badInput(concat("Its PTX cannot be read at line ", std::ranges::count(before, '\n') + 1, "."));
     }
@@ -134,10 +134,10 @@ private:
         for (std::size_t at = 0; at < m_rest.size(); ++at) {
             if (m_rest[at] == '"')
                 at = closingQuote(m_rest, at);
-            else if (ends.find(m_rest[at]) != nowhere)
+            else if (ends.find(m_rest[at]) != notFound)
                 return take(at + 1);
         }
-        return damage();
+        return syntaxError();
     }
 
     void readHeaderLine(std::string_view directive) {
@@ -148,15 +148,15 @@ private:
         if (directive == ".address_size" && words[1] == "64")
             m_ptx.headerEnd = m_ptx.offsetOf(m_rest);
         const auto quote = line.find('"');
-        if (const auto number = parseNumber<int>(words[1]); number && directive == ".file" && quote != nowhere)
+        if (const auto number = parseNumber<int>(words[1]); number && directive == ".file" && quote != notFound)
             m_ptx.files[*number] = unquoted(line.substr(quote + 1, closingQuote(line, quote) - quote - 1));
     }
 
     Status readTopLevel() {
         const auto directive = nextWord();
         if (!directive.starts_with('.'))
-            return damage();
-        if (directive == ".version" || directive == ".target" || directive == ".address_size" || directive == ".file") {
+            return syntaxError();
+        if (isAnyOf(directive, {".version", ".target", ".address_size", ".file"})) {
             readHeaderLine(directive);
             return Done{};
         }
@@ -210,7 +210,7 @@ private:
     Result<Statement> readStatement() {
         using enum Statement::Kind;
         if (!skipBlanks())
-            return damage();
+            return syntaxError();
         if (m_rest.front() == '{' || m_rest.front() == '}')
             return Statement{.kind = m_rest.front() == '{' ? Open : Close, .text = take(1)};
         const auto word = nextWord();
@@ -222,7 +222,7 @@ private:
         if (m_rest.substr(after).starts_with(':') && !m_rest.substr(after).starts_with("::"))
             return Statement{.kind = Label, .text = take(after + 1), .name = word};
         WG_TRY(text, takeThrough(";"));
-        return commandOf(text);
+        return parseStatement(text);
     }
 
     Ptx& m_ptx;
@@ -251,15 +251,17 @@ std::vector<std::string_view> wordsOf(std::string_view text) {
     return words;
 }
 
+bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::find(words, word) != words.end();
+}
+
 bool Statement::writes(std::string_view registerName) const {
-    if (kind != Kind::Instruction || operands.empty() || operands.front().starts_with('[') ||
-        !contains(operands.front(), registerName))
-        return false;
-    return std::ranges::count(wordsOf(operands.front()), registerName) > 0;
+    return isInstruction() && !operands.empty() && !operands.front().starts_with('[') &&
+           contains(operands.front(), registerName) && std::ranges::count(wordsOf(operands.front()), registerName) > 0;
 }
 
 bool Statement::reads(std::string_view registerName) const {
-    return kind == Kind::Instruction && contains(text, registerName) &&
+    return isInstruction() && contains(text, registerName) &&
            std::ranges::count(wordsOf(text), registerName) > (writes(registerName) ? 1 : 0);
 }
 
@@ -293,6 +295,12 @@ std::optional<unsigned> Function::bitsOf(std::string_view registerName) const {
             return type == ".pred" ? 1U : parseNumber<unsigned>(type.substr(2));
     }
     return std::nullopt;
+}
+
+std::size_t Function::lastInstructionUpTo(std::size_t statement) const {
+    while (statement > 0 && !body[statement].isInstruction())
+        --statement;
+    return statement;
 }
 
 bool Function::declares(std::string_view name) const {

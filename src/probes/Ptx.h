@@ -8,10 +8,10 @@
 #include <set>
 #include <vector>
 
-/// A module's PTX, read only as deeply as placing probes needs.
+/// A parser for a module's PTX, which reads only as much as placing probes needs.
 namespace warpglass::probes {
 
-/// What a `.loc` says.
+/// The source position in a `.loc` directive.
 struct SourceMark {
     int file = 0;
     int line = 0;
@@ -27,16 +27,17 @@ struct Statement {
     std::string_view guard; ///< "%p1", "!%p1" or empty.
     std::string_view name;  ///< "st.global.f32", ".reg", or a label.
     std::vector<std::string_view> operands;
-    SourceMark mark; ///< For any other kind than `Mark`, the latest one before it.
-    /// The `Open` of the braces that it stands in, unless those are the function's own.
+    SourceMark mark; ///< For a statement that is not a `Mark`, the latest mark before it.
+    /// The index of the `Open` of the enclosing braces, unless those are the function's own.
     std::optional<std::size_t> scope;
 
-    /// "st" of "st.global.f32".
+    /// Returns the opcode without its modifiers: "st" for "st.global.f32".
     std::string_view operation() const { return name.substr(0, name.find('.')); }
-    /// Errs towards yes.
+    bool isInstruction() const { return kind == Kind::Instruction; }
+    /// May report a register that the instruction only reads.
     bool writes(std::string_view registerName) const;
     bool reads(std::string_view registerName) const;
-    /// The register that a plain `mov` copies; empty for any other statement.
+    /// Returns the source operand of an unguarded `mov`. It is empty for any other statement.
     std::string_view copied() const;
 };
 
@@ -44,22 +45,24 @@ struct Function {
     std::string_view symbol;
     std::string_view heading;
     std::vector<Statement> body;
-    /// By name and scope, as inline assembly repeats its labels, each time in braces of their own.
+    /// Statement indices by label and scope. Inline assembly repeats its labels, each time in braces of their own.
     std::map<std::pair<std::string_view, std::optional<std::size_t>>, std::size_t> labels;
 
-    /// In any scope, for debug information, whose labels are unique.
+    /// Finds a label in any scope. That suits the labels of debug information, which are unique.
     std::optional<std::size_t> labelled(std::string_view label) const;
-    /// The one that a branch in that scope means.
+    /// Finds the label that a branch in that scope refers to.
     std::optional<std::size_t> labelSeenFrom(std::string_view label, std::optional<std::size_t> scope) const;
-    /// 1 for a predicate. Nothing unless the function declares it outside of all braces.
+    /// Returns the width of a register that the function declares outside all braces. A predicate has 1 bit.
     std::optional<unsigned> bitsOf(std::string_view registerName) const;
-    /// As a parameter or a variable.
+    /// Returns the index of the last instruction at or before a statement, or 0 if there is none.
+    std::size_t lastInstructionUpTo(std::size_t statement) const;
+    /// Whether the function has a parameter or a variable of that name.
     bool declares(std::string_view name) const;
 };
 
 struct Ptx {
-    std::shared_ptr<const std::string> text; ///< With blanks for its comments. All the views are into it.
-    std::size_t headerEnd = 0;               ///< Where a new variable may go.
+    std::shared_ptr<const std::string> text; ///< Comments are blanked out. All views point into this text.
+    std::size_t headerEnd = 0;               ///< The offset at which a new variable can be declared.
     std::map<int, std::string> files;
     std::set<std::string_view> variables;
     std::vector<Function> functions;
@@ -70,7 +73,8 @@ struct Ptx {
 
 Result<Ptx> readPtx(std::string text);
 
-/// The names and numbers in a piece of PTX, without its punctuation.
+/// Returns the names and numbers in a piece of PTX, without its punctuation.
 std::vector<std::string_view> wordsOf(std::string_view text);
+bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> words);
 
 } // namespace warpglass::probes

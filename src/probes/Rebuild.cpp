@@ -24,8 +24,8 @@ const Image* bestImage(const binary::FatBinary& images, const Release& gpu, bool
     return best;
 }
 
-/// The PTX that gives the code that the driver would load. Where it would load a cubin, that is the cubin's own source:
-/// PTX for another architecture has been through the preprocessor with another `__CUDA_ARCH__`.
+/// Returns the PTX source of the code that the driver would load. If that code is a cubin, only the PTX that it was
+/// assembled from will do: PTX for another architecture was preprocessed with another `__CUDA_ARCH__`.
 const Image* sourceOf(const binary::FatBinary& images, const Release& gpu) {
     const auto* cubin = cubinFor(images, gpu);
     const auto* latest = ptxFor(images, gpu);
@@ -45,7 +45,7 @@ const Image* sourceOf(const binary::FatBinary& images, const Release& gpu) {
 struct Piece {
     const Image* ptx = nullptr;
     const Image* cubin = nullptr;
-    std::string probed; ///< Its new PTX, if it has probes.
+    std::string probed; ///< The instrumented PTX. It is empty if nothing was inserted.
 };
 
 class Builder {
@@ -91,7 +91,7 @@ public:
 private:
     bool isLinked() const { return !m_module.pieces.empty(); }
 
-    /// ptxas takes about a second for this much. Linking is much faster.
+    /// ptxas takes about a second for this many bytes of PTX. Linking is much faster.
     static constexpr std::size_t quickPtx = std::size_t{1} << 19U;
 
     Exits exits() const {
@@ -126,7 +126,7 @@ private:
         return Done{};
     }
 
-    /// A probe that one piece refuses is taken out of the others, as it would miss threads.
+    /// A probe that one piece refuses is removed from the others too, as it would otherwise miss threads.
     Result<Report> instrumentAll(std::vector<Probe> probes, Stores stores) {
         Report all;
         for (auto& piece : m_pieces) {
@@ -150,7 +150,7 @@ private:
         return rest;
     }
 
-    /// Adds the options to those of the pieces with probes. Given none at all, it leaves the probes out.
+    /// Builds the cubin, passing `options` for the pieces with probes. With `nullopt`, it builds it without probes.
     Result<std::string> cubinWith(const std::optional<std::string>& options) {
         std::vector<std::string> cubins;
         for (const auto& piece : m_pieces) {

@@ -7,35 +7,35 @@ namespace warpglass::probes {
 
 struct Module {
     binary::FatBinary loaded;
-    std::vector<binary::FatBinary> pieces; ///< With -rdc, those that it was linked from.
-    std::string assemblerOptions;          ///< For ptxas, beside those that the fat binary records.
+    std::vector<binary::FatBinary> pieces; ///< With -rdc, the fat binaries that it was linked from.
+    std::string assemblerOptions;          ///< Options for ptxas in addition to those that the fat binary records.
 
-    /// One for each source file.
+    /// Returns one fat binary for each source file.
     std::span<const binary::FatBinary> sources() const { return pieces.empty() ? std::span(&loaded, 1) : pieces; }
 };
 
 struct Rebuilt {
     std::string image; ///< A fat binary to load in the module's place. Empty when the module needs no change.
     Report report;
-    /// Set when the registers were limited, as the probes would have left room for fewer threads in a block.
+    /// Set when registers had to be limited, as the probes would otherwise have lowered the largest block size.
     std::optional<unsigned> registerLimit;
 };
 
-/// The cubin that the driver would load. Null when it would compile PTX instead, or has nothing to load.
+/// Returns the cubin that the driver would load, or null if it would compile PTX or has nothing to load.
 const binary::Image* cubinFor(const binary::FatBinary& images, const Release& gpu);
-/// The PTX that it would compile then.
+/// Returns the PTX that the driver would compile if no cubin fits.
 const binary::Image* ptxFor(const binary::FatBinary& images, const Release& gpu);
 
-/// Whether the module has PTX that gives the code that the driver would load.
+/// Succeeds if the module has the PTX source of the code that the driver would load.
 Status checkHasPtx(const Module& module, const Release& gpu);
 
-/// When an optimised module is worth a rebuild only for `Exits::Fenced`. One that is rebuilt anyway always gets them.
+/// When to rebuild an optimised module only for `Exits::Fenced`. Unless it is `Never`, other rebuilds add fences too.
 enum class Fences { Never, IfQuick, Always };
 
 struct RebuildOptions {
-    std::string tag; ///< For `withTag`.
-    /// The probes are idle. Rather than take long for them, limit the registers, or use another release of ptxas than
-    /// the module's own, the rebuild then fails with `WrongState`.
+    std::string tag; ///< Makes the module's symbols unique; see `withTag`.
+    /// Set when the probes are idle. The rebuild then fails with `WrongState` if it would take long, limit the
+    /// registers, or use a different release of ptxas than the one that built the module.
     bool isOptional = false;
     int driverGeneration = 0; ///< The latest major release of CUDA that the driver supports, if that is known.
     Fences fences = Fences::Never;

@@ -9,24 +9,12 @@
 namespace warpglass::probes {
 namespace {
 
-bool isValue(const Entry& entry) {
-    return entry.tag == Tag::Variable || entry.tag == Tag::Parameter || entry.tag == Tag::TemplateValue;
-}
-
 bool isInFunction(const Entry& entry) {
     for (const auto* outer = entry.parent; outer; outer = outer->parent) {
         if (outer->tag == Tag::Function)
             return true;
     }
     return false;
-}
-
-std::optional<Variable::Home> homeOf(std::uint64_t addressClass) {
-    using enum Variable::Home;
-    const std::map<std::uint64_t, Variable::Home> homes{
-        {4, ConstantBank}, {5, Global}, {6, Local}, {7, Parameter}, {8, Shared}};
-    const auto found = homes.find(addressClass);
-    return found == homes.end() ? std::nullopt : std::optional(found->second);
 }
 
 } // namespace
@@ -42,10 +30,10 @@ bool Scope::comesLater(const Entry& entry) const {
 
 const Entry* Scope::findLocal(std::string_view name) const {
     for (auto scope = m_site.scopes.rbegin(); scope != m_site.scopes.rend(); ++scope) {
-        // An inlined copy leaves its constants and static variables to the function that it is a copy of.
+        // The constants and static variables of an inlined call are listed under the original function.
         for (const auto* owner : {*scope, m_dwarf.follow(**scope, Attribute::Origin)}) {
             for (const auto* child : owner ? owner->children : std::vector<const Entry*>()) {
-                if (isValue(*child) && nameOf(*child) == name && !comesLater(*child))
+                if (child->isValue() && nameOf(*child) == name && !comesLater(*child))
                     return child;
             }
         }
@@ -76,17 +64,14 @@ Result<Variable> Scope::locate(const Entry& entry) const {
     const auto unsure =
         badInput(concat("It is not sure where “", nameOf(entry), "” is kept at line ", m_site.mark.line, "."));
     Variable variable{.type = typeOf(m_dwarf, entry)};
-    if (const auto constant = m_dwarf.number(entry, Attribute::Constant); constant && variable.type.isInteger()) {
-        variable.constant = *constant;
-        return variable;
-    }
+    if (const auto constant = m_dwarf.number(entry, Attribute::Constant); constant && variable.type.isInteger())
+        return Variable{variable.type, constant};
     const auto sure = sureLocations(m_ptx, m_dwarf, m_site, entry);
     const auto location = std::ranges::find_if(sure.holders, [](const auto& each) { return each.expression.empty(); });
     if (location == sure.holders.end())
         return sure.dropped ? badInput(sure.dropped->reason) : unsure;
     variable.location = *location;
     if (location->symbol.empty()) {
-        variable.home = Variable::Home::Register;
         variable.registerBits = function.bitsOf(location->registerName).value_or(0);
         const auto& type = variable.type;
         const bool fits = type.kind == Type::Kind::Bool ? variable.registerBits > 0
@@ -96,16 +81,15 @@ Result<Variable> Scope::locate(const Entry& entry) const {
             return unsure;
         return variable;
     }
-    const auto home = location->symbol.starts_with("__local_depot") ? Variable::Home::Local
-                      : std::ranges::count(wordsOf(function.heading), location->symbol) > 0
-                          ? Variable::Home::Parameter
-                          : homeOf(m_dwarf.number(entry, Attribute::AddressClass).value_or(0));
+    const bool isParameter = std::ranges::count(wordsOf(function.heading), location->symbol) > 0;
+    variable.space = location->symbol.starts_with("__local_depot") ? "local"
+                     : isParameter                                 ? "param"
+                                                                   : m_dwarf.stateSpaceOf(entry);
     const auto declared = m_ptx.variables.find(location->symbol);
     const bool isInSight = declared == m_ptx.variables.end() ? function.declares(location->symbol)
                                                              : declared->data() < function.heading.data();
-    if (!home || !isInSight)
+    if (variable.space.empty() || !isInSight)
         return unsure;
-    variable.home = *home;
     return variable;
 }
 

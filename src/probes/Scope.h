@@ -6,13 +6,11 @@
 namespace warpglass::probes {
 
 struct Variable {
-    enum class Home { Constant, Register, Parameter, Local, Shared, Global, ConstantBank };
-
     Type type;
-    Home home = Home::Constant;
+    std::optional<std::uint64_t> constant; ///< Set for a compile-time constant, which has no location.
     Location location;
+    std::string_view space; ///< The PTX state space of a variable in memory. It is empty for one in a register.
     unsigned registerBits = 0;
-    std::uint64_t constant = 0;
 };
 
 /// The names that an expression can use at a site.
@@ -22,9 +20,9 @@ public:
 
     const Dwarf& dwarf() const { return m_dwarf; }
     const Entry* findLocal(std::string_view name) const;
-    /// Also enumerators.
+    /// Finds a global variable or an enumerator.
     Result<const Entry*> findGlobal(std::string_view name) const;
-    /// Refuses a variable whose place is not sure.
+    /// Fails for a variable whose location is not certain at the site.
     Result<Variable> locate(const Entry& entry) const;
 
 private:

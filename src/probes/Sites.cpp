@@ -14,7 +14,7 @@ bool beginsCode(const Statement& statement) {
     return statement.kind == Statement::Kind::Mark && statement.mark.line > 0 && statement.mark.column > 0;
 }
 
-/// Those that share the most of their paths' ends with it.
+/// Returns the numbers of the files whose paths have the longest suffix in common with `path`.
 std::set<int> filesLike(const Ptx& ptx, std::string_view path) {
     std::map<std::size_t, std::set<int>> byDepth;
     for (const auto& [number, name] : ptx.files)
@@ -40,13 +40,13 @@ std::optional<int> lineWithCode(const Ptx& ptx, const std::set<int>& files, int 
     return best;
 }
 
-/// A name with a template's arguments means only that instance.
+/// A name with template arguments matches only that instance.
 bool isNamed(const Function& function, std::string_view wanted) {
     return binary::isNamed(function.symbol, wanted) &&
            (!contains(wanted, "<") || binary::readableName(function.symbol).ends_with(withoutParameters(wanted)));
 }
 
-/// After the labels that tell where variables are, but not into a loop or the braces of a call.
+/// A probe goes after the labels of location lists, but not inside a loop or the braces of a call.
 std::size_t insertionPoint(const Function& function, const Flow& flow, std::size_t mark) {
     auto at = mark;
     while (function.body[at].scope)
@@ -67,30 +67,21 @@ std::vector<const Entry*> scopesAt(const Dwarf& dwarf, const Function& function,
         const auto end = start ? function.labelled(dwarf.text(entry, Attribute::End)) : std::nullopt;
         return end && *start < statement && statement <= *end;
     };
-    std::vector<const Entry*> scopes;
-    for (const auto& [offset, entry] : dwarf.entries()) {
-        if (entry.tag == Tag::Function && entry.values.contains(Attribute::Start) && holdsIt(entry)) {
-            scopes.push_back(&entry);
-            break;
-        }
-    }
-    for (std::size_t depth = 0; depth < scopes.size(); ++depth) {
-        const auto& children = scopes[depth]->children;
-        const auto inner = std::find_if(children.rbegin(), children.rend(), [&](const Entry* each) {
-            return (each->tag == Tag::Block || each->tag == Tag::Inlined) && holdsIt(*each);
-        });
-        if (inner != children.rend())
-            scopes.push_back(*inner);
-    }
-    // What the function was inlined into is out of its sight.
+    const auto owner = std::ranges::find_if(dwarf.entries(), [&](const auto& each) {
+        return each.second.tag == Tag::Function && each.second.values.contains(Attribute::Start) &&
+               holdsIt(each.second);
+    });
+    if (owner == dwarf.entries().end())
+        return {};
+    auto scopes = nestedScopes(owner->second, holdsIt);
+    // An inlined function cannot see the scopes of its caller.
     const auto own =
         std::find_if(scopes.rbegin(), scopes.rend(), [](const Entry* each) { return each->tag != Tag::Block; });
-    if (own != scopes.rend())
-        scopes.erase(scopes.begin(), std::prev(own.base()));
+    scopes.erase(scopes.begin(), std::prev(own.base()));
     return scopes;
 }
 
-/// The copies where two paths join take on the line of one path, though the threads of both run them.
+/// The register copies where two paths join get the line of one path, though the threads of both run them.
 bool onlyCopies(const Function& function, std::size_t mark) {
     const auto start = function.body.begin() + static_cast<std::ptrdiff_t>(mark) + 1;
     const auto end = std::find_if(start, function.body.end(),
@@ -100,7 +91,7 @@ bool onlyCopies(const Function& function, std::size_t mark) {
     });
 }
 
-/// Leaves out each mark that no thread can reach without passing another of the same call.
+/// Skips each mark that a thread can reach only after passing another mark of the same call.
 void addSites(std::vector<Site>& sites, const Dwarf& dwarf, const Function& function,
               const std::vector<std::size_t>& marks) {
     if (marks.empty())

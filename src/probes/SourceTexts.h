@@ -10,18 +10,18 @@ namespace warpglass::probes {
 /// The text of the debugged program's source files, from this machine or from copies that the front end has sent.
 class SourceTexts {
 public:
-    /// Like the file system that it stands in front of, there is one for the whole process.
+    /// There is one instance for the whole process, like the file system that it reads from.
     static SourceTexts& instance();
 
-    /// Takes the sizes that a module records, and gives the files that this machine does not have as they were built.
+    /// Records the sizes from a module, and returns the files that are missing here or have changed since the build.
     std::vector<std::string> noteBuilt(const std::vector<BuiltSource>& sources);
-    /// `file` may be another name than the one that the debug information records.
+    /// `file` may differ from the path that the debug information records.
     void addCopy(const std::string& file, std::string text);
     void clear();
 
-    /// Takes the name that the debug information records.
+    /// `file` is the path that the debug information records.
     std::optional<std::string> textOf(const std::string& file) const;
-    /// Goes up with each copy, so that what was concluded without it can be dropped.
+    /// Increases with each added copy, so that results computed without that copy can be discarded.
     unsigned revision() const { return m_revision; }
 
 private:

@@ -32,18 +32,14 @@ void recordHit(Assembly& code, ProbeId probe, const std::string& lanes, const Hi
     };
     put(offsetof(Hit, probe), concat(static_cast<std::uint32_t>(probe)));
     put(offsetof(Hit, lanes), lanes);
-    for (auto [offset, special] : {std::pair(offsetof(Hit, block), "%ctaid"), {offsetof(Hit, thread), "%tid"}}) {
-        for (const auto& axis : readAxes(code, special)) {
-            put(offset, axis);
-            offset += sizeof(std::uint32_t);
-        }
-    }
+    storeAxes(code, "%ctaid", record, offsetof(Hit, block));
+    storeAxes(code, "%tid", record, offsetof(Hit, thread));
     code.emit("st.global.u64", {at(record, offsetof(Hit, grid)), code.compute(Long, "mov.u64", {"%gridid"})});
     if (details)
         details(record);
     code.emit("membar.gl", {});
     put(offsetof(Hit, number), code.compute(Word, "add.u32", {earlier, "1"}));
-    // Again, as another warp's halt may have come between.
+    // The signal is raised again, as the debugger may have cleared it at another warp's halt.
     raiseSignal(code);
     code.emit("membar.gl", {});
 }
@@ -68,7 +64,7 @@ void stopAndEnd(Assembly& code, ProbeId probe, const Vote& vote, const HitDetail
     code.label(recorded);
     code.emit("bar.warp.sync", {vote.active});
     code.emit("brkpt", {});
-    // A warp stops at the next instruction. Without one of our own, that could belong to the next line.
+    // A warp stops at the instruction after the `brkpt`. Without this load, that could belong to the next line.
     readSignal(code, offsetof(Signals, hits));
     code.label(probeEnd);
 }
@@ -80,10 +76,18 @@ std::array<std::string, 3> readAxes(Assembly& code, std::string_view special) {
     return {read(".x"), read(".y"), read(".z")};
 }
 
+void storeAxes(Assembly& code, std::string_view special, std::string_view base, std::uint64_t offset,
+               std::string_view guard) {
+    for (const auto& axis : readAxes(code, special)) {
+        code.emit("st.global.u32", {at(base, offset), axis}, guard);
+        offset += sizeof(std::uint32_t);
+    }
+}
+
 std::string flattened(Assembly& code, std::string_view index, std::string_view extent) {
     const auto [x, y, z] = readAxes(code, index);
     const auto sizes = readAxes(code, extent);
-    // Neither y nor z goes beyond 16 bits.
+    // Neither y nor z exceeds 16 bits, so the row fits in 32.
     const auto row = code.compute(Word, "mad.lo.u32", {z, sizes[1], y});
     return code.compute(Long, "mad.wide.u32", {row, sizes[0], code.compute(Long, "cvt.u64.u32", {x})});
 }
@@ -101,7 +105,7 @@ std::string emitRetryPoint(Assembly& code) {
 
 void emitStopOrWait(Assembly& code, ProbeId probe, const std::string& matches, const std::string& isNear,
                     const std::string& halts) {
-    // A condition that never holds may cost a GPU's worth of short waits, and then no more.
+    // Short waits end after a GPU's worth of threads, which bounds the cost of a condition that never holds.
     constexpr std::uint32_t mostWaits = 1U << 18U;
     constexpr std::uint32_t shortWait = 200'000; // ns
     constexpr std::uint32_t longWait = 20'000'000;
@@ -109,10 +113,10 @@ void emitStopOrWait(Assembly& code, ProbeId probe, const std::string& matches, c
     const std::string waiting = "$wg_waiting";
     const auto vote = voteOn(code, matches);
     code.emit("bra.uni", {matched}, code.compute(Predicate, "setp.ne.u32", {vote.lanes, "0"}));
-    const auto isHopeful = code.compute(Predicate, "setp.lt.and.u32",
-                                        {readSignal(code, offsetof(Signals, waits)), concat(mostWaits), isNear});
-    code.emit("red.global.add.u32", {signal(offsetof(Signals, waits)), "1"}, isHopeful);
-    const auto patience = code.compute(Long, "selp.b64", {concat(shortWait), "0", isHopeful});
+    const auto waitsForBlock = code.compute(Predicate, "setp.lt.and.u32",
+                                            {readSignal(code, offsetof(Signals, waits)), concat(mostWaits), isNear});
+    code.emit("red.global.add.u32", {signal(offsetof(Signals, waits)), "1"}, waitsForBlock);
+    const auto idleLimit = code.compute(Long, "selp.b64", {concat(shortWait), "0", waitsForBlock});
     const auto start = code.compute(Long, "mov.u64", {"%globaltimer"});
     code.label(waiting);
     // The time is read first, so that a halt at any point in the loop leads to another test.
@@ -121,19 +125,16 @@ void emitStopOrWait(Assembly& code, ProbeId probe, const std::string& matches, c
         code.compute(Predicate, "setp.ne.u32", {readSignal(code, offsetof(Signals, isStopping)), "0"});
     code.emit("bra.uni", {std::string(retryPoint)},
               code.compute(Predicate, "setp.ne.u32", {readSignal(code, offsetof(Signals, halts)), halts}));
-    const auto limit = code.compute(Long, "selp.b64", {concat(longWait), patience, isStopping});
+    const auto limit = code.compute(Long, "selp.b64", {concat(longWait), idleLimit, isStopping});
     code.emit("bra.uni", {waiting}, code.compute(Predicate, "setp.lt.u64", {waited, limit}));
     code.emit("bra.uni", {std::string(probeEnd)});
     code.label(matched);
     stopAndEnd(code, probe, vote, {});
 }
 
-std::string signalsVariable() {
-    return concat(".weak .global .align 8 .b8 ", signalsSymbol, "[", sizeof(Signals), "];\n");
-}
-
-std::string hitVariables() {
-    return concat(signalsVariable(), ".weak .global .align 32 .b8 ", hitsSymbol, "[", hitsInRing * sizeof(Hit), "];\n");
+std::string globalVariable(std::string_view symbol, std::uint64_t size, unsigned alignment,
+                           std::string_view initializer) {
+    return concat(".weak .global .align ", alignment, " .b8 ", symbol, "[", size, "]", initializer, ";\n");
 }
 
 } // namespace warpglass::probes

@@ -9,23 +9,19 @@ namespace {
 
 using enum Assembly::Width;
 
-/// A `st`, `atom` or `red`, taken apart.
+/// The parts of a `st`, `atom` or `red` instruction.
 struct Store {
     std::string operation;
-    std::string space;   ///< ".global", ".shared", or empty for a generic address.
-    std::string meaning; ///< What is left of its modifiers without the space, the ordering and the caching.
+    std::string space;     ///< ".global", ".shared", or empty for a generic address.
+    std::string modifiers; ///< The modifiers other than those for space, ordering and caching.
     std::string base;
     std::string offset = "0";
     unsigned size = 0;
-    std::string result; ///< Of an `atom`.
+    std::string result; ///< The destination operand of an `atom`.
     Assembly::Operands values;
 };
 
-bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
-}
-
-/// Of "f32", "bf16x2" and the like. 0 for any other word.
+/// Returns the size in bytes of a type such as "f32" or "bf16x2", and 0 for any other word.
 unsigned sizeOfType(std::string_view word) {
     const auto digits = std::min(word.find_first_of("0123456789"), word.size());
     const auto bits = parseNumber<unsigned>(word.substr(digits, word.find('x') - digits));
@@ -50,7 +46,7 @@ std::optional<Store> storeOf(const Statement& statement) {
         store.size = std::max(store.size, sizeOfType(word));
         if (sizeOfType(word) > 0 || isAnyOf(word, {"v2", "v4", "v8", "noftz", "add", "and", "cas", "dec", "exch", "inc",
                                                    "max", "min", "or", "xor"}))
-            store.meaning += concat(".", word);
+            store.modifiers += concat(".", word);
     }
     store.size *= elements;
     Assembly::Operands operands(statement.operands.begin(), statement.operands.end() - (hasPolicy ? 1 : 0));
@@ -66,7 +62,7 @@ std::optional<Store> storeOf(const Statement& statement) {
     if (plus != std::string_view::npos)
         store.offset = trim(address->substr(plus + 1));
     store.values.assign(operands.begin() + 1, operands.end());
-    // The record is made afterwards, from the operands.
+    // The hit is recorded from the operands after the store, so the store must not overwrite them.
     const auto overwritten = [&](const std::string& value) {
         return std::ranges::any_of(wordsOf(value), [&](auto word) { return statement.writes(word); });
     };
@@ -76,7 +72,7 @@ std::optional<Store> storeOf(const Statement& statement) {
 std::string addressOf(Assembly& code, const Function& function, const Store& store) {
     std::string address;
     if (store.space == ".shared") {
-        // It may be in a register of either width, and wraps at 32 bits.
+        // A shared address may be in a register of either width, and wraps at 32 bits.
         const bool isRegister = store.base.starts_with('%') || function.bitsOf(store.base);
         const auto base = code.compute(Word, isRegister ? "cvt.u32.u32" : "mov.u32", {store.base});
         address = code.compute(Long, "cvt.u64.u32", {code.compute(Word, "add.s32", {base, store.offset})});
@@ -86,7 +82,7 @@ std::string addressOf(Assembly& code, const Function& function, const Store& sto
     return store.space.empty() ? address : code.compute(Long, concat("cvta", store.space, ".u64"), {address});
 }
 
-/// As `sharedAddress` gives it, if it is in shared memory.
+/// Encodes an address in shared memory as `sharedAddress` does, and leaves any other as it is.
 std::string watchedAddress(Assembly& code, const Store& store, const std::string& generic) {
     if (store.space == ".global")
         return generic;
@@ -117,7 +113,7 @@ std::string touchesWatched(Assembly& code, const std::string& start, unsigned si
 } // namespace
 
 StoreKind storeKindOf(const Statement& statement) {
-    if (statement.kind != Statement::Kind::Instruction || statement.operands.empty())
+    if (!statement.isInstruction() || statement.operands.empty())
         return StoreKind::None;
     if (isAnyOf(statement.operation(), {"st", "atom", "red"})) {
         if (contains(statement.name, ".param") || contains(statement.name, ".local") ||
@@ -140,12 +136,12 @@ std::string watchedStore(const Function& function, const Statement& statement) {
     if (!statement.guard.empty())
         matches = code.compute(Predicate, "and.pred", {matches, std::string(statement.guard)});
 
-    // An `atom` tells what it replaced. Otherwise another thread may write between this load and the store.
-    const bool tellsOld = !store.result.empty() && store.result != "_";
+    // An `atom` returns the old value. Other stores need a load, and another thread may write between the two.
+    const bool returnsOld = !store.result.empty() && store.result != "_";
     const auto pieceSize = std::min(store.size, 8U);
     const auto piece = concat(".u", 8 * pieceSize);
     std::vector<std::string> old;
-    for (unsigned offset = 0; offset < store.size && !tellsOld; offset += pieceSize) {
+    for (unsigned offset = 0; offset < store.size && !returnsOld; offset += pieceSize) {
         old.push_back(code.compute(Long, "mov.b64", {"0"}));
         code.emit("ld.volatile" + piece, {old.back(), at(generic, offset)}, matches);
     }
@@ -157,19 +153,19 @@ std::string watchedStore(const Function& function, const Statement& statement) {
         for (const auto field : {offsetof(Hit, before), offsetof(Hit, after)}) {
             for (std::size_t index = 0; index < old.size(); ++index)
                 code.emit("st.global" + piece, {at(record, field + index * pieceSize), old[index]});
-            if (tellsOld) {
+            if (returnsOld) {
                 const auto elements = static_cast<unsigned>(wordsOf(store.result).size());
                 code.emit(
                     concat("st.global", elements > 1 ? concat(".v", elements) : "", ".b", 8 * store.size / elements),
                     {at(record, field), store.result});
             }
         }
-        // Doing the same to a copy of the old value gives the new one, whatever the operation and the type.
+        // Repeating the operation on a copy of the old value gives the new value, whatever the operation and the type.
         auto operands = store.values;
         operands.insert(operands.begin(), at(record, offsetof(Hit, after)));
         if (store.operation == "atom")
             operands.insert(operands.begin(), store.result);
-        code.emit(concat(store.operation, ".global", store.meaning), operands);
+        code.emit(concat(store.operation, ".global", store.modifiers), operands);
     });
     return code.text();
 }

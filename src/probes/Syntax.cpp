@@ -8,7 +8,7 @@
 namespace warpglass::probes {
 namespace {
 
-/// 0 for what is no binary operator.
+/// Returns 0 for a token that is not a binary operator.
 int precedenceOf(std::string_view text) {
     static const std::map<std::string_view, int> levels{
         {"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5}, {"==", 6}, {"!=", 6}, {"<", 7},  {">", 7},
@@ -17,7 +17,7 @@ int precedenceOf(std::string_view text) {
     return found == levels.end() ? 0 : found->second;
 }
 
-/// Takes the words in alphabetical order, without `const`.
+/// `words` are the words of a type's name in alphabetical order, without `const`.
 std::optional<Type> typeNamed(const std::string& words) {
     static const auto types = [] {
         using enum Type::Kind;
@@ -68,7 +68,7 @@ public:
     Result<Syntax> whole() {
         WG_TRY(root, choice());
         if (m_at < m_tokens.size())
-            return surprise();
+            return unexpectedToken();
         auto shape = shapeOf(root);
         return Syntax{std::move(root), std::move(m_constants), std::move(shape)};
     }
@@ -85,16 +85,16 @@ private:
         return isThere;
     }
 
-    Error surprise() const {
+    Error unexpectedToken() const {
         return badInput(next().empty() ? "The expression ends too soon."
                                        : concat("A probe does not understand “", next(), "” there."));
     }
 
-    Status expect(std::string_view text) { return accept(text) ? Status(Done{}) : surprise(); }
+    Status expect(std::string_view text) { return accept(text) ? Status(Done{}) : unexpectedToken(); }
 
     Result<std::string> name() {
         if (!isIdentifier(next()) || nextLiteral())
-            return surprise();
+            return unexpectedToken();
         return m_tokens[m_at++].text;
     }
 
@@ -130,7 +130,7 @@ private:
         if (sign.size() != 1 || !contains("+-!~*&", sign))
             return primary();
         ++m_at;
-        // Folded in, so that 5 can be changed to -5.
+        // The sign is folded into the literal, so that 5 can be changed to -5 without a rebuild.
         if (auto literal = nextLiteral();
             sign == "-" && literal && literal->type.isNumber() && literal->type.size >= 4) {
             const auto top = std::uint64_t{1} << (8 * literal->type.size - 1);
@@ -177,9 +177,8 @@ private:
         }
         if (!accept("("))
             return postfix(nodeOf(Node::Kind::Name, whole));
-        const std::set<std::string> functions{"isnan", "isinf", "isfinite", "abs", "fabs", "fabsf"};
         const auto function = whole.substr(whole.starts_with("std::") ? 5 : 0);
-        if (!functions.contains(function))
+        if (!isAnyOf(function, {"isnan", "isinf", "isfinite", "abs", "fabs", "fabsf"}))
             return badInput(concat("A probe cannot call “", whole, "”."));
         WG_TRY(argument, choice());
         WG_CHECK(expect(")"));

@@ -9,16 +9,16 @@ struct Node {
 
     Kind kind = Kind::Constant;
     std::string text; ///< A name, or an operator. `a[i]` and `a->b` are written with `*`, `+` and `.`.
-    Type type;        ///< Of a constant or a cast.
+    Type type;        ///< The type of a constant, or the target type of a cast.
     std::size_t constant = 0;
     std::vector<Node> operands;
 };
 
-/// The literals stand apart from the tree, as a probe reads them from memory so that they can be changed.
+/// A parsed expression. Its literals are kept apart, as a probe reads them from memory so that they can change.
 struct Syntax {
     Node root;
     std::vector<std::uint64_t> constants;
-    std::string shape; ///< The same for expressions that differ only in the values of their literals.
+    std::string shape; ///< Equal for expressions that differ only in the values of their literals.
 };
 
 Result<Syntax> parseExpression(std::string_view text);

@@ -3,7 +3,6 @@
 #include "base/Text.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 
 namespace warpglass::probes {
@@ -30,8 +29,7 @@ std::optional<Literal> integerOf(std::string_view text) {
     text.remove_suffix(suffix.size());
     const int base = text.starts_with("0x") ? 16 : text.starts_with("0b") ? 2 : text.starts_with('0') ? 8 : 10;
     const auto value = parseNumber<std::uint64_t>(text.substr(base == 16 || base == 2 ? 2 : 0), base);
-    const std::set<std::string_view> suffixes{"", "u", "l", "ul", "lu", "ll", "ull", "llu"};
-    if (!value || !suffixes.contains(suffix))
+    if (!value || !isAnyOf(suffix, {"", "u", "l", "ul", "lu", "ll", "ull", "llu"}))
         return std::nullopt;
     for (const auto& type : {intType, unsignedType, longType, sizeType}) {
         const bool isSigned = type.kind == Type::Kind::Signed;
@@ -88,8 +86,7 @@ Result<Token> firstToken(std::string_view text) {
             return Token{word, Literal{boolType, word == "true" ? 1U : 0U}};
         return Token{word, word == "nullptr" || word == "NULL" ? std::optional(Literal{pointerTo({})}) : std::nullopt};
     }
-    constexpr std::array pairs{"&&", "||", "==", "!=", "<=", ">=", "<<", ">>", "->", "::", "++", "--"};
-    if (std::ranges::count(pairs, text.substr(0, 2)) > 0)
+    if (isAnyOf(text.substr(0, 2), {"&&", "||", "==", "!=", "<=", ">=", "<<", ">>", "->", "::", "++", "--"}))
         return Token{std::string(text.substr(0, 2))};
     if (contains("+-*/%&|^~!<>?:.()[]", text.substr(0, 1)))
         return Token{std::string(1, text[0])};

@@ -8,9 +8,9 @@
 namespace warpglass::probes {
 namespace {
 
-const std::string product = "product";
+const std::string outputFile = "product";
 
-/// Changes when the toolkit is upgraded in place.
+/// Identifies a tool in a cache key. The text changes when the toolkit is upgraded in place.
 std::string identityOf(const platform::Path& tool) {
     std::error_code ignored;
     return concat(platform::resolved(tool).string(), " ", std::filesystem::file_size(tool, ignored), " ",
@@ -24,10 +24,10 @@ Result<std::string> Toolchain::run(std::vector<std::string> arguments, const Fil
     const auto tool = platform::findOnPath(name, m_searchPath);
     if (!tool)
         return Error{ErrorKind::Unavailable, concat("The CUDA toolkit's ", name, " was not found.")};
-    auto recipe = concat(identityOf(*tool), "\n", join(arguments, "\n"), "\n");
+    auto cacheKey = concat(identityOf(*tool), "\n", join(arguments, "\n"), "\n");
     for (const auto& [file, bytes] : inputs)
-        recipe += concat(bytes.size(), "\n", bytes);
-    if (auto cached = m_cache.find(recipe))
+        cacheKey += concat(bytes.size(), "\n", bytes);
+    if (auto cached = m_cache.find(cacheKey))
         return std::move(*cached);
     if (m_cacheOnly)
         return Error{ErrorKind::WrongState, "Rebuilding it would take long."};
@@ -42,12 +42,12 @@ Result<std::string> Toolchain::run(std::vector<std::string> arguments, const Fil
     m_supervisor.report({});
     WG_CHECK(ends);
     const auto& end = ends->front();
-    auto bytes = platform::readFile(folder->path() / product);
+    auto bytes = platform::readFile(folder->path() / outputFile);
     if (bytes.empty() || !end.succeeded) {
         const auto said = trim(end.output);
         return failure(concat(name, " failed", said.empty() ? "." : concat(": ", said.substr(0, said.find('\n')))));
     }
-    m_cache.keep(recipe, bytes);
+    m_cache.keep(cacheKey, bytes);
     return bytes;
 }
 
@@ -58,13 +58,13 @@ Result<std::string> Toolchain::assemble(std::string_view ptx, const binary::Arch
         if (!option.empty())
             arguments.emplace_back(option);
     }
-    arguments.insert(arguments.end(), {"module.ptx", "-o", product});
+    arguments.insert(arguments.end(), {"module.ptx", "-o", outputFile});
     return run(arguments, {{"module.ptx", ptx}});
 }
 
 Result<std::string> Toolchain::link(const std::vector<std::string>& cubins, const binary::Architecture& target,
                                     bool forDebugging) {
-    std::vector<std::string> arguments{"nvlink", "-m64", "--arch=" + target.name(), "-o", product};
+    std::vector<std::string> arguments{"nvlink", "-m64", "--arch=" + target.name(), "-o", outputFile};
     if (forDebugging)
         arguments.emplace_back("-g");
     Files inputs;
@@ -79,7 +79,7 @@ Result<std::string> Toolchain::link(const std::vector<std::string>& cubins, cons
 Result<std::string> Toolchain::pack(const std::string& cubin, const binary::Architecture& target, bool forDebugging,
                                     bool isLinked) {
     std::vector<std::string> arguments{
-        "fatbinary", "-64", "--compress=false", "--create=" + product,
+        "fatbinary", "-64", "--compress=false", "--create=" + outputFile,
         concat("--image3=kind=elf,sm=", replaceAll(target.name(), "sm_", ""), ",file=module.cubin")};
     if (forDebugging)
         arguments.emplace_back("-g");

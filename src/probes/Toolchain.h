@@ -7,7 +7,7 @@
 
 namespace warpglass::probes {
 
-/// NVIDIA's ptxas, nvlink and fatbinary, from bytes to bytes. Each step is cached, and can be cancelled.
+/// Runs NVIDIA's ptxas, nvlink and fatbinary on data in memory. Each step is cached, and can be cancelled.
 class Toolchain {
 public:
     Toolchain(platform::EventLoop& loop, Supervisor& supervisor, std::string searchPath, Cache cache)
@@ -19,7 +19,7 @@ public:
     Result<std::string> assemble(std::string_view ptx, const binary::Architecture& target, std::string_view options);
     Result<std::string> link(const std::vector<std::string>& cubins, const binary::Architecture& target,
                              bool forDebugging);
-    /// Uncompressed, so that `preset` can write into it.
+    /// Packs a cubin into a fat binary. That is not compressed, so that `preset` can write into it.
     Result<std::string> pack(const std::string& cubin, const binary::Architecture& target, bool forDebugging,
                              bool isLinked);
 

@@ -10,11 +10,11 @@ namespace {
 /// A bit for each of a variable's locations.
 using Places = Flow::Facts;
 
-class Tracker {
+class LocationTracker {
 public:
-    Tracker(const Function& function, const Flow& flow, std::vector<Location> locations)
+    LocationTracker(const Function& function, const Flow& flow, std::vector<Location> locations)
         : m_function(function), m_flow(flow), m_locations(std::move(locations)), m_written(function.body.size()),
-          m_claims(function.body.size()) {
+          m_listed(function.body.size()) {
         Places once;
         for (std::size_t at = 0; at < m_written.size(); ++at) {
             m_written[at] = placesWhere([&](const Location& each) {
@@ -24,24 +24,24 @@ public:
             once |= m_written[at];
         }
         const auto inMemory = placesWhere([](const Location& each) { return each.registerName.empty(); });
-        m_set = flow.follow([&](Places set, std::size_t at) {
+        m_initialized = flow.follow([&](Places set, std::size_t at) {
             return set | inMemory | (function.body[at].guard.empty() ? m_written[at] : Places());
         });
     }
 
-    std::vector<Location> thoseSet(Places places, std::size_t statement) const {
+    std::vector<Location> initializedAmong(Places places, std::size_t statement) const {
         std::vector<Location> found;
         for (std::size_t index = 0; index < m_locations.size(); ++index) {
-            if (places[index] && m_set[statement][index])
+            if (places[index] && m_initialized[statement][index])
                 found.push_back(m_locations[index]);
         }
         return found;
     }
 
-    /// Those that hold the variable before a statement.
+    /// Returns the locations that hold the variable before a statement.
     Places holders(const std::vector<LocationRange>& ranges, std::size_t statement) {
         for (const auto& range : ranges)
-            take(range);
+            addRange(range);
         const auto facts = m_flow.follow([&](Places places, std::size_t at) { return after(places, at); });
         return trusted(facts[statement], statement);
     }
@@ -54,13 +54,7 @@ private:
         return places;
     }
 
-    std::size_t instructionBefore(std::size_t at) const {
-        while (at > 0 && m_function.body[at].kind != Statement::Kind::Instruction)
-            --at;
-        return at;
-    }
-
-    void take(const LocationRange& range) {
+    void addRange(const LocationRange& range) {
         const auto start = m_function.labelled(range.start);
         const auto end = m_function.labelled(range.end);
         if (!start || !end)
@@ -68,12 +62,12 @@ private:
         const auto place = placesWhere([&](const Location& each) { return each == range.location; });
         m_assignments[*start] = place;
         // A range that ends because its register is overwritten says nothing of the variable.
-        const auto last = instructionBefore(*end);
+        const auto last = m_function.lastInstructionUpTo(*end);
         if ((m_written[last] & place).none())
             m_assignments.try_emplace(*end);
         for (auto at = *start + 1; at <= *end; ++at) {
-            m_claims[at] = place;
-            // One that goes on all the same was two, with an assignment between them.
+            m_listed[at] = place;
+            // A range that continues past a write of its register is two ranges with an assignment between them.
             if (at < last && (m_written[at] & place).any())
                 m_assignments[at] = place;
         }
@@ -85,11 +79,11 @@ private:
                               : placesWhere([&](const Location& each) { return each.registerName == source; });
     }
 
-    /// Two ranges in a row with one register are joined, which hides the second assignment. So nothing is sure where
-    /// the list names a register that the paths do not, unless it is unset, or an assignment would have to write it.
+    /// The compiler joins consecutive ranges in one register, which hides the second assignment. So no location is
+    /// trusted where the list names a register that the analysis does not, unless it is uninitialised or merges paths.
     Places trusted(Places places, std::size_t at) const {
-        const bool isInDoubt = m_function.body[at].kind == Statement::Kind::Instruction &&
-                               (m_claims[at] & m_set[at] & ~m_merging & ~places).any();
+        const bool isInDoubt =
+            m_function.body[at].isInstruction() && (m_listed[at] & m_initialized[at] & ~m_merging & ~places).any();
         return isInDoubt ? Places() : places;
     }
 
@@ -100,8 +94,8 @@ private:
         const auto assignment = m_assignments.find(at);
         if (assignment == m_assignments.end() || (places & assignment->second).any())
             return places;
-        // nvcc also follows copies of a value that the variable no longer has.
-        const auto last = instructionBefore(at);
+        // nvcc's lists also follow copies of a value that the variable no longer has.
+        const auto last = m_function.lastInstructionUpTo(at);
         const bool mayBeStale = (m_written[last] & assignment->second & m_merging).any() && copiedFrom(last).any();
         return mayBeStale ? Places() : assignment->second;
     }
@@ -111,10 +105,10 @@ private:
     std::vector<Location> m_locations;
     Places m_merging; ///< Registers that are written in several places, to merge the values of several paths.
     std::map<std::size_t, Places> m_assignments;
-    /// These three are by statement.
+    /// For each statement: the locations that it writes, that are initialised before it, and that the list names there.
     std::vector<Places> m_written;
-    std::vector<Places> m_set;
-    std::vector<Places> m_claims;
+    std::vector<Places> m_initialized;
+    std::vector<Places> m_listed;
 };
 
 std::string_view firstRegisterOf(const Dwarf& dwarf, const Entry& variable) {
@@ -156,25 +150,24 @@ bool beginsInWrongRegister(const Dwarf& dwarf, const Function& function, const E
     });
 }
 
-/// The next range has the right register, if that was loaded from the parameter or written by the declaration.
-std::vector<LocationRange> withFirstRangeMended(const Function& function, std::vector<LocationRange> ranges) {
+/// Gives the first range the second's register, if that was loaded from the parameter or written by the declaration.
+std::vector<LocationRange> withFirstRangeCorrected(const Function& function, std::vector<LocationRange> ranges) {
     const auto next = ranges.size() > 1 ? ranges[1].location : std::nullopt;
     const auto* writer = next ? soleWriterOf(function, next->registerName) : nullptr;
     const auto start = function.labelled(ranges.front().start);
     const auto isPartOfDeclaration = [&] {
-        // Only copies and labels lie between it and the start of the first range.
+        // Only copies and labels may lie between the write and the start of the first range.
         return writer < &function.body[*start] &&
-               std::all_of(writer, &function.body[*start], [](const Statement& each) {
-                   return each.kind != Statement::Kind::Instruction || !each.copied().empty();
-               });
+               std::all_of(writer, &function.body[*start],
+                           [](const Statement& each) { return !each.isInstruction() || !each.copied().empty(); });
     };
     const bool isRight = writer && start && (writer->name.starts_with("ld.param") || isPartOfDeclaration());
     ranges.front().location = isRight ? next : std::nullopt;
     return ranges;
 }
 
-/// A kernel's parameter that is never assigned to is still where the launch put it, whatever becomes of its registers.
-/// An assignment begins a range in a register of its own, while `c ? p : q` only lends it one that merges the paths.
+/// A kernel's parameter that is never assigned is still in parameter space, whatever happens to its registers. An
+/// assignment starts a range in a new register with one writer, whereas `c ? p : q` uses one that merges paths.
 std::optional<Location> unchangedParameter(const Dwarf& dwarf, const Function& function, const Entry& variable) {
     const auto name = firstRegisterOf(dwarf, variable);
     if (variable.tag != Tag::Parameter || name.empty() || !variable.parent || variable.parent->tag != Tag::Function ||
@@ -201,17 +194,17 @@ std::vector<Location> holdersAt(const Dwarf& dwarf, const Site& site, const Entr
     if (recorded->ranges.empty()) {
         if (!recorded->location || beginsWrongly)
             return {};
-        return Tracker(function, *site.flow, {*recorded->location}).thoseSet(~Places(), site.statement);
+        return LocationTracker(function, *site.flow, {*recorded->location}).initializedAmong(~Places(), site.statement);
     }
-    const auto ranges = beginsWrongly ? withFirstRangeMended(function, recorded->ranges) : recorded->ranges;
+    const auto ranges = beginsWrongly ? withFirstRangeCorrected(function, recorded->ranges) : recorded->ranges;
     std::vector<Location> locations;
     for (const auto& range : ranges) {
         if (range.location && std::ranges::count(locations, *range.location) == 0)
             locations.push_back(*range.location);
     }
     locations.resize(std::min(locations.size(), Places().size()));
-    Tracker tracker(function, *site.flow, std::move(locations));
-    return tracker.thoseSet(tracker.holders(ranges, site.statement), site.statement);
+    LocationTracker tracker(function, *site.flow, std::move(locations));
+    return tracker.initializedAmong(tracker.holders(ranges, site.statement), site.statement);
 }
 
 } // namespace
@@ -228,7 +221,7 @@ SureLocations sureLocations(const Ptx& ptx, const Dwarf& dwarf, const Site& site
     auto holders = holdersAt(dwarf, site, variable);
     if (auto parameter = unchangedParameter(dwarf, *site.function, variable))
         holders.push_back(std::move(*parameter));
-    // nvcc drops only assignments whose values are never read, so none can have come before a read.
+    // nvcc drops only assignments whose values are never read, so none is missing if the variable is read again.
     if (holders.empty() ||
         std::ranges::any_of(holders, [&](const auto& each) { return isReadAgain(site, each.registerName); }))
         return {std::move(holders)};

@@ -2,16 +2,16 @@
 
 #include "probes/DroppedAssignments.h"
 
-/// The one rule for whether a variable's place is sure. Probes apply it to the PTX that they go into, and the views and
-/// cuda-gdb's conditions to the PTX that a loaded module keeps.
+/// Decides which locations are certain to hold a variable. Probes apply this to the PTX that they are inserted into.
+/// The views and cuda-gdb's conditions apply it to the PTX that a loaded module keeps.
 namespace warpglass::probes {
 
 struct SureLocations {
-    std::vector<Location> holders;            ///< Each of them holds the variable's value. Empty when no place is sure.
-    std::optional<DroppedAssignment> dropped; ///< Set when that is why.
+    std::vector<Location> holders;            ///< The locations that are certain to hold the variable's value.
+    std::optional<DroppedAssignment> dropped; ///< Set when a dropped assignment is why there are no holders.
 };
 
-/// Where a variable is just before a site's statement, whichever path led there.
+/// Finds where a variable is just before a site's statement, whichever path led there.
 ///
 /// A location list follows the order of the text, not the paths, so in an `else` it can name a register that only the
 /// `if` wrote. After `a > b ? a : b` it even puts both variables in the result's register. So the list is read as
