@@ -4,24 +4,12 @@
 #include "models/ValueLook.h"
 
 namespace warpglass::ui {
-namespace {
-
-constexpr std::uint64_t windowSize = 100'000;
-
-std::uint64_t windowFor(std::uint64_t wanted, std::uint64_t first, std::uint64_t all) {
-    if (wanted - first < windowSize)
-        return first;
-    return std::min(wanted - std::min(wanted, windowSize / 2), all - std::min(all, windowSize));
-}
-
-} // namespace
 
 void ArrayTable::setArray(std::shared_ptr<const client::ArrayData> array) {
     constexpr std::uint64_t wrap = 10;
     if (array && m_array && array->shape == m_array->shape) {
         m_array = std::move(array);
-        emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
-        return;
+        return notifyAllChanged();
     }
     beginResetModel();
     m_array = std::move(array);
@@ -34,6 +22,12 @@ void ArrayTable::setArray(std::shared_ptr<const client::ArrayData> array) {
 }
 
 QModelIndex ArrayTable::reveal(std::uint64_t element) {
+    // The window stays where it is if it holds the element, and is otherwise centred on it.
+    const auto windowFor = [](std::uint64_t wanted, std::uint64_t first, std::uint64_t all) {
+        if (wanted - first < windowSize)
+            return first;
+        return std::min(wanted - std::min(wanted, windowSize / 2), all - std::min(all, windowSize));
+    };
     const auto row = element / m_columns;
     const auto column = element % m_columns;
     const std::pair window(windowFor(row, m_firstRow, m_rows), windowFor(column, m_firstColumn, m_columns));
@@ -49,18 +43,6 @@ std::optional<std::uint64_t> ArrayTable::elementAt(const QModelIndex& index) con
     const auto element = (m_firstRow + static_cast<std::uint64_t>(index.row())) * m_columns + m_firstColumn +
                          static_cast<std::uint64_t>(index.column());
     return index.isValid() && element < m_array->shape.count() ? std::optional(element) : std::nullopt;
-}
-
-bool ArrayTable::isWhole() const {
-    return std::max(m_rows, m_columns) <= windowSize;
-}
-
-int ArrayTable::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(std::min(m_rows, windowSize));
-}
-
-int ArrayTable::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(std::min(m_columns, windowSize));
 }
 
 QVariant ArrayTable::data(const QModelIndex& index, int role) const {

@@ -1,30 +1,31 @@
 #pragma once
 
 #include "client/export/ArrayData.h"
-
-#include <QAbstractTableModel>
+#include "models/TableModel.h"
 
 namespace warpglass::ui {
 
-/// An array's elements. A single row wraps after ten. A view cannot take millions of rows or columns, so the table is
-/// of a window, which `reveal` moves.
-class ArrayTable final : public QAbstractTableModel {
+/// A table of an array's elements. A one-dimensional array wraps after ten columns. Qt's views cannot handle millions
+/// of rows or columns, so the table exposes only a window of the array, which `reveal` moves.
+class ArrayTable final : public TableModel {
     Q_OBJECT
 
 public:
-    using QAbstractTableModel::QAbstractTableModel;
-
     void setArray(std::shared_ptr<const client::ArrayData> array);
     QModelIndex reveal(std::uint64_t element);
     std::optional<std::uint64_t> elementAt(const QModelIndex& index) const;
-    bool isWhole() const;
+    bool isWhole() const { return std::max(m_rows, m_columns) <= windowSize; }
 
-    int rowCount(const QModelIndex& parent = {}) const override;
-    int columnCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
+    /// The most rows, and the most columns, that the table exposes at a time.
+    static constexpr std::uint64_t windowSize = 100'000;
+
+    std::size_t countRows() const override { return std::min(m_rows, windowSize); }
+    std::size_t countColumns() const override { return std::min(m_columns, windowSize); }
+
     std::shared_ptr<const client::ArrayData> m_array;
     std::uint64_t m_rows = 0;
     std::uint64_t m_columns = 0;

@@ -5,7 +5,7 @@
 namespace warpglass::ui {
 namespace {
 
-/// A matrix is like one block. A row is cut into short ones, which wrap.
+/// Describes an array as a launch, for `GridLayout`. A matrix is one block, and a single row is cut into short blocks.
 CaptureShape planeOf(const client::ArrayShape& shape) {
     const auto narrow = [](std::uint64_t number) { return static_cast<std::uint32_t>(number); };
     if (shape.rows > 1)
@@ -15,16 +15,14 @@ CaptureShape planeOf(const client::ArrayShape& shape) {
     return {.gridDim = {narrow(pieces), 1, 1}, .blockDim = {narrow(piece), 1, 1}, .blocks = pieces};
 }
 
-/// The values for black and for white.
+/// Returns the values that the image draws as black and as white.
 std::pair<double, double> rangeOf(const std::vector<client::NumberColumn>& channels, const NumberType& type) {
     if (type == NumberType{NumberType::Kind::Unsigned, 1})
         return {0, 255};
     Spread all;
     for (const auto& channel : channels) {
-        if (const auto summary = channel.summarize(); summary.least) {
-            all.least = std::min(all.least, channel.number(*summary.least));
-            all.greatest = std::max(all.greatest, channel.number(*summary.greatest));
-        }
+        if (const auto summary = channel.summarize(); summary.least)
+            all.add({channel.number(*summary.least), channel.number(*summary.greatest)});
     }
     return all.least >= 0 && all.greatest <= 1 ? std::pair(0.0, 1.0) : std::pair(all.least, all.greatest);
 }
@@ -46,12 +44,8 @@ void ArrayViews::addTo(Spread& spread, std::uint64_t first, std::uint64_t end) c
     m_map->values().read(first, std::span(numbers).first(end - first));
     for (auto index = first; index < end; ++index) {
         const double number = numbers[index - first];
-        if (!m_array->isPresent(index))
-            continue;
-        if (std::isfinite(number))
-            spread = {std::min(spread.least, number), std::max(spread.greatest, number), spread.hasOddity};
-        else
-            spread.hasOddity = true;
+        if (m_array->isPresent(index))
+            spread.add(std::isfinite(number) ? Spread{number, number} : Spread{.hasOddity = true});
     }
 }
 
@@ -59,13 +53,10 @@ Spread ArrayViews::spreadOf(std::uint64_t first, std::uint64_t end) const {
     Spread spread;
     for (std::uint64_t next = 0; first < end; first = next) {
         next = std::min(end, (first / binSize + 1) * binSize);
-        if (next - first < binSize) {
+        if (next - first < binSize)
             addTo(spread, first, next);
-            continue;
-        }
-        const auto& bin = m_bins[first / binSize];
-        spread = {std::min(spread.least, bin.least), std::max(spread.greatest, bin.greatest),
-                  spread.hasOddity || bin.hasOddity};
+        else
+            spread.add(m_bins[first / binSize]);
     }
     return spread;
 }

@@ -7,24 +7,27 @@
 
 namespace warpglass::ui {
 
-/// The least and the greatest of some values.
+/// The minimum and maximum of the finite values in a set.
 struct Spread {
     double least = std::numeric_limits<double>::infinity();
     double greatest = -std::numeric_limits<double>::infinity();
-    bool hasOddity = false; ///< A NaN or an infinity.
+    bool hasOddity = false; ///< The set also holds a NaN or an infinity.
 
     bool isEmpty() const { return least > greatest; }
+    void add(const Spread& other) {
+        *this = {std::min(least, other.least), std::max(greatest, other.greatest), hasOddity || other.hasOddity};
+    }
 };
 
-/// One component of an array, made ready to be painted in each way. That takes a while, and may be done on any thread.
+/// The data for the plot, heat map and image of one array component. Building it is slow, and may run on any thread.
 class ArrayViews {
 public:
     ArrayViews(std::shared_ptr<const client::ArrayData> array, unsigned component, bool withPicture);
 
     const std::shared_ptr<const client::ArrayData>& array() const { return m_array; }
     const std::shared_ptr<const HeatMap>& map() const { return m_map; }
-    /// Three or four components are red, green and blue, and any other array is grey. Bytes are taken as they are, and
-    /// other numbers from 0 to 1 if they all lie there, or else from the least to the greatest.
+    /// Elements of three or four components are drawn as RGB, and others as grey. Unsigned bytes are used as they are.
+    /// Other numbers are scaled from the range 0 to 1 if they all lie in it, or else from their minimum to maximum.
     const QImage& picture() const { return m_picture; }
 
     Spread spreadOf(std::uint64_t first, std::uint64_t end) const;

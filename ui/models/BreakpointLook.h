@@ -4,13 +4,13 @@
 
 namespace warpglass::ui {
 
-/// Each has a shape of its own, so that none is told by colour alone.
+/// A breakpoint's icon. Each kind has its own shape, so that the user need not tell them apart by colour.
 enum class Marker { Plain, Limited, OnGpu, Logging, Waiting, Moved, Failed, Disabled };
 
 /// How a breakpoint is shown, in the margin and in the list alike.
 struct BreakpointLook {
     Marker marker = Marker::Plain;
-    QString limits; ///< Its ranges, condition, launch and first hit.
+    QString limits; ///< The breakpoint's thread ranges, condition, launch, first hit and log message, as text.
     QString state;
     QString reason;
     int movedTo = 0;

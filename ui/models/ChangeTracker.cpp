@@ -6,7 +6,7 @@ namespace warpglass::ui {
 
 void ChangeTracker::setContext(unsigned revision, const Focus& focus) {
     if (revision != m_revision) {
-        // A few stops back, so that stepping into a call and out again still compares.
+        // Values are kept for a few stops, so that they can still be compared after stepping into a call and out.
         constexpr unsigned remembered = 8;
         std::erase_if(m_entries, [&](const auto& entry) { return entry.second.seenAt + remembered < revision; });
         m_revision = revision;

@@ -6,13 +6,13 @@
 
 namespace warpglass::ui {
 
-/// Tells which values differ from those of the stop before, in the same thread and function.
+/// Detects the values that differ from those at the previous stop, in the same thread and function.
 class ChangeTracker {
 public:
-    /// Call before each round of `note`.
+    /// Sets the revision of the session and the frame to which the values given to `note` belong.
     void setContext(unsigned revision, const Focus& focus);
 
-    /// True when the value changed at this revision.
+    /// Records a value, and returns whether it changed at the current revision.
     bool note(const ThreadIdx& thread, const std::string& expression, const Value& value);
 
 private:

@@ -29,8 +29,7 @@ void CodeModel::setCode(Disassembly code, const LineSource& textOf) {
 
 void CodeModel::setMarks(Marks marks) {
     m_marks = std::move(marks);
-    if (!m_rows.empty())
-        emit dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
+    notifyAllChanged();
 }
 
 const ListedInstruction& CodeModel::instructionAt(int row) const {
@@ -42,14 +41,6 @@ int CodeModel::rowOf(std::uint64_t offset) const {
         return each.source.isEmpty() && m_code.instructions[each.instruction].offset == offset;
     });
     return found == m_rows.end() ? -1 : static_cast<int>(found - m_rows.begin());
-}
-
-int CodeModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
-}
-
-int CodeModel::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : ColumnCount;
 }
 
 QString CodeModel::textOf(const ListedInstruction& instruction, int column) const {

@@ -1,22 +1,22 @@
 #pragma once
 
 #include "model/MachineCode.h"
+#include "models/TableModel.h"
 
-#include <QAbstractTableModel>
 #include <QIcon>
 #include <functional>
 #include <map>
 
 namespace warpglass::ui {
 
-/// A function's instructions, each run of them under its source line.
-class CodeModel final : public QAbstractTableModel {
+/// A function's instructions, grouped under rows that show their source lines.
+class CodeModel final : public TableModel {
     Q_OBJECT
 
 public:
     enum Column { Stop, Position, Offset, Text, Ptx, ColumnCount };
 
-    /// By the instructions' offsets.
+    /// The icons shown beside instructions. An instruction is identified by its offset in the function.
     struct Marks {
         std::map<std::uint64_t, std::pair<QIcon, QString>> breakpoints;
         std::optional<std::uint64_t> current;
@@ -27,21 +27,17 @@ public:
 
     using LineSource = std::function<QString(const std::string& file, int line)>;
 
-    using QAbstractTableModel::QAbstractTableModel;
-
     void setCode(Disassembly code, const LineSource& textOf);
     void setMarks(Marks marks);
     const Disassembly& code() const { return m_code; }
     const Marks& marks() const { return m_marks; }
 
     bool isSourceRow(int row) const { return !m_rows.at(static_cast<std::size_t>(row)).source.isEmpty(); }
-    /// For a source line, the first after it.
+    /// For a row that shows a source line, this returns the first instruction below it.
     const ListedInstruction& instructionAt(int row) const;
-    /// -1 when it is not listed.
+    /// Returns -1 if no listed instruction has that offset.
     int rowOf(std::uint64_t offset) const;
 
-    int rowCount(const QModelIndex& parent = {}) const override;
-    int columnCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
@@ -51,6 +47,8 @@ private:
         QString source;
     };
 
+    std::size_t countRows() const override { return m_rows.size(); }
+    std::size_t countColumns() const override { return ColumnCount; }
     QString textOf(const ListedInstruction& instruction, int column) const;
 
     Disassembly m_code;

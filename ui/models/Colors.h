@@ -4,7 +4,7 @@
 
 namespace warpglass::ui {
 
-/// The colours with a meaning, for the theme in use.
+/// The colours that carry a meaning, such as an error or a changed value. `colors` returns those of the current theme.
 struct Colors {
     QColor muted;
     QColor accent;

@@ -11,15 +11,16 @@ std::optional<double> numericValue(std::string_view text);
 
 enum class Oddity { None, Low, High, NotFinite };
 
-/// How the numbers of one column compare.
+/// The range of one Warp Watch column's numbers, from which its bars are sized and its outliers are found.
 class ColumnScale {
 public:
     ColumnScale() = default;
     explicit ColumnScale(std::vector<double> values);
 
-    /// An outlier lies over three interquartile ranges outside the middle half, and has few others for company.
+    /// An outlier lies more than three interquartile ranges outside the middle half of the values. If more than an
+    /// eighth of the values lie that far out, none counts as an outlier.
     Oddity oddityOf(double value) const;
-    /// From 0 to 1 between the least and greatest ordinary values. Nothing when those are equal.
+    /// Scales a value from 0 to 1 over the ordinary values. Returns nothing for an oddity, or if they are all equal.
     std::optional<double> fractionOf(double value) const;
 
 private:

@@ -6,7 +6,7 @@
 namespace warpglass::ui {
 namespace {
 
-/// So many pieces go in a row, for the whole to be about twice as wide as it is high.
+/// Returns how many pieces to put in a row, so that the whole layout is about twice as wide as it is high.
 std::int64_t perRow(std::int64_t count, const Cell& piece) {
     const auto ideal =
         std::sqrt(2.0 * static_cast<double>(count) * static_cast<double>(piece.y) / static_cast<double>(piece.x));

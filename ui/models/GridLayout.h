@@ -21,12 +21,12 @@ public:
 
     bool isSpatial() const { return m_isSpatial; }
     Cell size() const { return m_size; }
-    /// Of a block, or of one layer of it.
+    /// The size in cells of one block, or of one z layer of a block when the grid keeps its shape.
     Cell blockSize() const { return m_block; }
-    /// The size of a layer, with the gap after it.
+    /// The distance from one layer to the next, gap included, or else from one block to the next.
     Cell pitch() const { return m_pitch; }
 
-    /// Threads are known by their positions in the capture.
+    /// A thread is identified by its index in the capture.
     Cell cellOf(std::uint64_t thread) const;
     std::optional<std::uint64_t> threadAt(const Cell& cell) const;
 
@@ -35,7 +35,7 @@ private:
     bool m_isSpatial = false;
     Cell m_block;
     Cell m_pitch;
-    std::int64_t m_perRow = 1; ///< Layers, or else blocks.
+    std::int64_t m_perRow = 1; ///< How many layers lie side by side, or how many blocks if the layout is not spatial.
     Cell m_size;
 };
 

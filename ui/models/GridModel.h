@@ -6,7 +6,7 @@
 
 namespace warpglass::ui {
 
-/// Grids under the grids that launched them.
+/// The tree of grids, in which each child grid is listed under the grid that launched it.
 class GridModel final : public QStandardItemModel {
     Q_OBJECT
 
@@ -16,7 +16,7 @@ public:
 
     explicit GridModel(QObject* parent);
 
-    /// Gives the row of the focused grid.
+    /// Replaces all rows, and returns the index of the focused grid.
     QModelIndex setGrids(const std::vector<Grid>& grids, std::optional<KernelId> focused, const QIcon& focusIcon);
     void muteAll();
 

@@ -9,16 +9,16 @@ namespace {
 std::uint8_t merged(const std::array<std::uint8_t, 4>& shades) {
     unsigned sum = 0;
     unsigned count = 0;
-    std::uint8_t alarm = 0;
+    std::uint8_t nonFinite = 0;
     for (const auto shade : shades) {
         sum += shade < HeatMap::Infinite ? shade : 0U;
         count += shade < HeatMap::Infinite ? 1U : 0U;
         if (shade == HeatMap::Infinite || shade == HeatMap::NotANumber)
-            alarm = std::max(alarm, shade);
+            nonFinite = std::max(nonFinite, shade);
     }
-    return alarm != 0  ? alarm
-           : count > 0 ? static_cast<std::uint8_t>((sum + count / 2) / count)
-                       : std::ranges::min(shades);
+    return nonFinite != 0 ? nonFinite
+           : count > 0    ? static_cast<std::uint8_t>((sum + count / 2) / count)
+                          : std::ranges::min(shades);
 }
 
 } // namespace
@@ -34,7 +34,7 @@ void HeatMap::shadeValues(std::size_t rowLength) {
     const auto size = m_layout.size();
     auto& shades = m_levels.emplace_back(Level{size}).shades;
     shades.assign(static_cast<std::size_t>(size.x * size.y), Nobody);
-    // In halves, as the whole span of a double can overflow.
+    // The values are halved, because the difference of two doubles can overflow.
     const double least = m_summary.least ? m_values.number(*m_summary.least) / 2 : 0;
     const double span = m_summary.greatest ? m_values.number(*m_summary.greatest) / 2 - least : 0;
     std::vector<double> row(rowLength);
@@ -76,7 +76,7 @@ void HeatMap::addLevel() {
 QRgb HeatMap::colorOf(std::uint8_t shade) {
     if (shade >= Infinite)
         return shade == Infinite ? qRgb(255, 140, 0) : shade == NotANumber ? qRgb(255, 20, 70) : 0;
-    // It grows lighter all the way, so its order can be seen without its hues.
+    // The colour scale gets steadily lighter, so that it can be read without telling hues apart.
     constexpr std::array stops{qRgb(38, 24, 92), qRgb(48, 86, 150), qRgb(32, 148, 146), qRgb(110, 202, 104),
                                qRgb(246, 236, 92)};
     const int scaled = shade * (static_cast<int>(stops.size()) - 1);

@@ -8,21 +8,21 @@
 
 namespace warpglass::ui {
 
-/// One expression of a capture, or an array, made ready to be painted at any scale in a time that does not grow with
-/// the grid. Making it takes a while, and may be done on any thread.
+/// The values of an array, or of one expression of a capture, as a pyramid of images. Painting it at any scale takes
+/// a time that does not grow with the grid. It is slow to build, which may be done on any thread.
 class HeatMap {
 public:
-    /// Those below `Infinite` are steps from the least value to the greatest.
+    /// Shades below `Infinite` are steps from the minimum to the maximum. `Nobody` marks a cell that has no thread.
     enum Shade : std::uint8_t { Infinite = 240, NotANumber, Unreached, Nobody };
     static constexpr std::size_t bins = 40;
 
-    /// Each is half as wide and high as the one before. A NaN or an infinity is never averaged away.
+    /// Each level is half as wide and high as the one before it. A NaN or an infinity is never averaged away.
     struct Level {
         Cell size;
         std::vector<std::uint8_t> shades;
     };
 
-    /// `source` holds the values. They are laid out as the threads of `shape` would be.
+    /// `source` keeps the storage of `values` alive. The values are laid out like the threads of `shape`.
     HeatMap(std::shared_ptr<const void> source, const client::NumberColumn& values, const CaptureShape& shape);
     HeatMap(const std::shared_ptr<const Captured>& captured, std::size_t column)
         : HeatMap(captured, {*captured, column}, captured->shape) {}
@@ -33,7 +33,7 @@ public:
     const std::vector<Level>& levels() const { return m_levels; }
     const std::array<std::uint64_t, bins>& histogram() const { return m_histogram; }
 
-    /// Transparent for `Unreached` and `Nobody`.
+    /// The colour is transparent for `Unreached` and `Nobody`.
     static QRgb colorOf(std::uint8_t shade);
 
 private:

@@ -11,8 +11,8 @@ namespace warpglass::ui {
 
 enum class ExportFormat { Csv, TabSeparated };
 
-/// The given rows of a `LaneModel`, or of a proxy for one, under a header. Text that a spreadsheet would run
-/// as a formula gets an apostrophe in front.
+/// Writes the given rows of a `LaneModel`, or of a proxy for one, below a header row. Text that a spreadsheet would
+/// run as a formula gets an apostrophe in front.
 QString exportLanes(const QAbstractItemModel& lanes, const QList<int>& rows, const BlockIdx& block,
                     ExportFormat format);
 

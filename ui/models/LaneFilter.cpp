@@ -29,7 +29,7 @@ void LaneFilter::setFilterText(const QString& text) {
 
 bool LaneFilter::filterAcceptsRow(int row, const QModelIndex& /*parent*/) const {
     const auto* lanes = sourceModel();
-    // From the right, so that an expression named "lane" wins over the column of that title.
+    // The search starts at the right, so that an expression named "lane" wins over the fixed column of that title.
     for (int column = lanes->columnCount() - 1; column >= 0; --column) {
         const auto cell = lanes->index(row, column);
         const auto title = lanes->headerData(column, Qt::Horizontal).toString();
@@ -48,13 +48,13 @@ bool LaneFilter::matchesText(const QModelIndex& cell) const {
     if (m_text.compare("outlier", Qt::CaseInsensitive) == 0)
         return cell.data(LaneModel::OddityRole).toInt() != static_cast<int>(Oddity::None);
     const auto text = cell.data(LaneModel::PlainRole).toString();
-    // "active" is part of "inactive".
+    // A state must match from its start, or else "active" would also find "inactive".
     return cell.column() == LaneModel::StateColumn ? text.startsWith(m_text, Qt::CaseInsensitive)
                                                    : text.contains(m_text, Qt::CaseInsensitive);
 }
 
 bool LaneFilter::lessThan(const QModelIndex& left, const QModelIndex& right) const {
-    // Numbers, then NaNs, then text.
+    // Numbers sort first, then NaNs, then text.
     const auto key = [](const QModelIndex& cell) {
         const auto number = cell.data(LaneModel::NumberRole);
         if (!number.isValid())

@@ -10,7 +10,7 @@ class LaneFilter : public QSortFilterProxyModel {
 public:
     using QSortFilterProxyModel::QSortFilterProxyModel;
 
-    /// A comparison of a column with a number, such as "v > 3"; a lane state; "outlier"; or text to find in any cell.
+    /// The text is a comparison such as "v > 3", a lane state, the word "outlier", or text to find in any cell.
     void setFilterText(const QString& text);
 
 protected:

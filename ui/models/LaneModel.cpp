@@ -19,7 +19,7 @@ void LaneModel::prepare(const Focus& focus, unsigned revision, LaneScope scope,
     m_focused = gpu.thread;
     if (first == m_firstPosition && count == m_rows.size() && expressions == m_expressions && gpu.block == m_block &&
         gpu.kernel.id == m_kernel)
-        return markStale();
+        return setStale(true);
 
     beginResetModel();
     m_expressions = expressions;
@@ -52,26 +52,18 @@ void LaneModel::addRows(const std::vector<LaneRow>& rows) {
         }
         m_scales[column] = ColumnScale(std::move(numbers));
     }
-    announceAll();
+    notifyAllChanged();
 }
 
 void LaneModel::setFocusedThread(const ThreadIdx& thread) {
     m_focused = thread;
-    announceAll();
+    notifyAllChanged();
 }
 
-void LaneModel::markStale() {
-    setFreshness(false);
-}
-
-void LaneModel::confirm() {
-    setFreshness(true);
-}
-
-void LaneModel::setFreshness(bool fresh) {
+void LaneModel::setStale(bool isStale) {
     for (auto& row : m_rows)
-        row.fresh = fresh && row.read;
-    announceAll();
+        row.fresh = !isStale && row.read;
+    notifyAllChanged();
 }
 
 void LaneModel::clear(const std::vector<std::string>& expressions) {
@@ -82,28 +74,14 @@ void LaneModel::clear(const std::vector<std::string>& expressions) {
     endResetModel();
 }
 
-void LaneModel::announceAll() {
-    if (!m_rows.empty())
-        emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
-}
-
 std::optional<ThreadIdx> LaneModel::livingThreadAt(int row) const {
     const auto& found = m_rows.at(static_cast<std::size_t>(row));
     return found.read && found.lane.state != LaneState::Exited ? std::optional(found.lane.thread) : std::nullopt;
 }
 
 int LaneModel::focusedRow() const {
-    const auto found =
-        std::find_if(m_rows.begin(), m_rows.end(), [&](const Row& row) { return row.lane.thread == m_focused; });
+    const auto found = std::ranges::find_if(m_rows, [&](const Row& row) { return row.lane.thread == m_focused; });
     return found == m_rows.end() ? -1 : static_cast<int>(found - m_rows.begin());
-}
-
-int LaneModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
-}
-
-int LaneModel::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : FirstExpression + static_cast<int>(m_expressions.size());
 }
 
 QVariant LaneModel::data(const QModelIndex& index, int role) const {
@@ -112,8 +90,6 @@ QVariant LaneModel::data(const QModelIndex& index, int role) const {
     const auto& row = m_rows[static_cast<std::size_t>(index.row())];
     if (role == PlainRole)
         return plainText(row, index.column());
-    if (role == Qt::BackgroundRole && index.column() < FirstExpression)
-        return row.lane.thread == m_focused ? colors().currentLine : QVariant();
     if (index.column() < FirstExpression)
         return placeData(row, index.column(), role);
     if (!row.read)
@@ -160,6 +136,8 @@ QVariant LaneModel::placeData(const Row& row, int column, int role) const {
         return static_cast<double>(column == LineColumn   ? static_cast<unsigned>(row.lane.line)
                                    : column == LaneColumn ? row.lane.position % lanesPerWarp
                                                           : row.lane.position);
+    case Qt::BackgroundRole:
+        return row.lane.thread == m_focused ? colors().currentLine : QVariant();
     case Qt::TextAlignmentRole:
         return (Qt::AlignVCenter | (column == StateColumn ? Qt::AlignLeft : Qt::AlignRight)).toInt();
     case Qt::ForegroundRole:

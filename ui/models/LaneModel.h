@@ -2,13 +2,12 @@
 
 #include "models/ChangeTracker.h"
 #include "models/ColumnScale.h"
-
-#include <QAbstractTableModel>
+#include "models/TableModel.h"
 
 namespace warpglass::ui {
 
 /// The threads of a warp or a block as rows, and expressions as columns.
-class LaneModel : public QAbstractTableModel {
+class LaneModel : public TableModel {
     Q_OBJECT
 public:
     enum Column { ThreadColumn, LaneColumn, StateColumn, LineColumn, FirstExpression };
@@ -20,25 +19,20 @@ public:
         PlainRole, ///< The text without marks, for copying and filtering.
     };
 
-    using QAbstractTableModel::QAbstractTableModel;
-
     /// Lays out the rows and columns for a read that is about to start. Cells that stay are greyed until they are read.
     void prepare(const Focus& focus, unsigned revision, LaneScope scope, const std::vector<std::string>& expressions);
     void addRows(const std::vector<LaneRow>& rows);
     void setFocusedThread(const ThreadIdx& thread);
-    void markStale();
-    /// The rows still hold, after all.
-    void confirm();
+    /// Greys the rows, or shows those that were read as current again.
+    void setStale(bool isStale);
     void clear(const std::vector<std::string>& expressions);
 
     const std::vector<std::string>& expressions() const { return m_expressions; }
     const BlockIdx& block() const { return m_block; }
-    /// Nothing for a thread that has exited or has not been read.
+    /// Returns nothing for a thread that has exited or has not been read.
     std::optional<ThreadIdx> livingThreadAt(int row) const;
     int focusedRow() const;
 
-    int rowCount(const QModelIndex& parent = {}) const override;
-    int columnCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
@@ -55,8 +49,8 @@ private:
         bool fresh = false;
     };
 
-    void setFreshness(bool fresh);
-    void announceAll();
+    std::size_t countRows() const override { return m_rows.size(); }
+    std::size_t countColumns() const override { return FirstExpression + m_expressions.size(); }
     QString plainText(const Row& row, int column) const;
     QVariant placeData(const Row& row, int column, int role) const;
     QVariant valueData(const Row& row, std::size_t expression, int role) const;

@@ -8,22 +8,22 @@
 #include <functional>
 #include <map>
 
-/// What is written beside the source's lines.
+/// The annotations that the source view shows at the ends of lines.
 namespace warpglass::ui {
 
 using LineNotes = std::map<int, QString>;
 
-/// Where the focus is to be shown. In a warp that has faulted, that is the fault's line.
+/// Returns the place at which to mark the focus. For a warp that has faulted, that is the line of the fault.
 SourcePlace placeOf(const Focus& focus, const Stop& stop);
-/// For that line.
+/// Returns the note for the line at which the focus is marked.
 QString focusNote(const Focus& focus, const Stop& stop);
-/// For the lines of a file that the warp's other lanes are on.
+/// Returns notes for the lines of one file at which the warp's other lanes are.
 LineNotes laneNotes(const Focus& focus, const Stop& stop,
                     const std::function<bool(const std::string& file)>& isThisFile);
-/// The values of the variables that a line names, and of each other at its last mention before it in the function.
+/// Notes the values of the variables on `line`, and each variable's value at its last earlier mention in the function.
 LineNotes valueNotes(const std::vector<Variable>& locals, int line, const std::function<QString(int line)>& textOf);
 
-/// For the lines that the optimiser has removed or merged. It leaves out those that could never have had code.
+/// Notes the lines that the optimiser removed or merged, except comments, braces and others that never have code.
 LineNotes codeNotes(const BuiltSource& source, const std::function<QString(int line)>& textOf);
 
 } // namespace warpglass::ui

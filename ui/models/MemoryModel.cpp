@@ -16,7 +16,7 @@ void MemoryModel::setPage(Page page) {
         m_earlier = page.block.place ? std::move(m_page) : Page{};
     m_page = std::move(page);
     m_isStale = false;
-    isAlike ? announce() : endResetModel();
+    isAlike ? notifyAllChanged(Qt::Vertical) : endResetModel();
 }
 
 void MemoryModel::setLayout(const std::optional<ElementType>& type, unsigned perRow) {
@@ -30,22 +30,7 @@ void MemoryModel::setLayout(const std::optional<ElementType>& type, unsigned per
 
 void MemoryModel::markStale() {
     m_isStale = true;
-    announce();
-}
-
-void MemoryModel::announce() {
-    if (rowCount() == 0)
-        return;
-    emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
-    emit headerDataChanged(Qt::Vertical, 0, rowCount() - 1);
-}
-
-int MemoryModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>((m_page.block.bytes.size() / cellSize() + m_perRow - 1) / m_perRow);
-}
-
-int MemoryModel::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() || m_page.block.bytes.empty() ? 0 : static_cast<int>(m_perRow) + (m_type ? 0 : 1);
+    notifyAllChanged(Qt::Vertical);
 }
 
 std::optional<ByteRange> MemoryModel::rangeOf(const QModelIndex& index) const {
@@ -130,7 +115,7 @@ QVariant MemoryModel::headerData(int section, Qt::Orientation orientation, int r
 Qt::ItemFlags MemoryModel::flags(const QModelIndex& index) const {
     const auto range = rangeOf(index);
     const bool isEditable = range && m_page.isWritable && !m_isStale && m_page.block.wasRead(*range);
-    return QAbstractTableModel::flags(index) | (isEditable ? Qt::ItemIsEditable : Qt::NoItemFlags);
+    return TableModel::flags(index) | (isEditable ? Qt::ItemIsEditable : Qt::NoItemFlags);
 }
 
 bool MemoryModel::setData(const QModelIndex& index, const QVariant& value, int role) {

@@ -14,7 +14,7 @@ inline QString plainToolTip(const QString& text) {
              (text.size() > longest ? text.left(longest) + "…" : text).toHtmlEscaped());
 }
 
-/// For buttons, tabs and menus, where & would mark a shortcut.
+/// Escapes text for a button, tab or menu, where & would otherwise mark a shortcut.
 inline QString plainCaption(QString text) {
     return text.replace('&', "&&");
 }

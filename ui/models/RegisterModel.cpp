@@ -35,7 +35,7 @@ void RegisterModel::setRegisters(std::vector<Register> registers, unsigned revis
     m_isStale = false;
     const auto position = m_onGpu ? static_cast<unsigned>(flatten(focus.gpu->thread, focus.gpu->kernel.blockDim)) : 0;
     m_focusedLane = position % lanesPerWarp;
-    // Registers are the thread's, whatever function it is in.
+    // Registers belong to the thread, so they are compared across functions and the function's name is left out.
     m_changes.setContext(revision, {focus.gpu, focus.hostThread, {.level = m_onGpu ? 0 : focus.frame.level}});
     m_changed.clear();
     for (const auto& each : m_registers) {
@@ -44,32 +44,17 @@ void RegisterModel::setRegisters(std::vector<Register> registers, unsigned revis
         for (const auto& value : each.values)
             m_changed.back().push_back(m_changes.note({thread++}, each.name, {ValueState::Read, value}));
     }
-    isAlike ? announce() : endResetModel();
+    isAlike ? notifyAllChanged(Qt::Horizontal) : endResetModel();
 }
 
 void RegisterModel::setFormat(Format format) {
     m_format = format;
-    announce();
+    notifyAllChanged(Qt::Horizontal);
 }
 
 void RegisterModel::markStale() {
     m_isStale = true;
-    announce();
-}
-
-void RegisterModel::announce() {
-    if (m_registers.empty())
-        return;
-    emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
-    emit headerDataChanged(Qt::Horizontal, 0, columnCount() - 1);
-}
-
-int RegisterModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(m_registers.size());
-}
-
-int RegisterModel::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() || m_registers.empty() ? 0 : isOfWarp() ? static_cast<int>(lanesPerWarp) : 3;
+    notifyAllChanged(Qt::Horizontal);
 }
 
 QVariant RegisterModel::data(const QModelIndex& index, int role) const {

@@ -8,35 +8,23 @@ namespace warpglass::ui {
 void RowsModel::setRows(std::vector<Row> rows) {
     const int before = rowCount();
     const auto after = static_cast<int>(rows.size());
-    if (after > before)
-        beginInsertRows({}, before, after - 1);
-    else if (after < before)
-        beginRemoveRows({}, after, before - 1);
     if (after < before) {
+        beginRemoveRows({}, after, before - 1);
         m_rows.resize(rows.size());
         endRemoveRows();
     } else if (after > before) {
+        beginInsertRows({}, before, after - 1);
         m_rows.insert(m_rows.end(), rows.begin() + before, rows.end());
         endInsertRows();
     }
     m_rows = std::move(rows);
-    if (after > 0)
-        emit dataChanged(index(0, 0), index(after - 1, columnCount() - 1));
+    notifyAllChanged();
 }
 
 void RowsModel::muteAll() {
-    auto rows = m_rows;
-    for (auto& row : rows)
+    for (auto& row : m_rows)
         row.muted = true;
-    setRows(std::move(rows));
-}
-
-int RowsModel::rowCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
-}
-
-int RowsModel::columnCount(const QModelIndex& parent) const {
-    return parent.isValid() ? 0 : static_cast<int>(m_titles.size());
+    notifyAllChanged();
 }
 
 QVariant RowsModel::data(const QModelIndex& index, int role) const {
@@ -66,7 +54,7 @@ QVariant RowsModel::headerData(int section, Qt::Orientation orientation, int rol
 
 Qt::ItemFlags RowsModel::flags(const QModelIndex& index) const {
     const bool checkable = data(index, Qt::CheckStateRole).isValid();
-    return QAbstractTableModel::flags(index) | (checkable ? Qt::ItemIsUserCheckable : Qt::NoItemFlags);
+    return TableModel::flags(index) | (checkable ? Qt::ItemIsUserCheckable : Qt::NoItemFlags);
 }
 
 bool RowsModel::setData(const QModelIndex& index, const QVariant& value, int role) {

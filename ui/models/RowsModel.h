@@ -1,12 +1,13 @@
 #pragma once
 
-#include <QAbstractTableModel>
+#include "models/TableModel.h"
+
 #include <QIcon>
 
 namespace warpglass::ui {
 
 /// A short table of text, for lists that are replaced as a whole. Rows are updated in place, so the selection stays.
-class RowsModel : public QAbstractTableModel {
+class RowsModel : public TableModel {
     Q_OBJECT
 public:
     struct Row {
@@ -17,13 +18,11 @@ public:
         std::optional<bool> checked;
     };
 
-    RowsModel(QStringList titles, QObject* parent) : QAbstractTableModel(parent), m_titles(std::move(titles)) {}
+    RowsModel(QStringList titles, QObject* parent) : TableModel(parent), m_titles(std::move(titles)) {}
 
     void setRows(std::vector<Row> rows);
     void muteAll();
 
-    int rowCount(const QModelIndex& parent = {}) const override;
-    int columnCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
     Qt::ItemFlags flags(const QModelIndex& index) const override;
@@ -33,6 +32,9 @@ signals:
     void checkRequested(int row, bool checked);
 
 private:
+    std::size_t countRows() const override { return m_rows.size(); }
+    std::size_t countColumns() const override { return static_cast<std::size_t>(m_titles.size()); }
+
     QStringList m_titles;
     std::vector<Row> m_rows;
 };

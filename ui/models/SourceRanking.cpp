@@ -21,8 +21,7 @@ std::string likeliestSource(const std::vector<std::string>& files, const std::st
         const auto stem = name.substr(0, name.rfind('.'));
         return std::tuple(isSystemSource(file), stem != baseName(program), !name.ends_with(".cu"), stem != "main");
     };
-    const auto best =
-        std::min_element(files.begin(), files.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+    const auto best = std::ranges::min_element(files, {}, rank);
     return best == files.end() || isSystemSource(*best) ? std::string() : *best;
 }
 

@@ -4,10 +4,10 @@
 
 namespace warpglass::ui {
 
-/// The paths that hold the query's letters in order, best first: names before folders, the user's before the system's.
+/// Returns the paths that match a fuzzy query, best first: file names before folders, user code before system code.
 QStringList rankPaths(const QStringList& paths, const QString& query);
 
-/// The source to show first for a program: its namesake, or else its first of CUDA. Empty when none is the user's.
+/// Picks the source to open first: one named like the program, or else a .cu file. Empty if all are system sources.
 std::string likeliestSource(const std::vector<std::string>& files, const std::string& program);
 
 } // namespace warpglass::ui

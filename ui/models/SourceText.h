@@ -4,7 +4,7 @@
 
 namespace warpglass::ui {
 
-/// What to evaluate for the word at a column: "p.lo" on lo, "y[i]" on the bracket. Empty when it is no variable.
+/// Returns the expression at a column, such as "p.lo" on lo or "y[i]" on a bracket. Empty if no variable is there.
 QString expressionAt(const QString& line, int column);
 
 } // namespace warpglass::ui

@@ -7,8 +7,8 @@
 namespace warpglass::ui {
 namespace {
 
-/// Sorts in those from `known` on.
-void settle(Timeline::Spans& spans, std::size_t known) {
+/// Merges the spans from index `known` on into the sorted ones before them, and updates `reach`.
+void mergeNewSpans(Timeline::Spans& spans, std::size_t known) {
     const auto fresh = spans.begin() + static_cast<std::ptrdiff_t>(known);
     if (fresh == spans.end())
         return;
@@ -48,8 +48,8 @@ void Timeline::add(const std::vector<Activity>& more) {
             row.failures.push_back(span);
     }
     for (const auto& [row, sizes] : known) {
-        settle(row->spans, sizes.first);
-        settle(row->failures, sizes.second);
+        mergeNewSpans(row->spans, sizes.first);
+        mergeNewSpans(row->failures, sizes.second);
     }
 }
 

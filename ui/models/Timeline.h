@@ -9,21 +9,21 @@ namespace warpglass::ui {
 /// A run's activities, laid out in one row for each stream.
 class Timeline {
 public:
-    /// A debug run knows only the order of its launches.
+    /// A trace is laid out by time. A debug run has no times, so it is laid out by the order of its launches.
     enum class Axis { Nanoseconds, Launches };
 
     struct Span {
         double start = 0;
         double end = 0;
-        double reach = 0; ///< The latest end so far in its list.
+        double reach = 0; ///< The latest end of this span and of all before it in its list.
         std::size_t index = 0;
     };
     using Spans = std::vector<Span>;
 
     struct Row {
         std::string title;
-        Spans spans;    ///< By their starts.
-        Spans failures; ///< Those again that must never be hidden by their neighbours.
+        Spans spans;    ///< Sorted by start.
+        Spans failures; ///< The failed calls among `spans`, listed again so that their neighbours never hide them.
     };
 
     explicit Timeline(Axis axis) : m_axis(axis) {}
@@ -37,14 +37,14 @@ public:
     std::size_t rowOf(const Span& span) const;
     double first() const { return m_first; }
     double last() const { return m_last; }
-    /// Which launch of its kernel an activity is, from 1.
+    /// Returns which launch of its kernel an activity is, counting from 1.
     unsigned launchNumberOf(std::size_t index) const;
-    /// All that is known of an activity, in one line.
+    /// Describes an activity fully, in one line.
     std::string describe(std::size_t index) const;
 
-    /// Those that show between two times: at most about one for each `grain`, however many there are.
+    /// Returns the spans to draw between two times, thinned to about one in each interval of length `grain`.
     static Spans visible(const Spans& spans, double from, double to, double grain);
-    /// The place in the list, which must not be empty.
+    /// Returns the index of the span that is nearest to a time. The list must not be empty.
     static std::size_t nearest(const Spans& spans, double time);
 
 private:

@@ -7,13 +7,13 @@
 
 namespace warpglass::ui {
 
-/// How a cell of a table shows what is known of its value.
+/// The style of a table cell, which shows whether its value was read, has changed or is out of date.
 struct ValueLook {
     bool wasRead = true;
     bool isChanged = false;
     bool isStale = false;
 
-    /// For the roles of colour, font and alignment; nothing for the others.
+    /// Answers the roles for colour, font and alignment, and returns nothing for other roles.
     QVariant data(int role) const {
         const bool isMarked = isChanged && wasRead && !isStale;
         if (role == Qt::ForegroundRole)

@@ -26,7 +26,7 @@ struct VariableModel::Node {
                 variable.shape == VariableShape::Array ? variable.children : 0};
     }
 
-    /// At most `pageSize` ranges that cover this one.
+    /// Splits this node's elements into at most `pageSize` ranges.
     std::vector<Node> ranges() const {
         auto span = pageSize;
         while ((variable.children - 1) / span >= pageSize)
@@ -52,7 +52,7 @@ struct VariableModel::Node {
     }
 };
 
-VariableModel::VariableModel(QObject* parent) : QAbstractItemModel(parent), m_root(std::make_unique<Node>()) {}
+VariableModel::VariableModel() : m_root(std::make_unique<Node>()) {}
 
 VariableModel::~VariableModel() = default;
 
@@ -123,8 +123,7 @@ void VariableModel::merge(Node& parent, std::vector<Node> fresh) {
 }
 
 void VariableModel::fill(Node& node, const std::vector<Page>& pages) {
-    const auto page =
-        std::find_if(pages.begin(), pages.end(), [&](const Page& each) { return each.request == node.page(); });
+    const auto page = std::ranges::find(pages, node.page(), &Page::request);
     const bool open = node.variable.children > 0 && m_expanded.contains(node.key());
     node.filled = open && (node.isSplit() || page != pages.end());
     if (!node.filled)
@@ -184,8 +183,7 @@ QModelIndex VariableModel::indexOf(const Node& node, int column) const {
     if (node.parent == nullptr)
         return {};
     const auto& siblings = node.parent->children;
-    const auto found =
-        std::find_if(siblings.begin(), siblings.end(), [&](const auto& each) { return each.get() == &node; });
+    const auto found = std::ranges::find_if(siblings, [&](const auto& each) { return each.get() == &node; });
     return createIndex(static_cast<int>(found - siblings.begin()), column, &node);
 }
 

@@ -16,16 +16,16 @@ public:
     enum Role { ExpressionRole = Qt::UserRole, ShapeRole };
     static constexpr std::uint64_t pageSize = 100;
 
-    explicit VariableModel(QObject* parent = nullptr);
+    VariableModel();
     ~VariableModel() override;
 
     void setContext(unsigned revision, const Focus& focus, bool writable);
     void setNamesEditable(bool editable) { m_namesEditable = editable; }
-    /// Shows these at the top, and fills their expanded nodes from the pages.
+    /// Replaces the top-level variables, and fills their expanded nodes from the pages.
     void update(const std::vector<Variable>& roots, const std::vector<Page>& pages);
     /// Greys the values out until the next update.
     void markStale();
-    /// Shows only these names.
+    /// Replaces the variables by rows that have these names and no values.
     void clearValues(const std::vector<std::string>& names);
 
     void setExpanded(const QModelIndex& index, bool expanded);

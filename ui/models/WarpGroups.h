@@ -6,13 +6,13 @@
 
 namespace warpglass::ui {
 
-/// Points into a map, which must outlive it.
+/// One warp of a `WarpMap`, with its block and kernel. The map must outlive the reference.
 struct WarpRef {
     const Kernel* kernel = nullptr;
     const ResidentBlock* block = nullptr;
     const ResidentWarp* warp = nullptr;
 
-    /// Its first active thread.
+    /// Returns the warp's first active thread.
     GpuThread thread() const;
     bool holds(const GpuThread& other) const;
 };
@@ -24,11 +24,11 @@ struct WarpGroup {
 
 enum class WarpGrouping { ByBlock, BySm };
 
-/// The filter's terms must all hold. Each is a state; `block`, `sm`, `warp` or `line` and then a number or a range; or
-/// a part of the name of a kernel or a file.
+/// Groups the warps that match every term of the filter. A term is a state; `block`, `sm`, `warp` or `line` followed
+/// by a number or a range; or a part of the name of a kernel or a file.
 Result<std::vector<WarpGroup>> groupWarps(const WarpMap& map, WarpGrouping grouping, const QString& filter);
 
-/// "at a breakpoint".
+/// Returns the state in words, such as "at a breakpoint".
 QString stateText(WarpState state);
 QString toolTipOf(const WarpRef& warp, const WarpMap& map);
 
