@@ -4,33 +4,13 @@
 #include "client/Background.h"
 #include "client/Strings.h"
 #include "dialogs/Exporting.h"
-#include "widgets/Controls.h"
-#include "widgets/Figures.h"
-#include "widgets/HeatMapView.h"
-#include "widgets/PlotView.h"
 
-#include <QComboBox>
 #include <QHeaderView>
-#include <QLabel>
-#include <QLineEdit>
-#include <QPushButton>
 #include <QRegularExpression>
-#include <QStackedWidget>
-#include <QTableView>
-#include <QVBoxLayout>
 
 namespace warpglass::ui {
 
-ArrayPage::ArrayPage(Inspector& inspector, QWidget* parent)
-    : StopPage(inspector, parent), m_field(lineEdit("arrayExpression", tr("A pointer, an array or a vector"))),
-      m_type(choiceBox("arrayType", tr("Type"), {tr("Its own type")})), m_shape(lineEdit("arrayShape", {})),
-      m_pitch(lineEdit("arrayPitch", tr("packed"))),
-      m_mode(choiceBox("arrayMode", tr("View"), {tr("Table"), tr("Plot"), tr("Heat map"), tr("Image")})),
-      m_component(choiceBox("arrayComponent", tr("Component"), {})), m_goTo(lineEdit("arrayGoTo", tr("Go to index"))),
-      m_table(numberTable("arrayTable", &m_rows)), m_plot(new PlotView), m_map(new HeatMapView),
-      m_problem(plainLabel({}, "arrayProblem")), m_stack(new QStackedWidget),
-      m_figures(new Figures("arrayFigures", tr("Not read"), tr("Elements"))),
-      m_readout(plainLabel({}, "arrayReadout")) {
+ArrayPage::ArrayPage(Inspector& inspector, QWidget* parent) : StopPage(inspector, parent) {
     m_map->setObjectName("arrayMap");
     m_problem->setAlignment(Qt::AlignCenter);
     m_problem->setWordWrap(true);
@@ -40,10 +20,7 @@ ArrayPage::ArrayPage(Inspector& inspector, QWidget* parent)
     auto* middle = new QHBoxLayout;
     middle->addWidget(m_stack, 1);
     middle->addWidget(m_figures);
-    auto* layout = tightColumn(this);
-    layout->addLayout(subjectControls());
-    layout->addLayout(middle, 1);
-    layout->addLayout(viewControls());
+    tightColumn(this, {subjectControls(), {middle, 1}, viewControls()});
     setFocusProxy(m_field);
 
     connect(m_figures, &Figures::chosen, this, &ArrayPage::reveal);
@@ -59,42 +36,38 @@ QLayout* ArrayPage::subjectControls() {
         m_type->addItem(qt(nameOf(type)));
     m_shape->setToolTip(tr("A length, such as 1000, or rows by columns, such as 32x48"));
     m_pitch->setToolTip(tr("The bytes from one row to the next, as cudaMallocPitch gives them"));
-    auto* row = controlRow();
-    row->addWidget(m_field, 1);
-    row->addWidget(m_type);
-    for (const auto& [title, field] : {std::pair(tr("Shape"), m_shape), {tr("Pitch"), m_pitch}}) {
-        field->setFixedWidth((field == m_shape ? 13 : 9) * fontMetrics().horizontalAdvance('0'));
-        field->setAccessibleName(title);
-        row->addWidget(plainLabel(title));
-        row->addWidget(field);
-    }
-    row->addWidget(m_mode);
-    row->addWidget(m_component);
+    m_shape->setFixedWidth(13 * fontMetrics().horizontalAdvance('0'));
+    m_shape->setAccessibleName(tr("Shape"));
+    m_pitch->setFixedWidth(9 * fontMetrics().horizontalAdvance('0'));
+    m_pitch->setAccessibleName(tr("Pitch"));
     for (auto* field : {m_field, m_shape, m_pitch})
-        connect(field, &QLineEdit::returnPressed, this, &ArrayPage::takeChoices);
-    connect(m_type, &QComboBox::activated, this, &ArrayPage::takeChoices);
-    connect(m_component, &QComboBox::activated, this, &ArrayPage::takeChoices);
+        connect(field, &QLineEdit::returnPressed, this, &ArrayPage::applyChoices);
+    connect(m_type, &QComboBox::activated, this, &ArrayPage::applyChoices);
+    connect(m_component, &QComboBox::activated, this, &ArrayPage::applyChoices);
     connect(m_mode, &QComboBox::activated, this, [this](int mode) {
         if (m_isCurrent && m_views && (mode != Image || !m_views->picture().isNull()))
             showViews(m_views);
         else
-            takeChoices();
+            applyChoices();
     });
-    return row;
+    return controlRow({{m_field, 1},
+                       m_type,
+                       plainLabel(tr("Shape")),
+                       m_shape,
+                       plainLabel(tr("Pitch")),
+                       m_pitch,
+                       m_mode,
+                       m_component});
 }
 
 QLayout* ArrayPage::viewControls() {
     m_readout->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     m_goTo->setFixedWidth(13 * fontMetrics().horizontalAdvance('0'));
     connect(m_goTo, &QLineEdit::returnPressed, this, &ArrayPage::goToTyped);
-    m_needData = {m_goTo, pushButton("arrayNpy", tr("Export .npy…"), this, [this] { exportTo(false); }),
-                  pushButton("arrayCsv", tr("Export CSV…"), this, [this] { exportTo(true); })};
-    auto* row = controlRow();
-    row->addWidget(m_readout, 1);
-    for (auto* each : m_needData)
-        row->addWidget(each);
-    m_needData << m_stack << m_figures << m_readout;
-    return row;
+    auto* npy = pushButton("arrayNpy", tr("Export .npy…"), this, [this] { exportTo(false); });
+    auto* csv = pushButton("arrayCsv", tr("Export CSV…"), this, [this] { exportTo(true); });
+    m_dataWidgets = {m_goTo, npy, csv, m_stack, m_figures, m_readout};
+    return controlRow({{m_readout, 1}, m_goTo, npy, csv});
 }
 
 void ArrayPage::showArray(const QString& expression) {
@@ -104,10 +77,10 @@ void ArrayPage::showArray(const QString& expression) {
         m_shape->clear();
         m_pitch->clear();
     }
-    takeChoices();
+    applyChoices();
 }
 
-void ArrayPage::takeChoices() {
+void ArrayPage::applyChoices() {
     const auto type = static_cast<std::size_t>(m_type->currentIndex());
     m_expression = m_field->text().trimmed().toStdString();
     m_choices = {type > 0 ? std::optional(usualElementTypes().at(type - 1)) : std::nullopt,
@@ -130,7 +103,7 @@ void ArrayPage::readAt(const MemoryRead& located) {
     const Source source{session().revision(), *located.place, *shape};
     if (source == m_source && m_views && !followsFocus(source.place.space))
         return draw([array = m_views->array()] { return array; });
-    // So that two large arrays are never held at once.
+    // Showing a message frees the old array, so that two large arrays are never held at once.
     constexpr std::uint64_t large = std::uint64_t{16} << 20U;
     if (shape->bytesSpanned() > large)
         showProblem(tr("Reading…"));
@@ -162,8 +135,8 @@ void ArrayPage::draw(const std::function<std::shared_ptr<const client::ArrayData
          withPicture = m_mode->currentIndex() == Image] {
             return std::make_shared<const ArrayViews>(array(), component, withPicture);
         },
-        [this, own = ++m_drawing](const std::shared_ptr<const ArrayViews>& views) {
-            if (own == m_drawing)
+        [this, request = ++m_drawRequest](const std::shared_ptr<const ArrayViews>& views) {
+            if (request == m_drawRequest)
                 showViews(views);
         });
 }
@@ -182,7 +155,7 @@ void ArrayPage::showViews(const std::shared_ptr<const ArrayViews>& views) {
     m_figures->setMap(views->map());
     m_stack->setCurrentIndex(std::min<int>(mode, Map));
     m_shape->setPlaceholderText(qt(shape.rows > 1 ? concat(shape.rows, "x", shape.columns) : concat(shape.columns)));
-    for (auto* each : m_needData)
+    for (auto* each : m_dataWidgets)
         each->setEnabled(true);
     m_isCurrent = true;
     showElement(std::nullopt);
@@ -263,9 +236,9 @@ void ArrayPage::exportTo(bool asCsv) {
 }
 
 void ArrayPage::markStale() {
-    ++m_drawing;
+    ++m_drawRequest;
     m_isCurrent = false;
-    for (auto* each : m_needData)
+    for (auto* each : m_dataWidgets)
         each->setEnabled(false);
 }
 

@@ -3,20 +3,16 @@
 #include "models/ArrayTable.h"
 #include "models/ArrayViews.h"
 #include "panels/Inspector.h"
+#include "widgets/Controls.h"
+#include "widgets/Figures.h"
+#include "widgets/HeatMapView.h"
+#include "widgets/PlotView.h"
 
-class QComboBox;
-class QLabel;
-class QLineEdit;
-class QStackedWidget;
-class QTableView;
+#include <QStackedWidget>
 
 namespace warpglass::ui {
 
-class Figures;
-class HeatMapView;
-class PlotView;
-
-/// What a pointer or an array holds, as a table, a plot, a heat map or an image. It is read again at each stop.
+/// Shows the memory of a pointer or an array as a table, a plot, a heat map or an image, and rereads it at each stop.
 class ArrayPage final : public StopPage {
     Q_OBJECT
 
@@ -24,13 +20,13 @@ public:
     ArrayPage(Inspector& inspector, QWidget* parent);
 
     void showArray(const QString& expression);
-    /// Whether what it shows is of this stop and these choices.
+    /// Whether the page is up to date with the current stop and with the user's choices.
     bool isCurrent() const { return m_isCurrent; }
 
 private:
     enum Mode { Table, Plot, Map, Image };
 
-    /// What the bytes depend on.
+    /// Identifies one read of the array. While it stays the same, the bytes need not be read again.
     struct Source {
         unsigned revision = 0;
         MemoryPlace place;
@@ -44,7 +40,7 @@ private:
     void readAlone() override;
     void markStale() override;
     void clear() override;
-    void takeChoices();
+    void applyChoices();
     void readAt(const MemoryRead& located);
     void draw(const std::function<std::shared_ptr<const client::ArrayData>()>& array);
     void showViews(const std::shared_ptr<const ArrayViews>& views);
@@ -55,28 +51,28 @@ private:
     void exportTo(bool asCsv);
 
     ArrayTable m_rows;
-    QLineEdit* m_field;
-    QComboBox* m_type;
-    QLineEdit* m_shape;
-    QLineEdit* m_pitch;
-    QComboBox* m_mode;
-    QComboBox* m_component;
-    QLineEdit* m_goTo;
-    QTableView* m_table;
-    PlotView* m_plot;
-    HeatMapView* m_map;
-    QLabel* m_problem;
-    QStackedWidget* m_stack;
-    Figures* m_figures;
-    QLabel* m_readout;
-    QList<QWidget*> m_needData;
+    QLineEdit* m_field = lineEdit("arrayExpression", tr("A pointer, an array or a vector"));
+    QComboBox* m_type = choiceBox("arrayType", tr("Type"), {tr("Its own type")});
+    QLineEdit* m_shape = lineEdit("arrayShape", {});
+    QLineEdit* m_pitch = lineEdit("arrayPitch", tr("packed"));
+    QComboBox* m_mode = choiceBox("arrayMode", tr("View"), {tr("Table"), tr("Plot"), tr("Heat map"), tr("Image")});
+    QComboBox* m_component = choiceBox("arrayComponent", tr("Component"), {});
+    QLineEdit* m_goTo = lineEdit("arrayGoTo", tr("Go to index"));
+    QTableView* m_table = numberTable("arrayTable", &m_rows);
+    PlotView* m_plot = new PlotView;
+    HeatMapView* m_map = new HeatMapView;
+    QLabel* m_problem = plainLabel({}, "arrayProblem");
+    QStackedWidget* m_stack = new QStackedWidget;
+    Figures* m_figures = new Figures("arrayFigures", tr("Not read"), tr("Elements"));
+    QLabel* m_readout = plainLabel({}, "arrayReadout");
+    QList<QWidget*> m_dataWidgets;
 
     std::string m_expression;
     client::ArrayChoices m_choices;
     Source m_source;
     std::string m_gapReason;
     std::shared_ptr<const ArrayViews> m_views;
-    unsigned m_drawing = 0;
+    unsigned m_drawRequest = 0;
     bool m_isCurrent = false;
 };
 

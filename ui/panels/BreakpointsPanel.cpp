@@ -3,18 +3,13 @@
 #include "client/Strings.h"
 #include "dialogs/BreakpointDialog.h"
 #include "model/ShortNames.h"
-#include "widgets/Controls.h"
 
-#include <QBoxLayout>
 #include <QHeaderView>
-#include <QToolButton>
-#include <QTreeView>
 
 namespace warpglass::ui {
 
 BreakpointsPanel::BreakpointsPanel(client::BreakpointList& breakpoints, const QList<QAction*>& adders)
-    : m_breakpoints(breakpoints), m_rows(new RowsModel({tr("Place"), tr("Only when"), tr("Hits"), tr("State")}, this)),
-      m_view(flatList("breakpoints", m_rows)) {
+    : m_breakpoints(breakpoints) {
     m_view->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
     const int digit = fontMetrics().horizontalAdvance('0');
@@ -38,9 +33,7 @@ BreakpointsPanel::BreakpointsPanel(client::BreakpointList& breakpoints, const QL
     for (auto* action : adders + QList<QAction*>{edit, remove})
         controls->addWidget(actionButton(action));
     controls->insertStretch(static_cast<int>(adders.size()));
-    auto* layout = tightColumn(this);
-    layout->addLayout(controls);
-    layout->addWidget(m_view);
+    tightColumn(this, {controls, m_view});
 
     connect(&breakpoints, &client::BreakpointList::changed, this, &BreakpointsPanel::refresh);
     connect(&breakpoints, &client::BreakpointList::changed, this, enable);

@@ -2,17 +2,16 @@
 
 #include "client/session/BreakpointList.h"
 #include "models/RowsModel.h"
+#include "widgets/Controls.h"
 
 #include <QWidget>
-
-class QTreeView;
 
 namespace warpglass::ui {
 
 class BreakpointsPanel final : public QWidget {
     Q_OBJECT
 public:
-    /// The actions add breakpoints of the kinds that have no line to click.
+    /// `adders` become buttons. They add the kinds of breakpoint that cannot be set by clicking on a line.
     BreakpointsPanel(client::BreakpointList& breakpoints, const QList<QAction*>& adders);
 
 signals:
@@ -24,8 +23,8 @@ private:
     void reveal(const QModelIndex& index);
 
     client::BreakpointList& m_breakpoints;
-    RowsModel* m_rows;
-    QTreeView* m_view;
+    RowsModel* m_rows = new RowsModel({tr("Place"), tr("Only when"), tr("Hits"), tr("State")}, this);
+    QTreeView* m_view = flatList("breakpoints", m_rows);
 };
 
 } // namespace warpglass::ui

@@ -5,9 +5,6 @@
 #include "widgets/Controls.h"
 #include "widgets/Theme.h"
 
-#include <QBoxLayout>
-#include <QTreeView>
-
 namespace warpglass::ui {
 
 BuildPanel::BuildPanel(client::Builder& builder) {
@@ -15,7 +12,7 @@ BuildPanel::BuildPanel(client::Builder& builder) {
     auto* view = flatList("buildOutput", rows);
     view->setHeaderHidden(true);
     view->setFont(codeFont());
-    tightColumn(this)->addWidget(view);
+    tightColumn(this, {view});
     setFocusProxy(view);
     setEmptyText(view, tr("A configuration can have a build command, which runs first. What it prints appears here."));
 
@@ -36,12 +33,10 @@ BuildPanel::BuildPanel(client::Builder& builder) {
                 const auto error = std::ranges::find_if(m_lines, &client::BuildLine::isError) - m_lines.begin();
                 view->setCurrentIndex(rows->index(std::min(static_cast<int>(error), rows->rowCount() - 1), 0));
             });
-    for (const auto signal : {&QTreeView::clicked, &QTreeView::activated}) {
-        connect(view, signal, this, [this](const QModelIndex& index) {
-            if (const auto& line = m_lines.at(static_cast<std::size_t>(index.row())); !line.file.isEmpty())
-                emit placeActivated(line.file, line.line);
-        });
-    }
+    onRowChosen(view, this, [this](const QModelIndex& index) {
+        if (const auto& line = m_lines.at(static_cast<std::size_t>(index.row())); !line.file.isEmpty())
+            emit placeActivated(line.file, line.line);
+    });
 }
 
 } // namespace warpglass::ui

@@ -7,7 +7,7 @@
 
 namespace warpglass::ui {
 
-/// What the last build printed. A line that names a place leads there.
+/// Shows the output of the last build. Clicking a message that names a file and line opens that place.
 class BuildPanel final : public QWidget {
     Q_OBJECT
 public:

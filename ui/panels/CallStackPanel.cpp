@@ -4,12 +4,8 @@
 #include "base/Text.h"
 #include "client/Strings.h"
 #include "model/ShortNames.h"
-#include "widgets/Controls.h"
 
-#include <QBoxLayout>
-#include <QComboBox>
 #include <QHeaderView>
-#include <QTreeView>
 
 namespace warpglass::ui {
 namespace {
@@ -26,7 +22,7 @@ RowsModel::Row rowOf(const Frame& frame, bool focused) {
             .muted = !hasSource};
 }
 
-/// These calls have long returned, so they have a place but no variables.
+/// Makes the row for a host call that launched the kernel. The call has returned, so it has a place but no variables.
 RowsModel::Row rowOf(const SourcePlace& call) {
     return {.cells = {qt(shortened(call.function)), qt(call.file.empty() ? "" : describe(call))},
             .icon = icon(Glyph::Blank),
@@ -36,25 +32,20 @@ RowsModel::Row rowOf(const SourcePlace& call) {
 
 } // namespace
 
-CallStackPanel::CallStackPanel(Inspector& inspector)
-    : StopView(inspector), m_threads(new QComboBox), m_frames(new RowsModel({tr("Function"), tr("Place")}, this)),
-      m_view(flatList("frames", m_frames)) {
+CallStackPanel::CallStackPanel(Inspector& inspector) : StopView(inspector) {
     m_threads->setObjectName("threads");
     m_threads->setAccessibleName(tr("Thread"));
     m_threads->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_view->setHeaderHidden(true);
     m_view->header()->setSectionResizeMode(QHeaderView::Stretch);
-    auto* layout = tightColumn(this);
-    layout->addWidget(m_threads);
-    layout->addWidget(m_view);
+    tightColumn(this, {m_threads, m_view});
     setFocusProxy(m_view);
 
     connect(m_threads, &QComboBox::activated, this, [this](int index) {
         const auto hostThread = m_threads->itemData(index);
         session().setFocus(hostThread.isValid() ? FocusTarget{.hostThread = hostThread.toInt()} : FocusTarget{});
     });
-    for (const auto signal : {&QTreeView::clicked, &QTreeView::activated})
-        connect(m_view, signal, this, [this](const QModelIndex& index) { choose(index.row()); });
+    onRowChosen(m_view, this, [this](const QModelIndex& index) { choose(index.row()); });
     clear();
 }
 

@@ -2,14 +2,12 @@
 
 #include "models/RowsModel.h"
 #include "panels/Inspector.h"
-
-class QComboBox;
-class QTreeView;
+#include "widgets/Controls.h"
 
 namespace warpglass::ui {
 
-/// The frames of the focused thread, for a GPU thread followed by the host's calls that launched its kernel; and a
-/// choice between the GPU thread and the host's.
+/// Lists the focused thread's frames. For a GPU thread, the host calls that launched its kernel follow them. A combo
+/// box moves the focus between the GPU thread and the host's threads.
 class CallStackPanel final : public StopView {
     Q_OBJECT
 public:
@@ -26,9 +24,9 @@ private:
     void choose(int row);
     void listThreads(const Snapshot& snapshot);
 
-    QComboBox* m_threads;
-    RowsModel* m_frames;
-    QTreeView* m_view;
+    QComboBox* m_threads = new QComboBox;
+    RowsModel* m_frames = new RowsModel({tr("Function"), tr("Place")}, this);
+    QTreeView* m_view = flatList("frames", m_frames);
     std::size_t m_ownFrames = 0;
     std::vector<SourcePlace> m_launchedFrom;
 };

@@ -8,15 +8,6 @@
 #include "dialogs/Exporting.h"
 #include "model/Stop.h"
 #include "models/PlainText.h"
-#include "widgets/Controls.h"
-#include "widgets/Figures.h"
-#include "widgets/HeatMapView.h"
-
-#include <QBoxLayout>
-#include <QComboBox>
-#include <QLabel>
-#include <QPushButton>
-#include <atomic>
 
 namespace warpglass::ui {
 namespace {
@@ -40,19 +31,14 @@ QString titleOf(const Captured& captured) {
 
 } // namespace
 
-CapturePage::CapturePage()
-    : m_expression(new QComboBox), m_title(plainLabel({}, "captureTitle")), m_readout(plainLabel({}, "captureReadout")),
-      m_view(new HeatMapView), m_figures(new Figures("captureFigures", tr("Not reached"), tr("Threads"))) {
+CapturePage::CapturePage() {
     auto* middle = new QHBoxLayout;
     middle->addWidget(m_view, 1);
     middle->addWidget(m_figures);
     m_readout->setMargin(4);
     for (auto* label : {m_title, m_readout})
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    auto* layout = tightColumn(this);
-    layout->addLayout(controls());
-    layout->addLayout(middle, 1);
-    layout->addWidget(m_readout);
+    tightColumn(this, {controls(), {middle, 1}, m_readout});
     setFocusProxy(m_view);
 
     connect(m_expression, &QComboBox::activated, this, &CapturePage::prepareMap);
@@ -66,14 +52,12 @@ QLayout* CapturePage::controls() {
     m_expression->setAccessibleName(tr("Expression"));
     m_expression->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_expression->setMaximumWidth(30 * fontMetrics().horizontalAdvance('0'));
-    auto* row = controlRow();
-    row->addWidget(m_expression);
-    row->addWidget(m_title, 1);
-    row->addWidget(pushButton("captureFit", tr("Fit"), this, [this] { m_view->fit(); }));
-    row->addWidget(pushButton("exportNpy", tr("Export .npy…"), this, [this] { exportTo(false); }));
-    row->addWidget(pushButton("exportCaptureCsv", tr("Export CSV…"), this, [this] { exportTo(true); }));
-    row->addWidget(pushButton("captureAgain", tr("Capture Again…"), this, [this] { emit anotherWanted(); }));
-    return row;
+    return controlRow({m_expression,
+                       {m_title, 1},
+                       pushButton("captureFit", tr("Fit"), this, [this] { m_view->fit(); }),
+                       pushButton("exportNpy", tr("Export .npy…"), this, [this] { exportTo(false); }),
+                       pushButton("exportCaptureCsv", tr("Export CSV…"), this, [this] { exportTo(true); }),
+                       pushButton("captureAgain", tr("Capture Again…"), this, [this] { emit anotherWanted(); })});
 }
 
 void CapturePage::present(const client::SharedCapture& capture) {
@@ -84,7 +68,7 @@ void CapturePage::present(const client::SharedCapture& capture) {
     for (const auto& expression : capture->request.expressions)
         m_expression->addItem(qt(expression));
     prepareMap();
-    // With nothing left to grey, it can take the keyboard.
+    // The old map is dropped instead of greyed, so that the view can be enabled and take the keyboard focus.
     m_view->setMap(nullptr);
     m_view->setEnabled(true);
 }
@@ -99,8 +83,8 @@ void CapturePage::prepareMap() {
         [capture = m_capture, column = static_cast<std::size_t>(m_expression->currentIndex())] {
             return std::make_shared<const HeatMap>(capture, column);
         },
-        [this, own = ++m_preparation](const std::shared_ptr<const HeatMap>& map) {
-            if (own == m_preparation)
+        [this, request = ++m_mapRequest](const std::shared_ptr<const HeatMap>& map) {
+            if (request == m_mapRequest)
                 showMap(map);
         });
 }

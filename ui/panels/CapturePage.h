@@ -2,19 +2,15 @@
 
 #include "client/session/CaptureReceiver.h"
 #include "models/HeatMap.h"
+#include "widgets/Controls.h"
+#include "widgets/Figures.h"
+#include "widgets/HeatMapView.h"
 
 #include <QWidget>
 
-class QComboBox;
-class QLabel;
-class QTreeView;
-
 namespace warpglass::ui {
 
-class HeatMapView;
-class Figures;
-
-/// The last capture: its heat map, its figures, and the ways to export it.
+/// Shows the last capture as a heat map with its statistics, and exports it.
 class CapturePage final : public QWidget {
     Q_OBJECT
 public:
@@ -22,7 +18,7 @@ public:
 
     void present(const client::SharedCapture& capture);
     const client::SharedCapture& capture() const { return m_capture; }
-    /// The heat map of the chosen expression is on screen.
+    /// Whether the heat map of the chosen expression is on screen.
     bool isReady() const { return m_map != nullptr; }
 
 signals:
@@ -41,12 +37,12 @@ private:
 
     client::SharedCapture m_capture;
     std::shared_ptr<const HeatMap> m_map;
-    unsigned m_preparation = 0;
-    QComboBox* m_expression;
-    QLabel* m_title;
-    QLabel* m_readout;
-    HeatMapView* m_view;
-    Figures* m_figures;
+    unsigned m_mapRequest = 0;
+    QComboBox* m_expression = new QComboBox;
+    QLabel* m_title = plainLabel({}, "captureTitle");
+    QLabel* m_readout = plainLabel({}, "captureReadout");
+    HeatMapView* m_view = new HeatMapView;
+    Figures* m_figures = new Figures("captureFigures", tr("Not reached"), tr("Threads"));
 };
 
 } // namespace warpglass::ui

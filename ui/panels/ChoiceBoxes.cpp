@@ -3,20 +3,14 @@
 #include "client/Strings.h"
 #include "client/session/DebugSession.h"
 #include "client/settings/Profile.h"
-
-#include <QAbstractItemView>
-#include <QAction>
-#include <QComboBox>
+#include "widgets/Controls.h"
 
 namespace warpglass::ui {
 namespace {
 
-QComboBox* followingBox(const char* name, const QString& title, client::DebugSession& session, client::Profile& profile,
-                        const std::function<void(QComboBox&)>& fill) {
-    auto* box = new QComboBox;
-    box->setObjectName(name);
-    box->setAccessibleName(title);
-    box->setToolTip(title);
+QComboBox* profileBox(const char* name, const QString& title, client::DebugSession& session, client::Profile& profile,
+                      const std::function<void(QComboBox&)>& fill) {
+    auto* box = choiceBox(name, title, {});
     box->setFixedWidth(20 * box->fontMetrics().horizontalAdvance('0'));
     box->view()->setMinimumWidth(box->width() * 3 / 2);
     const auto list = [&session, box, fill] {
@@ -35,7 +29,7 @@ QComboBox* followingBox(const char* name, const QString& title, client::DebugSes
 QComboBox* configurationBox(client::DebugSession& session, client::Profile& profile,
                             const std::function<void()>& onChosen) {
     auto* box =
-        followingBox("configurations", QObject::tr("Configuration"), session, profile, [&profile](QComboBox& list) {
+        profileBox("configurations", QObject::tr("Configuration"), session, profile, [&profile](QComboBox& list) {
             for (const auto& configuration : profile.settings().configurations)
                 list.addItem(qt(client::displayName(configuration)));
             list.setCurrentIndex(static_cast<int>(profile.settings().active));
@@ -51,17 +45,17 @@ QComboBox* targetBox(client::DebugSession& session, client::Profile& profile, QA
     const auto showChoice = [&profile](QComboBox& list) {
         list.setCurrentIndex(list.findData(qt(profile.settings().target().name)));
     };
-    auto* box = followingBox("targets", QObject::tr("Target"), session, profile,
-                             [&profile, add, edit, showChoice](QComboBox& list) {
-                                 list.addItem(qt(client::displayName(client::Target{})), QString(""));
-                                 for (const auto& target : profile.settings().targets)
-                                     list.addItem(qt(target.name), qt(target.name));
-                                 list.insertSeparator(list.count());
-                                 list.addItem(add->text().remove('&'), QVariant::fromValue(add));
-                                 if (!profile.settings().target().name.empty())
-                                     list.addItem(edit->text().remove('&'), QVariant::fromValue(edit));
-                                 showChoice(list);
-                             });
+    auto* box = profileBox("targets", QObject::tr("Target"), session, profile,
+                           [&profile, add, edit, showChoice](QComboBox& list) {
+                               list.addItem(qt(client::displayName(client::Target{})), QString(""));
+                               for (const auto& target : profile.settings().targets)
+                                   list.addItem(qt(target.name), qt(target.name));
+                               list.insertSeparator(list.count());
+                               list.addItem(add->text().remove('&'), QVariant::fromValue(add));
+                               if (!profile.settings().target().name.empty())
+                                   list.addItem(edit->text().remove('&'), QVariant::fromValue(edit));
+                               showChoice(list);
+                           });
     QObject::connect(box, &QComboBox::activated, box, [&profile, box, showChoice](int index) {
         const auto choice = box->itemData(index);
         showChoice(*box);

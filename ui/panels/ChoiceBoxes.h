@@ -10,13 +10,13 @@ class DebugSession;
 class Profile;
 } // namespace warpglass::client
 
-/// The toolbar's two lists. Neither can be changed while a program runs.
+/// The toolbar's combo boxes for the configuration and the target. Neither can be changed while a program runs.
 namespace warpglass::ui {
 
 QComboBox* configurationBox(client::DebugSession& session, client::Profile& profile,
                             const std::function<void()>& onChosen);
 
-/// The two actions close its list.
+/// The actions `add` and `edit` appear as the last entries of the list.
 QComboBox* targetBox(client::DebugSession& session, client::Profile& profile, QAction* add, QAction* edit);
 
 } // namespace warpglass::ui

@@ -2,40 +2,25 @@
 
 #include "base/Text.h"
 #include "client/Strings.h"
-#include "client/sources/SourceLocator.h"
 #include "dialogs/BreakpointDialog.h"
 #include "model/ShortNames.h"
 #include "models/BreakpointLook.h"
 #include "models/PlainText.h"
 #include "panels/SourceArea.h"
-#include "widgets/Controls.h"
 #include "widgets/Theme.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QHeaderView>
-#include <QLabel>
-#include <QPushButton>
-#include <QTreeView>
-#include <QVBoxLayout>
 
 namespace warpglass::ui {
 
 DisassemblyPage::DisassemblyPage(Inspector& inspector, SourceArea& sources)
-    : StopPage(inspector, &sources), m_sources(sources), m_title(plainLabel({}, "codeTitle")),
+    : StopPage(inspector, &sources), m_sources(sources),
       m_earlier(pushButton("codeEarlier", tr("Earlier"), this,
                            [this] { read(m_model.code().start + m_model.code().instructions.front().offset); })),
       m_later(pushButton("codeLater", tr("Later"), this,
-                         [this] { read(m_model.code().start + m_model.code().instructions.back().offset); })),
-      m_view(flatList("code", &m_model)) {
+                         [this] { read(m_model.code().start + m_model.code().instructions.back().offset); })) {
     m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    auto* row = controlRow();
-    row->addWidget(m_title, 1);
-    row->addWidget(m_earlier);
-    row->addWidget(m_later);
-    auto* layout = tightColumn(this);
-    layout->addLayout(row);
-    layout->addWidget(m_view);
+    tightColumn(this, {controlRow({{m_title, 1}, m_earlier, m_later}), m_view});
     setFocusProxy(m_view);
 
     m_view->setFont(codeFont());
@@ -59,10 +44,8 @@ void DisassemblyPage::addRowActions() {
         if (const auto breakpoint = breakpointAtCursor())
             editBreakpoint(this, session().breakpoints(), *breakpoint);
     });
-    localAction(m_view, tr("Copy"), QKeySequence::Copy, [this] {
-        QGuiApplication::clipboard()->setText(
-            m_view->currentIndex().siblingAtColumn(CodeModel::Text).data().toString());
-    });
+    localAction(m_view, tr("Copy"), QKeySequence::Copy,
+                [this] { copyToClipboard(m_view->currentIndex().siblingAtColumn(CodeModel::Text).data().toString()); });
     connect(m_view, &QTreeView::clicked, this, [this](const QModelIndex& index) {
         if (index.column() <= CodeModel::Position && !m_model.isSourceRow(index.row()))
             toggleBreakpoint();
@@ -92,10 +75,6 @@ std::optional<Breakpoint> DisassemblyPage::breakpointAtCursor() const {
 void DisassemblyPage::toggleBreakpoint() {
     if (const auto breakpoint = breakpointAtCursor())
         session().breakpoints().toggle(*breakpoint);
-}
-
-void DisassemblyPage::readAlone() {
-    read(std::nullopt);
 }
 
 void DisassemblyPage::read(std::optional<std::uint64_t> address) {

@@ -2,16 +2,13 @@
 
 #include "models/CodeModel.h"
 #include "panels/Inspector.h"
-
-class QLabel;
-class QPushButton;
-class QTreeView;
+#include "widgets/Controls.h"
 
 namespace warpglass::ui {
 
 class SourceArea;
 
-/// The focused function's machine code. While it is in front, steps are by instruction.
+/// Shows the focused function's machine code. While this page is in front, each step moves by one instruction.
 class DisassemblyPage final : public StopPage {
     Q_OBJECT
 
@@ -20,23 +17,23 @@ public:
 
 private:
     void addRowActions();
-    void readAlone() override;
+    void readAlone() override { read(std::nullopt); }
     void present(const Snapshot& snapshot) override;
     void markStale() override;
     void clear() override;
     void read(std::optional<std::uint64_t> address);
     void showCode(const Disassembly& code);
     void refreshMarks();
-    /// The one that is on the current row, or else a new one for it.
+    /// Returns the breakpoint on the current row, or else a new breakpoint for that instruction.
     std::optional<Breakpoint> breakpointAtCursor() const;
     void toggleBreakpoint();
 
     SourceArea& m_sources;
     CodeModel m_model;
-    QLabel* m_title;
+    QLabel* m_title = plainLabel({}, "codeTitle");
     QPushButton* m_earlier;
     QPushButton* m_later;
-    QTreeView* m_view;
+    QTreeView* m_view = flatList("code", &m_model);
     std::uint64_t m_errorAddress = 0;
     bool m_isStale = true;
 };

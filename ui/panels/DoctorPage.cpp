@@ -3,11 +3,6 @@
 #include "client/Strings.h"
 #include "widgets/Controls.h"
 
-#include <QBoxLayout>
-#include <QClipboard>
-#include <QGuiApplication>
-#include <QLabel>
-#include <QPushButton>
 #include <QScrollArea>
 
 #include <algorithm>
@@ -42,10 +37,9 @@ QLabel* markOf(Verdict verdict) {
 
 DoctorPage::DoctorPage(Examiner examiner)
     : m_examiner(std::move(examiner)), m_summary(bold(plainLabel({}, "doctorSummary"))), m_checks(new QScrollArea) {
-    auto* controls = controlRow();
+    auto* controls = controlRow({{m_summary, 1}});
     controls->setContentsMargins(12, 6, 6, 6);
     m_summary->setWordWrap(true);
-    controls->addWidget(m_summary, 1);
     const auto addButton = [&](const char* name, const QString& text, const QString& toolTip, const auto& onClick) {
         m_buttons << pushButton(name, text, this, onClick);
         m_buttons.back()->setToolTip(toolTip);
@@ -56,15 +50,13 @@ DoctorPage::DoctorPage(Examiner examiner)
               [this] { examine(true); });
     addButton("copyReport", tr("Copy the Report"), tr("For a bug tracker: no arguments, variables or home folder"),
               [this] {
-                  QGuiApplication::clipboard()->setText(qt(asReport(m_checkup)));
+                  copyToClipboard(qt(asReport(m_checkup)));
                   m_summary->setText(qt(summary(m_checkup)) + tr(" The report is copied."));
               });
     m_checks->setWidgetResizable(true);
     m_checks->setFrameShape(QFrame::NoFrame);
     m_checks->setBackgroundRole(QPalette::Base);
-    auto* layout = tightColumn(this);
-    layout->addLayout(controls);
-    layout->addWidget(m_checks, 1);
+    tightColumn(this, {controls, {m_checks, 1}});
     setFocusProxy(m_buttons.front());
 }
 
@@ -90,13 +82,12 @@ void DoctorPage::present(const Result<Checkup>& checkup) {
     m_checkup = *checkup;
     m_summary->setText(qt(summary(m_checkup)));
 
-    // What needs attention comes first, and then the self-test, which was asked for.
+    // Errors come first, then warnings. Among checks of equal rank the self-test leads, since the user asked for it.
     auto checks = m_checkup.checks;
     const auto urgency = [](const Check& check) {
         return std::pair(std::max(check.verdict, Verdict::Note), check.subject == Subject::SelfTest);
     };
-    std::stable_sort(checks.begin(), checks.end(),
-                     [&](const Check& a, const Check& b) { return urgency(a) > urgency(b); });
+    std::ranges::stable_sort(checks, std::greater{}, urgency);
     auto* page = new QWidget;
     auto* grid = new QGridLayout(page);
     grid->setContentsMargins(12, 8, 12, 8);
@@ -116,9 +107,8 @@ void DoctorPage::present(const Result<Checkup>& checkup) {
 
 QWidget* DoctorPage::detailsOf(const Check& check) {
     auto* details = new QWidget;
-    auto* column = tightColumn(details);
+    auto* column = tightColumn(details, {paragraph(qt(check.text))});
     column->setSpacing(3);
-    column->addWidget(paragraph(qt(check.text)));
     if (!check.remedy.empty())
         column->addWidget(paragraph("→ " + qt(check.remedy)));
     auto* offers = new QHBoxLayout;

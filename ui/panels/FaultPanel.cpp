@@ -2,23 +2,15 @@
 
 #include "client/Strings.h"
 #include "model/ShortNames.h"
-#include "models/RowsModel.h"
-#include "widgets/Controls.h"
 
-#include <QBoxLayout>
-#include <QLabel>
 #include <QSplitter>
 #include <QTimer>
-#include <QTreeView>
 
 namespace warpglass::ui {
 
 using client::DebugSession;
 
-FaultPanel::FaultPanel(DebugSession& session)
-    : m_heading(plainLabel({}, "faultHeading")), m_chain(new RowsModel({tr("Function"), tr("Place")}, this)),
-      m_lanes(new RowsModel({tr("Thread"), tr("Address"), tr("Where that is")}, this)),
-      m_chainView(flatList("faultChain", m_chain)), m_laneView(flatList("faultLanes", m_lanes)) {
+FaultPanel::FaultPanel(DebugSession& session) {
     m_heading->setMargin(6);
     m_heading->setWordWrap(true);
     m_heading->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -26,26 +18,20 @@ FaultPanel::FaultPanel(DebugSession& session)
     halves->addWidget(m_laneView);
     halves->addWidget(m_chainView);
     halves->setSizes({600, 400});
-    auto* layout = tightColumn(this);
-    layout->addWidget(m_heading);
-    layout->addWidget(halves, 1);
+    tightColumn(this, {m_heading, {halves, 1}});
     setFocusProxy(m_laneView);
 
-    const auto showCall = [this](const QModelIndex& index) {
+    onRowChosen(m_chainView, this, [this](const QModelIndex& index) {
         if (const auto& place = m_stop.fault->chain.at(static_cast<std::size_t>(index.row())); !place.file.empty())
             emit placeActivated(qt(place.file), place.line);
-    };
-    const auto focusLane = [this, &session](const QModelIndex& index) {
+    });
+    onRowChosen(m_laneView, this, [this, &session](const QModelIndex& index) {
         if (const auto& gpu = m_stop.focus.gpu) {
             session.setFocus({.kernel = gpu->kernel.id,
                               .block = gpu->block,
                               .thread = m_stop.fault->lanes.at(static_cast<std::size_t>(index.row())).thread});
         }
-    };
-    for (const auto signal : {&QTreeView::clicked, &QTreeView::activated}) {
-        connect(m_chainView, signal, this, showCall);
-        connect(m_laneView, signal, this, focusLane);
-    }
+    });
     connect(&session, &DebugSession::stopped, this, &FaultPanel::present);
     connect(&session, &DebugSession::stateChanged, this, [this] {
         if (m_stop.fault)
@@ -79,7 +65,7 @@ void FaultPanel::present(const Stop& stop) {
                                  : tr("When a kernel faults, its instruction and each lane's address appear here."));
     const auto bad = std::ranges::find_if(fault.lanes, &Fault::Lane::isBad) - fault.lanes.begin();
     m_laneView->setCurrentIndex(m_lanes->index(static_cast<int>(bad), 0));
-    // Once the panel has been opened and has its size.
+    // The columns are fitted later, once the panel has been opened and has its size.
     QTimer::singleShot(0, this, [this] {
         fitColumns(m_chainView);
         fitColumns(m_laneView);

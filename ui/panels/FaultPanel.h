@@ -1,15 +1,12 @@
 #pragma once
 
 #include "client/session/DebugSession.h"
+#include "models/RowsModel.h"
+#include "widgets/Controls.h"
 
 #include <QWidget>
 
-class QLabel;
-class QTreeView;
-
 namespace warpglass::ui {
-
-class RowsModel;
 
 /// The evidence on a GPU fault: the instruction, the calls that led to it, and each lane's address.
 class FaultPanel final : public QWidget {
@@ -24,11 +21,11 @@ private:
     void present(const Stop& stop);
 
     Stop m_stop;
-    QLabel* m_heading;
-    RowsModel* m_chain;
-    RowsModel* m_lanes;
-    QTreeView* m_chainView;
-    QTreeView* m_laneView;
+    QLabel* m_heading = plainLabel({}, "faultHeading");
+    RowsModel* m_chain = new RowsModel({tr("Function"), tr("Place")}, this);
+    RowsModel* m_lanes = new RowsModel({tr("Thread"), tr("Address"), tr("Where that is")}, this);
+    QTreeView* m_chainView = flatList("faultChain", m_chain);
+    QTreeView* m_laneView = flatList("faultLanes", m_lanes);
 };
 
 } // namespace warpglass::ui

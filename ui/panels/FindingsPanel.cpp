@@ -4,15 +4,11 @@
 #include "models/RowsModel.h"
 #include "widgets/Controls.h"
 
-#include <QBoxLayout>
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QListView>
-#include <QPushButton>
 
 namespace warpglass::ui {
 
-FindingsPanel::FindingsPanel(client::DebugSession& session) : m_offers(new QWidget) {
+FindingsPanel::FindingsPanel(client::DebugSession& session) {
     auto* rows = new RowsModel({tr("Finding")}, this);
     auto* view = new QListView;
     view->setObjectName("findings");
@@ -26,10 +22,8 @@ FindingsPanel::FindingsPanel(client::DebugSession& session) : m_offers(new QWidg
     setEmptyText(view, tr("Nothing to report. Faults, hangs, failed calls, and breakpoints that move or are never hit, "
                           "are explained here."));
     localAction(view, tr("Copy"), QKeySequence::Copy,
-                [view] { QGuiApplication::clipboard()->setText(view->currentIndex().data().toString()); });
-    auto* layout = tightColumn(this);
-    layout->addWidget(view);
-    layout->addWidget(m_offers);
+                [view] { copyToClipboard(view->currentIndex().data().toString()); });
+    tightColumn(this, {view, m_offers});
     controlRow(m_offers)->setAlignment(Qt::AlignLeft);
     m_offers->hide();
     setFocusProxy(view);
@@ -50,12 +44,10 @@ FindingsPanel::FindingsPanel(client::DebugSession& session) : m_offers(new QWidg
             [this, &session](const QModelIndex& index) { listOffers(session.findings(), index.row()); });
     connect(&session, &client::DebugSession::findingAdded, this, refresh);
     connect(&session, &client::DebugSession::findingsCleared, this, refresh);
-    const auto showPlace = [this, &session](const QModelIndex& index) {
+    onRowChosen(view, this, [this, &session](const QModelIndex& index) {
         if (const auto& finding = session.findings().at(static_cast<std::size_t>(index.row())); !finding.file.empty())
             emit placeActivated(qt(finding.file), finding.line);
-    };
-    connect(view, &QListView::clicked, this, showPlace);
-    connect(view, &QListView::activated, this, showPlace);
+    });
 }
 
 void FindingsPanel::listOffers(const std::vector<Finding>& findings, int current) {
@@ -63,11 +55,12 @@ void FindingsPanel::listOffers(const std::vector<Finding>& findings, int current
         button->hide();
         button->deleteLater();
     }
+    // An offer to set a breakpoint shows only while its finding is selected. Other offers always show, once each.
     std::vector<Offer> shown;
     for (const auto& finding : findings) {
         for (const auto& offer : finding.offers) {
-            const bool isAnothers = offer.kind == Offer::Kind::BreakAt && &finding - findings.data() != current;
-            if (isAnothers || std::find(shown.begin(), shown.end(), offer) != shown.end())
+            const bool isForOtherFinding = offer.kind == Offer::Kind::BreakAt && &finding - findings.data() != current;
+            if (isForOtherFinding || std::find(shown.begin(), shown.end(), offer) != shown.end())
                 continue;
             shown.push_back(offer);
             m_offers->layout()->addWidget(

@@ -18,7 +18,7 @@ signals:
 private:
     void listOffers(const std::vector<Finding>& findings, int current);
 
-    QWidget* m_offers;
+    QWidget* m_offers = new QWidget;
 };
 
 } // namespace warpglass::ui

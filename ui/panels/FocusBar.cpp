@@ -4,13 +4,6 @@
 #include "client/Strings.h"
 #include "model/ShortNames.h"
 #include "models/PlainText.h"
-#include "widgets/Controls.h"
-
-#include <QBoxLayout>
-#include <QComboBox>
-#include <QLabel>
-#include <QLineEdit>
-#include <QToolButton>
 
 namespace warpglass::ui {
 namespace {
@@ -22,9 +15,7 @@ QString labelOf(Kernel kernel) {
 
 } // namespace
 
-FocusBar::FocusBar(Inspector& inspector, QAction* previousWarp, QAction* nextWarp)
-    : StopView(inspector), m_kernels(new QComboBox), m_block(lineEdit("focusBlock", "x,y,z")),
-      m_thread(lineEdit("focusThread", "x,y,z")) {
+FocusBar::FocusBar(Inspector& inspector, QAction* previousWarp, QAction* nextWarp) : StopView(inspector) {
     auto* layout = controlRow(this);
     layout->setContentsMargins(4, 0, 4, 0);
     const auto addField = [&](const QString& title, QWidget* field, int digits) {

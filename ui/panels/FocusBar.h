@@ -1,9 +1,7 @@
 #pragma once
 
 #include "panels/Inspector.h"
-
-class QComboBox;
-class QLineEdit;
+#include "widgets/Controls.h"
 
 namespace warpglass::ui {
 
@@ -24,9 +22,9 @@ private:
     void showFocus();
     void applyTyped();
 
-    QComboBox* m_kernels;
-    QLineEdit* m_block;
-    QLineEdit* m_thread;
+    QComboBox* m_kernels = new QComboBox;
+    QLineEdit* m_block = lineEdit("focusBlock", "x,y,z");
+    QLineEdit* m_thread = lineEdit("focusThread", "x,y,z");
 };
 
 } // namespace warpglass::ui

@@ -2,16 +2,8 @@
 
 #include "base/Text.h"
 #include "client/Strings.h"
-#include "client/connection/GpuInventory.h"
-#include "client/settings/Profile.h"
-#include "models/RowsModel.h"
-#include "widgets/Controls.h"
 
-#include <QBoxLayout>
 #include <QHeaderView>
-#include <QLabel>
-#include <QToolButton>
-#include <QTreeView>
 
 namespace warpglass::ui {
 namespace {
@@ -29,26 +21,15 @@ RowsModel::Row rowOf(const Gpu& gpu, const QString& name) {
 } // namespace
 
 GpusPanel::GpusPanel(client::GpuInventory& gpus, client::Profile& profile, QAction* doctor)
-    : m_gpus(gpus), m_profile(profile),
-      m_rows(new RowsModel({tr("GPU"), tr("Mode"), tr("Drives a display"), tr("Watchdog"), tr("Driver model"),
-                            tr("Capability"), tr("Bus")},
-                           this)),
-      m_view(flatList("gpus", m_rows)), m_choice(plainLabel({}, "gpuChoice")),
-      m_evidence(plainLabel({}, "gpuEvidence")) {
+    : m_gpus(gpus), m_profile(profile) {
     m_view->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_view->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     m_view->header()->setStretchLastSection(false);
     m_choice->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_evidence->setWordWrap(true);
     m_evidence->setMargin(5);
-    auto* controls = controlRow();
-    controls->addWidget(m_choice, 1);
-    controls->addWidget(actionButton(localAction(this, tr("Check Again"), {}, [&gpus] { gpus.refresh(); })));
-    controls->addWidget(actionButton(doctor));
-    auto* layout = tightColumn(this);
-    layout->addLayout(controls);
-    layout->addWidget(m_view, 1);
-    layout->addWidget(m_evidence);
+    auto* checkAgain = actionButton(localAction(this, tr("Check Again"), {}, [&gpus] { gpus.refresh(); }));
+    tightColumn(this, {controlRow({{m_choice, 1}, checkAgain, actionButton(doctor)}), {m_view, 1}, m_evidence});
     setFocusProxy(m_view);
 
     connect(&gpus, &client::GpuInventory::changed, this, &GpusPanel::list);

@@ -1,18 +1,13 @@
 #pragma once
 
+#include "client/connection/GpuInventory.h"
+#include "client/settings/Profile.h"
+#include "models/RowsModel.h"
+#include "widgets/Controls.h"
+
 #include <QWidget>
 
-class QLabel;
-class QTreeView;
-
-namespace warpglass::client {
-class GpuInventory;
-class Profile;
-} // namespace warpglass::client
-
 namespace warpglass::ui {
-
-class RowsModel;
 
 /// The target's GPUs with their modes. The ticked one is the GPU that the active configuration runs on.
 class GpusPanel final : public QWidget {
@@ -28,10 +23,12 @@ private:
 
     client::GpuInventory& m_gpus;
     client::Profile& m_profile;
-    RowsModel* m_rows;
-    QTreeView* m_view;
-    QLabel* m_choice;
-    QLabel* m_evidence;
+    RowsModel* m_rows = new RowsModel({tr("GPU"), tr("Mode"), tr("Drives a display"), tr("Watchdog"),
+                                       tr("Driver model"), tr("Capability"), tr("Bus")},
+                                      this);
+    QTreeView* m_view = flatList("gpus", m_rows);
+    QLabel* m_choice = plainLabel({}, "gpuChoice");
+    QLabel* m_evidence = plainLabel({}, "gpuEvidence");
 };
 
 } // namespace warpglass::ui

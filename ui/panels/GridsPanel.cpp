@@ -1,27 +1,19 @@
 #include "panels/GridsPanel.h"
 
-#include "models/GridModel.h"
-#include "widgets/Controls.h"
-
-#include <QBoxLayout>
 #include <QHeaderView>
-#include <QTreeView>
 
 namespace warpglass::ui {
 
-GridsPanel::GridsPanel(Inspector& inspector)
-    : StopView(inspector), m_grids(new GridModel(this)), m_view(flatList("grids", m_grids)) {
+GridsPanel::GridsPanel(Inspector& inspector) : StopView(inspector) {
     m_view->setRootIsDecorated(true);
     m_view->setExpandsOnDoubleClick(false);
     m_view->header()->moveSection(GridModel::Progress, GridModel::Arguments);
-    tightColumn(this)->addWidget(m_view);
+    tightColumn(this, {m_view});
     setFocusProxy(m_view);
 
-    const auto choose = [this](const QModelIndex& index) {
+    onRowChosen(m_view, this, [this](const QModelIndex& index) {
         session().setFocus({.kernel = KernelId{index.data(GridModel::KernelRole).toLongLong()}});
-    };
-    connect(m_view, &QTreeView::clicked, this, choose);
-    connect(m_view, &QTreeView::activated, this, choose);
+    });
     clear();
 }
 

@@ -1,12 +1,10 @@
 #pragma once
 
+#include "models/GridModel.h"
 #include "panels/Inspector.h"
-
-class QTreeView;
+#include "widgets/Controls.h"
 
 namespace warpglass::ui {
-
-class GridModel;
 
 /// The tree of parent and child grids. Choosing one moves the focus into it.
 class GridsPanel final : public StopView {
@@ -21,8 +19,8 @@ private:
     void markStale() override;
     void clear() override;
 
-    GridModel* m_grids;
-    QTreeView* m_view;
+    GridModel* m_grids = new GridModel(this);
+    QTreeView* m_view = flatList("grids", m_grids);
 };
 
 } // namespace warpglass::ui

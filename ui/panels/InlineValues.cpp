@@ -1,6 +1,5 @@
 #include "panels/InlineValues.h"
 
-#include "client/settings/Profile.h"
 #include "panels/SourceArea.h"
 #include "panels/SourceTabs.h"
 #include "widgets/SourceView.h"

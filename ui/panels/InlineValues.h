@@ -1,16 +1,13 @@
 #pragma once
 
+#include "client/settings/Profile.h"
 #include "panels/Inspector.h"
-
-namespace warpglass::client {
-class Profile;
-}
 
 namespace warpglass::ui {
 
 class SourceArea;
 
-/// Writes the focused frame's variables beside the lines that name them. It has no looks of its own.
+/// Writes the focused frame's variables beside the lines that name them. The widget itself stays hidden.
 class InlineValues final : public StopView {
     Q_OBJECT
 

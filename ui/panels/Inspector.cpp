@@ -66,25 +66,25 @@ void Inspector::refresh() {
     if (!m_readable)
         return;
     SnapshotRequest request;
-    std::vector<Asker> askers;
-    std::vector<StopView*> loners;
+    std::vector<Requester> requesters;
+    std::vector<StopView*> separateReaders;
     for (const auto& view : m_views) {
         if (!view || !view->m_onScreen || std::exchange(view->m_current, true))
             continue;
         const auto firstWatch = std::ssize(request.watches);
         if (view->prepare(request))
-            askers.push_back({view, firstWatch, std::ssize(request.watches)});
+            requesters.push_back({view, firstWatch, std::ssize(request.watches)});
         else
-            loners.push_back(view);
+            separateReaders.push_back(view);
     }
-    if (!askers.empty())
-        m_session.snapshot(request, this, [askers](const Snapshot& snapshot) { distribute(askers, snapshot); });
-    for (auto* view : loners)
+    if (!requesters.empty())
+        m_session.snapshot(request, this, [requesters](const Snapshot& snapshot) { distribute(requesters, snapshot); });
+    for (auto* view : separateReaders)
         view->readAlone();
 }
 
-void Inspector::distribute(const std::vector<Asker>& askers, const Snapshot& snapshot) {
-    for (const auto& [view, firstWatch, endWatch] : askers) {
+void Inspector::distribute(const std::vector<Requester>& requesters, const Snapshot& snapshot) {
+    for (const auto& [view, firstWatch, endWatch] : requesters) {
         if (!view || endWatch > std::ssize(snapshot.watches))
             continue;
         auto share = snapshot;

@@ -15,24 +15,24 @@ class StopView : public QWidget {
 public:
     explicit StopView(Inspector& inspector, QWidget* parent = nullptr);
 
-    /// Qt counts a dock behind another's tab as visible, so the workspace tells.
+    /// Qt counts a dock behind another dock's tab as visible, so the workspace reports whether the view can be seen.
     void setOnScreen(bool onScreen);
 
 protected:
     client::DebugSession& session() const;
     Inspector& inspector() const { return m_inspector; }
-    /// Has the view read again, as soon as it can.
+    /// Makes the view read again as soon as it is on screen and the program is stopped.
     void requestRefresh();
-    /// What an empty view should say while nothing is stopped; `content` is what it would list.
+    /// Returns the placeholder text for when no program is stopped. `content` names what the view would list.
     QString idleText(const QString& content) const;
 
-    /// Adds what the view wants to the next snapshot. False when it wants nothing from it.
+    /// Adds the view's needs to the shared snapshot request. Returns false if the view needs nothing from it.
     virtual bool prepare(SnapshotRequest& /*request*/) { return false; }
-    /// The snapshot holds only the watches that this view asked for.
+    /// Shows the answer. Of all views' watches, the snapshot holds only those that this view asked for.
     virtual void present(const Snapshot& /*snapshot*/) {}
-    /// For a view that wanted nothing from the snapshot. What it asks for now does not hold the other views up.
+    /// Runs when `prepare` returns false. The view can send a request of its own, which does not delay the others.
     virtual void readAlone() {}
-    /// What is shown may no longer be true. It is greyed, not removed, so that steps do not flicker.
+    /// Greys what is shown, as it may be out of date. The content stays, so that stepping does not flicker.
     virtual void markStale() = 0;
     virtual void clear() = 0;
 
@@ -44,7 +44,7 @@ private:
     bool m_current = false;
 };
 
-/// One that is a tab beside the sources, and stays in front of them at a stop.
+/// A `StopView` that is a tab beside the source files. It stays in front of them when the program stops.
 class StopPage : public StopView {
     Q_OBJECT
 
@@ -69,7 +69,7 @@ public:
     bool isIdle() const { return !m_refreshTimer.isActive(); }
 
 signals:
-    /// From one view, for another.
+    /// The views emit these signals to reach other parts of the window.
     void memoryWanted(const QString& expression);
     void arrayWanted(const QString& expression);
     void refused(const QString& message);
@@ -78,14 +78,15 @@ signals:
 private:
     friend class StopView;
 
-    void refresh();
-    struct Asker {
+    /// A view that takes part in a snapshot, and the range of the snapshot's watches that are its own.
+    struct Requester {
         QPointer<StopView> view;
         std::ptrdiff_t firstWatch = 0;
         std::ptrdiff_t endWatch = 0;
     };
 
-    static void distribute(const std::vector<Asker>& askers, const Snapshot& snapshot);
+    void refresh();
+    static void distribute(const std::vector<Requester>& requesters, const Snapshot& snapshot);
     void followState();
 
     client::DebugSession& m_session;

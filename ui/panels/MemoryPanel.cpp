@@ -2,23 +2,14 @@
 
 #include "base/Text.h"
 #include "client/Strings.h"
-#include "widgets/Controls.h"
 
-#include <QClipboard>
-#include <QComboBox>
-#include <QGuiApplication>
 #include <QHeaderView>
-#include <QLabel>
-#include <QLineEdit>
-#include <QTableView>
-#include <QToolButton>
-#include <QVBoxLayout>
 #include <bit>
 
 namespace warpglass::ui {
 namespace {
 
-/// In bytes. A whole number of elements of any type fits, those of three components too.
+/// The size of a page in bytes. It holds a whole number of elements of any type, including three-component vectors.
 constexpr std::int64_t pageSize = 3072;
 
 constexpr std::array spaces{MemorySpace::Global,   MemorySpace::Shared,  MemorySpace::Local,
@@ -26,7 +17,7 @@ constexpr std::array spaces{MemorySpace::Global,   MemorySpace::Shared,  MemoryS
 constexpr int ownType = 0;
 constexpr int firstType = 2;
 
-/// In characters.
+/// Returns the width in characters of a column that shows this type.
 int widthOf(const ElementType& type) {
     const bool isFloat = type.number.kind >= NumberType::Kind::Float;
     const int digits = type.number.size == 8   ? 23
@@ -39,18 +30,12 @@ int widthOf(const ElementType& type) {
 
 } // namespace
 
-MemoryPanel::MemoryPanel(Inspector& inspector)
-    : StopView(inspector), m_field(lineEdit("memoryAddress", tr("A pointer, an array or an address"))),
-      m_space(choiceBox("memorySpace", tr("Memory"), {tr("Its own memory")})),
-      m_type(choiceBox("memoryType", tr("Type"), {tr("Its own type"), tr("Hex bytes")})),
-      m_place(plainLabel({}, "memoryPlace")), m_table(numberTable("memory", &m_model)) {
-    auto* layout = tightColumn(this);
-    layout->addLayout(controls());
-    layout->addWidget(m_table);
+MemoryPanel::MemoryPanel(Inspector& inspector) : StopView(inspector) {
+    tightColumn(this, {controls(), m_table});
     setFocusProxy(m_field);
     m_table->setEditTriggers(QAbstractItemView::DoubleClicked);
     addCellActions();
-    // Queued, because the cell's editor is still open.
+    // The connection is queued, because the cell's editor is still open.
     connect(
         &m_model, &MemoryModel::writeRequested, this,
         [this](std::uint64_t address, const std::string& bytes) {
@@ -68,32 +53,25 @@ QLayout* MemoryPanel::controls() {
     for (const auto& type : usualElementTypes())
         m_type->addItem(qt(nameOf(type)));
     m_place->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    auto* row = controlRow();
-    row->addWidget(m_field, 2);
-    row->addWidget(m_space);
-    row->addWidget(m_type);
-    for (const int pages : {-1, 1}) {
-        auto* button =
-            glyphButton(pages < 0 ? Glyph::Previous : Glyph::Next, pages < 0 ? tr("Previous page") : tr("Next page"),
-                        this, [this, pages] { turnTo(m_offset + pages * pageSize); });
-        button->setObjectName(pages < 0 ? "previousPage" : "nextPage");
-        row->addWidget(button);
-    }
-    row->addWidget(m_place, 3);
+    auto* previous =
+        glyphButton(Glyph::Previous, tr("Previous page"), this, [this] { showOffset(m_offset - pageSize); });
+    previous->setObjectName("previousPage");
+    auto* next = glyphButton(Glyph::Next, tr("Next page"), this, [this] { showOffset(m_offset + pageSize); });
+    next->setObjectName("nextPage");
     connect(m_field, &QLineEdit::returnPressed, this, [this] {
         m_expression = m_field->text().trimmed().toStdString();
-        turnTo(0);
+        showOffset(0);
     });
-    connect(m_space, &QComboBox::activated, this, [this] { turnTo(m_offset); });
+    connect(m_space, &QComboBox::activated, this, [this] { showOffset(m_offset); });
     connect(m_type, &QComboBox::activated, this, &MemoryPanel::layOutColumns);
-    return row;
+    return controlRow({{m_field, 2}, m_space, m_type, previous, next, {m_place, 3}});
 }
 
 void MemoryPanel::addCellActions() {
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
     auto* edit = localAction(m_table, tr("Edit Value"), Qt::Key_F2, [this] { m_table->edit(m_table->currentIndex()); });
     localAction(m_table, tr("Copy Value"), QKeySequence::Copy,
-                [this] { QGuiApplication::clipboard()->setText(m_table->currentIndex().data().toString()); });
+                [this] { copyToClipboard(m_table->currentIndex().data().toString()); });
     auto* watch = localAction(m_table, tr("Break on Writes"), {}, [this] {
         session().breakpoints().add(
             {.kind = BreakpointKind::Write, .expression = m_model.expressionOf(m_table->currentIndex())});
@@ -118,10 +96,10 @@ void MemoryPanel::showMemory(const QString& expression) {
     m_field->setText(expression);
     m_expression = expression.toStdString();
     m_space->setCurrentIndex(0);
-    turnTo(0);
+    showOffset(0);
 }
 
-void MemoryPanel::turnTo(std::int64_t offset) {
+void MemoryPanel::showOffset(std::int64_t offset) {
     m_offset = offset;
     markStale();
     m_table->scrollToTop();

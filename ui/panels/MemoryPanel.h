@@ -2,15 +2,11 @@
 
 #include "models/MemoryModel.h"
 #include "panels/Inspector.h"
-
-class QComboBox;
-class QLabel;
-class QLineEdit;
-class QTableView;
+#include "widgets/Controls.h"
 
 namespace warpglass::ui {
 
-/// Any memory, a page at a time.
+/// Shows and edits memory of any address space, one page at a time.
 class MemoryPanel final : public StopView {
     Q_OBJECT
 
@@ -27,15 +23,15 @@ private:
     void clear() override;
     void resizeEvent(QResizeEvent* event) override;
     void showBlock(MemoryBlock block);
-    void turnTo(std::int64_t offset);
+    void showOffset(std::int64_t offset);
     void layOutColumns();
 
     MemoryModel m_model;
-    QLineEdit* m_field;
-    QComboBox* m_space;
-    QComboBox* m_type;
-    QLabel* m_place;
-    QTableView* m_table;
+    QLineEdit* m_field = lineEdit("memoryAddress", tr("A pointer, an array or an address"));
+    QComboBox* m_space = choiceBox("memorySpace", tr("Memory"), {tr("Its own memory")});
+    QComboBox* m_type = choiceBox("memoryType", tr("Type"), {tr("Its own type"), tr("Hex bytes")});
+    QLabel* m_place = plainLabel({}, "memoryPlace");
+    QTableView* m_table = numberTable("memory", &m_model);
     std::string m_expression;
     std::int64_t m_offset = 0;
 };

@@ -5,12 +5,8 @@
 #include "model/ShortNames.h"
 #include "models/Colors.h"
 #include "models/PlainText.h"
-#include "widgets/Controls.h"
 
 #include <QScrollBar>
-#include <QStandardItemModel>
-#include <QTreeView>
-#include <QVBoxLayout>
 
 namespace warpglass::ui {
 namespace {
@@ -45,11 +41,10 @@ void addModule(QStandardItem& context, const Resources::Module& module) {
 
 } // namespace
 
-ModulesPanel::ModulesPanel(Inspector& inspector)
-    : StopView(inspector), m_rows(new QStandardItemModel(this)), m_view(flatList("modules", m_rows)) {
+ModulesPanel::ModulesPanel(Inspector& inspector) : StopView(inspector) {
     m_rows->setHorizontalHeaderLabels({tr("Device, context and module"), tr("Debug information"), tr("Details")});
     m_view->setRootIsDecorated(true);
-    tightColumn(this)->addWidget(m_view);
+    tightColumn(this, {m_view});
     setFocusProxy(m_view);
     clear();
 }

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "panels/Inspector.h"
+#include "widgets/Controls.h"
 
-class QStandardItemModel;
-class QTreeView;
+#include <QStandardItemModel>
 
 namespace warpglass::ui {
 
-/// The devices, their contexts, and the modules in those.
+/// Shows a tree of the devices, their contexts, and the modules loaded in each context.
 class ModulesPanel final : public StopView {
     Q_OBJECT
 
@@ -20,8 +20,8 @@ private:
     void markStale() override;
     void clear() override;
 
-    QStandardItemModel* m_rows;
-    QTreeView* m_view;
+    QStandardItemModel* m_rows = new QStandardItemModel(this);
+    QTreeView* m_view = flatList("modules", m_rows);
 };
 
 } // namespace warpglass::ui

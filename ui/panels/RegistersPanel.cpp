@@ -1,26 +1,11 @@
 #include "panels/RegistersPanel.h"
 
-#include "widgets/Controls.h"
-
-#include <QComboBox>
 #include <QHeaderView>
-#include <QTableView>
-#include <QVBoxLayout>
 
 namespace warpglass::ui {
 
-RegistersPanel::RegistersPanel(Inspector& inspector)
-    : StopView(inspector), m_scope(choiceBox("registerScope", tr("Whose"), {tr("Thread"), tr("Warp")})),
-      m_kinds(choiceBox("registerKinds", tr("Which"), {tr("All"), tr("General"), tr("Predicates"), tr("Uniform")})),
-      m_format(choiceBox("registerFormat", tr("Format"), {tr("Hex"), tr("Integer"), tr("Float")})),
-      m_table(numberTable("registers", &m_model)) {
-    auto* row = controlRow();
-    for (auto* box : {m_scope, m_kinds, m_format})
-        row->addWidget(box);
-    row->addStretch();
-    auto* layout = tightColumn(this);
-    layout->addLayout(row);
-    layout->addWidget(m_table);
+RegistersPanel::RegistersPanel(Inspector& inspector) : StopView(inspector) {
+    tightColumn(this, {controlRow({m_scope, m_kinds, m_format, freeSpace}), m_table});
     setFocusProxy(m_table);
     for (auto* box : {m_scope, m_kinds})
         connect(box, &QComboBox::activated, this, &RegistersPanel::requestRefresh);
@@ -46,7 +31,7 @@ void RegistersPanel::present(const Snapshot& snapshot) {
     m_format->setVisible(m_model.isOfWarp());
     const int width = m_table->fontMetrics().horizontalAdvance('0') * (session().focus().gpu ? 31 : 46) / 2;
     m_table->horizontalHeader()->setDefaultSectionSize(width);
-    // So that the three formats fit side by side. A float that is cut off would lose its exponent.
+    // A GPU thread's three formats get widths that fit side by side. A float that is cut off would lose its exponent.
     m_table->setColumnWidth(1, m_model.isOfWarp() || !session().focus().gpu ? width : width * 25 / 31);
     m_table->setColumnWidth(2, m_model.isOfWarp() || !session().focus().gpu ? width : width - 4);
     setEmptyText(m_table, tr("The host has no such registers."));

@@ -2,9 +2,7 @@
 
 #include "models/RegisterModel.h"
 #include "panels/Inspector.h"
-
-class QComboBox;
-class QTableView;
+#include "widgets/Controls.h"
 
 namespace warpglass::ui {
 
@@ -21,10 +19,11 @@ private:
     void clear() override;
 
     RegisterModel m_model;
-    QComboBox* m_scope;
-    QComboBox* m_kinds;
-    QComboBox* m_format;
-    QTableView* m_table;
+    QComboBox* m_scope = choiceBox("registerScope", tr("Whose"), {tr("Thread"), tr("Warp")});
+    QComboBox* m_kinds =
+        choiceBox("registerKinds", tr("Which"), {tr("All"), tr("General"), tr("Predicates"), tr("Uniform")});
+    QComboBox* m_format = choiceBox("registerFormat", tr("Format"), {tr("Hex"), tr("Integer"), tr("Float")});
+    QTableView* m_table = numberTable("registers", &m_model);
 };
 
 } // namespace warpglass::ui

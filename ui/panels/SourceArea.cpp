@@ -5,7 +5,6 @@
 #include "client/Background.h"
 #include "client/Strings.h"
 #include "client/files/TextFile.h"
-#include "client/settings/Profile.h"
 #include "client/sources/Anchors.h"
 #include "dialogs/FileDialogs.h"
 #include "model/ShortNames.h"
@@ -17,7 +16,6 @@
 #include "widgets/FindBar.h"
 #include "widgets/SourceView.h"
 
-#include <QBoxLayout>
 #include <QFileInfo>
 #include <QMenu>
 
@@ -38,12 +36,9 @@ SourceView::Position positionOf(const DebugSession& session) {
 SourceArea::SourceArea(DebugSession& session, client::Profile& profile, QWidget* welcome, HoverValue* hover)
     : m_session(session), m_profile(profile), m_banners(new Banners), m_tabs(new SourceTabs(welcome)),
       m_findBar(new FindBar), m_hover(hover) {
-    auto* layout = tightColumn(this);
-    layout->addWidget(m_banners);
-    layout->addWidget(m_tabs, 1);
-    layout->addWidget(m_findBar);
+    tightColumn(this, {m_banners, {m_tabs, 1}, m_findBar});
 
-    connect(m_tabs, &SourceTabs::opened, this, &SourceArea::adopt);
+    connect(m_tabs, &SourceTabs::opened, this, &SourceArea::setUpView);
     connect(m_tabs, &QTabWidget::currentChanged, this, [this] { m_findBar->setTarget(m_tabs->currentView()); });
     connect(&session, &DebugSession::focusChanged, this, &SourceArea::showFocus);
     connect(&session, &DebugSession::stateChanged, this, [this] {
@@ -67,7 +62,7 @@ SourceArea::SourceArea(DebugSession& session, client::Profile& profile, QWidget*
     followFolders();
 }
 
-void SourceArea::adopt(SourceView* view) {
+void SourceArea::setUpView(SourceView* view) {
     connect(view, &SourceView::marginClicked, this, &SourceArea::toggleBreakpoint);
     connect(view, &SourceView::hovered, this, [this, view](const QString& expression, const QPoint& position) {
         if (view->position())
@@ -101,7 +96,7 @@ void SourceArea::followFolders() {
     m_searching = true;
     if (m_missing)
         reportMissing(m_missing->first);
-    const auto adoptLocator = [this, folders](const client::SourceLocator& locator) {
+    const auto useLocator = [this, folders](const client::SourceLocator& locator) {
         if (folders != m_folders)
             return;
         m_locator = locator;
@@ -112,7 +107,7 @@ void SourceArea::followFolders() {
             showPlaceBehind(missing->first, missing->second);
     };
     client::inBackground(
-        this, [folders] { return client::SourceLocator(folders); }, adoptLocator);
+        this, [folders] { return client::SourceLocator(folders); }, useLocator);
 }
 
 QString SourceArea::locate(const QString& file) const {

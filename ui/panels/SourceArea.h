@@ -1,13 +1,10 @@
 #pragma once
 
+#include "client/settings/Profile.h"
 #include "client/sources/SourceLocator.h"
 #include "panels/Inspector.h"
 
 #include <QSet>
-
-namespace warpglass::client {
-class Profile;
-}
 
 namespace warpglass::ui {
 
@@ -30,19 +27,19 @@ public:
 
     /// Opens a file by the name that the debug information or the user gave it. Line 0 leaves the view where it is.
     SourceView* showPlace(const QString& file, int line);
-    /// Gives the keyboard to the source, and brings the focus's in front of a page that would stay there.
+    /// Gives the keyboard focus to the current tab. If a `StopPage` is in front, it first switches to a source file.
     void showSource();
 
-    /// A folder to look in besides the user's, until the next call.
+    /// Sets one folder that is searched for sources in addition to the user's. It replaces the previous one.
     void setExtraFolder(const QString& folder);
 
-    /// Our copy of such a file; empty when there is none.
+    /// Returns the local path of a file that the debug information names, or an empty string if none is found.
     QString locate(const QString& file) const;
-    /// Empty when it cannot be found or read.
+    /// Returns no lines if the file cannot be found or read.
     QStringList linesOf(const std::string& file) const;
     bool isIn(const SourceView& view, const std::string& file) const;
 
-    /// The breakpoint that is on the cursor's line or has moved there, or else a new one for that line.
+    /// Returns the breakpoint that is on the cursor's line or has moved there, or else a new one for that line.
     std::optional<Breakpoint> breakpointAtCursor() const;
     void toggleBreakpoint();
 
@@ -50,13 +47,13 @@ signals:
     void disassemblyWanted();
 
 private:
-    void adopt(SourceView* view);
+    void setUpView(SourceView* view);
     void followFolders();
     void showFocus();
-    /// Leaves a page of the stop in front.
+    /// Works like `showPlace`, but a `StopPage` that is in front stays there and keeps the keyboard focus.
     SourceView* showPlaceBehind(const QString& file, int line);
     void hidePosition();
-    /// From a remote target, once in each session, unless the user has a copy.
+    /// Downloads a source from a remote target, once in each session, unless the user has a local copy.
     void fetch(const QString& file);
     void reportMissing(const QString& file);
     void refreshMarks();

@@ -13,40 +13,36 @@ using client::SessionState;
 
 SourceChanges::SourceChanges(DebugSession& session, SourceArea& sources)
     : QObject(&sources), m_session(session), m_sources(sources) {
-    // An editor may save in several steps.
-    m_quiet.setSingleShot(true);
-    m_quiet.setInterval(150);
-    connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_quiet, qOverload<>(&QTimer::start));
-    connect(&m_quiet, &QTimer::timeout, this, &SourceChanges::followFiles);
+    // An editor may save in several steps, so a change is handled only after a short pause.
+    m_debounce.setSingleShot(true);
+    m_debounce.setInterval(150);
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_debounce, qOverload<>(&QTimer::start));
+    connect(&m_debounce, &QTimer::timeout, this, &SourceChanges::followFiles);
     connect(&sources.tabs(), &SourceTabs::opened, this, &SourceChanges::followFiles);
     connect(&sources.tabs(), &QTabWidget::currentChanged, this, &SourceChanges::showBanner);
     connect(&session, &DebugSession::findingAdded, this, &SourceChanges::showBanner);
     connect(&session, &DebugSession::findingsCleared, this, &SourceChanges::showBanner);
     connect(&session, &DebugSession::stateChanged, this, [this] {
         if (m_session.state() == SessionState::Starting || m_session.state() == SessionState::Idle)
-            takeEdits();
+            applyEdits();
     });
 }
 
-void SourceChanges::watchTabs() {
-    // A file that was replaced is watched no longer.
-    const auto watched = m_watcher.files();
-    for (const auto* view : m_sources.tabs().views()) {
-        if (!watched.contains(view->path()))
-            m_watcher.addPath(view->path());
-    }
-}
-
-void SourceChanges::takeEdits() {
+void SourceChanges::applyEdits() {
     m_sources.tabs().reloadChanged();
     m_session.breakpoints().followEdits([this](const std::string& file) { return m_sources.linesOf(file); });
     showBanner();
 }
 
 void SourceChanges::followFiles() {
-    watchTabs();
+    // The watcher forgets a file that is replaced on disk, so such a file is added again.
+    const auto watched = m_watcher.files();
+    for (const auto* view : m_sources.tabs().views()) {
+        if (!watched.contains(view->path()))
+            m_watcher.addPath(view->path());
+    }
     if (m_session.state() == SessionState::Idle)
-        return takeEdits();
+        return applyEdits();
     m_session.sources().checkAgain();
     showBanner();
 }
@@ -68,7 +64,7 @@ void SourceChanges::showBanner() {
             banners.post(topic, {Banners::Severity::Warning, warning});
     };
     show(Banners::Topic::Changed, text);
-    // Shown once for each visit to the file, so that it can be dismissed.
+    // The encoding warning is posted once for each visit to the file, so that the user can dismiss it.
     const auto problem = view != nullptr ? m_sources.tabs().decodingProblem(*view) : QString();
     if (std::exchange(m_decodingProblem, problem) != problem)
         show(Banners::Topic::Encoding, problem);

@@ -9,24 +9,23 @@ namespace warpglass::ui {
 
 class SourceArea;
 
-/// Follows edits that are made to the sources elsewhere. During a session the tabs keep the text that they had, as
-/// the program's lines are those; afterwards they take the new one, and the breakpoints move with their lines.
+/// Watches the open sources for edits made in other programs. During a session the tabs keep the old text, which
+/// matches the program's line numbers. Afterwards they load the new text, and the breakpoints move with their lines.
 class SourceChanges final : public QObject {
     Q_OBJECT
 public:
     SourceChanges(client::DebugSession& session, SourceArea& sources);
 
 private:
-    void watchTabs();
-    void takeEdits();
+    void applyEdits();
     void followFiles();
     void showBanner();
 
     client::DebugSession& m_session;
     SourceArea& m_sources;
     QFileSystemWatcher m_watcher;
-    QTimer m_quiet;
-    QString m_decodingProblem; ///< Of the file on screen.
+    QTimer m_debounce;
+    QString m_decodingProblem; ///< Why the file on screen could not be fully decoded, if it could not.
 };
 
 } // namespace warpglass::ui

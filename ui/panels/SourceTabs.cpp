@@ -8,7 +8,6 @@
 
 #include <QFileInfo>
 #include <QTabBar>
-#include <QToolButton>
 
 namespace warpglass::ui {
 

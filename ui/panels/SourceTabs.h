@@ -16,13 +16,13 @@ public:
     explicit SourceTabs(QWidget* welcome);
 
     Result<SourceView*> open(const QString& path);
-    /// On disk, since it was read.
+    /// Whether the view's file has changed on disk since it was read.
     bool hasChanged(const SourceView& view) const;
-    /// Why some characters of the file cannot be shown; empty when all can.
+    /// Explains why some characters of the file cannot be shown. The text is empty if all can.
     QString decodingProblem(const SourceView& view) const;
     void reloadChanged(const QString& onlyPath = {});
     void showWelcome();
-    /// Brings up a page that is no source. Closing its tab keeps the page.
+    /// Shows a page other than a source file. Closing its tab does not delete the page.
     void showPage(QWidget* page, const QString& title);
     void closeTab(int index);
 

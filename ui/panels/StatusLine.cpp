@@ -4,21 +4,13 @@
 #include "base/Text.h"
 #include "client/Strings.h"
 #include "models/PlainText.h"
-#include "widgets/Controls.h"
-
-#include <QBoxLayout>
-#include <QLabel>
-#include <QProgressBar>
-#include <QToolButton>
 
 namespace warpglass::ui {
 
 using client::DebugSession;
 using client::SessionState;
 
-StatusLine::StatusLine(DebugSession& session)
-    : m_session(session), m_gpu(new QToolButton), m_state(plainLabel(tr("Ready."), "state")), m_activity(new QWidget),
-      m_activityText(plainLabel({}, "activityText")), m_bar(new QProgressBar) {
+StatusLine::StatusLine(DebugSession& session) : m_session(session) {
     setSizeGripEnabled(false);
     m_state->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_state->setIndent(4);
@@ -30,11 +22,8 @@ StatusLine::StatusLine(DebugSession& session)
     connect(cancel, &QToolButton::clicked, &session, &DebugSession::cancelWork);
     m_bar->setFixedSize(110, 12);
     m_bar->setTextVisible(false);
-    auto* row = controlRow(m_activity);
-    row->setContentsMargins({});
-    row->addWidget(m_activityText);
-    row->addWidget(m_bar);
-    row->addWidget(cancel);
+    m_activity->setLayout(controlRow({m_activityText, m_bar, cancel}));
+    m_activity->layout()->setContentsMargins({});
     m_state->setMinimumHeight(m_activity->sizeHint().height());
     addPermanentWidget(m_activity);
     m_activity->hide();

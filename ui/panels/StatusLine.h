@@ -1,24 +1,22 @@
 #pragma once
 
 #include "client/session/DebugSession.h"
+#include "widgets/Controls.h"
 
 #include <QElapsedTimer>
+#include <QProgressBar>
 #include <QStatusBar>
 #include <QTimer>
 
-class QLabel;
-class QProgressBar;
-class QToolButton;
-
 namespace warpglass::ui {
 
-/// Says where the session stands. Work that has taken half a second gets a progress bar and a way to cancel it.
+/// Shows the session's state. Work that lasts over half a second gets a progress bar and a Cancel button.
 class StatusLine final : public QStatusBar {
     Q_OBJECT
 public:
     explicit StatusLine(client::DebugSession& session);
 
-    /// Names the GPU that a launch with this choice starts on, and its mode.
+    /// Shows the name and mode of the GPU that a launch will start on, given the configuration's choice of GPU.
     void showGpu(const std::optional<GpuList>& machine, const std::string& chosen);
 
 signals:
@@ -31,11 +29,11 @@ private:
     void showActivity();
 
     client::DebugSession& m_session;
-    QToolButton* m_gpu;
-    QLabel* m_state;
-    QWidget* m_activity;
-    QLabel* m_activityText;
-    QProgressBar* m_bar;
+    QToolButton* m_gpu = new QToolButton;
+    QLabel* m_state = plainLabel(tr("Ready."), "state");
+    QWidget* m_activity = new QWidget;
+    QLabel* m_activityText = plainLabel({}, "activityText");
+    QProgressBar* m_bar = new QProgressBar;
     QElapsedTimer m_busyFor;
     QTimer m_ticker;
 };

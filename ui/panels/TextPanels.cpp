@@ -4,9 +4,6 @@
 #include "widgets/Theme.h"
 #include "widgets/Transcript.h"
 
-#include <QBoxLayout>
-#include <QLabel>
-
 namespace warpglass::ui {
 
 using client::DebugSession;
@@ -16,9 +13,7 @@ TextPanel::TextPanel(const char* name, const QString& placeholder)
     : m_transcript(new Transcript(name, placeholder)), m_input(new HistoryEdit) {
     m_input->setObjectName(QString(name) + "Input");
     m_input->setFont(codeFont());
-    auto* layout = tightColumn(this);
-    layout->addWidget(m_transcript);
-    layout->addWidget(m_input);
+    tightColumn(this, {m_transcript, m_input});
     setFocusProxy(m_input);
 }
 

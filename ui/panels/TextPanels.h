@@ -9,7 +9,7 @@ namespace warpglass::ui {
 class HistoryEdit;
 class Transcript;
 
-/// Output above, and a line to type in below.
+/// A panel with a transcript of output above a line for input.
 class TextPanel : public QWidget {
     Q_OBJECT
 protected:
@@ -30,7 +30,7 @@ public:
     explicit TerminalPanel(client::DebugSession& session);
 };
 
-/// cuda-gdb's own commands and remarks.
+/// A console that takes cuda-gdb commands, and shows cuda-gdb's answers and warnings.
 class ConsolePanel final : public TextPanel {
     Q_OBJECT
 public:

@@ -2,26 +2,16 @@
 
 #include "client/Strings.h"
 #include "model/ShortNames.h"
-#include "models/RowsModel.h"
-#include "widgets/Controls.h"
-
-#include <QBoxLayout>
-#include <QTreeView>
 
 namespace warpglass::ui {
 
-ThreadsPanel::ThreadsPanel(Inspector& inspector)
-    : StopView(inspector),
-      m_rows(new RowsModel({tr("Where"), tr("Threads"), tr("Blocks"), tr("Kernel"), tr("The first of them")}, this)),
-      m_view(flatList("threadGroups", m_rows)) {
-    tightColumn(this)->addWidget(m_view);
+ThreadsPanel::ThreadsPanel(Inspector& inspector) : StopView(inspector) {
+    tightColumn(this, {m_view});
     setFocusProxy(m_view);
-    const auto choose = [this](const QModelIndex& index) {
+    onRowChosen(m_view, this, [this](const QModelIndex& index) {
         const auto& group = m_groups.at(static_cast<std::size_t>(index.row()));
         session().setFocus({.kernel = group.kernel, .block = group.block, .thread = group.thread});
-    };
-    connect(m_view, &QTreeView::clicked, this, choose);
-    connect(m_view, &QTreeView::activated, this, choose);
+    });
     clear();
 }
 

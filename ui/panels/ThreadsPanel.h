@@ -1,12 +1,10 @@
 #pragma once
 
+#include "models/RowsModel.h"
 #include "panels/Inspector.h"
-
-class QTreeView;
+#include "widgets/Controls.h"
 
 namespace warpglass::ui {
-
-class RowsModel;
 
 /// All threads on the GPU, grouped by where they are. Choosing a group moves the focus to its first thread.
 class ThreadsPanel final : public StopView {
@@ -21,8 +19,9 @@ private:
     void markStale() override;
     void clear() override;
 
-    RowsModel* m_rows;
-    QTreeView* m_view;
+    RowsModel* m_rows =
+        new RowsModel({tr("Where"), tr("Threads"), tr("Blocks"), tr("Kernel"), tr("The first of them")}, this);
+    QTreeView* m_view = flatList("threadGroups", m_rows);
     std::vector<ThreadGroup> m_groups;
 };
 

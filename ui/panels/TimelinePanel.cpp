@@ -5,40 +5,22 @@
 #include "client/export/TraceExport.h"
 #include "dialogs/FileDialogs.h"
 #include "models/PlainText.h"
-#include "widgets/Controls.h"
-#include "widgets/TimelineView.h"
-
-#include <QBoxLayout>
-#include <QComboBox>
-#include <QLabel>
-#include <QPushButton>
-#include <QToolButton>
 
 namespace warpglass::ui {
 
 using client::DebugSession;
 
 TimelinePanel::TimelinePanel(DebugSession& session, QAction* trace)
-    : m_view(new TimelineView), m_run(choiceBox("timelineRun", tr("Run"), {tr("Last trace"), tr("Last debug run")})),
-      m_details(plainLabel({}, "timelineDetails")),
-      m_debug(pushButton("debugLaunch", tr("Debug This Launch"), this, [this] { debugChoice(); })),
+    : m_debug(pushButton("debugLaunch", tr("Debug This Launch"), this, [this] { debugChoice(); })),
       m_export(pushButton("exportTrace", tr("Export…"), this, [this] { exportTrace(); })) {
     m_details->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_details->setIndent(8);
     m_details->setMinimumHeight(fontMetrics().height() + 6);
-    auto* row = controlRow();
-    row->addWidget(m_run);
-    row->addWidget(actionButton(trace));
-    row->addWidget(m_debug);
-    row->addStretch();
-    row->addWidget(pushButton("zoomIn", tr("Zoom In"), this, [this] { m_view->zoom(2); }));
-    row->addWidget(pushButton("zoomOut", tr("Zoom Out"), this, [this] { m_view->zoom(0.5); }));
-    row->addWidget(pushButton("fitTimeline", tr("Fit"), this, [this] { m_view->fit(); }));
-    row->addWidget(m_export);
-    auto* layout = tightColumn(this);
-    layout->addLayout(row);
-    layout->addWidget(m_view, 1);
-    layout->addWidget(m_details);
+    auto* zoomIn = pushButton("zoomIn", tr("Zoom In"), this, [this] { m_view->zoom(2); });
+    auto* zoomOut = pushButton("zoomOut", tr("Zoom Out"), this, [this] { m_view->zoom(0.5); });
+    auto* fit = pushButton("fitTimeline", tr("Fit"), this, [this] { m_view->fit(); });
+    auto* row = controlRow({m_run, actionButton(trace), m_debug, freeSpace, zoomIn, zoomOut, fit, m_export});
+    tightColumn(this, {row, {m_view, 1}, m_details});
     setFocusProxy(m_view);
 
     connect(m_run, &QComboBox::currentIndexChanged, this, &TimelinePanel::showRun);

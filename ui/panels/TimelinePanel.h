@@ -2,19 +2,14 @@
 
 #include "client/session/DebugSession.h"
 #include "models/Timeline.h"
+#include "widgets/Controls.h"
+#include "widgets/TimelineView.h"
 
 #include <QWidget>
 
-class QAction;
-class QComboBox;
-class QLabel;
-class QPushButton;
-
 namespace warpglass::ui {
 
-class TimelineView;
-
-/// The last trace, and the launches of the last debug run. It keeps both, as the one leads to the other.
+/// Shows the last trace, or the last debug run's launches. Both are kept, since a debug run can start from a trace.
 class TimelinePanel final : public QWidget {
     Q_OBJECT
 public:
@@ -36,9 +31,9 @@ private:
     void exportTrace();
 
     std::array<Timeline, 2> m_timelines{Timeline(Timeline::Axis::Nanoseconds), Timeline(Timeline::Axis::Launches)};
-    TimelineView* m_view;
-    QComboBox* m_run;
-    QLabel* m_details;
+    TimelineView* m_view = new TimelineView;
+    QComboBox* m_run = choiceBox("timelineRun", tr("Run"), {tr("Last trace"), tr("Last debug run")});
+    QLabel* m_details = plainLabel({}, "timelineDetails");
     QPushButton* m_debug;
     QPushButton* m_export;
 };

@@ -5,11 +5,8 @@
 #include "widgets/Controls.h"
 
 #include <QApplication>
-#include <QBoxLayout>
 #include <QHeaderView>
-#include <QLineEdit>
 #include <QMouseEvent>
-#include <QTreeView>
 
 namespace warpglass::ui {
 
@@ -45,7 +42,7 @@ WatchPanel::WatchPanel(Inspector& inspector, client::Profile& profile) : Variabl
     });
     view()->setColumnWidth(VariableModel::Name, 18 * fontMetrics().horizontalAdvance('0'));
     model().setNamesEditable(true);
-    // Queued, because the row's editor is still open.
+    // The connection is queued, because the row's editor is still open.
     connect(&model(), &VariableModel::renameRequested, this, &WatchPanel::replace, Qt::QueuedConnection);
     localAction(view(), tr("Remove Watch"), QKeySequence::Delete, [this] {
         if (const auto index = view()->currentIndex(); index.isValid() && !index.parent().isValid())
@@ -80,9 +77,7 @@ bool WatchPanel::prepare(SnapshotRequest& request) {
 }
 
 void WatchPanel::present(const Snapshot& snapshot) {
-    const auto isNamed = [](const Variable& variable, const std::string& name) { return variable.name == name; };
-    if (std::equal(snapshot.watches.begin(), snapshot.watches.end(), m_expressions.begin(), m_expressions.end(),
-                   isNamed))
+    if (std::ranges::equal(snapshot.watches, m_expressions, {}, &Variable::name))
         display(snapshot.watches, snapshot.pages);
 }
 
@@ -122,7 +117,7 @@ void HoverValue::present(const Snapshot& snapshot) {
     const auto& variable = snapshot.watches.front();
     if (variable.name != m_expression)
         return;
-    // Keywords, types and the variables of other functions have no type here, and are not worth a complaint.
+    // Keywords, types and the variables of other functions have no type here. They get no popup and no error.
     if (variable.type.empty() || contains(variable.value.text, "a type name"))
         return clear();
     display(snapshot.watches, snapshot.pages);

@@ -31,7 +31,7 @@ private:
     std::vector<std::string> m_expressions;
 };
 
-/// The value under the pointer, floating over the window until the pointer or the program moves on.
+/// A popup with the value of the expression under the mouse. It closes when the mouse or the program moves on.
 class HoverValue final : public VariableTree {
     Q_OBJECT
 public:

@@ -1,21 +1,16 @@
 #include "panels/VariableTree.h"
 
 #include "client/Strings.h"
-#include "client/settings/Profile.h"
 #include "model/Expression.h"
 #include "widgets/Controls.h"
 
-#include <QBoxLayout>
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QHeaderView>
-#include <QTreeView>
 
 namespace warpglass::ui {
 
 VariableTree::VariableTree(Inspector& inspector, client::Profile& profile, const char* name, QWidget* parent)
     : StopView(inspector, parent), m_profile(profile), m_view(flatList(name, &m_model)) {
-    tightColumn(this)->addWidget(m_view);
+    tightColumn(this, {m_view});
     setFocusProxy(m_view);
     m_view->setRootIsDecorated(true);
     m_view->setIndentation(14);
@@ -45,7 +40,7 @@ void VariableTree::addActions() {
     const auto valueCell = [this] { return m_view->currentIndex().siblingAtColumn(VariableModel::ValueColumn); };
     auto* edit = localAction(m_view, tr("Edit Value"), Qt::Key_F2, [this, valueCell] { m_view->edit(valueCell()); });
     localAction(m_view, tr("Copy Value"), QKeySequence::Copy,
-                [valueCell] { QGuiApplication::clipboard()->setText(valueCell().data().toString()); });
+                [valueCell] { copyToClipboard(valueCell().data().toString()); });
     localAction(m_view, tr("Add to Watch"), {}, [this] { m_profile.addWatch(currentExpression()); });
     localAction(m_view, tr("Add to Warp Watch"), {}, [this] { m_profile.addWarpWatch(currentExpression()); });
     auto* asArray =
@@ -76,7 +71,7 @@ QString VariableTree::currentExpression() const {
 }
 
 QString VariableTree::memoryExpression() const {
-    // A number alone would be taken for an address.
+    // The memory views take a number for an address, so a scalar variable is passed as &variable.
     const auto index = m_view->currentIndex();
     const bool isNumber = index.data(VariableModel::ShapeRole) == static_cast<int>(VariableShape::Scalar) &&
                           !index.siblingAtColumn(VariableModel::Type).data().toString().contains('*');

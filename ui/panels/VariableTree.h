@@ -1,17 +1,14 @@
 #pragma once
 
+#include "client/settings/Profile.h"
 #include "models/VariableModel.h"
 #include "panels/Inspector.h"
 
 class QTreeView;
 
-namespace warpglass::client {
-class Profile;
-}
-
 namespace warpglass::ui {
 
-/// What Locals, Watch and the hover have in common: a tree of variables that expand and can be edited.
+/// The base of Locals, Watch and the hover popup: a tree of variables that can be expanded and edited.
 class VariableTree : public StopView {
     Q_OBJECT
 public:

@@ -1,31 +1,21 @@
 #include "panels/WarpWatchPanel.h"
 
+#include "client/Strings.h"
 #include "client/files/Saving.h"
-#include "client/settings/Profile.h"
 #include "dialogs/FileDialogs.h"
-#include "widgets/Controls.h"
 #include "widgets/LaneDelegate.h"
 
-#include <QBoxLayout>
-#include <QClipboard>
-#include <QComboBox>
 #include <QGuiApplication>
 #include <QHeaderView>
-#include <QLineEdit>
 #include <QMenu>
-#include <QTableView>
-#include <QToolButton>
 
 namespace warpglass::ui {
 
 WarpWatchPanel::WarpWatchPanel(Inspector& inspector, client::Profile& profile)
-    : StopView(inspector), m_profile(profile), m_table(new QTableView),
-      m_scopeBox(choiceBox("laneScope", tr("Threads to show"), {tr("Warp"), tr("Block")})) {
+    : StopView(inspector), m_profile(profile) {
     m_filter.setSourceModel(&m_lanes);
     setUpTable();
-    auto* layout = tightColumn(this);
-    layout->addLayout(buildControls());
-    layout->addWidget(m_table);
+    tightColumn(this, {buildControls(), m_table});
     connect(&profile, &client::Profile::changed, this, &WarpWatchPanel::followProfile);
     followProfile();
     clear();
@@ -77,14 +67,7 @@ QLayout* WarpWatchPanel::buildControls() {
     auto* filter = lineEdit("laneFilter", tr("Filter: v > 3, nan, outlier, active"));
     filter->setClearButtonEnabled(true);
     connect(filter, &QLineEdit::textChanged, &m_filter, &LaneFilter::setFilterText);
-
-    auto* row = controlRow();
-    row->addWidget(input, 4);
-    row->addWidget(m_scopeBox);
-    row->addWidget(filter, 3);
-    row->addWidget(actionButton(m_copy));
-    row->addWidget(actionButton(m_export));
-    return row;
+    return controlRow({{input, 4}, m_scopeBox, {filter, 3}, actionButton(m_copy), actionButton(m_export)});
 }
 
 void WarpWatchPanel::followProfile() {
@@ -107,7 +90,7 @@ void WarpWatchPanel::readAlone() {
                  tr("The focus is on the host. Stop in a kernel, or choose one in the toolbar, to see its lanes."));
 }
 
-/// With no expressions the agent chooses some, which saves a round trip.
+/// If there are no expressions, the agent picks some locals itself, which saves a round trip.
 void WarpWatchPanel::read(const std::vector<std::string>& expressions) {
     const auto& focus = session().focus();
     const auto& gpu = *focus.gpu;
@@ -117,7 +100,7 @@ void WarpWatchPanel::read(const std::vector<std::string>& expressions) {
                          focus.frame.function, focus.frame.level, expressions};
     m_confirmed = true;
     if (std::exchange(m_reading, wanted) == wanted && m_complete) {
-        m_lanes.confirm();
+        m_lanes.setStale(false);
         m_lanes.setFocusedThread(gpu.thread);
     } else {
         m_complete = false;
@@ -142,7 +125,7 @@ void WarpWatchPanel::read(const std::vector<std::string>& expressions) {
     revealFocus();
 }
 
-/// Once for each thread, so that a step does not undo the user's scrolling.
+/// Scrolls to the focused row, but only once for each thread, so that a step does not undo the user's scrolling.
 void WarpWatchPanel::revealFocus() {
     const auto& gpu = session().focus().gpu;
     const auto index = m_filter.mapFromSource(m_lanes.index(m_lanes.focusedRow(), std::max(0, m_table->columnAt(0))));
@@ -157,7 +140,7 @@ void WarpWatchPanel::revealFocus() {
 
 void WarpWatchPanel::markStale() {
     m_confirmed = false;
-    m_lanes.markStale();
+    m_lanes.setStale(true);
     enableActions();
 }
 
@@ -219,7 +202,7 @@ void WarpWatchPanel::removeColumn(int column) {
     m_profile.edit([&](client::Settings& settings) { settings.configuration().warpWatch = remaining; });
 }
 
-/// With no rows given, all that the filter shows.
+/// Returns the given rows as text. An empty list stands for all rows that pass the filter.
 QString WarpWatchPanel::exported(QList<int> rows, ExportFormat format) const {
     if (rows.isEmpty()) {
         rows.resize(m_filter.rowCount());
@@ -233,7 +216,7 @@ void WarpWatchPanel::copy() {
     QList<int> rows;
     for (const auto& index : m_table->selectionModel()->selectedRows())
         rows << index.row();
-    QGuiApplication::clipboard()->setText(exported(rows, ExportFormat::TabSeparated));
+    copyToClipboard(exported(rows, ExportFormat::TabSeparated));
 }
 
 void WarpWatchPanel::exportCsv() {

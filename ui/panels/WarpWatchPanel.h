@@ -1,20 +1,15 @@
 #pragma once
 
+#include "client/settings/Profile.h"
 #include "models/LaneExport.h"
 #include "models/LaneFilter.h"
 #include "models/LaneModel.h"
 #include "panels/Inspector.h"
-
-class QComboBox;
-class QTableView;
-
-namespace warpglass::client {
-class Profile;
-}
+#include "widgets/Controls.h"
 
 namespace warpglass::ui {
 
-/// Expressions across the lanes of the focused warp or block. With none chosen, it shows the plain locals.
+/// Shows expressions in each lane of the focused warp or block. If the user has chosen none, it shows a few locals.
 class WarpWatchPanel final : public StopView {
     Q_OBJECT
 public:
@@ -27,7 +22,7 @@ signals:
     void refused(const QString& message);
 
 private:
-    /// Everything that the rows depend on. Moving the focus within them changes none of it.
+    /// Everything that the rows depend on. Moving the focus from one row to another changes none of it.
     struct Reading {
         unsigned revision = 0;
         KernelId kernel{};
@@ -62,8 +57,8 @@ private:
     client::Profile& m_profile;
     LaneModel m_lanes;
     LaneFilter m_filter;
-    QTableView* m_table;
-    QComboBox* m_scopeBox;
+    QTableView* m_table = new QTableView;
+    QComboBox* m_scopeBox = choiceBox("laneScope", tr("Threads to show"), {tr("Warp"), tr("Block")});
     QAction* m_copy = nullptr;
     QAction* m_export = nullptr;
     std::vector<std::string> m_chosen;

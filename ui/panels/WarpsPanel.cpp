@@ -2,44 +2,28 @@
 
 #include "base/Text.h"
 #include "client/Strings.h"
-#include "models/RowsModel.h"
-#include "widgets/Controls.h"
-#include "widgets/WarpMapView.h"
 
 #include <QCheckBox>
-#include <QComboBox>
 #include <QEvent>
-#include <QLineEdit>
 #include <QSplitter>
-#include <QToolButton>
-#include <QTreeView>
-#include <QVBoxLayout>
 #include <span>
 
 namespace warpglass::ui {
 
-WarpsPanel::WarpsPanel(Inspector& inspector)
-    : StopView(inspector), m_grouping(choiceBox("warpGrouping", tr("Grouping"), {tr("By block"), tr("By SM")})),
-      m_filter(lineEdit("warpFilter", tr("Filter: block 4-9, sm 3, line 22"))), m_view(new WarpMapView),
-      m_laneRows(new RowsModel({tr("Lane"), tr("Thread"), tr("State"), tr("Where"), tr("Address")}, this)),
-      m_laneList(flatList("warpLanes", m_laneRows)) {
+WarpsPanel::WarpsPanel(Inspector& inspector) : StopView(inspector) {
     auto* halves = new QSplitter;
     halves->addWidget(m_view);
     halves->addWidget(m_laneList);
     halves->setSizes({3200, 1800});
-    auto* layout = tightColumn(this);
-    layout->addLayout(controls());
-    layout->addWidget(halves, 1);
+    tightColumn(this, {controls(), {halves, 1}});
     setFocusProxy(m_view);
 
     connect(m_view, &WarpMapView::chosen, this, [this](const GpuThread& thread) {
         session().setFocus({.kernel = thread.kernel, .block = thread.block, .thread = thread.thread});
     });
-    const auto choose = [this](const QModelIndex& index) {
+    onRowChosen(m_laneList, this, [this](const QModelIndex& index) {
         session().setFocus({.thread = m_lanes.at(static_cast<std::size_t>(index.row())).thread});
-    };
-    connect(m_laneList, &QTreeView::clicked, this, choose);
-    connect(m_laneList, &QTreeView::activated, this, choose);
+    });
     clear();
 }
 
@@ -49,10 +33,7 @@ QLayout* WarpsPanel::controls() {
     strips->setToolTip(tr("A lane is tall while it is active, low while it waits, and missing once it has exited."));
     strips->setChecked(true);
     m_filter->setClearButtonEnabled(true);
-    auto* row = controlRow();
-    row->addWidget(m_grouping);
-    row->addWidget(strips);
-    row->addWidget(m_filter, 1);
+    auto* row = controlRow({m_grouping, strips, {m_filter, 1}});
     for (const auto state :
          {WarpState::AtBreakpoint, WarpState::AtBarrier, WarpState::Diverged, WarpState::Faulted, WarpState::Running}) {
         auto* button = m_counts[state] = new QToolButton;

@@ -1,17 +1,12 @@
 #pragma once
 
+#include "models/RowsModel.h"
 #include "models/WarpGroups.h"
 #include "panels/Inspector.h"
-
-class QComboBox;
-class QLineEdit;
-class QToolButton;
-class QTreeView;
+#include "widgets/Controls.h"
+#include "widgets/WarpMapView.h"
 
 namespace warpglass::ui {
-
-class RowsModel;
-class WarpMapView;
 
 /// A map of all resident warps, beside the lanes of the focused one. Choosing either moves the focus.
 class WarpsPanel final : public StopView {
@@ -31,14 +26,14 @@ private:
     void showCounts();
     void setStale(bool isStale);
 
-    QComboBox* m_grouping;
-    QLineEdit* m_filter;
+    QComboBox* m_grouping = choiceBox("warpGrouping", tr("Grouping"), {tr("By block"), tr("By SM")});
+    QLineEdit* m_filter = lineEdit("warpFilter", tr("Filter: block 4-9, sm 3, line 22"));
     std::map<WarpState, QToolButton*> m_counts;
-    WarpMapView* m_view;
-    RowsModel* m_laneRows;
-    QTreeView* m_laneList;
+    WarpMapView* m_view = new WarpMapView;
+    RowsModel* m_laneRows = new RowsModel({tr("Lane"), tr("Thread"), tr("State"), tr("Where"), tr("Address")}, this);
+    QTreeView* m_laneList = flatList("warpLanes", m_laneRows);
     std::shared_ptr<const WarpMap> m_map;
-    std::optional<unsigned> m_revision; ///< Of the map.
+    std::optional<unsigned> m_revision; ///< The session's revision at which `m_map` was read.
     std::vector<LaneFacts> m_lanes;
 };
 

@@ -2,14 +2,8 @@
 
 #include "base/SourcePath.h"
 #include "client/Strings.h"
-#include "client/settings/Profile.h"
 #include "models/PlainText.h"
 #include "widgets/Controls.h"
-
-#include <QBoxLayout>
-#include <QLabel>
-#include <QPushButton>
-#include <QToolButton>
 
 namespace warpglass::ui {
 namespace {

@@ -1,12 +1,10 @@
 #pragma once
 
+#include "client/settings/Profile.h"
+
 #include <QScrollArea>
 
 class QGridLayout;
-
-namespace warpglass::client {
-class Profile;
-}
 
 namespace warpglass::ui {
 

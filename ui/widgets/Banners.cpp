@@ -3,11 +3,7 @@
 #include "models/Colors.h"
 #include "widgets/Controls.h"
 
-#include <QBoxLayout>
-#include <QLabel>
 #include <QPainter>
-#include <QPushButton>
-#include <QToolButton>
 
 namespace warpglass::ui {
 namespace {
@@ -40,7 +36,7 @@ private:
 
 } // namespace
 
-Banners::Banners(QWidget* parent) : QWidget(parent) {
+Banners::Banners() {
     tightColumn(this);
 }
 

@@ -23,11 +23,11 @@ public:
         std::vector<Action> actions;
     };
 
-    explicit Banners(QWidget* parent = nullptr);
+    Banners();
 
     void post(Topic topic, const Message& message);
     void dismiss(Topic topic);
-    /// Empty when the topic shows nothing.
+    /// Returns the topic's message, or an empty string if it shows none.
     QString text(Topic topic) const;
 
 private:

@@ -2,23 +2,16 @@
 
 #include "widgets/Theme.h"
 
-#include <QAction>
-#include <QBoxLayout>
-#include <QComboBox>
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QHeaderView>
-#include <QLabel>
-#include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QPushButton>
 #include <QStyledItemDelegate>
-#include <QTableView>
-#include <QToolButton>
-#include <QTreeView>
 
 namespace warpglass::ui {
 namespace {
 
-class RoomyRows final : public QStyledItemDelegate {
+class PaddedRowDelegate final : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
@@ -26,6 +19,17 @@ public:
         return {QStyledItemDelegate::sizeHint(option, index).width(), option.fontMetrics.height() + 4};
     }
 };
+
+void addEntries(QBoxLayout& box, std::initializer_list<LayoutEntry> entries) {
+    for (const auto& entry : entries) {
+        if (entry.widget != nullptr)
+            box.addWidget(entry.widget, entry.stretch);
+        else if (entry.layout != nullptr)
+            box.addLayout(entry.layout, entry.stretch);
+        else
+            box.addStretch();
+    }
+}
 
 } // namespace
 
@@ -94,10 +98,17 @@ QHBoxLayout* controlRow(QWidget* parent) {
     return layout;
 }
 
-QVBoxLayout* tightColumn(QWidget* parent) {
+QHBoxLayout* controlRow(std::initializer_list<LayoutEntry> entries) {
+    auto* layout = controlRow();
+    addEntries(*layout, entries);
+    return layout;
+}
+
+QVBoxLayout* tightColumn(QWidget* parent, std::initializer_list<LayoutEntry> entries) {
     auto* layout = new QVBoxLayout(parent);
     layout->setContentsMargins({});
     layout->setSpacing(0);
+    addEntries(*layout, entries);
     return layout;
 }
 
@@ -105,7 +116,7 @@ QTreeView* flatList(const char* name, QAbstractItemModel* model) {
     auto* view = new QTreeView;
     view->setObjectName(name);
     view->setModel(model);
-    view->setItemDelegate(new RoomyRows(view));
+    view->setItemDelegate(new PaddedRowDelegate(view));
     view->setRootIsDecorated(false);
     view->setUniformRowHeights(true);
     view->setAllColumnsShowFocus(true);
@@ -135,6 +146,15 @@ QTableView* numberTable(const char* name, QAbstractItemModel* model) {
     return view;
 }
 
+void onRowChosen(QAbstractItemView* view, QObject* owner, const std::function<void(const QModelIndex&)>& handler) {
+    QObject::connect(view, &QAbstractItemView::clicked, owner, handler);
+    QObject::connect(view, &QAbstractItemView::activated, owner, handler);
+}
+
+void copyToClipboard(const QString& text) {
+    QGuiApplication::clipboard()->setText(text);
+}
+
 void setMuted(QWidget* widget, bool isMuted) {
     widget->setEnabled(!isMuted || widget->hasFocus());
 }
@@ -159,7 +179,7 @@ void fitColumns(QTreeView* view) {
 void setEmptyText(QAbstractItemView* view, const QString& text) {
     auto* label = view->findChild<QLabel*>("emptyText");
     if (label == nullptr) {
-        // A child of the view, not of its viewport, which would scroll it away.
+        // The label is a child of the view, because the viewport would scroll it away.
         label = plainLabel({}, "emptyText");
         label->setAlignment(Qt::AlignCenter);
         label->setWordWrap(true);

@@ -13,7 +13,7 @@ protected:
     void highlightBlock(const QString& text) override;
 
 private:
-    /// Colours up to the end of the comment, and returns the position after it.
+    /// Colours a block comment up to its end or the line's end, and returns the position after it.
     int finishComment(const QString& text, int start, int searchFrom);
 };
 

@@ -8,8 +8,6 @@
 
 #include <QHeaderView>
 #include <QPainter>
-#include <QTreeView>
-#include <QVBoxLayout>
 
 namespace warpglass::ui {
 namespace {
@@ -33,16 +31,11 @@ Figures::Figures(const char* name, QString absentTitle, QString totalTitle)
     list->setMinimumHeight(40);
     list->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
     setFixedWidth(31 * fontMetrics().horizontalAdvance('0'));
-    auto* column = tightColumn(this);
-    column->setContentsMargins(6, 4, 6, 0);
-    column->addWidget(m_histogram, 1);
-    column->addWidget(list, 2);
-    const auto choose = [this](const QModelIndex& index) {
+    tightColumn(this, {{m_histogram, 1}, {list, 2}})->setContentsMargins(6, 4, 6, 0);
+    onRowChosen(list, this, [this](const QModelIndex& index) {
         if (const auto example = m_examples.at(static_cast<std::size_t>(index.row())))
             emit chosen(*example);
-    };
-    connect(list, &QTreeView::clicked, this, choose);
-    connect(list, &QTreeView::activated, this, choose);
+    });
 }
 
 void Figures::setMap(const std::shared_ptr<const HeatMap>& map) {

@@ -9,12 +9,12 @@ namespace warpglass::ui {
 class Histogram;
 class RowsModel;
 
-/// A map's histogram, extremes and counts. Choosing a figure leads to the first value of its kind.
+/// A heat map's histogram, extremes and counts. Choosing a row emits the index of the first value of that kind.
 class Figures final : public QWidget {
     Q_OBJECT
 
 public:
-    /// The titles are for the count of those that are absent, and of all.
+    /// The titles label the count of missing values and the count of all values.
     Figures(const char* name, QString absentTitle, QString totalTitle);
 
     void setMap(const std::shared_ptr<const HeatMap>& map);

@@ -1,27 +1,15 @@
 #include "widgets/FindBar.h"
 
-#include "widgets/Controls.h"
-
-#include <QBoxLayout>
-#include <QCheckBox>
-#include <QLabel>
-#include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QToolButton>
 
 namespace warpglass::ui {
 
-FindBar::FindBar(QWidget* parent)
-    : QWidget(parent), m_text(lineEdit("findText", tr("Find"))), m_matchCase(new QCheckBox(tr("Match case"))),
-      m_count(plainLabel({}, "findCount")) {
-    auto* layout = controlRow(this);
+FindBar::FindBar() {
     m_text->setMaximumWidth(320);
-    layout->addWidget(m_text, 1);
-    layout->addWidget(glyphButton(Glyph::Previous, tr("Previous (Shift+F3)"), this, [this] { findPrevious(); }));
-    layout->addWidget(glyphButton(Glyph::Next, tr("Next (F3)"), this, [this] { findNext(); }));
-    layout->addWidget(m_matchCase);
-    layout->addWidget(m_count, 1);
-    layout->addWidget(glyphButton(Glyph::Close, tr("Close (Esc)"), this, [this] { hide(); }));
+    auto* previous = glyphButton(Glyph::Previous, tr("Previous (Shift+F3)"), this, [this] { findPrevious(); });
+    auto* next = glyphButton(Glyph::Next, tr("Next (F3)"), this, [this] { findNext(); });
+    auto* dismiss = glyphButton(Glyph::Close, tr("Close (Esc)"), this, [this] { hide(); });
+    setLayout(controlRow({{m_text, 1}, previous, next, m_matchCase, {m_count, 1}, dismiss}));
 
     const auto searchInPlace = [this] {
         if (m_target)

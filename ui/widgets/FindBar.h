@@ -1,12 +1,12 @@
 #pragma once
 
+#include "widgets/Controls.h"
+
+#include <QCheckBox>
 #include <QPointer>
 #include <QTextDocument>
 #include <QWidget>
 
-class QCheckBox;
-class QLabel;
-class QLineEdit;
 class QPlainTextEdit;
 
 namespace warpglass::ui {
@@ -15,7 +15,7 @@ namespace warpglass::ui {
 class FindBar : public QWidget {
     Q_OBJECT
 public:
-    explicit FindBar(QWidget* parent = nullptr);
+    FindBar();
 
     void setTarget(QPlainTextEdit* target);
     void open();
@@ -29,9 +29,9 @@ private:
     void search(int from, QTextDocument::FindFlags flags);
 
     QPointer<QPlainTextEdit> m_target;
-    QLineEdit* m_text;
-    QCheckBox* m_matchCase;
-    QLabel* m_count;
+    QLineEdit* m_text = lineEdit("findText", tr("Find"));
+    QCheckBox* m_matchCase = new QCheckBox(tr("Match case"));
+    QLabel* m_count = plainLabel({}, "findCount");
 };
 
 } // namespace warpglass::ui

@@ -19,7 +19,7 @@ double real(std::int64_t number) {
     return static_cast<double>(number);
 }
 
-/// For each pixel along an axis, the cell of a level that it shows, or -1.
+/// Maps each pixel along one axis to the cell of `level` that it shows, or to -1 outside the map.
 std::vector<std::int64_t> cellsAlong(int pixels, double origin, double pixelsPerCell, std::int64_t cells,
                                      std::size_t level) {
     std::vector<std::int64_t> all;
@@ -49,8 +49,12 @@ void HeatMapView::setMap(std::shared_ptr<const HeatMap> map, QImage picture) {
         m_marked.reset();
         fit();
     }
-    emit pointedAt(m_map && m_marked ? m_map->layout().threadAt(*m_marked) : std::nullopt);
+    emit pointedAt(markedThread());
     update();
+}
+
+std::optional<std::uint64_t> HeatMapView::markedThread() const {
+    return m_map && m_marked ? m_map->layout().threadAt(*m_marked) : std::nullopt;
 }
 
 QSizeF HeatMapView::largestCell() const {
@@ -61,7 +65,7 @@ QSizeF HeatMapView::fittingScale() const {
     const auto cells = m_map->layout().size();
     const QSizeF scale(std::min((width() - 2 * margin) / real(cells.x), largestCell().width()),
                        std::min((height() - 2 * margin) / real(cells.y), readableCell.height()));
-    // A grid's own shape is kept, unless that would leave only a thin strip of it.
+    // Cells stay square for a spatial grid, unless the map would then be only a thin strip.
     constexpr double mostUnused = 8;
     const double even = std::min(scale.width(), scale.height());
     const bool keepsShape = !m_picture.isNull() || (m_map->layout().isSpatial() &&
@@ -127,7 +131,7 @@ QRectF HeatMapView::rectOf(const Cell& cell, const Cell& size) const {
 QImage HeatMapView::cellsImage() const {
     const auto ratio = devicePixelRatioF();
     const auto& levels = m_map->levels();
-    // A cell of the level is at least a pixel, so that none is left out.
+    // The level is chosen so that each of its cells covers at least one pixel, and so no cell is skipped.
     const auto coarseness = std::ceil(-std::log2(std::min(m_scale.width(), m_scale.height()) * ratio));
     const auto index = std::min(static_cast<std::size_t>(std::max(0.0, coarseness)), levels.size() - 1);
     QImage image(size() * ratio, QImage::Format_RGB32);
@@ -152,7 +156,7 @@ QImage HeatMapView::cellsImage() const {
     return image;
 }
 
-/// The edges of blocks, and the values, as far as there is room for them.
+/// Draws the edges of blocks and the values of cells, if the zoom leaves room for them.
 void HeatMapView::paintDetail(QPainter& painter) const {
     constexpr double leastBlock = 14;
     const auto& layout = m_map->layout();
@@ -189,18 +193,15 @@ void HeatMapView::paintDetail(QPainter& painter) const {
 
 void HeatMapView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
+    painter.fillRect(rect(), palette().base());
     if (!m_map)
-        return painter.fillRect(rect(), palette().base());
-    if (!isEnabled()) {
-        painter.fillRect(rect(), palette().base());
-        painter.setOpacity(0.4);
-    }
+        return;
+    painter.setOpacity(isEnabled() ? 1 : 0.4);
     if (m_picture.isNull()) {
         painter.drawImage(0, 0, cellsImage());
         paintDetail(painter);
     } else {
         const auto whole = rectOf({}, m_map->layout().size());
-        painter.fillRect(rect(), palette().base());
         painter.fillRect(whole & rect(), QBrush(colors().muted, Qt::BDiagPattern));
         const auto first = cellAt({});
         const auto last = cellAt(rect().bottomRight());
@@ -209,7 +210,7 @@ void HeatMapView::paintEvent(QPaintEvent* /*event*/) {
             m_picture.rect();
         painter.drawImage(rectOf({shown.x(), shown.y()}, {shown.width(), shown.height()}), m_picture, shown);
     }
-    if (m_marked && m_map->layout().threadAt(*m_marked)) {
+    if (markedThread()) {
         const auto frame = rectOf(*m_marked).adjusted(-2, -2, 2, 2);
         painter.setPen(QPen(Qt::white, 4));
         painter.drawRect(frame);
@@ -234,26 +235,26 @@ void HeatMapView::mark(const Cell& cell) {
 }
 
 void HeatMapView::mousePressEvent(QMouseEvent* event) {
-    m_grip = event->position() - m_origin;
+    m_dragAnchor = event->position() - m_origin;
     m_isDragging = event->button() != Qt::LeftButton;
 }
 
 void HeatMapView::mouseMoveEvent(QMouseEvent* event) {
     if (!m_map)
         return;
-    if (!m_grip)
+    if (!m_dragAnchor)
         return mark(cellAt(event->position()));
-    const auto origin = event->position() - *m_grip;
+    const auto origin = event->position() - *m_dragAnchor;
     m_isDragging = m_isDragging || (origin - m_origin).manhattanLength() >= QApplication::startDragDistance();
     if (m_isDragging)
         moveTo(origin);
 }
 
 void HeatMapView::mouseReleaseEvent(QMouseEvent* event) {
-    if (!std::exchange(m_grip, std::nullopt) || m_isDragging || !m_map)
+    if (!std::exchange(m_dragAnchor, std::nullopt) || m_isDragging || !m_map)
         return;
     mark(cellAt(event->position()));
-    if (const auto thread = m_map->layout().threadAt(*m_marked))
+    if (const auto thread = markedThread())
         emit chosen(*thread);
 }
 
@@ -283,8 +284,7 @@ void HeatMapView::keyPressEvent(QKeyEvent* event) {
         zoom(key == Qt::Key_Minus ? 0.5 : 2);
     } else if (key == Qt::Key_Home) {
         fit();
-    } else if (const auto thread = m_marked ? m_map->layout().threadAt(*m_marked) : std::nullopt;
-               thread && (key == Qt::Key_Return || key == Qt::Key_Enter)) {
+    } else if (const auto thread = markedThread(); thread && (key == Qt::Key_Return || key == Qt::Key_Enter)) {
         emit chosen(*thread);
     } else {
         QWidget::keyPressEvent(event);

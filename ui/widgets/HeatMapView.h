@@ -12,20 +12,20 @@ class HeatMapView final : public QWidget {
 public:
     HeatMapView();
 
-    /// The view stays where it is for a map of the same size. A picture, with a pixel for each cell, hides the shades.
+    /// Zoom and position are kept for a map of the same size. A picture, one pixel a cell, replaces the shades.
     void setMap(std::shared_ptr<const HeatMap> map, QImage picture = {});
     void fit();
-    /// About the marked cell if it is in view, or else the middle.
+    /// Zooms around the marked cell if it is in view, or else around the centre.
     void zoom(double factor);
     /// Zooms in on a thread, and marks it.
     void reveal(std::uint64_t thread);
-    /// The middle of a thread's cell, in the widget.
+    /// Returns the centre of a thread's cell, in widget coordinates.
     QPointF positionOf(std::uint64_t thread) const;
 
 signals:
-    /// By the pointer or the keys.
+    /// The mark has moved to another cell, by the mouse or the arrow keys.
     void pointedAt(std::optional<std::uint64_t> thread);
-    /// By a click or Enter.
+    /// The user has clicked a thread, or pressed Enter on it.
     void chosen(std::uint64_t thread);
 
 private:
@@ -43,6 +43,7 @@ private:
     void moveTo(const QPointF& origin);
     void mark(const Cell& cell);
     void moveMark(const Cell& by);
+    std::optional<std::uint64_t> markedThread() const;
     QSizeF largestCell() const;
     QSizeF fittingScale() const;
     Cell cellAt(const QPointF& point) const;
@@ -50,11 +51,11 @@ private:
 
     std::shared_ptr<const HeatMap> m_map;
     QImage m_picture;
-    QSizeF m_scale{1, 1}; ///< Of a cell.
-    QPointF m_origin;     ///< Where the map's corner is.
+    QSizeF m_scale{1, 1}; ///< The size of one cell, in pixels.
+    QPointF m_origin;     ///< The map's top left corner, in widget coordinates.
     bool m_isFitted = true;
     std::optional<Cell> m_marked;
-    std::optional<QPointF> m_grip; ///< While a button is down: where in the map it was pressed.
+    std::optional<QPointF> m_dragAnchor; ///< Where a mouse button that is still down was pressed, from `m_origin`.
     bool m_isDragging = false;
 };
 

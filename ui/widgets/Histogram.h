@@ -6,7 +6,7 @@
 
 namespace warpglass::ui {
 
-/// How many threads have each value, above the heat map's scale of colours.
+/// A histogram of a heat map's values, drawn above the map's colour scale.
 class Histogram final : public QWidget {
     Q_OBJECT
 public:

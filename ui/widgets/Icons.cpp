@@ -5,13 +5,12 @@
 #include <QGuiApplication>
 #include <QIconEngine>
 #include <QPainter>
-#include <QPainterPath>
 #include <QPalette>
 
 namespace warpglass::ui {
 namespace {
 
-/// Draws on a square of 16 by 16.
+/// Paints an icon on a canvas of 16 by 16 units, which is scaled to the size needed.
 using Drawing = std::function<void(QPainter&)>;
 
 class PaintedIcon final : public QIconEngine {
@@ -60,11 +59,11 @@ void shape(QPainter& painter, std::initializer_list<QPointF> points) {
     painter.drawPolygon(QPolygonF(QList<QPointF>(points)));
 }
 
-QColor ink() {
+QColor foregroundColor() {
     return QGuiApplication::palette().color(QPalette::WindowText);
 }
 
-QColor paper() {
+QColor backgroundColor() {
     return QGuiApplication::palette().color(QPalette::Base);
 }
 
@@ -80,7 +79,7 @@ void drawApplication(QPainter& painter) {
 }
 
 void drawStep(QPainter& painter, Glyph glyph) {
-    fill(painter, ink());
+    fill(painter, foregroundColor());
     painter.drawEllipse(QPointF(8, 13), 1.9, 1.9);
     stroke(painter, colors().accent);
     if (glyph == Glyph::StepOver) {
@@ -102,7 +101,7 @@ void drawNotice(QPainter& painter, Glyph glyph) {
         shape(painter, {{8, 1}, {15.5, 14.5}, {0.5, 14.5}});
     else
         painter.drawEllipse(QPointF(8, 8), 7, 7);
-    stroke(painter, paper(), 1.8);
+    stroke(painter, backgroundColor(), 1.8);
     const bool information = glyph == Glyph::Information;
     const double shift = glyph == Glyph::Warning ? 1 : 0;
     line(painter, {{8, information ? 7.5 : 4.7 + shift}, {8, information ? 11.3 : 8.3 + shift}});
@@ -130,7 +129,7 @@ void drawControl(QPainter& painter, Glyph glyph) {
 }
 
 void drawGlyph(QPainter& painter, Glyph glyph) {
-    stroke(painter, ink(), 1.4);
+    stroke(painter, foregroundColor(), 1.4);
     switch (glyph) {
     case Glyph::Application:
         return drawApplication(painter);
@@ -148,7 +147,7 @@ void drawGlyph(QPainter& painter, Glyph glyph) {
     case Glyph::Configure:
         for (const QPointF knob : {QPointF(10.5, 3.5), QPointF(5, 8), QPointF(9.5, 12.5)}) {
             line(painter, {{2, knob.y()}, {14, knob.y()}});
-            painter.setBrush(paper());
+            painter.setBrush(backgroundColor());
             painter.drawEllipse(knob, 1.6, 1.6);
         }
         return;
@@ -162,7 +161,7 @@ void drawGlyph(QPainter& painter, Glyph glyph) {
     case Glyph::CurrentLine:
     case Glyph::CallerLine:
         stroke(painter, glyph == Glyph::CurrentLine ? QColor(0x6B4E00) : colors().good, 1);
-        painter.setBrush(glyph == Glyph::CurrentLine ? colors().marker : paper());
+        painter.setBrush(glyph == Glyph::CurrentLine ? colors().marker : backgroundColor());
         return shape(painter, {{2, 5.8}, {8, 5.8}, {8, 2.8}, {14, 8}, {8, 13.2}, {8, 10.2}, {2, 10.2}});
     case Glyph::Blank:
         return;
@@ -187,11 +186,11 @@ void drawMarker(QPainter& painter, Marker marker) {
         painter.drawEllipse(centre, 5.5, 5.5);
     }
     if (marker == Marker::Limited) {
-        stroke(painter, paper(), 1.5);
+        stroke(painter, backgroundColor(), 1.5);
         line(painter, {{5.3, 6.4}, {10.7, 6.4}});
         line(painter, {{5.3, 9.6}, {10.7, 9.6}});
     } else if (marker == Marker::OnGpu) {
-        fill(painter, paper());
+        fill(painter, backgroundColor());
         shape(painter, {{9.4, 3.2}, {4.9, 8.9}, {7.6, 8.9}, {6.6, 12.8}, {11.1, 7.1}, {8.4, 7.1}});
     } else if (marker == Marker::Waiting) {
         line(painter, {{8, 5}, {8, 8.3}, {10.3, 9.3}});

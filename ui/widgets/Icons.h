@@ -29,7 +29,7 @@ enum class Glyph {
     Passed,
 };
 
-/// Painted, so that they are sharp at any scale and follow the theme.
+/// Icons are painted in code, so that they are sharp at any scale and follow the theme.
 QIcon icon(Glyph glyph);
 QIcon icon(Marker marker);
 

@@ -9,7 +9,7 @@
 namespace warpglass::ui {
 namespace {
 
-/// Eliding lays the text out, which costs as much as drawing it. Most cells plainly fit.
+/// Elides text to a width. Eliding costs as much as drawing, so a rough measure first lets through what clearly fits.
 QString fitted(const QString& text, const QFontMetrics& metrics, int width) {
     int roughWidth = 0;
     for (qsizetype index = 0; index < text.size() && roughWidth <= width; ++index)

@@ -90,7 +90,7 @@ void PlotView::paintEvent(QPaintEvent* /*event*/) {
     const auto end = whole(std::ceil(m_first + m_length));
     const auto all = m_views->spreadOf(whole(m_first), std::min(end, whole(count())));
     paintAxes(painter, all);
-    // In halves, as the whole span of a double can overflow.
+    // The values are halved, because the difference of two doubles can overflow.
     const double span = all.greatest / 2 - all.least / 2;
     const auto yOf = [&](double value) {
         return box.bottom() - box.height() * (span > 0 ? (value / 2 - all.least / 2) / span : 0.5);
@@ -133,13 +133,13 @@ void PlotView::wheelEvent(QWheelEvent* event) {
 }
 
 void PlotView::mousePressEvent(QMouseEvent* event) {
-    m_grip = indexAt(event->position().x());
+    m_dragAnchor = indexAt(event->position().x());
 }
 
 void PlotView::mouseMoveEvent(QMouseEvent* event) {
     const double index = indexAt(event->position().x());
     if (event->buttons() != Qt::NoButton)
-        return showRange(m_first + m_grip - index, m_length);
+        return showRange(m_first + m_dragAnchor - index, m_length);
     m_marked = index >= m_first && index < m_first + m_length ? std::optional(whole(index)) : std::nullopt;
     emit pointedAt(m_marked);
     update();

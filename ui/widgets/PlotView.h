@@ -6,7 +6,7 @@
 
 namespace warpglass::ui {
 
-/// Values over their indices. Those that share a pixel show their whole spread, so that no spike is lost.
+/// Plots an array's values against their indices. Values that share a pixel show their range, so no spike is lost.
 /// The wheel, + and - zoom; dragging and the arrow keys pan.
 class PlotView final : public QWidget {
     Q_OBJECT
@@ -14,7 +14,7 @@ class PlotView final : public QWidget {
 public:
     PlotView();
 
-    /// The view stays where it is for an array of the same length.
+    /// Zoom and position are kept for an array of the same length.
     void setViews(std::shared_ptr<const ArrayViews> views);
     void reveal(std::uint64_t index);
 
@@ -38,7 +38,7 @@ private:
     std::shared_ptr<const ArrayViews> m_views;
     double m_first = 0;
     double m_length = 1;
-    double m_grip = 0; ///< The index at which a button was pressed.
+    double m_dragAnchor = 0; ///< The index at which a button was pressed.
     std::optional<std::uint64_t> m_marked;
 };
 

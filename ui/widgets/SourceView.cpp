@@ -14,9 +14,8 @@
 
 namespace warpglass::ui {
 
-SourceView::SourceView(QString path, const QString& text, QWidget* parent)
-    : QPlainTextEdit(parent), m_path(std::move(path)), m_margin(new QWidget(this)),
-      m_highlighter(new CudaHighlighter(document())) {
+SourceView::SourceView(QString path, const QString& text)
+    : m_path(std::move(path)), m_margin(new QWidget(this)), m_highlighter(new CudaHighlighter(document())) {
     setReadOnly(true);
     setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     setLineWrapMode(NoWrap);
@@ -151,7 +150,7 @@ bool SourceView::viewportEvent(QEvent* event) {
     if (event->type() != QEvent::ToolTip)
         return QPlainTextEdit::viewportEvent(event);
     const auto* help = static_cast<QHelpEvent*>(event);
-    // The nearest gap between characters to a point half a character to the left is the start of the one pointed at.
+    // Qt finds the nearest gap between characters. Aiming half a character left gives the start of the hovered one.
     const auto cursor = cursorForPosition(help->pos() - QPoint(fontMetrics().horizontalAdvance(' ') / 2, 0));
     if (const auto note = noteOn(cursor.blockNumber() + 1);
         !note.isEmpty() && cursor.atBlockEnd() && help->x() > cursorRect(cursor).right()) {

@@ -17,8 +17,8 @@ public:
     struct Mark {
         Marker marker = Marker::Plain;
         QString toolTip;
-        QString note;   ///< Written after the line's text.
-        int tiedTo = 0; ///< The line that it has moved to.
+        QString note;   ///< The text shown at the end of the line.
+        int tiedTo = 0; ///< The line that the breakpoint has moved to, or 0.
     };
 
     struct Notes {
@@ -32,10 +32,10 @@ public:
         QString note;
     };
 
-    SourceView(QString path, const QString& text, QWidget* parent = nullptr);
+    SourceView(QString path, const QString& text);
 
     const QString& path() const { return m_path; }
-    /// Keeps the view where it is.
+    /// Replaces the text, and keeps the cursor's line and the scroll position.
     void replaceText(const QString& text);
     void setMarks(std::map<int, Mark> marks);
     const std::map<int, Mark>& marks() const { return m_marks; }
@@ -44,16 +44,16 @@ public:
     void setNotes(Notes notes);
     void setValues(LineNotes values);
     const LineNotes& values() const { return m_values; }
-    /// All that is written after a line, before its values.
+    /// Returns the notes shown at the end of a line, without the values of variables that follow them.
     QString noteOn(int line) const;
 
     QString textOf(int line) const;
     int cursorLine() const;
     void goToLine(int line);
-    /// The selection, or else the variable at the cursor.
+    /// Returns the selection, or else the variable at the cursor.
     QString expressionAtCursor() const;
     QWidget* margin() const { return m_margin; }
-    /// The middle of a line's row, in the coordinates of the viewport and of the margin.
+    /// Returns the vertical centre of a line in the viewport and the margin, or -1 if the line is out of view.
     int yOfLine(int line) const;
 
 signals:

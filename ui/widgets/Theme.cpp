@@ -31,7 +31,7 @@ QPalette paletteOf(const Shades& shades) {
     return palette;
 }
 
-/// Servers often have no fonts at all, so the package brings two.
+/// Servers often have no fonts at all, so the package includes two.
 void useBundledFontsIfNeeded() {
     if (QFontMetrics(QApplication::font()).inFont('a'))
         return;

@@ -14,15 +14,15 @@
 namespace warpglass::ui {
 namespace {
 
-constexpr int margin = 10;
+constexpr int axisMargin = 10;
 
-/// 1, 2 or 5 times a power of ten.
+/// Rounds up to 1, 2 or 5 times a power of ten.
 double roundStep(double least) {
     const double power = std::pow(10, std::floor(std::log10(least)));
     return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
-/// With as many digits as it takes to tell it from the next.
+/// Formats a tick's time, with enough decimals to tell it from the next tick.
 QString tickText(double time, double step) {
     constexpr std::array units{"ns", "µs", "ms", "s"};
     const auto unit = std::min(static_cast<std::size_t>(std::log10(std::max(time, step)) / 3), units.size() - 1);
@@ -77,16 +77,16 @@ int TimelineView::topOf(std::size_t row) const {
     return static_cast<int>(row + 1) * rowHeight() - verticalScrollBar()->value();
 }
 
-double TimelineView::grain() const {
-    return m_width / std::max(1, viewport()->width() - m_titleWidth - 2 * margin);
+double TimelineView::timePerPixel() const {
+    return m_width / std::max(1, viewport()->width() - m_titleWidth - 2 * axisMargin);
 }
 
 double TimelineView::xOf(double time) const {
-    return m_titleWidth + margin + (time - m_from) / grain();
+    return m_titleWidth + axisMargin + (time - m_from) / timePerPixel();
 }
 
 double TimelineView::timeAt(double x) const {
-    return m_from + (x - m_titleWidth - margin) * grain();
+    return m_from + (x - m_titleWidth - axisMargin) * timePerPixel();
 }
 
 QRectF TimelineView::boxOf(const Timeline::Span& span, std::size_t row) const {
@@ -179,7 +179,7 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
 
 void TimelineView::paintAxis(QPainter& painter) const {
     const bool counts = m_timeline->axis() == Timeline::Axis::Launches;
-    const double step = roundStep(std::max(1.0, grain() * 120));
+    const double step = roundStep(std::max(1.0, timePerPixel() * 120));
     painter.fillRect(0, 0, viewport()->width(), rowHeight(), palette().window());
     painter.setPen(colors().muted);
     const auto firstTick = static_cast<std::int64_t>(std::ceil((m_from - m_timeline->first()) / step));
@@ -199,7 +199,7 @@ void TimelineView::paintRow(QPainter& painter, std::size_t number) const {
     const auto& row = m_timeline->row(number);
     const auto background = number % 2 == 0 ? palette().base() : palette().alternateBase();
     const auto shown = [this](const Timeline::Spans& spans, double pixels) {
-        return Timeline::visible(spans, timeAt(m_titleWidth), timeAt(viewport()->width()), pixels * grain());
+        return Timeline::visible(spans, timeAt(m_titleWidth), timeAt(viewport()->width()), pixels * timePerPixel());
     };
     painter.fillRect(0, topOf(number), viewport()->width(), rowHeight(), background);
     for (const auto& span : shown(row.spans, 1)) {
@@ -235,7 +235,7 @@ void TimelineView::wheelEvent(QWheelEvent* event) {
     const auto turn = event->angleDelta();
     if (isEmpty() || event->position().x() < m_titleWidth)
         return QAbstractScrollArea::wheelEvent(event);
-    show(m_from - turn.x() * grain(), m_width);
+    show(m_from - turn.x() * timePerPixel(), m_width);
     zoomAbout(timeAt(event->position().x()), std::pow(1.5, turn.y() / 120.0));
 }
 

@@ -6,21 +6,21 @@
 
 namespace warpglass::ui {
 
-/// Draws a timeline. The wheel or + and - zoom, dragging or Shift with an arrow pans, and the arrows choose.
+/// Draws a timeline. The wheel or + and - zoom, dragging or Shift with an arrow pans, and the arrows select.
 class TimelineView final : public QAbstractScrollArea {
     Q_OBJECT
 public:
     TimelineView();
 
-    /// It must outlive the view, or be replaced.
+    /// The view does not own the timeline, which must stay alive until it is replaced.
     void setTimeline(const Timeline* timeline);
-    /// Call when it has grown.
+    /// Adapts the view to activities that were added to the timeline.
     void refresh();
     void setEmptyText(const QString& text);
     void zoom(double factor);
     void fit();
 
-    /// An index into the timeline's activities.
+    /// Returns the index of the selected activity in the timeline.
     std::optional<std::size_t> chosen() const;
 
 signals:
@@ -40,7 +40,7 @@ private:
     bool isEmpty() const { return m_timeline == nullptr || m_timeline->rowCount() == 0; }
     int rowHeight() const;
     int topOf(std::size_t row) const;
-    double grain() const;
+    double timePerPixel() const;
     double xOf(double time) const;
     double timeAt(double x) const;
     QRectF boxOf(const Timeline::Span& span, std::size_t row) const;

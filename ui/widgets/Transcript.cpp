@@ -4,16 +4,15 @@
 
 #include <QRegularExpression>
 #include <QScrollBar>
-#include <QTextBlock>
 
 namespace warpglass::ui {
 namespace {
 
 constexpr int keptLines = 10000;
 constexpr qsizetype mostPending = 500000;
-/// So that the window never waits long for the text to be laid out.
+/// One flush adds at most this many characters, so that the window never waits long for the text to be laid out.
 constexpr qsizetype mostAtOnce = 16000;
-/// Qt lays a line out again whenever it grows.
+/// Longer lines are broken, because Qt lays a whole line out again whenever it grows.
 constexpr int longestLine = 2000;
 
 } // namespace

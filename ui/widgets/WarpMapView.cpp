@@ -112,7 +112,7 @@ void WarpMapView::layOut() {
     int most = 0;
     for (const auto& group : m_groups)
         most = std::max(most, static_cast<int>(group.warps.size()));
-    // Groups stand in columns. One that is wider than the view goes on in the next row.
+    // Groups are aligned in columns. A group that is wider than the view wraps to the next row.
     const int room = std::max(1, (right - m_titleWidth) / step);
     const int perRow = most <= room ? std::max(1, most) : static_cast<int>(std::bit_floor(static_cast<unsigned>(room)));
     const int groupWidth = m_titleWidth + perRow * step;

@@ -7,7 +7,7 @@
 
 namespace warpglass::ui {
 
-/// Paints groups of warps. Each has a letter for its state, and a strip whose lanes are tall where they are active.
+/// Paints groups of warps. Each warp has a letter for its state, and a strip in which its active lanes are tall.
 class WarpMapView final : public QAbstractScrollArea {
     Q_OBJECT
 
@@ -18,12 +18,12 @@ public:
     void setEmptyText(const QString& text);
     void setShowsLanes(bool shows);
     void setStale(bool isStale);
-    /// Marks its warp, and scrolls to it if that is another than before.
+    /// Outlines the thread's warp, and scrolls to it if the focused thread has changed.
     void setFocused(const std::optional<GpuThread>& thread);
 
     std::size_t count() const { return m_cells.size(); }
     const WarpRef& warpAt(std::size_t index) const { return m_cells.at(index).warp; }
-    /// In the viewport.
+    /// Returns a warp's rectangle in viewport coordinates.
     QRect rectOf(std::size_t index) const;
 
     static QIcon swatch(WarpState state);
@@ -35,7 +35,7 @@ private:
     struct Cell {
         WarpRef warp;
         QRect rect;
-        const QString* title = nullptr; ///< For the first of a group.
+        const QString* title = nullptr; ///< The group's title, set only for its first warp.
     };
 
     void paintEvent(QPaintEvent* event) override;
