@@ -284,7 +284,20 @@ std::string_view Dwarf::stateSpaceOf(const Entry& variable) const {
     return addressClass < byAddressClass.size() ? byAddressClass[addressClass] : "";
 }
 
-std::vector<const Entry*> nestedScopes(const Entry& function, const std::function<bool(const Entry&)>& containsPlace) {
+const Entry* Dwarf::findInScopes(const std::vector<const Entry*>& scopes, const EntryTest& matches,
+                                 std::size_t hidden) const {
+    const auto isMatch = [&](const Entry* each) { return matches(*each); };
+    for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope) {
+        // The constants and static variables of an inlined call are listed under the original function.
+        const auto* owner =
+            std::ranges::any_of((*scope)->children, isMatch) ? *scope : follow(**scope, Attribute::Origin);
+        if (owner && std::ranges::any_of(owner->children, isMatch) && hidden-- == 0)
+            return *std::ranges::find_if(owner->children, isMatch);
+    }
+    return nullptr;
+}
+
+std::vector<const Entry*> nestedScopes(const Entry& function, const EntryTest& containsPlace) {
     std::vector scopes{&function};
     while (true) {
         const auto& children = scopes.back()->children;

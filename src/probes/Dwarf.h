@@ -93,8 +93,10 @@ struct Entry {
     bool isNestedScope() const { return tag == Tag::Block || tag == Tag::Inlined; }
 };
 
+using EntryTest = std::function<bool(const Entry&)>;
+
 /// Returns a function, followed by the blocks and inlined calls in it that contain some place, outermost first.
-std::vector<const Entry*> nestedScopes(const Entry& function, const std::function<bool(const Entry&)>& containsPlace);
+std::vector<const Entry*> nestedScopes(const Entry& function, const EntryTest& containsPlace);
 
 class Dwarf {
 public:
@@ -113,6 +115,9 @@ public:
     const Entry* follow(const Entry& entry, Attribute attribute) const;
     /// Returns the PTX state space of a variable in memory, such as "local" or "param". It is empty for any other.
     std::string_view stateSpaceOf(const Entry& variable) const;
+    /// Finds the innermost match in `scopes`, which begin with the outermost. It skips the first `hidden` matches.
+    const Entry* findInScopes(const std::vector<const Entry*>& scopes, const EntryTest& matches,
+                              std::size_t hidden = 0) const;
 
 private:
     struct Sections;

@@ -128,20 +128,10 @@ LoadedModule::Position LoadedModule::positionOf(const binary::Spot& spot, const 
 }
 
 const Entry* LoadedModule::findLocal(const Position& position, std::string_view name, std::size_t hidden) const {
-    const auto isIt = [&](const Entry* each) {
-        return isLocalValue(*each) && unqualifiedName(m_dwarf->text(*each, Attribute::Name)) == name;
+    const auto matches = [&](const Entry& each) {
+        return isLocalValue(each) && unqualifiedName(m_dwarf->text(each, Attribute::Name)) == name;
     };
-    for (auto scope = position.scopes.rbegin(); scope != position.scopes.rend(); ++scope) {
-        // The constants and static variables of an inlined call are listed under the original function.
-        for (const auto* owner : {*scope, m_dwarf->follow(**scope, Attribute::Origin)}) {
-            if (!owner || std::ranges::none_of(owner->children, isIt))
-                continue;
-            if (hidden-- == 0)
-                return *std::ranges::find_if(owner->children, isIt);
-            break;
-        }
-    }
-    return nullptr;
+    return m_dwarf->findInScopes(position.scopes, matches, hidden);
 }
 
 NameVerdict LoadedModule::judgeLocal(const Position& position, const Entry& variable, std::string_view name) const {

@@ -29,16 +29,8 @@ bool Scope::comesLater(const Entry& entry) const {
 }
 
 const Entry* Scope::findLocal(std::string_view name) const {
-    for (auto scope = m_site.scopes.rbegin(); scope != m_site.scopes.rend(); ++scope) {
-        // The constants and static variables of an inlined call are listed under the original function.
-        for (const auto* owner : {*scope, m_dwarf.follow(**scope, Attribute::Origin)}) {
-            for (const auto* child : owner ? owner->children : std::vector<const Entry*>()) {
-                if (child->isValue() && nameOf(*child) == name && !comesLater(*child))
-                    return child;
-            }
-        }
-    }
-    return nullptr;
+    const auto matches = [&](const Entry& each) { return each.isValue() && nameOf(each) == name && !comesLater(each); };
+    return m_dwarf.findInScopes(m_site.scopes, matches);
 }
 
 Result<const Entry*> Scope::findGlobal(std::string_view name) const {
