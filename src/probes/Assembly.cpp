@@ -3,14 +3,14 @@
 namespace warpglass::probes {
 namespace {
 
-constexpr std::array stems{"%wg_p", "%wg_w", "%wg_l"};
-constexpr std::array types{".pred", ".b32", ".b64"};
+constexpr std::array registerStems{"%wg_p", "%wg_w", "%wg_l"};
+constexpr std::array registerTypes{".pred", ".b32", ".b64"};
 
 } // namespace
 
 std::string Assembly::newRegister(Width width) {
     const auto index = static_cast<std::size_t>(width);
-    return concat(stems[index], m_counts[index]++);
+    return concat(registerStems[index], m_counts[index]++);
 }
 
 void Assembly::emit(std::string_view opcode, const Operands& operands, std::string_view guard) {
@@ -25,9 +25,9 @@ std::string Assembly::compute(Width width, std::string_view opcode, Operands sou
 
 std::string Assembly::text() const {
     std::string text = "{\n";
-    for (std::size_t index = 0; index < stems.size(); ++index) {
+    for (std::size_t index = 0; index < registerStems.size(); ++index) {
         if (m_counts[index] > 0)
-            text += concat("\t.reg ", types[index], " ", stems[index], "<", m_counts[index], ">;\n");
+            text += concat("\t.reg ", registerTypes[index], " ", registerStems[index], "<", m_counts[index], ">;\n");
     }
     return text + m_code + "}\n";
 }
