@@ -21,8 +21,8 @@ std::string lineOf(const QString& path, int line) {
     if (!source)
         return "";
     const auto text = source->text.section('\n', line - 1, line - 1).trimmed();
-    const bool isSpoilt = !source->problem.empty() && text.contains(QChar::ReplacementCharacter);
-    return text.toStdString() + (isSpoilt ? "\n  " + source->problem : "");
+    const bool isGarbled = !source->problem.empty() && text.contains(QChar::ReplacementCharacter);
+    return text.toStdString() + (isGarbled ? "\n  " + source->problem : "");
 }
 
 } // namespace
@@ -46,7 +46,7 @@ Command::Command(const QString& agent, Options options) : m_options(std::move(op
     m_session.sources().setLocator([this](const QString& file) { return locate(file); });
     connect(&m_session.capture(), &client::CaptureReceiver::captured, this, &Command::saveCapture);
     connect(&m_session.capture(), &client::CaptureReceiver::failed, this, [this](const Error& error) {
-        // The run's own failure, which follows, tells more.
+        // A capture is cancelled when the run ends early, and the run's own failure then gives the better reason.
         if (error.kind != ErrorKind::Cancelled)
             fail(error);
     });
@@ -126,7 +126,7 @@ void Command::onStop(const Stop& stop) {
     if ((stop.reason == StopReason::Breakpoint || stop.reason == StopReason::Watchpoint) && m_options.skip > 0) {
         --m_options.skip;
         m_session.proceed();
-        // The pause may have been overtaken by this stop.
+        // This stop may have arrived in place of the pause that was requested, so the pause is requested again.
         if (m_pauseDue)
             m_session.pause();
         return;
@@ -147,7 +147,7 @@ void Command::onStop(const Stop& stop) {
 }
 
 void Command::inspect() {
-    // The reply to a read comes after the capture, which must be here before the program is ended.
+    // The capture must arrive before the program is ended. Replies come in order, so an empty read waits for it.
     if (m_session.capture().isExpecting()) {
         m_session.takeCapture();
         return m_session.snapshot({}, this, [this](const Snapshot&) { inspect(); });
@@ -220,8 +220,7 @@ void Command::onEnd(const Ending& ending) {
         m_report.error = failure(*ending.failure);
     m_report.exitCode = ending.exitCode;
     m_report.findings = m_session.findings();
-    std::sort(m_report.rows.begin(), m_report.rows.end(),
-              [](const LaneRow& a, const LaneRow& b) { return a.position < b.position; });
+    std::ranges::sort(m_report.rows, {}, &LaneRow::position);
     emit finished();
 }
 

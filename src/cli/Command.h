@@ -16,9 +16,9 @@ public:
     Command(const QString& agent, Options options);
 
     void start();
-    /// Ends the session, and makes this the report's error unless there is one already.
+    /// Ends the session. `error` becomes the report's error, unless the report already has one.
     void fail(const Error& error);
-    /// Call once, after `finished`.
+    /// Moves the report out. The report is complete once `finished` has been emitted.
     Report takeReport() { return std::move(m_report); }
     client::DebugSession& session() { return m_session; }
 

@@ -38,7 +38,7 @@ Status applyConfiguration(Options& options, const std::string& spec, bool isTrus
         auto& target = options.target;
         fill(typed.sshCommand, target.sshCommand);
         target.sshCommand = typed.sshCommand;
-        // ssh takes the first value of an option.
+        // ssh uses the first value that it gets for an option, so those from the command line go first.
         target.sshOptions.insert(target.sshOptions.begin(), typed.sshOptions.begin(), typed.sshOptions.end());
         fill(launch.cudaGdb, target.cudaGdb);
         fill(launch.server.address, target.server.address);

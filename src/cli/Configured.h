@@ -4,8 +4,8 @@
 
 namespace warpglass::cli {
 
-/// Fills in, from a file's configuration, all that the options leave open. Takes "FILE[:NAME]".
-/// Its commands are left out unless they are the user's own, or trusted. With `keepsTarget`, so is its target.
+/// Fills in the options that were not given from the configuration that `spec` names as "FILE[:NAME]". The commands in
+/// it are left out unless they are the user's own or `isTrusted`. With `keepsTarget`, its target is ignored.
 Status applyConfiguration(Options& options, const std::string& spec, bool isTrusted, bool keepsTarget);
 
 } // namespace warpglass::cli

@@ -14,7 +14,7 @@ InputForwarder::InputForwarder(client::DebugSession& session, bool mayRunAgain)
 void InputForwarder::followState() {
     if (m_session.state() == client::SessionState::Stopping || m_session.state() == client::SessionState::Idle)
         m_run.reset();
-    // Input that came before the program is there would be refused, and until then ssh may be asking for a password.
+    // Input is read only once the program runs. Before that the agent refuses it, and ssh may be reading a password.
     if (m_session.state() != client::SessionState::Running || m_run)
         return;
     m_run = std::make_unique<QObject>();
@@ -45,7 +45,7 @@ void InputForwarder::take(const std::string& bytes) {
     advance();
 }
 
-/// Sends the next piece, or the end of the input, or else has more read.
+/// Sends the next piece or the end of the input. When neither is at hand, it asks the reading thread for more.
 void InputForwarder::advance() {
     constexpr std::size_t longestPiece = std::size_t{256} << 10U;
     if (!m_run || m_isSending)

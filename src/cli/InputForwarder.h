@@ -15,7 +15,7 @@ public:
     /// With `mayRunAgain` the input is kept, so that a second run of the program gets all of it too.
     InputForwarder(client::DebugSession& session, bool mayRunAgain);
 
-    /// Removes any temporary file.
+    /// Drops the input that was kept, and with it any temporary file.
     void discard() { m_input.clear(); }
 
 signals:
@@ -30,7 +30,7 @@ private:
     client::DebugSession& m_session;
     const bool m_keepsInput;
     Spool m_input;
-    std::uint64_t m_sent = 0;       ///< How much of `m_input` this run has been sent.
+    std::uint64_t m_sent = 0;       ///< The number of bytes of `m_input` that this run has been sent.
     std::unique_ptr<QObject> m_run; ///< Owns the requests of the run under way; null between runs.
     bool m_isSending = false;
     bool m_hasReader = false;

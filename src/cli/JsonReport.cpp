@@ -186,7 +186,7 @@ Json captureJson(const CaptureReport& capture) {
             {"max", capture.greatest ? Json(*capture.greatest) : Json()}};
 }
 
-/// In the protocol's own form, but with base names for files as everywhere in this report.
+/// Adds the doctor's results in the protocol's form, but with base names for files, like the rest of the report.
 void addCheckup(Json& json, Checkup checkup) {
     for (auto& forecast : checkup.breakpoints)
         forecast.file = baseName(forecast.file);
@@ -196,7 +196,7 @@ void addCheckup(Json& json, Checkup checkup) {
     json["breakpoints"] = encoded->at("breakpoints");
 }
 
-/// With a placeholder for the program's output.
+/// The program's output is only a null here. `writeJson` writes the real output in its place.
 Json reportJson(const Report& report) {
     auto findings = Json::array();
     for (const auto& finding : report.findings)

@@ -12,8 +12,8 @@
 namespace warpglass::cli {
 namespace {
 
-/// The options as typed, where they need more checking than CLI11 does.
-struct Typed {
+/// The options as they were typed. `interpret` makes the checks and conversions that CLI11 cannot.
+struct RawOptions {
     Options options;
     std::vector<std::string> breakpoints;
     std::vector<std::string> writes;
@@ -37,7 +37,7 @@ struct Typed {
 
 void addRepeated(CLI::App& app, const char* name, std::vector<std::string>& values, const char* type,
                  const char* help) {
-    // Not bound to the vector: CLI11 would split a value in square brackets at its commas.
+    // The option is not bound to the vector, because CLI11 would then split a value in square brackets at its commas.
     app.add_option(
            name,
            [&values](const CLI::results_t& results) {
@@ -49,25 +49,25 @@ void addRepeated(CLI::App& app, const char* name, std::vector<std::string>& valu
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
-void addCommon(CLI::App& app, Typed& typed) {
+void addCommon(CLI::App& app, RawOptions& raw) {
     app.add_flag("--json")->description("Print one JSON object in place of text");
-    app.add_option("--source-dir", typed.options.sourceFolder, "Where to look for sources that have moved")
+    app.add_option("--source-dir", raw.options.sourceFolder, "Where to look for sources that have moved")
         ->type_name("DIR")
         ->check(CLI::ExistingDirectory.description(""));
-    app.add_option("--cuda-gdb", typed.options.launch.cudaGdb, "The cuda-gdb to use")->type_name("PATH");
-    app.add_option("--target", typed.target, "Where the program runs")
+    app.add_option("--cuda-gdb", raw.options.launch.cudaGdb, "The cuda-gdb to use")->type_name("PATH");
+    app.add_option("--target", raw.target, "Where the program runs")
         ->type_name("local|wsl[:DISTRO]|ssh://[USER@]HOST[:PORT]");
-    app.add_option("--ssh-command", typed.sshCommand, "The OpenSSH client to use")->type_name("CMD");
-    addRepeated(app, "--ssh-option", typed.sshOptions, "KEY=VALUE", "An option for it; may be repeated");
-    app.add_option("--prefix", typed.prefix, "A command to run the agent inside, such as srun")->type_name("CMD");
+    app.add_option("--ssh-command", raw.sshCommand, "The OpenSSH client to use")->type_name("CMD");
+    addRepeated(app, "--ssh-option", raw.sshOptions, "KEY=VALUE", "An option for it; may be repeated");
+    app.add_option("--prefix", raw.prefix, "A command to run the agent inside, such as srun")->type_name("CMD");
 }
 
-void addInspection(CLI::App& app, Typed& typed) {
-    app.add_option("--focus", typed.focus, "The block and thread to read in")->type_name("BX,BY,BZ:TX,TY,TZ");
-    app.add_flag("--grids", typed.options.grids, "List the grids on the GPU, each under its parent");
-    app.add_flag("--threads", typed.options.threads, "Group all threads on the GPU by where they are");
-    addRepeated(app, "--watch", typed.options.watches, "EXPR", "An expression to read; may be repeated");
-    app.add_option("--scope", typed.scope, "Read in the focused thread (the default), its warp or its block")
+void addInspection(CLI::App& app, RawOptions& raw) {
+    app.add_option("--focus", raw.focus, "The block and thread to read in")->type_name("BX,BY,BZ:TX,TY,TZ");
+    app.add_flag("--grids", raw.options.grids, "List the grids on the GPU, each under its parent");
+    app.add_flag("--threads", raw.options.threads, "Group all threads on the GPU by where they are");
+    addRepeated(app, "--watch", raw.options.watches, "EXPR", "An expression to read; may be repeated");
+    app.add_option("--scope", raw.scope, "Read in the focused thread (the default), its warp or its block")
         ->type_name("thread|warp|block")
         ->check(CLI::IsMember({"thread", "warp", "block"}).description(""));
 }
@@ -80,104 +80,100 @@ CLI::Validator wholeFrom(unsigned least) {
             ""};
 }
 
-void addBreakpoints(CLI::App& app, Typed& typed) {
-    addRepeated(app, "--break", typed.breakpoints, "SPEC", "FILE:LINE or KERNEL, then optionally: if CONDITION");
+void addBreakpoints(CLI::App& app, RawOptions& raw) {
+    addRepeated(app, "--break", raw.breakpoints, "SPEC", "FILE:LINE or KERNEL, then optionally: if CONDITION");
 }
 
-void addGpuChoice(CLI::App& app, Typed& typed) {
-    addRepeated(app, "--env", typed.environment, "NAME=VALUE", "A variable for the program; may be repeated");
-    app.add_option("--gpu", typed.gpu, "Let the program see only this GPU")->type_name("INDEX")->check(wholeFrom(0));
-    app.add_flag("--upload", typed.options.launch.upload, "Copy the program from this machine to the target first");
-    app.add_flag("--debug-anyway", typed.options.launch.debugAnyway,
+void addGpuChoice(CLI::App& app, RawOptions& raw) {
+    addRepeated(app, "--env", raw.environment, "NAME=VALUE", "A variable for the program; may be repeated");
+    app.add_option("--gpu", raw.gpu, "Let the program see only this GPU")->type_name("INDEX")->check(wholeFrom(0));
+    app.add_flag("--upload", raw.options.launch.upload, "Copy the program from this machine to the target first");
+    app.add_flag("--debug-anyway", raw.options.launch.debugAnyway,
                  "Keep kernel breakpoints with dynamic parallelism on a GPU that drives a display");
 }
 
-void addProbes(CLI::App& run, Typed& typed) {
-    addRepeated(run, "--watch-write", typed.writes, "EXPR", "Stop where a kernel writes this global or shared memory");
-    auto* capture = run.add_option("--capture", typed.capture, "Record an expression at a line, in every thread")
+void addProbes(CLI::App& run, RawOptions& raw) {
+    addRepeated(run, "--watch-write", raw.writes, "EXPR", "Stop where a kernel writes this global or shared memory");
+    auto* capture = run.add_option("--capture", raw.capture, "Record an expression at a line, in every thread")
                         ->type_name("'FILE:LINE EXPR'");
-    auto* out = run.add_option("--out", typed.options.capturePath, "Where the capture goes; as CSV if it ends in .csv")
+    auto* out = run.add_option("--out", raw.options.capturePath, "Where the capture goes; as CSV if it ends in .csv")
                     ->type_name("FILE.npy")
                     ->needs(capture);
     capture->needs(out);
-    run.add_option("--pass", typed.pass, "Which of a thread's passes of the line is captured")
+    run.add_option("--pass", raw.pass, "Which of a thread's passes of the line is captured")
         ->type_name("first|last|N")
         ->needs(capture);
-    run.add_option("--blocks", typed.blocks, "Capture only these blocks, counted with x fastest")
+    run.add_option("--blocks", raw.blocks, "Capture only these blocks, counted with x fastest")
         ->type_name("FIRST-LAST")
         ->needs(capture);
-    run.add_flag("--no-probes", typed.noProbes, "Load the kernels unchanged, and leave conditions to cuda-gdb");
+    run.add_flag("--no-probes", raw.noProbes, "Load the kernels unchanged, and leave conditions to cuda-gdb");
 }
 
-void addProgram(CLI::App& app, Typed& typed) {
-    app.add_option("--cwd", typed.options.launch.cwd, "The program's working folder")->type_name("DIR");
-    addGpuChoice(app, typed);
-    addCommon(app, typed);
-    app.add_option("program", typed.options.launch.program, "After --, the program and its arguments")->type_name("");
+void addProgram(CLI::App& app, RawOptions& raw) {
+    app.add_option("--cwd", raw.options.launch.cwd, "The program's working folder")->type_name("DIR");
+    addGpuChoice(app, raw);
+    addCommon(app, raw);
+    app.add_option("program", raw.options.launch.program, "After --, the program and its arguments")->type_name("");
 }
 
-void addRun(CLI::App& app, Typed& typed) {
+void addRun(CLI::App& app, RawOptions& raw) {
     auto& run = *app.add_subcommand("run", "Run a program to its first stop, report, and end it");
-    addBreakpoints(run, typed);
-    addProbes(run, typed);
-    run.add_option("--skip", typed.options.skip, "Pass this many stops, one a warp")
-        ->type_name("N")
-        ->check(wholeFrom(0));
-    run.add_option("--launch", typed.launch, "Break and capture only in a kernel's N-th launch, from 1")
+    addBreakpoints(run, raw);
+    addProbes(run, raw);
+    run.add_option("--skip", raw.options.skip, "Pass this many stops, one a warp")->type_name("N")->check(wholeFrom(0));
+    run.add_option("--launch", raw.launch, "Break and capture only in a kernel's N-th launch, from 1")
         ->type_name("N")
         ->check(wholeFrom(1));
-    run.add_option("--pause-after", typed.options.pauseAfterSeconds, "Pause a program that has run this long")
+    run.add_option("--pause-after", raw.options.pauseAfterSeconds, "Pause a program that has run this long")
         ->type_name("SECONDS");
-    run.add_flag("--launches", typed.options.launch.listLaunches, "List the launches, at about 1 ms for each");
-    run.add_option("--gdbserver", typed.options.launch.server.address, "A cuda-gdbserver that has the program")
+    run.add_flag("--launches", raw.options.launch.listLaunches, "List the launches, at about 1 ms for each");
+    run.add_option("--gdbserver", raw.options.launch.server.address, "A cuda-gdbserver that has the program")
         ->type_name("HOST:PORT");
-    run.add_option("--sysroot", typed.options.launch.server.sysroot, "A copy of that machine's libraries")
+    run.add_option("--sysroot", raw.options.launch.server.sysroot, "A copy of that machine's libraries")
         ->type_name("DIR");
     auto* config =
-        run.add_option("--config", typed.config, "A launch.json, or Warpglass's settings")->type_name("FILE[:NAME]");
-    run.add_flag("--trust", typed.isTrusted, "Also run the commands in it")->needs(config);
-    run.add_option("--follow", typed.options.launch.follow, "Debug the program's child of this name")
-        ->type_name("NAME");
-    addInspection(run, typed);
-    addProgram(run, typed);
+        run.add_option("--config", raw.config, "A launch.json, or Warpglass's settings")->type_name("FILE[:NAME]");
+    run.add_flag("--trust", raw.isTrusted, "Also run the commands in it")->needs(config);
+    run.add_option("--follow", raw.options.launch.follow, "Debug the program's child of this name")->type_name("NAME");
+    addInspection(run, raw);
+    addProgram(run, raw);
 }
 
-void addTools(CLI::App& app, Typed& typed) {
+void addTools(CLI::App& app, RawOptions& raw) {
     auto& trace = *app.add_subcommand("trace", "Run a program, and list its kernels, copies and failed calls");
-    trace.add_option("--out", typed.options.tracePath, "Also write them as Chrome trace JSON")->type_name("FILE.json");
-    addProgram(trace, typed);
+    trace.add_option("--out", raw.options.tracePath, "Also write them as Chrome trace JSON")->type_name("FILE.json");
+    addProgram(trace, raw);
     auto& check = *app.add_subcommand("check", "Run a program under Compute Sanitizer");
-    check.add_option("--tool", typed.tool, "What it checks; memcheck by default")
+    check.add_option("--tool", raw.tool, "What it checks; memcheck by default")
         ->type_name("memcheck|racecheck|initcheck|synccheck");
-    addProgram(check, typed);
+    addProgram(check, raw);
 }
 
-void addCore(CLI::App& app, Typed& typed) {
+void addCore(CLI::App& app, RawOptions& raw) {
     auto& core = *app.add_subcommand("core", "Open a GPU core dump and report");
-    core.add_option("file", typed.options.launch.dump, "The dump: plain, or compressed with xz, gzip or zstd")
+    core.add_option("file", raw.options.launch.dump, "The dump: plain, or compressed with xz, gzip or zstd")
         ->type_name("");
-    addInspection(core, typed);
-    addCommon(core, typed);
+    addInspection(core, raw);
+    addCommon(core, raw);
 }
 
-void addAttach(CLI::App& app, Typed& typed) {
+void addAttach(CLI::App& app, RawOptions& raw) {
     auto& attach = *app.add_subcommand("attach", "Attach to a running process, report, and leave it running");
-    attach.add_option("pid", typed.options.launch.processId, "The process's number")
+    attach.add_option("pid", raw.options.launch.processId, "The process's number")
         ->type_name("")
         ->required()
         ->check(wholeFrom(1));
-    addInspection(attach, typed);
-    addCommon(attach, typed);
+    addInspection(attach, raw);
+    addCommon(attach, raw);
 }
 
-void addDoctor(CLI::App& app, Typed& typed) {
+void addDoctor(CLI::App& app, RawOptions& raw) {
     auto& doctor = *app.add_subcommand("doctor", "Check the target, a program and its breakpoints, without running it");
-    doctor.add_option("program", typed.options.launch.program, "The program to check")->type_name("");
-    addBreakpoints(doctor, typed);
-    doctor.add_flag("--self-test", typed.options.selfTest,
-                    "Also stop in a kernel of Warpglass's own, and in its child");
-    addGpuChoice(doctor, typed);
-    addCommon(doctor, typed);
+    doctor.add_option("program", raw.options.launch.program, "The program to check")->type_name("");
+    addBreakpoints(doctor, raw);
+    doctor.add_flag("--self-test", raw.options.selfTest, "Also stop in a kernel of Warpglass's own, and in its child");
+    addGpuChoice(doctor, raw);
+    addCommon(doctor, raw);
 }
 
 Result<FocusTarget> parseFocus(std::string_view text) {
@@ -196,18 +192,18 @@ Status checkOut(const std::string& path) {
     return Done{};
 }
 
-Status takeTool(Typed& typed) {
-    auto& options = typed.options;
-    const auto sanitizer = sanitizerNamed(typed.tool);
+Status takeTool(RawOptions& raw) {
+    auto& options = raw.options;
+    const auto sanitizer = sanitizerNamed(raw.tool);
     if (!sanitizer)
-        return badInput(concat("--tool takes memcheck, racecheck, initcheck or synccheck, not \"", typed.tool, "\"."));
+        return badInput(concat("--tool takes memcheck, racecheck, initcheck or synccheck, not \"", raw.tool, "\"."));
     options.launch.tool = options.task == Task::Trace   ? Tool::Trace
                           : options.task == Task::Check ? *sanitizer
                                                         : Tool::Debugger;
     return options.tracePath.empty() ? Status(Done{}) : checkOut(options.tracePath);
 }
 
-/// Splits at the first blank that ends a place, as both a file's name and the expression may hold blanks and colons.
+/// Splits at the first blank after a FILE:LINE. Both the file name and the expression may hold blanks and colons.
 std::optional<std::pair<FileAndLine, std::string>> splitCapture(std::string_view spec) {
     spec = trim(spec);
     for (auto at = spec.find_first_of(" \t"); at != std::string_view::npos; at = spec.find_first_of(" \t", at + 1)) {
@@ -217,87 +213,85 @@ std::optional<std::pair<FileAndLine, std::string>> splitCapture(std::string_view
     return std::nullopt;
 }
 
-Result<CaptureRequest> captureOf(const Typed& typed) {
-    const auto parts = splitCapture(*typed.capture);
+Result<CaptureRequest> captureOf(const RawOptions& raw) {
+    const auto parts = splitCapture(*raw.capture);
     if (!parts)
-        return badInput(concat("--capture takes 'FILE:LINE EXPR', not \"", *typed.capture, "\"."));
+        return badInput(concat("--capture takes 'FILE:LINE EXPR', not \"", *raw.capture, "\"."));
     const auto& [place, expression] = *parts;
-    const auto pass = typed.pass == "first"  ? 1
-                      : typed.pass == "last" ? CaptureRequest::lastPass
-                                             : parseNumber<unsigned>(typed.pass);
-    if (!pass || (*pass == 0 && typed.pass != "last"))
-        return badInput(concat("--pass takes first, last or a number from 1, not \"", typed.pass, "\"."));
-    WG_TRY(blocks, parseRange(typed.blocks));
-    CaptureRequest request{place.file, place.line, {expression}, *pass, typed.launch, blocks};
+    const auto pass = raw.pass == "first"  ? 1
+                      : raw.pass == "last" ? CaptureRequest::lastPass
+                                           : parseNumber<unsigned>(raw.pass);
+    if (!pass || (*pass == 0 && raw.pass != "last"))
+        return badInput(concat("--pass takes first, last or a number from 1, not \"", raw.pass, "\"."));
+    WG_TRY(blocks, parseRange(raw.blocks));
+    CaptureRequest request{place.file, place.line, {expression}, *pass, raw.launch, blocks};
     WG_CHECK(validate(request));
-    WG_CHECK(checkOut(typed.options.capturePath));
+    WG_CHECK(checkOut(raw.options.capturePath));
     return request;
 }
 
-Status takeProbes(Typed& typed) {
-    for (const auto& expression : typed.writes) {
-        typed.options.breakpoints.push_back(
-            {.kind = BreakpointKind::Write, .launch = typed.launch, .expression = expression});
-        WG_CHECK(validate(typed.options.breakpoints.back()));
+Status takeProbes(RawOptions& raw) {
+    for (const auto& expression : raw.writes) {
+        raw.options.breakpoints.push_back(
+            {.kind = BreakpointKind::Write, .launch = raw.launch, .expression = expression});
+        WG_CHECK(validate(raw.options.breakpoints.back()));
     }
-    if (typed.capture) {
-        WG_TRY(capture, captureOf(typed));
-        typed.options.launch.capture = std::move(capture);
+    if (raw.capture) {
+        WG_TRY(capture, captureOf(raw));
+        raw.options.launch.capture = std::move(capture);
     }
-    typed.options.launch.probes = !typed.noProbes;
+    raw.options.launch.probes = !raw.noProbes;
     return Done{};
 }
 
-Result<client::Target> targetOf(const Typed& typed) {
-    WG_TRY(target, client::parseTarget(typed.target.value_or("local")));
-    WG_TRY(prefix, splitArguments(typed.prefix));
+Result<client::Target> targetOf(const RawOptions& raw) {
+    WG_TRY(target, client::parseTarget(raw.target.value_or("local")));
+    WG_TRY(prefix, splitArguments(raw.prefix));
     target.prefix = prefix;
-    target.sshCommand = typed.sshCommand;
-    target.sshOptions = typed.sshOptions;
+    target.sshCommand = raw.sshCommand;
+    target.sshOptions = raw.sshOptions;
     WG_CHECK(validate(target));
     return std::move(target);
 }
 
-Result<Options> interpret(Typed typed) {
-    auto& options = typed.options;
-    WG_TRY(target, targetOf(typed));
+Result<Options> interpret(RawOptions raw) {
+    auto& options = raw.options;
+    WG_TRY(target, targetOf(raw));
     options.target = std::move(target);
     if (!options.launch.server.address.empty())
         WG_CHECK(validate(options.launch.server));
-    if (!typed.breakpoints.empty() && options.launch.program.empty() && !typed.config)
+    if (!raw.breakpoints.empty() && options.launch.program.empty() && !raw.config)
         return badInput("--break needs a program to look in.");
-    for (const auto& spec : typed.breakpoints) {
+    for (const auto& spec : raw.breakpoints) {
         WG_TRY(breakpoint, parseBreakpoint(spec));
-        breakpoint.launch = typed.launch;
+        breakpoint.launch = raw.launch;
         options.breakpoints.push_back(std::move(breakpoint));
     }
-    WG_CHECK(takeProbes(typed));
-    WG_CHECK(takeTool(typed));
-    for (const auto& entry : typed.environment) {
+    WG_CHECK(takeProbes(raw));
+    WG_CHECK(takeTool(raw));
+    for (const auto& entry : raw.environment) {
         WG_TRY(variable, parseEnvironmentEntry(entry));
         options.launch.env[variable.first] = variable.second;
     }
-    if (typed.focus) {
-        WG_TRY(focus, parseFocus(*typed.focus));
+    if (raw.focus) {
+        WG_TRY(focus, parseFocus(*raw.focus));
         options.focus = focus;
     }
     constexpr double longestPause = 2'000'000;
     if (const auto seconds = options.pauseAfterSeconds; seconds && !(*seconds >= 0 && *seconds <= longestPause))
         return badInput("--pause-after takes a number of seconds from 0 to 2000000.");
-    if (typed.gpu)
-        options.launch.gpu = concat(*typed.gpu);
-    options.scope = typed.scope == "warp"    ? LaneScope::Warp
-                    : typed.scope == "block" ? LaneScope::Block
-                                             : LaneScope::Thread;
+    if (raw.gpu)
+        options.launch.gpu = concat(*raw.gpu);
+    options.scope = raw.scope == "warp" ? LaneScope::Warp : raw.scope == "block" ? LaneScope::Block : LaneScope::Thread;
     options.launch.echoInput = false;
-    if (typed.config)
-        WG_CHECK(applyConfiguration(options, *typed.config, typed.isTrusted, typed.target || !typed.prefix.empty()));
+    if (raw.config)
+        WG_CHECK(applyConfiguration(options, *raw.config, raw.isTrusted, raw.target || !raw.prefix.empty()));
     return std::move(options);
 }
 
 /// What follows "--" is the program and its arguments, or the dump, and is never read as options.
-Status takeOperands(const std::string& command, Typed& typed, std::vector<std::string> operands) {
-    auto& options = typed.options;
+Status takeOperands(const std::string& command, RawOptions& raw, std::vector<std::string> operands) {
+    auto& options = raw.options;
     if (options.task == Task::Attach)
         return operands.empty() ? Status(Done{}) : badInput("attach takes one process.");
     const bool running = options.task != Task::Core;
@@ -306,7 +300,7 @@ Status takeOperands(const std::string& command, Typed& typed, std::vector<std::s
         subject = operands.front();
         operands.erase(operands.begin());
     }
-    if (subject.empty() && options.task != Task::Doctor && !typed.config)
+    if (subject.empty() && options.task != Task::Doctor && !raw.config)
         return badInput(
             running ? concat(command, " needs a program: warpglass-cli ", command, " [OPTIONS] -- PROGRAM [ARGS]")
                     : "core needs a dump: warpglass-cli core FILE [OPTIONS]");
@@ -320,16 +314,16 @@ Status takeOperands(const std::string& command, Typed& typed, std::vector<std::s
 
 Result<std::variant<Options, Information>> parseOptions(const std::vector<std::string>& arguments) {
     using Parsed = std::variant<Options, Information>;
-    Typed typed;
+    RawOptions raw;
     CLI::App app("Debugs a CUDA program or a GPU core dump without a window.", "warpglass-cli");
     app.set_version_flag("--version", concat("warpglass-cli ", version));
     app.require_subcommand(0, 1);
-    addCommon(app, typed);
-    addRun(app, typed);
-    addCore(app, typed);
-    addAttach(app, typed);
-    addDoctor(app, typed);
-    addTools(app, typed);
+    addCommon(app, raw);
+    addRun(app, raw);
+    addCore(app, raw);
+    addAttach(app, raw);
+    addDoctor(app, raw);
+    addTools(app, raw);
 
     const auto separator = std::find(arguments.begin(), arguments.end(), "--");
     try {
@@ -348,9 +342,9 @@ Result<std::variant<Options, Information>> parseOptions(const std::vector<std::s
     const std::map<std::string, Task> tasks{{"run", Task::Run},       {"core", Task::Core},   {"attach", Task::Attach},
                                             {"doctor", Task::Doctor}, {"trace", Task::Trace}, {"check", Task::Check}};
     const auto command = app.get_subcommands().front()->get_name();
-    typed.options.task = tasks.at(command);
-    WG_CHECK(takeOperands(command, typed, {separator == arguments.end() ? separator : separator + 1, arguments.end()}));
-    WG_TRY(options, interpret(std::move(typed)));
+    raw.options.task = tasks.at(command);
+    WG_CHECK(takeOperands(command, raw, {separator == arguments.end() ? separator : separator + 1, arguments.end()}));
+    WG_TRY(options, interpret(std::move(raw)));
     return Parsed(std::move(options));
 }
 

@@ -33,10 +33,10 @@ struct Information {
     std::string text;
 };
 
-/// The arguments are those after the program's own name.
+/// `arguments` does not include the name of warpglass-cli itself.
 Result<std::variant<Options, Information>> parseOptions(const std::vector<std::string>& arguments);
 
-/// Works on arguments that are otherwise wrong too, because failures are reported in JSON as well.
+/// Looks for `--json` without parsing the rest, because a parse error must be reported in JSON too.
 bool wantsJson(const std::vector<std::string>& arguments);
 
 } // namespace warpglass::cli

@@ -15,7 +15,7 @@ struct CaptureReport {
     CaptureShape shape;
     std::string path;
     std::string type;
-    std::string fill; ///< For the threads that were not reached.
+    std::string fill; ///< The value written for threads that did not reach the line.
     std::uint64_t reached = 0;
     std::uint64_t nans = 0;
     std::optional<std::string> least;
@@ -24,24 +24,24 @@ struct CaptureReport {
 
 struct ConfigReport {
     std::string name;
-    std::vector<std::string> ignored;  ///< What of it cannot be honoured.
-    std::vector<std::string> withheld; ///< Its commands, when they were not run.
+    std::vector<std::string> ignored;  ///< The settings that Warpglass cannot honour.
+    std::vector<std::string> withheld; ///< The commands that were not run for lack of `--trust`.
 };
 
-/// All that a command learned, also when it then failed.
+/// Everything that a command found out. A command that fails keeps what it had found until then.
 struct Report {
     std::optional<Stop> stop;
     std::string sourceLine;              ///< The text of the line stopped on, where the file was found.
     std::optional<BlockIdx> valuesBlock; ///< Absent when the values are the host's.
     std::vector<std::string> expressions;
     std::vector<LaneRow> rows;              ///< In thread order.
-    std::optional<std::vector<Grid>> grids; ///< When they were asked for.
+    std::optional<std::vector<Grid>> grids; ///< Set only with `--grids`.
     std::optional<std::vector<ThreadGroup>> groups;
     std::optional<std::vector<Activity>> activities; ///< In the order of the calls that began them.
-    std::optional<Checkup> checkup;                  ///< From the doctor.
+    std::optional<Checkup> checkup;                  ///< Set only by the `doctor` command.
     std::optional<CaptureReport> capture;
     std::optional<ConfigReport> config;
-    std::string log; ///< Of log points.
+    std::string log; ///< The lines that log points printed.
     std::vector<Finding> findings;
     Spool output;
     bool outputEndsInsideLine = false;
@@ -52,7 +52,7 @@ struct Report {
 /// Writes the report in pieces, so that the program's output is never in memory as a whole.
 void writeJson(const Report& report, const std::function<void(std::string_view)>& write);
 
-/// Leaves out the program's output, which is printed as it comes.
+/// Formats the report for a reader. The program's output is left out, because it was printed as it came.
 std::string asText(const Report& report);
 
 } // namespace warpglass::cli

@@ -12,12 +12,12 @@ Status Spool::append(std::string_view bytes) {
         m_head += bytes;
         return Done{};
     }
-    // For a folder that does not exist, Qt gives no path, and would then use the root folder.
+    // If the temporary folder does not exist, Qt returns an empty path and would put the file in the root folder.
     if (!m_file && QDir::tempPath().isEmpty())
         return failure("The folder for temporary files, which TMPDIR names, does not exist.");
     if (!m_file) {
         m_file = std::make_unique<QTemporaryFile>();
-        // Unbuffered, so that a full disk shows at the write that meets it.
+        // The file is unbuffered, so that a full disk fails the very write that meets it.
         static_cast<QIODevice&>(*m_file).open(QIODevice::ReadWrite | QIODevice::Unbuffered);
     }
     const auto length = static_cast<qint64>(bytes.size());

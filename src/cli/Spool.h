@@ -10,9 +10,9 @@ namespace warpglass::cli {
 /// Keeps any amount of bytes in bounded memory: the first megabytes there, and the rest in a temporary file.
 class Spool {
 public:
-    /// On failure the bytes are not kept, and the earlier ones still are.
+    /// On failure these bytes are dropped, and the earlier ones are still kept.
     Status append(std::string_view bytes);
-    /// Up to `most` bytes from this offset on; none at the end.
+    /// Returns up to `most` bytes from `offset` on, or an empty string at the end.
     std::string read(std::uint64_t offset, std::size_t most) const;
     std::uint64_t size() const { return m_head.size() + m_sizeInFile; }
     void clear() { *this = {}; }

@@ -158,7 +158,7 @@ std::string asText(const Report& report) {
     if (!report.rows.empty())
         parts.push_back(valuesText(report));
     for (const auto& finding : report.findings) {
-        // The error itself goes to standard error.
+        // A finding that repeats the error shows only its remedy, because the error goes to standard error.
         const bool isTheError = report.error && report.error->message == finding.message;
         parts.push_back(
             isTheError ? finding.remedy + '\n'

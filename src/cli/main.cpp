@@ -21,7 +21,7 @@ Error cannotPrint(std::error_code cause) {
     return failure("Standard output cannot be written: " + cause.message() + '.');
 }
 
-/// Prints what the program wrote. A reader such as a pager may take minutes, which a remote agent must sit out.
+/// Prints the program's output. A pager can block that for minutes, so a remote agent gets heartbeats meanwhile.
 void relay(std::string_view bytes, cli::Command& command) {
     auto& agent = command.session().connection();
     auto written = std::async(agent.target().isRemote() ? std::launch::async : std::launch::deferred,
@@ -42,7 +42,7 @@ int conclude(cli::Report report, bool json) {
         cli::writeJson(report, write);
     else
         write(cli::asText(report));
-    // A reader that has gone, such as head, did not want the rest of the report.
+    // A broken pipe is no error: a reader such as head did not want the rest of the report.
     if (cause && cause != std::errc::broken_pipe && !report.error) {
         report.error = cannotPrint(cause);
         complain();
@@ -52,7 +52,7 @@ int conclude(cli::Report report, bool json) {
     return report.error->kind == ErrorKind::BadInput ? 2 : 1;
 }
 
-void tellOf(const cli::ConfigReport& config) {
+void warnAboutConfig(const cli::ConfigReport& config) {
     for (const auto& note : config.ignored)
         print("warpglass-cli: not honoured: " + note + '\n', stderr);
     if (!config.withheld.empty())
@@ -81,14 +81,14 @@ void tellOf(const cli::ConfigReport& config) {
         QObject::connect(&*input, &cli::InputForwarder::failed, &command, &cli::Command::fail);
     }
     if (options.config)
-        tellOf(*options.config);
+        warnAboutConfig(*options.config);
     command.start();
     QCoreApplication::exec();
     const int status = conclude(command.takeReport(), json);
     session.connection().close();
     if (input)
         input->discard();
-    // Without unwinding: the thread that reads our input cannot be woken, and it refers to the forwarder.
+    // No destructors may run: the thread that reads our input cannot be woken, and it refers to the forwarder.
     std::_Exit(status);
 }
 

@@ -8,7 +8,7 @@
 
 namespace warpglass::client {
 
-/// Runs `work` on another thread, and hands what it gives to `handler` on this one, unless `owner` has died.
+/// Runs `work` on another thread, and passes its result to `handler` on this one, unless `owner` has been destroyed.
 template <typename Work, typename Handler>
 void inBackground(QObject* owner, Work work, Handler handler) {
     using Value = decltype(work());

@@ -1,7 +1,6 @@
 #include "client/connection/AgentConnection.h"
 
 #include "client/Strings.h"
-#include "client/connection/HostSurvey.h"
 #include "log/Log.h"
 #include "protocol/Heartbeat.h"
 #include "protocol/Messages.h"

@@ -14,34 +14,34 @@ namespace warpglass::client {
 template <typename Request>
 using ReplyHandler = std::function<void(const Result<typename Request::Reply>&)>;
 
-/// Typed requests to an agent, which is started when first needed and again after it has gone.
+/// Sends typed requests to an agent. The agent is started by the first request, and again by the first after it ends.
 class AgentConnection : public QObject {
     Q_OBJECT
 public:
     explicit AgentConnection(QString agent, QObject* parent = nullptr);
     ~AgentConnection() override;
 
-    /// Waits for the agent to end what it started. No handler is called after this.
+    /// Disconnects, and waits for the agent to end the processes that it started. No handler is called after this.
     void close();
 
     const Target& target() const { return m_target; }
-    /// Another target hangs up.
+    /// Changing the target disconnects from the old one.
     void setTarget(const Target& target);
     void setAskpass(const QString& program) { m_programs.askpass = program; }
     const Transport::Programs& programs() const { return m_programs; }
-    /// False for Windows itself.
+    /// False when the target is Windows itself, where the agent cannot run.
     bool canHaveAgent() const { return !isOnWindows || m_target.isRemote(); }
     bool isConnected() const { return m_transport != nullptr && m_transport->isReady(); }
-    /// Lets the agent go. The requests under way end as cancelled.
+    /// Disconnects without waiting for the agent to exit. The pending requests end as cancelled.
     void hangUp();
-    /// Sends a heartbeat at once. A caller that keeps the event loop waiting for seconds must do so every second or
-    /// two, or else a remote agent takes us for lost.
+    /// Sends a heartbeat at once. A caller that blocks the event loop for seconds must call this every second or two,
+    /// or a remote agent takes the connection for lost.
     void keepAlive();
-    /// Tells an agent in WSL afresh what Windows knows. Later requests wait for that.
+    /// Surveys the GPUs from Windows, and sends the result to an agent in WSL. Later requests wait until it is sent.
     void describeHost();
 
-    /// The handler is called exactly once and never from inside this call, unless `owner` dies first.
-    /// Returns the request's id.
+    /// Returns the request's id. The handler is called exactly once, and never from inside this call. It is not called
+    /// if `owner` is destroyed first.
     template <typename Request>
     int send(const Request& request, QObject* owner = nullptr, ReplyHandler<Request> handler = {}) {
         return post(Request::name, protocol::encode(request), owner, [handler](const protocol::Envelope& response) {
@@ -71,7 +71,7 @@ signals:
     void lost(const QString& message);
     void busyChanged();
     void targetChanged();
-    /// To a remote target.
+    /// The agent on a remote target is ready. This is not emitted for a local agent.
     void connected();
     void progressed(const warpglass::Progress& progress);
 

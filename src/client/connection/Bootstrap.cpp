@@ -8,10 +8,10 @@
 namespace warpglass::client {
 namespace {
 
-constexpr qsizetype mostChatter = 4000;
+constexpr qsizetype mostShellOutput = 4000;
 const QByteArray marker = "@warpglass ";
 
-// In braces, so that the shell has read all of it before any of it runs and reads the agent.
+// The braces make the shell read the whole script before it runs any of it, as the agent follows on the same input.
 constexpr auto script = R"script({
 say() { printf '\n@warpglass %s\n' "$1"; }
 fail() { echo "$1"; exit 1; }
@@ -83,26 +83,26 @@ QByteArray BootstrapReader::feed(const QByteArray& bytes) {
         const int stage = m_line.startsWith(marker) ? m_line.left(end).mid(marker.size()).toInt() : 0;
         if (stage > static_cast<int>(m_stage) && stage <= static_cast<int>(Stage::Ready)) {
             m_stage = static_cast<Stage>(stage);
-            m_chatter.clear();
+            m_shellOutput.clear();
         } else {
-            m_chatter = (m_chatter + m_line.left(end + 1)).right(mostChatter);
+            m_shellOutput = (m_shellOutput + m_line.left(end + 1)).right(mostShellOutput);
         }
     }
     if (m_stage == Stage::Ready)
         return std::exchange(m_line, {});
-    m_line = m_line.right(mostChatter);
+    m_line = m_line.right(mostShellOutput);
     return {};
 }
 
 QString BootstrapReader::explainFailure(const Target& target, const QByteArray& errors) const {
-    auto said = lastLines(errors + '\n' + m_chatter + m_line);
+    auto said = lastLines(errors + '\n' + m_shellOutput + m_line);
     auto step = m_stage == Stage::Connecting       ? connectionStep(target, said)
                 : m_stage == Stage::CheckingSystem ? QObject::tr("check the system")
                 : m_stage == Stage::Copying        ? QObject::tr("copy the agent")
                                                    : QObject::tr("start the agent");
-    if (m_stage != Stage::Connecting && !(m_chatter + m_line).trimmed().isEmpty())
-        said = lastLines(m_chatter + m_line);
-    if (warnsOfChangedHostKey(errors + m_chatter)) {
+    if (m_stage != Stage::Connecting && !(m_shellOutput + m_line).trimmed().isEmpty())
+        said = lastLines(m_shellOutput + m_line);
+    if (warnsOfChangedHostKey(errors + m_shellOutput)) {
         step = QObject::tr("check the host's key");
         said = QObject::tr("The key has changed since it was accepted, which an impostor would cause too. If you know "
                            "why, remove the old one with ssh-keygen -R.");

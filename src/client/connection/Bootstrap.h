@@ -4,10 +4,10 @@
 
 #include <QByteArray>
 
-/// Turning a shell on the target into our agent, over the one connection that there is.
+/// Starts the agent from a shell on the target, all over one connection.
 ///
-/// A script goes to the shell's input. It reports in lines that begin with a marker, so that whatever a login script
-/// prints is passed over. When it asks, the agent's bytes follow. It ends by becoming the agent.
+/// A script is sent to the shell's input. It reports each stage in a line that begins with a marker, so that whatever a
+/// login script prints can be skipped. It has the agent uploaded if it is missing, then runs it with `exec`.
 namespace warpglass::client {
 
 QByteArray bootstrapScript(const QByteArray& agent);
@@ -16,17 +16,17 @@ class BootstrapReader {
 public:
     enum class Stage { Connecting, CheckingSystem, Copying, StartingAgent, Ready };
 
-    /// Once the stage is `Ready`, gives back the bytes that are the agent's already.
+    /// Takes the shell's output. Once the stage is `Ready`, it returns the bytes that came from the agent.
     QByteArray feed(const QByteArray& bytes);
     Stage stage() const { return m_stage; }
 
-    /// Names the step that failed, going by how far it came and what the client printed.
+    /// Names the step that failed, judging by the stage that was reached and by what ssh or wsl.exe printed.
     QString explainFailure(const Target& target, const QByteArray& errors) const;
 
 private:
     Stage m_stage = Stage::Connecting;
     QByteArray m_line;
-    QByteArray m_chatter; ///< Since the last marker.
+    QByteArray m_shellOutput; ///< What the shell has printed since the last marker.
 };
 
 bool warnsOfChangedHostKey(const QByteArray& errors);

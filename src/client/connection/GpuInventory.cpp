@@ -9,18 +9,18 @@ GpuInventory::GpuInventory(AgentConnection& agent) : m_agent(agent) {
     connect(&agent, &AgentConnection::targetChanged, this, [this] {
         m_list.reset();
         emit changed();
-        refreshIfFree();
+        refreshIfReachable();
     });
 }
 
-void GpuInventory::refreshIfFree() {
+void GpuInventory::refreshIfReachable() {
     if (m_env && (m_agent.isConnected() || !m_agent.target().isRemote()))
         refresh();
 }
 
 void GpuInventory::follow(const Environment& env) {
     if (std::exchange(m_env, env) != env)
-        refreshIfFree();
+        refreshIfReachable();
 }
 
 void GpuInventory::refresh() {

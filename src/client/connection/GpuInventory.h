@@ -5,7 +5,7 @@
 
 namespace warpglass::client {
 
-/// The target's GPUs, as a program with some environment would see them.
+/// Keeps the list of the target's GPUs, as a program with a given environment would see them.
 class GpuInventory : public QObject {
     Q_OBJECT
 
@@ -14,21 +14,21 @@ public:
 
     explicit GpuInventory(AgentConnection& agent);
 
-    /// Nothing until the first answer.
+    /// The list is absent until the first answer for the current target.
     const std::optional<GpuList>& list() const { return m_list; }
 
-    /// Asks again if this is not the environment last asked with. It never opens a connection, which may take a
-    /// password.
+    /// Sets the environment, and refreshes the list if it has changed. It never opens a remote connection, because that
+    /// may prompt for a password.
     void follow(const Environment& env);
     void refresh();
-    /// Takes what another request has learned.
+    /// Replaces the list with one that another request returned, such as the doctor's.
     void adopt(const GpuList& list);
 
 signals:
     void changed();
 
 private:
-    void refreshIfFree();
+    void refreshIfReachable();
 
     AgentConnection& m_agent;
     std::optional<Environment> m_env;

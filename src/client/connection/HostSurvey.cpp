@@ -1,6 +1,5 @@
 #include "client/connection/HostSurvey.h"
 
-#include "client/Strings.h"
 #include "client/files/Locations.h"
 #include "gpu/Modes.h"
 #include "protocol/GpuReport.h"
@@ -12,22 +11,18 @@
 namespace warpglass::client {
 namespace {
 
-/// Gives the program's output, which is empty unless it succeeded in time.
-void capture(const QStringList& command, const std::map<std::string, std::string>& env, QObject* owner,
-             const std::function<void(const QByteArray&)>& handler) {
+/// Passes the command's output to `handler`. The output is empty unless the command succeeded within a minute.
+void runForOutput(const QStringList& command, const std::map<std::string, std::string>& env, QObject* owner,
+                  const std::function<void(const QByteArray&)>& handler) {
     auto* process = new QProcess(owner);
-    const auto finish = [process, handler] {
+    const auto finish = [process, handler](QProcess::ProcessState state) {
+        if (state != QProcess::NotRunning)
+            return;
         process->deleteLater();
         const bool succeeded = process->error() == QProcess::UnknownError && process->exitCode() == 0;
         handler(succeeded ? process->readAllStandardOutput() : QByteArray());
     };
-    QObject::connect(
-        process, &QProcess::stateChanged, process,
-        [finish](QProcess::ProcessState state) {
-            if (state == QProcess::NotRunning)
-                finish();
-        },
-        Qt::QueuedConnection);
+    QObject::connect(process, &QProcess::stateChanged, process, finish, Qt::QueuedConnection);
     QTimer::singleShot(std::chrono::minutes(1), process, &QProcess::kill);
     process->setProcessEnvironment(environmentWith(env));
     process->start(command.front(), command.mid(1));
@@ -36,13 +31,13 @@ void capture(const QStringList& command, const std::map<std::string, std::string
 } // namespace
 
 std::string hostSurveyText() {
-    // In Base64, as Windows would change its line breaks on the way.
+    // The frame is printed in Base64, because Windows would change its line breaks on the way.
     return QByteArray::fromStdString(protocol::frameGpus(gpu::surveyGpus())).toBase64().toStdString();
 }
 
 void surveyHost(const QString& agent, const std::map<std::string, std::string>& env, QObject* owner,
                 const std::function<void(const GpuList&)>& handler) {
-    capture({programBeside(agent, "warpglass-cli"), surveyFlag}, env, owner, [handler](const QByteArray& output) {
+    runForOutput({programBeside(agent, "warpglass-cli"), surveyFlag}, env, owner, [handler](const QByteArray& output) {
         const auto list = protocol::findGpus(QByteArray::fromBase64(output).toStdString());
         handler(list ? *list : GpuList{.problem = "The NVIDIA driver crashed or hung when it was asked for its GPUs."});
     });
@@ -52,14 +47,14 @@ QStringList parseDistributions(const QByteArray& output) {
     const bool isWide = output.contains('\0');
     QString text = QStringDecoder(isWide ? QStringConverter::Utf16LE : QStringConverter::Utf8)(output);
     auto names = text.remove('\r').split('\n', Qt::SkipEmptyParts);
-    // Docker's own have no shell to speak of.
+    // Docker Desktop's own distributions have no usable shell.
     names.removeIf([](const QString& name) { return name.startsWith("docker-desktop"); });
     return names;
 }
 
 void listDistributions(QObject* owner, const std::function<void(const QStringList&)>& handler) {
-    capture({"wsl.exe", "--list", "--quiet"}, {}, owner,
-            [handler](const QByteArray& output) { handler(parseDistributions(output)); });
+    runForOutput({"wsl.exe", "--list", "--quiet"}, {}, owner,
+                 [handler](const QByteArray& output) { handler(parseDistributions(output)); });
 }
 
 } // namespace warpglass::client

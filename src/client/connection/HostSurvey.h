@@ -19,14 +19,14 @@ constexpr bool isOnWindows = false;
 constexpr auto surveyFlag = "--survey-gpus";
 std::string hostSurveyText();
 
-/// The GPUs of the front end's own machine, for where no agent runs: on Windows. The warpglass-cli beside
-/// `agent` asks the driver.
+/// Lists the GPUs of the front end's own machine on Windows, where no agent runs. It starts the warpglass-cli that is
+/// installed beside `agent`, which asks the driver.
 void surveyHost(const QString& agent, const std::map<std::string, std::string>& env, QObject* owner,
                 const std::function<void(const GpuList&)>& handler);
 
-/// WSL's distributions, from what `wsl.exe --list --quiet` prints: UTF-16, or UTF-8 under `WSL_UTF8=1`.
+/// Parses the output of `wsl.exe --list --quiet`, which is UTF-16, or UTF-8 under `WSL_UTF8=1`.
 QStringList parseDistributions(const QByteArray& output);
-/// None when there is no WSL.
+/// The handler gets an empty list when WSL is not installed.
 void listDistributions(QObject* owner, const std::function<void(const QStringList&)>& handler);
 
 } // namespace warpglass::client

@@ -15,7 +15,7 @@ QString withSlashes(const std::string& local) {
     return isWindowsPath(local) ? qt(local).replace('\\', '/') : qt(local);
 }
 
-/// What follows a folder in a path, from its slash on. Windows ignores case.
+/// Returns the rest of `path` after `folder`, with its leading slash. Windows paths are compared without case.
 std::optional<QString> below(QString folder, const QString& path) {
     while (folder.endsWith('/'))
         folder.chop(1);
@@ -25,7 +25,7 @@ std::optional<QString> below(QString folder, const QString& path) {
     return inside ? std::optional(path.mid(folder.size())) : std::nullopt;
 }
 
-/// By the longest folder that holds the path.
+/// Applies the mapping with the longest folder that holds the path. Returns an empty string when there is none.
 QString mapped(const std::vector<PathMapping>& mappings, const QString& path, std::string PathMapping::*from,
                std::string PathMapping::*to) {
     QString result;
@@ -40,8 +40,8 @@ QString mapped(const std::vector<PathMapping>& mappings, const QString& path, st
     return result;
 }
 
-/// A name that any file system takes, and that leads nowhere else.
-QString harmless(const QString& name) {
+/// Percent-encodes a name so that any file system accepts it, and so that it cannot mean a device or another folder.
+QString escapedName(const QString& name) {
     static const QRegularExpression device(R"(^(con|prn|aux|nul|com\d|lpt\d)(\.|$))",
                                            QRegularExpression::CaseInsensitiveOption);
     QString result;
@@ -106,7 +106,7 @@ QString PathMap::copyOf(const std::string& remote) const {
         if (name == "..")
             names = names.mid(0, std::max<qsizetype>(0, names.size() - 1));
         else if (name != ".")
-            names << harmless(name);
+            names << escapedName(name);
     }
     return m_copies + '/' + names.join('/');
 }

@@ -35,7 +35,7 @@ Result<QStringList> sshProgram(const std::string& typed) {
     if (QFileInfo(qt(typed)).isFile())
         return QStringList{qt(typed)};
 #ifdef Q_OS_WIN
-    // Backslashes belong to the paths here.
+    // On Windows a backslash is part of a path, and `splitArguments` would take it for an escape.
     return QProcess::splitCommand(qt(typed));
 #else
     WG_TRY(words, splitArguments(typed));
@@ -62,7 +62,7 @@ Status validate(const Target& target) {
         WG_CHECK(validate(target.server));
     if (target.kind != Target::Kind::Ssh)
         return Done{};
-    // ssh may put both into a ProxyCommand, which a shell then reads.
+    // ssh may put the host and the user into a ProxyCommand, which a shell then reads.
     if (!isHostName(target.host))
         return badInput(concat("\"", target.host, "\" is no host's name or address."));
     if (target.user.starts_with('-') || target.user.find_first_of("'\"`$;&<>|(){}\r\n") != std::string::npos)
@@ -100,7 +100,7 @@ Result<QStringList> shellCommand(const Target& target) {
         return QStringList{"wsl.exe"} + choice + QStringList{"--exec"} + qt(shell);
     }
     WG_TRY(command, sshProgram(target.sshCommand));
-    // The first value that ssh is given for a key is the one that counts.
+    // ssh uses the first value that it gets for a key, so the user's options go before our defaults.
     auto options = target.sshOptions;
     options.insert(options.end(),
                    {"ConnectTimeout=10", "ServerAliveInterval=4", "ServerAliveCountMax=3", "RemoteCommand=none"});

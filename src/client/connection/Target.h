@@ -18,13 +18,13 @@ struct PathMapping {
 struct Target {
     enum class Kind { Local, Ssh, Wsl };
 
-    std::string name; ///< Empty for this machine as it is.
+    std::string name; ///< Empty for the default target, which is this machine.
     Kind kind = Kind::Local;
     std::string host;
     std::string user;
     std::optional<unsigned> port;
-    std::string sshCommand;              ///< In place of `ssh`; it may have arguments.
-    std::vector<std::string> sshOptions; ///< Each "KEY=VALUE".
+    std::string sshCommand;              ///< Replaces `ssh`, and may have arguments.
+    std::vector<std::string> sshOptions; ///< Each option is "KEY=VALUE".
     std::string distribution;            ///< Empty for WSL's default.
     std::vector<std::string> prefix;     ///< A command that runs the agent's shell, such as `srun`.
     std::string cudaGdb;
@@ -42,10 +42,10 @@ struct Target {
 Result<Target> parseTarget(std::string_view spec);
 Status validate(const Target& target);
 
-/// Its name, or else "me@box", "WSL: Ubuntu" and the like.
+/// Returns the target's name, or for one without a name a description such as "me@box" or "WSL: Ubuntu".
 std::string displayName(const Target& target);
 
-/// The program and arguments that give a POSIX shell on a remote target, reading from its standard input.
+/// Returns the command line that starts a POSIX shell on a remote target. The shell reads its standard input.
 Result<QStringList> shellCommand(const Target& target);
 
 } // namespace warpglass::client

@@ -23,15 +23,15 @@ public:
     }
 
     void start() {
-        const QFileInfo facts(m_file);
-        if (!facts.isFile() || !m_file.open(QIODevice::ReadOnly) || m_file.size() == 0)
+        const QFileInfo info(m_file);
+        if (!info.isFile() || !m_file.open(QIODevice::ReadOnly) || m_file.size() == 0)
             return finish(badInput(
                 concat(m_file.fileName().toStdString(), " cannot be uploaded: it is missing, empty or unreadable.")));
-        const auto identity = QString("%1 %2 ").arg(facts.size()).arg(facts.lastModified().toMSecsSinceEpoch()) +
-                              facts.absoluteFilePath();
+        const auto identity =
+            QString("%1 %2 ").arg(info.size()).arg(info.lastModified().toMSecsSinceEpoch()) + info.absoluteFilePath();
         m_piece.key =
             QCryptographicHash::hash(identity.toUtf8(), QCryptographicHash::Sha256).toHex().left(16).toStdString();
-        m_piece.fileName = facts.fileName().toStdString();
+        m_piece.fileName = info.fileName().toStdString();
         m_piece.size = static_cast<std::uint64_t>(m_file.size());
         send();
     }
@@ -47,9 +47,9 @@ public:
 
 private:
     void send() {
-        ++m_underWay;
+        ++m_inFlight;
         m_agent.send(m_piece, this, [this](const Result<protocol::Uploaded>& reply) {
-            --m_underWay;
+            --m_inFlight;
             if (!reply || !reply->path.empty())
                 return finish(reply ? Result<std::string>(reply->path) : reply.error());
             sendMore();
@@ -58,8 +58,8 @@ private:
 
     void sendMore() {
         constexpr qint64 pieceSize = qint64{512} << 10;
-        constexpr int mostUnderWay = 6;
-        while (m_handler && m_underWay < mostUnderWay && !m_file.atEnd()) {
+        constexpr int mostInFlight = 6;
+        while (m_handler && m_inFlight < mostInFlight && !m_file.atEnd()) {
             m_piece.offset = static_cast<std::uint64_t>(m_file.pos());
             m_piece.data = m_file.read(pieceSize).toBase64().toStdString();
             if (m_piece.data.empty())
@@ -68,7 +68,7 @@ private:
                 {"Uploading " + m_piece.fileName, static_cast<int>(100 * m_piece.offset / m_piece.size)});
             send();
         }
-        if (m_underWay == 0)
+        if (m_inFlight == 0)
             finish(failure(m_piece.fileName + " changed while it was being uploaded."));
     }
 
@@ -78,7 +78,7 @@ private:
     QPointer<QObject> m_owner;
     TargetFiles::Handler<std::string> m_handler;
     protocol::Upload m_piece;
-    int m_underWay = 0;
+    int m_inFlight = 0;
 };
 
 std::string absoluteIfOurs(const std::string& path) {
@@ -108,7 +108,7 @@ void TargetFiles::prepare(Launch launch, QObject* owner, const Handler<Launch>& 
     }
     if (!launch.upload || !m_agent.target().needsUploads() || launch.program.empty())
         return handler(launch);
-    deliver(launch.program, owner, [launch, handler](const Result<std::string>& path) mutable {
+    ensureOnTarget(launch.program, owner, [launch, handler](const Result<std::string>& path) mutable {
         if (!path)
             return handler(path.error());
         launch.program = *path;
@@ -116,28 +116,27 @@ void TargetFiles::prepare(Launch launch, QObject* owner, const Handler<Launch>& 
     });
 }
 
-void TargetFiles::prepare(protocol::LaunchRequest request, QObject* owner,
-                          const Handler<protocol::LaunchRequest>& handler) {
+void TargetFiles::prepareRequest(protocol::LaunchRequest request, QObject* owner,
+                                 const Handler<protocol::LaunchRequest>& handler) {
     const auto origin = request.origin();
     if (std::holds_alternative<origin::Attached>(origin))
         return handler(request);
     if (!std::holds_alternative<origin::Dump>(origin)) {
-        return prepare(Launch(request), owner,
-                       Handler<Launch>([request, handler](const Result<Launch>& launch) mutable {
-                           if (launch)
-                               static_cast<Launch&>(request) = *launch;
-                           handler(launch ? Result(request) : launch.error());
-                       }));
+        return prepare(request, owner, [request, handler](const Result<Launch>& launch) mutable {
+            if (launch)
+                static_cast<Launch&>(request) = *launch;
+            handler(launch ? Result(request) : launch.error());
+        });
     }
     if (!m_agent.target().isRemote() || (!request.upload && !QFileInfo::exists(qt(request.dump))))
         return handler(request);
-    deliver(request.dump, owner, [request, handler](const Result<std::string>& path) mutable {
+    ensureOnTarget(request.dump, owner, [request, handler](const Result<std::string>& path) mutable {
         request.dump = path ? *path : "";
         handler(path ? Result(request) : path.error());
     });
 }
 
-void TargetFiles::deliver(const std::string& local, QObject* owner, const Handler<std::string>& handler) {
+void TargetFiles::ensureOnTarget(const std::string& local, QObject* owner, const Handler<std::string>& handler) {
     // WSL sees our drives, but no network share other than its own.
     const auto there = m_paths.toTarget(absoluteIfOurs(local));
     if (!m_agent.target().needsUploads() && !isWindowsPath(there))

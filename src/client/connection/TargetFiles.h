@@ -6,8 +6,8 @@
 
 namespace warpglass::client {
 
-/// Moves files, or only their names, between this machine and the target.
-/// A handler may be called from inside the call, when there is nothing to move.
+/// Copies files and translates paths between this machine and the target.
+/// When there is nothing to copy, a handler may be called from inside the call.
 class TargetFiles : public QObject {
     Q_OBJECT
 
@@ -20,22 +20,23 @@ public:
     const PathMap& paths() const { return m_paths; }
     std::vector<Breakpoint> toTarget(std::vector<Breakpoint> breakpoints) const;
 
-    /// Gives the launch in the target's terms, once its program is there.
+    /// Uploads the program if need be, and passes on the launch with its paths translated for the target.
     void prepare(Launch launch, QObject* owner, const Handler<Launch>& handler);
-    /// The same, and for its dump, which is taken to be ours if we have a file at that path.
-    void prepare(protocol::LaunchRequest request, QObject* owner, const Handler<protocol::LaunchRequest>& handler);
+    /// Does the same for a whole request. A dump is uploaded too, if this machine has a file at its path.
+    void prepareRequest(protocol::LaunchRequest request, QObject* owner,
+                        const Handler<protocol::LaunchRequest>& handler);
 
-    /// Gives the path of our copy.
+    /// Copies a source file from the target into the cache, and passes on the path of the copy.
     void fetchSource(const std::string& remote, QObject* owner, const Handler<QString>& handler);
 
-    /// Ends all uploads, whose handlers hear that they were cancelled.
+    /// Ends all uploads. Their handlers get a `Cancelled` error.
     void cancel();
 
 signals:
     void progressed(const warpglass::Progress& progress);
 
 private:
-    void deliver(const std::string& local, QObject* owner, const Handler<std::string>& handler);
+    void ensureOnTarget(const std::string& local, QObject* owner, const Handler<std::string>& handler);
 
     AgentConnection& m_agent;
     PathMap m_paths;

@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 using Stage = BootstrapReader::Stage;
 
 /// Detaching from a process may take the agent 20 s.
-constexpr std::chrono::milliseconds endingPatience = 25s;
+constexpr std::chrono::milliseconds exitTimeout = 25s;
 
 QProcessEnvironment environmentFor(const QString& askpass) {
     auto environment = QProcessEnvironment::systemEnvironment();
@@ -24,7 +24,7 @@ QProcessEnvironment environmentFor(const QString& askpass) {
     environment.insert("SSH_ASKPASS", askpass);
     environment.insert("SSH_ASKPASS_REQUIRE", "force");
 #ifdef Q_OS_WIN
-    // Clients before OpenSSH 8.4 ignore that, and use the program only when this is set.
+    // Clients before OpenSSH 8.4 ignore SSH_ASKPASS_REQUIRE, and use the askpass program only when DISPLAY is set.
     environment.insert("DISPLAY", environment.value("DISPLAY", "localhost:0"));
 #endif
     return environment;
@@ -41,7 +41,7 @@ Transport::Transport(Target target, const Programs& programs, QObject* parent)
             emit progressed({"Copying the agent to " + displayName(m_target),
                              static_cast<int>(100 - 100 * m_process.bytesToWrite() / (m_agentBytes.size() + 1))});
     });
-    // Queued, because these can be reported from inside `start` or `write`.
+    // These connections are queued, because QProcess can emit the signals from inside `start` or `write`.
     connect(&m_process, &QProcess::finished, this, &Transport::onFinished, Qt::QueuedConnection);
     connect(
         &m_process, &QProcess::errorOccurred, this,
@@ -54,7 +54,7 @@ Transport::Transport(Target target, const Programs& programs, QObject* parent)
                                            .arg(m_process.program(), m_process.errorString()));
         },
         Qt::QueuedConnection);
-    connect(&m_heart, &QTimer::timeout, this, &Transport::beat);
+    connect(&m_heartbeatTimer, &QTimer::timeout, this, &Transport::onHeartbeatDue);
     if (const auto started = start(programs); !started)
         QTimer::singleShot(0, this, [this, error = started.error()] { emit lost(error); });
 }
@@ -103,19 +103,19 @@ void Transport::receive() {
     if (!bytes.isEmpty())
         m_silentBeats = 0;
     if (!m_ready) {
-        // With StrictHostKeyChecking=no in the user's configuration, ssh only warns.
+        // With StrictHostKeyChecking=no, ssh only warns of a changed host key, so the connection is refused here.
         if (warnsOfChangedHostKey(m_errors))
             return lose(m_bootstrap.explainFailure(m_target, m_errors));
         const auto before = m_bootstrap.stage();
         bytes = m_bootstrap.feed(bytes);
         if (m_bootstrap.stage() != before)
-            follow(m_bootstrap.stage());
+            onStageReached(m_bootstrap.stage());
     }
     if (!bytes.isEmpty())
         emit received(bytes);
 }
 
-void Transport::follow(Stage stage) {
+void Transport::onStageReached(Stage stage) {
     if (stage == Stage::Copying)
         m_process.write(m_agentBytes);
     if (stage != Stage::Ready)
@@ -123,14 +123,14 @@ void Transport::follow(Stage stage) {
     m_ready = true;
     m_agentBytes.clear();
     m_errors.clear();
-    m_heart.start(protocol::heartbeatInterval);
-    beat();
+    m_heartbeatTimer.start(protocol::heartbeatInterval);
+    onHeartbeatDue();
     emit progressed({});
     emit becameReady();
 }
 
-/// Counting beats, not time, so that a pause of our own is not taken for the other side's.
-void Transport::beat() {
+/// Silence is counted in heartbeats and not in time, so that a pause of this process is not blamed on the agent.
+void Transport::onHeartbeatDue() {
     if (m_silentBeats++ < protocol::missedHeartbeats)
         return write(protocol::heartbeatFrame());
     lose(tr("The connection to %1 has stalled: nothing has come from it for %2 s.")
@@ -142,7 +142,7 @@ void Transport::onFinished() {
     receive();
     if (!m_ready)
         return lose(m_bootstrap.explainFailure(m_target, m_errors));
-    // An agent that starts clears away what a killed one has left, and with no input it then exits.
+    // A new agent removes the files that a killed one has left behind. With no input, it then exits.
     if (!m_target.isRemote() && m_process.exitStatus() == QProcess::CrashExit) {
         QProcess sweeper;
         sweeper.setProgram(m_process.program());
@@ -163,11 +163,11 @@ void Transport::lose(const QString& message) {
 
 void Transport::retire() {
     disconnect();
-    m_heart.stop();
+    m_heartbeatTimer.stop();
     m_process.disconnect(this);
     connect(&m_process, &QProcess::finished, this, &QObject::deleteLater);
     m_process.closeWriteChannel();
-    QTimer::singleShot(endingPatience, &m_process, &QProcess::kill);
+    QTimer::singleShot(exitTimeout, &m_process, &QProcess::kill);
     if (!m_ready)
         m_process.kill();
     if (m_process.state() == QProcess::NotRunning)
@@ -175,8 +175,8 @@ void Transport::retire() {
 }
 
 void Transport::awaitEnd() {
-    // A remote agent does not need us in order to finish.
-    m_process.waitForFinished(static_cast<int>((m_target.isRemote() ? 3000ms : endingPatience).count()));
+    // A remote agent finishes cleaning up without the connection, so it gets only a short wait.
+    m_process.waitForFinished(static_cast<int>((m_target.isRemote() ? 3000ms : exitTimeout).count()));
     m_process.kill();
     m_process.waitForFinished();
 }

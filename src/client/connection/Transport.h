@@ -8,10 +8,10 @@
 
 namespace warpglass::client {
 
-/// Set for a program that ssh starts to ask the user something.
+/// This environment variable tells Warpglass that ssh has started it as its askpass program.
 constexpr auto askpassVariable = "WARPGLASS_ASKPASS";
 
-/// A byte stream to one agent, from its start to its end. Signals never come from inside a call.
+/// A byte stream to one agent, from its start to its exit. Signals are never emitted from inside a call.
 class Transport : public QObject {
     Q_OBJECT
 
@@ -23,11 +23,11 @@ public:
 
     Transport(Target target, const Programs& programs, QObject* parent);
 
-    /// Only once it is ready. It goes out at once where it can, not after the next repaint.
+    /// Requires `isReady`. Where the pipe has room, the bytes go out at once and not after the next repaint.
     void write(std::string_view bytes);
-    /// Lets the agent end what it started, and then deletes this. No more signals come.
+    /// Closes the agent's input so that it cleans up and exits, and then deletes this object. No more signals come.
     void retire();
-    /// After `retire`, waits for that.
+    /// Blocks until a retired transport's process has exited, and kills it if that takes too long.
     void awaitEnd();
 
     bool isReady() const { return m_ready; }
@@ -42,14 +42,14 @@ signals:
 private:
     Status start(const Programs& programs);
     void receive();
-    void follow(BootstrapReader::Stage stage);
-    void beat();
+    void onStageReached(BootstrapReader::Stage stage);
+    void onHeartbeatDue();
     void onFinished();
     void lose(const QString& message);
 
     Target m_target;
     QProcess m_process;
-    QTimer m_heart;
+    QTimer m_heartbeatTimer;
     BootstrapReader m_bootstrap;
     QByteArray m_agentBytes;
     QByteArray m_errors;

@@ -5,11 +5,11 @@
 
 namespace warpglass::client {
 
-/// What the user has said of an array. The rest is taken from its expression's type.
+/// The settings that the user has chosen for an array. The rest is taken from the type of its expression.
 struct ArrayChoices {
     std::optional<ElementType> type;
     std::string shape; ///< "1000", or rows by columns: "32x48".
-    std::string pitch; ///< In bytes, from one row to the next.
+    std::string pitch; ///< The distance in bytes from one row to the next.
 };
 
 struct ArrayShape {
@@ -17,7 +17,7 @@ struct ArrayShape {
     std::uint64_t rows = 1;
     std::uint64_t columns = 0;
     std::uint64_t pitch = 0;
-    bool isGuessed = false; ///< A pointer does not tell its length.
+    bool isGuessed = false; ///< The length is a guess, because a pointer's type has none.
 
     bool operator==(const ArrayShape&) const = default;
     std::uint64_t count() const { return rows * columns; }
@@ -27,18 +27,18 @@ struct ArrayShape {
 Result<ArrayShape> shapeOf(const MemoryPlace& place, const ArrayChoices& choices);
 
 struct ArrayData {
-    /// Takes `shape.bytesSpanned()` bytes, and leaves out those between the rows.
+    /// `block` holds `wanted.bytesSpanned()` bytes. The padding between its rows is dropped.
     ArrayData(const ArrayShape& wanted, MemoryBlock block);
 
     NumberColumn component(unsigned index) const;
     bool isPresent(std::uint64_t index) const { return present.empty() || present[index] != 0; }
     std::string text(std::uint64_t index) const { return elementText(shape.type, &bytes[index * shape.type.size()]); }
-    /// "[77]", or "[3][7]".
+    /// Returns a subscript such as "[77]" or "[3][7]".
     std::string subscriptOf(std::uint64_t index) const;
 
     ArrayShape shape;
     std::string bytes;
-    std::string present; ///< A byte for each element, which is 0 if it could not be read. Empty when all could.
+    std::string present; ///< Has a byte for each element, 0 if that was unreadable. Empty when all were read.
 };
 
 } // namespace warpglass::client

@@ -4,7 +4,7 @@
 
 namespace warpglass::client {
 
-/// Quoted where it must be. Unless it is a number, what a spreadsheet would run as a formula gets an apostrophe.
+/// Quotes a field where needed. Text that a spreadsheet would run as a formula gets an apostrophe, unless `isNumber`.
 inline QString csvField(QString text, QChar separator, bool isNumber = false) {
     if (!isNumber && !text.isEmpty() && QStringView(u"=+-@\t\r").contains(text.front()))
         text.prepend('\'');

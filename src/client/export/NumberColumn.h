@@ -10,7 +10,7 @@ struct NumberSummary {
     std::uint64_t present = 0;
     std::uint64_t nans = 0;
     std::uint64_t infinities = 0;
-    /// Positions. The least and the greatest are of the finite values.
+    /// These are indices into the column. `least` and `greatest` consider only the finite values.
     std::optional<std::uint64_t> least;
     std::optional<std::uint64_t> greatest;
     std::optional<std::uint64_t> firstNan;
@@ -19,10 +19,10 @@ struct NumberSummary {
 };
 
 /// Numbers of one type, some of which may be absent: a thread was not reached, or memory could not be read.
-/// What it looks at must outlive it.
+/// The column does not own its bytes, so they must outlive it.
 class NumberColumn {
 public:
-    /// `present` has a byte for each, or is empty when all are.
+    /// `present` has a byte for each number, which is 0 for an absent one. It is empty when all are present.
     NumberColumn(const NumberType& type, std::string_view bytes, std::size_t stride, std::string_view present)
         : m_type(type), m_bytes(bytes), m_stride(stride), m_size((bytes.size() + stride - 1) / stride),
           m_present(present) {}
@@ -33,16 +33,16 @@ public:
     std::uint64_t size() const { return m_size; }
     bool isPresent(std::uint64_t index) const { return index < m_size && (m_present.empty() || m_present[index] != 0); }
 
-    /// From one on, as many as fit. Integers of over 53 bits are rounded.
+    /// Fills `numbers` with the values from index `first` on. Integers of over 53 bits are rounded.
     void read(std::uint64_t first, std::span<double> numbers) const;
     double number(std::uint64_t index) const;
-    /// Exact, and as short as that allows.
+    /// Returns the shortest text that gives the value exactly.
     std::string text(std::uint64_t index) const;
     NumberSummary summarize() const;
 
     /// NumPy's name for the type: "float32".
     std::string typeName() const;
-    /// What stands in a `.npy` file for one that is absent: NaN, false, or the integer furthest from 0.
+    /// Returns what a `.npy` file holds for an absent number: NaN, false, or the integer furthest from 0.
     std::string fillBytes() const;
     std::string fillText() const;
 

@@ -3,7 +3,6 @@
 #include "base/Text.h"
 #include "client/Strings.h"
 #include "client/export/Csv.h"
-#include "client/export/NumberColumn.h"
 #include "client/files/Saving.h"
 
 #include <QSaveFile>
@@ -29,7 +28,7 @@ Status writeInPieces(const QString& path, const std::string& header, std::uint64
     return Done{};
 }
 
-/// Format 1.0, whose data begins at a multiple of 64 bytes.
+/// Returns a header in version 1.0 of the format, padded so that the data begins at a multiple of 64 bytes.
 std::string npyHeader(const NumberType& type, const std::vector<std::uint64_t>& shape) {
     constexpr std::string_view magic("\x93NUMPY\x01\x00", 8);
     constexpr std::size_t size = 128;

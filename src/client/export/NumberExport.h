@@ -1,27 +1,26 @@
 #pragma once
 
 #include "client/export/ArrayData.h"
-#include "model/Capture.h"
 
 #include <QString>
 #include <functional>
 
-/// Each replaces its file in one step, or not at all. They may be called on any thread.
+/// Each export replaces its file in one step, or not at all. They may be called on any thread.
 namespace warpglass::client {
 
-/// Is told the percentage that is done, and gives false to cancel.
+/// Receives the percentage that is done, and returns false to cancel the export.
 using ExportWatcher = std::function<bool(int percent)>;
 
-/// One expression as a NumPy array of blocks by threads, in its own type.
+/// Writes one captured expression, in its own type, as a NumPy array of blocks by threads.
 Status exportNpy(const Captured& captured, std::size_t column, const QString& path, const ExportWatcher& watcher = {});
 
-/// A row for each thread, with its coordinates and every expression. Those are empty where it was not reached.
+/// Writes a row for each thread, with its coordinates and every expression. Unreached threads get empty cells.
 Status exportCsv(const Captured& captured, const QString& path, const ExportWatcher& watcher = {});
 
-/// In its shape, with a last axis for a vector's components. NumPy has no bfloat16, so that is widened to float32.
+/// Keeps the array's shape, and adds an axis for a vector's components. bfloat16, which NumPy lacks, becomes float32.
 Status exportNpy(const ArrayData& array, const QString& path, const ExportWatcher& watcher = {});
 
-/// A line for each row, or with one row for each element. What could not be read is empty.
+/// Writes a line for each row, or for each element if there is only one row. Unreadable elements are left empty.
 Status exportCsv(const ArrayData& array, const QString& path, const ExportWatcher& watcher = {});
 
 } // namespace warpglass::client

@@ -11,7 +11,7 @@
 namespace warpglass::client {
 namespace {
 
-/// On Windows, all of them are under %LOCALAPPDATA%.
+/// On Windows, all of these folders are under %LOCALAPPDATA%.
 QString ourFolder(QStandardPaths::StandardLocation kind) {
     return QStandardPaths::writableLocation(kind) + (isOnWindows ? "/Warpglass" : "/warpglass");
 }

@@ -12,14 +12,14 @@ namespace warpglass::client {
 QString settingsFile();
 QString logFolder();
 QString cacheFolder();
-/// For the dumps of crashes that were caught.
+/// `CrashCatcher` has the driver write its dumps into this folder.
 QString dumpFolder();
 
 /// The agent that was installed beside this program. It is a Linux program on Windows too.
 QString localAgent();
 QString programBeside(const QString& agent, const QString& name);
 
-/// Our own, with these on top.
+/// Returns this process's environment, with `variables` added or replaced.
 QProcessEnvironment environmentWith(const std::map<std::string, std::string>& variables);
 
 } // namespace warpglass::client

@@ -6,7 +6,7 @@
 namespace warpglass::client {
 
 bool commitWhole(QSaveFile& file) {
-    // A write that is cut short gives no reason. The next one does.
+    // A write that is cut short sets no error, so a second flush is needed to get the reason.
     bool isFlushed = file.flush();
     if (!isFlushed)
         isFlushed = file.flush();

@@ -8,14 +8,14 @@ class QSaveFile;
 
 namespace warpglass::client {
 
-/// Use this for `QSaveFile::commit`. In Qt 6.4 that replaces the old file even when the disk took none of the new one.
+/// Commits only a fully written file. In Qt 6.4, `QSaveFile::commit` replaces the old file even on a full disk.
 bool commitWhole(QSaveFile& file);
 
 Error cannotWrite(const QSaveFile& file);
 
 enum class Readers { Usual, OwnerOnly };
 
-/// Replaces a file, or leaves it as it was. The error is the system's reason alone.
+/// Replaces a file in one step, or leaves it as it was. An error's message is only the system's reason, not a sentence.
 Status saveFile(const QString& path, const QByteArray& bytes, Readers readers = Readers::Usual);
 
 } // namespace warpglass::client

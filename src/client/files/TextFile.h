@@ -9,7 +9,7 @@
 namespace warpglass::client {
 
 struct SourceText {
-    QString text;        ///< With `\n` line ends.
+    QString text;        ///< All line ends are `\n`.
     std::string problem; ///< Says why some characters are U+FFFD. It is empty when the whole file was decoded.
 };
 
@@ -18,13 +18,13 @@ constexpr qint64 largestSource = qint64{32} << 20;
 /// Refuses a file that is binary, or over 32 MiB.
 Result<SourceText> readSource(const QString& path);
 
-/// The content of a configuration file as UTF-8. Without a mark, or with UTF-8's, its bytes are left as they are.
+/// Converts a configuration file to UTF-8 without a byte-order mark. Bytes that are taken for UTF-8 are not checked.
 Result<std::string> configurationText(const QByteArray& bytes);
 
 /// Reads a configuration file. It refuses one of over 8 MiB.
 Result<std::string> readSmallFile(const QString& path);
 
-/// JSON as Visual Studio Code takes it: with comments, and with commas before closing brackets.
+/// Parses JSON as Visual Studio Code does: comments are allowed, and so are commas before closing brackets.
 Result<nlohmann::json> parseLooseJson(std::string text);
 
 } // namespace warpglass::client

@@ -7,8 +7,7 @@
 namespace warpglass::client {
 
 const Breakpoint* BreakpointList::find(BreakpointId id) const {
-    const auto found =
-        std::find_if(m_breakpoints.begin(), m_breakpoints.end(), [&](const Breakpoint& each) { return each.id == id; });
+    const auto found = std::ranges::find(m_breakpoints, id, &Breakpoint::id);
     return found == m_breakpoints.end() ? nullptr : &*found;
 }
 

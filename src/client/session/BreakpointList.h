@@ -9,7 +9,7 @@
 
 namespace warpglass::client {
 
-/// The breakpoints that the user wants, and beside each what the debugger last said of it.
+/// The breakpoints that the user has set, each with the status that the debugger last reported for it.
 class BreakpointList : public QObject {
     Q_OBJECT
 public:
@@ -17,32 +17,32 @@ public:
 
     const std::vector<Breakpoint>& all() const { return m_breakpoints; }
     const Breakpoint* find(BreakpointId id) const;
-    /// Nothing until a debugger has seen the breakpoint.
+    /// Returns null until a debugger has reported on the breakpoint.
     const BreakpointStatus* status(BreakpointId id) const;
 
     BreakpointId add(Breakpoint breakpoint);
     void update(const Breakpoint& breakpoint);
     void remove(BreakpointId id);
-    /// Removes it if it is listed, and otherwise adds it.
+    /// Removes the breakpoint if the list has its id, and otherwise adds it.
     void toggle(const Breakpoint& breakpoint);
-    /// Gives them new ids.
+    /// Replaces the whole list, and gives each breakpoint a new id.
     void reset(std::vector<Breakpoint> breakpoints);
 
-    /// Moves each to where its line is now. `linesOf` gives nothing for a file that cannot be read.
+    /// Moves each line breakpoint to where its line is after edits. `linesOf` returns no lines for an unreadable file.
     void followEdits(const std::function<QStringList(const std::string& file)>& linesOf);
 
     void setStatus(const BreakpointStatus& status);
     /// Drops the statuses that are in this state.
     void forget(BindState state);
     void takeDebuggerEdits(std::vector<Breakpoint> breakpoints);
-    /// While false, the statuses are those that the last run left.
+    /// Between runs this is false, and the statuses are those that the last run left.
     bool isRunning() const { return m_running; }
     void beginRun();
-    /// Drops what meant something only to the debugger that has gone. Failures and hit counts stay to be read.
+    /// Drops the console's breakpoints, which only the ended debugger knew. Failures and hit counts stay to be read.
     void endRun();
 
 signals:
-    /// The user changed what is wanted.
+    /// The user has changed the list. `changed` also covers statuses and the debugger's own edits.
     void edited();
     void changed();
 

@@ -8,12 +8,12 @@ namespace warpglass::client {
 /// A compiler's message, and the place that it names.
 struct BuildLine {
     QString text;
-    QString file; ///< Empty when it names none.
+    QString file; ///< Empty when the message names no place.
     int line = 0;
     bool isError = false;
 };
 
-/// Knows the forms of nvcc, gcc, clang and MSVC. Relative paths start from `folder`, or from where make says it is.
+/// Parses the messages of nvcc, gcc, clang and MSVC. Relative paths start from `folder`, or from the one make enters.
 std::vector<BuildLine> readBuildOutput(const QString& output, QString folder);
 
 } // namespace warpglass::client

@@ -4,15 +4,11 @@
 #include "client/Strings.h"
 
 #include <QFileInfo>
+#include <QProcess>
 
 namespace warpglass::client {
 
 Builder::Builder(AgentConnection& agent, const TargetFiles& files) : m_agent(agent), m_files(files) {}
-
-Builder::~Builder() {
-    m_handler = {};
-    delete m_owner;
-}
 
 void Builder::run(const Launch& launch, const std::function<void(const Status&)>& handler) {
     if (launch.build.empty())

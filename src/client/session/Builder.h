@@ -3,20 +3,17 @@
 #include "client/connection/TargetFiles.h"
 #include "protocol/RunMessages.h"
 
-#include <QProcess>
-
 namespace warpglass::client {
 
-/// Runs a launch's build command where its program is: on the target, or here for one that is to be uploaded.
+/// Runs a launch's build command on the target, or on this machine if the program is to be uploaded.
 class Builder : public QObject {
     Q_OBJECT
 public:
     Builder(AgentConnection& agent, const TargetFiles& files);
-    ~Builder() override;
 
-    /// With no command, the handler is called at once.
+    /// If the launch has no build command, the handler is called at once.
     void run(const Launch& launch, const std::function<void(const Status&)>& handler);
-    /// The handler is then never called.
+    /// Stops the build that is under way. Its handler is never called.
     void cancel();
 
 signals:
@@ -33,7 +30,7 @@ private:
     std::function<void(const Status&)> m_handler;
     QString m_folder;
     int m_request = 0;
-    QPointer<QObject> m_owner; ///< Of the build that is under way.
+    QPointer<QObject> m_owner; ///< Owns the request or the process of the build that is under way.
 };
 
 } // namespace warpglass::client

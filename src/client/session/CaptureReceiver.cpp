@@ -8,7 +8,7 @@
 namespace warpglass::client {
 namespace {
 
-bool isWhole(const Captured& captured) {
+bool isComplete(const Captured& captured) {
     const auto& shape = captured.shape;
     bool whole = shape.threads() > 0 && shape.firstBlock + shape.blocks <= volume(shape.gridDim) &&
                  captured.reached.size() == shape.threads() &&
@@ -35,7 +35,7 @@ void CaptureReceiver::expect(const std::optional<CaptureRequest>& request) {
     m_captured = request ? std::make_shared<Captured>(Captured{*request}) : nullptr;
 }
 
-void CaptureReceiver::giveUp() {
+void CaptureReceiver::abandon() {
     if (std::exchange(m_captured, nullptr))
         emit failed({ErrorKind::Cancelled, "The run ended before the capture was made."});
 }
@@ -61,10 +61,10 @@ void CaptureReceiver::end(const CaptureEnding& ending) {
     if (!result)
         return;
     if (room && *room > result->request.room)
-        emit outgrown(*room);
+        emit overflowed(*room);
     else if (refusal)
         emit failed(badInput(*refusal));
-    else if (!isWhole(*result))
+    else if (!isComplete(*result))
         emit failed(failure("A part of the capture is missing."));
     else
         emit captured(result);

@@ -7,7 +7,7 @@ namespace warpglass::client {
 
 using SharedCapture = std::shared_ptr<const Captured>;
 
-/// Puts a run's capture together from its pieces. Each `expect` leads to exactly one of the signals.
+/// Assembles a run's capture from the pieces that the agent sends. Each expected capture ends in exactly one signal.
 class CaptureReceiver : public QObject {
     Q_OBJECT
 public:
@@ -15,15 +15,15 @@ public:
 
     void expect(const std::optional<CaptureRequest>& request);
     bool isExpecting() const { return m_captured != nullptr; }
-    /// Call when the run has ended.
-    void giveUp();
+    /// Fails the expected capture as cancelled, because its run has ended.
+    void abandon();
 
 signals:
     void captured(const warpglass::client::SharedCapture& capture);
-    /// `BadInput` when the agent has refused it, and `Cancelled` when the run was ended first.
+    /// The error is `BadInput` when the agent refused the capture, and `Cancelled` when the run ended first.
     void failed(const warpglass::Error& error);
-    /// The run must be made again, with room for so many threads.
-    void outgrown(std::uint64_t room);
+    /// The launch had more threads than the buffer holds, so the run must be repeated with room for `room` threads.
+    void overflowed(std::uint64_t room);
 
 private:
     void begin(const CaptureShape& shape);

@@ -12,13 +12,7 @@ CrashCatcher::CrashCatcher() {
     m_process.setProcessChannelMode(QProcess::MergedChannels);
     m_process.setStandardInputFile(QProcess::nullDevice());
     connect(&m_process, &QProcess::readyRead, this, [this] { emit printed(m_decoder(m_process.readAll())); });
-    connect(
-        &m_process, &QProcess::stateChanged, this,
-        [this](QProcess::ProcessState state) {
-            if (state == QProcess::NotRunning)
-                conclude();
-        },
-        Qt::QueuedConnection);
+    connect(&m_process, &QProcess::stateChanged, this, &CrashCatcher::onStateChanged, Qt::QueuedConnection);
 }
 
 CrashCatcher::~CrashCatcher() {
@@ -32,7 +26,7 @@ void CrashCatcher::start(Launch launch) {
         return;
     const QFileInfo program(qt(launch.program));
     QDir().mkpath(dumpFolder());
-    // The driver reads %p and the like in this name.
+    // The driver expands %p and the like in this name, so % is removed from the program's name.
     m_dump = QString("%1/%2-%3.nvcudmp")
                  .arg(dumpFolder(), program.completeBaseName().remove('%'),
                       QDateTime::currentDateTime().toString("yyyyMMdd-HHmmss-zzz"));
@@ -45,7 +39,9 @@ void CrashCatcher::start(Launch launch) {
     m_process.start(program.absoluteFilePath(), qt(launch.args));
 }
 
-void CrashCatcher::conclude() {
+void CrashCatcher::onStateChanged(QProcess::ProcessState state) {
+    if (state != QProcess::NotRunning)
+        return;
     const auto name = QFileInfo(m_process.program()).fileName();
     const auto ending = m_process.error() == QProcess::FailedToStart
                             ? tr("%1 could not be started: %2.").arg(name, m_process.errorString())

@@ -13,7 +13,7 @@ class CrashCatcher : public QObject {
 
 public:
     struct Catch {
-        QString dump; ///< Empty when none was written.
+        QString dump; ///< Empty when the driver wrote no dump.
         QString ending;
     };
 
@@ -29,7 +29,7 @@ signals:
     void finished(const warpglass::client::CrashCatcher::Catch& result);
 
 private:
-    void conclude();
+    void onStateChanged(QProcess::ProcessState state);
 
     QProcess m_process;
     QStringDecoder m_decoder{QStringConverter::Utf8};

@@ -7,6 +7,7 @@
 #include "explain/BreakpointFindings.h"
 #include "log/Log.h"
 #include "protocol/CaptureMessages.h"
+#include "protocol/MemoryMessages.h"
 
 #include <algorithm>
 
@@ -14,40 +15,40 @@ namespace warpglass::client {
 
 using namespace protocol;
 
-DebugSession::DebugSession(const QString& agent, QObject* parent) : QObject(parent), m_connection(agent) {
+DebugSession::DebugSession(const QString& agent) : m_connection(agent) {
     listen();
     connect(&m_connection, &AgentConnection::lost, this, [this](const QString& message) {
         m_nextLaunch.reset();
         finish({.failure = message.toStdString()});
     });
-    connect(&m_capture, &CaptureReceiver::outgrown, this, [this](std::uint64_t room) {
+    connect(&m_capture, &CaptureReceiver::overflowed, this, [this](std::uint64_t room) {
         if (m_state == SessionState::Stopping)
             return emit m_capture.failed(cancelled());
         auto request = m_launch;
         request.capture->room = room;
         request.build.clear();
-        launch(request, m_heeded);
+        launch(request, m_subset);
         emit debuggerPrinted(tr("The launch is larger than the room for its capture, so the program is run again.\n"));
     });
     connect(&m_breakpoints, &BreakpointList::edited, this, [this] {
-        m_heeded.reset();
-        if (m_state != SessionState::Idle && m_state != SessionState::Stopping)
+        m_subset.reset();
+        if (isActive())
             sendBreakpoints();
     });
 }
 
 void DebugSession::listen() {
     m_connection.listen<StoppedEvent>([this](const StoppedEvent& event) {
-        if (m_state == SessionState::Idle || m_state == SessionState::Stopping)
+        if (!isActive())
             return;
-        if (std::exchange(m_heeded, std::nullopt))
+        if (std::exchange(m_subset, std::nullopt))
             sendBreakpoints();
         ++m_revision;
         m_stop = event.stop;
         m_focus = event.stop.focus;
         enter(SessionState::Stopped);
         emit stopped(m_stop);
-        settle(m_focus);
+        refreshViews(m_focus);
     });
     m_connection.listen<ContinuedEvent>([this](const ContinuedEvent&) {
         if (m_state == SessionState::Starting || m_state == SessionState::Stopped)
@@ -68,7 +69,7 @@ void DebugSession::listen() {
             if (ours == nullptr)
                 continue;
             std::tie(breakpoint.file, breakpoint.anchor) = std::tie(ours->file, ours->anchor);
-            if (!isHeeded(breakpoint.id))
+            if (!isInSubset(breakpoint.id))
                 breakpoint.enabled = ours->enabled;
         }
         m_breakpoints.takeDebuggerEdits(event.breakpoints);
@@ -76,7 +77,7 @@ void DebugSession::listen() {
     m_connection.listen<FindingEvent>([this](const Finding& finding) { addFinding(finding); });
     connect(&m_sources, &SourceCheck::found, this, &DebugSession::addFinding);
     connect(&m_sources, &SourceCheck::learned, this, &DebugSession::applyLineFacts);
-    connect(&m_sources, &SourceCheck::sharedLate, this, [this] { settle(std::nullopt); });
+    connect(&m_sources, &SourceCheck::sharedLate, this, [this] { refreshViews(std::nullopt); });
     m_connection.listen<ActivitiesEvent>([this](const auto& event) { emit happened(event.activities); });
     connect(&m_builder, &Builder::progressed, this, &DebugSession::showProgress);
     m_connection.listen<ProgressEvent>([this](const Progress& progress) { showProgress(progress); });
@@ -103,7 +104,7 @@ void DebugSession::showProgress(const Progress& progress) {
 void DebugSession::addFinding(Finding finding) {
     if (const auto* source = finding.code == FindingCode::BreakpointMoved ? m_sources.factsOf(finding.file) : nullptr)
         finding = explain::withLineFacts(std::move(finding), *source);
-    if (std::find(m_findings.begin(), m_findings.end(), finding) != m_findings.end())
+    if (std::ranges::find(m_findings, finding) != m_findings.end())
         return;
     m_findings.push_back(finding);
     emit findingAdded(finding);
@@ -116,11 +117,11 @@ void DebugSession::applyLineFacts(const BuiltSource& source) {
         const auto* facts = m_sources.factsOf(file);
         return facts != nullptr && facts->file == source.file;
     };
-    for (const auto& told : std::vector(m_findings)) {
-        if (told.code == FindingCode::BreakpointMoved && isIn(told.file) &&
-            explain::withLineFacts(told, source) != told) {
-            std::erase(m_findings, told);
-            addFinding(told);
+    for (const auto& finding : std::vector(m_findings)) {
+        if (finding.code == FindingCode::BreakpointMoved && isIn(finding.file) &&
+            explain::withLineFacts(finding, source) != finding) {
+            std::erase(m_findings, finding);
+            addFinding(finding);
         }
     }
     for (const auto& each : m_breakpoints.all()) {
@@ -129,8 +130,8 @@ void DebugSession::applyLineFacts(const BuiltSource& source) {
     }
 }
 
-bool DebugSession::isHeeded(BreakpointId id) const {
-    return !m_heeded || std::ranges::count(*m_heeded, id) > 0;
+bool DebugSession::isInSubset(BreakpointId id) const {
+    return !m_subset || std::ranges::count(*m_subset, id) > 0;
 }
 
 void DebugSession::sendBreakpoints() {
@@ -140,7 +141,7 @@ void DebugSession::sendBreakpoints() {
     }
     auto all = m_files.toTarget(m_breakpoints.all());
     for (auto& breakpoint : all)
-        breakpoint.enabled = breakpoint.enabled && isHeeded(breakpoint.id);
+        breakpoint.enabled = breakpoint.enabled && isInSubset(breakpoint.id);
     m_connection.send(ReplaceBreakpoints{.breakpoints = std::move(all)});
 }
 
@@ -154,12 +155,12 @@ void DebugSession::finish(const Ending& ending) {
     if (m_state == SessionState::Idle)
         return;
     m_progress = {};
-    m_reads.forgetAhead();
+    m_reads.cancelPrefetch();
     m_builder.cancel();
     m_breakpoints.endRun();
     enter(SessionState::Idle);
     emit progressChanged();
-    m_capture.giveUp();
+    m_capture.abandon();
     emit ended(ending);
     if (const auto next = std::exchange(m_nextLaunch, std::nullopt))
         launch(next->first, next->second);
@@ -171,33 +172,33 @@ void DebugSession::dropReads() {
 }
 
 void DebugSession::report(const Error& error) {
-    // When cuda-gdb or the agent has gone, the end of the session tells of it.
-    if (error.kind != ErrorKind::Cancelled && m_state != SessionState::Idle && m_state != SessionState::Stopping)
+    // If cuda-gdb or the agent has gone, `ended` reports that, and the requests that failed with it stay silent.
+    if (error.kind != ErrorKind::Cancelled && isActive())
         emit failed(error);
 }
 
-void DebugSession::settle(const std::optional<Focus>& focus) {
+void DebugSession::refreshViews(const std::optional<Focus>& focus) {
     if (m_state != SessionState::Stopped)
         return;
     dropReads();
     m_focus = focus.value_or(m_focus);
     // The reads go out first, so that the agent works while the source is being shown.
-    m_reads.serve([this] { emit invalidated(); });
+    m_reads.runRefresh([this] { emit invalidated(); });
     if (focus && m_state == SessionState::Stopped)
         emit focusChanged();
 }
 
-void DebugSession::launch(const LaunchRequest& request, const Heeded& heeded) {
+void DebugSession::launch(const LaunchRequest& request, const BreakpointSubset& subset) {
     if (m_state != SessionState::Idle) {
         stop();
-        m_nextLaunch = {request, heeded};
+        m_nextLaunch = {request, subset};
         return;
     }
     log::info("Launching " + request.program + request.dump);
     constexpr unsigned revisionsBetweenRuns = 1000;
     m_revision += revisionsBetweenRuns;
     m_launch = request;
-    m_heeded = heeded;
+    m_subset = subset;
     m_capture.expect(request.capture);
     m_findings.clear();
     const auto can = capabilitiesOf(origin());
@@ -210,39 +211,37 @@ void DebugSession::launch(const LaunchRequest& request, const Heeded& heeded) {
 }
 
 void DebugSession::prepareLaunch(const Status& built) {
-    const auto& request = m_launch;
     if (!built)
         return sendLaunch(built.error());
-    if (const auto native = !capabilities().detaches ? nativeProgramFinding(request.program) : std::nullopt) {
+    if (const auto native = !capabilities().detaches ? nativeProgramFinding(m_launch.program) : std::nullopt) {
         addFinding(*native);
         return sendLaunch(badInput(native->message));
     }
-    m_files.prepare(request, this,
-                    TargetFiles::Handler<LaunchRequest>([this](const auto& prepared) { sendLaunch(prepared); }));
+    m_files.prepareRequest(m_launch, this, [this](const auto& prepared) { sendLaunch(prepared); });
 }
 
 void DebugSession::sendLaunch(const Result<LaunchRequest>& request) {
-    const auto giveUp = [this](const auto& outcome) {
+    const auto endOnFailure = [this](const auto& outcome) {
         if (outcome || m_state != SessionState::Starting)
             return;
         report(outcome.error());
         finish({});
     };
     if (!request)
-        return giveUp(request);
+        return endOnFailure(request);
     sendBreakpoints();
     auto sent = *request;
     if (sent.capture) {
         m_sources.shareAhead(sent.capture->file);
         sent.capture->file = m_files.paths().toTarget(sent.capture->file);
     }
-    m_connection.send(sent, this, giveUp);
+    m_connection.send(sent, this, endOnFailure);
     m_connection.send(ConfigurationDone{});
 }
 
 void DebugSession::stop() {
     m_nextLaunch.reset();
-    if (m_state == SessionState::Idle || m_state == SessionState::Stopping)
+    if (!isActive())
         return;
     m_ending = {};
     enter(SessionState::Stopping);
@@ -258,6 +257,160 @@ void DebugSession::stop() {
         m_connection.hangUp();
         QMetaObject::invokeMethod(this, conclude, Qt::QueuedConnection);
     }
+}
+
+template <typename Request>
+void DebugSession::resume(const Request& request) {
+    if (!canMove())
+        return;
+    m_connection.send(request, this, [this](const auto& reply) {
+        if (reply || m_state != SessionState::Running)
+            return;
+        m_reads.cancelPrefetch();
+        enter(SessionState::Stopped);
+        refreshViews(m_focus);
+        report(reply.error());
+    });
+    emit acted();
+    enter(SessionState::Running);
+}
+
+void DebugSession::proceed() {
+    resume(Continue{});
+}
+
+void DebugSession::continueAll() {
+    resume(ContinueAll{});
+}
+
+void DebugSession::step(StepKind kind) {
+    if (!canMove())
+        return;
+    const Motion motion{.granularity =
+                            isByInstruction(kind) ? std::optional<std::string>("instruction") : std::nullopt};
+    if (kind == StepKind::Over || kind == StepKind::OverInstruction)
+        resume(Next{motion});
+    else if (kind != StepKind::Out)
+        resume(StepIn{motion});
+    else
+        resume(StepOut{});
+    // With a local agent, a round trip costs less than a prefetch that turns out not to be needed.
+    if (m_connection.target().isRemote())
+        m_reads.prefetch();
+}
+
+void DebugSession::runTo(const std::string& file, int line) {
+    resume(RunTo{.file = m_files.paths().toTarget(file), .line = line});
+}
+
+void DebugSession::pause() {
+    if (m_state == SessionState::Running && capabilities().canStep)
+        m_connection.send(Pause{});
+}
+
+void DebugSession::debugAnyway() {
+    if (!capabilities().runsProgram || std::exchange(m_launch.debugAnyway, true))
+        return;
+    m_connection.send(DebugAnyway{});
+    if (std::erase_if(m_findings, [](const Finding& each) { return each.code == FindingCode::CdpOnDisplayGpu; }) > 0)
+        emit findingsCleared();
+}
+
+void DebugSession::cancelWork() {
+    if (m_state == SessionState::Starting || (capabilities().runsProgram && !capabilities().canStep))
+        stop();
+    m_files.cancel();
+    if (!m_connection.isConnected())
+        m_connection.hangUp();
+    pause();
+    m_connection.cancel(m_consoleRequest);
+    m_reads.cancelAll();
+}
+
+template <typename Request>
+void DebugSession::moveFocus(const Request& request) {
+    if (m_state != SessionState::Stopped)
+        return;
+    emit acted();
+    dropReads();
+    m_connection.send(request, this, [this](const Result<Focus>& focus) {
+        if (!focus)
+            report(focus.error());
+        refreshViews(focus ? *focus : m_focus);
+    });
+}
+
+void DebugSession::setFocus(const FocusTarget& target) {
+    moveFocus(SetFocus{{}, target});
+}
+
+void DebugSession::focusWarp(Direction direction) {
+    moveFocus(FocusWarp{.direction = direction});
+}
+
+template <typename Request>
+void DebugSession::modify(const Request& request) {
+    emit acted();
+    ++m_revision;
+    dropReads();
+    m_connection.send(request, this, [this](const auto& reply) {
+        refreshViews(std::nullopt);
+        if (!reply)
+            report(reply.error());
+    });
+}
+
+void DebugSession::assign(const std::string& expression, const std::string& value) {
+    modify(Assign{.expression = expression, .value = value});
+}
+
+void DebugSession::writeMemory(MemorySpace space, std::uint64_t address, std::string_view bytes) {
+    modify(WriteMemory{.space = space, .address = address, .data = toBase64(bytes)});
+}
+
+void DebugSession::console(const std::string& command) {
+    ++m_revision;
+    dropReads();
+    m_consoleRequest = m_connection.send(Console{.command = command}, this, [this](const Result<ConsoleReply>& reply) {
+        emit debuggerPrinted(qt(reply ? reply->text : reply.error().message + '\n'));
+        refreshViews(reply ? reply->focus : std::nullopt);
+    });
+}
+
+void DebugSession::type(const std::string& text, bool endOfInput) {
+    if (m_state != SessionState::Idle)
+        m_connection.send(Input{.text = text, .end = endOfInput});
+}
+
+void DebugSession::takeCapture() {
+    m_connection.send(TakeCapture{}, this, [this](const auto& reply) {
+        if (!reply)
+            report(reply.error());
+    });
+}
+
+void DebugSession::saveDump(const std::string& path) {
+    const SaveDump request{.path = isWindowsPath(path) ? m_files.paths().toTarget(path) : path};
+    m_connection.send(request, this, [this, path](const auto& reply) {
+        if (!reply)
+            return report(reply.error());
+        emit dumpSaved(qt(path));
+    });
+}
+
+void DebugSession::snapshot(const SnapshotRequest& request, QObject* owner, Reads::SnapshotHandler handler) {
+    if (m_state == SessionState::Stopped)
+        m_reads.snapshot(request, owner, std::move(handler));
+}
+
+void DebugSession::readLanes(const LanesRequest& request, QObject* owner, Reads::LaneHandlers handlers) {
+    if (m_state == SessionState::Stopped)
+        m_reads.lanes(request, owner, std::move(handlers));
+}
+
+void DebugSession::readMemory(const MemoryRequest& request, QObject* owner, Reads::MemoryHandler handler) {
+    if (m_state == SessionState::Stopped)
+        m_reads.memory(request, owner, std::move(handler));
 }
 
 } // namespace warpglass::client

@@ -12,37 +12,37 @@ namespace warpglass::client {
 
 enum class SessionState { Idle, Starting, Running, Stopped, Stopping };
 
-/// The session as a front end sees it.
+/// The session as a front end sees it: its state, and the requests that can be made in that state.
 ///
-/// Staleness is decided here alone: whatever may change what a read would give cancels the reads under way,
-/// and their handlers are never called. `invalidated` then says when to read again.
+/// Only this class decides staleness. Whatever may change the result of a read cancels the pending reads, and their
+/// handlers are never called. `invalidated` then says when to read again.
 class DebugSession : public QObject {
     Q_OBJECT
 public:
-    explicit DebugSession(const QString& agent, QObject* parent = nullptr);
+    explicit DebugSession(const QString& agent);
 
     SessionState state() const { return m_state; }
-    /// What the session that is under way can do. While there is none, that is nothing.
+    /// Returns what the current session can do. While the state is `Idle`, every capability is false.
     Capabilities capabilities() const {
         return m_state != SessionState::Idle ? capabilitiesOf(origin()) : Capabilities{};
     }
-    /// Whether it can step or continue now.
+    /// Whether the program can be stepped or continued now.
     bool canMove() const { return m_state == SessionState::Stopped && capabilities().canStep; }
     /// Whether a variable or memory can be changed now.
     bool canEdit() const { return m_state == SessionState::Stopped && capabilities().canWrite; }
-    /// How the last session began. It is for wording, as what can be done follows from `capabilities`.
+    /// Returns how the last session began. Use it only to word messages, and `capabilities` to decide what is possible.
     SessionOrigin origin() const { return m_launch.origin(); }
     /// The path of the last session's dump or program.
     const std::string& subject() const { return m_launch.dump.empty() ? m_launch.program : m_launch.dump; }
-    /// The run that is ending will be followed by another.
+    /// Whether the run that is ending will be followed by another.
     bool isRestarting() const { return m_nextLaunch.has_value(); }
     /// The last launch, also after it has ended.
     const protocol::LaunchRequest& launched() const { return m_launch; }
-    /// Meaningful while stopped.
+    /// The focus is meaningful only while the program is stopped.
     const Focus& focus() const { return m_focus; }
     const Stop& lastStop() const { return m_stop; }
     /// Goes up whenever the program's data may have changed, but not when only the focus moves.
-    /// It leaps at a launch, so that the last run's stops do not count as recent.
+    /// A launch adds a large step to it, so that the last run's stops do not count as recent.
     unsigned revision() const { return m_revision; }
     const std::vector<Finding>& findings() const { return m_findings; }
     const Progress& progress() const { return m_progress; }
@@ -53,19 +53,19 @@ public:
     SourceCheck& sources() { return m_sources; }
     Builder& builder() { return m_builder; }
 
-    /// The only breakpoints to be heeded, until the first stop or until any is edited.
-    using Heeded = std::optional<std::vector<BreakpointId>>;
+    /// If set, only these breakpoints are enabled, until the first stop or until the user edits any breakpoint.
+    using BreakpointSubset = std::optional<std::vector<BreakpointId>>;
     /// Ends the session that is under way, if any, and then starts this one.
-    void launch(const protocol::LaunchRequest& request, const Heeded& heeded = {});
+    void launch(const protocol::LaunchRequest& request, const BreakpointSubset& subset = {});
     void stop();
     void proceed();
     void continueAll();
     void step(StepKind kind);
     void runTo(const std::string& file, int line);
     void pause();
-    /// Brings back the breakpoints that dynamic parallelism on a display GPU has disabled in this run.
+    /// Enables the breakpoints that this run disabled because of dynamic parallelism on a display GPU.
     void debugAnyway();
-    /// Calls off whatever is taking long: a start, a run, a read or a console command.
+    /// Cancels whatever is taking long: a start, a run, a read or a console command.
     void cancelWork();
 
     void setFocus(const FocusTarget& target);
@@ -74,12 +74,11 @@ public:
     void writeMemory(MemorySpace space, std::uint64_t address, std::string_view bytes);
     void console(const std::string& command);
     void type(const std::string& text, bool endOfInput = false);
-    /// At a stop, asks for this run's capture as far as it has come.
+    /// At a stop, asks the agent for as much of this run's capture as has been recorded.
     void takeCapture();
     void saveDump(const std::string& path);
 
     void snapshot(const SnapshotRequest& request, QObject* owner, Reads::SnapshotHandler handler);
-
     /// Replaces the last read of lanes, if that is still under way.
     void readLanes(const LanesRequest& request, QObject* owner, Reads::LaneHandlers handlers);
     void readMemory(const MemoryRequest& request, QObject* owner, Reads::MemoryHandler handler);
@@ -98,24 +97,25 @@ signals:
     /// Something that the user asked for was refused.
     void failed(const warpglass::Error& error);
     void findingAdded(const warpglass::Finding& finding);
-    /// Some or all of them.
+    /// Some or all of the findings have been removed.
     void findingsCleared();
     void happened(const std::vector<warpglass::Activity>& activities);
     void progressChanged();
-    /// The program's output, first as the bytes that it wrote and then decoded as UTF-8.
+    /// Each piece of the program's output is emitted twice: as the bytes that it wrote, and then decoded as UTF-8.
     void programWrote(std::string_view bytes);
     void programPrinted(const QString& text);
     void debuggerPrinted(const QString& text);
-    /// A log point's line.
+    /// A log point has printed a line.
     void logged(const QString& text);
     void dumpSaved(const QString& path);
 
 private:
     void listen();
+    bool isActive() const { return m_state != SessionState::Idle && m_state != SessionState::Stopping; }
     void takeOutput(const protocol::OutputEvent& event);
     void prepareLaunch(const Status& built);
     void sendLaunch(const Result<protocol::LaunchRequest>& request);
-    bool isHeeded(BreakpointId id) const;
+    bool isInSubset(BreakpointId id) const;
     void sendBreakpoints();
     void showProgress(const Progress& progress);
     void addFinding(Finding finding);
@@ -124,13 +124,14 @@ private:
     void finish(const Ending& ending);
     void dropReads();
     void report(const Error& error);
-    void settle(const std::optional<Focus>& focus);
+    /// Has the views read again, if the program is stopped. `focus` is given when the focus may have moved.
+    void refreshViews(const std::optional<Focus>& focus);
     template <typename Request>
-    void move(const Request& request);
+    void resume(const Request& request);
     template <typename Request>
     void moveFocus(const Request& request);
     template <typename Request>
-    void change(const Request& request);
+    void modify(const Request& request);
 
     AgentConnection m_connection;
     TargetFiles m_files{m_connection};
@@ -141,15 +142,14 @@ private:
     BreakpointList m_breakpoints;
     SessionState m_state = SessionState::Idle;
     protocol::LaunchRequest m_launch;
-    std::optional<std::pair<protocol::LaunchRequest, Heeded>> m_nextLaunch;
-    Heeded m_heeded;
-    Ending m_ending; ///< As the agent has reported it, while stopping.
+    std::optional<std::pair<protocol::LaunchRequest, BreakpointSubset>> m_nextLaunch;
+    BreakpointSubset m_subset;
+    Ending m_ending; ///< The ending that the agent reported while the state was `Stopping`.
     Stop m_stop;
     Focus m_focus;
     std::vector<Finding> m_findings;
     Progress m_progress;
     unsigned m_revision = 0;
-
     int m_consoleRequest = 0;
 };
 

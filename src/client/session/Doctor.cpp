@@ -5,7 +5,6 @@
 #include "binary/Pe.h"
 #include "client/Background.h"
 #include "client/Strings.h"
-#include "client/connection/HostSurvey.h"
 #include "explain/MachineChecks.h"
 #include "explain/ProgramChecks.h"
 
@@ -65,13 +64,12 @@ void examine(AgentConnection& agent, TargetFiles& files, protocol::Examine reque
     }
     agent.describeHost();
     request.breakpoints = files.toTarget(request.breakpoints);
-    files.prepare(request.launch, owner,
-                  TargetFiles::Handler<Launch>([&agent, request, owner, handler](const Result<Launch>& launch) mutable {
-                      if (!launch)
-                          return handler(launch.error());
-                      request.launch = *launch;
-                      agent.send(request, owner, handler);
-                  }));
+    files.prepare(request.launch, owner, [&agent, request, owner, handler](const Result<Launch>& launch) mutable {
+        if (!launch)
+            return handler(launch.error());
+        request.launch = *launch;
+        agent.send(request, owner, handler);
+    });
 }
 
 } // namespace warpglass::client

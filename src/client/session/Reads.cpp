@@ -28,10 +28,10 @@ Reads::Reads(AgentConnection& agent) : m_agent(agent) {
 int Reads::send(const SnapshotRequest& request, bool afterStop) {
     const auto id = std::make_shared<int>();
     return *id = m_agent.send(TakeSnapshot{{}, request, {afterStop}}, this, [this, id](const Result<Snapshot>& reply) {
-        const auto asker = m_snapshots.extract(*id);
-        if (!asker || !asker.mapped().first)
+        const auto pending = m_snapshots.extract(*id);
+        if (!pending || !pending.mapped().first)
             return;
-        reply ? asker.mapped().second(*reply) : report(reply.error());
+        reply ? pending.mapped().second(*reply) : report(reply.error());
     });
 }
 
@@ -49,26 +49,26 @@ int Reads::send(const LanesRequest& request, bool afterStop) {
 }
 
 template <typename Request>
-int Reads::claimOrSend(Usual<Request>& usual, const Request& request) {
-    if (m_serving && usual.request == request && m_agent.isPending(usual.ahead))
-        return std::exchange(usual.ahead, 0);
-    m_agent.cancel(std::exchange(usual.ahead, 0));
+int Reads::claimOrSend(Prefetch<Request>& prefetched, const Request& request) {
+    if (m_isRefreshing && prefetched.request == request && m_agent.isPending(prefetched.id))
+        return std::exchange(prefetched.id, 0);
+    m_agent.cancel(std::exchange(prefetched.id, 0));
     return send(request, false);
 }
 
 void Reads::snapshot(const SnapshotRequest& request, QObject* owner, SnapshotHandler handler) {
-    m_snapshots[claimOrSend(m_usualSnapshot, request)] = {owner, std::move(handler)};
-    // Any other is for a hover, or for one panel.
-    if (m_serving && m_snapshots.size() == 1)
-        m_usualSnapshot.request = request;
+    m_snapshots[claimOrSend(m_snapshotPrefetch, request)] = {owner, std::move(handler)};
+    // Only the first snapshot of a refresh is worth prefetching. Any other is for a hover, or for a single panel.
+    if (m_isRefreshing && m_snapshots.size() == 1)
+        m_snapshotPrefetch.request = request;
 }
 
 void Reads::lanes(const LanesRequest& request, QObject* owner, LaneHandlers handlers) {
     m_agent.cancel(m_laneRead);
     m_laneOwner = owner;
     m_laneHandlers = std::move(handlers);
-    m_laneRead = claimOrSend(m_usualLanes, request);
-    m_usualLanes.request = request;
+    m_laneRead = claimOrSend(m_lanesPrefetch, request);
+    m_lanesPrefetch.request = request;
 }
 
 void Reads::memory(const MemoryRequest& request, QObject* owner, MemoryHandler handler) {
@@ -83,7 +83,7 @@ void Reads::memory(const MemoryRequest& request, QObject* owner, MemoryHandler h
             auto reading = m_memories.extract(*id);
             if (!reading || !reading.mapped().owner)
                 return;
-            auto& [asker, size, bytes] = reading.mapped();
+            auto& [reader, size, bytes] = reading.mapped();
             if (reply && (!reply->place || bytes.size() == size))
                 handler({*reply, std::move(bytes)});
             else
@@ -95,7 +95,7 @@ void Reads::memory(const MemoryRequest& request, QObject* owner, MemoryHandler h
 void Reads::cancelAll() {
     for (const auto& [id, reading] : m_memories)
         m_agent.cancel(id);
-    for (const auto& [id, asker] : m_snapshots)
+    for (const auto& [id, pending] : m_snapshots)
         m_agent.cancel(id);
     m_agent.cancel(m_laneRead);
 }
@@ -107,27 +107,27 @@ void Reads::dropAll() {
     m_laneRead = 0;
 }
 
-void Reads::askAhead() {
-    if (m_usualSnapshot.request)
-        m_usualSnapshot.ahead = send(*m_usualSnapshot.request, true);
-    if (m_usualLanes.request)
-        m_usualLanes.ahead = send(*m_usualLanes.request, true);
+void Reads::prefetch() {
+    if (m_snapshotPrefetch.request)
+        m_snapshotPrefetch.id = send(*m_snapshotPrefetch.request, true);
+    if (m_lanesPrefetch.request)
+        m_lanesPrefetch.id = send(*m_lanesPrefetch.request, true);
 }
 
-void Reads::serve(const std::function<void()>& invalidate) {
-    const QScopedValueRollback serving(m_serving, true);
+void Reads::runRefresh(const std::function<void()>& invalidate) {
+    const QScopedValueRollback refreshing(m_isRefreshing, true);
     invalidate();
-    forgetAhead();
+    cancelPrefetch();
 }
 
-void Reads::forgetAhead() {
-    const auto forget = [this](auto& usual) {
-        m_agent.cancel(usual.ahead);
-        if (usual.ahead != 0)
-            usual = {};
+void Reads::cancelPrefetch() {
+    const auto forget = [this](auto& prefetched) {
+        m_agent.cancel(prefetched.id);
+        if (prefetched.id != 0)
+            prefetched = {};
     };
-    forget(m_usualSnapshot);
-    forget(m_usualLanes);
+    forget(m_snapshotPrefetch);
+    forget(m_lanesPrefetch);
 }
 
 void Reads::report(const Error& error) {

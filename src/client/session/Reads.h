@@ -6,19 +6,19 @@
 
 namespace warpglass::client {
 
-/// The reads of a stopped program that are under way. One that is dropped never calls its handler.
+/// Tracks the pending reads of a stopped program. A read that is dropped never calls its handler.
 class Reads : public QObject {
     Q_OBJECT
 
 public:
     using SnapshotHandler = std::function<void(const Snapshot&)>;
-    /// A read that has failed or was cancelled has no place, and says why.
+    /// After a failed or cancelled read, the block has no `place`, and its `problem` says why.
     using MemoryHandler = std::function<void(MemoryBlock)>;
 
     struct LaneHandlers {
         std::function<void(const std::vector<LaneRow>&)> rows;
         std::function<void(bool complete)> finished;
-        /// Comes first, when the agent was asked to choose them.
+        /// Is called before `rows`, if the request left the choice of expressions to the agent.
         std::function<void(const std::vector<std::string>&)> expressions;
     };
 
@@ -31,25 +31,25 @@ public:
     /// Replaces the owner's last read of memory, if that is still under way.
     void memory(const MemoryRequest& request, QObject* owner, MemoryHandler handler);
 
-    /// The handlers of lanes and of memory hear that they were not completed.
+    /// Cancels every read. The handlers of lane and memory reads are still told that they were not completed.
     void cancelAll();
     void dropAll();
 
-    /// Call right after sending a step. Asks ahead for what was read at the last stop, which saves a round trip.
-    void askAhead();
-    /// Call with what makes the views read. What they ask for and was asked ahead is not sent again.
-    void serve(const std::function<void()>& invalidate);
-    /// Call when the step has ended in no stop.
-    void forgetAhead();
+    /// Queues the last stop's reads behind a step that has just been sent, which saves a round trip at the next stop.
+    void prefetch();
+    /// Runs `invalidate`, which makes the views read. A read that equals a prefetched one takes that over, unsent.
+    void runRefresh(const std::function<void()>& invalidate);
+    /// Cancels the prefetched reads that no view has claimed, as when the step has not ended in a stop.
+    void cancelPrefetch();
 
 signals:
     void failed(const warpglass::Error& error);
 
 private:
     template <typename Request>
-    struct Usual {
+    struct Prefetch {
         std::optional<Request> request;
-        int ahead = 0; ///< Its id, from when it is asked ahead until a view claims it.
+        int id = 0; ///< The id of the prefetched request, or 0 once a view has claimed it.
     };
 
     struct MemoryReading {
@@ -61,7 +61,7 @@ private:
     int send(const SnapshotRequest& request, bool afterStop);
     int send(const LanesRequest& request, bool afterStop);
     template <typename Request>
-    int claimOrSend(Usual<Request>& usual, const Request& request);
+    int claimOrSend(Prefetch<Request>& prefetched, const Request& request);
     void report(const Error& error);
 
     AgentConnection& m_agent;
@@ -70,9 +70,9 @@ private:
     int m_laneRead = 0;
     QPointer<QObject> m_laneOwner;
     LaneHandlers m_laneHandlers;
-    Usual<SnapshotRequest> m_usualSnapshot;
-    Usual<LanesRequest> m_usualLanes;
-    bool m_serving = false;
+    Prefetch<SnapshotRequest> m_snapshotPrefetch;
+    Prefetch<LanesRequest> m_lanesPrefetch;
+    bool m_isRefreshing = false;
 };
 
 } // namespace warpglass::client

@@ -1,7 +1,6 @@
 #include "client/settings/ConfigFile.h"
 
 #include "base/Text.h"
-#include "client/Strings.h"
 #include "client/files/Locations.h"
 #include "client/files/TextFile.h"
 #include "client/settings/LaunchJson.h"
@@ -13,7 +12,7 @@
 namespace warpglass::client {
 namespace {
 
-/// These have code loaded or run, in the program or beside it.
+/// Whether an environment variable makes the program, or a shell beside it, load or run other code.
 bool loadsCode(const std::pair<const std::string, std::string>& variable) {
     const auto& name = variable.first;
     return name.starts_with("LD_") || name.starts_with("CUDA_INJECTION") || name == "BASH_ENV" || name == "ENV";
@@ -119,7 +118,7 @@ void addTo(Settings& settings, const ConfigFile& file) {
     std::erase(settings.configurations, Configuration{});
     for (const auto& each : file.configurations) {
         auto added = each.configuration;
-        // The window connects to a target as soon as it is chosen, so only a bare cuda-gdbserver comes along.
+        // The window connects to a target as soon as it is chosen, so only a plain cuda-gdbserver target is imported.
         const bool isBare = !each.target.isRemote() && !hasCommands(each.target) && !each.target.name.empty();
         if (isBare && settings.findTarget(each.target.name) == nullptr)
             settings.targets.push_back(each.target);

@@ -6,28 +6,28 @@ namespace warpglass::client {
 
 struct FileConfiguration {
     Configuration configuration;
-    Target target;                  ///< With no name for this machine as it is.
-    std::vector<std::string> notes; ///< What of it cannot be honoured, a sentence each.
+    Target target;                  ///< Has no name when it is the default, this machine.
+    std::vector<std::string> notes; ///< Has a sentence for each setting that cannot be honoured.
 };
 
 struct ConfigFile {
     std::vector<FileConfiguration> configurations; ///< Never empty.
     std::size_t active = 0;
-    std::vector<std::string> skipped; ///< A sentence for each that Warpglass cannot run.
+    std::vector<std::string> skipped; ///< Has a sentence for each configuration that Warpglass cannot run.
 };
 
 /// Reads a `launch.json` of Visual Studio Code, or Warpglass's own settings. It runs nothing.
-/// `openFile` stands for `${file}`.
+/// `openFile` is the value of `${file}`.
 Result<ConfigFile> readConfigFile(const QString& path, const QString& openFile = {});
 
-/// Takes "FILE" or "FILE:NAME".
+/// Returns the configuration that "FILE:NAME" names, or for "FILE" alone the file's active one.
 Result<FileConfiguration> chooseConfiguration(const QString& spec);
 
-/// All that it would run besides its program, a line each.
+/// Lists everything that a configuration would run besides its program, one line for each.
 std::vector<std::string> commandsOf(const Configuration& configuration, const Target& target);
 FileConfiguration withoutCommands(FileConfiguration chosen);
 
-/// Adds those that are not there yet, and makes the file's active one the active one.
+/// Adds the file's configurations that the settings lack, and activates the one that is active in the file.
 void addTo(Settings& settings, const ConfigFile& file);
 
 } // namespace warpglass::client

@@ -13,7 +13,7 @@ namespace {
 
 using protocol::Json;
 
-/// For a place in a shell's command that follows `before`.
+/// Quotes a value that follows `before` in a shell command. A quote that `before` leaves open is closed around it.
 std::string quotedAfter(std::string_view before, const std::string& value) {
     char open = 0;
     for (std::size_t at = 0; at < before.size(); ++at) {
@@ -30,7 +30,7 @@ std::string textIn(const Json& object, const char* key) {
     return object.is_object() && object.contains(key) && object[key].is_string() ? object[key].get<std::string>() : "";
 }
 
-/// One item counts as a list of one.
+/// Returns the list under a key. A single value counts as a list of one.
 Json listIn(const Json& object, const char* key) {
     const auto value = object.is_object() ? object.value(key, Json::array()) : Json::array();
     return value.is_array() ? value : Json::array({value});

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/Result.h"
 #include "protocol/Payload.h"
 
 #include <QString>
@@ -18,14 +17,14 @@ public:
 
     const QString& folder() const { return m_folder; }
 
-    /// Leaves those that it cannot tell as they are, and adds them to `unknown`.
-    /// For a shell's command, each value is quoted so that it stays text.
+    /// Replaces the `${variables}` in a text. Those without a known value are left as they are, and added to `unknown`.
+    /// With `forShell`, each value is quoted so that the shell takes it literally.
     std::string expand(std::string_view text, std::set<std::string>& unknown, bool forShell = false) const;
 
-    /// A relative path starts from the folder.
+    /// Resolves a relative path against the workspace's folder.
     std::string absolute(const std::string& path) const;
 
-    /// The shell command of a task in `tasks.json`, after those that it depends on. Nothing if there is none.
+    /// Returns one shell command that runs a task of `tasks.json` after its dependencies, or nothing if it has none.
     std::optional<std::string> commandOfTask(const std::string& label, std::set<std::string>& unknown) const;
 
 private:

@@ -3,6 +3,7 @@
 #include "base/SourcePath.h"
 #include "client/Strings.h"
 #include "client/files/TextFile.h"
+#include "client/settings/EditorWorkspace.h"
 #include "protocol/Json.h"
 
 #include <QRegularExpression>
@@ -86,7 +87,7 @@ private:
         const bool isLine = m_entry.contains("args") && m_entry["args"].is_string();
         std::vector<std::string> words;
         for (const auto& item : list("args")) {
-            // Split before its variables are filled in, as a folder's name may hold anything.
+            // The text is split before its variables are expanded, because a folder's name may hold any separator.
             const auto written = item.is_string() ? item.get<std::string>() : textOf(item, "args");
             for (const auto piece : m_type == "cppdbg" ? std::vector<std::string_view>{written} : split(written, ';')) {
                 const auto parts = isLine ? splitArguments(piece) : std::vector{std::string(piece)};
@@ -260,7 +261,7 @@ std::map<std::string, std::string> defaultsOf(const Json& inputs) {
 Result<std::optional<ConfigFile>> parseLaunchJson(const std::string& text, const QString& path,
                                                   const QString& openFile) {
     WG_TRY(whole, parseLooseJson(text));
-    // A workspace's file has it under this key.
+    // A `.code-workspace` file keeps the content of `launch.json` under the key "launch".
     const auto json = whole.contains("launch") ? whole["launch"] : whole;
     const auto entries = json.is_object() ? json.value("configurations", Json()) : Json();
     if (!entries.is_array())

@@ -1,12 +1,11 @@
 #pragma once
 
 #include "client/settings/ConfigFile.h"
-#include "client/settings/EditorWorkspace.h"
 
 namespace warpglass::client {
 
-/// Takes the configurations of Nsight's types `cuda-gdb` and `cuda-gdbserver`, and of `cppdbg`.
-/// Gives nothing for JSON that is Warpglass's own.
+/// Imports the configurations of Nsight's types `cuda-gdb` and `cuda-gdbserver`, and of the type `cppdbg`. It returns
+/// nothing if the JSON is a settings file of Warpglass.
 Result<std::optional<ConfigFile>> parseLaunchJson(const std::string& text, const QString& path,
                                                   const QString& openFile);
 

@@ -9,10 +9,6 @@
 namespace warpglass::client {
 namespace {
 
-bool isSameProgram(const Launch& one, const Launch& other) {
-    return one.program == other.program && scriptOf(one) == scriptOf(other);
-}
-
 Breakpoint withoutId(Breakpoint breakpoint) {
     breakpoint.id = {};
     return breakpoint;
@@ -54,7 +50,7 @@ void Profile::useProgram(const Launch& launch) {
         const auto target = settings.configuration().target;
         const auto indexOf = [&](const Launch& wanted) {
             const auto runsIt = [&](const Configuration& each) { return isSameProgram(each.launch, wanted); };
-            return static_cast<unsigned>(std::find_if(all.begin(), all.end(), runsIt) - all.begin());
+            return static_cast<unsigned>(std::ranges::find_if(all, runsIt) - all.begin());
         };
         if (!isSameProgram(settings.configuration().launch, launch))
             settings.active = indexOf(launch) < all.size() ? indexOf(launch) : indexOf({});
@@ -91,7 +87,7 @@ void Profile::rememberDump(const std::string& path) {
 void Profile::takeBreakpoints() {
     auto lasting = m_breakpoints.all();
     std::erase_if(lasting, [](const Breakpoint& each) { return each.kind == BreakpointKind::Console; });
-    // New ids alone are no edit: saving them would undo what another window has saved meanwhile.
+    // A change of ids alone is not saved, because that would undo what another window has saved meanwhile.
     auto& saved = m_settings.configuration().breakpoints;
     if (std::ranges::equal(saved, lasting, {}, withoutId, withoutId))
         return;

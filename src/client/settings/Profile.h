@@ -18,11 +18,11 @@ public:
 
     const Settings& settings() const { return m_settings; }
     const Configuration& configuration() const { return m_settings.configuration(); }
-    /// What was wrong with the file, if anything.
+    /// Says what was wrong with the settings file. It is empty when the file loaded well.
     const std::string& loadProblem() const { return m_loadProblem; }
 
     void edit(const std::function<void(Settings&)>& change);
-    /// Makes the configuration for this program the active one, adding it with the same target if need be.
+    /// Activates the configuration for this program. If there is none, it adds one with the current target.
     void useProgram(const Launch& launch);
     void addWatch(const QString& expression) { addTo(&Configuration::watches, expression); }
     void addWarpWatch(const QString& expression) { addTo(&Configuration::warpWatch, expression); }
@@ -45,7 +45,7 @@ private:
     QTimer m_saveTimer;
 };
 
-/// For a configuration that names no working folder: its program's, unless that is uploaded or found by a search.
+/// Returns the program's folder as the default working folder, or nothing if it is uploaded or its path is relative.
 std::string defaultFolder(const Launch& launch, const Target& target);
 
 /// The name under which a configuration is listed.

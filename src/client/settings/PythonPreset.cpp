@@ -33,4 +33,8 @@ std::string scriptOf(const Launch& launch) {
     return isAbsolutePath(*script) || launch.cwd.empty() ? *script : launch.cwd + '/' + *script;
 }
 
+bool isSameProgram(const Launch& one, const Launch& other) {
+    return one.program == other.program && scriptOf(one) == scriptOf(other);
+}
+
 } // namespace warpglass::client

@@ -1,6 +1,5 @@
 #include "client/settings/Settings.h"
 
-#include "client/Strings.h"
 #include "client/files/Saving.h"
 #include "client/files/TextFile.h"
 #include "client/settings/SettingsMerge.h"
@@ -73,7 +72,7 @@ void Settings::replaceTarget(const std::string& name, const std::optional<Target
 }
 
 Status SettingsFile::saveChanges(const Settings& before, const Settings& now) {
-    // Another window holds it for a few milliseconds at most. Without the lock, saving is still better than not.
+    // Another window holds the lock for a few milliseconds at most. If it cannot be had, the file is saved anyway.
     QLockFile lock(m_path + ".lock");
     lock.tryLock(100);
     const bool existed = QFile::exists(m_path);
@@ -123,7 +122,7 @@ Status SettingsFile::save(const Settings& settings) const {
     auto json = protocol::toJson(settings);
     protocol::encodeBytes(json);
     const auto text = protocol::printJson(json, 2) + '\n';
-    // Environment variables are in it, and they may hold secrets.
+    // Only the owner may read the file, because the environment variables in it may hold secrets.
     if (const auto saved = saveFile(m_path, QByteArray::fromStdString(text), Readers::OwnerOnly); !saved)
         return failure(concat("The settings cannot be saved to ", m_path.toStdString(), ": ", saved.error().message,
                               ". Those saved earlier are kept."));

@@ -16,9 +16,9 @@ struct Configuration {
     std::vector<Breakpoint> breakpoints;
     std::vector<std::string> watches;
     std::vector<std::string> warpWatch; ///< The columns of Warp Watch.
-    std::string target;                 ///< By name; empty for this machine.
-    std::string cudaGdb;                ///< In place of the target's.
-    bool isUnconfirmed = false;         ///< It came from elsewhere, and the user has yet to agree to its commands.
+    std::string target;                 ///< The target's name, or empty for this machine.
+    std::string cudaGdb;                ///< Overrides the target's cuda-gdb.
+    bool isUnconfirmed = false;         ///< It was imported, and the user has not yet agreed to its commands.
 
     bool operator==(const Configuration&) const = default;
 };
@@ -26,7 +26,7 @@ struct Configuration {
 enum class Theme { System, Light, Dark };
 
 struct Layout {
-    std::string geometry; ///< Qt's own bytes, in Base64.
+    std::string geometry; ///< This and `docks` hold Qt's saved state, in Base64.
     std::string docks;
     std::vector<std::string> openFiles;
     LaneScope warpWatchScope = LaneScope::Warp;
@@ -47,16 +47,16 @@ struct Settings {
     Theme theme = Theme::System;
     Layout layout;
     std::vector<Target> targets;
-    std::string editor; ///< A command, with {file} and {line}.
+    std::string editor; ///< The editor's command line, with the placeholders {file} and {line}.
 
     bool operator==(const Settings&) const = default;
     Configuration& configuration() { return configurations[active]; }
     const Configuration& configuration() const { return configurations[active]; }
 
     const Target* findTarget(const std::string& name) const;
-    /// The active configuration's, with the cuda-gdb to use there.
+    /// Returns the active configuration's target, with `cudaGdb` set to the debugger to use there.
     Target target() const;
-    /// Adds, changes or deletes one. The configurations that name it follow.
+    /// Adds, replaces or deletes the target of this name, and updates the configurations that refer to it.
     void replaceTarget(const std::string& name, const std::optional<Target>& target);
 };
 
@@ -68,13 +68,13 @@ class SettingsFile {
 public:
     struct Loaded {
         Settings settings;
-        std::string problem; ///< For the user; empty when all is well.
+        std::string problem; ///< A message for the user, or empty when the file loaded well.
     };
 
     explicit SettingsFile(QString path) : m_path(std::move(path)) {}
 
-    /// Sets a damaged file aside. One that is from a later release, or cannot be read, is left alone and never saved
-    /// to.
+    /// Renames a damaged file, and returns the defaults. A file that is unreadable or from a later release is left
+    /// alone, and is never saved to.
     Loaded load();
     /// Replaces the file in one step, or not at all.
     Status save(const Settings& settings) const;

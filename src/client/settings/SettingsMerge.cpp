@@ -8,12 +8,13 @@
 namespace warpglass::client {
 namespace {
 
-template <typename T>
-T mergeValue(const T& base, const T& ours, const T& theirs) {
-    return ours == base ? theirs : ours;
+/// Takes their value for each of these fields that we have not changed.
+template <typename T, typename... Fields>
+void mergeFields(const T& base, T& ours, const T& theirs, Fields... fields) {
+    ((ours.*fields = ours.*fields == base.*fields ? theirs.*fields : ours.*fields), ...);
 }
 
-/// Ours, without what they removed and with what they added. An edited item counts as one removed and one added.
+/// Returns our list without the items that they removed, and with those that they added. An edit counts as both.
 template <typename T, typename Key = std::identity>
 std::vector<T> mergeList(const std::vector<T>& base, std::vector<T> ours, const std::vector<T>& theirs, Key key = {}) {
     if (ours == base)
@@ -29,7 +30,7 @@ std::vector<T> mergeList(const std::vector<T>& base, std::vector<T> ours, const 
     return ours;
 }
 
-/// Entry by entry, where adding or removing an entry is a change like any other.
+/// Merges entry by entry. Adding or removing an entry counts as a change like any other.
 template <typename T>
 std::map<std::string, T> mergeMap(const std::map<std::string, T>& base, std::map<std::string, T> ours,
                                   const std::map<std::string, T>& theirs) {
@@ -46,48 +47,36 @@ std::map<std::string, T> mergeMap(const std::map<std::string, T>& base, std::map
     return ours;
 }
 
-/// Each window numbers its breakpoints and follows their lines by itself, so ids and anchors tell nothing apart.
+/// Each window sets ids and anchors by itself, so breakpoints are compared without them.
 Breakpoint withoutBookkeeping(Breakpoint breakpoint) {
     breakpoint.id = {};
     breakpoint.anchor.clear();
     return breakpoint;
 }
 
-Launch mergeLaunch(const Launch& base, Launch ours, const Launch& theirs) {
-    const auto mergeFields = [&](auto... fields) {
-        ((ours.*fields = mergeValue(base.*fields, ours.*fields, theirs.*fields)), ...);
-    };
-    mergeFields(&Launch::program, &Launch::args, &Launch::cwd, &Launch::gpu, &Launch::debugAnyway, &Launch::upload,
-                &Launch::probes, &Launch::build, &Launch::follow, &Launch::commands);
-    ours.env = mergeMap(base.env, ours.env, theirs.env);
-    return ours;
-}
-
 Configuration mergeConfiguration(const Configuration& base, Configuration ours, const Configuration& theirs) {
     if (ours == base)
         return theirs;
-    ours.name = mergeValue(base.name, ours.name, theirs.name);
-    ours.launch = mergeLaunch(base.launch, ours.launch, theirs.launch);
+    mergeFields(base, ours, theirs, &Configuration::name, &Configuration::target, &Configuration::cudaGdb,
+                &Configuration::isUnconfirmed);
+    mergeFields(base.launch, ours.launch, theirs.launch, &Launch::program, &Launch::args, &Launch::cwd, &Launch::gpu,
+                &Launch::debugAnyway, &Launch::upload, &Launch::probes, &Launch::build, &Launch::follow,
+                &Launch::commands);
+    ours.launch.env = mergeMap(base.launch.env, ours.launch.env, theirs.launch.env);
     ours.breakpoints = mergeList(base.breakpoints, ours.breakpoints, theirs.breakpoints, withoutBookkeeping);
     ours.watches = mergeList(base.watches, ours.watches, theirs.watches);
     ours.warpWatch = mergeList(base.warpWatch, ours.warpWatch, theirs.warpWatch);
-    ours.target = mergeValue(base.target, ours.target, theirs.target);
-    ours.cudaGdb = mergeValue(base.cudaGdb, ours.cudaGdb, theirs.cudaGdb);
-    ours.isUnconfirmed = mergeValue(base.isUnconfirmed, ours.isUnconfirmed, theirs.isUnconfirmed);
     return ours;
 }
 
-bool runSameProgram(const Configuration& one, const Configuration& other) {
-    return one.launch.program == other.launch.program && scriptOf(one.launch) == scriptOf(other.launch);
-}
-
 bool areNamedAlike(const Configuration& one, const Configuration& other) {
-    return one.name == other.name && runSameProgram(one, other);
+    return one.name == other.name && isSameProgram(one.launch, other.launch);
 }
 
-/// Whether one may be the other after it was renamed, or given another program.
+/// Whether one configuration may be the other after it was renamed, or after it was given another program.
 bool areRelated(const Configuration& one, const Configuration& other) {
-    return (!one.name.empty() && one.name == other.name) || (!one.launch.program.empty() && runSameProgram(one, other));
+    return (!one.name.empty() && one.name == other.name) ||
+           (!one.launch.program.empty() && isSameProgram(one.launch, other.launch));
 }
 
 /// Maps each configuration of a later version to the one in `base` that it came from. New ones are left out.
@@ -109,7 +98,7 @@ std::map<const Configuration*, const Configuration*> ancestorsOf(const Settings&
     return ancestors;
 }
 
-/// Ours keep their order, so that the index of the active one stays true.
+/// Our configurations keep their order, so that the index of the active one stays valid.
 std::vector<Configuration> mergeConfigurations(const Settings& base, const Settings& ours, const Settings& theirs) {
     auto ourAncestors = ancestorsOf(ours, base);
     auto theirAncestors = ancestorsOf(theirs, base);
@@ -129,7 +118,7 @@ std::vector<Configuration> mergeConfigurations(const Settings& base, const Setti
         merged.push_back(mergeConfiguration(was != nullptr ? *was : Configuration{}, own, **other));
         unmatched.erase(other);
     }
-    // What is left of theirs is new, or was deleted here. A deleted one comes back if they have worked on it since.
+    // Their unmatched configurations are new, or were deleted here. A deleted one returns if they have changed it.
     for (const auto* other : unmatched) {
         const auto* was = theirAncestors[other];
         if (*other != Configuration{} && (was == nullptr || *was != *other))
@@ -164,9 +153,7 @@ Settings mergeSettings(const Settings& base, const Settings& ours, const Setting
     merged.targets = mergeTargets(base, ours, theirs);
     merged.sourceFolders = mergeList(base.sourceFolders, ours.sourceFolders, theirs.sourceFolders);
     merged.recentDumps = mergeList(base.recentDumps, ours.recentDumps, theirs.recentDumps);
-    merged.cudaGdb = mergeValue(base.cudaGdb, ours.cudaGdb, theirs.cudaGdb);
-    merged.theme = mergeValue(base.theme, ours.theme, theirs.theme);
-    merged.editor = mergeValue(base.editor, ours.editor, theirs.editor);
+    mergeFields(base, merged, theirs, &Settings::cudaGdb, &Settings::theme, &Settings::editor);
     return merged;
 }
 

@@ -8,7 +8,7 @@ namespace warpglass::client {
 /// Lines count from 1.
 std::string anchorAt(const QStringList& lines, int line);
 
-/// The line that is most like the anchor's, and of those the nearest. `line` itself when none is like it.
+/// Returns the line that best matches the anchor, and of equals the nearest. With no match, it returns `line`.
 int followAnchor(const QStringList& lines, int line, const std::string& anchor);
 
 } // namespace warpglass::client

@@ -24,7 +24,7 @@ QString installedEditor() {
 } // namespace
 
 Status openInEditor(const std::string& command, const QString& path, int line) {
-    // Not our own splitting, in which a backslash escapes.
+    // `splitArguments` is not used here, because it would take the backslashes of a Windows path for escapes.
     auto words = QProcess::splitCommand(trim(command).empty() ? installedEditor() : qt(command));
     if (words.isEmpty())
         return badInput("No editor was found. Name yours in the preferences.");
@@ -33,7 +33,7 @@ Status openInEditor(const std::string& command, const QString& path, int line) {
     if (program.isEmpty())
         return badInput(concat("The editor ", name.toStdString(), " was not found. Name yours in the preferences."));
     const auto file = QDir::toNativeSeparators(QFileInfo(path).absoluteFilePath());
-    // Windows hands the arguments of a batch file, as VS Code's is, to cmd.exe.
+    // Windows passes the arguments of a batch file, such as VS Code's launcher, through cmd.exe.
     if (!program.endsWith(".exe", Qt::CaseInsensitive) && isOnWindows &&
         file.contains(QRegularExpression(R"([&|<>^%!"])")))
         return badInput(

@@ -6,8 +6,8 @@
 
 namespace warpglass::client {
 
-/// Starts the user's editor on a line. In `command`, {file} and {line} stand for those; the file goes last if it has
-/// no {file}. With no command, the first of some well-known editors that is installed serves.
+/// Starts the user's editor at a line. {file} and {line} in `command` are replaced, and without {file} the path is
+/// appended. With an empty command, the first installed one of some well-known editors is used.
 Status openInEditor(const std::string& command, const QString& path, int line);
 
 } // namespace warpglass::client

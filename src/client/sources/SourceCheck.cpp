@@ -19,27 +19,27 @@ QByteArray hashOf(const QByteArray& bytes) {
     return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex();
 }
 
-/// A checkout on another system may have other line ends.
+/// Accepts the size with either kind of line end, because the build may have used a checkout on another system.
 bool hasSize(const QByteArray& bytes, std::uint64_t size) {
     const auto withLf = bytes.size() - bytes.count("\r\n");
     const auto wanted = static_cast<qsizetype>(size);
     return wanted == bytes.size() || wanted == withLf || wanted == withLf + bytes.count('\n');
 }
 
-/// No module records a checksum, so we keep that of the text which we first saw with a build.
-class Memo {
+/// No module records a checksum of its sources, so this keeps that of the text that was first seen with a build.
+class ChecksumCache {
 public:
-    Memo(const QString& path, const BuiltSource& built)
+    ChecksumCache(const QString& path, const BuiltSource& built)
         : m_file(cacheFolder() + "/built/" + hashOf(path.toUtf8()).left(32)),
           m_build(QByteArray::fromStdString(concat(built.size, " ", built.time, " "))) {}
 
-    QByteArray recall() const {
+    QByteArray load() const {
         QFile file(m_file);
         const auto kept = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
         return kept.startsWith(m_build) ? kept.mid(m_build.size()) : QByteArray();
     }
 
-    void keep(const QByteArray& hash) const {
+    void store(const QByteArray& hash) const {
         QDir().mkpath(QFileInfo(m_file).path());
         static_cast<void>(saveFile(m_file, m_build + hash));
     }
@@ -108,7 +108,7 @@ const BuiltSource* SourceCheck::factsOf(std::string_view file) const {
     return best;
 }
 
-/// The time of a copy says nothing.
+/// Whether `path` is the very file that was built. The modification time of a copy says nothing about the build.
 bool SourceCheck::sharesClock(const std::string& recorded, const QString& path) const {
     const auto& target = m_agent.target();
     if (target.kind == Target::Kind::Wsl)
@@ -119,16 +119,16 @@ bool SourceCheck::sharesClock(const std::string& recorded, const QString& path) 
 void SourceCheck::check(Known& known) {
     const auto& built = known.built;
     const auto path = m_locator(qt(built.file));
-    const QFileInfo facts(path);
-    const std::tuple seen(path, facts.size(), facts.lastModified());
+    const QFileInfo info(path);
+    const std::tuple stamp(path, info.size(), info.lastModified());
     QFile file(path);
-    if (!facts.isFile() || facts.size() > largestSource || std::exchange(known.seen, seen) == seen ||
+    if (!info.isFile() || info.size() > largestSource || std::exchange(known.stamp, stamp) == stamp ||
         !file.open(QIODevice::ReadOnly))
         return;
-    const auto tell = [&](Verdict verdict, const std::string& how) {
-        if (verdict <= known.told)
+    const auto report = [&](Verdict verdict, const std::string& how) {
+        if (verdict <= known.reported)
             return;
-        known.told = verdict;
+        known.reported = verdict;
         emit found({FindingCode::SourceChanged, concat(baseName(built.file), how),
                     !m_runsProgram ? "Lines may not be where they seem. Name the folder of the sources that were built."
                                    : "Lines may not be where they seem. Rebuild and restart.",
@@ -136,19 +136,19 @@ void SourceCheck::check(Known& known) {
     };
     const auto bytes = file.readAll();
     const auto hash = hashOf(QByteArray(bytes).replace("\r\n", "\n"));
-    const Memo memo(path, built);
-    const auto earlier = memo.recall();
-    const auto later = facts.lastModified().toSecsSinceEpoch() - static_cast<qint64>(built.time);
+    const ChecksumCache cache(path, built);
+    const auto earlier = cache.load();
+    const auto later = info.lastModified().toSecsSinceEpoch() - static_cast<qint64>(built.time);
     if (built.size > 0 && !hasSize(bytes, built.size))
-        tell(Verdict::Differs, concat(" differs from the file that was built: it has ", counted(bytes.size(), "byte"),
-                                      ", and that had ", built.size, "."));
+        report(Verdict::Differs, concat(" differs from the file that was built: it has ", counted(bytes.size(), "byte"),
+                                        ", and that had ", built.size, "."));
     else if (!earlier.isEmpty() && earlier != hash)
-        tell(Verdict::Differs, " differs from the text that it had when this build was first debugged.");
+        report(Verdict::Differs, " differs from the text that it had when this build was first debugged.");
     else if (earlier.isEmpty() && later > 0 && built.time > 0 && m_runsProgram && sharesClock(built.file, path))
-        tell(Verdict::MayDiffer, " may differ from the file that was built: it was saved later.");
+        report(Verdict::MayDiffer, " may differ from the file that was built: it was saved later.");
     else if (earlier.isEmpty() && built.time > 0)
-        memo.keep(hash);
-    if (known.told != Verdict::Differs && m_missing.erase(built.file) > 0)
+        cache.store(hash);
+    if (known.reported != Verdict::Differs && m_missing.erase(built.file) > 0)
         share(built.file, path);
 }
 

@@ -5,15 +5,15 @@
 
 namespace warpglass::client {
 
-/// Finds the user's copy of a source file that the debug information names by where it once was.
+/// Finds the user's copy of a source file, which the debug information names by the path that it had at the build.
 class SourceLocator {
 public:
     SourceLocator() = default;
-    /// Lists all that is below the folders, which can take a while. It gives up after 500,000 entries.
+    /// Indexes every file below the folders, which can take a while. It gives up after 500,000 entries.
     explicit SourceLocator(const QStringList& folders);
 
-    /// Among files of the same name, takes the one whose folders match the recorded path furthest.
-    /// Empty when there is none.
+    /// Returns the file at the recorded path if it exists. Otherwise it returns the indexed file of that name whose
+    /// folders match that path furthest, or an empty string.
     QString locate(const QString& recorded) const;
 
 private:
