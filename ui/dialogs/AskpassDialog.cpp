@@ -1,15 +1,10 @@
 #include "dialogs/AskpassDialog.h"
 
 #include "dialogs/FormDialog.h"
-#include "widgets/Controls.h"
 #include "widgets/Theme.h"
 
 #include <QApplication>
-#include <QDialogButtonBox>
 #include <QFile>
-#include <QFormLayout>
-#include <QLabel>
-#include <QLineEdit>
 #include <QPushButton>
 
 namespace warpglass::ui {
@@ -35,11 +30,10 @@ public:
             m_secret->setFocus();
             return;
         }
-        // Trust is not given by a stray Enter.
-        auto* buttons = findChild<QDialogButtonBox*>();
-        buttons->button(QDialogButtonBox::Ok)->setText(isHostKey ? tr("&Trust This Host") : tr("&Allow"));
-        buttons->button(QDialogButtonBox::Cancel)->setDefault(true);
-        buttons->button(QDialogButtonBox::Cancel)->setFocus();
+        // Cancel is the default button, so that a stray Enter does not grant trust.
+        buttons()->button(QDialogButtonBox::Ok)->setText(isHostKey ? tr("&Trust This Host") : tr("&Allow"));
+        buttons()->button(QDialogButtonBox::Cancel)->setDefault(true);
+        buttons()->button(QDialogButtonBox::Cancel)->setFocus();
     }
 
 private:

@@ -4,7 +4,7 @@
 
 namespace warpglass::ui {
 
-/// Our askpass mode: shows ssh's question, and writes the answer on standard output and nowhere else.
+/// Acts as ssh's askpass program: shows its question, and writes the answer to standard output and nowhere else.
 /// Returns the exit status.
 int answerSsh(const QString& prompt);
 

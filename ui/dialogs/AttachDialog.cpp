@@ -1,15 +1,10 @@
 #include "dialogs/AttachDialog.h"
 
-#include "client/Strings.h"
 #include "client/connection/AgentConnection.h"
 #include "dialogs/FormDialog.h"
 #include "models/RowsModel.h"
 #include "protocol/TargetMessages.h"
-#include "widgets/Controls.h"
 
-#include <QDialogButtonBox>
-#include <QFormLayout>
-#include <QLineEdit>
 #include <QPushButton>
 #include <QTreeView>
 
@@ -25,10 +20,9 @@ public:
         m_view->setFrameShape(QFrame::StyledPanel);
         form()->addRow(m_filter);
         form()->addRow(m_view);
-        auto* buttons = findChild<QDialogButtonBox*>();
-        buttons->button(QDialogButtonBox::Ok)->setText(tr("Attach"));
-        buttons->addButton(pushButton("refreshProcesses", tr("&Refresh"), this, [this] { refresh(); }),
-                           QDialogButtonBox::ResetRole);
+        buttons()->button(QDialogButtonBox::Ok)->setText(tr("Attach"));
+        buttons()->addButton(pushButton("refreshProcesses", tr("&Refresh"), this, [this] { refresh(); }),
+                             QDialogButtonBox::ResetRole);
         connect(m_filter, &QLineEdit::textChanged, this, [this] { list(); });
         connect(m_view, &QTreeView::doubleClicked, this, &FormDialog::accept);
         m_filter->setFocus();

@@ -1,13 +1,8 @@
 #include "dialogs/BreakpointDialog.h"
 
-#include "client/Strings.h"
 #include "dialogs/FormDialog.h"
-#include "widgets/Controls.h"
 
 #include <QCheckBox>
-#include <QFormLayout>
-#include <QLabel>
-#include <QLineEdit>
 #include <QSpinBox>
 
 namespace warpglass::ui {
@@ -21,13 +16,11 @@ public:
         : FormDialog(parent, tr("Breakpoint")), m_list(list), m_breakpoint(breakpoint) {
         setMinimumWidth(560);
         if (breakpoint.kind == BreakpointKind::Function) {
-            m_subject = lineEdit("function", tr("The name of a kernel, or of any function"));
-            m_subject->setText(qt(breakpoint.function));
-            form()->addRow(tr("&Kernel"), m_subject);
+            m_subject =
+                addText(tr("&Kernel"), "function", tr("The name of a kernel, or of any function"), breakpoint.function);
         } else if (breakpoint.kind == BreakpointKind::Write) {
-            m_subject = lineEdit("expression", tr("out[0], x,100 or *(int*)0x7ffdd3e00200"));
-            m_subject->setText(qt(breakpoint.expression));
-            form()->addRow(tr("&Memory"), m_subject);
+            m_subject = addText(tr("&Memory"), "expression", tr("out[0], x,100 or *(int*)0x7ffdd3e00200"),
+                                breakpoint.expression);
             addHint(tr("Global or shared memory. A kernel stops after each store or atomic that touches it."));
         } else {
             form()->addRow(tr("Place"), plainLabel(qt(describePlace(breakpoint))));
@@ -37,8 +30,8 @@ public:
         if (breakpoint.kind != BreakpointKind::ApiError && breakpoint.kind != BreakpointKind::Console)
             m_launch = addCount(tr("Only in &launch"), "launch", 0, tr("any"), breakpoint.launch.value_or(0));
         m_firstHit = addCount(tr("Stop from &hit"), "firstHit", 1, {}, breakpoint.firstHit);
+        m_enabled = addCheck("", tr("&Enabled"));
         m_enabled->setChecked(breakpoint.enabled);
-        form()->addRow(QString(), m_enabled);
         (m_subject != nullptr     ? m_subject
          : m_condition != nullptr ? m_block[0]
                                   : static_cast<QWidget*>(m_firstHit))
@@ -50,13 +43,9 @@ private:
         m_block = addRanges(tr("&Blocks"), "block", m_breakpoint.threads.block);
         m_thread = addRanges(tr("&Threads"), "thread", m_breakpoint.threads.thread);
         addHint(tr("A number, or a range such as 4-9."));
-        m_condition = lineEdit("condition", tr("always"));
-        m_condition->setText(qt(m_breakpoint.condition));
-        form()->addRow(tr("&Condition"), m_condition);
+        m_condition = addText(tr("&Condition"), "condition", tr("always"), m_breakpoint.condition);
         addHint(tr("C, such as v > 300; or @blockIdx(100,0,0) && @threadIdx(77,0,0)."));
-        m_message = lineEdit("logMessage", tr("nothing: it stops"));
-        m_message->setText(qt(m_breakpoint.logMessage));
-        form()->addRow(tr("&Print and go on"), m_message);
+        m_message = addText(tr("&Print and go on"), "logMessage", tr("nothing: it stops"), m_breakpoint.logMessage);
         addHint(tr("Text with expressions in braces, such as v is {v}. On the GPU it prints once for each warp."));
     }
 
@@ -88,12 +77,12 @@ private:
     Status apply() override {
         if (m_subject != nullptr)
             (m_breakpoint.kind == BreakpointKind::Write ? m_breakpoint.expression : m_breakpoint.function) =
-                m_subject->text().trimmed().toStdString();
+                trimmedText(m_subject);
         if (m_condition != nullptr) {
             WG_CHECK(readRanges(m_block, m_breakpoint.threads.block));
             WG_CHECK(readRanges(m_thread, m_breakpoint.threads.thread));
-            m_breakpoint.condition = m_condition->text().trimmed().toStdString();
-            m_breakpoint.logMessage = m_message->text().trimmed().toStdString();
+            m_breakpoint.condition = trimmedText(m_condition);
+            m_breakpoint.logMessage = trimmedText(m_message);
         }
         if (m_launch != nullptr)
             m_breakpoint.launch = m_launch->value() > 0 ? std::optional<unsigned>(m_launch->value()) : std::nullopt;
@@ -116,7 +105,7 @@ private:
     QLineEdit* m_message = nullptr;
     QSpinBox* m_launch = nullptr;
     QSpinBox* m_firstHit = nullptr;
-    QCheckBox* m_enabled = new QCheckBox(tr("&Enabled"));
+    QCheckBox* m_enabled = nullptr;
 };
 
 } // namespace

@@ -2,13 +2,8 @@
 
 #include "base/SourcePath.h"
 #include "base/Text.h"
-#include "client/Strings.h"
 #include "dialogs/FormDialog.h"
-#include "widgets/Controls.h"
 
-#include <QFormLayout>
-#include <QLabel>
-#include <QLineEdit>
 #include <QSpinBox>
 
 namespace warpglass::ui {
@@ -20,15 +15,14 @@ public:
         : FormDialog(parent, tr("Capture the Grid")), m_request(request), m_start(std::move(start)) {
         setMinimumWidth(560);
         form()->addRow(tr("Place"), plainLabel(qt(concat(baseName(request.file), ":", request.line))));
-        m_expressions->setText(qt(join(request.expressions, "; ")));
+        m_expressions =
+            addText(tr("&Expressions"), "expressions", tr("v; y[i] - x[i]"), join(request.expressions, "; "));
         m_expressions->selectAll();
-        form()->addRow(tr("&Expressions"), m_expressions);
         addHint(
             tr("Read in every thread, before the line runs. The program starts afresh, and passes its breakpoints."));
         m_pass = addCount(tr("&Pass of the line"), "pass", 0, tr("the last"), request.pass);
         m_launch = addCount(tr("&Launch"), "launch", 0, tr("the first"), request.launch.value_or(0));
-        m_blocks->setText(qt(toString(request.blocks)));
-        form()->addRow(tr("&Blocks"), m_blocks);
+        m_blocks = addText(tr("&Blocks"), "blocks", tr("all"), toString(request.blocks));
         addHint(tr("A range such as 0-999, counted with x running fastest."));
         m_expressions->setFocus();
     }
@@ -52,8 +46,8 @@ private:
 
     CaptureRequest m_request;
     std::function<void(const CaptureRequest&)> m_start;
-    QLineEdit* m_expressions = lineEdit("expressions", tr("v; y[i] - x[i]"));
-    QLineEdit* m_blocks = lineEdit("blocks", tr("all"));
+    QLineEdit* m_expressions = nullptr;
+    QLineEdit* m_blocks = nullptr;
     QSpinBox* m_pass = nullptr;
     QSpinBox* m_launch = nullptr;
 };

@@ -8,7 +8,7 @@ class QWidget;
 
 namespace warpglass::ui {
 
-/// Asks what to capture at the request's line, starting from what it holds.
+/// Asks what to capture at the request's line. The request gives the form its initial values.
 void editCapture(QWidget* parent, const CaptureRequest& request,
                  const std::function<void(const CaptureRequest&)>& start);
 

@@ -11,7 +11,7 @@ namespace warpglass::ui {
 void exportToFile(QWidget* parent, const QString& title, const QString& suggestedName, const ExportWork& work,
                   const std::function<void(const Result<QString>&)>& handler) {
     chooseNewFile(parent, title, suggestedName, [=](const QString& path) {
-        // Below 0 once it is cancelled.
+        // The percentage is shared with the worker thread. It is set to -1 to cancel the export.
         const auto percent = std::make_shared<std::atomic<int>>(0);
         auto* progress = new QProgressDialog(QObject::tr("Exporting…"), QObject::tr("Cancel"), 0, 100, parent);
         progress->setMinimumDuration(500);

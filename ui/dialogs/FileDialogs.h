@@ -5,7 +5,7 @@
 
 class QWidget;
 
-/// These return at once, and call back only when the user has chosen.
+/// These functions return at once, and call the handler only if the user chooses a path.
 namespace warpglass::ui {
 
 using PathHandler = std::function<void(const QString& path)>;

@@ -1,30 +1,24 @@
 #include "dialogs/FormDialog.h"
 
-#include "client/Strings.h"
 #include "dialogs/FileDialogs.h"
 #include "models/Colors.h"
-#include "widgets/Controls.h"
 
-#include <QDialogButtonBox>
-#include <QFormLayout>
-#include <QLabel>
-#include <QLineEdit>
+#include <QCheckBox>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSpinBox>
 
 namespace warpglass::ui {
 
-FormDialog::FormDialog(QWidget* parent, const QString& title)
-    : QDialog(parent), m_form(new QFormLayout), m_body(new QHBoxLayout), m_problem(plainLabel({}, "problem")) {
+FormDialog::FormDialog(QWidget* parent, const QString& title) : QDialog(parent) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(title);
     auto red = m_problem->palette();
     red.setColor(QPalette::WindowText, colors().danger);
     m_problem->setPalette(red);
     m_problem->setWordWrap(true);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    connect(buttons, &QDialogButtonBox::accepted, this, &FormDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &FormDialog::reject);
+    connect(m_buttons, &QDialogButtonBox::accepted, this, &FormDialog::accept);
+    connect(m_buttons, &QDialogButtonBox::rejected, this, &FormDialog::reject);
 
     m_body->setSpacing(14);
     m_body->addLayout(m_form, 1);
@@ -32,7 +26,7 @@ FormDialog::FormDialog(QWidget* parent, const QString& title)
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(m_body, 1);
     layout->addWidget(m_problem);
-    layout->addWidget(buttons);
+    layout->addWidget(m_buttons);
 }
 
 void FormDialog::accept() {
@@ -40,27 +34,49 @@ void FormDialog::accept() {
         QDialog::accept();
 }
 
-void FormDialog::addPathRow(const QString& label, QLineEdit* edit, PathKind kind,
-                            const std::function<bool()>& elsewhere) {
-    auto* browse = new QPushButton(tr("Browse…"));
-    browse->setObjectName(edit->objectName() + "Browse");
-    browse->setAutoDefault(false);
-    connect(browse, &QPushButton::clicked, this, [this, edit, kind, elsewhere, title = QString(label).remove('&')] {
-        if (elsewhere && elsewhere())
+QLineEdit* FormDialog::addText(const QString& label, const char* name, const QString& placeholder,
+                               std::string_view text) {
+    auto* edit = lineEdit(name, placeholder);
+    edit->setText(qt(text));
+    m_form->addRow(label, edit);
+    return edit;
+}
+
+QPlainTextEdit* FormDialog::addLines(const QString& label, const char* name, const QString& placeholder) {
+    auto* edit = new QPlainTextEdit;
+    edit->setObjectName(name);
+    edit->setPlaceholderText(placeholder);
+    edit->setTabChangesFocus(true);
+    m_form->addRow(label, edit);
+    return edit;
+}
+
+QCheckBox* FormDialog::addCheck(const char* name, const QString& text) {
+    auto* box = new QCheckBox(text);
+    box->setObjectName(name);
+    m_form->addRow(QString(), box);
+    return box;
+}
+
+QLineEdit* FormDialog::addPath(const QString& label, const char* name, const QString& placeholder, PathKind kind,
+                               const std::function<bool(QLineEdit*)>& browseElsewhere) {
+    auto* edit = lineEdit(name, placeholder);
+    const auto browse = [this, edit, kind, browseElsewhere, title = QString(label).remove('&')] {
+        if (browseElsewhere && browseElsewhere(edit))
             return;
         const auto take = [edit](const QString& path) { edit->setText(path); };
         if (kind == PathKind::File)
             chooseFile(this, title, {}, take);
         else
             chooseFolder(this, title, take);
-    });
+    };
     auto* row = new QWidget;
-
     auto* layout = controlRow(row);
     layout->setContentsMargins({});
     layout->addWidget(edit);
-    layout->addWidget(browse);
+    layout->addWidget(pushButton(qPrintable(edit->objectName() + "Browse"), tr("Browse…"), this, browse));
     addRow(label, row, edit);
+    return edit;
 }
 
 void FormDialog::addRow(const QString& label, QWidget* row, QWidget* firstField) {

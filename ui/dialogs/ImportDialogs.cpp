@@ -3,7 +3,6 @@
 #include "base/Text.h"
 #include "client/Strings.h"
 #include "client/settings/ConfigFile.h"
-#include "dialogs/FileDialogs.h"
 #include "widgets/Controls.h"
 #include "widgets/Theme.h"
 
@@ -60,12 +59,6 @@ Status importConfigurations(QWidget* parent, client::Profile& profile, const QSt
                new QDialogButtonBox(QDialogButtonBox::Ok))
         ->open();
     return Done{};
-}
-
-void chooseImport(QWidget* parent, client::Profile& profile, const QString& openFile,
-                  const std::function<void(const Status&)>& handler) {
-    chooseFile(parent, QObject::tr("Import Configurations"), QObject::tr("launch.json (*.json *.code-workspace)"),
-               [=, &profile](const QString& path) { handler(importConfigurations(parent, profile, path, openFile)); });
 }
 
 void confirmCommands(QWidget* parent, client::Profile& profile, const std::function<void(bool)>& proceed) {

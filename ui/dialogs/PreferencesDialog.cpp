@@ -1,14 +1,10 @@
 #include "dialogs/PreferencesDialog.h"
 
 #include "base/Text.h"
-#include "client/Strings.h"
 #include "client/settings/Profile.h"
 #include "dialogs/FormDialog.h"
-#include "widgets/Controls.h"
 
 #include <QComboBox>
-#include <QFormLayout>
-#include <QLineEdit>
 #include <QPlainTextEdit>
 
 namespace warpglass::ui {
@@ -25,23 +21,22 @@ public:
         m_theme->addItem(tr("Light"), static_cast<int>(client::Theme::Light));
         m_theme->addItem(tr("Dark"), static_cast<int>(client::Theme::Dark));
         m_theme->setCurrentIndex(m_theme->findData(static_cast<int>(settings.theme)));
-        m_cudaGdb->setText(qt(settings.cudaGdb));
-        m_folders->setPlainText(qt(join(settings.sourceFolders, "\n")));
-        m_folders->setPlaceholderText(tr("Where to look for sources that have moved, one folder on each line"));
-        m_folders->setTabChangesFocus(true);
         form()->addRow(tr("&Theme"), m_theme);
-        addPathRow(tr("cuda-&gdb"), m_cudaGdb, PathKind::File);
-        m_editor->setText(qt(settings.editor));
-        form()->addRow(tr("&Editor"), m_editor);
-        form()->addRow(tr("&Source folders"), m_folders);
+        m_cudaGdb = addPath(tr("cuda-&gdb"), "cudaGdb", tr("found by itself"), PathKind::File);
+        m_cudaGdb->setText(qt(settings.cudaGdb));
+        m_editor = addText(tr("&Editor"), "editor", tr("found by itself, or a command such as: code -g {file}:{line}"),
+                           settings.editor);
+        m_folders = addLines(tr("&Source folders"), "",
+                             tr("Where to look for sources that have moved, one folder on each line"));
+        m_folders->setPlainText(qt(join(settings.sourceFolders, "\n")));
     }
 
 private:
     Status apply() override {
         m_profile.edit([this](client::Settings& settings) {
             settings.theme = static_cast<client::Theme>(m_theme->currentData().toInt());
-            settings.cudaGdb = m_cudaGdb->text().trimmed().toStdString();
-            settings.editor = m_editor->text().trimmed().toStdString();
+            settings.cudaGdb = trimmedText(m_cudaGdb);
+            settings.editor = trimmedText(m_editor);
             settings.sourceFolders = linesOf(m_folders);
         });
         return Done{};
@@ -49,9 +44,9 @@ private:
 
     client::Profile& m_profile;
     QComboBox* m_theme = new QComboBox;
-    QLineEdit* m_cudaGdb = lineEdit("cudaGdb", tr("found by itself"));
-    QLineEdit* m_editor = lineEdit("editor", tr("found by itself, or a command such as: code -g {file}:{line}"));
-    QPlainTextEdit* m_folders = new QPlainTextEdit;
+    QLineEdit* m_cudaGdb;
+    QLineEdit* m_editor;
+    QPlainTextEdit* m_folders;
 };
 
 } // namespace

@@ -7,7 +7,6 @@
 #include "widgets/Controls.h"
 
 #include <QBoxLayout>
-#include <QCoreApplication>
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QTreeView>

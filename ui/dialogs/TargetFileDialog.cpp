@@ -1,14 +1,10 @@
 #include "dialogs/TargetFileDialog.h"
 
-#include "client/Strings.h"
 #include "client/connection/AgentConnection.h"
 #include "dialogs/FormDialog.h"
 #include "models/RowsModel.h"
 #include "protocol/TargetMessages.h"
-#include "widgets/Controls.h"
 
-#include <QFormLayout>
-#include <QLineEdit>
 #include <QStyle>
 #include <QTreeView>
 
@@ -36,7 +32,7 @@ public:
         connect(m_view, &QTreeView::doubleClicked, this, [this] { visit(m_path->text(), m_wanted != Wanted::Folder); });
     }
 
-    /// Lists the path's folder. With `choosing`, a path that is what is wanted ends the dialog.
+    /// Lists the path's folder. With `choosing`, a path of the wanted kind is also accepted, which closes the dialog.
     void visit(const QString& path, bool choosing) {
         m_agent.send(protocol::ListFolder{.path = path.toStdString()}, this,
                      [this, choosing](const Result<Folder>& folder) {

@@ -10,7 +10,7 @@ namespace warpglass::ui {
 
 enum class Wanted { File, Folder, NewFile };
 
-/// Like the choosers for our own files, but among the target's. It begins at `start`, which may be a file or empty.
+/// Lets the user choose a path on the target. The dialog begins at `start`, which may be a folder, a file or empty.
 void chooseOnTarget(QWidget* parent, client::AgentConnection& agent, const QString& title, Wanted wanted,
                     const QString& start, const PathHandler& handler);
 

@@ -7,7 +7,6 @@
 #include "client/sources/Editor.h"
 #include "dialogs/BreakpointDialog.h"
 #include "dialogs/FileDialogs.h"
-#include "dialogs/ImportDialogs.h"
 #include "dialogs/PreferencesDialog.h"
 #include "dialogs/QuickOpen.h"
 #include "panels/DisassemblyPage.h"
@@ -30,9 +29,9 @@ namespace warpglass::ui {
 
 using client::SessionState;
 
-Actions::Actions(const Parts& parts)
-    : m_window(parts.window), m_session(parts.session), m_profile(parts.profile), m_launcher(parts.launcher),
-      m_sources(parts.sources) {
+Actions::Actions(QMainWindow& window, client::DebugSession& session, client::Profile& profile, Launcher& launcher,
+                 SourceArea& sources)
+    : m_window(window), m_session(session), m_profile(profile), m_launcher(launcher), m_sources(sources) {
     addFileMenu();
     addEditMenu();
     auto* debug = m_window.menuBar()->addMenu(tr("&Debug"));
@@ -75,6 +74,11 @@ QAction* Actions::add(QMenu* menu, const char* name, const QString& text, const 
     return action;
 }
 
+void Actions::addForSource(QMenu* menu, const char* name, const QString& text, const QKeySequence& key,
+                           const std::function<void()>& run) {
+    add(menu, name, text, key, run, [this] { return m_sources.tabs().currentView() != nullptr; });
+}
+
 void Actions::refresh() {
     for (const auto& [action, possible] : m_conditions)
         action->setEnabled(possible());
@@ -89,40 +93,29 @@ void Actions::refresh() {
 void Actions::addFileMenu() {
     auto* menu = m_window.menuBar()->addMenu(tr("&File"));
     const auto runsNoProgram = [this] { return !m_session.capabilities().runsProgram; };
-    add(
-        menu, "newProgram", tr("Debug a &Program…"), Qt::CTRL | Qt::Key_N, [this] { m_launcher.configureNew(); },
-        runsNoProgram);
-    add(
-        menu, "newScript", tr("Debug a P&ython Script…"), {}, [this] { m_launcher.chooseScript(); }, runsNoProgram);
+    const auto addWhileNoProgram = [&](const char* name, const QString& text, const QKeySequence& key,
+                                       void (Launcher::*run)()) {
+        add(menu, name, text, key, std::bind_front(run, &m_launcher), runsNoProgram);
+    };
+    addWhileNoProgram("newProgram", tr("Debug a &Program…"), Qt::CTRL | Qt::Key_N, &Launcher::configureNew);
+    addWhileNoProgram("newScript", tr("Debug a P&ython Script…"), {}, &Launcher::chooseScript);
     const auto import = [this] {
         const auto* view = m_sources.tabs().currentView();
-        chooseImport(&m_window, m_profile, view != nullptr ? view->path() : "", [this](const Status& imported) {
-            imported ? emit m_launcher.programChosen() : emit m_launcher.refused(qt(imported.error().message));
-        });
+        m_launcher.chooseImport(view != nullptr ? view->path() : "");
     };
     add(menu, "import", tr("Import a &launch.json…"), {}, import, runsNoProgram);
     add(menu, "configure", tr("&Configurations…"), Qt::CTRL | Qt::Key_E, [this] {
         m_launcher.configure();
     })->setIcon(icon(Glyph::Configure));
-    add(
-        menu, "attach", tr("&Attach to a Process…"), Qt::CTRL | Qt::ALT | Qt::Key_P, [this] { m_launcher.attach(); },
-        runsNoProgram);
-    add(
-        menu, "catchCrash", tr("Run and Catch a GPU Cras&h"), {}, [this] { m_launcher.catchCrash(); }, runsNoProgram);
+    addWhileNoProgram("attach", tr("&Attach to a Process…"), Qt::CTRL | Qt::ALT | Qt::Key_P, &Launcher::attach);
+    addWhileNoProgram("catchCrash", tr("Run and Catch a GPU Cras&h"), {}, &Launcher::catchCrash);
     menu->addSeparator();
-    add(
-        menu, "addTarget", tr("Add a Targ&et…"), {}, [this] { m_launcher.addTarget(); }, runsNoProgram);
-    add(
-        menu, "editTarget", tr("Ed&it the Target…"), {}, [this] { m_launcher.editTarget(); }, runsNoProgram);
+    addWhileNoProgram("addTarget", tr("Add a Targ&et…"), {}, &Launcher::addTarget);
+    addWhileNoProgram("editTarget", tr("Ed&it the Target…"), {}, &Launcher::editTarget);
     menu->addSeparator();
-    add(
-        menu, "openDump", tr("Open a GPU &Dump…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O,
-        [this] { m_launcher.chooseDump(); }, runsNoProgram);
-    add(
-        menu, "openTargetDump", tr("Open a Dump o&n the Target…"), {}, [this] { m_launcher.chooseDumpOnTarget(); },
-        runsNoProgram);
-    add(
-        menu, "openSample", tr("Open the Sa&mple Dump"), {}, [this] { m_launcher.openSampleDump(); }, runsNoProgram);
+    addWhileNoProgram("openDump", tr("Open a GPU &Dump…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, &Launcher::chooseDump);
+    addWhileNoProgram("openTargetDump", tr("Open a Dump o&n the Target…"), {}, &Launcher::chooseDumpOnTarget);
+    addWhileNoProgram("openSample", tr("Open the Sa&mple Dump"), {}, &Launcher::openSampleDump);
     add(
         menu, "saveDump", tr("&Save a GPU Dump…"), {}, [this] { m_launcher.saveDump(); },
         [this] { return m_session.state() == SessionState::Stopped && m_session.capabilities().canSaveDump; });
@@ -142,30 +135,20 @@ void Actions::addFileMenu() {
 
 void Actions::addEditMenu() {
     auto* menu = m_window.menuBar()->addMenu(tr("&Edit"));
-    const auto hasSource = [this] { return m_sources.tabs().currentView() != nullptr; };
     const auto atCursor = [this] { return m_sources.tabs().currentView()->expressionAtCursor(); };
     auto& find = m_sources.findBar();
-    add(
-        menu, "find", tr("&Find…"), Qt::CTRL | Qt::Key_F, [&find] { find.open(); }, hasSource);
-    add(
-        menu, "findNext", tr("Find &Next"), Qt::Key_F3, [&find] { find.findNext(); }, hasSource);
-    add(
-        menu, "findPrevious", tr("Find &Previous"), Qt::SHIFT | Qt::Key_F3, [&find] { find.findPrevious(); },
-        hasSource);
-    add(
-        menu, "goToLine", tr("Go to &Line…"), Qt::CTRL | Qt::Key_G, [this] { goToLine(); }, hasSource);
-    add(
-        menu, "openInEditor", tr("Open in the &Editor"), Qt::Key_F4, [this] { openInEditor(); }, hasSource);
+    addForSource(menu, "find", tr("&Find…"), Qt::CTRL | Qt::Key_F, [&find] { find.open(); });
+    addForSource(menu, "findNext", tr("Find &Next"), Qt::Key_F3, [&find] { find.findNext(); });
+    addForSource(menu, "findPrevious", tr("Find &Previous"), Qt::SHIFT | Qt::Key_F3, [&find] { find.findPrevious(); });
+    addForSource(menu, "goToLine", tr("Go to &Line…"), Qt::CTRL | Qt::Key_G, [this] { goToLine(); });
+    addForSource(menu, "openInEditor", tr("Open in the &Editor"), Qt::Key_F4, [this] { openInEditor(); });
     menu->addSeparator();
-    add(
-        menu, "addWatch", tr("Add to &Watch"), Qt::SHIFT | Qt::Key_F9,
-        [this, atCursor] { m_profile.addWatch(atCursor()); }, hasSource);
-    add(
-        menu, "addWarpWatch", tr("Add to W&arp Watch"), Qt::CTRL | Qt::SHIFT | Qt::Key_W,
-        [this, atCursor] { m_profile.addWarpWatch(atCursor()); }, hasSource);
-    add(
-        menu, "showArrayAtCursor", tr("Show as a &Table, Plot or Image"), Qt::CTRL | Qt::SHIFT | Qt::Key_A,
-        [this, atCursor] { emit arrayWanted(atCursor()); }, hasSource);
+    addForSource(menu, "addWatch", tr("Add to &Watch"), Qt::SHIFT | Qt::Key_F9,
+                 [this, atCursor] { m_profile.addWatch(atCursor()); });
+    addForSource(menu, "addWarpWatch", tr("Add to W&arp Watch"), Qt::CTRL | Qt::SHIFT | Qt::Key_W,
+                 [this, atCursor] { m_profile.addWarpWatch(atCursor()); });
+    addForSource(menu, "showArrayAtCursor", tr("Show as a &Table, Plot or Image"), Qt::CTRL | Qt::SHIFT | Qt::Key_A,
+                 [this, atCursor] { emit arrayWanted(atCursor()); });
 }
 
 void Actions::addRunActions(QMenu* menu) {
@@ -242,19 +225,16 @@ void Actions::addStepActions(QMenu* menu) {
 
 void Actions::addBreakpointActions(QMenu* menu) {
     auto& list = m_session.breakpoints();
-    const auto hasSource = [this] { return m_sources.tabs().currentView() != nullptr; };
-    add(
-        menu, "toggleBreakpoint", tr("Toggle &Breakpoint"), Qt::Key_F9, [this] { m_sources.toggleBreakpoint(); },
-        hasSource);
-    add(
-        menu, "editBreakpoint", tr("Breakpoint's Threads and Con&dition…"), Qt::ALT | Qt::Key_F9,
-        [this, &list] { editBreakpoint(&m_window, list, *m_sources.breakpointAtCursor()); }, hasSource);
+    addForSource(menu, "toggleBreakpoint", tr("Toggle &Breakpoint"), Qt::Key_F9,
+                 [this] { m_sources.toggleBreakpoint(); });
+    addForSource(menu, "editBreakpoint", tr("Breakpoint's Threads and Con&dition…"), Qt::ALT | Qt::Key_F9,
+                 [this, &list] { editBreakpoint(&m_window, list, *m_sources.breakpointAtCursor()); });
     const auto flip = [this, &list] {
         auto breakpoint = *m_sources.breakpointAtCursor();
         breakpoint.enabled = !breakpoint.enabled;
         list.update(breakpoint);
     };
-    add(menu, "enableBreakpoint", tr("&Enable or Disable Breakpoint"), Qt::CTRL | Qt::Key_F9, flip, hasSource);
+    addForSource(menu, "enableBreakpoint", tr("&Enable or Disable Breakpoint"), Qt::CTRL | Qt::Key_F9, flip);
     add(menu, "breakOnKernel", tr("Break on a &Kernel…"), Qt::CTRL | Qt::Key_B,
         [this, &list] { editBreakpoint(&m_window, list, {.kind = BreakpointKind::Function}); });
     add(menu, "breakOnWrite", tr("Break on a Write to &Memory…"), Qt::CTRL | Qt::SHIFT | Qt::Key_B,
@@ -263,14 +243,12 @@ void Actions::addBreakpointActions(QMenu* menu) {
     addSettingSwitch(menu, "breakOnApiError", tr("Break on API Errors"), BreakpointKind::ApiError);
 }
 
-/// For the kinds of breakpoint of which there is at most one.
+/// Adds a checkable action for a kind of breakpoint of which there is at most one.
 void Actions::addSettingSwitch(QMenu* menu, const char* name, const QString& text, BreakpointKind kind) {
     auto& list = m_session.breakpoints();
     const auto existing = [&list, kind] {
-        const auto& all = list.all();
-        const auto found =
-            std::find_if(all.begin(), all.end(), [&](const Breakpoint& each) { return each.kind == kind; });
-        return found == all.end() ? std::nullopt : std::optional(*found);
+        const auto found = std::ranges::find(list.all(), kind, &Breakpoint::kind);
+        return found == list.all().end() ? std::nullopt : std::optional(*found);
     };
     auto* action = add(menu, name, text, {}, [&list, kind, existing] {
         const auto was = existing();

@@ -18,19 +18,12 @@ class Launcher;
 class SourceArea;
 class Workspace;
 
-/// Everything that the menus, the toolbar and the keys can do, and when each is possible.
+/// Makes the actions of the menus, the toolbar and the keys, and enables each while it is possible.
 class Actions final : public QObject {
     Q_OBJECT
 public:
-    struct Parts {
-        QMainWindow& window;
-        client::DebugSession& session;
-        client::Profile& profile;
-        Launcher& launcher;
-        SourceArea& sources;
-    };
-
-    explicit Actions(const Parts& parts);
+    Actions(QMainWindow& window, client::DebugSession& session, client::Profile& profile, Launcher& launcher,
+            SourceArea& sources);
 
     QAction* operator[](const char* name) const;
     /// Adds the View and Help menus, the first of which lists the workspace's panels.
@@ -42,7 +35,7 @@ signals:
     void captureWanted();
     void lastCaptureWanted();
     void disassemblyWanted();
-    /// With no expression, as it was.
+    /// An empty expression opens the array page with what it showed last.
     void arrayWanted(const QString& expression);
 
 private:
@@ -50,13 +43,15 @@ private:
 
     QAction* add(QMenu* menu, const char* name, const QString& text, const QKeySequence& key,
                  const std::function<void()>& run, Condition possible = {});
+    /// Adds an action that is enabled only while a source file is the current tab.
+    void addForSource(QMenu* menu, const char* name, const QString& text, const QKeySequence& key,
+                      const std::function<void()>& run);
     void addFileMenu();
     void addEditMenu();
     void addRunActions(QMenu* menu);
     void addToolActions(QMenu* menu);
     void addStepActions(QMenu* menu);
     void addBreakpointActions(QMenu* menu);
-
     void addSettingSwitch(QMenu* menu, const char* name, const QString& text, BreakpointKind kind);
     void goToSource();
     void goToLine();

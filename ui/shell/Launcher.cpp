@@ -39,7 +39,7 @@ Result<QString> unpackSample(const QString& folder) {
     return dump;
 }
 
-/// A dump or a process need not be of the active configuration's program.
+/// Whether a session runs the active configuration. A dump or an attached process may be of any program.
 bool isOfConfiguration(const SessionOrigin& origin) {
     return !std::holds_alternative<origin::Dump>(origin) && !std::holds_alternative<origin::Attached>(origin);
 }
@@ -71,32 +71,25 @@ Launch Launcher::activeLaunch() const {
     return launch;
 }
 
-void Launcher::start() {
-    if (m_profile.configuration().launch.program.empty())
-        return configureNew();
-    emit bringsSources({});
-    launchActive({{}, activeLaunch()});
-}
-
 void Launcher::startTo(const Breakpoint& breakpoint) {
     auto& list = m_session.breakpoints();
-    if (const auto* earlier = list.find(m_lastAim.id)) {
-        m_lastAim.anchor = earlier->anchor;
-        if (*earlier == m_lastAim)
-            list.remove(m_lastAim.id);
+    if (const auto* earlier = list.find(m_runToBreakpoint.id)) {
+        m_runToBreakpoint.anchor = earlier->anchor;
+        if (*earlier == m_runToBreakpoint)
+            list.remove(m_runToBreakpoint.id);
     }
-    m_lastAim = breakpoint;
-    m_lastAim.id = list.add(breakpoint);
-    startAside(std::nullopt, {m_lastAim.id});
+    m_runToBreakpoint = breakpoint;
+    m_runToBreakpoint.id = list.add(breakpoint);
+    startActive(std::nullopt, std::vector{m_runToBreakpoint.id});
 }
 
-void Launcher::startAside(const std::optional<CaptureRequest>& capture, const std::vector<BreakpointId>& heeded) {
+void Launcher::startActive(const std::optional<CaptureRequest>& capture, const BreakpointSubset& subset) {
     if (m_profile.configuration().launch.program.empty())
         return configureNew();
     emit bringsSources({});
     protocol::LaunchRequest request{{}, activeLaunch()};
     request.capture = capture;
-    launchActive(request, heeded);
+    launchActive(request, subset);
 }
 
 void Launcher::startTool(Tool tool) {
@@ -110,24 +103,22 @@ void Launcher::startTool(Tool tool) {
     if (!activeLaunch().program.empty() &&
         (m_session.state() == client::SessionState::Idle || isOfConfiguration(m_session.origin())))
         return run();
-    auto* dialog = makeConfigurationDialog();
-    connect(dialog, &QDialog::accepted, this, run);
-    dialog->open();
+    connect(openConfigurations(false), &QDialog::accepted, this, run);
 }
 
-void Launcher::launchActive(protocol::LaunchRequest request, const client::DebugSession::Heeded& heeded) {
-    confirmCommands(&m_window, m_profile, [this, request = std::move(request), heeded](bool agreed) {
+void Launcher::launchActive(protocol::LaunchRequest request, const BreakpointSubset& subset) {
+    confirmCommands(&m_window, m_profile, [this, request = std::move(request), subset](bool agreed) {
         if (agreed)
-            launch(request, heeded);
+            launch(request, subset);
     });
 }
 
-void Launcher::launch(protocol::LaunchRequest request, const client::DebugSession::Heeded& heeded) {
+void Launcher::launch(protocol::LaunchRequest request, const BreakpointSubset& subset) {
     const auto target = m_profile.settings().target();
     request.cudaGdb = target.cudaGdb;
     request.server = target.server;
     request.listLaunches = capabilitiesOf(request.origin()).canStep && m_listsLaunches();
-    m_session.launch(request, heeded);
+    m_session.launch(request, subset);
 }
 
 void Launcher::restart() {
@@ -140,16 +131,6 @@ void Launcher::restart() {
         launch(again);
 }
 
-void Launcher::configure() {
-    makeConfigurationDialog()->open();
-}
-
-void Launcher::configureNew() {
-    auto* dialog = makeConfigurationDialog();
-    dialog->startWithNew();
-    dialog->open();
-}
-
 void Launcher::chooseScript() {
     chooseFile(&m_window, tr("Debug a Python Script"), tr("Python (*.py)"), [this](const QString& path) {
         m_profile.useProgram(client::pythonLaunch(path));
@@ -157,15 +138,24 @@ void Launcher::chooseScript() {
     });
 }
 
+void Launcher::chooseImport(const QString& openFile) {
+    chooseFile(&m_window, tr("Import Configurations"), tr("launch.json (*.json *.code-workspace)"),
+               [this, openFile](const QString& path) { importFile(path, openFile); });
+}
+
+void Launcher::importFile(const QString& path, const QString& openFile) {
+    const auto imported = importConfigurations(&m_window, m_profile, path, openFile);
+    imported ? emit programChosen() : emit refused(qt(imported.error().message));
+}
+
 void Launcher::addTarget() {
-    (new TargetDialog(&m_window, m_profile, m_session.connection().programs(), {}))->open();
+    showTargetDialog(&m_window, m_profile, m_session.connection().programs(), {});
 }
 
 void Launcher::editTarget() {
     const auto* target = m_profile.settings().findTarget(m_profile.configuration().target);
-    (new TargetDialog(&m_window, m_profile, m_session.connection().programs(),
-                      target != nullptr ? *target : client::Target{}))
-        ->open();
+    showTargetDialog(&m_window, m_profile, m_session.connection().programs(),
+                     target != nullptr ? *target : client::Target{});
 }
 
 void Launcher::attach() {
@@ -186,10 +176,9 @@ void Launcher::catchCrash() {
     });
 }
 
-ConfigurationDialog* Launcher::makeConfigurationDialog() {
-    auto* dialog = new ConfigurationDialog(&m_window, m_profile, m_gpus, m_session.connection());
-    if (m_session.capabilities().runsProgram)
-        dialog->holdToCurrent();
+QDialog* Launcher::openConfigurations(bool startsWithNew) {
+    auto* dialog = editConfigurations(&m_window, m_profile, m_gpus, m_session.connection(),
+                                      m_session.capabilities().runsProgram, startsWithNew);
     connect(dialog, &QDialog::accepted, this, [this, before = activeLaunch().program] {
         if (const auto program = activeLaunch().program; program != before && !program.empty())
             emit programChosen();
@@ -211,7 +200,7 @@ void Launcher::listSources(QObject* owner,
             });
     };
     if (m_session.state() == client::SessionState::Idle)
-        m_session.files().prepare(activeLaunch(), owner, client::TargetFiles::Handler<Launch>(ask));
+        m_session.files().prepare(activeLaunch(), owner, ask);
     else
         ask(Launch{});
 }
@@ -254,7 +243,7 @@ void Launcher::chooseDumpOnTarget() {
 }
 
 void Launcher::openDump(const QString& path) {
-    // On Windows, such a path is the target's and has no drive.
+    // On Windows, a path that begins with a slash is the target's, and must not be given a drive.
     launchDump(path.startsWith('/') ? path : QFileInfo(path).absoluteFilePath(), {});
 }
 
@@ -285,11 +274,8 @@ void Launcher::openFromCommandLine(const QString& subject, const std::vector<std
     static const QRegularExpression dumpName(R"(\.(nvcudmp|xz|gz|zst)$)", QRegularExpression::CaseInsensitiveOption);
     if (subject.contains(dumpName))
         return openDump(subject);
-
-    if (subject.endsWith(".json") || subject.endsWith(".code-workspace")) {
-        const auto imported = importConfigurations(&m_window, m_profile, subject, {});
-        return imported ? emit programChosen() : emit refused(qt(imported.error().message));
-    }
+    if (subject.endsWith(".json") || subject.endsWith(".code-workspace"))
+        return importFile(subject, {});
     const bool onPath = !subject.contains('/') && !subject.contains('\\') && !QFileInfo::exists(subject);
     Launch launch{.program =
                       (onPath ? subject : QDir::cleanPath(QDir::current().absoluteFilePath(subject))).toStdString(),

@@ -3,6 +3,7 @@
 #include "client/session/CrashCatcher.h"
 #include "client/session/DebugSession.h"
 
+class QDialog;
 class QWidget;
 
 namespace warpglass::client {
@@ -12,30 +13,30 @@ class Profile;
 
 namespace warpglass::ui {
 
-class ConfigurationDialog;
-
 /// Starts sessions from the user's choices, asking for what is missing.
 class Launcher final : public QObject {
     Q_OBJECT
 public:
     Launcher(QWidget& window, client::DebugSession& session, client::Profile& profile, client::GpuInventory& gpus);
 
-    /// Runs the active configuration; with no program in it yet, asks for one first.
-    void start();
-    /// Runs it for a capture, passing all breakpoints.
-    void startCapture(const CaptureRequest& capture) { startAside(capture, {}); }
-    /// Runs it to a new breakpoint, passing all others. That replaces the last such one, unless the user has changed
-    /// it.
+    /// Runs the active configuration. If that has no program yet, it opens the configuration dialog instead.
+    void start() { startActive(std::nullopt, std::nullopt); }
+    /// Runs the active configuration for a capture, with all breakpoints disabled.
+    void startCapture(const CaptureRequest& capture) { startActive(capture, std::vector<BreakpointId>()); }
+    /// Adds a breakpoint, and runs the active configuration to it with all others disabled. The breakpoint that the
+    /// last call added is removed, unless the user has changed it.
     void startTo(const Breakpoint& breakpoint);
-    /// Traces it, or runs it under Compute Sanitizer.
+    /// Traces the active configuration, or runs it under Compute Sanitizer.
     void startTool(Tool tool);
-    /// Says for each debug run whether it is to list its launches.
+    /// `isWanted` is asked at the start of each debug run whether the run should list its kernel launches.
     void setLaunchListing(std::function<bool()> isWanted) { m_listsLaunches = std::move(isWanted); }
-    /// The same again: the dump, the attach, or the active configuration as it now stands, under the same tool.
+    /// Repeats the last session: its dump, its attach, or the active configuration as it is now, under the same tool.
     void restart();
-    void configure();
-    void configureNew();
+    void configure() { openConfigurations(false); }
+    void configureNew() { openConfigurations(true); }
     void chooseScript();
+    /// Asks for a `launch.json`, and imports it. `openFile` is the value of `${file}`.
+    void chooseImport(const QString& openFile);
     void addTarget();
     void editTarget();
     void attach();
@@ -51,14 +52,14 @@ public:
     /// Takes "PROGRAM [ARGS]", "SCRIPT.py [ARGS]", "launch.json" or "DUMP".
     void openFromCommandLine(const QString& subject, const std::vector<std::string>& arguments);
 
-    /// The sources of the session, or with none under way, of the active configuration's program.
+    /// Lists the session's sources or, with no session, those of the active configuration's program.
     void listSources(QObject* owner, const std::function<void(const Result<std::vector<std::string>>&)>& handler);
 
     /// Runs the doctor on the active configuration.
     void examine(bool selfTest, QObject* owner, const std::function<void(const Result<Checkup>&)>& handler);
 
 signals:
-    /// A folder that holds the sources of the session that is starting; usually empty.
+    /// A session is starting. `folder` holds its sources, and is empty except for the sample dump.
     void bringsSources(const QString& folder);
     /// The program has been chosen, and its main source is worth showing.
     void programChosen();
@@ -66,13 +67,16 @@ signals:
     void refused(const QString& message);
 
 private:
-    /// The active configuration's launch, with its defaults filled in.
+    using BreakpointSubset = client::DebugSession::BreakpointSubset;
+
+    /// Returns the active configuration's launch, with its defaults filled in.
     Launch activeLaunch() const;
-    ConfigurationDialog* makeConfigurationDialog();
-    void launch(protocol::LaunchRequest request, const client::DebugSession::Heeded& heeded = {});
-    void startAside(const std::optional<CaptureRequest>& capture, const std::vector<BreakpointId>& heeded);
+    QDialog* openConfigurations(bool startsWithNew);
+    void importFile(const QString& path, const QString& openFile);
+    void launch(protocol::LaunchRequest request, const BreakpointSubset& subset = {});
+    void startActive(const std::optional<CaptureRequest>& capture, const BreakpointSubset& subset);
     /// Runs the active configuration, once the user has agreed to its commands.
-    void launchActive(protocol::LaunchRequest request, const client::DebugSession::Heeded& heeded = {});
+    void launchActive(protocol::LaunchRequest request, const BreakpointSubset& subset = {});
     void examineActive(bool selfTest, QObject* owner, const std::function<void(const Result<Checkup>&)>& handler);
     void launchDump(const QString& path, const QString& sources);
 
@@ -81,7 +85,7 @@ private:
     client::Profile& m_profile;
     client::GpuInventory& m_gpus;
     client::CrashCatcher m_catcher;
-    Breakpoint m_lastAim;
+    Breakpoint m_runToBreakpoint;
     std::function<bool()> m_listsLaunches = [] { return false; };
 };
 

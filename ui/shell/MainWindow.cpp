@@ -17,13 +17,11 @@
 #include "panels/StatusLine.h"
 #include "panels/TextPanels.h"
 #include "panels/ThreadsPanel.h"
+#include "panels/VariablePanels.h"
 #include "panels/WarpWatchPanel.h"
 #include "panels/WelcomePage.h"
 #include "shell/Actions.h"
-#include "shell/Capturer.h"
-#include "shell/Notices.h"
-#include "shell/Pages.h"
-#include "shell/PanelTable.h"
+#include "shell/WindowParts.h"
 #include "widgets/Banners.h"
 #include "widgets/Icons.h"
 #include "widgets/SourceView.h"
@@ -48,7 +46,7 @@ MainWindow::MainWindow(const QString& agent, const QString& settingsFile)
     m_sources = new SourceArea(m_session, m_profile, welcome, new HoverValue(m_inspector, m_profile, this));
     setCentralWidget(m_sources);
     addStatusLine();
-    m_actions = std::make_unique<Actions>(Actions::Parts{*this, m_session, m_profile, m_launcher, *m_sources});
+    m_actions = std::make_unique<Actions>(*this, m_session, m_profile, m_launcher, *m_sources);
     const auto& actions = *m_actions;
     welcome->addChoice(actions["newProgram"],
                        tr("Choose a program built with nvcc -g -G, set a breakpoint, and press F5."));
@@ -63,14 +61,13 @@ MainWindow::MainWindow(const QString& agent, const QString& settingsFile)
                        tr("Check that this machine can debug kernels, and learn what to do if not."));
     addToolBar();
     addDoctor();
-    addPanels({m_session, m_profile, m_gpus, m_inspector, m_launcher, m_remedies, *m_sources, actions, m_workspace});
-    addPages(m_inspector, *m_sources, actions);
+    const WindowParts parts{m_session,  m_profile,  m_gpus,  m_inspector, m_launcher,
+                            m_remedies, *m_sources, actions, m_workspace};
+    addPanels(parts);
+    addPages(parts);
     new InlineValues(m_inspector, m_profile, *m_sources);
-    auto* capturer = new Capturer(m_session, m_launcher, *m_sources);
-    connect(&actions, &Actions::captureWanted, capturer, &Capturer::ask);
-    connect(&actions, &Actions::lastCaptureWanted, capturer, &Capturer::showPage);
     m_actions->finishMenus(m_workspace);
-    postNotices(m_sources->banners(), m_session, m_profile, m_launcher, m_remedies);
+    postNotices(parts);
     followSession();
 
     connect(welcome, &WelcomePage::dumpChosen, this, [this](const QString& path) {
@@ -88,7 +85,7 @@ MainWindow::MainWindow(const QString& agent, const QString& settingsFile)
 }
 
 MainWindow::~MainWindow() {
-    // The widgets refer to the members, and Qt would destroy them after those.
+    // The widgets refer to the members, so they are deleted here. Qt would delete them only after the members.
     m_actions.reset();
     while (auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly))
         delete child;
@@ -124,7 +121,7 @@ void MainWindow::addStatusLine() {
     showGpu();
     connect(&m_gpus, &client::GpuInventory::changed, status, showGpu);
     connect(&m_profile, &client::Profile::changed, status, showGpu);
-    connect(status, &StatusLine::gpuClicked, this, [this] { m_workspace.reveal<GpusPanel>(); });
+    connect(status, &StatusLine::gpuClicked, this, [this] { m_workspace.dockOf<GpusPanel>().reveal(); });
 }
 
 void MainWindow::addDoctor() {
@@ -136,9 +133,9 @@ void MainWindow::addDoctor() {
         page->examine();
     };
     connect(m_actions.get(), &Actions::doctorWanted, page, open);
-    connect(page, &DoctorPage::offerTaken, &m_remedies, &Remedies::remember);
+    connect(page, &DoctorPage::offerTaken, &m_remedies, &Remedies::carryOut);
     connect(page, &DoctorPage::examined, this, [this](const Checkup& checkup) { m_gpus.adopt(checkup.machine); });
-    // Only once for each cause: host code can be debugged without a GPU, and some do so all day.
+    // The doctor opens only once for each cause, because some users debug host code all day without a GPU.
     connect(&m_session, &DebugSession::findingAdded, page,
             [open, seen = std::set<std::string>()](const Finding& finding) mutable {
                 if (finding.code == FindingCode::DebuggingUnavailable && seen.insert(finding.message).second)
@@ -149,9 +146,9 @@ void MainWindow::addDoctor() {
 void MainWindow::followSession() {
     // The terminal comes forward when the program prints, and gives way again at a stop on the GPU.
     const auto raiseTerminal = [this] {
-        if (m_workspace.isInFront<WarpWatchPanel>() && m_session.state() == SessionState::Running) {
+        if (m_workspace.dockOf<WarpWatchPanel>().isInFront && m_session.state() == SessionState::Running) {
             m_terminalRaisedByUs = true;
-            m_workspace.raise<TerminalPanel>();
+            m_workspace.dockOf<TerminalPanel>().raise();
         }
     };
     connect(&m_session, &DebugSession::programPrinted, this, raiseTerminal);
@@ -163,25 +160,26 @@ void MainWindow::followSession() {
 void MainWindow::raiseForStop(const Stop& stop) {
     if (!stop.focus.gpu)
         return;
-    const bool terminalGivesWay = std::exchange(m_terminalRaisedByUs, false) && m_workspace.isInFront<TerminalPanel>();
-    // A dump that was saved at a stop is more likely opened for its values.
+    const bool terminalGivesWay =
+        std::exchange(m_terminalRaisedByUs, false) && m_workspace.dockOf<TerminalPanel>().isInFront;
+    // A dump that was saved at a pause is more likely opened for its values, unless a finding points to a hang.
     const auto isHang = [](const Finding& each) {
         return each.code == FindingCode::BarrierWait || each.code == FindingCode::WarpWait;
     };
     const bool mayHang = stop.reason == StopReason::Paused &&
                          (m_session.capabilities().canStep || std::ranges::any_of(m_session.findings(), isHang));
     if (stop.fault)
-        m_workspace.open<FaultPanel>();
+        m_workspace.dockOf<FaultPanel>().open();
     else if (mayHang)
-        m_workspace.raise<ThreadsPanel>();
-    else if (terminalGivesWay || m_workspace.isInFront<FaultPanel>())
-        m_workspace.raise<WarpWatchPanel>();
+        m_workspace.dockOf<ThreadsPanel>().raise();
+    else if (terminalGivesWay || m_workspace.dockOf<FaultPanel>().isInFront)
+        m_workspace.dockOf<WarpWatchPanel>().raise();
 }
 
 void MainWindow::followProfile() {
     if (const auto theme = m_profile.settings().theme; std::exchange(m_theme, theme) != theme)
         applyTheme(theme);
-    // An open dump must not hold on to the old target while the toolbar shows another.
+    // An open dump is closed when the target changes, or it would keep the old one while the toolbar shows another.
     const auto target = m_profile.settings().target();
     const auto& connected = m_session.connection().target();
     if (m_session.state() == SessionState::Idle)
@@ -200,7 +198,7 @@ void MainWindow::followProfile() {
 void MainWindow::showMainSource() {
     if (m_session.state() != SessionState::Idle || m_profile.configuration().launch.program.empty())
         return;
-    // Starting it only explains why it cannot be debugged.
+    // A native Windows program has no sources to list. Starting it only shows why it cannot be debugged.
     if (client::nativeProgramFinding(m_profile.configuration().launch.program))
         return m_launcher.start();
     if (const auto script = client::scriptOf(m_profile.configuration().launch); !script.empty())

@@ -1,10 +1,9 @@
-#include "shell/Notices.h"
-
 #include "base/Text.h"
 #include "client/Strings.h"
-#include "client/settings/Profile.h"
+#include "panels/SourceArea.h"
 #include "shell/Launcher.h"
 #include "shell/Remedies.h"
+#include "shell/WindowParts.h"
 #include "widgets/Banners.h"
 
 #include <QDir>
@@ -35,22 +34,24 @@ void postRefusals(Banners& banners, DebugSession& session, Launcher& launcher) {
     });
 }
 
-/// What follows from a graver finding must not hide it.
-int gravity(FindingCode code) {
+/// A finding must not replace the banner of one with a higher priority, which is likely to be its cause.
+int bannerPriority(FindingCode code) {
     return code == FindingCode::DebuggingUnavailable ? 2 : code == FindingCode::CdpOnDisplayGpu ? 1 : 0;
 }
 
 void postFindings(Banners& banners, DebugSession& session, Remedies& remedies) {
     QObject::connect(
-        &session, &DebugSession::findingAdded, &banners, [&, toldOfWatchdog = false](const Finding& finding) mutable {
-            const auto isGraver = [&](const Finding& other) { return gravity(other.code) > gravity(finding.code); };
-            // Those are above their own source, and the sanitizer's are counted when it has ended.
+        &session, &DebugSession::findingAdded, &banners, [&, watchdogShown = false](const Finding& finding) mutable {
+            const auto outranks = [&](const Finding& other) {
+                return bannerPriority(other.code) > bannerPriority(finding.code);
+            };
+            // A changed source has a banner above its own tab, and the sanitizer's findings are counted at its end.
             if ((finding.code == FindingCode::SourceChanged && !finding.file.empty()) ||
                 finding.code == FindingCode::Sanitizer)
                 return;
-            // Most desktops have a watchdog. Once said, the Findings panel is place enough for it.
-            if (std::ranges::any_of(session.findings(), isGraver) ||
-                (finding.code == FindingCode::DisplayWatchdog && std::exchange(toldOfWatchdog, true)))
+            // Most desktops have a watchdog, so it gets a banner only once. After that, the Findings panel lists it.
+            if (std::ranges::any_of(session.findings(), outranks) ||
+                (finding.code == FindingCode::DisplayWatchdog && std::exchange(watchdogShown, true)))
                 return;
             Banners::Message message{Severity::Warning,
                                      qt(finding.message + (finding.offers.empty() ? ' ' : '\n') + finding.remedy)};
@@ -116,23 +117,28 @@ void postCatches(Banners& banners, DebugSession& session, Launcher& launcher) {
 
 } // namespace
 
-void postNotices(Banners& banners, DebugSession& session, client::Profile& profile, Launcher& launcher,
-                 Remedies& remedies) {
-    if (!profile.loadProblem().empty())
-        banners.post(Topic::Settings, {Severity::Warning, qt(profile.loadProblem())});
-    QObject::connect(&profile, &client::Profile::saveFailed, &banners,
+void postNotices(const WindowParts& parts) {
+    auto& banners = parts.sources.banners();
+    auto& session = parts.session;
+    if (!parts.profile.loadProblem().empty())
+        banners.post(Topic::Settings, {Severity::Warning, qt(parts.profile.loadProblem())});
+    QObject::connect(&parts.profile, &client::Profile::saveFailed, &banners,
                      [&](const QString& message) { banners.post(Topic::Settings, {.text = message}); });
-    postRefusals(banners, session, launcher);
-
-    postFindings(banners, session, remedies);
+    postRefusals(banners, session, parts.launcher);
+    QObject::connect(&parts.inspector, &Inspector::refused, &banners,
+                     [&](const QString& text) { banners.post(Topic::Refusal, {.text = text}); });
+    QObject::connect(&parts.inspector, &Inspector::told, &banners, [&](const QString& text) {
+        banners.post(Topic::Refusal, {Severity::Information, text});
+    });
+    postFindings(banners, session, parts.remedies);
     postLostThreads(banners, session);
     postVerdicts(banners, session);
-    postCatches(banners, session, launcher);
+    postCatches(banners, session, parts.launcher);
     QObject::connect(&session, &DebugSession::findingsCleared, &banners, [&] {
         for (const auto topic : {Topic::Finding, Topic::Refusal, Topic::Failure})
             banners.dismiss(topic);
     });
-    QObject::connect(&session, &DebugSession::ended, &banners, [&](const Ending& ending) {
+    QObject::connect(&session, &DebugSession::ended, &banners, [&, &launcher = parts.launcher](const Ending& ending) {
         if (!ending.failure)
             return;
         banners.dismiss(Topic::Refusal);

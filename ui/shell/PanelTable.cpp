@@ -1,5 +1,3 @@
-#include "shell/PanelTable.h"
-
 #include "panels/BreakpointsPanel.h"
 #include "panels/BuildPanel.h"
 #include "panels/CallStackPanel.h"
@@ -20,22 +18,22 @@
 #include "shell/Actions.h"
 #include "shell/Launcher.h"
 #include "shell/Remedies.h"
+#include "shell/WindowParts.h"
 #include "shell/Workspace.h"
-#include "widgets/Banners.h"
 
 namespace warpglass::ui {
 namespace {
 
 using client::DebugSession;
 
-/// A click on a place in the panel shows that place in the source.
+/// Connects a panel so that a click on a place in it shows that place in the source.
 template <typename Panel>
 Panel* showingPlaces(const WindowParts& parts, Panel* panel) {
     QObject::connect(panel, &Panel::placeActivated, &parts.sources, &SourceArea::showPlace);
     return panel;
 }
 
-/// What the panel refuses is said in a banner.
+/// Connects a panel so that its refusals are shown in a banner.
 template <typename Panel>
 Panel* showingRefusals(const WindowParts& parts, Panel* panel) {
     QObject::connect(panel, &Panel::refused, &parts.inspector, &Inspector::refused);
@@ -47,7 +45,7 @@ QWidget* makeMemory(const WindowParts& parts) {
     QObject::connect(&parts.inspector, &Inspector::memoryWanted, panel,
                      [&workspace = parts.workspace, panel](const QString& expression) {
                          panel->showMemory(expression);
-                         workspace.open<MemoryPanel>();
+                         workspace.dockOf<MemoryPanel>().open();
                      });
     return panel;
 }
@@ -63,15 +61,15 @@ QWidget* makeFindings(const WindowParts& parts) {
     auto* panel = showingPlaces(parts, new FindingsPanel(parts.session));
     const auto showCount = [parts] {
         const auto count = parts.session.findings().size();
-        parts.workspace.setTitle<FindingsPanel>(count == 0 ? QObject::tr("Findings")
-                                                           : QObject::tr("Findings (%1)").arg(count));
+        parts.workspace.dockOf<FindingsPanel>().setTitle(count == 0 ? QObject::tr("Findings")
+                                                                    : QObject::tr("Findings (%1)").arg(count));
     };
     QObject::connect(panel, &FindingsPanel::offerTaken, &parts.remedies, &Remedies::apply);
     QObject::connect(&parts.session, &DebugSession::findingsCleared, panel, showCount);
     QObject::connect(&parts.session, &DebugSession::findingAdded, panel, [parts, showCount](const Finding& finding) {
         showCount();
         if (finding.code == FindingCode::Sanitizer)
-            parts.workspace.open<FindingsPanel>();
+            parts.workspace.dockOf<FindingsPanel>().open();
     });
     return panel;
 }
@@ -86,9 +84,9 @@ QWidget* makeTimeline(const WindowParts& parts) {
                      });
     QObject::connect(&parts.session, &DebugSession::stateChanged, panel, [parts] {
         if (parts.session.state() == client::SessionState::Running && parts.session.launched().tool == Tool::Trace)
-            parts.workspace.open<TimelinePanel>();
+            parts.workspace.dockOf<TimelinePanel>().open();
     });
-    parts.launcher.setLaunchListing([parts] { return parts.workspace.isOpen<TimelinePanel>(); });
+    parts.launcher.setLaunchListing([parts] { return parts.workspace.dockOf<TimelinePanel>().isOpen(); });
     return panel;
 }
 
@@ -97,7 +95,7 @@ QWidget* makeBuild(const WindowParts& parts) {
     QObject::connect(&parts.session.builder(), &client::Builder::built, panel,
                      [parts](const protocol::BuildReply& result) {
                          if (!result.succeeded)
-                             parts.workspace.open<BuildPanel>();
+                             parts.workspace.dockOf<BuildPanel>().open();
                      });
     return panel;
 }

@@ -9,11 +9,11 @@ namespace warpglass::ui {
 Remedies::Remedies(client::DebugSession& session, client::Profile& profile, client::GpuInventory& gpus,
                    Launcher& launcher)
     : m_session(session), m_profile(profile), m_gpus(gpus), m_launcher(launcher) {
-    connect(&profile, &client::Profile::changed, this, &Remedies::followCause);
-    connect(&gpus, &client::GpuInventory::changed, this, &Remedies::followCause);
+    connect(&profile, &client::Profile::changed, this, &Remedies::updateBlockedBreakpoints);
+    connect(&gpus, &client::GpuInventory::changed, this, &Remedies::updateBlockedBreakpoints);
 }
 
-void Remedies::remember(const Offer& offer) {
+void Remedies::carryOut(const Offer& offer) {
     if (offer.kind == Offer::Kind::CatchCrash)
         return m_launcher.catchCrash();
     if (offer.kind == Offer::Kind::AddTarget)
@@ -34,13 +34,13 @@ void Remedies::remember(const Offer& offer) {
 }
 
 void Remedies::apply(const Offer& offer) {
-    remember(offer);
+    carryOut(offer);
     if (offer.kind == Offer::Kind::UseGpu ||
         (offer.kind == Offer::Kind::DebugAnyway && !m_session.capabilities().runsProgram))
         m_launcher.start();
 }
 
-void Remedies::followCause() {
+void Remedies::updateBlockedBreakpoints() {
     const auto& launch = m_profile.configuration().launch;
     if (m_session.capabilities().runsProgram) {
         if (launch.debugAnyway)

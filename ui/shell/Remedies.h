@@ -14,20 +14,20 @@ namespace warpglass::ui {
 
 class Launcher;
 
-/// Carries out what findings offer, and brings disabled breakpoints back when the cause has gone.
+/// Carries out the offers of findings, and unblocks the breakpoints that the display-GPU rule no longer disables.
 class Remedies final : public QObject {
     Q_OBJECT
 
 public:
     Remedies(client::DebugSession& session, client::Profile& profile, client::GpuInventory& gpus, Launcher& launcher);
 
-    /// Starts no session, unless the offer is nothing else.
-    void remember(const Offer& offer);
-    /// Also goes on with it: in the run that is under way if that can be, and otherwise in a new one.
+    /// An offer that changes a setting only saves that setting. Any other offer starts what it names.
+    void carryOut(const Offer& offer);
+    /// Carries out the offer, and puts a changed setting to use: in the current run if possible, or else in a new one.
     void apply(const Offer& offer);
 
 private:
-    void followCause();
+    void updateBlockedBreakpoints();
 
     client::DebugSession& m_session;
     client::Profile& m_profile;

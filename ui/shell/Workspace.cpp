@@ -3,7 +3,6 @@
 #include "client/settings/Settings.h"
 #include "panels/Inspector.h"
 
-#include <QDockWidget>
 #include <QMainWindow>
 #include <QScreen>
 #include <QTabBar>
@@ -26,15 +25,16 @@ void Workspace::add(const PanelEntry& panel) {
     auto& dock = m_docks.emplace_back(Dock{panel, new QDockWidget(panel.title, &m_window)});
     dock.widget->setObjectName(QString(panel.title).remove(' ') + "Dock");
     dock.widget->setWidget(panel.widget);
-    // A dock that is closed from the start never says so.
+    // A dock that is closed from the start never emits `visibilityChanged`.
     auto* view = qobject_cast<StopView*>(panel.widget);
     if (view != nullptr)
         view->setOnScreen(false);
     QObject::connect(dock.widget, &QDockWidget::visibilityChanged, panel.widget, [this, &dock, view](bool visible) {
         dock.isInFront = visible;
-        // Qt draws the base line of the docks' tabs on over the neighbouring docks.
+        // Qt would draw the base line of the docks' tabs across the neighbouring docks.
         for (auto* tabs : m_window.findChildren<QTabBar*>(Qt::FindDirectChildrenOnly))
             tabs->setDrawBase(false);
+        // The cast also fails for a panel that is being destroyed.
         if (qobject_cast<StopView*>(dock.panel.widget) != nullptr)
             view->setOnScreen(visible);
     });
@@ -53,7 +53,7 @@ void Workspace::Dock::reveal() const {
 
 void Workspace::resetLayout() {
     using Area = PanelEntry::Area;
-    std::map<bool, QDockWidget*> first; // By whether it is at the bottom.
+    std::map<bool, QDockWidget*> first; // The first dock at the bottom (true) and at the side (false).
     QList<QDockWidget*> sized;
     QList<int> heights;
     for (const auto& [panel, widget, isInFront] : m_docks) {
