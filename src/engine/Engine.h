@@ -15,57 +15,60 @@ enum class State { Loaded, Running, Stopped, Ended };
 using RowSink = std::function<void(std::vector<LaneRow>)>;
 using ByteSink = std::function<void(std::string)>;
 
-/// What the panels ask of a stop. `inspect::StopInspector` implements it for every engine, over a `StopReader`.
+/// The requests that the panels make at a stop. `inspect::StopInspector` implements them for every engine.
 class Inspection : public Interface {
 public:
     virtual Result<Snapshot> snapshot(const SnapshotRequest& request) = 0;
-    /// Hands the rows over in chunks, the focused warp's first. On the host there is one row.
+    /// Evaluates expressions in many lanes. The rows go to `sink` in chunks, the focused warp first. With the focus on
+    /// the host there is one row.
     virtual Status lanes(const LanesRequest& request, const RowSink& sink) = 0;
-    /// Hands the bytes over in pieces, with zeros in the gaps. For a bad expression, the result says what is wrong.
+    /// Passes the bytes to `sink` in pieces, with zeros for unreadable ranges. A bad expression is not an error: the
+    /// result's `problem` says what is wrong with it.
     virtual Result<MemoryRead> readMemory(const MemoryRequest& request, const ByteSink& sink) = 0;
     virtual Result<Focus> focusWarp(Direction direction) = 0;
 };
 
 class Engine;
 
-/// Whatever the agent has under way, from its start to its end. It tells a `Listener` what happens.
+/// One run of a program, or one opened dump, from its start to its end. It reports what happens to a `Listener`.
 class Run : public Interface {
 public:
     virtual Capabilities capabilities() const = 0;
     virtual State state() const = 0;
-    /// Null for a run with no debugger.
+    /// Returns this run as an `Engine`, or null if it has no debugger.
     virtual Engine* engine() = 0;
 
     virtual Status start() = 0;
-    /// Acts on all that has happened since the last call. The agent calls it at each turn of its event loop.
+    /// Handles everything that has happened since the last call. The agent calls this at each turn of its event loop.
     virtual void processEvents() = 0;
-    /// Ends a program that it has started, and detaches from one that it has not.
+    /// Ends the run: kills a program that was launched, or detaches from one that was attached to.
     virtual void end(Ending ending) = 0;
+    /// Sends text to the program's standard input.
     virtual Status type(std::string_view text, bool endOfInput) = 0;
 };
 
-/// A run that can stop and be looked at. What its capabilities rule out, it refuses with the reason.
+/// A run that can be stopped and inspected. A request that its capabilities rule out fails with the reason.
 class Engine : public Run {
 public:
     Engine* engine() final { return this; }
 
     virtual Status setBreakpoints(const std::vector<Breakpoint>& breakpoints) = 0;
-    /// Brings back the breakpoints that the rule for display GPUs has disabled.
+    /// Enables the kernel breakpoints that were disabled because their GPU drives a display.
     virtual Status debugAnyway() = 0;
-    /// Brings them back if their GPU no longer drives a display.
+    /// Enables those same breakpoints only if their GPU no longer drives a display.
     virtual Status recheckDisplays() = 0;
 
-    /// Goes to the next warp that waits at a breakpoint; when there is none, resumes.
+    /// Stops in the next warp that is already waiting at a breakpoint, or resumes the program if there is none.
     virtual Status proceed() = 0;
-    /// Resumes, passing over the warps that wait at breakpoints.
+    /// Resumes the program without first stopping in the warps that are waiting at breakpoints.
     virtual Status resumeAll() = 0;
     virtual Status step(StepKind kind) = 0;
     virtual Status runTo(const std::string& file, int line) = 0;
     virtual Status pause() = 0;
 
-    /// Fails unless the program is stopped.
+    /// Returns the interface for reading the current stop, and fails unless the program is stopped.
     virtual Result<Inspection*> inspection() = 0;
-    /// It may run the program on, to a block that has not started.
+    /// With `FocusTarget::mayRun`, this resumes the program if the target's block has not started yet.
     virtual Result<Focus> moveFocus(const FocusTarget& target) = 0;
     virtual Status writeMemory(MemorySpace space, std::uint64_t address, std::string_view bytes) = 0;
     virtual Status assign(const std::string& expression, const std::string& value) = 0;
@@ -75,8 +78,9 @@ public:
         std::string text;
         std::optional<Focus> focus; ///< Absent when the command resumed or ended the program.
     };
+    /// Runs a command that the user typed in the debugger's console.
     virtual Result<ConsoleAnswer> console(const std::string& command) = 0;
-    /// Sends the run's capture as far as it has come.
+    /// Sends the listener the values that the run's capture has recorded so far, without waiting for its launch to end.
     virtual Status finishCapture() = 0;
     virtual Status saveDump(const std::string& path) = 0;
     virtual Result<std::vector<std::string>> sourceFiles() = 0;

@@ -2,7 +2,7 @@
 
 namespace warpglass::engine {
 
-/// The base of every interface of an engine. An implementation is used in place, and never copied.
+/// The base class of the engine interfaces. It gives them a virtual destructor and forbids copying.
 class Interface {
 public:
     Interface() = default;

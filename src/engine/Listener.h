@@ -11,7 +11,7 @@
 
 namespace warpglass::engine {
 
-/// Hears all that happens in a session. It must not call back into the session.
+/// Receives the events of a session. An implementation must not call back into the session.
 class Listener : public Supervisor {
 public:
     virtual void resumed() = 0;
@@ -19,17 +19,19 @@ public:
     virtual void ended(const Ending& ending) = 0;
     virtual void programPrinted(std::string_view text) = 0;
     virtual void debuggerPrinted(std::string_view text) = 0;
-    /// A log point's line.
+    /// Receives one line that a log point has printed.
     virtual void logged(std::string_view text) = 0;
     virtual void breakpointChanged(const BreakpointStatus& status) = 0;
     /// The user changed the set of breakpoints through cuda-gdb's console.
     virtual void breakpointsEdited(const std::vector<Breakpoint>& breakpoints) = 0;
     virtual void found(const Finding& finding) = 0;
+    /// Receives what a module records about the source files that it was built from.
     virtual void sourcesBuilt(const std::vector<BuiltSource>& sources) = 0;
+    /// Receives new entries for the timeline, such as kernel launches and copies.
     virtual void happened(const std::vector<Activity>& activities) = 0;
 
     virtual void captureBegun(const CaptureShape& shape) = 0;
-    /// The next values of a column; or with none, whether the next threads were reached.
+    /// Receives the next values of one column. Without a column, the bytes say which of the next threads were reached.
     virtual void capturePiece(std::optional<unsigned> column, std::string bytes) = 0;
     virtual void captureEnded(const CaptureEnding& ending) = 0;
 };

@@ -9,11 +9,11 @@
 namespace warpglass::engine {
 namespace {
 
-Error about(const std::string& path, const Error& error) {
+Error withPath(const std::string& path, const Error& error) {
     return error.kind == ErrorKind::Cancelled ? error : Error{error.kind, concat(path, " ", error.message)};
 }
 
-/// A relative path is looked for from where the user is, then from the program's working folder, then on `PATH`.
+/// Looks for a relative path in the current folder, then in the program's working folder, then on `PATH`.
 platform::Path locateProgram(const Launch& launch) {
     auto nearby = platform::absolute(launch.program);
     if (platform::exists(nearby))
@@ -24,13 +24,6 @@ platform::Path locateProgram(const Launch& launch) {
     return contains(launch.program, "/") ? nearby : platform::findOnPath(launch.program).value_or(nearby);
 }
 
-/// The checks and the tools take only executables.
-Launch throughShell(Launch launch, const platform::Path& script) {
-    launch.args.insert(launch.args.begin(), {"-c", R"(exec "$0" "$@")", script});
-    launch.program = "/bin/sh";
-    return launch;
-}
-
 } // namespace
 
 Result<CheckedLaunch> checkLaunch(Launch launch) {
@@ -39,18 +32,22 @@ Result<CheckedLaunch> checkLaunch(Launch launch) {
     const auto program = locateProgram(launch);
     WG_TRY(file, platform::MappedFile::open(program, "program"));
     const bool isScript = file->bytes().starts_with("#!");
-    // A shim, as from pyenv.
+    // A script named like Python is a shim, such as pyenv's. The interpreter that it starts is the one to debug.
     if (isScript && launch.follow.empty() && baseName(launch.program).starts_with("python"))
         launch.follow = baseName(launch.program);
-    if (isScript && !launch.follow.empty())
-        return checkLaunch(throughShell(std::move(launch), program));
+    if (isScript && !launch.follow.empty()) {
+        // The checks and the tools accept only executables, so a shell runs the script.
+        launch.args.insert(launch.args.begin(), {"-c", R"(exec "$0" "$@")", program});
+        launch.program = "/bin/sh";
+        return checkLaunch(std::move(launch));
+    }
     const auto facts = binary::checkProgram(file->bytes());
     if (!facts)
-        return about(program, facts.error());
+        return withPath(program, facts.error());
     if (!platform::isExecutableFile(program))
         return badInput(concat("The program ", program.native(), " may not be executed. Run chmod +x on it."));
     launch.cwd = platform::absolute(launch.cwd.empty() ? "." : launch.cwd);
-    // Programs print that name, and find their files by it. So it is kept where it leads to the program from there.
+    // Programs print argv[0] and find their files by it, so the typed path is kept if it works from their folder.
     if (contains(launch.program, "/") && platform::absolute(platform::Path(launch.cwd) / launch.program) == program)
         launch.typedProgram = launch.program;
     launch.program = program;
@@ -69,8 +66,8 @@ Result<binary::Program> readProgram(const Launch& launch, binary::Detail detail)
     if (program && (program->forWindows || program->is32Bit))
         return program;
     if (const auto checked = binary::checkProgram(file->bytes()); !checked && !binary::isPe(file->bytes()))
-        return about(path, checked.error());
-    return program ? std::move(program) : about(path, program.error());
+        return withPath(path, checked.error());
+    return program ? std::move(program) : withPath(path, program.error());
 }
 
 Result<platform::Path> prepareDump(const std::string& path, const platform::Path& scratch, Supervisor& supervisor) {
@@ -80,14 +77,14 @@ Result<platform::Path> prepareDump(const std::string& path, const platform::Path
     if (platform::isCompressed(file->bytes())) {
         dump = copy;
         if (const auto unpacked = platform::unpack(file->bytes(), dump, supervisor, binary::leastSizeOfDump); !unpacked)
-            return about(path, unpacked.error());
+            return withPath(path, unpacked.error());
         auto plain = platform::MappedFile::open(dump, "dump");
         if (!plain)
             return badInput(concat(path, " is not a GPU core dump: it unpacks to nothing."));
         file = std::move(*plain);
     }
     if (const auto checked = binary::checkDump(file->bytes()); !checked)
-        return about(path, checked.error());
+        return withPath(path, checked.error());
     const auto repairs = binary::dumpRepairs(file->bytes());
     if (!repairs.empty() && dump != copy)
         WG_CHECK(platform::writeFile(dump = copy, file->bytes()));

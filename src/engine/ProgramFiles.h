@@ -6,20 +6,21 @@
 #include "model/Launch.h"
 #include "platform/Files.h"
 
-/// Checks what the user named before cuda-gdb sees it, so that the message can name the cause.
+/// Checks the user's program or dump before an engine opens it, so that an error message can name the cause.
 namespace warpglass::engine {
 
 struct CheckedLaunch {
-    Launch launch; ///< With absolute paths.
+    Launch launch; ///< Its program and working folder are absolute paths.
     binary::ProgramFacts facts;
 };
 
 Result<CheckedLaunch> checkLaunch(Launch launch);
 
-/// Takes programs that cannot be launched, too: those for Windows, and for 32 bits.
+/// Reads a program's file. It also accepts Windows programs and 32-bit programs, which cannot be launched.
 Result<binary::Program> readProgram(const Launch& launch, binary::Detail detail);
 
-/// Gives the path of a whole, uncompressed GPU dump: the file itself, or a copy in `scratch`, unpacked and mended.
+/// Returns the path of a complete, uncompressed GPU dump. That is the file itself, or a copy in `scratch` if the dump
+/// had to be unpacked or repaired.
 Result<platform::Path> prepareDump(const std::string& path, const platform::Path& scratch, Supervisor& supervisor);
 
 } // namespace warpglass::engine

@@ -4,7 +4,7 @@
 
 namespace warpglass::engine {
 
-/// A base for those who care for only a few of a session's events.
+/// A listener that ignores every event. A subclass overrides the few that it needs.
 class QuietListener : public Listener {
 public:
     void report(const Progress& /*progress*/) override {}
