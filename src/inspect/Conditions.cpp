@@ -7,7 +7,7 @@
 namespace warpglass::inspect {
 namespace {
 
-/// The operands of those operators that stand outside all brackets.
+/// Splits a text at the given operators where they are outside all brackets. Returns nothing if there are none.
 std::vector<std::string_view> operandsOf(std::string_view text, std::initializer_list<std::string_view> operators) {
     std::vector<std::string_view> operands;
     std::size_t start = 0;
@@ -29,7 +29,7 @@ std::vector<std::string_view> operandsOf(std::string_view text, std::initializer
     return operands;
 }
 
-/// The next smaller expressions that an expression is made of.
+/// Returns the immediate subexpressions of an expression.
 std::vector<std::string_view> partsOfCondition(std::string_view text) {
     if (auto terms = operandsOf(text, {"&&", "||"}); !terms.empty())
         return terms;
@@ -49,7 +49,7 @@ std::string asTest(std::string_view condition) {
 }
 
 bool passed(const Value& test) {
-    // In hexadecimal, should the user have changed the console's radix.
+    // The value is parsed as hexadecimal in case the user has changed the output radix in the console.
     return test.wasRead() && parseHex(test.text) != 0U;
 }
 

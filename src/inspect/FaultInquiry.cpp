@@ -2,7 +2,6 @@
 
 #include "base/SourcePath.h"
 #include "base/Text.h"
-#include "engine/StopReader.h"
 #include "model/Expression.h"
 
 #include <algorithm>
@@ -15,7 +14,7 @@ using explain::Access;
 using explain::FaultEvidence;
 using Reach = FaultEvidence::Reach;
 
-/// The stack is that of the warp's present place, which shares only the callers with the fault's.
+/// Builds the fault's call chain. The warp has run on since the fault, so only the callers in `frames` still apply.
 Result<std::vector<SourcePlace>> chainOf(StopReader& reader, std::optional<std::uint64_t> faulted,
                                          const std::vector<Frame>& frames) {
     std::vector<SourcePlace> chain;
@@ -38,7 +37,7 @@ Result<std::vector<SourcePlace>> chainOf(StopReader& reader, std::optional<std::
     return chain;
 }
 
-/// Without -G an assert has no frame of its own, and the warp stands after the call, often on a later line.
+/// Finds a failed assert's call. Without -G it has no frame, and the warp stands after it, often on a later line.
 std::optional<std::uint64_t> assertCall(const Halt& halt, const std::vector<Frame>& frames) {
     const bool isAfterCall = contains(halt.detail, "Assert") && !frames.empty() && !frames[0].file.empty();
     return isAfterCall ? std::optional(frames[0].address - instructionSize) : std::nullopt;
@@ -63,7 +62,7 @@ Result<Reach> reachOf(StopReader& reader, Access::Space space, std::uint64_t add
     return isThere ? Reach::Window : Reach::None;
 }
 
-/// Bank 0 holds the kernel's arguments, after words of the driver's that cuda-gdb does not read as parameters.
+/// Constant bank 0 holds the kernel's arguments. cuda-gdb cannot read the driver's words before them as parameters.
 std::optional<std::uint32_t> readArgumentWord(StopReader& reader, unsigned bank, unsigned offset) {
     constexpr unsigned earliestArgument = 0x160;
     if (bank != 0 || offset < earliestArgument)
@@ -101,11 +100,11 @@ Status readLanes(StopReader& reader, const Warp& warp, FaultEvidence& evidence) 
     return Done{};
 }
 
-/// Those of the kernel's own frame, where its arguments are.
+/// Collects the valid global pointers in the kernel's own frame, where its arguments are.
 Status readPointers(StopReader& reader, int kernelLevel, FaultEvidence& evidence) {
     WG_CHECK(reader.threads().selectFrame(kernelLevel));
     WG_TRY(locals, reader.variables().locals());
-    // A local one differs from lane to lane, so it serves only where the arguments are no pointers.
+    // A local pointer differs from lane to lane, so locals are used only when no argument is a pointer.
     std::stable_partition(locals.begin(), locals.end(), [](const Variable& each) { return each.isArgument; });
     for (const auto& local : locals) {
         if (!local.isArgument && !evidence.pointers.empty())
@@ -120,8 +119,8 @@ Status readPointers(StopReader& reader, int kernelLevel, FaultEvidence& evidence
     return reader.threads().selectFrame(0);
 }
 
-Status tryMending(StopReader& reader, FaultEvidence& evidence) {
-    // With no memory to read, a neighbour that is close by is evidence enough.
+Status checkTruncatedAddresses(StopReader& reader, FaultEvidence& evidence) {
+    // Where the memory cannot be read, a nearby address in another lane is evidence enough.
     constexpr std::uint32_t close = 1U << 20U;
     for (auto& lane : evidence.lanes) {
         if (!lane.address() || !explain::looksCut(*lane.address()))
@@ -168,7 +167,7 @@ Result<explain::FaultVerdict> inquireIntoFault(StopReader& reader, const AddHist
     }
     WG_CHECK(addHistory(evidence, kernel.id));
     if (hasAddresses)
-        WG_CHECK(tryMending(reader, evidence));
+        WG_CHECK(checkTruncatedAddresses(reader, evidence));
     return explain::judge(evidence);
 }
 

@@ -6,10 +6,10 @@
 
 namespace warpglass::inspect {
 
-/// Adds what the engine knows of the grid's launch and of the program's allocations, once the addresses are known.
+/// Adds the grid's launch and the program's allocations to the evidence, after the faulting addresses have been read.
 using AddHistory = std::function<Status(explain::FaultEvidence& evidence, KernelId grid)>;
 
-/// Gathers the evidence at a GPU fault, in the selected warp, and judges it. The selection may move within that warp.
+/// Gathers the evidence for a GPU fault in the selected warp, and finds its cause. This may select another lane there.
 Result<explain::FaultVerdict> inquireIntoFault(engine::StopReader& reader, const AddHistory& addHistory,
                                                const Halt& halt);
 

@@ -83,9 +83,9 @@ Result<Kernel> FocusControl::kernelOf(const FocusTarget& target) {
     const auto isWanted = [&](const Kernel& kernel) {
         return target.kernel ? kernel.id == *target.kernel : m_lastGpuThread && kernel.id == m_lastGpuThread->kernel;
     };
-    auto kernel = std::find_if(kernels.begin(), kernels.end(), isWanted);
+    auto kernel = std::ranges::find_if(kernels, isWanted);
     if (kernel == kernels.end() && !target.kernel)
-        kernel = std::find_if(kernels.begin(), kernels.end(), [](const Kernel& each) { return each.resident; });
+        kernel = std::ranges::find_if(kernels, &Kernel::resident);
     if (kernel == kernels.end())
         return badInput(target.kernel ? "That kernel is not on the GPU." : "No kernel is on the GPU now.");
     if (!kernel->resident)
@@ -101,11 +101,6 @@ Result<Kernel> FocusControl::kernelOf(const FocusTarget& target) {
     return *kernel;
 }
 
-Status FocusControl::selectGpu(const FocusTarget& target) {
-    WG_TRY(kernel, kernelOf(target));
-    return selectInBlock(kernel, target);
-}
-
 Result<bool> FocusControl::isYetToStart(const FocusTarget& target) {
     if (!target.block || target.hostThread)
         return false;
@@ -117,7 +112,8 @@ Result<bool> FocusControl::isYetToStart(const FocusTarget& target) {
     });
 }
 
-Status FocusControl::selectInBlock(const Kernel& kernel, const FocusTarget& target) {
+Status FocusControl::selectGpu(const FocusTarget& target) {
+    WG_TRY(kernel, kernelOf(target));
     const auto last = m_lastGpuThread && m_lastGpuThread->kernel == kernel.id ? m_lastGpuThread : std::nullopt;
     const GpuThread wanted{kernel.id, target.block.value_or(last ? last->block : BlockIdx{}),
                            target.thread.value_or(last ? last->thread : ThreadIdx{})};
@@ -127,7 +123,7 @@ Status FocusControl::selectInBlock(const Kernel& kernel, const FocusTarget& targ
 
     WG_TRY(warps, m_reader.gpu().allWarps());
     const bool blockIsFixed = target.block || (target.thread && last);
-    const auto warp = std::find_if(warps->begin(), warps->end(), [&](const Warp& each) {
+    const auto warp = std::ranges::find_if(*warps, [&](const Warp& each) {
         return each.kernel == kernel.id && (!blockIsFixed || each.block == wanted.block);
     });
     if (warp == warps->end())
@@ -162,8 +158,8 @@ Result<Focus> FocusControl::moveToWarp(Direction direction) {
     if (warps->empty())
         return badInput("No kernel is on the GPU now.");
     const auto gpuFocus = m_reader.threads().selection().gpu;
-    const auto here = std::find_if(warps->begin(), warps->end(),
-                                   [&](const Warp& warp) { return gpuFocus && warp.slot == gpuFocus->slot; });
+    const auto here =
+        std::ranges::find_if(*warps, [&](const Warp& warp) { return gpuFocus && warp.slot == gpuFocus->slot; });
     const auto count = std::ssize(*warps);
     const auto offset = direction == Direction::Next ? 1 : count - 1;
     const Warp& warp =
@@ -186,7 +182,7 @@ Status FocusControl::selectUserFrame() {
     WG_TRY(frames, m_reader.threads().stack());
     for (std::size_t index = 0; index < frames.size(); ++index) {
         const auto& frame = frames[index];
-        // The stub's caller is a wrapper that bears the kernel's name and lines.
+        // The launch stub's caller is a generated wrapper that has the kernel's name and lines.
         const bool inLaunch = isLaunchStub(frame.function) || (index > 0 && isLaunchStub(frames[index - 1].function));
         // The C library's own debug information, where it is installed, has relative paths.
         if (frame.file.starts_with('/') && !isSystemSource(frame.file) && !isGeneratedSource(frame.file) && !inLaunch)

@@ -10,22 +10,22 @@ public:
     explicit FocusControl(engine::StopReader& reader) : m_reader(reader) {}
 
     Result<Focus> current();
-    /// Spares the commands that place the lanes of a diverged warp.
+    /// Like `current`, but skips the commands that find where the lanes of a diverged warp are.
     Result<Focus> withoutBranches();
     Result<Focus> moveTo(const FocusTarget& target);
     Result<Focus> moveToWarp(Direction direction);
 
-    /// Whether the target names a block that lies beyond all of its kernel's resident ones. Blocks start in order.
+    /// Whether the target's block comes after all resident blocks of its kernel. Blocks start in order.
     Result<bool> isYetToStart(const FocusTarget& target);
 
-    /// After a pause or a fault, cuda-gdb may have chosen an inactive lane, or a frame deep in the driver.
+    /// Selects an active lane and the innermost frame in the user's code. After a pause or a fault, cuda-gdb may have
+    /// chosen an inactive lane, or a frame deep in the driver.
     Status settleOnUserCode();
 
 private:
     Result<std::vector<Branch>> branchesOf(const Warp& warp);
     Result<Kernel> kernelOf(const FocusTarget& target);
     Status selectGpu(const FocusTarget& target);
-    Status selectInBlock(const Kernel& kernel, const FocusTarget& target);
     Error whyNotResident(const Kernel& kernel, const BlockIdx& block);
     Status selectUserFrame();
 

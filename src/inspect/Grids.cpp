@@ -23,9 +23,7 @@ Result<Grid> describeGrid(engine::StopReader& reader, const NotedArguments& atLa
                     .unread = concat("Past ", mostGridsRead, " grids, only the focused one is read.")};
     if (kernel.resident) {
         WG_TRY(warps, reader.gpu().allWarps());
-        const auto warp =
-            std::find_if(warps->begin(), warps->end(), [&](const auto& each) { return each.kernel == kernel.id; });
-        if (warp != warps->end())
+        if (const auto warp = std::ranges::find(*warps, kernel.id, &Warp::kernel); warp != warps->end())
             return asGrid(argumentsIn(reader, *warp));
     }
     return Grid{.kernel = kernel, .unread = "It has no thread on the GPU to read them in."};
@@ -39,7 +37,7 @@ Result<std::optional<std::vector<Variable>>> argumentsIn(engine::StopReader& rea
 
 Result<std::vector<Grid>> listGrids(engine::StopReader& reader, const NotedArguments& atLaunch) {
     WG_TRY(kernels, reader.gpu().kernels());
-    std::sort(kernels.begin(), kernels.end(), [](const Kernel& a, const Kernel& b) { return a.id < b.id; });
+    std::ranges::sort(kernels, {}, &Kernel::id);
     std::vector<Grid> grids;
     for (const auto& kernel : kernels) {
         WG_TRY(grid, describeGrid(reader, atLaunch, kernel, grids.size() < mostGridsRead));

@@ -7,13 +7,13 @@ namespace warpglass::inspect {
 /// The arguments of grids that were read earlier, while they still had threads.
 using NotedArguments = std::map<KernelId, std::vector<Variable>>;
 
-/// Each grid's arguments take several commands to read.
+/// Limits the number of grids whose arguments are read, because each takes several commands.
 constexpr std::size_t mostGridsRead = 256;
 
-/// As `engine::Lanes::kernelArguments`, in the warp's first active lane.
+/// Calls `engine::Lanes::kernelArguments` for the warp's first active lane.
 Result<std::optional<std::vector<Variable>>> argumentsIn(engine::StopReader& reader, const Warp& warp);
 
-/// The grids on the GPU, with their arguments.
+/// Lists the grids on the GPU with their arguments.
 Result<std::vector<Grid>> listGrids(engine::StopReader& reader, const NotedArguments& atLaunch);
 
 } // namespace warpglass::inspect

@@ -38,13 +38,13 @@ Result<bool> Hangs::wantsAnotherLook() {
     return m_firstLook.has_value();
 }
 
-/// A warp that is stuck also holds up its block's barrier, so it is the nearer cause and goes first.
+/// A stuck warp also holds up its block's barrier, so it is the more direct cause and is examined first.
 Result<std::optional<Finding>> Hangs::findingFor(ThreadSurvey::Waits& waits) {
     if (!waits.inWarps.empty()) {
         auto& wait = waits.inWarps.front();
         const auto alike = std::ranges::count_if(
             waits.inWarps, [&](const auto& each) { return each.pc == wait.pc && each.awaited == wait.awaited; });
-        WG_CHECK(lookAtWarpWait(m_reader, wait));
+        WG_CHECK(m_survey.lookAt(wait));
         if (auto finding = explain::warpWaitFinding(wait, static_cast<std::size_t>(alike), m_samples))
             return finding;
     }

@@ -5,15 +5,16 @@
 
 namespace warpglass::inspect {
 
-/// Looks for threads that wait at a barrier, or in a shuffle or the like, for others that never come.
+/// Detects hangs: threads that wait at a barrier, or in a shuffle or similar instruction, for others that never come.
 class Hangs {
 public:
     Hangs(engine::StopReader& reader, engine::Listener& listener, explain::Samples samples)
         : m_reader(reader), m_listener(listener), m_samples(samples), m_survey(reader) {}
 
-    /// Looks at a paused program. True when the program is to run for a moment, and this is then to be called again.
+    /// Samples a paused program, and reports a hang that it is sure of. Returns true if it needs a second sample, which
+    /// the caller takes by running the program for a moment and calling this again.
     Result<bool> wantsAnotherLook();
-    /// Forgets a first look that a stop has overtaken.
+    /// Discards the first sample, for when another stop comes before the second.
     void endLooking() { m_firstLook.reset(); }
     ThreadSurvey& survey() { return m_survey; }
 

@@ -85,7 +85,7 @@ Result<Resources> listResources(StopReader& reader) {
 }
 
 Result<Disassembly> listCode(StopReader& reader, const CodeRequest& request) {
-    // The window moves in steps, so that it is mostly the same from one stop to the next.
+    // The listed range moves in large steps, so that it mostly stays the same from one stop to the next.
     constexpr std::ptrdiff_t step = 512;
     constexpr std::ptrdiff_t most = 4 * step;
     const auto address = request.address.value_or(reader.threads().selection().frame.address);

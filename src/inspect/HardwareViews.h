@@ -1,15 +1,14 @@
 #pragma once
 
 #include "engine/StopReader.h"
-#include "model/Values.h"
 
 #include <functional>
 #include <set>
 
-/// Reading the hardware's side of a stop, for the views.
+/// Reads the hardware's state at a stop, for the panels of warps, lanes, resources, disassembly and registers.
 namespace warpglass::inspect {
 
-/// What the session knows of a stop beyond the warps themselves.
+/// The facts that decide a warp's state in the warp map, and that the warp itself does not show.
 struct WarpMarks {
     std::function<Result<bool>(std::uint64_t pc)> isAtBreakpoint;
     std::set<WarpSlot> atBarrier;
@@ -18,7 +17,7 @@ struct WarpMarks {
 
 Result<WarpMap> mapWarps(engine::StopReader& reader, const WarpMarks& marks);
 
-/// Of the selected warp; none on the host.
+/// Lists the lanes of the selected warp. The list is empty with the focus on the host.
 Result<std::vector<LaneFacts>> listLanes(engine::StopReader& reader);
 
 Result<Resources> listResources(engine::StopReader& reader);

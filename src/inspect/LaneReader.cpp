@@ -12,7 +12,7 @@ using Wanted = engine::Lanes::Wanted;
 
 constexpr std::size_t warpsPerChunk = 4;
 
-/// The lanes in scope, with the focused warp first. Warps that have exited are in it too.
+/// Lists the lanes in scope, the focused warp first. Warps that have exited are included.
 Result<std::vector<Wanted>> lanesInScope(StopReader& reader, const LaneFocus& gpuFocus, LaneScope scope) {
     WG_TRY(focused, reader.gpu().warpOf(gpuFocus));
     const auto threads = volume(focused.blockDim);
@@ -28,8 +28,7 @@ Result<std::vector<Wanted>> lanesInScope(StopReader& reader, const LaneFocus& gp
     for (unsigned index = 0; std::uint64_t{index} * lanesPerWarp < threads; ++index) {
         if (index == focused.index)
             continue;
-        const auto found =
-            std::find_if(living.begin(), living.end(), [&](const auto& warp) { return warp.index == index; });
+        const auto found = std::ranges::find(living, index, &Warp::index);
         const Warp exited{
             .kernel = focused.kernel, .block = focused.block, .blockDim = focused.blockDim, .index = index};
         wanted.push_back({found == living.end() ? exited : *found, existingLanes(index)});
@@ -90,8 +89,8 @@ std::vector<std::string> plainLocals(const std::vector<Variable>& locals) {
 }
 
 Status readLanes(StopReader& reader, const LanesRequest& request, Supervisor& supervisor, const engine::RowSink& sink) {
-    // Some columns are settled without cuda-gdb's printing: an expression that would change the program is refused,
-    // and a large array is read as bytes.
+    // Some columns get their values without cuda-gdb's printing: an expression that would change the program is
+    // refused, and a large array is read as bytes.
     const bool isOneThread = !reader.threads().selection().gpu || request.scope == LaneScope::Thread;
     std::vector<std::string> accepted;
     std::vector<std::pair<std::ptrdiff_t, Value>> settled;

@@ -5,10 +5,10 @@
 
 namespace warpglass::inspect {
 
-/// The first few that are worth a column of Warp Watch.
+/// Picks the first few scalars and pointers that can differ between lanes, as default columns for Warp Watch.
 std::vector<std::string> plainLocals(const std::vector<Variable>& locals);
 
-/// As `engine::Inspection::lanes`.
+/// Implements `engine::Inspection::lanes`.
 Status readLanes(engine::StopReader& reader, const LanesRequest& request, Supervisor& supervisor,
                  const engine::RowSink& sink);
 

@@ -5,7 +5,7 @@
 namespace warpglass::inspect {
 namespace {
 
-/// Reads what it can of ranges in one place.
+/// Reads ranges of one memory space, and records the unreadable parts as gaps.
 class RangeReader {
 public:
     RangeReader(engine::Memory& memory, MemoryRead& result, std::uint64_t start)
@@ -28,7 +28,7 @@ public:
     }
 
 private:
-    /// A part that can be read at neither end counts as a gap.
+    /// Splits a range that failed to read. A part whose first and last bytes are both unreadable counts as a gap.
     Status appendInParts(const ByteRange& range, std::string& bytes) {
         constexpr std::uint64_t mostParts = 16;
         const auto step = (range.size + mostParts - 1) / mostParts;

@@ -8,7 +8,7 @@ namespace warpglass::inspect {
 namespace {
 
 /// Fills one part of a snapshot, if that is wanted.
-Status takeIf(bool isWanted, auto& part, const auto& read) {
+Status readIf(bool isWanted, auto& part, const auto& read) {
     if (isWanted) {
         WG_TRY(value, read());
         part = std::move(value);
@@ -27,27 +27,27 @@ void StopInspector::noteStop(StopReason reason) {
 Result<Snapshot> StopInspector::snapshot(const SnapshotRequest& request) {
     Snapshot snapshot;
     auto& variables = m_reader.variables();
-    WG_CHECK(takeIf(request.stack, snapshot.stack, [&] { return m_reader.threads().stack(); }));
-    WG_CHECK(takeIf(request.stack && m_facts.hasHostThreads, snapshot.hostThreads,
+    WG_CHECK(readIf(request.stack, snapshot.stack, [&] { return m_reader.threads().stack(); }));
+    WG_CHECK(readIf(request.stack && m_facts.hasHostThreads, snapshot.hostThreads,
                     [&] { return m_reader.threads().hostThreads(); }));
-    WG_CHECK(takeIf(request.kernels, snapshot.kernels, [&] { return m_reader.gpu().kernels(); }));
-    WG_CHECK(takeIf(request.locals, snapshot.locals, [&] { return variables.locals(); }));
-    WG_CHECK(takeIf(!request.watches.empty(), snapshot.watches, [&] { return variables.describe(request.watches); }));
+    WG_CHECK(readIf(request.kernels, snapshot.kernels, [&] { return m_reader.gpu().kernels(); }));
+    WG_CHECK(readIf(request.locals, snapshot.locals, [&] { return variables.locals(); }));
+    WG_CHECK(readIf(!request.watches.empty(), snapshot.watches, [&] { return variables.describe(request.watches); }));
     for (const auto& page : request.pages) {
         WG_TRY(children, variables.children(page));
         snapshot.pages.push_back({page, std::move(children)});
     }
-    WG_CHECK(takeIf(request.lanes, snapshot.lanes, [&] { return listLanes(m_reader); }));
-    WG_CHECK(takeIf(request.resources, snapshot.resources, [&] { return listResources(m_reader); }));
-    WG_CHECK(takeIf(request.registers.has_value(), snapshot.registers,
+    WG_CHECK(readIf(request.lanes, snapshot.lanes, [&] { return listLanes(m_reader); }));
+    WG_CHECK(readIf(request.resources, snapshot.resources, [&] { return listResources(m_reader); }));
+    WG_CHECK(readIf(request.registers.has_value(), snapshot.registers,
                     [&] { return listRegisters(m_reader, *request.registers); }));
-    WG_CHECK(takeIf(request.code.has_value(), snapshot.code, [&] { return listCode(m_reader, *request.code); }));
+    WG_CHECK(readIf(request.code.has_value(), snapshot.code, [&] { return listCode(m_reader, *request.code); }));
     const auto gpuFocus = m_reader.threads().selection().gpu;
-    WG_CHECK(takeIf(request.stack && gpuFocus, snapshot.launchedFrom,
+    WG_CHECK(readIf(request.stack && gpuFocus, snapshot.launchedFrom,
                     [&] { return m_facts.launchedFrom(gpuFocus->thread.kernel); }));
-    WG_CHECK(takeIf(request.grids, snapshot.grids, [&] { return listGrids(m_reader, m_facts.arguments); }));
-    WG_CHECK(takeIf(request.groups, snapshot.groups, [&] { return m_survey.groups(); }));
-    WG_CHECK(takeIf(request.warps, snapshot.warps, [&] { return warpMap(); }));
+    WG_CHECK(readIf(request.grids, snapshot.grids, [&] { return listGrids(m_reader, m_facts.arguments); }));
+    WG_CHECK(readIf(request.groups, snapshot.groups, [&] { return m_survey.groups(); }));
+    WG_CHECK(readIf(request.warps, snapshot.warps, [&] { return warpMap(); }));
     return snapshot;
 }
 

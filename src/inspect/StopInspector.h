@@ -10,9 +10,9 @@ namespace warpglass::inspect {
 /// Answers the panels' requests at a stop, for any engine.
 class StopInspector final : public engine::Inspection {
 public:
-    /// What only the engine's run control knows of a stop.
+    /// The facts about a stop that come from run control, because a `StopReader` does not have them.
     struct RunFacts {
-        /// The host's calls that launched a grid, the innermost first.
+        /// Returns the host call stack that launched a grid, innermost call first.
         std::function<Result<std::vector<SourcePlace>>(KernelId grid)> launchedFrom;
         std::function<Result<bool>(std::uint64_t pc)> isAtBreakpoint;
         const NotedArguments& arguments;
@@ -23,7 +23,7 @@ public:
                   RunFacts facts)
         : m_reader(reader), m_supervisor(supervisor), m_focus(focus), m_survey(survey), m_facts(std::move(facts)) {}
 
-    /// Takes the reason for a new stop, whose thread is selected.
+    /// Records the reason for a new stop. The stop's thread must be the selected one.
     void noteStop(StopReason reason);
 
     Result<Snapshot> snapshot(const SnapshotRequest& request) override;

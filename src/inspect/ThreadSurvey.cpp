@@ -1,6 +1,6 @@
 #include "inspect/ThreadSurvey.h"
 
-#include "base/SourcePath.h"
+#include "base/Text.h"
 #include "explain/Sass.h"
 #include "model/Expression.h"
 
@@ -28,20 +28,58 @@ unsigned countOf(LaneMask lanes) {
     return static_cast<unsigned>(std::popcount(lanes));
 }
 
+unsigned firstLaneOf(LaneMask lanes) {
+    return static_cast<unsigned>(std::countr_zero(lanes));
+}
+
+/// Finds the selected lane's place in the user's code. In optimised code the stack leaves out inlined calls.
+Result<SourcePlace> usersPlaceOf(engine::StopReader& reader, const std::vector<Frame>& frames) {
+    std::vector<SourcePlace> chain;
+    for (const auto& frame : frames) {
+        chain.push_back({withoutParameters(frame.function), frame.file, frame.line});
+        if (frame.level == 0) {
+            WG_TRY(inlined, reader.code().placesAt(std::array{frame.address}));
+            chain.insert(chain.end(), inlined.front().begin(), inlined.front().end());
+        }
+    }
+    return usersPlaceIn(chain);
+}
+
+/// Reads the member mask of the instruction that a run of lanes waits in. Returns 0 if it cannot be read.
+Result<std::uint32_t> maskOf(engine::StopReader& reader, const LaneRun& run, const explain::WarpSync& sync) {
+    if (const auto number = explain::immediateOf(sync.mask))
+        return static_cast<std::uint32_t>(*number);
+    const auto argument = between(sync.mask, "c[0x0][", "]");
+    const auto expression = argument ? concat("*(@parameter unsigned*)", *argument) : "(unsigned)$" + sync.mask;
+    WG_TRY(rows, reader.lanes().read({{*run.warp, 1U << firstLaneOf(run.lanes)}}, {expression}, {}));
+    const bool wasRead = !rows.empty() && !rows.front().values.empty();
+    return static_cast<std::uint32_t>(wasRead ? numberIn(rows.front().values.front()).value_or(0) : 0);
+}
+
+Result<WarpSlot> slotOf(engine::StopReader& reader, KernelId kernel, const BlockIdx& block, unsigned warpIndex) {
+    WG_TRY(warps, reader.gpu().allWarps());
+    const auto warp = std::ranges::find_if(*warps, [&](const Warp& each) {
+        return each.kernel == kernel && each.block == block && each.index == warpIndex;
+    });
+    if (warp == warps->end())
+        return failure("A warp has left the GPU while the program was stopped.");
+    return warp->slot;
+}
+
 } // namespace
 
 Result<std::vector<LaneRun>> ThreadSurvey::runs() {
-    // Each takes a command of its own. Those that are like few others go first, as a hang is likeliest there.
+    // Each diverged warp costs one command. Warps at rare addresses go first, as a hang is most likely there.
     constexpr std::size_t mostDiverged = 512;
     WG_TRY(warps, m_reader.gpu().allWarps());
-    std::map<std::uint64_t, std::size_t> crowds;
+    std::map<std::uint64_t, std::size_t> warpsAt;
     std::vector<Warp> diverged;
     for (const auto& warp : *warps) {
-        ++crowds[warp.pc];
+        ++warpsAt[warp.pc];
         if (warp.divergent != 0)
             diverged.push_back(warp);
     }
-    std::ranges::stable_sort(diverged, {}, [&](const Warp& each) { return crowds[each.pc]; });
+    std::ranges::stable_sort(diverged, {}, [&](const Warp& each) { return warpsAt[each.pc]; });
     diverged.resize(std::min(diverged.size(), mostDiverged));
     WG_TRY(branches, m_reader.gpu().branchesOf(diverged));
     std::map<WarpSlot, const Branches*> read;
@@ -78,7 +116,7 @@ Result<std::vector<ThreadGroup>> ThreadSurvey::groups() {
         auto& [group, last] = found[{run.warp->kernel, place, m_barriers.contains(run.pc)}];
         if (last == nullptr) {
             WG_TRY(kernel, m_reader.gpu().kernel(run.warp->kernel));
-            const auto first = run.warp->threadOf(static_cast<unsigned>(std::countr_zero(run.lanes)));
+            const auto first = run.warp->threadOf(firstLaneOf(run.lanes));
             group = {kernel.id, kernel.name, place, m_barriers.contains(run.pc), 0, 0, first.block, first.thread};
         }
         group.threads += countOf(run.lanes);
@@ -93,36 +131,36 @@ Result<std::vector<ThreadGroup>> ThreadSurvey::groups() {
 }
 
 Status ThreadSurvey::findBarriers(const std::vector<LaneRun>& all, std::map<std::uint64_t, std::uint64_t>& barriers) {
-    // Each function takes half a second. With -G a shuffle is a function of its own, in which few lanes may stand.
+    // Disassembling a function takes half a second. With -G a shuffle is a function of its own, with maybe few lanes.
     constexpr int mostFunctions = 3;
     constexpr int mostFunctionsOfInactiveLanes = 3;
-    std::map<std::uint64_t, unsigned> crowds;
-    std::set<std::uint64_t> ofSplitWarps;
+    std::map<std::uint64_t, unsigned> lanesAt;
+    std::set<std::uint64_t> inDivergedWarps;
     for (const auto block : byBlock(all)) {
         const bool isTogether = std::ranges::count(block, block[0].pc, &LaneRun::pc) == std::ssize(block);
         for (const auto& run : isTogether ? std::span<const LaneRun>() : block) {
-            crowds[run.pc] += countOf(run.lanes);
+            lanesAt[run.pc] += countOf(run.lanes);
             if (run.lanes != run.warp->active)
-                ofSplitWarps.insert({run.pc, run.warp->pc});
+                inDivergedWarps.insert({run.pc, run.warp->pc});
         }
     }
-    crowds.erase(0);
+    lanesAt.erase(0);
     for (int function = 0; function < mostFunctions + mostFunctionsOfInactiveLanes; ++function) {
         if (function == mostFunctions)
-            std::erase_if(crowds, [&](const auto& each) { return !ofSplitWarps.contains(each.first); });
-        if (crowds.empty())
+            std::erase_if(lanesAt, [&](const auto& each) { return !inDivergedWarps.contains(each.first); });
+        if (lanesAt.empty())
             break;
-        const auto fullest = std::ranges::max_element(crowds, {}, [](const auto& each) { return each.second; })->first;
-        WG_TRY(instructions, m_reader.code().functionAt(fullest));
+        const auto busiest = std::ranges::max_element(lanesAt, {}, [](const auto& each) { return each.second; })->first;
+        WG_TRY(instructions, m_reader.code().functionAt(busiest));
         const auto listing = explain::parseSass(instructions);
-        std::erase_if(crowds, [&](const auto& each) {
+        std::erase_if(lanesAt, [&](const auto& each) {
             if (const auto sync = explain::warpSyncAt(listing, each.first)) {
                 m_warpSyncs[each.first] = *sync;
             } else if (const auto barrier = explain::barrierHolding(listing, each.first)) {
                 barriers[each.first] = *barrier;
                 m_starts[*barrier] = listing.front().address;
             }
-            return each.first == fullest || explain::indexOf(listing, each.first);
+            return each.first == busiest || explain::indexOf(listing, each.first);
         });
     }
     return Done{};
@@ -156,7 +194,7 @@ Result<ThreadSurvey::Waits> ThreadSurvey::waits() {
     WG_TRY(all, runs());
     forget();
     WG_CHECK(findBarriers(all, m_barriers));
-    WG_TRY(inWarps, warpWaitsIn(m_reader, all, {m_barriers, m_warpSyncs}));
+    WG_TRY(inWarps, waitsInWarps(all));
     Waits found{.inWarps = std::move(inWarps)};
     for (const auto block : byBlock(all)) {
         if (auto wait = waitIn(block))
@@ -209,6 +247,63 @@ Status ThreadSurvey::lookAt(explain::BarrierWait& wait) {
     wait.kernelName = kernel.name;
     wait.awaitedAt = usersPlaceIn(chain);
     wait.waitingAt = usersPlaceIn(places.front());
+    return Done{};
+}
+
+Result<std::vector<explain::WarpWait>> ThreadSurvey::waitsInWarps(const std::vector<LaneRun>& all) {
+    std::map<const Warp*, std::vector<explain::LaneGroup>> diverged;
+    for (const auto& run : all) {
+        if (run.warp->divergent == 0)
+            continue;
+        auto& group = diverged[run.warp].emplace_back(explain::LaneGroup{run.lanes, run.pc});
+        group.isBeforeBarrier = m_barriers.contains(run.pc) && run.pc <= m_barriers.at(run.pc);
+        if (const auto sync = m_warpSyncs.find(run.pc); sync != m_warpSyncs.end()) {
+            WG_TRY(mask, maskOf(m_reader, run, sync->second));
+            group.sync = sync->second;
+            group.named = mask;
+        }
+    }
+    std::vector<explain::WarpWait> waits;
+    for (const auto& [warp, groups] : diverged) {
+        if (auto wait = explain::warpWaitAmong(groups)) {
+            wait->kernel = warp->kernel;
+            wait->block = warp->block;
+            wait->blockDim = warp->blockDim;
+            wait->warp = warp->index;
+            waits.push_back(std::move(*wait));
+        }
+    }
+    std::ranges::stable_sort(
+        waits, {}, [](const auto& each) { return std::pair(!each.isDeadlock(), std::popcount(each.awaitedLanes)); });
+    return waits;
+}
+
+Status ThreadSurvey::lookAt(explain::WarpWait& wait) {
+    auto& threads = m_reader.threads();
+    WG_TRY(kernel, m_reader.gpu().kernel(wait.kernel));
+    WG_TRY(slot, slotOf(m_reader, wait.kernel, wait.block, wait.warp));
+    WG_CHECK(threads.selectLane(slot, firstLaneOf(wait.waitingLanes)));
+    WG_TRY(waitingFrames, threads.stack());
+    WG_TRY(waitingAt, usersPlaceOf(m_reader, waitingFrames));
+    WG_CHECK(threads.selectLane(slot, firstLaneOf(wait.awaitedLanes)));
+    WG_TRY(awaitedFrames, threads.stack());
+    WG_TRY(awaitedAt, usersPlaceOf(m_reader, awaitedFrames));
+    wait.kernelName = kernel.name;
+    wait.waitingAt = waitingAt;
+    wait.awaitedAt = awaitedAt;
+    if (wait.isDeadlock())
+        return threads.selectLane(slot, firstLaneOf(wait.waitingLanes));
+
+    std::vector<std::uint64_t> calls;
+    for (const auto& frame : waitingFrames)
+        calls.push_back(frame.address);
+    for (const auto& frame : awaitedFrames) {
+        WG_TRY(instructions, m_reader.code().functionAt(frame.address));
+        if (explain::isInLoopApartFromWarp(explain::parseSass(instructions), frame.address, calls)) {
+            wait.awaited = explain::WarpWait::Awaited::Spinning;
+            break;
+        }
+    }
     return Done{};
 }
 
