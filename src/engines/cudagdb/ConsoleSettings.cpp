@@ -2,7 +2,6 @@
 
 #include "base/Text.h"
 #include "engines/cudagdb/KernelNames.h"
-#include "engines/cudagdb/MiChannel.h"
 
 #include <algorithm>
 #include <array>
@@ -14,19 +13,19 @@ struct Setting {
     const char* name;
     const char* ours;
     bool setAtStart = false;
-    bool holdsInConsole = false; ///< The user's choice is not put in force.
+    bool holdsInConsole = false; ///< Warpglass's value stays in force for console commands too.
 };
 
-/// The first two decide how the numbers in the others are read.
+/// The first two settings decide how cuda-gdb parses the numbers in the others.
 constexpr std::array settings{
     Setting{"language", "auto"},
     Setting{"input-radix", "0xa"},
     Setting{"backtrace limit", "unlimited"},
-    // It would show a register's last known content as the variable's value.
+    // With this on, cuda-gdb would show a register's last known content as the variable's value.
     Setting{.name = "cuda ptx_cache", .ours = "off", .setAtStart = true},
     Setting{"max-value-size", usualValueSize},
     Setting{.name = "may-call-functions", .ours = "off", .setAtStart = true},
-    // With the ranges that `MemoryGuard` declares, it would make all other memory unreadable.
+    // With this on, the ranges that `MemoryGuard` declares would make all other memory unreadable.
     Setting{.name = "mem inaccessible-by-default", .ours = "off", .setAtStart = true, .holdsInConsole = true},
     Setting{"print address", "on"},
     Setting{"print array", "off"},
@@ -57,17 +56,23 @@ Commands ConsoleSettings::startCommands() {
     return commands;
 }
 
-Status ConsoleSettings::enter() {
+Result<Reply> ConsoleSettings::runWithUserSettings(std::string_view command) {
     Commands commands;
     for (auto setting = settings.rbegin(); setting != settings.rend(); ++setting) {
         if (const auto chosen = m_chosen.find(setting->name); chosen != m_chosen.end() && !setting->holdsInConsole)
             commands.push_back(setCommand(setting->name, chosen->second));
     }
     WG_CHECK(m_channel.runAll(commands));
-    return Done{};
+    WG_TRY(reply, m_channel.runInterruptibly(consoleCommand(command)));
+    // While a console command runs the program, cuda-gdb reads no commands, so nothing may wait for a reply then.
+    if (!reply.resumed)
+        WG_CHECK(rememberUserSettings());
+    for (const auto& setting : settings)
+        m_channel.post(setCommand(setting.name, setting.ours));
+    return std::move(reply);
 }
 
-Status ConsoleSettings::remember() {
+Status ConsoleSettings::rememberUserSettings() {
     Commands commands;
     for (const auto& setting : settings)
         commands.push_back(concat("-gdb-show ", setting.name));
@@ -77,11 +82,6 @@ Status ConsoleSettings::remember() {
             m_chosen[settings[index].name] = replies[index].results["value"].text;
     }
     return Done{};
-}
-
-void ConsoleSettings::leave() {
-    for (const auto& setting : settings)
-        m_channel.post(setCommand(setting.name, setting.ours));
 }
 
 } // namespace warpglass::cudagdb

@@ -1,35 +1,31 @@
 #pragma once
 
-#include "base/Result.h"
+#include "engines/cudagdb/MiChannel.h"
 
 #include <map>
 #include <vector>
 
 namespace warpglass::cudagdb {
 
-class MiChannel;
-
-/// What to put back after lifting "print elements" and "max-value-size".
+/// The usual limits for "print elements" and "max-value-size", which are restored after a read that lifts them.
 constexpr auto usualElements = "200";
 constexpr auto usualValueSize = "65536";
 
-/// Keeps to the console those of cuda-gdb's settings that change what an expression means or how a value is written.
-/// With a user's `set radix 16` in force, for one, our request for element 12 would be answered with element 18.
+/// Confines to the console the user's cuda-gdb settings that change what an expression means or how a value is printed.
+/// With the user's `set radix 16` in force, for example, a request for element 12 would be answered with element 18.
 class ConsoleSettings {
 public:
     explicit ConsoleSettings(MiChannel& channel) : m_channel(channel) {}
 
-    /// Sets those of ours that differ from cuda-gdb's defaults. A plain gdb refuses the first command.
+    /// Returns the commands that set what Warpglass needs beyond cuda-gdb's defaults. A plain gdb refuses the first.
     static std::vector<std::string> startCommands();
 
-    /// Call before a console command: puts the user's choices in force.
-    Status enter();
-    /// Call after it, unless it resumed the program: notes what it changed.
-    Status remember();
-    /// Call last: puts ours back. Does not wait, as cuda-gdb reads nothing while a console command runs the program.
-    void leave();
+    /// Runs a console command with the user's settings in force, and then restores Warpglass's own.
+    Result<Reply> runWithUserSettings(std::string_view command);
 
 private:
+    Status rememberUserSettings();
+
     MiChannel& m_channel;
     std::map<std::string, std::string> m_chosen{{"print frame-arguments", "scalars"}};
 };

@@ -6,7 +6,7 @@
 namespace warpglass::cudagdb {
 namespace {
 
-/// Expressions.
+/// The expressions that read a container's fields.
 struct Layout {
     std::string data;
     std::string length;
@@ -30,7 +30,7 @@ std::optional<Layout> layoutOf(const std::string& object, std::string_view print
     }
     if (!base.starts_with("{<thrust::") || !contains(base.substr(0, base.find('<', 2)), "::vector_base"))
         return std::nullopt;
-    // A pointer to the GPU's memory is wrapped once more.
+    // A device vector wraps its pointer in one more iterator.
     const bool isWrapped = contains(printed, "m_iterator = {");
     return Layout{concat(object, ".m_storage.m_begin.m_iterator", isWrapped ? ".m_iterator" : ""), object + ".m_size",
                   object + ".m_storage.m_size"};

@@ -108,7 +108,7 @@ Status CudaGdbEngine::startDebugger(const Context& context, Setup setup) {
     return Done{};
 }
 
-/// One that fails is only reported, as files from elsewhere hold many that cuda-gdb has dropped.
+/// Runs the launch's cuda-gdb commands. A failure is only reported, as imported configurations hold obsolete commands.
 Status CudaGdbEngine::runOwnCommands() {
     const auto& commands = m_session->launch().commands;
     for (const auto& command : commands) {
@@ -279,12 +279,13 @@ Result<engine::Engine::ConsoleAnswer> CudaGdbEngine::console(const std::string& 
     WG_CHECK(requireStop());
     WG_CHECK(checkConsoleCommand(command));
     const bool isLive = capabilities().canStep;
-    // Run by cuda-gdb's console, these could not be taken up again after a halt that the user is not to see.
+    // Run control executes these, because it could not continue a console's step after a halt that the user is not
+    // shown.
     if (const auto kind = stepAskedBy(command); isLive && (kind || asksToContinue(command))) {
         WG_CHECK(kind ? step(*kind) : resumeAll());
         return ConsoleAnswer{.succeeded = true};
     }
-    // What is still to be applied would pass for the user's edit.
+    // Pending breakpoint changes are applied first, or they would be mistaken for the user's edits in the console.
     if (isLive)
         WG_CHECK(parts().probes.sync());
     WG_TRY(answer, m_debugger->console(command));

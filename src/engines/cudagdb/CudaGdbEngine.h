@@ -20,11 +20,11 @@ public:
     struct Setup {
         control::RunParts::Setup run; ///< Its launch must have passed `engine::checkLaunch`.
         SessionOrigin origin;
-        std::string_view library; ///< The bytes of the injected library. With none, the program runs without it.
+        std::string_view library; ///< The bytes of the injected library. If empty, the program runs without it.
         platform::Terminal::Echo echo = platform::Terminal::Echo::Off;
     };
 
-    /// A dump or an attached process is then stopped. A program is loaded, and does not run until `start`.
+    /// Starts cuda-gdb. A dump or an attached process is then stopped, while a program does not run until `start`.
     static Result<std::unique_ptr<CudaGdbEngine>> open(const Context& context, Setup setup);
 
     Capabilities capabilities() const override { return capabilitiesOf(m_origin); }
@@ -62,14 +62,14 @@ private:
     Status startDebugger(const Context& context, Setup setup);
     Status runOwnCommands();
     Status adoptConsoleEdits(breakpoints::Lifetime lifetime);
-    /// Fails unless the program is stopped and this kind of session has that capability.
+    /// Fails unless the program is stopped and `isCapable`, the capability that the request needs, is true.
     Status requireStop(bool isCapable = true) const;
     control::RunParts& parts() { return m_session->parts(); }
 
     engine::Listener& m_listener;
     SessionOrigin m_origin;
     std::unique_ptr<platform::TemporaryFolder> m_scratch;
-    std::unique_ptr<platform::Terminal> m_terminal; ///< Only for a program that we launch.
+    std::unique_ptr<platform::Terminal> m_terminal; ///< It is null unless Warpglass launches the program.
     std::unique_ptr<Debugger> m_debugger;
     std::unique_ptr<control::LiveSession> m_session;
 };

@@ -3,7 +3,6 @@
 #include "base/SourcePath.h"
 #include "base/Text.h"
 #include "engines/cudagdb/Decoders.h"
-#include "engines/cudagdb/MiChannel.h"
 #include "engines/cudagdb/Toolkit.h"
 #include "log/Log.h"
 #include "platform/ProcessTable.h"
@@ -40,7 +39,7 @@ platform::Command commandFor(const Debugger::Setup& setup) {
     return command;
 }
 
-platform::Path cudaGdbsFolder(const Launch& launch, int processId) {
+platform::Path tempFolderOfCudaGdb(const Launch& launch, int processId) {
     const auto named = launch.env.contains("TMPDIR") ? launch.env.at("TMPDIR") : platform::environmentValue("TMPDIR");
     return platform::Path(named.starts_with('/') ? named : "/tmp") / "cuda-dbg" / concat(processId);
 }
@@ -67,7 +66,7 @@ Result<std::unique_ptr<Debugger>> Debugger::start(platform::EventLoop& loop, Sup
     log::info(concat("Starting ", setup.cudaGdb.native(), " ", setup.launch.program));
     setup.launch = Follower::throughSeeker(std::move(setup.launch), setup.scratch);
     WG_TRY(process, platform::Process::start(commandFor(setup)));
-    platform::TemporaryFolder::entrust(setup.scratch, cudaGdbsFolder(setup.launch, process->id()));
+    platform::TemporaryFolder::entrust(setup.scratch, tempFolderOfCudaGdb(setup.launch, process->id()));
     auto channel = std::make_unique<MiChannel>(loop, std::move(process), supervisor);
     std::unique_ptr<Debugger> debugger(new Debugger(std::move(channel), std::move(setup)));
     auto commands = ConsoleSettings::startCommands();
@@ -76,7 +75,7 @@ Result<std::unique_ptr<Debugger>> Debugger::start(platform::EventLoop& loop, Sup
     if (!replies[0].succeeded)
         return Error{ErrorKind::Unavailable,
                      concat(debugger->m_setup.cudaGdb.native(), " is not cuda-gdb: it knows no CUDA.")};
-    debugger->m_saidAtStart = replies[0].log;
+    debugger->m_startupLog = replies[0].log;
     return debugger;
 }
 
@@ -85,7 +84,7 @@ Debugger::Debugger(std::unique_ptr<MiChannel> channel, Setup setup)
       m_inferior(*m_channel, m_setup.scratch, m_setup.launch.program, serverOf(m_setup)) {}
 
 Debugger::~Debugger() {
-    // A start that was called off may have attached all the same.
+    // A start that was cancelled may have attached anyway.
     if (m_isAttached && !loss())
         static_cast<void>(detach());
 }
@@ -98,7 +97,7 @@ Status Debugger::run(const std::string& terminal) {
     // The # makes a comment of the command line that cuda-gdb appends.
     WG_CHECK(m_channel->run(concat("-gdb-set exec-wrapper ", joinArguments(starter), " #")));
     WG_CHECK(m_channel->run("-inferior-tty-set " + terminal));
-    WG_CHECK(m_follower.begin());
+    WG_CHECK(m_follower.catchExec());
     WG_TRY(replies, m_channel->runAll({"-exec-run"}));
     if (!replies[0].succeeded)
         return failure(concat("The program could not be started: ", trim(replies[0].log + replies[0].message())));
@@ -112,7 +111,7 @@ Result<Halt> Debugger::awaitAttach() {
             halt->cause = Halt::Cause::Interrupt;
         return halt;
     }
-    return failure(concat("cuda-gdb could not attach. ", trim(m_saidAtStart)));
+    return failure(concat("cuda-gdb could not attach. ", trim(m_startupLog)));
 }
 
 Status Debugger::connect() {
@@ -130,7 +129,7 @@ Status Debugger::connect() {
     return Done{};
 }
 
-/// Passes over all other events. Fails with `WrongState` when there is no process.
+/// Waits for a halt, and discards all other events. Fails with `WrongState` when there is no process.
 Result<Halt> Debugger::awaitHalt() {
     while (true) {
         while (const auto event = takeEvent()) {
@@ -145,10 +144,10 @@ Result<Halt> Debugger::awaitHalt() {
 
 Status Debugger::detach() {
     m_isAttached = false;
-    m_channel->insistFor(20s);
+    m_channel->keepWaitingFor(20s);
     while (takeEvent()) {
     }
-    // A command that resumes it may have been sent, and abandoned before its answer.
+    // A command that resumes the program may have been sent and then abandoned, so cuda-gdb is asked for the state.
     if (!m_runByConsole) {
         WG_TRY(reply, m_channel->run("-thread-info"));
         m_running = std::ranges::any_of(reply.results["threads"].items,
@@ -160,12 +159,12 @@ Status Debugger::detach() {
     }
     WG_CHECK(m_guard.lower());
     WG_CHECK(m_channel->runAll({consoleCommand("delete")}));
-    // An interrupt that another halt overtook is still on its way, and would end a process that nobody traces.
+    // An interrupt that another halt overtook is still pending, and would kill the process once it is detached.
     for (int tries = 0; tries < 3 && platform::hasPendingInterrupt(m_inferior.id()); ++tries) {
         WG_CHECK(resume());
         WG_CHECK(awaitHalt());
     }
-    // cuda-gdb lets go of the GPU by calling into the driver.
+    // cuda-gdb releases the GPU by calling a function in the driver.
     WG_CHECK(m_channel->run("-gdb-set may-call-functions on"));
     WG_CHECK(m_channel->run("-target-detach"));
     log::info("Detached.");
@@ -175,7 +174,7 @@ Status Debugger::detach() {
 Result<std::optional<Halt>> Debugger::examine(const Halt& halt, bool hasUnfinishedLaunch) {
     // A failed repair must neither leave SIGURG halting the program nor hide a GPU fault, so it is reported last.
     const auto repaired = halt.cause == Halt::Cause::Breakpoint ? m_linked.repairAt(halt, m_inferior) : Done{};
-    WG_TRY(fault, m_hiddenFaults.behind(halt, hasUnfinishedLaunch));
+    WG_TRY(fault, m_hiddenFaults.findAt(halt, hasUnfinishedLaunch));
     if (!fault)
         WG_CHECK(repaired);
     return fault;
@@ -212,23 +211,17 @@ void Debugger::interrupt() {
         m_channel->signalInterrupt();
     else
         m_channel->post("-exec-interrupt");
-    m_haltDue = std::chrono::steady_clock::now() + 5s;
+    m_interruptDeadline = std::chrono::steady_clock::now() + 5s;
 }
 
 Result<std::vector<std::string>> Debugger::sourceFiles() {
     WG_TRY(reply, m_channel->run("-file-list-exec-source-files"));
-    std::vector<std::string> files;
+    std::set<std::string> files;
     for (const auto& item : reply.results["files"].items) {
         if (auto file = decodeFrame(item).file; !isGeneratedSource(file))
-            files.push_back(std::move(file));
+            files.insert(std::move(file));
     }
-    std::sort(files.begin(), files.end());
-    files.erase(std::unique(files.begin(), files.end()), files.end());
-    return files;
-}
-
-std::optional<Error> Debugger::loss() {
-    return m_channel->loss();
+    return std::vector(files.begin(), files.end());
 }
 
 std::optional<RunEvent> Debugger::takeEvent() {
@@ -245,8 +238,8 @@ std::optional<RunEvent> Debugger::takeEvent() {
     }
     if (m_exitUnexplained)
         return explainExit();
-    if (m_haltDue && std::chrono::steady_clock::now() > *m_haltDue) {
-        m_haltDue.reset();
+    if (m_interruptDeadline && std::chrono::steady_clock::now() > *m_interruptDeadline) {
+        m_interruptDeadline.reset();
         return InterruptIgnored{};
     }
     return std::nullopt;
@@ -255,11 +248,11 @@ std::optional<RunEvent> Debugger::takeEvent() {
 /// When the driver refuses to be debugged, cuda-gdb ends the program with a "fatal:" line and no `*stopped`.
 std::optional<RunEvent> Debugger::explainExit() {
     m_exitUnexplained = false;
-    // By the time that any command has been answered, all that there is to say of the exit has been said.
+    // Once cuda-gdb has answered any command, it has printed all of its messages about the exit.
     const auto replies = m_channel->runAll({"-list-features"});
     if (!replies)
         return std::nullopt;
-    const auto reason = replies->front().log.empty() ? m_lastComplaint : replies->front().log;
+    const auto reason = replies->front().log.empty() ? m_lastFatalMessage : replies->front().log;
     while (auto event = takeEvent()) {
         if (std::holds_alternative<Exited>(*event))
             return event;
@@ -268,26 +261,26 @@ std::optional<RunEvent> Debugger::explainExit() {
 }
 
 Result<std::optional<RunEvent>> Debugger::follow(const mi::Value& stop) {
-    WG_TRY(program, m_follower.examine(stop));
+    WG_TRY(program, m_follower.takeProgram(stop));
     if (program) {
         m_inferior.setProgram(*program);
         WG_CHECK(m_linked.watch(*program));
     }
     WG_CHECK(m_channel->run("-exec-continue"));
-    if (m_haltDue)
+    if (m_interruptDeadline)
         interrupt();
     return program ? std::optional<RunEvent>(Followed{*program}) : std::nullopt;
 }
 
 std::optional<RunEvent> Debugger::decodeStop(const mi::Value& results) {
-    if (m_follower.concerns(results)) {
+    if (m_follower.isSeekerStop(results)) {
         const auto event = follow(results);
         return event ? *event : ProgramGone{event.error().message};
     }
-    m_haltDue.reset();
+    m_interruptDeadline.reset();
     m_running = m_runByConsole = m_exitUnexplained = false;
     m_reader.gpu().forget();
-    const auto said = std::exchange(m_saidWhileRunning, {});
+    const auto said = std::exchange(m_warningsBeforeStop, {});
     if (const auto exit = decodeExit(results))
         return *exit;
     auto halt = decodeHalt(results);
@@ -305,9 +298,10 @@ std::optional<RunEvent> Debugger::decodeNotification(const std::string& name, co
         return BreakpointDeleted{BreakpointNumber{results["id"].toInt()}};
     if (name == "thread-group-started")
         m_inferior.setId(results["pid"].toInt());
-    if (name == "thread-group-exited")
+    if (name == "thread-group-exited") {
         m_inferior.setId(0);
-    m_exitUnexplained = m_exitUnexplained || name == "thread-group-exited";
+        m_exitUnexplained = true;
+    }
     return std::nullopt;
 }
 
@@ -316,13 +310,13 @@ std::optional<RunEvent> Debugger::decodeText(const std::string& text) {
         return std::move(*launch);
     if (text.starts_with("[Termination of CUDA Kernel"))
         return std::nullopt;
-    // One that cannot find its Python modules says this for every frame.
+    // A cuda-gdb that cannot find its Python modules prints this for every frame.
     if (text.starts_with("Python Exception") && std::exchange(m_lastPythonException, text) == text)
         return std::nullopt;
     if (text.starts_with("fatal:"))
-        m_lastComplaint = text;
-    if (text.starts_with("Error in testing") || contains(text, barrierWarning) || !m_saidWhileRunning.empty())
-        m_saidWhileRunning += text;
+        m_lastFatalMessage = text;
+    if (text.starts_with("Error in testing") || contains(text, barrierWarning) || !m_warningsBeforeStop.empty())
+        m_warningsBeforeStop += text;
     return Remark{text, decodeReportedFault(text)};
 }
 

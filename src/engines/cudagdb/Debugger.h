@@ -16,33 +16,33 @@
 
 namespace warpglass::cudagdb {
 
-/// One cuda-gdb process, and the program or dump that it has.
+/// One cuda-gdb process, and the program or dump that it is debugging.
 class Debugger final : public engine::Debuggee {
 public:
     struct Setup {
         platform::Path cudaGdb;
         platform::Path scratch; ///< A private folder whose path needs no quoting.
-        Launch launch;          ///< With no program when a dump is to be opened, or a process attached to.
+        Launch launch;          ///< It names no program when a dump is to be opened, or a process attached to.
         SessionOrigin origin;
     };
 
     static Result<std::unique_ptr<Debugger>> start(platform::EventLoop& loop, Supervisor& supervisor, Setup setup);
     ~Debugger() override;
 
-    /// Starts the program, or for a cuda-gdbserver lets it go. That has no use for the terminal.
+    /// Starts the program on the terminal. A program under cuda-gdbserver is only resumed, and `terminal` is unused.
     Status run(const std::string& terminal);
-    /// Gives the first halt of a process that was attached to.
+    /// Waits for the first halt of a process that was attached to.
     Result<Halt> awaitAttach();
     /// Connects to the cuda-gdbserver.
     Status connect();
-    /// Leaves the program running, with no breakpoint in it. It goes through even when the session is abandoned.
+    /// Removes all breakpoints and leaves the program running. This completes even when the session is abandoned.
     Status detach();
     /// Runs a command that the user typed. It may change anything, and may resume the program.
     Result<GdbConsole::Answer> console(const std::string& command);
     GdbDumps dumps() { return {*m_channel, m_reader.threads(), m_guard, m_setup.scratch}; }
-    /// Empty unless the launcher's child that was to be followed has not turned up.
+    /// Explains why the launcher's child that was to be followed never started. It is empty in all other cases.
     std::string whyChildNotFound() const { return m_follower.whyNotFound(); }
-    /// A recording of the traffic, for a test, holds the injected library's messages too.
+    /// The channel is exposed so that the injected library's messages can be added to its recording for tests.
     const MiChannel& channel() const { return *m_channel; }
 
     GdbReader& reader() override { return m_reader; }
@@ -56,7 +56,7 @@ public:
     bool isRunning() const override { return m_running; }
     int processId() const override { return m_inferior.id(); }
     bool wasKilled() override { return m_inferior.wasKilled(); }
-    std::optional<Error> loss() override;
+    std::optional<Error> loss() override { return m_channel->loss(); }
     Result<std::vector<std::string>> sourceFiles() override;
     Result<bool> isStandIn(const CodeLocation& location, int askedLine) override {
         return m_standIns.isStandIn(location, askedLine);
@@ -91,11 +91,11 @@ private:
     bool m_running = false;
     bool m_runByConsole = false;
     bool m_exitUnexplained = false;
-    std::string m_saidAtStart;
-    std::string m_lastComplaint;
+    std::string m_startupLog;
+    std::string m_lastFatalMessage;
     std::string m_lastPythonException;
-    std::string m_saidWhileRunning;
-    std::optional<std::chrono::steady_clock::time_point> m_haltDue;
+    std::string m_warningsBeforeStop;
+    std::optional<std::chrono::steady_clock::time_point> m_interruptDeadline;
 };
 
 } // namespace warpglass::cudagdb

@@ -45,7 +45,7 @@ void decodeSignal(const mi::Value& results, Halt& halt) {
     }
 }
 
-/// cuda-gdb names a null pointer after any function that is not loaded, and so is at 0.
+/// Removes the names that cuda-gdb prints after a null pointer: it takes any function that is not loaded to be at 0.
 std::string withoutNamesOfNull(std::string_view text) {
     std::string kept;
     bool isQuoted = false;

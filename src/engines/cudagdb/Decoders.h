@@ -4,12 +4,12 @@
 #include "model/Halt.h"
 #include "model/Values.h"
 
-/// From MI trees to typed values.
+/// Converts MI trees to typed values.
 namespace warpglass::cudagdb {
 
 Frame decodeFrame(const mi::Value& frame);
 
-/// Gives nothing unless every coordinate is there: cuda-gdb writes "invalid" for those that it was not asked for.
+/// Returns nothing unless every coordinate is there: cuda-gdb writes "invalid" for those that it was not asked for.
 std::optional<LaneFocus> decodeLaneFocus(const mi::Value& focus);
 
 /// Takes the results of `*stopped`, or of the `^connected` that opens a dump.
@@ -18,7 +18,7 @@ std::optional<Exited> decodeExit(const mi::Value& results);
 
 Installed decodeBreakpoint(const mi::Value& breakpoint);
 std::optional<KernelLaunched> decodeLaunch(std::string_view consoleLine);
-/// Empty unless the line tells of a call that has failed with a fault of a kernel.
+/// Returns the driver's error name if the line reports a call that failed with a kernel's fault, and otherwise "".
 std::string decodeReportedFault(std::string_view consoleLine);
 Kernel decodeKernel(const mi::Value& row);
 
@@ -30,10 +30,10 @@ struct SymbolPlace {
     std::string name;
     std::uint64_t offset = 0;
     std::string section;
-    std::string file; ///< Left out while cuda-gdb has no file but the program.
+    std::string file; ///< It is empty while the program is the only file that cuda-gdb has loaded.
 
     bool isHostCode() const { return section == ".text"; }
-    /// Each device function has a section of its own, named after its symbol. Empty for all else.
+    /// Returns the symbol of a device function, which has a section named after it, or "" for anything else.
     std::string deviceFunction() const;
 };
 

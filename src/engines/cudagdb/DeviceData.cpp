@@ -1,10 +1,6 @@
 #include "engines/cudagdb/DeviceData.h"
 
 #include "engines/cudagdb/Evaluation.h"
-#include "engines/cudagdb/GdbModules.h"
-#include "engines/cudagdb/GdbThreads.h"
-#include "engines/cudagdb/Inferior.h"
-#include "engines/cudagdb/KernelNames.h"
 #include "model/Expression.h"
 
 #include <algorithm>
@@ -22,7 +18,7 @@ std::string globalObject(const std::string& type, std::string_view address) {
     return object;
 }
 
-/// nvcc puts what has internal linkage in other scopes on the GPU than on the host.
+/// nvcc puts a variable with internal linkage in different scopes on the GPU and on the host.
 std::string withoutUnnamedScopes(std::string_view name) {
     if (name.starts_with("_INTERNAL_") && contains(name, "::"))
         name.remove_prefix(name.find("::") + 2);
@@ -36,7 +32,7 @@ bool isMatch(const binary::DeviceVariable& variable, const SymbolPlace& symbol, 
 
 } // namespace
 
-Status DeviceData::learn(const std::vector<std::string>& expressions) {
+Status DeviceData::resolveNames(const std::vector<std::string>& expressions) {
     m_names = {};
     if (m_threads.selection().gpu) {
         WG_TRY(names, m_kernelNames.substitutionsAt(m_threads.selection().frame, expressions));
@@ -55,12 +51,12 @@ Status DeviceData::learn(const std::vector<std::string>& expressions) {
     auto reply = replies.begin();
     for (const auto& name : names) {
         if (contains(reply++->console, "is static storage"))
-            WG_CHECK(learnStatic(name));
+            WG_CHECK(resolveStatic(name));
     }
     return Done{};
 }
 
-Status DeviceData::learnStatic(const std::string& name) {
+Status DeviceData::resolveStatic(const std::string& name) {
     WG_TRY(replies,
            m_channel.runAll({createCommand(name), deleteCommand(), evaluateCommand(concat("sizeof(", name, ")")),
                              consoleCommand("info symbol &" + name)}));
@@ -107,10 +103,10 @@ Result<std::string> DeviceData::objectionToHostCondition(const CodeLocation& loc
     for (const auto& each : mappings ? *mappings : std::vector<platform::Mapping>())
         file = each.holds(location.address) ? each.path : file;
     for (const auto name : scopedNamesIn(condition)) {
-        const auto isIt = [&](const binary::DeviceVariable& each) {
+        const auto hasName = [&](const binary::DeviceVariable& each) {
             return !each.isManaged && concat("::", each.name).ends_with(concat("::", name));
         };
-        if (std::ranges::none_of(variablesInFile(file), isIt))
+        if (std::ranges::none_of(variablesInFile(file), hasName))
             continue;
         WG_TRY(scope, m_channel.runAll({consoleCommand("info scope *" + toHex(location.address))}));
         if (!contains(scope[0].console, concat("Symbol ", name, " is")))
@@ -151,7 +147,7 @@ Result<std::optional<std::string>> DeviceData::asDeviceMemory(const std::string&
         globalObject(decodeType(replies[0].results["type"].text).type, replies[2].results["value"].text));
 }
 
-/// For an expression that computes with what it reads.
+/// Redirects the device pointers in an expression to global memory, for when it computes with what it reads.
 Result<std::string> DeviceData::withDevicePointers(const std::string& expression) {
     WG_TRY(isOnGpu, hasContext());
     WG_TRY(mappings, m_inferior.mappings());

@@ -4,7 +4,7 @@
 #include "engines/cudagdb/Decoders.h"
 #include "engines/cudagdb/MiChannel.h"
 
-/// One expression to one value, for the readers of variables and of lanes.
+/// The commands that evaluate an expression, and the decoding of their replies.
 namespace warpglass::cudagdb {
 
 inline std::string evaluateCommand(std::string_view expression) {
@@ -23,7 +23,7 @@ inline bool isUnreadableMemory(const Value& value) {
     return !value.wasRead() && value.text.starts_with("Cannot access memory");
 }
 
-/// The one variable object, which is deleted as soon as it has told what it knows.
+/// The name of the only MI variable object. It is created to learn a value's type, and deleted at once.
 constexpr auto scratchObject = "wg";
 
 inline std::string createCommand(std::string_view expression) {
@@ -34,7 +34,7 @@ inline std::string deleteCommand() {
     return concat("-var-delete ", scratchObject);
 }
 
-/// On the GPU, cuda-gdb takes a cast to a plain pointer for the host's memory, and then blames the address.
+/// Adds a hint to a failed read. On the GPU, cuda-gdb takes a cast to a plain pointer for the host's memory.
 inline Value withCastHint(std::string_view expression, Value value) {
     if (value.text.starts_with("Cannot access memory") && contains(expression, "*)") && !contains(expression, "(@"))
         value.text += ". On the GPU a cast must name the memory, as in (@global int*)(unsigned long long)x or (@shared "

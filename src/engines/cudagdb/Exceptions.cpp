@@ -2,8 +2,6 @@
 
 #include "binary/Symbols.h"
 #include "engines/cudagdb/Evaluation.h"
-#include "engines/cudagdb/GdbBreakpoints.h"
-#include "engines/cudagdb/GdbMemory.h"
 
 #include <utility>
 
@@ -22,8 +20,8 @@ constexpr std::uint64_t exceptionHeaderSize = 112;
 /// In the table of virtual functions, `what` follows the two destructors.
 constexpr std::uint64_t whatSlotOffset = 16;
 
-/// "GNUCC++" and a zero. It ends in a one in the header that `std::rethrow_exception` makes, which only points to the
-/// object.
+/// The bytes "GNUCC++" and a zero. The last byte is 1 in the header that `std::rethrow_exception` makes, which only
+/// points to the object.
 constexpr std::uint64_t primaryExceptionClass = 0x474e5543432b2b00;
 
 std::string readableTypeName(std::string_view mangled) {

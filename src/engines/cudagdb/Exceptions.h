@@ -1,15 +1,13 @@
 #pragma once
 
 #include "engine/Debuggee.h"
-#include "model/Halt.h"
+#include "engines/cudagdb/GdbBreakpoints.h"
+#include "engines/cudagdb/GdbMemory.h"
+#include "engines/cudagdb/MiChannel.h"
 
 namespace warpglass::cudagdb {
 
-class GdbBreakpoints;
-class GdbMemory;
-class MiChannel;
-
-/// The C++ exceptions of host code, through the functions and tables of the Itanium C++ ABI.
+/// Reads the C++ exceptions of host code through the functions and tables of the Itanium C++ ABI.
 class Exceptions final : public engine::HostExceptions {
 public:
     Exceptions(MiChannel& channel, GdbBreakpoints& breakpoints, GdbMemory& memory)

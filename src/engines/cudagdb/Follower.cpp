@@ -1,7 +1,6 @@
 #include "engines/cudagdb/Follower.h"
 
 #include "base/Text.h"
-#include "engines/cudagdb/MiChannel.h"
 #include "platform/Seeker.h"
 
 #include <set>
@@ -23,7 +22,7 @@ Launch Follower::throughSeeker(Launch launch, const platform::Path& scratch) {
     return launch;
 }
 
-Status Follower::begin() {
+Status Follower::catchExec() {
     if (m_wanted.empty())
         return Done{};
     WG_TRY(reply, m_channel.run(consoleCommand("catch exec")));
@@ -31,11 +30,11 @@ Status Follower::begin() {
     return Done{};
 }
 
-bool Follower::concerns(const mi::Value& stop) const {
+bool Follower::isSeekerStop(const mi::Value& stop) const {
     return m_catchpoint && (stop.has("new-exec") || stop["reason"].text == "breakpoint-hit");
 }
 
-Result<std::optional<std::string>> Follower::examine(const mi::Value& stop) {
+Result<std::optional<std::string>> Follower::takeProgram(const mi::Value& stop) {
     if (!stop.has("new-exec") || !m_catchpoint)
         return std::optional<std::string>();
     WG_CHECK(m_channel.run("-break-delete " + *std::exchange(m_catchpoint, std::nullopt)));

@@ -2,7 +2,6 @@
 
 #include "base/Text.h"
 #include "engines/cudagdb/Decoders.h"
-#include "engines/cudagdb/MiChannel.h"
 
 #include <algorithm>
 
@@ -13,7 +12,7 @@ std::string toString(BreakpointNumber number) {
     return concat(static_cast<int>(number));
 }
 
-/// "scale<a::b>" from "maths::scale<a::b>".
+/// Turns "maths::scale<a::b>" into "scale<a::b>".
 std::string withoutScope(const std::string& name) {
     const auto scopeEnd = name.rfind("::", name.find_first_of("<("));
     return scopeEnd == std::string::npos ? name : name.substr(scopeEnd + 2);
@@ -23,7 +22,7 @@ std::string withoutScope(const std::string& name) {
 
 Result<Installed> GdbBreakpoints::insertAtLine(const std::string& file, int line) {
     WG_TRY(installed, insert(concat("--source ", mi::quote(file), " --line ", line)));
-    // nvcc gives a function of its own the first line of every source, which keeps cuda-gdb from moving on.
+    // nvcc puts a generated function on line 1 of every source, so cuda-gdb does not move on to the next line of code.
     if (line != 1 || installed.locations.empty() ||
         !std::ranges::all_of(installed.locations, StandIns::isAddedByNvcc) ||
         m_standIns.deviceLinesOf(file, {}).contains(line))
@@ -63,7 +62,7 @@ Result<Installed> GdbBreakpoints::setCondition(BreakpointNumber number, const st
 }
 
 Result<std::string> GdbBreakpoints::explainCondition(const Installed& breakpoint, std::uint64_t address) {
-    // Setting it again makes cuda-gdb repeat its complaint for each location, a kernel's host stub among them.
+    // Setting the condition again makes cuda-gdb repeat its error for each location, including a kernel's host stub.
     const auto number = toString(breakpoint.number);
     WG_TRY(replies,
            m_channel.runAll({concat("-break-condition --force ", number, " ", mi::quote(breakpoint.condition))}));

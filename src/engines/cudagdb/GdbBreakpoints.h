@@ -1,23 +1,20 @@
 #pragma once
 
 #include "engine/Debuggee.h"
+#include "engines/cudagdb/MiChannel.h"
 #include "engines/cudagdb/StandIns.h"
-#include "model/Halt.h"
 
-#include <map>
 #include <set>
 
 namespace warpglass::cudagdb {
-
-class MiChannel;
 
 class GdbBreakpoints final : public engine::Breakpoints {
 public:
     GdbBreakpoints(MiChannel& channel, StandIns& standIns) : m_channel(channel), m_standIns(standIns) {}
 
-    /// Inserts it bare. Given with a condition on device variables, cuda-gdb answers `^done` and inserts nothing.
+    /// Sets no condition: given one on device variables here, cuda-gdb answers `^done` and inserts nothing.
     Result<Installed> insertAtLine(const std::string& file, int line) override;
-    /// cuda-gdb finds a kernel template only without its namespace, so a name that it does not know is tried so too.
+    /// cuda-gdb finds a kernel template only without its namespace, so an unknown name is retried unqualified.
     Result<Installed> insertAtFunction(const std::string& function) override;
     Result<Installed> insertAtAddress(std::uint64_t address) override;
 

@@ -1,35 +1,27 @@
 #pragma once
 
-#include "base/Result.h"
 #include "engine/StopReader.h"
-#include "engines/cudagdb/Disassembler.h"
-#include "model/Fault.h"
-
-#include <span>
+#include "engines/cudagdb/GdbModules.h"
+#include "engines/cudagdb/MiChannel.h"
 
 namespace warpglass::cudagdb {
 
-class MiChannel;
-class GdbModules;
-
-/// The instructions and the source lines at addresses of device code.
+/// Disassembles functions of the host or the GPU, and finds the source lines at addresses.
 class GdbCode final : public engine::Code {
 public:
     GdbCode(MiChannel& channel, GdbModules& modules) : m_channel(channel), m_modules(modules) {}
 
     Result<std::vector<Instruction>> functionAt(std::uint64_t address) override;
     Result<std::vector<std::vector<SourcePlace>>> placesAt(std::span<const std::uint64_t> addresses) override;
-    Result<const Disassembly*> disassemble(std::uint64_t address) override {
-        return m_disassembler.functionAt(address);
-    }
+    Result<const Disassembly*> disassemble(std::uint64_t address) override;
 
 private:
+    Result<Disassembly> readListing(std::uint64_t address);
+
     MiChannel& m_channel;
     GdbModules& m_modules;
-    Disassembler m_disassembler{m_channel, m_modules};
+    Disassembly m_last;          ///< The function that `disassemble` returned last.
+    platform::Path m_lastModule; ///< Its module. Another module may later be loaded at the same address.
 };
-
-/// Takes the answer to `info line`.
-std::vector<SourcePlace> decodePlaces(std::string_view text);
 
 } // namespace warpglass::cudagdb

@@ -14,7 +14,7 @@ bool isAmong(std::string_view word, std::string_view words) {
 
 constexpr std::string_view printingCommands = " p pr pri prin print ins inspect output printf call x eval ";
 
-/// Removes the first word from the text, and gives it.
+/// Removes the first word from the text, and returns it.
 std::string_view takeWord(std::string_view& text) {
     text = trim(text);
     const auto length = static_cast<std::size_t>(std::ranges::find_if_not(text, isIdentifierCharacter) - text.begin());
@@ -23,7 +23,7 @@ std::string_view takeWord(std::string_view& text) {
     return word;
 }
 
-/// The end of a command that cuda-gdb evaluates as an expression. Nothing for a command that takes none.
+/// Returns the tail of a command that cuda-gdb evaluates as an expression, or nothing if the command takes none.
 std::optional<std::string_view> expressionIn(std::string_view command) {
     auto word = takeWord(command);
     if (word == "set" && (command.starts_with('$') || command.starts_with("var ") || command.starts_with("variable ")))
@@ -43,7 +43,7 @@ std::optional<std::string_view> expressionIn(std::string_view command) {
     return command;
 }
 
-/// A shell command would inherit cuda-gdb's input, and wait on it or take our commands from it.
+/// Redirects a shell command's input. It would inherit cuda-gdb's, and block on it or consume the agent's commands.
 std::string withoutInput(std::string_view command) {
     command = trim(command);
     const auto word = command.substr(0, command.starts_with('!') ? 1 : command.find_first_of(" \t"));
@@ -61,11 +61,7 @@ Result<GdbConsole::Answer> GdbConsole::run(const std::string& command) {
     if (!prepared && prepared.error().kind == ErrorKind::BadInput)
         return Answer{.text = prepared.error().message + '\n'};
     WG_CHECK(prepared);
-    WG_CHECK(m_settings.enter());
-    WG_TRY(reply, m_channel.runInterruptibly(consoleCommand(withoutInput(*prepared))));
-    if (!reply.resumed)
-        WG_CHECK(m_settings.remember());
-    m_settings.leave();
+    WG_TRY(reply, m_settings.runWithUserSettings(withoutInput(*prepared)));
     m_reader.gpu().forget();
     return Answer{reply.succeeded, reply.resumed,
                   reply.console + (reply.succeeded ? reply.log : reply.message() + '\n')};
@@ -74,7 +70,7 @@ Result<GdbConsole::Answer> GdbConsole::run(const std::string& command) {
 Result<std::string> GdbConsole::prepare(const std::string& command) {
     const auto line = trim(command);
     const auto expression = expressionIn(line);
-    // Any other command may resume the program, and the guard must be down for that.
+    // Any other command may resume the program, which needs the memory guard lowered.
     if (auto rest = line; !expression && !isAmong(takeWord(rest), " dump append find bt backtrace where i info ")) {
         WG_CHECK(m_guard.lower());
         return command;

@@ -20,9 +20,9 @@ public:
     Result<Answer> run(const std::string& command);
 
 private:
-    /// Gives the command to send in its place. It is an error when that would print a wrong value.
+    /// Returns the command to send in place of the user's. It fails if the command would print a wrong value.
     Result<std::string> prepare(const std::string& command);
-    /// Answers `info locals` and `info args` in a kernel, where cuda-gdb would list leftovers. Nothing for all else.
+    /// Answers `info locals` and `info args` in a kernel, where cuda-gdb would list stale values, and no other command.
     Result<std::optional<std::string>> listVariables(std::string_view command);
 
     MiChannel& m_channel;

@@ -27,7 +27,7 @@ Result<Halt> GdbDumps::open(const platform::Path& dump) {
 }
 
 Status GdbDumps::save(const platform::Path& destination) {
-    // Written beside its destination, through a path that needs no quoting, and renamed once it is whole.
+    // The dump is written beside its destination, through a path that needs no quoting, and renamed when complete.
     const auto folder = m_scratch / "destination";
     WG_CHECK(platform::link(destination.parent_path(), folder));
     const auto partial = folder / concat(".", m_scratch.filename().native(), ".partial");
@@ -36,10 +36,8 @@ Status GdbDumps::save(const platform::Path& destination) {
     platform::remove(partial);
 
     WG_CHECK(m_guard.lower());
-    auto commands = m_threads.restoreCommands();
-    commands.insert(commands.begin(),
-                    consoleCommand("generate-core-file --no-cpu --cuda-core-file " + partial.native()));
-    const auto replies = m_channel.runAll(commands);
+    const auto replies =
+        m_threads.runAndRestore({consoleCommand("generate-core-file --no-cpu --cuda-core-file " + partial.native())});
     Status saved = Done{};
     if (!replies)
         saved = replies.error();

@@ -2,7 +2,6 @@
 
 #include "base/Text.h"
 #include "engines/cudagdb/Decoders.h"
-#include "engines/cudagdb/MiChannel.h"
 
 #include <algorithm>
 #include <bit>
@@ -17,7 +16,7 @@ LaneMask decodeMask(const mi::Value& mask) {
 
 std::optional<Warp> decodeWarp(const mi::Value& row, WarpSlot sm, const std::vector<Kernel>& kernels) {
     const KernelId id{parseNumber<std::int64_t>(row["kernel"].text).value_or(-1)};
-    const auto kernel = std::find_if(kernels.begin(), kernels.end(), [&](const Kernel& each) { return each.id == id; });
+    const auto kernel = std::ranges::find(kernels, id, &Kernel::id);
     const auto block = parseTriple<BlockTag>(row["blockIdx"].text);
     const auto firstActive = parseTriple<ThreadTag>(row["threadIdx"].text);
     if (kernel == kernels.end() || !block || !firstActive)
@@ -120,7 +119,7 @@ Result<Warp> GdbGpuState::warpOf(const LaneFocus& gpuFocus) {
 Result<const std::vector<Warp>*> GdbGpuState::allWarps() {
     if (m_allWarps)
         return &*m_allWarps;
-    // One SM at a time: `sm all` has no column for the SM, and fails in cuda-gdb 12.9.
+    // The SMs are read one at a time, because `sm all` has no column for the SM, and fails in cuda-gdb 12.9.
     std::vector<WarpSlot> sms;
     WG_TRY(devices, m_channel.runAll({"-cuda-info-devices"}));
     for (const auto& device : tableRows(devices[0].results)) {
@@ -236,10 +235,9 @@ Result<std::vector<Warp>> GdbGpuState::readWarps(const std::vector<WarpSlot>& sm
                 warps.push_back(*warp);
         }
     }
-    const auto order = [](const Warp& warp) {
+    std::ranges::sort(warps, {}, [](const Warp& warp) {
         return std::tie(warp.kernel, warp.block.z, warp.block.y, warp.block.x, warp.index);
-    };
-    std::sort(warps.begin(), warps.end(), [&](const Warp& a, const Warp& b) { return order(a) < order(b); });
+    });
     return warps;
 }
 

@@ -1,21 +1,19 @@
 #pragma once
 
-#include "base/Release.h"
 #include "engine/StopReader.h"
-#include "model/Halt.h"
+#include "engines/cudagdb/MiChannel.h"
 #include "model/Hardware.h"
 
 #include <map>
 
 namespace warpglass::cudagdb {
 
-class MiChannel;
-
-/// The kernels and warps on the GPU. Each is asked for once a stop.
+/// The kernels and warps on the GPU. cuda-gdb's answers are cached for the length of a stop.
 class GdbGpuState final : public engine::GpuState {
 public:
     explicit GdbGpuState(MiChannel& channel) : m_channel(channel) {}
 
+    /// Discards the cached answers, which go stale when the program runs.
     void forget();
 
     Result<std::vector<Kernel>> kernels() override;
@@ -27,13 +25,11 @@ public:
     Result<Warp> warpOf(const LaneFocus& gpuFocus) override;
     Result<const std::vector<Warp>*> allWarps() override;
     Result<std::vector<Branches>> branchesOf(const std::vector<Warp>& warps) override;
-
     Result<std::vector<LaneFacts>> lanesOf(const Warp& warp) override;
 
-    /// The first lane on the GPU that stands at an exception. Call it only while a kernel is resident.
+    /// Finds the first lane on the GPU that has an exception. A kernel must be resident.
     Result<std::optional<FaultedLane>> faultedLane();
     Result<GridProgress> progressOf(const Kernel& kernel) override;
-
     Result<Resources> resources() override;
 
 private:
@@ -41,7 +37,7 @@ private:
 
     MiChannel& m_channel;
     std::optional<std::vector<Kernel>> m_kernels;
-    std::map<KernelId, std::uint64_t> m_grids; ///< Of those kernels.
+    std::map<KernelId, std::uint64_t> m_grids; ///< The grid id of each kernel in `m_kernels`.
     std::optional<std::vector<Warp>> m_allWarps;
     std::vector<Warp> m_lastSm;
 };

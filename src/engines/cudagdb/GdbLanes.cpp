@@ -2,9 +2,6 @@
 
 #include "engines/cudagdb/ConsoleSettings.h"
 #include "engines/cudagdb/Evaluation.h"
-#include "engines/cudagdb/GdbThreads.h"
-#include "engines/cudagdb/KernelNames.h"
-#include "engines/cudagdb/MemoryGuard.h"
 #include "model/Expression.h"
 
 #include <algorithm>
@@ -17,7 +14,7 @@ void fillWithReason(LaneRow& row, std::size_t count, const std::string& reason) 
 }
 
 void appendEvaluations(Commands& commands, const std::vector<std::string>& expressions) {
-    std::transform(expressions.begin(), expressions.end(), std::back_inserter(commands), evaluateCommand);
+    std::ranges::transform(expressions, std::back_inserter(commands), evaluateCommand);
 }
 
 void append(Commands& commands, const Commands& more) {
@@ -38,7 +35,7 @@ void takePlace(LaneRow& row, const Frame& innermost) {
 Result<std::vector<std::string>> GdbLanes::prepare(const std::vector<std::string>& expressions) {
     WG_CHECK(m_guard.raise());
     std::vector<std::string> prepared;
-    std::transform(expressions.begin(), expressions.end(), std::back_inserter(prepared), expandArrayView);
+    std::ranges::transform(expressions, std::back_inserter(prepared), expandArrayView);
     Commands commands;
     appendEvaluations(commands, prepared);
     WG_TRY(replies, m_channel.runAll(commands));
@@ -70,8 +67,7 @@ Result<std::vector<LaneRow>> GdbLanes::read(const std::vector<Wanted>& wanted,
     WG_TRY(elsewhere, readInnermost(visits, expressions, choice));
     if (!elsewhere.empty())
         WG_CHECK(readInCallers(elsewhere, expressions, choice));
-    if (!m_corrections.empty())
-        WG_CHECK(readCorrections());
+    WG_CHECK(readCorrections());
     return rows;
 }
 
@@ -89,12 +85,13 @@ Status GdbLanes::takeValues(const Visit& visit, const Reply* reply, const std::v
 }
 
 Status GdbLanes::readCorrections() {
+    if (m_corrections.empty())
+        return Done{};
     Commands commands;
     for (const auto& [visit, column, expression] : m_corrections)
         append(commands,
-               {visit.switchCommand, concat("-stack-select-frame ", visit.frame.level), evaluateCommand(expression)});
-    append(commands, m_threads.restoreCommands());
-    WG_TRY(replies, m_channel.runAll(commands));
+               {visit.switchCommand, GdbThreads::frameCommand(visit.frame.level), evaluateCommand(expression)});
+    WG_TRY(replies, m_threads.runAndRestore(std::move(commands)));
     const Reply* reply = replies.data();
     for (const auto& correction : m_corrections) {
         correction.visit.row->values[correction.column] =
@@ -104,7 +101,7 @@ Status GdbLanes::readCorrections() {
     return Done{};
 }
 
-/// Returns the lanes whose frame has yet to be found.
+/// Reads each lane in its innermost frame. Returns the lanes in which the chosen frame has yet to be found.
 Result<std::vector<GdbLanes::Visit>> GdbLanes::readInnermost(const std::vector<Visit>& visits,
                                                              const std::vector<std::string>& expressions,
                                                              const FrameChoice& choice) {
@@ -113,16 +110,15 @@ Result<std::vector<GdbLanes::Visit>> GdbLanes::readInnermost(const std::vector<V
         commands.push_back(visit.switchCommand);
         appendEvaluations(commands, expressions);
     }
-    append(commands, m_threads.restoreCommands());
-    WG_TRY(replies, m_channel.runAll(commands));
+    WG_TRY(replies, m_threads.runAndRestore(std::move(commands)));
 
     std::vector<Visit> elsewhere;
     const Reply* reply = replies.data();
     for (const auto& visit : visits) {
         const auto frame = decodeFrame(reply->results["frame"]);
         takePlace(*visit.row, frame);
-        // After a failed switch, the evaluations that follow answer for the previous lane.
-        // The lane that has the focus already is given no frame.
+        // After a failed switch, the evaluations that follow answer for the previous lane. A switch to the lane that
+        // has the focus already returns no frame.
         if (!reply->succeeded)
             fillWithReason(*visit.row, expressions.size(), reply->message());
         else if (reply->results.has("frame") && !choice.depth && isChosen(frame.function, choice))
@@ -145,7 +141,7 @@ Status GdbLanes::readInCallers(const std::vector<Visit>& visits, const std::vect
     std::vector<Visit> callers;
     for (std::size_t index = 0; index < visits.size(); ++index) {
         const auto& frames = stacks[2 * index + 1].results["stack"].items;
-        const auto frame = std::find_if(frames.begin(), frames.end(), [&](const mi::Value& each) {
+        const auto frame = std::ranges::find_if(frames, [&](const mi::Value& each) {
             const auto depth = std::ssize(frames) - each["level"].toInt();
             return isChosen(each["func"].text, choice) && choice.depth.value_or(depth) == depth;
         });
@@ -155,12 +151,11 @@ Status GdbLanes::readInCallers(const std::vector<Visit>& visits, const std::vect
                        concat("The thread is not in ", choice.function, choice.depth ? " at that depth." : "."));
         if (!stacks[2 * index].succeeded || frame == frames.end())
             continue;
-        append(commands, {visits[index].switchCommand, concat("-stack-select-frame ", (*frame)["level"].toInt())});
+        append(commands, {visits[index].switchCommand, GdbThreads::frameCommand((*frame)["level"].toInt())});
         appendEvaluations(commands, expressions);
         callers.emplace_back(visits[index]).frame = decodeFrame(*frame);
     }
-    append(commands, m_threads.restoreCommands());
-    WG_TRY(replies, m_channel.runAll(commands));
+    WG_TRY(replies, m_threads.runAndRestore(std::move(commands)));
 
     const Reply* reply = replies.data();
     for (const auto& caller : callers) {
@@ -172,13 +167,11 @@ Status GdbLanes::readInCallers(const std::vector<Visit>& visits, const std::vect
 }
 
 Result<std::optional<std::vector<Variable>>> GdbLanes::kernelArguments(WarpSlot slot, unsigned lane) {
-    // The table of kernels has arguments only for the grids that have had the focus, and none of their structs.
+    // cuda-gdb's table of kernels has arguments only for grids that have had the focus, and never shows structs.
     WG_CHECK(m_guard.raise());
     const auto toLane = GdbThreads::switchCommand(slot, lane);
-    Commands commands{toLane, "-stack-list-arguments --all-values", consoleCommand("info line *$pc"),
-                      "-stack-list-frames"};
-    append(commands, m_threads.restoreCommands());
-    WG_TRY(replies, m_channel.runAll(commands));
+    WG_TRY(replies, m_threads.runAndRestore({toLane, "-stack-list-arguments --all-values",
+                                             consoleCommand("info line *$pc"), "-stack-list-frames"}));
     // "Line 9 of "a.cu" starts at address 0x7ffddb7cf700 <_Z4fillPi> and ends at 0x7ffddb7cfa10 <_Z4fillPi+784>."
     const auto& frames = replies[1].results["stack-args"].items;
     const auto lineStart = between(replies[2].console, "starts at address", "and ends").value_or("+");
@@ -197,8 +190,7 @@ Result<std::optional<std::vector<Variable>>> GdbLanes::kernelArguments(WarpSlot 
             m_corrections.push_back({{toLane, &row, kernel}, row.values.size(), names.rewritten(name)});
         row.values.push_back(names.refusalOf(name).value_or(decodeValue(argument["value"].text)));
     }
-    if (!m_corrections.empty())
-        WG_CHECK(readCorrections());
+    WG_CHECK(readCorrections());
     for (std::size_t index = 0; index < listed.size(); ++index)
         arguments.push_back({.name = listed[index]["name"].text, .value = row.values[index]});
     return std::optional(std::move(arguments));

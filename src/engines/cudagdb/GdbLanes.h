@@ -2,16 +2,12 @@
 
 #include "engine/StopReader.h"
 #include "engines/cudagdb/GdbRegisters.h"
-#include "model/Halt.h"
-#include "model/Values.h"
+#include "engines/cudagdb/GdbThreads.h"
+#include "engines/cudagdb/KernelNames.h"
+#include "engines/cudagdb/MemoryGuard.h"
+#include "engines/cudagdb/MiChannel.h"
 
 namespace warpglass::cudagdb {
-
-class KernelNames;
-class MemoryGuard;
-class MiChannel;
-struct Reply;
-class GdbThreads;
 
 /// Reads expressions in many lanes, by switching the focus to each inside one batch of commands.
 class GdbLanes final : public engine::Lanes {
@@ -21,12 +17,9 @@ public:
           m_registers(channel, threads, modules) {}
 
     Result<std::vector<std::string>> prepare(const std::vector<std::string>& expressions) override;
-
     Result<std::vector<LaneRow>> read(const std::vector<Wanted>& wanted, const std::vector<std::string>& expressions,
                                       const FrameChoice& choice) override;
-
     Result<std::optional<std::vector<Variable>>> kernelArguments(WarpSlot slot, unsigned lane) override;
-
     Status setWhole(bool whole) override;
     Result<std::vector<Register>> registers(const std::optional<Warp>& warp) override { return m_registers.read(warp); }
 
@@ -34,7 +27,7 @@ private:
     struct Visit {
         std::string switchCommand;
         LaneRow* row = nullptr;
-        Frame frame; ///< The one that is read, once it has been found.
+        Frame frame; ///< The frame to read in, once it has been found.
     };
 
     /// A value that has to be read again with another expression, as its variable is not where cuda-gdb looks.
@@ -56,7 +49,7 @@ private:
     MemoryGuard& m_guard;
     KernelNames& m_names;
     GdbRegisters m_registers;
-    std::vector<Correction> m_corrections; ///< Of the read that is under way.
+    std::vector<Correction> m_corrections; ///< They belong to the read that is under way.
 };
 
 } // namespace warpglass::cudagdb

@@ -2,7 +2,6 @@
 
 #include "binary/Bytes.h"
 #include "engines/cudagdb/ConsoleSettings.h"
-#include "engines/cudagdb/Decoders.h"
 #include "engines/cudagdb/Evaluation.h"
 
 namespace warpglass::cudagdb {
@@ -49,7 +48,7 @@ Status GdbMemory::writeHost(std::uint64_t address, std::string_view bytes) {
     const auto reply = m_channel.run(consoleCommand(concat("restore ", m_file.native(), " binary ", toHex(address))));
     platform::remove(m_file);
     WG_CHECK(reply);
-    // A write that fails is only a warning.
+    // cuda-gdb reports a failed write only as a warning.
     return contains(reply->log, "write failed") ? Status(badInput(std::string(trim(reply->log)))) : Done{};
 }
 

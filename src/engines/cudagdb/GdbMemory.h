@@ -1,16 +1,13 @@
 #pragma once
 
-#include "base/Result.h"
 #include "engine/StopReader.h"
 #include "engines/cudagdb/Inferior.h"
-#include "model/Memory.h"
-#include "platform/Files.h"
+#include "engines/cudagdb/MiChannel.h"
 
 namespace warpglass::cudagdb {
 
-class MiChannel;
-
-/// Reads through files that cuda-gdb writes, which is far quicker than MI. From host code, `MemoryGuard` must be up.
+/// Reads memory through files that cuda-gdb dumps, which is far faster than MI. With the focus on the host, reads are
+/// right only while `MemoryGuard` is raised.
 class GdbMemory final : public engine::Memory {
 public:
     GdbMemory(MiChannel& channel, Inferior& inferior, const platform::Path& scratch)

@@ -9,7 +9,6 @@
 #include "binary/RegisterCounts.h"
 #include "binary/Symbols.h"
 #include "engines/cudagdb/Decoders.h"
-#include "engines/cudagdb/MiChannel.h"
 
 #include <algorithm>
 
@@ -46,11 +45,11 @@ GdbModules::Loaded readModule(const platform::Path& path) {
 
 } // namespace
 
-Result<GdbModules::Located> GdbModules::ask(std::uint64_t address) {
+Result<GdbModules::Located> GdbModules::querySymbol(std::uint64_t address) {
     WG_TRY(replies, m_channel.runAll({consoleCommand("info symbol " + toHex(address))}));
     const auto symbol = decodeSymbol(replies[0].console);
     const auto function = symbol.deviceFunction();
-    // When the program exits meanwhile, cuda-gdb says so before its answer.
+    // If the program exits meanwhile, cuda-gdb prints that first, so the message may be anywhere in the reply.
     return Located{.module = function.empty() ? "" : symbol.file,
                    .spot = {function, symbol.offset},
                    .isGone = contains(replies[0].console, "No symbol matches")};
@@ -61,7 +60,7 @@ Result<GdbModules::Located> GdbModules::locate(std::uint64_t address, const std:
     if (const auto known = m_located.find({address, function});
         known != m_located.end() && (!known->second.hadFile || platform::exists(known->second.module)))
         return known->second;
-    WG_TRY(located, ask(address));
+    WG_TRY(located, querySymbol(address));
     located.hadFile = platform::exists(located.module);
     if (!located.isGone)
         m_located[{address, function}] = located;
@@ -85,7 +84,7 @@ Result<platform::Path> GdbModules::fileAt(std::uint64_t address, const std::stri
 }
 
 Result<binary::Spot> GdbModules::spotAt(std::uint64_t address) {
-    WG_TRY(located, ask(address));
+    WG_TRY(located, querySymbol(address));
     return located.spot;
 }
 

@@ -1,41 +1,32 @@
 #pragma once
 
-#include "binary/DeviceVariables.h"
 #include "binary/Inlines.h"
-#include "binary/Instructions.h"
 #include "engine/StopReader.h"
-#include "model/BuiltSource.h"
+#include "engines/cudagdb/MiChannel.h"
 #include "model/Hardware.h"
 #include "model/Stop.h"
-#include "platform/Files.h"
 
 #include <map>
 
 namespace warpglass::cudagdb {
 
-class MiChannel;
-
-/// The device modules that are loaded. cuda-gdb keeps a copy of each cubin in a file, for as long as it is.
+/// The loaded device modules. cuda-gdb keeps a copy of each cubin in a file for as long as its module is loaded.
 class GdbModules final : public engine::Modules {
 public:
     explicit GdbModules(MiChannel& channel) : m_channel(channel) {}
 
     Result<Located> locate(std::uint64_t address, const std::string& function) override;
-
     Result<platform::Path> fileAt(std::uint64_t address, const std::string& function) override;
-
     Result<binary::Spot> spotAt(std::uint64_t address) override;
 
-    /// See `binary::Inlines`. Empty where the module does not tell.
+    /// Returns the inlined calls at a frame's address (see `binary::Inlines`), or none if the module records none.
     Result<std::vector<SourcePlace>> inlineChainAt(const Frame& frame);
 
     Result<std::string> busIdOf(const platform::Path& module) override;
-
     Result<Facts> factsOf(const Frame& frame) override;
-
     Result<std::vector<const Loaded*>> loaded() override;
 
-    /// How many registers each thread has, in the kernel whose frame this is. Nothing when its module does not tell.
+    /// Returns how many registers each thread of the frame's kernel has, or nothing if its module does not record that.
     Result<std::optional<unsigned>> registersOf(const Frame& kernel);
 
 private:
@@ -47,8 +38,8 @@ private:
         std::optional<binary::Inlines> inlines;
     };
 
-    Result<Located> ask(std::uint64_t address);
-    /// It stays open until another is asked for.
+    Result<Located> querySymbol(std::uint64_t address);
+    /// Opens a module's file, which stays open until another module is asked for.
     Opened& open(const platform::Path& module);
 
     MiChannel& m_channel;

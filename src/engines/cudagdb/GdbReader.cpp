@@ -5,7 +5,10 @@
 namespace warpglass::cudagdb {
 
 Result<std::optional<Value>> GdbReader::readLargeArray(const std::string& expression, Supervisor& supervisor) {
-    return printLargeArray({*this, m_places, m_deviceData}, expression, supervisor);
+    auto value = printLargeArray({*this, m_places, m_deviceData}, expression, supervisor);
+    if (!value && value.error().kind != ErrorKind::BadInput)
+        return value.error();
+    return value ? std::optional(std::move(*value)) : std::nullopt;
 }
 
 Result<std::string> GdbReader::objectionToCondition(const CodeLocation& location, const std::string& condition) {

@@ -38,7 +38,7 @@ public:
     Status checkReach(MemorySpace space) override { return m_places.checkReach(space); }
     Result<std::optional<Value>> readLargeArray(const std::string& expression, Supervisor& supervisor) override;
 
-    /// As `engine::Debuggee::objectionToCondition`.
+    /// Implements `engine::Debuggee::objectionToCondition`.
     Result<std::string> objectionToCondition(const CodeLocation& location, const std::string& condition);
 
 private:

@@ -1,9 +1,6 @@
 #include "engines/cudagdb/GdbRegisters.h"
 
 #include "base/Text.h"
-#include "engines/cudagdb/GdbModules.h"
-#include "engines/cudagdb/GdbThreads.h"
-#include "engines/cudagdb/MiChannel.h"
 
 #include <algorithm>
 #include <set>
@@ -45,7 +42,7 @@ Result<std::map<std::size_t, Register>> GdbRegisters::list() {
         for (const auto& name : reply.results["register-names"].items)
             names.push_back(name.text);
     }
-    // cuda-gdb gives 0 for a register that the kernel does not have. Every kernel has this many.
+    // cuda-gdb gives 0 for a register that the kernel does not have. Every kernel has at least this many.
     unsigned generals = 8;
     WG_TRY(frames, onGpu ? m_threads.stack() : std::vector<Frame>());
     if (!frames.empty()) {
@@ -76,12 +73,11 @@ Result<std::vector<Register>> GdbRegisters::read(const std::optional<Warp>& warp
         if (warp && warp->stateOf(lane) == LaneState::Exited)
             continue;
         lanes.push_back(lane);
-        commands.push_back(warp ? GdbThreads::switchCommand(warp->slot, lane) : m_threads.restoreCommands().front());
-        commands.push_back(concat("-stack-select-frame ", selection.gpu ? 0 : selection.frame.level));
+        commands.push_back(warp ? GdbThreads::switchCommand(warp->slot, lane) : m_threads.restoreCommand());
+        commands.push_back(GdbThreads::frameCommand(selection.gpu ? 0 : selection.frame.level));
         commands.push_back(command);
     }
-    std::ranges::move(m_threads.restoreCommands(), std::back_inserter(commands));
-    WG_TRY(replies, m_channel.runAll(commands));
+    WG_TRY(replies, m_threads.runAndRestore(std::move(commands)));
     for (std::size_t index = 0; index < lanes.size(); ++index) {
         for (const auto& item : replies[3 * index + 2].results["register-values"].items) {
             const auto found = registers.find(static_cast<std::size_t>(item["number"].toInt()));

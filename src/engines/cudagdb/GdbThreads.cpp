@@ -2,7 +2,6 @@
 
 #include "base/Text.h"
 #include "engines/cudagdb/Decoders.h"
-#include "engines/cudagdb/MiChannel.h"
 
 namespace warpglass::cudagdb {
 
@@ -44,7 +43,7 @@ Status GdbThreads::selectHost(int thread) {
 }
 
 Status GdbThreads::selectFrame(int level) {
-    WG_CHECK(m_channel.run(concat("-stack-select-frame ", level)));
+    WG_CHECK(m_channel.run(frameCommand(level)));
     WG_TRY(reply, m_channel.run("-stack-info-frame"));
     m_selection.frame = decodeFrame(reply.results["frame"]);
     return Done{};
@@ -64,9 +63,7 @@ Result<int> GdbThreads::depth() {
 }
 
 Result<std::vector<HostThread>> GdbThreads::hostThreads() {
-    auto commands = restoreCommands();
-    commands.insert(commands.begin(), "-thread-info");
-    WG_TRY(replies, m_channel.runAll(commands));
+    WG_TRY(replies, runAndRestore({"-thread-info"}));
     std::vector<HostThread> threads;
     for (const auto& thread : replies[0].results["threads"].items)
         threads.push_back({thread["id"].toInt(), thread["name"].text, decodeFrame(thread["frame"]).function});
@@ -74,14 +71,22 @@ Result<std::vector<HostThread>> GdbThreads::hostThreads() {
 }
 
 std::string GdbThreads::switchCommand(WarpSlot slot, unsigned lane) {
-    // By hardware coordinates: the first switch by block and thread makes cuda-gdb read the state of the whole GPU.
+    // Hardware coordinates are faster: the first switch by block and thread makes cuda-gdb read the whole GPU's state.
     return concat("-cuda-focus-switch device ", slot.device, " sm ", slot.sm, " warp ", slot.warp, " lane ", lane);
 }
 
-std::vector<std::string> GdbThreads::restoreCommands() const {
-    return {m_selection.gpu ? switchCommand(m_selection.gpu->slot, m_selection.gpu->lane)
-                            : concat("-thread-select ", m_selection.hostThread),
-            concat("-stack-select-frame ", m_selection.frame.level)};
+std::string GdbThreads::frameCommand(int level) {
+    return concat("-stack-select-frame ", level);
+}
+
+std::string GdbThreads::restoreCommand() const {
+    return m_selection.gpu ? switchCommand(m_selection.gpu->slot, m_selection.gpu->lane)
+                           : concat("-thread-select ", m_selection.hostThread);
+}
+
+Result<std::vector<Reply>> GdbThreads::runAndRestore(Commands commands) const {
+    commands.insert(commands.end(), {restoreCommand(), frameCommand(m_selection.frame.level)});
+    return m_channel.runAll(commands);
 }
 
 } // namespace warpglass::cudagdb

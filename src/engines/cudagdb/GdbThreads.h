@@ -1,20 +1,18 @@
 #pragma once
 
 #include "engine/StopReader.h"
-#include "model/Halt.h"
+#include "engines/cudagdb/MiChannel.h"
 
 namespace warpglass::cudagdb {
 
-class MiChannel;
-
-/// cuda-gdb's selected thread and frame. Whatever reads in another one puts the selection back.
+/// Tracks cuda-gdb's selected thread and frame. Code that reads in another thread restores the selection.
 class GdbThreads final : public engine::Threads {
 public:
     explicit GdbThreads(MiChannel& channel) : m_channel(channel) {}
 
     const Selection& selection() const override { return m_selection; }
     void adopt(Selection selection) { m_selection = std::move(selection); }
-    /// Asks cuda-gdb, for when a console command may have changed it.
+    /// Reads the selection from cuda-gdb again, because a console command may have changed it.
     Status requery();
 
     Status selectGpu(const GpuThread& thread) override;
@@ -27,7 +25,11 @@ public:
     Result<std::vector<HostThread>> hostThreads() override;
 
     static std::string switchCommand(WarpSlot slot, unsigned lane);
-    std::vector<std::string> restoreCommands() const;
+    static std::string frameCommand(int level);
+    /// Returns the command that switches back to the selected thread.
+    std::string restoreCommand() const;
+    /// Runs commands that may move cuda-gdb's focus, and restores the selected thread and frame in the same batch.
+    Result<std::vector<Reply>> runAndRestore(Commands commands) const;
 
 private:
     Status switchGpu(const std::string& command);

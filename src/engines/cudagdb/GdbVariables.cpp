@@ -1,12 +1,6 @@
 #include "engines/cudagdb/GdbVariables.h"
 
-#include "base/Text.h"
-#include "engines/cudagdb/Decoders.h"
-#include "engines/cudagdb/DeviceData.h"
 #include "engines/cudagdb/Evaluation.h"
-#include "engines/cudagdb/GdbThreads.h"
-#include "engines/cudagdb/KernelNames.h"
-#include "engines/cudagdb/MemoryGuard.h"
 #include "model/Expression.h"
 
 #include <algorithm>
@@ -14,7 +8,8 @@
 namespace warpglass::cudagdb {
 namespace {
 
-constexpr auto previewElements = GdbVariables::previewElements;
+constexpr std::uint64_t largestPage = 1000;
+constexpr std::uint64_t previewElements = 8;
 
 bool needsValue(const Variable& variable) {
     return !variable.expression.empty() && variable.value.text.empty();
@@ -26,7 +21,7 @@ void setType(Variable& variable, std::string_view text) {
     variable.space = std::move(space);
 }
 
-/// Takes what a variable object tells. Aggregates and failed reads are left without a value.
+/// Copies the type, shape and value from a variable object. Aggregates and failed reads are left without a value.
 void takeShape(Variable& variable, const mi::Value& object) {
     setType(variable, object["type"].text);
     variable.children = parseNumber<std::uint64_t>(object["numchild"].text).value_or(0);
@@ -64,7 +59,7 @@ std::string bytesAsShown(const Variable& array, std::string quoted) {
     const bool isUnsigned = contains(array.type, "unsigned") || contains(array.type, "uint8");
     if (!isUnsigned && !contains(array.type, "signed char") && !contains(array.type, "int8"))
         return quoted;
-    // It leaves out one zero at the end.
+    // cuda-gdb leaves out one trailing zero, which the resize restores.
     auto bytes = mi::parseLine("~" + quoted).text;
     bytes.resize(std::min(array.children, previewElements));
     std::vector<std::string> numbers;
@@ -74,13 +69,13 @@ std::string bytesAsShown(const Variable& array, std::string quoted) {
     return concat("{", join(numbers, ", "), "}");
 }
 
-/// An array view is never made as a whole, because cuda-gdb would read all of it for each element.
+/// An array view is subscripted through its pointer, because cuda-gdb would read the whole view for each element.
 std::string subscriptable(const std::string& array) {
     const auto view = parseArrayView(array);
     return view ? view->pointer : asOperand(array);
 }
 
-/// The expression whose value stands beside the variable's name.
+/// Returns the expression whose value is shown beside the variable's name.
 std::string summaryOf(const Variable& variable) {
     if (isPreviewed(variable))
         return concat(subscriptable(variable.expression), "[0]@", previewElements);
@@ -93,8 +88,8 @@ Status GdbVariables::prepare(const std::vector<std::string>& expressions) {
     WG_CHECK(m_guard.raise());
     // Listing the GPU's kernels and warps sends cuda-gdb 13.0 back to the innermost frame.
     if (const auto& selection = m_threads.selection(); selection.gpu && selection.frame.level > 0)
-        WG_CHECK(m_channel.runAll({concat("-stack-select-frame ", selection.frame.level)}));
-    return m_device.learn(expressions);
+        WG_CHECK(m_channel.runAll({GdbThreads::frameCommand(selection.frame.level)}));
+    return m_device.resolveNames(expressions);
 }
 
 Result<const DeviceData*> GdbVariables::resolve(const std::string& expression) {
@@ -102,7 +97,7 @@ Result<const DeviceData*> GdbVariables::resolve(const std::string& expression) {
     return &m_device;
 }
 
-void GdbVariables::blankRefused(std::vector<Variable>& variables) const {
+void GdbVariables::applyRefusals(std::vector<Variable>& variables) const {
     for (auto& variable : variables) {
         if (auto refusal = m_device.refusalOf(variable.expression)) {
             variable.value = std::move(*refusal);
@@ -157,7 +152,7 @@ Result<std::vector<Variable>> GdbVariables::locals() {
             unknown.push_back(&variable);
     }
     WG_CHECK(readShapes(unknown));
-    blankRefused(variables);
+    applyRefusals(variables);
     WG_CHECK(readMissingValues(variables));
     return variables;
 }
@@ -179,7 +174,7 @@ Result<std::vector<Variable>> GdbVariables::describe(const std::vector<std::stri
     for (std::size_t index = 0; index < expressions.size(); ++index) {
         variables[index].name = expressions[index];
         const auto checked = checkReadOnly(expressions[index]);
-        // One that is optimized out still has a type.
+        // A variable that is optimized out still has a type.
         if (const auto refusal =
                 checked ? m_device.refusalOf(expressions[index]) : Value{.text = checked.error().message};
             refusal && refusal->state != ValueState::OptimizedOut) {
@@ -195,7 +190,7 @@ Result<std::vector<Variable>> GdbVariables::describe(const std::vector<std::stri
         if (std::exchange(variable->expression, opened) != opened)
             WG_CHECK(readShapes({variable}));
     }
-    blankRefused(variables);
+    applyRefusals(variables);
     WG_CHECK(readMissingValues(variables));
     return variables;
 }
@@ -221,7 +216,7 @@ Result<std::vector<Variable>> GdbVariables::children(const PageRequest& page) {
 
 Result<std::vector<Variable>> GdbVariables::elements(const std::string& array, std::uint64_t start,
                                                      std::uint64_t count) {
-    // A slice, because listing any children of an array makes cuda-gdb create all of them.
+    // A slice is listed, because listing any children of an array makes cuda-gdb create all of them.
     const auto list = [this](const std::string& slice) {
         return m_channel.runAll(
             {createCommand(slice), concat("-var-list-children --all-values ", scratchObject), deleteCommand()});
@@ -368,6 +363,73 @@ Status GdbVariables::readMissingValues(std::vector<Variable>& variables) {
             WG_CHECK(openContainer(variable));
     }
     return Done{};
+}
+
+Result<std::optional<Container>> GdbVariables::containerOf(const std::string& expression) {
+    WG_TRY(value, read(throughReference(expression)));
+    return asContainer(m_channel, expression, value);
+}
+
+Status GdbVariables::openContainer(Variable& variable) {
+    WG_TRY(container, asContainer(m_channel, variable.expression, variable.value));
+    if (!container)
+        return Done{};
+    WG_TRY(preview, contentsOf(*container, std::min(container->length, previewElements)));
+    variable.shape = VariableShape::Array;
+    variable.children = container->length;
+    variable.value = std::move(preview);
+    if (!variable.value.wasRead())
+        return Done{};
+    auto& text = variable.value.text;
+    if (container->length > previewElements)
+        text.insert(text.size() - (text.ends_with('}') ? 1 : 0), ", …");
+    text.insert(0, concat("size ", container->length, " "));
+    return Done{};
+}
+
+Result<Value> GdbVariables::contentsOf(const Container& container, std::uint64_t count) {
+    if (!container.isSound)
+        return Value{.text = "It is not constructed, or has been overwritten."};
+    if (count == 0)
+        return Value{ValueState::Read, "{}"};
+    if (container.holdsBits && count > largestPage)
+        return Value{.text = concat("It has ", count, " bits, and only ", largestPage, " are read at once.")};
+    if (!container.holdsBits) {
+        WG_TRY(whole, read(concat(container.element(0), "@", count)));
+        // Vectors of vectors are opened in turn.
+        if (!contains(whole.text, "_M_impl") || count > largestPage)
+            return whole;
+    }
+    std::vector<std::string> texts;
+    WG_TRY(all, elements(container, 0, count));
+    for (const auto& each : all)
+        texts.push_back(each.value.markedText());
+    return Value{ValueState::Read, concat("{", join(texts, ", "), "}")};
+}
+
+Result<std::vector<Variable>> GdbVariables::elements(const Container& container, std::uint64_t start,
+                                                     std::uint64_t count) {
+    count = std::min(count, container.length - std::min(start, container.length));
+    if (!container.holdsBits && count > 0)
+        return elements(container.data, start, count);
+    std::vector<Variable> bits;
+    for (auto index = start; index < start + count; ++index)
+        bits.push_back({.name = concat("[", index, "]"), .expression = container.element(index), .type = "bool"});
+    WG_CHECK(readMissingValues(bits));
+    return bits;
+}
+
+/// Replaces each subscripted container with its data pointer, as its own `operator[]` would need a function call.
+Result<std::string> GdbVariables::withContainersOpened(std::string expression) {
+    const auto subscripts = m_threads.selection().gpu ? 0 : subscriptedIn(expression).size();
+    for (std::size_t index = 0; index < subscripts; ++index) {
+        const auto operand = subscriptedIn(expression).at(index);
+        WG_TRY(container, containerOf(std::string(operand)));
+        if (container && container->isSound && !container->holdsBits)
+            expression.replace(static_cast<std::size_t>(operand.data() - expression.data()), operand.size(),
+                               container->data);
+    }
+    return expression;
 }
 
 } // namespace warpglass::cudagdb

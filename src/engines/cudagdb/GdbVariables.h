@@ -2,30 +2,20 @@
 
 #include "engine/StopReader.h"
 #include "engines/cudagdb/Containers.h"
-#include "model/Halt.h"
-#include "model/Values.h"
-
-namespace warpglass::mi {
-struct Value;
-}
+#include "engines/cudagdb/DeviceData.h"
+#include "engines/cudagdb/GdbThreads.h"
+#include "engines/cudagdb/KernelNames.h"
+#include "engines/cudagdb/MemoryGuard.h"
+#include "engines/cudagdb/MiChannel.h"
 
 namespace warpglass::cudagdb {
 
-class DeviceData;
-class KernelNames;
-class MemoryGuard;
-class MiChannel;
-class GdbThreads;
-
 /// Reads and writes variables in the selected thread and frame.
 ///
-/// A variable is known by its expression alone. cuda-gdb's variable objects are bound to a host thread, not to a lane,
-/// and go stale, so each is made to learn a type's shape and deleted at once.
+/// A variable is identified by its expression alone. cuda-gdb's variable objects are bound to a host thread, not to a
+/// lane, and go stale, so each is created only to learn a type's shape and is deleted at once.
 class GdbVariables final : public engine::Variables {
 public:
-    static constexpr std::uint64_t largestPage = 1000;
-    static constexpr std::uint64_t previewElements = 8;
-
     GdbVariables(MiChannel& channel, const GdbThreads& threads, MemoryGuard& guard, DeviceData& device,
                  KernelNames& names)
         : m_channel(channel), m_threads(threads), m_guard(guard), m_device(device), m_names(names) {}
@@ -39,13 +29,13 @@ public:
 
     Result<std::optional<Container>> containerOf(const std::string& expression);
 
-    /// Finds out what the names in an expression mean, and gives that. It holds until the next read.
+    /// Resolves the names in an expression. The result is valid until the next read.
     Result<const DeviceData*> resolve(const std::string& expression);
 
 private:
-    /// Call before reading these.
+    /// Raises the memory guard and resolves the names in the expressions, which every read of them needs.
     Status prepare(const std::vector<std::string>& expressions);
-    void blankRefused(std::vector<Variable>& variables) const;
+    void applyRefusals(std::vector<Variable>& variables) const;
     Result<Value> valueOfHidden(const std::string& name, std::size_t hidden, const std::string& listed);
     Result<std::vector<Variable>> elements(const std::string& array, std::uint64_t start, std::uint64_t count);
     Result<std::vector<Variable>> elements(const Container& container, std::uint64_t start, std::uint64_t count);

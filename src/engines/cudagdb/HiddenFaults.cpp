@@ -19,7 +19,7 @@ Status HiddenFaults::endWatch(const Halt& halt) {
     WG_CHECK(m_channel.run(consoleCommand("handle SIGURG nostop noprint")));
     if (halt.cause != Halt::Cause::Internal)
         return Done{};
-    // cuda-gdb may not count a signal that it has stopped at, and would then wait for it for ever. So it gets another.
+    // cuda-gdb may not count a signal that it has stopped at, and would wait for it for ever, so another is sent.
     WG_TRY(reply, m_channel.run(concat("-thread-info ", halt.selection.hostThread)));
     for (const auto& thread : reply.results["threads"].items) {
         if (const auto id = parseNumber<int>(between(thread["target-id"].text, "LWP ", ")").value_or("")))
@@ -28,7 +28,7 @@ Status HiddenFaults::endWatch(const Halt& halt) {
     return Done{};
 }
 
-Result<std::optional<Halt>> HiddenFaults::behind(const Halt& halt, bool hasUnfinishedLaunch) {
+Result<std::optional<Halt>> HiddenFaults::findAt(const Halt& halt, bool hasUnfinishedLaunch) {
     using enum Halt::Cause;
     const std::optional<Halt> none;
     WG_CHECK(endWatch(halt));

@@ -2,13 +2,12 @@
 
 #include "base/SourcePath.h"
 #include "base/Text.h"
-#include "engines/cudagdb/MiChannel.h"
 
 namespace warpglass::cudagdb {
 
 bool Inferior::wasKilled() {
-    // It also dies with cuda-gdb, which then gives no answer. By its answer, cuda-gdb has waited for one that it
-    // killed.
+    // The process also dies when cuda-gdb does, and the command then gets no answer. If cuda-gdb killed the process
+    // itself, it has reaped it by the time that it answers.
     return m_id != 0 && m_server.address.empty() && platform::liesKilled(m_id) &&
            m_channel.runAll({"-list-features"}) && platform::liesKilled(m_id);
 }

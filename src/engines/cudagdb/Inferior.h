@@ -1,12 +1,11 @@
 #pragma once
 
+#include "engines/cudagdb/MiChannel.h"
 #include "model/Remote.h"
 #include "platform/Files.h"
 #include "platform/ProcessTable.h"
 
 namespace warpglass::cudagdb {
-
-class MiChannel;
 
 /// The program's process, which is on another machine when a cuda-gdbserver has it.
 class Inferior {
@@ -15,16 +14,16 @@ public:
         : m_channel(channel), m_scratch(std::move(scratch)), m_program(std::move(program)),
           m_server(std::move(server)) {}
 
-    /// 0 for a dump, and before and after the run.
+    /// The process id is 0 for a dump, before the program starts, and after it has ended.
     int id() const { return m_id; }
-    /// cuda-gdb does not notice that of a stopped program until it is resumed, and may never if it was in a step.
+    /// Whether the process was killed from outside. cuda-gdb notices only on resuming, and maybe never during a step.
     bool wasKilled();
     void setId(int id) { m_id = id; }
 
     const platform::Path& program() const { return m_program; }
     void setProgram(platform::Path program) { m_program = std::move(program); }
 
-    /// With the paths at which we can open the files.
+    /// Returns the process's memory mappings, with paths at which the agent can open the files.
     Result<std::vector<platform::Mapping>> mappings();
 
 private:

@@ -3,7 +3,6 @@
 #include "base/SourcePath.h"
 #include "binary/FrameRepair.h"
 #include "engines/cudagdb/Evaluation.h"
-#include "engines/cudagdb/GdbModules.h"
 #include "model/Expression.h"
 #include "probes/SourceTexts.h"
 
@@ -24,7 +23,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 6> mathMacro
     {"fabsf", "((float)((x)<0?-(x):(x)))"},
 }};
 
-/// The words that cuda-gdb knows by itself in device code.
+/// Whether cuda-gdb knows the word in device code without a symbol for it.
 bool isBuiltIn(std::string_view name) {
     constexpr std::string_view words =
         " threadIdx blockIdx blockDim gridDim clusterIdx clusterDim warpSize true false nullptr sizeof alignof typeof "
@@ -143,7 +142,7 @@ Result<bool> KernelNames::isConstantOfModule(const Module& module, const std::st
     });
 }
 
-/// Empty when cuda-gdb does not understand the name that it gives the pointer's type.
+/// Returns the cast that makes a pointer `@generic`, or "" if cuda-gdb cannot parse its own name for the type.
 Result<std::string> KernelNames::genericCastFor(const Place& place, const std::string& pointer) {
     if (const auto known = place.module->pointerCasts.find({place.spot, pointer});
         known != place.module->pointerCasts.end())

@@ -1,14 +1,12 @@
 #pragma once
 
+#include "engines/cudagdb/GdbModules.h"
+#include "engines/cudagdb/MiChannel.h"
 #include "engines/cudagdb/Substitutions.h"
-#include "model/Halt.h"
 #include "platform/Files.h"
 #include "probes/LoadedModule.h"
 
 namespace warpglass::cudagdb {
-
-class MiChannel;
-class GdbModules;
 
 /// Decides what each name in an expression may mean in device code.
 ///
@@ -18,15 +16,15 @@ class KernelNames {
 public:
     KernelNames(MiChannel& channel, GdbModules& modules) : m_channel(channel), m_modules(modules) {}
 
-    /// `frame` is one on the GPU, and need not be the selected one.
+    /// Decides which names to replace or refuse in a GPU frame, which need not be the selected one.
     Result<Substitutions> substitutionsAt(const Frame& frame, const std::vector<std::string>& expressions);
     /// Whether cuda-gdb's value is right for a local that `hidden` inner ones of the same name hide.
     Result<bool> isHiddenLocalSure(const Frame& frame, const std::string& name, std::size_t hidden);
-    /// Why cuda-gdb cannot test a condition at a location in device code; empty when no reason is known.
-    /// It works while the program runs.
+    /// Returns why cuda-gdb cannot test a condition at a location in device code, or "" if no reason is known. This
+    /// works while the program runs.
     Result<std::string> objectionToCondition(const CodeLocation& location, const std::string& condition);
 
-    /// Defines as macros the functions that a probe can test, as cuda-gdb cannot call any in a kernel.
+    /// Returns commands that define as macros the math functions that probes accept, as cuda-gdb cannot call on a GPU.
     static std::vector<std::string> startCommands();
 
 private:
@@ -39,13 +37,13 @@ private:
         binary::Elf cubin; ///< Empty when the file cannot be read.
         std::optional<probes::LoadedModule> code;
         std::map<std::tuple<binary::Spot, std::string, int, bool, std::string>, probes::NameVerdict> verdicts;
-        unsigned sourcesRevision = 0; ///< That of `SourceTexts` when the verdicts were reached.
+        unsigned sourcesRevision = 0; ///< The revision of `SourceTexts` that the verdicts are based on.
         std::map<std::string, HostMeaning> hostMeanings;
         std::map<std::pair<binary::Spot, std::string>, std::string> pointerCasts;
     };
 
     struct Place {
-        Module* module = nullptr; ///< Null when its file cannot be read.
+        Module* module = nullptr; ///< It is null when the module's file cannot be read.
         binary::Spot spot;
         Frame frame;
     };
@@ -58,7 +56,7 @@ private:
 
     MiChannel& m_channel;
     GdbModules& m_modules;
-    std::vector<std::unique_ptr<Module>> m_recent; ///< The one that was used last is at the back.
+    std::vector<std::unique_ptr<Module>> m_recent; ///< The most recently used module is at the back.
 };
 
 } // namespace warpglass::cudagdb

@@ -2,15 +2,13 @@
 
 #include "binary/FileKinds.h"
 #include "binary/FrameRepair.h"
-#include "engines/cudagdb/GdbBreakpoints.h"
-#include "engines/cudagdb/GdbMemory.h"
 
 #include <algorithm>
 
 namespace warpglass::cudagdb {
 
 Status LinkedModules::watch(const platform::Path& program) {
-    // The first is inlined where the host code is optimised. The second then serves the program, though no library.
+    // Optimised host code inlines the first function. `main` then serves as the hook for the program, but no library.
     std::vector<std::string> functions{"__cudaRegisterLinkedBinary"};
     if (const auto file = platform::MappedFile::open(program, "program")) {
         if (const auto facts = binary::checkProgram((*file)->bytes()); facts && facts->linksDeviceCode)
@@ -25,13 +23,13 @@ Status LinkedModules::repairAt(const Halt& halt, Inferior& inferior) {
     if (!m_hooks.contains(halt.breakpoint))
         return Done{};
     WG_TRY(mappings, inferior.mappings());
-    const auto code = std::find_if(mappings.begin(), mappings.end(),
-                                   [pc = halt.selection.frame.address](const auto& each) { return each.holds(pc); });
+    const auto code =
+        std::ranges::find_if(mappings, [&](const auto& each) { return each.holds(halt.selection.frame.address); });
     if (code == mappings.end() || !m_seen.emplace(code->start, code->path).second)
         return Done{};
     const auto file = platform::MappedFile::open(code->path, "program");
     for (const auto& patch : file ? binary::programRepairs((*file)->bytes()) : std::vector<binary::Patch>()) {
-        const auto holder = std::find_if(mappings.begin(), mappings.end(), [&](const platform::Mapping& each) {
+        const auto holder = std::ranges::find_if(mappings, [&](const platform::Mapping& each) {
             return each.path == code->path && each.offset <= patch.offset &&
                    patch.offset + patch.bytes.size() <= each.offset + (each.end - each.start);
         });

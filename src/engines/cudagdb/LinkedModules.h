@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engines/cudagdb/GdbBreakpoints.h"
+#include "engines/cudagdb/GdbMemory.h"
 #include "engines/cudagdb/Inferior.h"
 #include "model/Halt.h"
 
@@ -7,18 +9,15 @@
 
 namespace warpglass::cudagdb {
 
-class GdbBreakpoints;
-class GdbMemory;
-
-/// Mends, in the program's memory and before the driver sees them, the modules whose call frames nvlink has spoilt.
-/// `binary/FrameRepair.h` describes the fault.
+/// Repairs the modules whose call frame data nvlink has corrupted, in the program's memory and before the driver loads
+/// them. `binary/FrameRepair.h` describes the defect.
 class LinkedModules {
 public:
     LinkedModules(GdbBreakpoints& breakpoints, GdbMemory& memory) : m_breakpoints(breakpoints), m_memory(memory) {}
 
-    /// Call before the program starts. It then halts whenever it or a library registers code that was built with -rdc.
+    /// Sets hooks that halt the program whenever it or a library registers code that was built with -rdc.
     Status watch(const platform::Path& program);
-    /// Call at each halt at a breakpoint.
+    /// If the halt is at one of those hooks, repairs the modules of the file that is registering its code.
     Status repairAt(const Halt& halt, Inferior& inferior);
 
 private:

@@ -1,7 +1,6 @@
 #include "engines/cudagdb/MemoryGuard.h"
 
 #include "base/Text.h"
-#include "engines/cudagdb/MiChannel.h"
 
 namespace warpglass::cudagdb {
 

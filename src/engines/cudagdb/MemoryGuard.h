@@ -1,13 +1,11 @@
 #pragma once
 
-#include "base/Result.h"
 #include "engines/cudagdb/Inferior.h"
+#include "engines/cudagdb/MiChannel.h"
 
 namespace warpglass::cudagdb {
 
-class MiChannel;
-
-/// Keeps cuda-gdb from passing off zeros as device memory.
+/// Keeps cuda-gdb from showing zeros in place of device memory.
 ///
 /// The host has only a reserved, inaccessible range at a device pointer's address, and ptrace reads it as zeros.
 /// cuda-gdb does that for `y[3]` in host code, and for any address that the GPU refuses. With those ranges declared
@@ -16,9 +14,9 @@ class MemoryGuard {
 public:
     MemoryGuard(MiChannel& channel, Inferior& inferior) : m_channel(channel), m_inferior(inferior) {}
 
-    /// Call before reading values. It costs nothing when the guard is up already.
+    /// Declares the reserved ranges unreadable, which every read of a value needs. It does nothing if they already are.
     Status raise();
-    /// Call before the program runs, as its mappings may change.
+    /// Removes the declarations. The program must not run with them, because its mappings may change.
     Status lower();
 
 private:

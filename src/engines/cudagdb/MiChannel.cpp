@@ -17,14 +17,14 @@ using Clock = std::chrono::steady_clock;
 /// Reading the symbols of a very large program is silent for minutes. The user can stop the session sooner.
 constexpr auto longestSilence = 10min;
 constexpr auto notableSilence = 10s;
-constexpr auto exitPatience = 2s;
+constexpr auto exitTimeout = 2s;
 
 /// Names from a program's debug information go into expressions, where `$_shell(…)` would run a command.
 bool isHarmless(std::string_view command) {
     return !contains(command, "$_shell") && command.find_first_of("\r\n") == std::string_view::npos;
 }
 
-/// Stands in for a command that is not sent, and fails.
+/// cuda-gdb rejects this command, which is sent in place of an unsafe one to keep the replies in step.
 constexpr std::string_view refusedCommand = "-refused-by-warpglass";
 
 } // namespace
@@ -36,7 +36,7 @@ std::string consoleCommand(std::string_view text) {
 MiChannel::MiChannel(platform::EventLoop& loop, std::unique_ptr<platform::Process> process, Supervisor& supervisor)
     : m_loop(loop), m_supervisor(supervisor), m_process(std::move(process)),
       m_stream(loop, m_process->output(), m_process->input(), [this](std::string_view bytes) {
-          m_lastHeard = Clock::now();
+          m_lastOutputTime = Clock::now();
           for (const auto& line : m_splitter.feed(bytes))
               receive(line);
       }) {
@@ -48,7 +48,7 @@ MiChannel::~MiChannel() {
     if (m_process->hasEnded())
         return;
     post("-gdb-exit");
-    const auto deadline = Clock::now() + exitPatience;
+    const auto deadline = Clock::now() + exitTimeout;
     while (!m_process->hasEnded() && Clock::now() < deadline)
         m_loop.turn(2ms);
 }
@@ -85,13 +85,13 @@ void MiChannel::post(const std::string& command) {
 
 Status MiChannel::awaitRecord() {
     m_loop.turn(50ms);
-    const auto problem = hindrance();
+    const auto problem = reasonToStopWaiting();
     return problem ? Status(*problem) : Done{};
 }
 
-std::optional<Error> MiChannel::hindrance() {
-    if (m_insistUntil)
-        return Clock::now() > *m_insistUntil ? failure("cuda-gdb did not answer in time.") : loss();
+std::optional<Error> MiChannel::reasonToStopWaiting() {
+    if (m_waitDeadline)
+        return Clock::now() > *m_waitDeadline ? failure("cuda-gdb did not answer in time.") : loss();
     return m_supervisor.isAbandoned() ? cancelled() : loss();
 }
 
@@ -105,11 +105,11 @@ std::optional<mi::Record> MiChannel::takeUnsolicited() {
 
 std::optional<Error> MiChannel::loss() {
     if (!m_loss && (m_stream.atEnd() || m_process->hasEnded())) {
-        if (!m_process->waitForEnd(exitPatience))
+        if (!m_process->waitForEnd(exitTimeout))
             m_process->kill();
         while (m_stream.receiveReady()) {
         }
-        const auto lastWords = trim(m_lastWords);
+        const auto lastWords = trim(m_lastMessage);
         m_loss = failure(concat("cuda-gdb ", m_process->describeEnd(), ".",
                                 lastWords.empty() ? "" : " Its last words were: ", lastWords));
         log::warning(m_loss->message);
@@ -119,19 +119,19 @@ std::optional<Error> MiChannel::loss() {
 
 Result<std::vector<Reply>> MiChannel::exchange(const Commands& commands, bool interruptible) {
     m_replies.clear();
-    m_building = {};
+    m_partialReply = {};
     m_firstAwaited = send(commands);
     m_awaited = commands.size();
-    m_lastHeard = Clock::now();
+    m_lastOutputTime = Clock::now();
     std::optional<Error> problem;
-    bool toldOfSilence = false;
+    bool reportedSilence = false;
     while (m_replies.size() < m_awaited && !problem) {
         m_loop.turn(50ms);
         if (m_replies.size() == m_awaited)
             break;
-        if (Clock::now() - m_lastHeard > notableSilence && !std::exchange(toldOfSilence, true))
+        if (Clock::now() - m_lastOutputTime > notableSilence && !std::exchange(reportedSilence, true))
             m_supervisor.report({"cuda-gdb is busy or frozen. Stop ends it"});
-        if (Clock::now() - m_lastHeard > longestSilence) {
+        if (Clock::now() - m_lastOutputTime > longestSilence) {
             m_process->kill();
             m_loss = failure("cuda-gdb stopped answering, and was ended after 10 minutes.");
         }
@@ -139,10 +139,10 @@ Result<std::vector<Reply>> MiChannel::exchange(const Commands& commands, bool in
             interruptible = false;
             m_process->interrupt();
         }
-        problem = hindrance();
+        problem = reasonToStopWaiting();
     }
     m_awaited = 0;
-    if (toldOfSilence)
+    if (reportedSilence)
         m_supervisor.report({});
     if (problem)
         return *problem;
@@ -169,22 +169,22 @@ void MiChannel::receive(const std::string& line) {
     recordModuleIn(line);
     const bool awaiting = m_replies.size() < m_awaited;
     if (parsed.kind == mi::RecordKind::Result) {
-        m_lastWords.clear();
+        m_lastMessage.clear();
         if (awaiting && parsed.token == m_firstAwaited + m_replies.size()) {
-            m_building.succeeded = parsed.text != "error";
-            m_building.resumed = parsed.text == "running";
-            m_building.results = std::move(parsed.results);
-            m_replies.push_back(std::exchange(m_building, {}));
+            m_partialReply.succeeded = parsed.text != "error";
+            m_partialReply.resumed = parsed.text == "running";
+            m_partialReply.results = std::move(parsed.results);
+            m_replies.push_back(std::exchange(m_partialReply, {}));
         }
         return;
     }
 
     const bool isText = parsed.kind != mi::RecordKind::Exec && parsed.kind != mi::RecordKind::Notify;
     if (isText && (parsed.kind == mi::RecordKind::Plain || contains(parsed.text, "internal-error")))
-        m_lastWords = parsed.text.substr(0, std::min<std::size_t>(parsed.text.find('\n'), 400));
+        m_lastMessage = parsed.text.substr(0, std::min<std::size_t>(parsed.text.find('\n'), 400));
     // A launch is announced whenever it happens, in the middle of a command too.
     if (isText && awaiting && !parsed.text.starts_with("[Launch of CUDA Kernel"))
-        (parsed.kind == mi::RecordKind::Log ? m_building.log : m_building.console) += parsed.text;
+        (parsed.kind == mi::RecordKind::Log ? m_partialReply.log : m_partialReply.console) += parsed.text;
     else
         m_unsolicited.push_back(std::move(parsed));
 }

@@ -4,7 +4,7 @@
 
 namespace warpglass::cudagdb {
 
-/// The path of cuda-gdb's copy of a cubin, where a raw line of MI ends its text with one. Empty otherwise.
+/// Returns the path of cuda-gdb's copy of a cubin if the text of a raw MI line ends with one, and otherwise "".
 inline std::string modulePathIn(std::string_view line) {
     const auto folder = line.find("/cuda-dbg/");
     const auto end = line.find("\\n", folder);

@@ -1,15 +1,15 @@
 #pragma once
 
+#include "engines/cudagdb/DeviceData.h"
+#include "engines/cudagdb/Inferior.h"
+#include "engines/cudagdb/MemoryGuard.h"
+#include "engines/cudagdb/MiChannel.h"
 #include "model/Memory.h"
 #include "model/Values.h"
 
 namespace warpglass::cudagdb {
 
-class DeviceData;
 class GdbReader;
-class Inferior;
-class MemoryGuard;
-class MiChannel;
 
 /// Finds the memory that an expression leads to, in the selected thread and frame.
 class Places {
@@ -25,7 +25,7 @@ public:
 
 private:
     Result<Variable> describe(const std::string& expression);
-    /// Gives the first element, with no type for a bare address.
+    /// Returns the first element that the expression refers to. For a bare address, the element has no type.
     Result<Variable> findElement(const std::string& expression, MemoryPlace& place);
     Result<std::string> plainTypeOf(const Variable& element);
     Result<MemorySpace> spaceOf(std::uint64_t address);

@@ -5,8 +5,6 @@
 #include "binary/Program.h"
 #include "binary/Symbols.h"
 #include "engines/cudagdb/Decoders.h"
-#include "engines/cudagdb/Inferior.h"
-#include "engines/cudagdb/MiChannel.h"
 #include "model/Expression.h"
 
 #include <algorithm>
@@ -14,7 +12,7 @@
 namespace warpglass::cudagdb {
 namespace {
 
-/// A pattern for the function's own name, without its scope and template arguments.
+/// Returns a search pattern for the function's own name, without its scope and template arguments.
 std::string namePattern(const std::string& signature) {
     const auto name = withoutParameters(signature);
     const auto plain = std::string_view(name).substr(0, name.find('<'));
@@ -69,7 +67,7 @@ Result<bool> StandIns::isStandIn(const CodeLocation& location, int askedLine) {
     // A header's code may also be in a library that is yet to load, so a later function cannot be taken for its line.
     if (askedLine < facts.firstLine && (lines.empty() || !location.file.ends_with(".cu")))
         return true;
-    // On the host, a line that device code has too is left to that when only that can know the condition's names.
+    // If a line has host and device code, and the condition is invalid on the host, the device code was meant.
     const int end = isOnHost ? location.line + (refusesCondition ? 1 : 0) : facts.firstLine;
     const auto nearest = lines.lower_bound(askedLine);
     return nearest != lines.end() && *nearest < end;

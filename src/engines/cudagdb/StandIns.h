@@ -1,24 +1,21 @@
 #pragma once
 
-#include "base/Result.h"
-#include "model/Halt.h"
+#include "engines/cudagdb/Inferior.h"
+#include "engines/cudagdb/MiChannel.h"
 
 #include <set>
 
 namespace warpglass::cudagdb {
 
-class Inferior;
-class MiChannel;
-
-/// Tells the code that a breakpoint was meant for from what cuda-gdb binds it to until that code has loaded.
+/// Recognises stand-ins: the locations that cuda-gdb binds a breakpoint to until its device code has been loaded.
 class StandIns {
 public:
     StandIns(MiChannel& channel, const Inferior& inferior) : m_channel(channel), m_inferior(inferior) {}
 
     Result<bool> isStandIn(const CodeLocation& location, int askedLine);
     static bool isAddedByNvcc(const CodeLocation& location);
-    /// The lines of a source that have device code, in that host file and in those that were asked about earlier.
-    /// An empty `hostFile` means the program.
+    /// Returns the lines of a source that have device code, in `hostFile` and in the files of earlier calls. An empty
+    /// `hostFile` means the program.
     const std::set<int>& deviceLinesOf(const std::string& source, const std::string& hostFile);
 
 private:

@@ -7,11 +7,11 @@
 
 namespace warpglass::cudagdb {
 
-/// What must become of the names in an expression for cuda-gdb to give its right value, or none.
+/// The names that must be replaced in an expression for cuda-gdb to get its value right, and those that are refused.
 struct Substitutions {
     std::map<std::string, std::string, std::less<>> replacements;
-    std::map<std::string, Value, std::less<>> refusals; ///< What to give for any expression that uses the name.
-    std::set<std::string, std::less<>> relocated;       ///< Those that cuda-gdb would look for in the wrong place.
+    std::map<std::string, Value, std::less<>> refusals; ///< What to show for any expression that uses the name.
+    std::set<std::string, std::less<>> relocated;       ///< The names that cuda-gdb would look for in the wrong place.
 
     std::string rewritten(std::string_view expression) const;
     std::optional<Value> refusalOf(std::string_view expression) const;

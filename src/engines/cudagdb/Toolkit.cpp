@@ -8,20 +8,15 @@
 namespace warpglass::cudagdb {
 namespace {
 
-/// Where `scripts/setup` puts the parts that the machine's toolkit lacks.
-std::vector<platform::Path> fetchedToolkits() {
-    return {platform::ownExecutable().parent_path().parent_path() / "toolkit",
-            platform::userFolder("XDG_DATA_HOME", ".local/share") / "warpglass/toolkit"};
-}
-
 std::vector<platform::Path> toolkits() {
     std::vector<platform::Path> roots{platform::environmentValue("CUDA_HOME"), platform::environmentValue("CUDA_PATH"),
                                       "/usr/local/cuda", "/opt/cuda"};
     std::erase_if(roots, [](const platform::Path& root) { return root.empty(); });
     for (auto& versioned : platform::entriesOf("/usr/local", "cuda-"))
         roots.push_back(std::move(versioned));
-    for (auto& fetched : fetchedToolkits())
-        roots.push_back(std::move(fetched));
+    // `scripts/setup` puts the parts that the machine's toolkit lacks into one of these two folders.
+    roots.push_back(platform::ownExecutable().parent_path().parent_path() / "toolkit");
+    roots.push_back(platform::userFolder("XDG_DATA_HOME", ".local/share") / "warpglass/toolkit");
     return roots;
 }
 
@@ -58,7 +53,7 @@ Result<std::vector<CudaGdb>> askVersions(platform::EventLoop& loop, Supervisor& 
     std::vector<CudaGdb> debuggers;
     for (const auto& answer : answers) {
         const auto& output = answer.output;
-        // Not the first line, which the toolkit's wrapper script prints. Earlier releases word it otherwise.
+        // The first line may come from the toolkit's wrapper script, and the wording differs between releases.
         auto& debugger = debuggers.emplace_back(CudaGdb{paths[debuggers.size()]});
         for (const char* lead : {"(R) cuda-gdb ", "CUDA Toolkit ", "CUDA Debugger\n"}) {
             if (!debugger.version)

@@ -2,7 +2,7 @@
 
 namespace warpglass::cudagdb {
 
-/// What a recording holds beside MI, each with the letter that marks its lines.
+/// The kinds of data that a recording holds besides MI, each with the letter that marks its lines.
 enum class Traffic : char {
     File = 'f',     ///< What the last `dump` command wrote.
     Mappings = 'm', ///< The text of /proc/PID/maps.

@@ -9,7 +9,7 @@
 namespace warpglass::cudagdb {
 namespace {
 
-/// How many bits a float's fraction has, and with how many digits cuda-gdb prints it.
+/// Returns how many bits a float's fraction has, and with how many digits cuda-gdb prints it.
 std::pair<unsigned, int> fractionAndDigitsOf(const NumberType& type) {
     if (type.kind == NumberType::Kind::BFloat)
         return {7, 4};
@@ -45,7 +45,7 @@ void printNumber(const NumberType& type, const char* bytes, std::string& text) {
     });
 }
 
-/// As a C string literal, without the one zero at its end that such a literal implies.
+/// Prints bytes as a C string literal, without the one trailing zero that such a literal implies.
 void printString(std::string_view bytes, std::string& text) {
     constexpr std::string_view special = "\a\b\t\n\v\f\r\"\\";
     constexpr std::string_view letters = "abtnvfr\"\\";

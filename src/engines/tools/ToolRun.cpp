@@ -1,16 +1,16 @@
 #include "engines/tools/ToolRun.h"
 
 #include "base/Text.h"
-#include "engines/tools/Sanitizer.h"
 #include "explain/SanitizerLog.h"
 #include "inject/TraceLog.h"
 #include "link/LibraryLink.h"
+#include "platform/CommandOutput.h"
 #include "platform/Starter.h"
 
 namespace warpglass::tools {
 namespace {
 
-/// With none in a toolkit, the loader may still know of one.
+/// Looks for CUPTI in the toolkits. If none has it, this returns the bare name, which the dynamic loader may find.
 std::string findCupti(const std::string& toolPath) {
     for (const auto bin : split(toolPath, ':')) {
         for (const auto* folder :
@@ -49,8 +49,32 @@ Status ToolRun::injectTracer() {
 }
 
 Status ToolRun::wrapInSanitizer(platform::EventLoop& loop) {
-    WG_TRY(launch, underSanitizer(loop, m_listener, {m_setup.tool, m_setup.toolPath, logPath()}, m_setup.launch));
-    m_setup.launch = std::move(launch);
+    const auto found = platform::findOnPath("compute-sanitizer", m_setup.toolPath);
+    if (!found)
+        return Error{ErrorKind::Unavailable, "compute-sanitizer was not found. It comes with the CUDA toolkit, and in "
+                                             "conda-forge's cuda-sanitizer-api."};
+    const auto sanitizer = platform::absolute(*found);
+    WG_TRY(help, platform::capture(loop, m_listener, {{{sanitizer, "--help"}}}, std::chrono::seconds(20)));
+
+    // The sanitizer expands % in the log's name. In CUDA 12.1 it checks child processes only when it is told to.
+    std::vector<std::string> arguments{"--tool",
+                                       std::string(nameOf(m_setup.tool)),
+                                       "--log-file",
+                                       replaceAll(logPath(), "%", "%%"),
+                                       "--print-limit",
+                                       "2000",
+                                       "--target-processes",
+                                       "all"};
+    // Since CUDA 12.8 it shortens paths and call stacks unless told not to. Earlier versions refuse these options.
+    for (const auto* option : {"--strip-paths", "--backtrace-short"}) {
+        if (contains(help.front().output, option))
+            arguments.insert(arguments.end(), {option, "no"});
+    }
+    auto& launch = m_setup.launch;
+    arguments.push_back(launch.program);
+    launch.args.insert(launch.args.begin(), arguments.begin(), arguments.end());
+    launch.program = sanitizer;
+    launch.typedProgram.clear();
     return Done{};
 }
 
@@ -61,7 +85,7 @@ Status ToolRun::start() {
     WG_TRY(process, platform::Process::start({.arguments = std::move(starter), .cwd = m_setup.launch.cwd}));
     m_process = std::move(process);
     m_listener.resumed();
-    if (m_setup.tool != Tool::Trace && m_setup.tool != Tool::None)
+    if (usesSanitizer())
         m_listener.report({concat("Compute Sanitizer's ", nameOf(m_setup.tool), " is running the program")});
     return Done{};
 }
@@ -94,7 +118,7 @@ Status ToolRun::type(std::string_view text, bool endOfInput) {
 }
 
 void ToolRun::readTrace() {
-    // Small enough for a front end to take each in one frame.
+    // The pieces are small enough for a front end to show each without missing a frame.
     std::string piece(std::size_t{1} << 16U, '\0');
     for (m_log.clear(); m_log.is_open() && m_log.read(piece.data(), std::ssize(piece)).gcount() > 0;) {
         const auto entries = m_reader.take({piece.data(), static_cast<std::size_t>(m_log.gcount())});
@@ -108,7 +132,7 @@ void ToolRun::readTrace() {
 void ToolRun::conclude(Ending ending) {
     m_terminal->drain();
     readTrace();
-    if (m_setup.tool != Tool::Trace && m_setup.tool != Tool::None) {
+    if (usesSanitizer()) {
         const auto log = platform::readFile(logPath());
         for (const auto& finding : explain::sanitizerFindings(m_setup.tool, log))
             m_listener.found(finding);

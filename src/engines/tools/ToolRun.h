@@ -22,7 +22,7 @@ public:
         platform::Terminal::Echo echo = platform::Terminal::Echo::On;
     };
 
-    /// Nothing runs until `start`.
+    /// Sets up the run. The program does not run until `start`.
     static Result<std::unique_ptr<ToolRun>> prepare(platform::EventLoop& loop, engine::Listener& listener, Setup setup);
 
     Capabilities capabilities() const override { return origin::ToolRun::capabilities; }
@@ -30,7 +30,7 @@ public:
     engine::Engine* engine() override { return nullptr; }
     Status start() override;
     void processEvents() override;
-    /// Reports what there is so far, if the program is still running.
+    /// Kills the program if it is still running, and reports the results so far.
     void end(Ending ending) override;
     Status type(std::string_view text, bool endOfInput) override;
 
@@ -38,7 +38,9 @@ private:
     ToolRun(engine::Listener& listener, Setup setup) : m_listener(listener), m_setup(std::move(setup)) {}
 
     platform::Path logPath() const { return m_scratch->path() / "log"; }
+    bool usesSanitizer() const { return m_setup.tool != Tool::Trace && m_setup.tool != Tool::None; }
     Status injectTracer();
+    /// Makes the launch run under Compute Sanitizer, with the options that the installed version accepts.
     Status wrapInSanitizer(platform::EventLoop& loop);
     void readTrace();
     void conclude(Ending ending);

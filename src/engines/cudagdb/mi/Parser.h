@@ -4,7 +4,7 @@
 
 namespace warpglass::mi {
 
-/// Never fails. A damaged reply becomes an error reply, so that its command still ends; other damage becomes `Plain`.
+/// Parses one line. A damaged reply becomes an error reply, so that its command still ends; other damage is `Plain`.
 Record parseLine(std::string_view line);
 
 /// Cuts a byte stream into lines, however it arrives.
@@ -16,7 +16,7 @@ private:
     std::string m_partial;
 };
 
-/// Writes a text as one MI parameter, whatever it holds.
+/// Quotes any text as one MI parameter.
 std::string quote(std::string_view text);
 
 } // namespace warpglass::mi

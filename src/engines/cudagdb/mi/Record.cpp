@@ -7,13 +7,12 @@
 namespace warpglass::mi {
 
 bool Value::has(std::string_view itemName) const {
-    return std::any_of(items.begin(), items.end(), [&](const Value& item) { return item.name == itemName; });
+    return std::ranges::find(items, itemName, &Value::name) != items.end();
 }
 
 const Value& Value::operator[](std::string_view itemName) const {
     static const Value missing;
-    const auto found =
-        std::find_if(items.begin(), items.end(), [&](const Value& item) { return item.name == itemName; });
+    const auto found = std::ranges::find(items, itemName, &Value::name);
     return found == items.end() ? missing : *found;
 }
 

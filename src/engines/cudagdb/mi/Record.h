@@ -26,7 +26,7 @@ enum class RecordKind {
     Console, ///< `~` and `@`
     Log,     ///< `&`
     Prompt,
-    Plain, ///< No MI at all: the driver and the toolkit's wrapper script print to the same stream.
+    Plain, ///< A line that is not MI: the driver and the toolkit's wrapper script print to the same stream.
 };
 
 struct Record {
