@@ -15,7 +15,6 @@ int Agent::serve() {
     addDoctorHandlers(router, *this);
     addTargetHandlers(router, *this);
     addEditorHandlers(router, *this);
-    addEditorMemoryHandlers(router, *this);
 
     while (!m_quitting && (m_wire.hasRequest() || !m_wire.isClosed())) {
         // Nothing wakes the loop when a tool writes its log, or its program ends.
@@ -60,6 +59,12 @@ Result<engine::Engine*> Agent::session() {
     if (!m_run || m_run->engine() == nullptr || m_run->state() == engine::State::Ended)
         return Error{ErrorKind::WrongState, "Nothing is being debugged."};
     return m_run->engine();
+}
+
+Result<engine::Run*> Agent::currentRun() {
+    if (!m_run || m_run->engine() != nullptr)
+        WG_CHECK(session());
+    return m_run.get();
 }
 
 Status Agent::adopt(std::unique_ptr<engine::Run> started) {

@@ -8,10 +8,10 @@
 
 namespace warpglass::agent {
 
-/// What outlives a session: the connection, and the breakpoints that the next session starts with.
+/// The agent's state: the connection, the current run, and the breakpoints that the next session starts with.
 class Agent {
 public:
-    /// Serves requests until the front end goes. Returns the exit status.
+    /// Serves requests until the front end disconnects. Returns the exit status.
     int serve();
     void quit() { m_quitting = true; }
 
@@ -23,16 +23,16 @@ public:
         return m_machine.context(m_reporter, cudaGdb);
     }
 
-    /// Whatever is under way or has last ended, or null.
-    engine::Run* run() { return m_run.get(); }
-    /// Fails unless something is being debugged.
+    /// Returns the run with no debugger if there is one, even after its end, and otherwise the result of `session`.
+    Result<engine::Run*> currentRun();
+    /// Returns the debug session, and fails unless something is being debugged.
     Result<engine::Engine*> session();
     Status adopt(std::unique_ptr<engine::Run> started);
     /// Makes a pipe for the next program's input, which lasts until `endSession`, and returns its path.
     Result<std::string> openInputPipe();
-    /// Null while the program reads its terminal.
+    /// Returns null if the program reads its input from its terminal.
     platform::InputPipe* inputPipe() { return m_inputPipe.get(); }
-    /// A failure that is the cause goes to the front end with the end, which comes before any response.
+    /// Ends the current run. If `cause` is a failure, the `terminated` event reports it, ahead of any response.
     void endSession(const Status& cause = Done{});
 
     const std::vector<Breakpoint>& breakpoints() const { return m_breakpoints; }
@@ -67,17 +67,14 @@ void addInspectionHandlers(Router& router, Agent& agent);
 void addDoctorHandlers(Router& router, Agent& agent);
 void addTargetHandlers(Router& router, Agent& agent);
 void addEditorHandlers(Router& router, Agent& agent);
-void addEditorMemoryHandlers(Router& router, Agent& agent);
 
-/// Fails unless the program is stopped.
+/// Loads the program, opens the dump or attaches. Problems with the program or the GPU are also reported as findings.
+Result<std::unique_ptr<engine::Run>> openRun(Agent& agent, const protocol::LaunchRequest& request);
+
+/// Takes a snapshot, and fails unless the program is stopped.
 Result<Snapshot> snapshotOf(engine::Engine& session, const SnapshotRequest& request);
 
 /// Moves the focus to the thread that an editor knows by this id, unless it is there already.
 Status focusEditorThread(engine::Engine& session, int threadId, std::optional<int> frame = std::nullopt);
-
-Status focusEditorFrame(engine::Engine& session, int frameId);
-
-/// What an editor may hand to `readMemory`: an address, or where that does not tell the memory, "FRAME:EXPRESSION".
-std::optional<std::string> memoryReferenceOf(const Variable& variable, std::optional<int> frameId);
 
 } // namespace warpglass::agent

@@ -7,8 +7,8 @@
 
 namespace warpglass::agent {
 
-/// How an editor counts lines and columns and writes paths, as it said in its `initialize` request.
-/// This applies to the standard protocol's fields. Warpglass's own always have paths, and lines from 1.
+/// How an editor counts lines and columns and writes paths, as it said in its `initialize` request. This applies only
+/// to the standard protocol's fields. Warpglass's own fields always hold paths, and count lines from 1.
 class EditorFormat {
 public:
     EditorFormat() = default;
@@ -20,7 +20,7 @@ public:
     int lineFromEditor(int line) const { return line < std::numeric_limits<int>::max() ? line + m_lineShift : line; }
     int firstColumn() const { return m_firstColumn; }
 
-    /// Nothing for code that has no source.
+    /// Returns nothing for code that has no source file.
     std::optional<protocol::dap::Source> sourceOf(const std::string& file) const {
         if (file.empty())
             return std::nullopt;

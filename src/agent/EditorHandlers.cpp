@@ -1,4 +1,5 @@
 #include "agent/Agent.h"
+#include "base/Base64.h"
 #include "base/Text.h"
 #include "protocol/EditorMessages.h"
 
@@ -11,21 +12,40 @@ namespace {
 using engine::Engine;
 namespace dap = protocol::dap;
 
-/// A frame's id is its thread's id times this, plus its level.
+/// A frame's id is its thread's id multiplied by this number, plus its level.
 constexpr int framesPerThread = 1000;
-/// The levels from this one on stand for the host's calls that launched the kernel. Those have returned since.
+/// Levels from this one on stand for the host calls that launched the kernel, which have returned since.
 constexpr int firstLaunchLevel = 600;
 
 /// The most elements in one response. An editor that asks for more at once gets ranges, which it can open in turn.
 constexpr std::uint64_t mostElements = 100'000;
 
-/// The numbers by which an editor asks for a frame's locals or a variable's children, until the program moves.
+Status focusEditorFrame(Engine& session, int frameId) {
+    if (frameId % framesPerThread >= firstLaunchLevel)
+        return badInput("That call launched the kernel, and its variables were not kept.");
+    return focusEditorThread(session, frameId / framesPerThread, frameId % framesPerThread);
+}
+
+/// Returns the reference that an editor may pass to `readMemory`. It is an address, or "FRAME:EXPRESSION" when an
+/// address alone would not identify the memory space.
+std::optional<std::string> memoryReferenceOf(const Variable& variable, std::optional<int> frameId) {
+    constexpr std::uint64_t leastGeneric = std::uint64_t{1} << 32U;
+    if (variable.expression.empty() ||
+        (variable.shape != VariableShape::Pointer && variable.shape != VariableShape::Array))
+        return std::nullopt;
+    const auto address = parseHex(split(variable.value.text, ' ').front());
+    if (variable.shape == VariableShape::Pointer && address >= leastGeneric)
+        return toHex(*address);
+    return concat(frameId ? concat(*frameId) : "", ":", variable.expression);
+}
+
+/// The handles by which an editor asks for a frame's locals or a variable's children. They last until the next stop.
 class References {
 public:
     struct Target {
         std::optional<int> frameId;
-        std::optional<Variable> variable; ///< Absent for the locals.
-        std::uint64_t firstElement = 0;   ///< For a range of an array, whose length is then in `Variable::children`.
+        std::optional<Variable> variable; ///< It is absent for a frame's list of locals.
+        std::uint64_t firstElement = 0;   ///< The start of an array range. Its length is in `Variable::children`.
     };
 
     explicit References(const Reporter& reporter) : m_reporter(reporter) {}
@@ -64,7 +84,7 @@ private:
     unsigned m_stop = 0;
 };
 
-/// Replaces the breakpoints of one file, or those on functions. One that stays keeps its id and its hit count.
+/// Replaces one file's breakpoints, or all function breakpoints. An unchanged one keeps its id and its hit count.
 Result<dap::BreakpointList> replaceGroup(Agent& agent, BreakpointKind kind, const std::string& file,
                                          const std::vector<dap::RequestedBreakpoint>& requested) {
     const auto& old = agent.breakpoints();
@@ -84,7 +104,7 @@ Result<dap::BreakpointList> replaceGroup(Agent& agent, BreakpointKind kind, cons
                           .function = each.name,
                           .condition = each.condition,
                           .logMessage = each.logMessage};
-        const auto kept = std::find_if(old.begin(), old.end(), [&](const Breakpoint& was) {
+        const auto kept = std::ranges::find_if(old, [&](const Breakpoint& was) {
             // An editor may put several on one line, and each needs an id of its own.
             return was.kind == kind && was.file == file && was.line == wanted.line && was.function == each.name &&
                    std::ranges::count(all, was.id, &Breakpoint::id) == 0;
@@ -99,13 +119,10 @@ Result<dap::BreakpointList> replaceGroup(Agent& agent, BreakpointKind kind, cons
 }
 
 Result<dap::ThreadList> threads(Agent& agent) {
-    if (agent.run() != nullptr && agent.run()->engine() == nullptr)
+    WG_TRY(run, agent.currentRun());
+    if (run->state() != engine::State::Stopped)
         return dap::ThreadList{{{1, "Program"}}};
-    WG_TRY(current, agent.session());
-    auto& session = *current;
-    if (session.state() != engine::State::Stopped)
-        return dap::ThreadList{{{1, "Program"}}};
-    WG_TRY(snapshot, snapshotOf(session, {.stack = true, .kernels = true}));
+    WG_TRY(snapshot, snapshotOf(*run->engine(), {.stack = true, .kernels = true}));
     dap::ThreadList list;
     if (anyResident(snapshot.kernels))
         list.threads.push_back({dap::gpuThreadId, "GPU thread in focus"});
@@ -138,7 +155,7 @@ Result<dap::FrameList> stackTrace(Engine& session, const EditorFormat& format, c
     return dap::FrameList{{wanted.begin(), wanted.begin() + static_cast<std::ptrdiff_t>(count)}, all.size()};
 }
 
-/// How many of the children the request asks for. With no count, that is all from its start on.
+/// Returns how many children the request asks for. A count of 0 means all from its start on.
 std::uint64_t countWanted(const dap::Variables& request, std::uint64_t children) {
     const auto rest = children - std::min(request.start, children);
     return request.count == 0 ? rest : std::min(rest, request.count);
@@ -212,6 +229,60 @@ Result<dap::Evaluation> evaluate(Engine& session, References& references, const 
     return dap::Evaluation{info.value, info.type, info.variablesReference, info.indexedVariables, info.memoryReference};
 }
 
+Result<dap::MemoryContent> readMemory(Engine& session, const dap::ReadMemory& request) {
+    constexpr std::uint64_t most = std::uint64_t{64} << 20U;
+    std::string_view expression = request.memoryReference;
+    if (const auto colon = expression.find(':'); colon != std::string_view::npos) {
+        if (const auto frameId = parseNumber<int>(expression.substr(0, colon)))
+            WG_CHECK(focusEditorFrame(session, *frameId));
+        expression.remove_prefix(colon + 1);
+    }
+    WG_TRY(stop, session.inspection());
+    std::string bytes;
+    WG_TRY(read,
+           stop->readMemory({std::string(expression), std::nullopt, request.offset, std::min(request.count, most)},
+                            [&](const std::string& piece) { bytes += piece; }));
+    if (!read.place)
+        return badInput(read.problem);
+    const auto gap = read.gaps.empty() ? ByteRange{bytes.size()} : read.gaps.front();
+    return dap::MemoryContent{toHex(read.place->address + static_cast<std::uint64_t>(request.offset)), gap.size,
+                              toBase64(std::string_view(bytes).substr(0, gap.start))};
+}
+
+/// The protocol wants exactly as many instructions as were asked for, so those outside the function are marked invalid.
+Result<dap::InstructionList> disassemble(Engine& session, const EditorFormat& format, const dap::Disassemble& request) {
+    constexpr unsigned most = 100'000;
+    const auto reference = parseHex(request.memoryReference);
+    if (!reference || request.instructionCount > most)
+        return badInput(concat("disassemble takes an address, and up to ", most, " instructions."));
+    const auto address = *reference + static_cast<std::uint64_t>(request.offset);
+    WG_TRY(snapshot, snapshotOf(session, {.code = CodeRequest{address}}));
+    const auto& code = *snapshot.code;
+    const auto& all = code.instructions;
+    if (all.empty())
+        return badInput(code.problem);
+    const auto here = std::ranges::lower_bound(all, address - code.start, {}, &ListedInstruction::offset) - all.begin();
+    dap::InstructionList list;
+    for (auto index = here + request.instructionOffset; list.instructions.size() < request.instructionCount; ++index) {
+        const auto nearest = std::clamp<std::ptrdiff_t>(index, 0, std::ssize(all) - 1);
+        const auto& each = all[static_cast<std::size_t>(nearest)];
+        const auto beyond = static_cast<std::uint64_t>(index - nearest) * (code.onGpu ? instructionSize : 1);
+        auto& shown =
+            list.instructions.emplace_back(dap::DisassembledInstruction{toHex(code.start + each.offset + beyond)});
+        if (index != nearest) {
+            shown.presentationHint = "invalid";
+            continue;
+        }
+        shown.instruction = each.text;
+        shown.symbol = code.function;
+        if (each.line > 0) {
+            shown.location = format.sourceOf(code.files.at(each.file));
+            shown.line = format.lineToEditor(each.line);
+        }
+    }
+    return list;
+}
+
 } // namespace
 
 Status focusEditorThread(Engine& session, int threadId, std::optional<int> frame) {
@@ -219,12 +290,6 @@ Status focusEditorThread(Engine& session, int threadId, std::optional<int> frame
     if (frame)
         WG_CHECK(session.moveFocus(FocusTarget{.frame = frame}));
     return Done{};
-}
-
-Status focusEditorFrame(Engine& session, int frameId) {
-    if (frameId % framesPerThread >= firstLaunchLevel)
-        return badInput("That call launched the kernel, and its variables were not kept.");
-    return focusEditorThread(session, frameId / framesPerThread, frameId % framesPerThread);
 }
 
 void addEditorHandlers(Router& router, Agent& agent) {
@@ -253,6 +318,10 @@ void addEditorHandlers(Router& router, Agent& agent) {
     });
     agent.onSession<dap::Evaluate>(
         router, [references](Engine& session, const auto& request) { return evaluate(session, *references, request); });
+    agent.onSession<dap::ReadMemory>(router, readMemory);
+    agent.onSession<dap::Disassemble>(router, [&agent](Engine& session, const auto& request) {
+        return disassemble(session, agent.reporter().editorFormat(), request);
+    });
 }
 
 } // namespace warpglass::agent

@@ -25,17 +25,13 @@ Status type(Agent& agent, const protocol::Input& request) {
         pipe->write(request.text, request.end);
         return Done{};
     }
-    if (auto* run = agent.run(); run != nullptr && run->engine() == nullptr)
-        return run->type(request.text, request.end);
-    WG_TRY(session, agent.session());
-    return session->type(request.text, request.end);
+    WG_TRY(run, agent.currentRun());
+    return run->type(request.text, request.end);
 }
 
 Status pause(Agent& agent) {
-    if (agent.run() != nullptr && agent.run()->engine() == nullptr)
-        return badInput("A run with no debugger cannot be paused.");
-    WG_TRY(session, agent.session());
-    return session->pause();
+    WG_TRY(run, agent.currentRun());
+    return run->engine() != nullptr ? run->engine()->pause() : badInput("A run with no debugger cannot be paused.");
 }
 
 } // namespace

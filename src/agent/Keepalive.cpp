@@ -9,11 +9,11 @@
 namespace warpglass::agent {
 
 void Keepalive::start() {
-    if (m_beating.joinable())
+    if (m_heartbeatThread.joinable())
         return;
-    m_beating = std::jthread([this, beat = protocol::heartbeatFrame()](const std::stop_token& stop) {
+    m_heartbeatThread = std::jthread([this, beat = protocol::heartbeatFrame()](const std::stop_token& stop) {
         std::condition_variable_any alarm;
-        std::unique_lock lock(m_writing);
+        std::unique_lock lock(m_writeMutex);
         while (!alarm.wait_for(lock, stop, protocol::heartbeatInterval, [&] { return stop.stop_requested(); })) {
             if (platform::becomesWritable(platform::standardOutput, 0))
                 platform::writeAll(platform::standardOutput, beat);
@@ -22,7 +22,7 @@ void Keepalive::start() {
 }
 
 bool Keepalive::hasStopped() const {
-    if (!m_beating.joinable())
+    if (!m_heartbeatThread.joinable())
         return false;
     const auto now = std::chrono::steady_clock::now();
     if (const auto arrived = m_received + platform::unreadBytes(platform::standardInput);
@@ -32,9 +32,9 @@ bool Keepalive::hasStopped() const {
 }
 
 bool Keepalive::write(std::string_view bytes) {
-    if (!m_beating.joinable())
+    if (!m_heartbeatThread.joinable())
         return platform::writeAll(platform::standardOutput, bytes);
-    const std::scoped_lock lock(m_writing);
+    const std::scoped_lock lock(m_writeMutex);
     while (!bytes.empty()) {
         if (platform::becomesWritable(platform::standardOutput, 200)) {
             const auto piece = bytes.substr(0, platform::atomicWriteSize);

@@ -8,27 +8,27 @@
 
 namespace warpglass::agent {
 
-/// Writes to the front end and, once that has sent a heartbeat, keeps track of whether the connection lives.
+/// Writes to the front end. Once the front end has sent a heartbeat, this also tracks whether the connection is alive.
 ///
-/// Our own heartbeats come from a thread that does nothing else, so that long work does not pass for a lost connection.
+/// The agent's heartbeats come from a thread of their own, so that long work is not mistaken for a lost connection.
 class Keepalive {
 public:
     void start();
     void countReceived(std::size_t bytes) { m_received += bytes; }
 
-    /// Nothing has arrived for too long, whether or not we have had the time to read it.
+    /// Whether no input has arrived for too long. Input that the agent has not read yet counts as having arrived.
     bool hasStopped() const;
 
-    /// Waits for a front end that falls behind, which slows down a program that prints without end.
-    /// False when the connection is broken or has stopped.
+    /// Blocks while the front end falls behind, which slows down a program that prints without end. Returns false when
+    /// the connection is broken or has gone silent.
     bool write(std::string_view bytes);
 
 private:
     std::uint64_t m_received = 0;
     mutable std::uint64_t m_arrived = 0;
     mutable std::chrono::steady_clock::time_point m_lastArrival;
-    std::mutex m_writing;
-    std::jthread m_beating;
+    std::mutex m_writeMutex;
+    std::jthread m_heartbeatThread;
 };
 
 } // namespace warpglass::agent

@@ -1,5 +1,4 @@
-#include "agent/Launching.h"
-
+#include "agent/Agent.h"
 #include "agent/LibraryImage.h"
 #include "base/SourcePath.h"
 #include "base/Text.h"
@@ -23,7 +22,7 @@ using Opened = Result<std::unique_ptr<engine::Run>>;
 
 Status warnOfGpu(Agent& agent, const engine::CheckedLaunch& checked) {
     const auto& launch = checked.launch;
-    WG_TRY(machine, agent.machine().gpusWorthKnowing(launch.env));
+    WG_TRY(machine, agent.machine().listGpusIfNeeded(launch.env));
     if (!machine)
         return Done{};
     if (!machine->problem.empty()) {
@@ -50,7 +49,7 @@ Status warnOfGpu(Agent& agent, const engine::CheckedLaunch& checked) {
     return Done{};
 }
 
-/// The program's modules if it links device code, and its host code too if one of them launches kernels.
+/// Reads the program's modules if it links device code, and its host code too if a kernel launches other kernels.
 binary::Program readIfNested(const engine::CheckedLaunch& checked) {
     const auto launches = [](const binary::DeviceModule& module) { return !module.launchers.empty(); };
     if (!checked.facts.linksDeviceCode)
@@ -97,7 +96,7 @@ Opened openFrom(Agent& agent, const protocol::LaunchRequest& request, const orig
     return openCudaGdb(agent, request, std::move(setup), libraryImage());
 }
 
-/// Its GPUs are on the server's machine, which we cannot ask.
+/// A served program's GPUs are on the server's machine, so they cannot be checked.
 Opened openFrom(Agent& agent, const protocol::LaunchRequest& request, const origin::Served& served) {
     WG_TRY(checked, checkProgram(agent, request));
     WG_CHECK(validate(served.server));

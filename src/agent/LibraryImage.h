@@ -4,7 +4,7 @@
 
 namespace warpglass::agent {
 
-/// The injected library of `src/inject`. The agent carries it, so that a target needs no other file.
+/// Returns the bytes of the library of `src/inject`. The agent embeds it, so that a target needs no other file.
 std::string_view libraryImage();
 
 } // namespace warpglass::agent

@@ -1,5 +1,4 @@
 #include "agent/Agent.h"
-#include "agent/Launching.h"
 #include "engine/ProgramFiles.h"
 #include "platform/CommandOutput.h"
 #include "protocol/EditorMessages.h"
@@ -25,9 +24,7 @@ Status launch(Agent& agent, protocol::LaunchRequest request) {
 }
 
 Status start(Agent& agent) {
-    auto* run = agent.run();
-    if (run == nullptr || run->engine() != nullptr)
-        WG_CHECK(agent.session());
+    WG_TRY(run, agent.currentRun());
     // A dump or an attached process has nothing to start.
     auto started = run->engine() == nullptr || run->state() == engine::State::Loaded ? run->start() : Done{};
     if (!started && started.error().kind != ErrorKind::WrongState)
@@ -45,13 +42,13 @@ Result<protocol::BuildReply> build(Agent& agent, const protocol::Build& request)
 }
 
 Result<protocol::SourceList> listSources(Agent& agent, const protocol::ListSources& request) {
-    std::unique_ptr<Engine> borrowed;
+    std::unique_ptr<Engine> temporary;
     if (!agent.session()) {
         WG_TRY(checked, engine::checkLaunch(request.launch));
         WG_TRY(loaded, cudagdb::CudaGdbEngine::open(agent.context(request.cudaGdb), {{checked.launch}}));
-        borrowed = std::move(loaded);
+        temporary = std::move(loaded);
     }
-    WG_TRY(files, (borrowed ? borrowed.get() : *agent.session())->sourceFiles());
+    WG_TRY(files, (temporary ? temporary.get() : *agent.session())->sourceFiles());
     return protocol::SourceList{std::move(files)};
 }
 
@@ -74,7 +71,7 @@ void addLifecycleHandlers(Router& router, Agent& agent) {
         agent.quit();
         return Done{};
     });
-    // It took effect when it arrived.
+    // `Wire` applies a cancellation as soon as it arrives, so only the response is left to send.
     router.on<Cancel>([](const auto&) -> Status { return Done{}; });
     router.on<ListSources>([&](const auto& request) { return listSources(agent, request); });
 }

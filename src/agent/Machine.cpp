@@ -15,7 +15,7 @@ using namespace std::chrono_literals;
 
 constexpr auto visibleDevices = "CUDA_VISIBLE_DEVICES";
 
-Machine::Environment forTheDriver(Machine::Environment env) {
+Machine::Environment driverEnvironment(Machine::Environment env) {
     std::erase_if(
         env, [](const auto& entry) { return !entry.first.starts_with("CUDA_") && entry.first != "LD_LIBRARY_PATH"; });
     return env;
@@ -35,7 +35,7 @@ void printGpus() {
 }
 
 Result<GpuList> Machine::listGpus(const Environment& env) {
-    const platform::Command command{{platform::ownExecutable(), std::string(listGpusFlag)}, forTheDriver(env)};
+    const platform::Command command{{platform::ownExecutable(), std::string(listGpusFlag)}, driverEnvironment(env)};
     WG_TRY(captured, platform::capture(m_loop, m_supervisor, {command}, 60s));
     auto list = decodeGpus(captured.front());
     return m_lastGpus[command.env] = m_host ? gpu::withHostView(std::move(list), *m_host) : std::move(list);
@@ -46,8 +46,9 @@ void Machine::setHost(GpuList host) {
     m_lastGpus.clear();
 }
 
-Result<std::optional<GpuList>> Machine::gpusWorthKnowing(const Environment& env) {
-    if (const auto last = m_lastGpus.find(forTheDriver(env)); last != m_lastGpus.end() && last->second.problem.empty())
+Result<std::optional<GpuList>> Machine::listGpusIfNeeded(const Environment& env) {
+    if (const auto last = m_lastGpus.find(driverEnvironment(env));
+        last != m_lastGpus.end() && last->second.problem.empty())
         return std::optional(last->second);
     const bool mayLackGpu =
         !platform::exists("/dev/nvidiactl") || env.contains(visibleDevices) || std::getenv(visibleDevices) != nullptr;

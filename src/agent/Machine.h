@@ -19,24 +19,24 @@ public:
     platform::EventLoop& loop() { return m_loop; }
     Supervisor& supervisor() { return m_supervisor; }
 
-    /// The GPUs that a program with this environment would see now. A second copy of the agent asks the driver,
-    /// so a driver that hangs or crashes takes no session with it.
+    /// Lists the GPUs that a program with this environment would see now. A second agent process asks the driver, so a
+    /// driver that hangs or crashes does not end the session.
     Result<GpuList> listGpus(const Environment& env);
-    /// Starting the driver takes 0.3 s, which a launch is spared when nothing suggests trouble. Then this is the last
-    /// answer for the same environment, or nothing.
-    Result<std::optional<GpuList>> gpusWorthKnowing(const Environment& env);
+    /// Like `listGpus`, but avoids the 0.3 s that the driver takes to start. It reuses the last good list for the same
+    /// environment, and returns nothing when there is no sign of a missing GPU or a watchdog.
+    Result<std::optional<GpuList>> listGpusIfNeeded(const Environment& env);
 
-    /// In WSL: what Windows sees, which is added to every list from now on.
+    /// Under WSL, sets the GPUs as Windows sees them. That view is merged into every later list.
     void setHost(GpuList host);
 
     Result<Installation> installation(const std::string& namedCudaGdb, const GpuList& gpus);
 
     cudagdb::CudaGdbEngine::Context context(engine::Listener& listener, const std::string& namedCudaGdb);
-    /// Turns the choice of a GPU into the program's environment.
+    /// Builds the setup of a run, and turns the launch's choice of a GPU into `CUDA_VISIBLE_DEVICES`.
     Result<control::RunParts::Setup> prepare(const Launch& launch);
 
 private:
-    /// The best comes first, and is remembered.
+    /// Sorts the cuda-gdb installations, best first, and remembers the best for `chooseCudaGdb`.
     Result<std::vector<CudaGdb>> rank(const std::vector<platform::Path>& cudaGdbs, const GpuList& gpus);
     Result<platform::Path> chooseCudaGdb(const std::string& named);
 

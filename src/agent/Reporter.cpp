@@ -5,7 +5,6 @@
 #include "log/Log.h"
 #include "probes/SourceTexts.h"
 #include "protocol/CaptureMessages.h"
-#include "protocol/EditorMessages.h"
 #include "protocol/JsonText.h"
 #include "protocol/RunMessages.h"
 
@@ -37,7 +36,7 @@ void Reporter::report(const Progress& progress) {
 }
 
 bool Reporter::isCancelled() {
-    // Work that waits for nothing, such as unpacking, would otherwise never hear of a cancellation.
+    // Work that never turns the event loop, such as unpacking, would otherwise not see a cancellation.
     m_loop.turn({});
     return m_wire.isCurrentCancelled();
 }

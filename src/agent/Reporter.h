@@ -7,7 +7,7 @@
 
 namespace warpglass::agent {
 
-/// Turns what happens in a session into events.
+/// Turns what happens in a session into protocol events.
 class Reporter final : public engine::Listener {
 public:
     Reporter(Wire& wire, platform::EventLoop& loop) : m_wire(wire), m_loop(loop) {}
@@ -31,10 +31,10 @@ public:
     void capturePiece(std::optional<unsigned> column, std::string bytes) override;
     void captureEnded(const CaptureEnding& ending) override;
 
-    /// Goes up whenever the program has moved, which ends the life of the handles given to editors.
+    /// Counts the stops. A new stop invalidates the variable references that editors were given.
     unsigned stopCount() const { return m_stopCount; }
 
-    /// The breakpoint's last status, as the standard protocol puts it.
+    /// Returns the breakpoint's last status in the form of the standard protocol.
     protocol::dap::BreakpointInfo editorView(BreakpointId id) const;
 
     const EditorFormat& editorFormat() const { return m_editorFormat; }

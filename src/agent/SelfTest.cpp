@@ -1,6 +1,5 @@
 #include "agent/SelfTest.h"
 
-#include "agent/SelfTestProgram.h"
 #include "base/Text.h"
 #include "engine/QuietListener.h"
 #include "kernels/SelfTest.h"
@@ -25,7 +24,7 @@ constexpr std::array stages{
     Stage{"selfTest", "a kernel", selftest::seed},
     Stage{"selfTestChild", "a kernel that a kernel launched", selftest::seed + selftest::childOffset}};
 
-/// Keeps the self-test's session from the front end.
+/// Collects the events of the self-test's session, so that they do not reach the front end.
 class Observer final : public engine::QuietListener {
 public:
     explicit Observer(Supervisor& supervisor) : m_supervisor(supervisor) {}
@@ -33,19 +32,21 @@ public:
     bool isCancelled() override { return m_supervisor.isCancelled(); }
     bool isAbandoned() override { return m_supervisor.isCancelled(); }
     void stopped(const Stop& stop) override { lastStop = stop; }
-    void ended(const Ending& ending) override { said += ending.failure.value_or(""); }
-    void programPrinted(std::string_view text) override { said += text; }
-    void found(const Finding& finding) override { barred = barred || finding.code == FindingCode::CdpOnDisplayGpu; }
+    void ended(const Ending& ending) override { output += ending.failure.value_or(""); }
+    void programPrinted(std::string_view text) override { output += text; }
+    void found(const Finding& finding) override {
+        isBlocked = isBlocked || finding.code == FindingCode::CdpOnDisplayGpu;
+    }
 
     Stop lastStop;
-    std::string said;
-    bool barred = false;
+    std::string output;
+    bool isBlocked = false;
 
 private:
     Supervisor& m_supervisor;
 };
 
-/// What `seed` read in each kernel that stopped in the right thread.
+/// The value of `seed` by kernel name, for each kernel that stopped in the right thread.
 using Readings = std::map<std::string, std::string>;
 
 Status debug(Engine& session, Observer& observer, platform::EventLoop& loop, Readings& readings) {
@@ -83,14 +84,14 @@ void judge(Checkup& checkup, const Readings& readings, const Observer& observer)
         if (reading != readings.end() && reading->second == concat(stage.seed)) {
             checkup.add(Subject::SelfTest, Verdict::Pass,
                         concat("It stopped in thread ", probedThread, " of ", stage.title, ", and read its argument."));
-        } else if (reading == readings.end() && observer.barred && &stage != &stages.front()) {
+        } else if (reading == readings.end() && observer.isBlocked && &stage != &stages.front()) {
             checkup.add(Subject::SelfTest, Verdict::Note,
                         concat("It did not try ", stage.title, ", as the GPU drives a display."),
                         "Choose to debug anyway, and the self-test shows whether that works here.");
         } else {
             const auto what =
                 reading == readings.end()
-                    ? concat("The self-test did not stop in ", stage.title, ". ", trim(observer.said))
+                    ? concat("The self-test did not stop in ", stage.title, ". ", trim(observer.output))
                     : concat("The self-test read ", reading->second, " for ", stage.seed, " in ", stage.title, ".");
             return checkup.fail(
                 Subject::SelfTest, std::string(trim(what)),
@@ -103,8 +104,7 @@ void judge(Checkup& checkup, const Readings& readings, const Observer& observer)
 } // namespace
 
 Status addSelfTest(Checkup& checkup, Machine& machine, Launch launch, const std::string& cudaGdb) {
-    const auto blocksIt = [](const Check& check) { return check.verdict == Verdict::Fail; };
-    if (std::any_of(checkup.checks.begin(), checkup.checks.end(), blocksIt)) {
+    if (std::ranges::count(checkup.checks, Verdict::Fail, &Check::verdict) > 0) {
         checkup.add(Subject::SelfTest, Verdict::Note, "Not run: it needs the checks above to pass.");
         return Done{};
     }
@@ -124,7 +124,7 @@ Status addSelfTest(Checkup& checkup, Machine& machine, Launch launch, const std:
     if (auto status = run(); !status) {
         if (status.error().kind == ErrorKind::Cancelled)
             return status;
-        observer.said += status.error().message;
+        observer.output += status.error().message;
     }
     judge(checkup, readings, observer);
     return Done{};

@@ -5,7 +5,13 @@
 
 namespace warpglass::agent {
 
-/// Debugs the self-test's kernels with the launch's GPU and variables, and adds what came of it to the report.
+/// The agent's flag that makes it the program which the doctor's self-test debugs.
+constexpr std::string_view selfTestFlag = "--self-test";
+
+/// Launches the kernels from `kernels/`. Prints any failure to standard output, and returns the exit status.
+int runSelfTestKernels();
+
+/// Debugs the self-test's kernels with the launch's GPU and environment, and adds the outcome to the checkup.
 Status addSelfTest(Checkup& checkup, Machine& machine, Launch launch, const std::string& cudaGdb);
 
 } // namespace warpglass::agent

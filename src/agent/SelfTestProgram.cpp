@@ -1,6 +1,4 @@
-#include "agent/SelfTestProgram.h"
-
-#include "base/Result.h"
+#include "agent/SelfTest.h"
 #include "base/Text.h"
 #include "gpu/CudaDriver.h"
 #include "kernels/SelfTest.h"
@@ -20,19 +18,13 @@ namespace warpglass::agent {
 namespace {
 
 using Handle = struct CudaObject*;
+using Driver = platform::SharedLibrary;
 
-class Driver {
-public:
-    template <typename... Arguments>
-    Status call(const char* name, Arguments... arguments) const {
-        if (const int status = m_library.call(name, arguments...); status != 0)
-            return failure(concat(name, " failed with ", gpu::errorName(m_library, status), "."));
-        return Done{};
-    }
-
-private:
-    platform::SharedLibrary m_library = gpu::loadCudaDriver();
-};
+Status callDriver(const Driver& driver, const char* name, auto... arguments) {
+    if (const int status = driver.call(name, arguments...); status != 0)
+        return failure(concat(name, " failed with ", gpu::errorName(driver, status), "."));
+    return Done{};
+}
 
 Status launch(const Driver& driver, const void* image, const char* name, int expected) {
     Handle module = nullptr;
@@ -41,23 +33,23 @@ Status launch(const Driver& driver, const void* image, const char* name, int exp
     int seed = selftest::seed;
     std::array<int, selftest::threads> results{};
     std::array<void*, 2> arguments{&cells, &seed};
-    WG_CHECK(driver.call("cuModuleLoadData", &module, image));
-    WG_CHECK(driver.call("cuModuleGetFunction", &kernel, module, name));
-    WG_CHECK(driver.call("cuMemAlloc_v2", &cells, sizeof results));
-    WG_CHECK(driver.call("cuLaunchKernel", kernel, 1U, 1U, 1U, unsigned{selftest::threads}, 1U, 1U, 0U, Handle{},
-                         arguments.data(), static_cast<void**>(nullptr)));
-    WG_CHECK(driver.call("cuMemcpyDtoH_v2", results.data(), cells, sizeof results));
+    WG_CHECK(callDriver(driver, "cuModuleLoadData", &module, image));
+    WG_CHECK(callDriver(driver, "cuModuleGetFunction", &kernel, module, name));
+    WG_CHECK(callDriver(driver, "cuMemAlloc_v2", &cells, sizeof results));
+    WG_CHECK(callDriver(driver, "cuLaunchKernel", kernel, 1U, 1U, 1U, unsigned{selftest::threads}, 1U, 1U, 0U, Handle{},
+                        arguments.data(), static_cast<void**>(nullptr)));
+    WG_CHECK(callDriver(driver, "cuMemcpyDtoH_v2", results.data(), cells, sizeof results));
     if (results.back() != expected + selftest::threads - 1)
         return failure(concat(name, " computed a wrong result."));
     return Done{};
 }
 
 Status launchBoth() {
-    const Driver driver;
+    const auto driver = gpu::loadCudaDriver();
     Handle context = nullptr;
-    WG_CHECK(driver.call("cuInit", 0U));
-    WG_CHECK(driver.call("cuDevicePrimaryCtxRetain", &context, 0));
-    WG_CHECK(driver.call("cuCtxSetCurrent", context));
+    WG_CHECK(callDriver(driver, "cuInit", 0U));
+    WG_CHECK(callDriver(driver, "cuDevicePrimaryCtxRetain", &context, 0));
+    WG_CHECK(callDriver(driver, "cuCtxSetCurrent", context));
     WG_CHECK(launch(driver, &plainModule, "selfTest", selftest::seed));
     return launch(driver, &nestedModule, "selfTestParent", selftest::seed + selftest::childOffset);
 }

@@ -33,7 +33,7 @@ Result<protocol::FileContent> readFile(const protocol::ReadFile& request) {
 }
 
 /// Uploads are a cache: only the latest few are kept.
-void makeRoom(const platform::Path& uploads) {
+void pruneUploads(const platform::Path& uploads) {
     constexpr std::size_t kept = 7;
     std::error_code ignored;
     auto folders = platform::entriesOf(uploads);
@@ -59,7 +59,7 @@ Result<protocol::Uploaded> upload(const protocol::Upload& request) {
 
     const auto partial = folder / ".partial";
     if (request.offset == 0) {
-        makeRoom(uploads);
+        pruneUploads(uploads);
         fs::create_directory(folder, error);
         WG_CHECK(platform::writeFile(partial, ""));
     }

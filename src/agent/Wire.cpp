@@ -35,7 +35,7 @@ void Wire::receive(std::string_view bytes) {
 }
 
 std::deque<Envelope>::const_iterator Wire::nextRequest() const {
-    return std::find_if(m_queue.begin(), m_queue.end(), [this](const Envelope& request) {
+    return std::ranges::find_if(m_queue, [this](const Envelope& request) {
         if (request.name == protocol::Input::name)
             return !m_inputFull;
         const auto read =
@@ -77,7 +77,7 @@ bool Wire::isClosed() const {
 }
 
 bool Wire::isWaiting(std::string_view command) const {
-    return std::any_of(m_queue.begin(), m_queue.end(), [&](const Envelope& each) { return each.name == command; });
+    return std::ranges::any_of(m_queue, [&](const Envelope& each) { return each.name == command; });
 }
 
 bool Wire::isCurrentCancelled() const {

@@ -11,8 +11,8 @@ namespace warpglass::agent {
 
 /// The connection to the front end, on standard input and output.
 ///
-/// Requests are served one at a time, in order. Those that wait are looked at early for one reason only:
-/// to see whether the work in hand is still wanted.
+/// Requests are served one at a time, in order. Queued requests are looked at early only to see whether they cancel the
+/// current work.
 class Wire {
 public:
     explicit Wire(platform::EventLoop& loop);
@@ -20,9 +20,9 @@ public:
     /// Makes the next request the current one.
     std::optional<protocol::Envelope> takeRequest();
     bool hasRequest() const { return nextRequest() != m_queue.end(); }
-    /// While the program runs, the reads that are meant for its next stop are passed over.
+    /// While the program runs, reads that are meant for its next stop stay in the queue.
     void setProgramRunning(bool running) { m_programRunning = running; }
-    /// While the program is behind in reading its input, further input is passed over, so that its sender waits.
+    /// While the program is behind in reading its input, further input stays in the queue, so that its sender waits.
     void setInputFull(bool full) { m_inputFull = full; }
     int currentRequest() const { return m_current; }
     void respond(const protocol::Envelope& request, const Result<protocol::Payload>& result);

@@ -1,5 +1,5 @@
 #include "agent/Agent.h"
-#include "agent/SelfTestProgram.h"
+#include "agent/SelfTest.h"
 #include "base/Version.h"
 #include "log/Log.h"
 #include "platform/Process.h"
