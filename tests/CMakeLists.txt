@@ -28,6 +28,7 @@ warpglass_cuda_variant(two_architectures programs/two_architectures.cu -g -G -ge
 foreach(form fatbin cubin ptx)
   warpglass_cuda_variant(stamp.${form} programs/stamp.cu -G -arch=sm_90 -${form})
 endforeach()
+warpglass_cuda_variant(nested_launch.cubin ../samples/nested_launch.cu -G -arch=sm_90 -rdc=true -cubin)
 warpglass_cuda_variant(replacement.fatbin programs/stamp.cu -arch=sm_90 -fatbin -DREPLACEMENT -no-compress)
 warpglass_cuda_variant(many_registers programs/many_registers.cu -lineinfo -arch=${WARPGLASS_SAMPLE_ARCH} -DWITH_MAIN)
 warpglass_cuda_program(programs/shuffle_mask_hang.cu)

@@ -92,4 +92,43 @@ TEST_F(Breakpoints, OneThatNeverBoundIsExplainedAtTheEnd) {
     EXPECT_EQ(findings.size(), 1U);
 }
 
+TEST_F(Breakpoints, LaunchLimitStopsOnlyInThatLaunchAndIsThenSwitchedOff) {
+    auto limited = at(8);
+    limited.launch = 2;
+    fake.load({8});
+    start({limited});
+    for (int launch = 1; launch <= 3; ++launch) {
+        fake.launch();
+        fake.haltOnGpu(Cause::Breakpoint, {8});
+        EXPECT_EQ(settle().empty(), launch == 2) << launch;
+        if (launch == 2)
+            follow(control().proceed());
+    }
+    EXPECT_EQ(statusAt(8).hits, 1U);
+    EXPECT_FALSE(own().enabled);
+}
+
+TEST_F(Breakpoints, DisplayGpuDisablesKernelBreakpointsOfALaunchingModuleUntilTheUserInsists) {
+    setup.run.guard.listGpus = [] { return GpuList{{{.name = "GeForce", .mode = GpuMode::Preemption}}}; };
+    fake.moduleFile = testProgram("nested_launch.cubin");
+    fake.load({3});
+    start({at(3), at(8)});
+    fake.load({8});
+    fake.haltOnGpu(Cause::Breakpoint, {8});
+    EXPECT_THAT(settle(), ElementsAre("continue"));
+    EXPECT_EQ(statusAt(8).state, BindState::Blocked);
+    EXPECT_THAT(statusAt(8).reason, HasSubstr("drives a display"));
+    EXPECT_THAT(findings, ElementsAre(FindingCode::CdpOnDisplayGpu));
+
+    fake.haltOnHost(Cause::Breakpoint, {3});
+    settle();
+    session->parts().guard.debugAnyway();
+    session->parts().table.reassess();
+    follow(control().proceed());
+    fake.haltOnGpu(Cause::Breakpoint, {8});
+    settle();
+    EXPECT_EQ(statusAt(8).state, BindState::Bound);
+    EXPECT_EQ(stops.at(1).breakpoint, BreakpointId{8});
+}
+
 } // namespace warpglass::test

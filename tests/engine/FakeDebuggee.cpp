@@ -1,5 +1,9 @@
 #include "engine/FakeDebuggee.h"
 
+#include "binary/Bytes.h"
+
+#include <QRegularExpression>
+
 namespace warpglass::test {
 
 Frame FakeDebuggee::frameAt(int line, int level) {
@@ -21,11 +25,11 @@ void FakeDebuggee::load(const std::set<int>& lines) {
     }
 }
 
-void FakeDebuggee::haltOnHost(Halt::Cause cause, const std::vector<int>& lines) {
+void FakeDebuggee::haltOnHost(Halt::Cause cause, const std::vector<int>& lines, const std::string& detail) {
     m_hostLines = lines;
     m_warps.clear();
     static_cast<void>(selectHost(1));
-    halt(cause);
+    halt(cause, detail);
 }
 
 void FakeDebuggee::haltOnGpu(Halt::Cause cause, const std::vector<int>& lines) {
@@ -33,6 +37,7 @@ void FakeDebuggee::haltOnGpu(Halt::Cause cause, const std::vector<int>& lines) {
     for (const int line : lines) {
         const auto index = static_cast<unsigned>(m_warps.size());
         m_warps.push_back({.slot = {.warp = static_cast<int>(index)},
+                           .kernel = m_grid,
                            .blockDim = {128, 1, 1},
                            .index = index,
                            .active = ~0U,
@@ -42,8 +47,13 @@ void FakeDebuggee::haltOnGpu(Halt::Cause cause, const std::vector<int>& lines) {
     halt(cause);
 }
 
-void FakeDebuggee::halt(Halt::Cause cause) {
-    Halt halt{.cause = cause, .selection = m_selection};
+void FakeDebuggee::launch() {
+    m_grid = KernelId{static_cast<int>(m_grid) + 1};
+    m_events.emplace_back(KernelLaunched{m_grid, "stamp", {1, 1, 1}, {128, 1, 1}});
+}
+
+void FakeDebuggee::halt(Halt::Cause cause, const std::string& detail) {
+    Halt halt{.cause = cause, .detail = detail, .selection = m_selection};
     for (const auto& [number, breakpoint] : installed) {
         if (!breakpoint.locations.empty() && breakpoint.locations.front().address == m_selection.frame.address)
             halt.breakpoint = number;
@@ -96,12 +106,57 @@ Result<std::vector<Frame>> FakeDebuggee::stack() {
 }
 
 Result<std::vector<Kernel>> FakeDebuggee::kernels() {
-    return m_warps.empty() ? std::vector<Kernel>() : std::vector{*kernel({})};
+    return m_warps.empty() ? std::vector<Kernel>() : std::vector{*kernel(m_grid)};
 }
 
 Result<Value> FakeDebuggee::evaluate(const std::string& expression) {
     return values.contains(expression) ? Value{ValueState::Read, values.at(expression)}
                                        : Value{ValueState::Unreadable, "It has no value."};
+}
+
+Result<std::vector<LaneRow>> FakeDebuggee::read(const std::vector<Wanted>& wanted,
+                                                const std::vector<std::string>& /*expressions*/,
+                                                const FrameChoice& /*frame*/) {
+    std::vector<LaneRow> rows;
+    for (const auto& [warp, lanes] : wanted) {
+        for (unsigned lane = 0; lane < lanesPerWarp; ++lane) {
+            const auto position = warp.index * lanesPerWarp + lane;
+            if (hasLane(lanes, lane))
+                rows.push_back({.position = position,
+                                .values = {{ValueState::Read, passingThreads.contains(position) ? "1" : "0"}}});
+        }
+    }
+    return rows;
+}
+
+Result<std::span<char>> FakeDebuggee::globalAt(std::string_view address, std::uint64_t size) {
+    WG_CHECK(requireHalt());
+    // The module's tag follows the stem of each symbol.
+    static const QRegularExpression pattern(R"(&(__warpglass_)0x[0-9a-f]+_\d+_(\w+)\+(\d+))");
+    const auto match = pattern.match(QString::fromUtf8(address));
+    if (globals.empty() || !match.hasMatch())
+        return badInput("There is no such symbol.");
+    auto& bytes = globals[(match.captured(1) + match.captured(2)).toStdString()];
+    const auto offset = match.captured(3).toULongLong();
+    bytes.resize(std::max<std::size_t>(bytes.size(), offset + size));
+    return std::span(bytes).subspan(offset, size);
+}
+
+Result<std::uint64_t> FakeDebuggee::numberOf(std::string_view expression) {
+    WG_TRY(bytes, readGlobal(expression, sizeof(std::uint64_t)));
+    return expression.starts_with("*(@global unsigned*)") ? binary::readAt<std::uint32_t>(bytes, 0)
+                                                          : binary::readAt<std::uint64_t>(bytes, 0);
+}
+
+Result<std::string> FakeDebuggee::readGlobal(std::string_view address, std::uint64_t size) {
+    WG_TRY(bytes, globalAt(address, size));
+    return std::string(bytes.begin(), bytes.end());
+}
+
+Status FakeDebuggee::writeGlobal(std::string_view address, std::string_view bytes) {
+    WG_TRY(target, globalAt(address, bytes.size()));
+    std::ranges::copy(bytes, target.begin());
+    return Done{};
 }
 
 Result<Installed> FakeDebuggee::insertAtLine(const std::string& /*file*/, int line) {

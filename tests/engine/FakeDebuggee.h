@@ -27,9 +27,11 @@ public:
     /// Loads code for these lines, and binds the breakpoints that have waited for it.
     void load(const std::set<int>& lines);
     /// The host's thread halts with these lines on its stack, the innermost first.
-    void haltOnHost(Halt::Cause cause, const std::vector<int>& lines);
+    void haltOnHost(Halt::Cause cause, const std::vector<int>& lines, const std::string& detail = "");
     /// One block halts with a warp on each of these lines. The first warp is the one that is reported.
     void haltOnGpu(Halt::Cause cause, const std::vector<int>& lines);
+    /// Announces a launch of the kernel. Later halts on the GPU are in its grid.
+    void launch();
     void exit(int exitCode) { m_events.emplace_back(Exited{exitCode}); }
     /// The motions and interrupts since the last call, such as "continue" and "step out".
     std::vector<std::string> takeMotions() { return std::exchange(m_motions, {}); }
@@ -37,7 +39,11 @@ public:
     std::map<BreakpointNumber, Installed> installed;
     StopSettings settings;
     std::map<std::string, std::string> values; ///< By expression. Any other cannot be read.
-    std::optional<Halt> hiddenFault;           ///< Comes with the next halt.
+    std::set<unsigned> passingThreads;         ///< Any expression that is read across lanes is true in these alone.
+    platform::Path moduleFile = "module";
+    /// The variables that probes add to a module, by symbol. The module is on the GPU once one of them is set here.
+    std::map<std::string, std::string> globals;
+    std::optional<Halt> hiddenFault; ///< Comes with the next halt.
 
     StopReader& reader() override { return *this; }
     Breakpoints& breakpoints() override { return *this; }
@@ -60,7 +66,9 @@ private:
     static Frame frameAt(int line, int level = 0);
     Status move(const char* motion);
     Status requireHalt() const;
-    void halt(Halt::Cause cause);
+    void halt(Halt::Cause cause, const std::string& detail = "");
+    /// Finds the bytes that an expression of `ProbedModule::addressOf` leads to.
+    Result<std::span<char>> globalAt(std::string_view address, std::uint64_t size);
     void bind(Installed& breakpoint) const;
 
     Threads& threads() override { return *this; }
@@ -104,17 +112,15 @@ private:
     Status assign(const std::string&, const std::string&) override { return unsupported(); }
 
     Result<std::vector<std::string>> prepare(const std::vector<std::string>&) override { return unsupported(); }
-    Result<std::vector<LaneRow>> read(const std::vector<Wanted>&, const std::vector<std::string>&,
-                                      const FrameChoice&) override {
-        return unsupported();
-    }
+    Result<std::vector<LaneRow>> read(const std::vector<Wanted>& wanted, const std::vector<std::string>& expressions,
+                                      const FrameChoice& frame) override;
     Result<std::optional<std::vector<Variable>>> kernelArguments(WarpSlot, unsigned) override { return unsupported(); }
     Status setWhole(bool) override { return unsupported(); }
     Result<std::vector<Register>> registers(const std::optional<Warp>&) override { return unsupported(); }
 
-    Result<std::uint64_t> numberOf(std::string_view) override { return unsupported(); }
-    Result<std::string> readGlobal(std::string_view, std::uint64_t) override { return unsupported(); }
-    Status writeGlobal(std::string_view, std::string_view) override { return unsupported(); }
+    Result<std::uint64_t> numberOf(std::string_view expression) override;
+    Result<std::string> readGlobal(std::string_view address, std::uint64_t size) override;
+    Status writeGlobal(std::string_view address, std::string_view bytes) override;
     Result<std::string> read(MemorySpace, std::uint64_t, std::uint64_t) override { return unsupported(); }
     Status write(MemorySpace, std::uint64_t, std::string_view) override { return unsupported(); }
     Result<std::vector<bool>> canRead(MemorySpace, const std::vector<std::uint64_t>&) override { return unsupported(); }
@@ -126,12 +132,14 @@ private:
     }
     Result<const Disassembly*> disassemble(std::uint64_t) override { return unsupported(); }
 
-    Result<Located> locate(std::uint64_t, const std::string&) override { return unsupported(); }
+    Result<Located> locate(std::uint64_t address, const std::string& function) override {
+        return Located{*fileAt(address, function)};
+    }
     Result<platform::Path> fileAt(std::uint64_t address, const std::string&) override {
-        return platform::Path(address >= addressOf(firstKernelLine) ? "module" : "");
+        return address >= addressOf(firstKernelLine) ? moduleFile : platform::Path();
     }
     Result<binary::Spot> spotAt(std::uint64_t) override { return binary::Spot{}; }
-    Result<std::string> busIdOf(const platform::Path&) override { return unsupported(); }
+    Result<std::string> busIdOf(const platform::Path&) override { return std::string(); }
     Result<Facts> factsOf(const Frame&) override { return Facts{}; }
     Result<std::vector<const Loaded*>> loaded() override { return unsupported(); }
 
@@ -162,6 +170,7 @@ private:
     std::deque<RunEvent> m_events;
     std::vector<std::string> m_motions;
     int m_lastNumber = 0;
+    KernelId m_grid{};
     bool m_isRunning = false;
 };
 

@@ -26,7 +26,7 @@ protected:
 
     /// Starts the program with these breakpoints. With a library, probes are on.
     void start(const std::vector<Breakpoint>& wanted, std::unique_ptr<link::InjectedLibrary> library = {}) {
-        const control::LiveSession::Setup setup{{.probing = {.isOn = library != nullptr}}};
+        setup.run.probing.isOn = library != nullptr;
         const probes::Cache cache({});
         const auto tools = cudagdb::toolSearchPath(cudaGdbUnderTest());
         session.emplace(fake, *static_cast<Listener*>(this), std::move(library),
@@ -57,6 +57,8 @@ protected:
     }
 
     control::RunControl& control() { return session->control(); }
+    /// The x of the thread that the last stop was in.
+    unsigned stoppedThread() const { return stops.at(stops.size() - 1).focus.gpu.value().thread.x; }
     const BreakpointStatus& statusAt(int line) { return statuses[BreakpointId{line}]; }
     /// The engine's one breakpoint.
     const Installed& own() {
@@ -68,14 +70,19 @@ protected:
     void stopped(const Stop& stop) override { stops.push_back(stop); }
     void logged(std::string_view text) override { log += text; }
     void breakpointChanged(const BreakpointStatus& status) override { statuses[status.id] = status; }
-    void found(const Finding& finding) override { findings.push_back(finding.code); }
+    void found(const Finding& finding) override {
+        findings.push_back(finding.code);
+        lastFinding = finding;
+    }
 
     platform::EventLoop loop;
     FakeDebuggee fake;
+    control::LiveSession::Setup setup;
     std::optional<control::LiveSession> session;
     std::vector<Stop> stops;
     std::map<BreakpointId, BreakpointStatus> statuses;
     std::vector<FindingCode> findings;
+    Finding lastFinding;
     std::string log;
     std::optional<Ending> ending;
 };

@@ -1,45 +1,8 @@
-#include "client/Strings.h"
-#include "engine/FakeRun.h"
+#include "engine/ProbedRun.h"
 
 namespace warpglass::test {
-namespace {
 
-/// The module is real, and is rebuilt by the real ptxas. Only the engine and the program are not there.
-class ProbeSteering : public FakeRun {
-protected:
-    static constexpr int store = 8;
-
-    void startWithLibrary(const std::vector<Breakpoint>& wanted) {
-        auto channel = std::move(*link::LibraryLink::open(loop, m_folder));
-        start(wanted, std::make_unique<link::InjectedLibrary>(std::move(channel), fake, *static_cast<Listener*>(this),
-                                                              link::InjectedLibrary::Setup{}));
-    }
-
-    /// The program offers the module, halts if the answer has to wait for that, and loads the module.
-    void loadModule(const char* form = "stamp.fatbin") {
-        require(session->parts().libraryServer.serve(
-            inject::ModuleOffered{.number = 1,
-                                  .image = readFile(qt(testProgram(form))).toStdString(),
-                                  .devices = {{9, 0}},
-                                  .driverVersion = 13000}));
-        passHalt();
-        fake.load({store});
-        passHalt();
-    }
-
-    void passHalt() {
-        control().interruptBriefly();
-        fake.haltOnHost(Cause::Interrupt, {2});
-        settle();
-    }
-
-    std::string replacement() const { return platform::readFile(m_folder / inject::replacementName(1)); }
-
-private:
-    platform::Path m_folder = freshFolder().toStdString();
-};
-
-} // namespace
+using ProbeSteering = ProbedRun;
 
 TEST_F(ProbeSteering, ProbeTakesAConditionOverFromTheEngine) {
     startWithLibrary({at(store, "value == 210")});
@@ -78,13 +41,106 @@ TEST_F(ProbeSteering, ModuleThatTheDriverRefusesLeavesTheConditionToTheEngine) {
     EXPECT_THAT(statusAt(store).reason, testing::HasSubstr("The driver did not load its rebuilt module."));
 }
 
-TEST_F(ProbeSteering, LimitedBreakpointIsOffUntilItsLaunch) {
+TEST_F(ProbeSteering, LimitedBreakpointIsOnOnlyDuringItsLaunch) {
     auto limited = at(store);
     limited.launch = 3;
     startWithLibrary({limited});
     loadModule();
     EXPECT_FALSE(own().enabled);
     EXPECT_FALSE(fake.settings.announceLaunches) << "the library counts them";
+    send(inject::Launched{.serial = 3, .ordinal = 3});
+    passHalt();
+    EXPECT_TRUE(own().enabled);
+    send(inject::Finished{.lastSerial = 3});
+    passHalt();
+    EXPECT_FALSE(own().enabled);
+}
+
+TEST_F(ProbeSteering, KernelThatTheLibraryHasNotSeenLaunchedHandsConditionsBackToTheEngine) {
+    startWithLibrary({at(store, "value == 210")});
+    loadModule();
+    fake.haltOnGpu(Cause::Trap, {store});
+    settle();
+    EXPECT_THAT(findings, testing::Contains(FindingCode::LibraryNotLoaded));
+    EXPECT_TRUE(own().enabled);
+}
+
+TEST_F(ProbeSteering, ModuleWithNoPtxFallsBackWithItsReasonAndOffersNoRestart) {
+    startWithLibrary({at(store, "value == 210")});
+    loadModule("stamp.cubin");
+    EXPECT_EQ(replacement(), "");
+    EXPECT_TRUE(own().enabled);
+    EXPECT_EQ(lastFinding.code, FindingCode::SlowBreakpoint);
+    EXPECT_THAT(lastFinding.message, testing::HasSubstr("its PTX could not be had"));
+    EXPECT_THAT(lastFinding.offers, testing::IsEmpty());
+}
+
+TEST_F(ProbeSteering, EachWarpThatAProbeHasMatchedStopsOnceInItsLane) {
+    startWithLibrary({at(store, "value % 70 == 5")});
+    loadModule();
+    launchModule();
+    trap({5, 75});
+    EXPECT_THAT(settle(), testing::IsEmpty());
+    EXPECT_EQ(stoppedThread(), 5U);
+    EXPECT_THAT(follow(control().proceed()), testing::IsEmpty());
+    EXPECT_EQ(stoppedThread(), 75U);
+    EXPECT_THAT(follow(control().proceed()), testing::ElementsAre("continue"));
+    EXPECT_EQ(statusAt(store).hits, 2U);
+}
+
+TEST_F(ProbeSteering, HitsThatWaitAreTestedAgainWhenTheConditionChanges) {
+    startWithLibrary({at(store, "value % 32 == 5")});
+    loadModule();
+    launchModule();
+    trap({5, 37, 69});
+    settle();
+    edit({at(store, "value % 64 == 9")});
+    fake.passingThreads = {73};
+    follow(control().proceed());
+    EXPECT_EQ(stoppedThread(), 73U);
+    EXPECT_THAT(follow(control().proceed()), testing::ElementsAre("continue"));
+}
+
+TEST_F(ProbeSteering, RunToABlockBorrowsAPlainBreakpointsProbeUntilTheNextStop) {
+    using Mode = probes::Settings::Mode;
+    startWithLibrary({at(store)});
+    loadModule();
+    launchModule();
+    fake.haltOnGpu(Cause::Breakpoint, {store});
+    settle();
+    follow(control().runToBlock(BlockIdx{60000}, ThreadIdx{7}));
+    EXPECT_EQ(settingsOnGpu().mode, Mode::CoordinatesOnly);
+    EXPECT_EQ(settingsOnGpu().threads, onlyThreads(BlockIdx{60000}, ThreadIdx{7}));
+    EXPECT_FALSE(own().enabled);
+    trap({7});
+    settle();
+    EXPECT_THAT(stops.at(1).description, testing::StartsWith("Ran to block"));
+    EXPECT_EQ(settingsOnGpu().mode, Mode::Off);
+    EXPECT_TRUE(own().enabled);
+}
+
+TEST_F(ProbeSteering, EngineBacksAProbeUpOnlyWhileTheUserSteps) {
+    startWithLibrary({at(store, "value == 5")});
+    loadModule();
+    launchModule();
+    trap({5});
+    settle();
+    follow(control().step(StepKind::Over));
+    EXPECT_TRUE(own().enabled);
+    fake.haltOnGpu(Cause::Arrived, {store + 1});
+    settle();
+    follow(control().proceed());
+    EXPECT_FALSE(own().enabled);
+}
+
+TEST_F(ProbeSteering, FirstWatchpointAfterALoadOffersARestart) {
+    startWithLibrary({});
+    loadModule();
+    edit({{.id = BreakpointId{1}, .kind = BreakpointKind::Write, .expression = "out[0]"}});
+    passHalt();
+    EXPECT_EQ(statusAt(1).state, BindState::Waiting);
+    EXPECT_EQ(lastFinding.offers.at(0).kind, Offer::Kind::Restart);
+    EXPECT_TRUE(fake.settings.atKernelEntry) << "its expression is tried at each launch";
 }
 
 } // namespace warpglass::test

@@ -103,4 +103,80 @@ TEST_F(RunControl, FaultThatComesWithAHaltIsReportedFirstAndTheBreakpointAfterAn
     EXPECT_EQ(stops[1].reason, StopReason::Breakpoint);
 }
 
+TEST_F(RunControl, RangesOfThreadsPickTheWaitingWarpsAndTheirLanes) {
+    auto ranged = at(8);
+    ranged.threads.thread[0] = {70, 100};
+    fake.load({7, 8});
+    start({at(7), ranged});
+    fake.haltOnGpu(Cause::Breakpoint, {7, 8, 8, 8});
+    settle();
+    std::vector<unsigned> threads;
+    while (follow(control().proceed()).empty())
+        threads.push_back(stoppedThread());
+    EXPECT_THAT(threads, ElementsAre(70, 96));
+}
+
+TEST_F(RunControl, LogPointPrintsOnceForEachWarpAndNeverStops) {
+    auto logPoint = at(8);
+    logPoint.logMessage = "v is {v}";
+    fake.values["v"] = "2.5";
+    fake.load({8});
+    start({logPoint});
+    fake.haltOnGpu(Cause::Breakpoint, {8, 8});
+    EXPECT_THAT(settle(), ElementsAre("continue"));
+    EXPECT_EQ(log, "[block (0,0,0), thread (0,0,0)] v is 2.5\n[block (0,0,0), thread (32,0,0)] v is 2.5\n");
+}
+
+TEST_F(RunControl, StepSaysWhetherOtherWarpsHaveMoved) {
+    fake.load({7});
+    start({at(7)});
+    fake.haltOnGpu(Cause::Breakpoint, {7, 6});
+    settle();
+    for (const auto& [lines, scope] :
+         {std::pair(std::vector{8, 6}, StepScope::Warp), {std::vector{9, 8}, StepScope::Gpu}}) {
+        follow(control().step(StepKind::Over));
+        fake.haltOnGpu(Cause::Arrived, lines);
+        settle();
+        EXPECT_EQ(stops.back().moved, scope);
+    }
+}
+
+TEST_F(RunControl, StepThatEndsOutsideItsThreadSaysSo) {
+    fake.load({7});
+    start({at(7)});
+    fake.haltOnGpu(Cause::Breakpoint, {7});
+    settle();
+    follow(control().step(StepKind::Over));
+    fake.haltOnHost(Cause::Arrived, {4});
+    settle();
+    EXPECT_TRUE(stops.at(1).lostThread);
+    EXPECT_THAT(stops.at(1).description, HasSubstr("from thread (0,0,0) to the host"));
+}
+
+TEST_F(RunControl, LaunchThatWasQueuedBeforeItsBreakpointWasRemovedDoesNotStop) {
+    start({{.id = BreakpointId{1}, .kind = BreakpointKind::EveryLaunch}});
+    EXPECT_TRUE(fake.settings.atKernelEntry);
+    fake.haltOnGpu(Cause::KernelEntry, {6});
+    settle();
+    edit({});
+    follow(control().proceed());
+    fake.haltOnGpu(Cause::KernelEntry, {6});
+    EXPECT_THAT(settle(), ElementsAre("continue"));
+    EXPECT_EQ(stops.size(), 1U);
+    EXPECT_FALSE(fake.settings.atKernelEntry);
+}
+
+TEST_F(RunControl, RepeatedFailureOfACallIsToldOnceAndItsHaltsEnd) {
+    start({});
+    int halts = 0;
+    for (; fake.settings.atApiError && halts < 100; ++halts) {
+        fake.haltOnHost(Cause::ApiError, {3},
+                        "Cuda Runtime API error detected: cudaMalloc returned cudaErrorMemoryAllocation(CUresult=2)");
+        EXPECT_THAT(settle(), ElementsAre("continue"));
+    }
+    EXPECT_EQ(halts, 1 + 32);
+    EXPECT_THAT(findings, ElementsAre(FindingCode::ApiError));
+    EXPECT_EQ(lastFinding.line, 3);
+}
+
 } // namespace warpglass::test
