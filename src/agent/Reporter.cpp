@@ -118,7 +118,7 @@ void Reporter::sourcesBuilt(const std::vector<BuiltSource>& sources) {
     m_wire.emitEvent(protocol::SourcesBuiltEvent{sources, probes::SourceTexts::instance().noteBuilt(sources)});
 }
 
-void Reporter::happened(const std::vector<Activity>& activities) {
+void Reporter::activitiesReported(const std::vector<Activity>& activities) {
     m_wire.emitEvent(protocol::ActivitiesEvent{activities});
 }
 

@@ -61,7 +61,9 @@ void Wire::respond(const Envelope& request, const Result<protocol::Payload>& res
           .requestSeq = request.seq,
           .error = result ? std::nullopt : std::optional(result.error()),
           .payload = result ? *result : nullptr});
-    m_cancelled.erase(m_cancelled.begin(), m_cancelled.upper_bound(request.seq));
+    // A read that waits for the next stop can be older than this request, and keeps its cancellation.
+    std::erase_if(m_cancelled,
+                  [&](int seq) { return seq <= request.seq && std::ranges::count(m_queue, seq, &Envelope::seq) == 0; });
     m_current = 0;
     for (auto& event : std::exchange(m_heldBack, {}))
         send(std::move(event));

@@ -5,13 +5,13 @@
 namespace warpglass {
 namespace {
 
-constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 constexpr auto digitValues = [] {
     std::array<unsigned, 256> table{};
-    table.fill(digits.size());
-    for (unsigned value = 0; value < digits.size(); ++value)
-        table[static_cast<unsigned char>(digits[value])] = value;
+    table.fill(alphabet.size());
+    for (unsigned value = 0; value < alphabet.size(); ++value)
+        table[static_cast<unsigned char>(alphabet[value])] = value;
     return table;
 }();
 
@@ -24,10 +24,10 @@ std::string toBase64(std::string_view bytes) {
     for (const char byte : bytes) {
         pending = (pending << 8U) | static_cast<unsigned char>(byte);
         for (bits += 8; bits >= 6; bits -= 6)
-            text += digits[(pending >> (bits - 6)) % 64];
+            text += alphabet[(pending >> (bits - 6)) % 64];
     }
     if (bits > 0)
-        text += digits[(pending << (6 - bits)) % 64];
+        text += alphabet[(pending << (6 - bits)) % 64];
     return text.append((4 - text.size() % 4) % 4, '=');
 }
 
@@ -37,7 +37,7 @@ std::optional<std::string> fromBase64(std::string_view text) {
     unsigned bits = 0;
     for (const char digit : text.substr(0, text.find_last_not_of('=') + 1)) {
         const auto value = digitValues[static_cast<unsigned char>(digit)];
-        if (value == digits.size())
+        if (value == alphabet.size())
             return std::nullopt;
         pending = (pending << 6U) | value;
         bits += 6;

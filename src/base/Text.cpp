@@ -29,6 +29,10 @@ bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
+bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::find(words, word) != words.end();
+}
+
 bool startsWithAny(std::string_view text, std::initializer_list<std::string_view> starts) {
     return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
 }

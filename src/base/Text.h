@@ -44,6 +44,7 @@ std::string toHex(std::uint64_t number);
 
 std::string_view trim(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
+bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> words);
 bool startsWithAny(std::string_view text, std::initializer_list<std::string_view> starts);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);

@@ -12,7 +12,7 @@ public:
     explicit Inlines(const Elf& cubin) : m_table(cubin) {}
 
     /// Returns an instruction's line, then each call that it was inlined into. `start` is its function's load address.
-    std::vector<SourcePlace> chainAt(const Spot& spot, std::uint64_t start) const;
+    std::vector<SourcePlace> chainAt(const CodeOffset& codeOffset, std::uint64_t start) const;
 
 private:
     CubinLines m_table;

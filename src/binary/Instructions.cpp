@@ -9,7 +9,7 @@
 
 namespace warpglass::binary {
 
-std::set<Spot> spotsAfterTraps(const Elf& cubin) {
+std::set<CodeOffset> offsetsAfterTraps(const Elf& cubin) {
     constexpr std::string_view prefix = ".text.";
     constexpr std::uint16_t opcodeBits = 0xfff;
     constexpr std::uint16_t trapOpcode = 0x95c;
@@ -18,23 +18,23 @@ std::set<Spot> spotsAfterTraps(const Elf& cubin) {
         if (symbol.isFunction && symbol.section < cubin.sections.size())
             starts[symbol.section].insert({0, symbol.address});
     }
-    std::set<Spot> spots;
+    std::set<CodeOffset> codeOffsets;
     for (const auto& [index, functions] : starts) {
         const auto& [name, code] = cubin.sections[index];
         for (std::uint64_t at = 0; name.starts_with(prefix) && fits(code, at, instructionSize); at += instructionSize) {
             if ((readAt<std::uint16_t>(code, at) & opcodeBits) == trapOpcode)
-                spots.insert({std::string(name.substr(prefix.size())),
-                              at + instructionSize - *std::prev(functions.upper_bound(at))});
+                codeOffsets.insert({std::string(name.substr(prefix.size())),
+                                    at + instructionSize - *std::prev(functions.upper_bound(at))});
         }
     }
-    return spots;
+    return codeOffsets;
 }
 
-std::optional<std::size_t> ptxLineAt(const Elf& cubin, const Spot& spot) {
+std::optional<std::size_t> ptxLineAt(const Elf& cubin, const CodeOffset& codeOffset) {
     const CubinLines table(cubin, ptxLineSection);
     std::optional<std::size_t> line;
-    for (const auto index : table.rowsOf(spot.section)) {
-        if (table.rows[index].address <= spot.offset)
+    for (const auto index : table.rowsOf(codeOffset.section)) {
+        if (table.rows[index].address <= codeOffset.offset)
             line = static_cast<std::size_t>(table.rows[index].line);
     }
     return line;

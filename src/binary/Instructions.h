@@ -9,17 +9,17 @@
 namespace warpglass::binary {
 
 /// The position of an instruction, in the form that cuda-gdb prints.
-struct Spot {
+struct CodeOffset {
     std::string section;      ///< The section's name without ".text.", which is the symbol of its function.
     std::uint64_t offset = 0; ///< The distance from the nearest symbol before the instruction.
 
-    auto operator<=>(const Spot&) const = default;
+    auto operator<=>(const CodeOffset&) const = default;
 };
 
 /// Returns the instruction after each `brkpt`, which is where a warp is when the `brkpt` has stopped it.
-std::set<Spot> spotsAfterTraps(const Elf& cubin);
+std::set<CodeOffset> offsetsAfterTraps(const Elf& cubin);
 
 /// Returns the line of PTX that an instruction came from. It needs -G, which gives each function its own section.
-std::optional<std::size_t> ptxLineAt(const Elf& cubin, const Spot& spot);
+std::optional<std::size_t> ptxLineAt(const Elf& cubin, const CodeOffset& codeOffset);
 
 } // namespace warpglass::binary

@@ -1,9 +1,10 @@
 #include "binary/KernelFacts.h"
 
 #include "base/Text.h"
-#include "binary/Attributes.h"
+#include "binary/Bytes.h"
 #include "binary/Origin.h"
 #include "binary/Symbols.h"
+#include "model/Coordinates.h"
 
 #include <algorithm>
 
@@ -14,6 +15,28 @@ constexpr std::string_view infoPrefix = ".nv.info.";
 constexpr std::uint8_t bankAttribute = 0x0a;      ///< Holds the address of the first parameter, and the size of all.
 constexpr std::uint8_t parameterAttribute = 0x17; ///< Holds a parameter's ordinal, and its offset from the first.
 constexpr std::uint8_t largeParameterAttribute = 0x45;
+
+/// One entry of a cubin's `.nv.info` sections, which tell the driver about the module and about each function.
+struct Attribute {
+    std::uint8_t name = 0;
+    std::string_view content; ///< Empty for an attribute whose value fits in its header.
+};
+
+std::vector<Attribute> readAttributes(std::string_view section) {
+    struct Header {
+        std::uint8_t format, name;
+        std::uint16_t size; ///< In any format but the sized one, this is the value itself.
+    };
+    constexpr std::uint8_t sizedFormat = 4;
+    std::vector<Attribute> attributes;
+    while (section.size() >= sizeof(Header)) {
+        const auto header = readAt<Header>(section, 0);
+        const auto content = section.substr(sizeof header, header.format == sizedFormat ? header.size : 0);
+        attributes.push_back({header.name, content});
+        section.remove_prefix(sizeof header + content.size());
+    }
+    return attributes;
+}
 
 std::string_view firstPtxWord(std::string_view text) {
     text = trim(text);
@@ -88,6 +111,31 @@ std::optional<unsigned> parameterAddress(const Elf& cubin, std::string_view kern
             offset = content.second;
     }
     return start && offset ? std::optional(*start + *offset) : std::nullopt;
+}
+
+std::map<std::string, unsigned> registerCounts(const Elf& cubin) {
+    struct Count {
+        std::uint32_t symbol, registers;
+    };
+    constexpr std::uint8_t countAttribute = 0x2f;
+
+    const auto symbols = readSymbols(cubin);
+    std::map<std::string, unsigned> counts;
+    for (const auto& [name, content] : readAttributes(cubin.bytesOf(".nv.info"))) {
+        const auto count = readAt<Count>(content, 0);
+        if (name == countAttribute && count.symbol < symbols.size() && symbols[count.symbol].isKernel)
+            counts[std::string(symbols[count.symbol].name)] = count.registers;
+    }
+    return counts;
+}
+
+unsigned registerCeiling(unsigned count) {
+    // A block's warps are spread over the four partitions of an SM, and get their registers in multiples of eight.
+    constexpr unsigned perQuarter = 65536 / 4 / lanesPerWarp;
+    constexpr unsigned mostWarps = 1024 / 4 / lanesPerWarp;
+    constexpr unsigned mostRegisters = 255;
+    const unsigned warps = std::min(perQuarter / ((std::clamp(count, 1U, mostRegisters) + 7) / 8 * 8), mostWarps);
+    return std::min(perQuarter / warps / 8 * 8, mostRegisters);
 }
 
 } // namespace warpglass::binary

@@ -22,4 +22,10 @@ FactsByKernel kernelFactsOf(std::string_view ptx);
 /// Returns where a launch puts one of a kernel's parameters, as an address in cuda-gdb's `@parameter` space.
 std::optional<unsigned> parameterAddress(const Elf& cubin, std::string_view kernel, unsigned ordinal);
 
+/// Returns the number of registers per thread of each kernel in a cubin, by the kernel's symbol.
+std::map<std::string, unsigned> registerCounts(const Elf& cubin);
+
+/// Returns the most registers that a kernel can use and still launch with every block size that `count` allows.
+unsigned registerCeiling(unsigned count);
+
 } // namespace warpglass::binary

@@ -36,7 +36,7 @@ RegisterMap::RegisterMap(const Elf& cubin) {
     }
 }
 
-RegisterIntervals RegisterMap::staysIn(std::string_view function) const {
+RegisterIntervals RegisterMap::intervalsIn(std::string_view function) const {
     RegisterIntervals intervals;
     const auto found = m_entriesByFunction.find(function);
     for (Cursor cursor(found == m_entriesByFunction.end() ? "" : found->second, 0); !cursor.atEnd();) {

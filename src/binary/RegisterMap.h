@@ -26,7 +26,7 @@ public:
     explicit RegisterMap(const Elf& cubin);
 
     /// The result is empty when the cubin has no record of the function.
-    RegisterIntervals staysIn(std::string_view function) const;
+    RegisterIntervals intervalsIn(std::string_view function) const;
 
 private:
     std::map<std::string_view, std::string_view> m_entriesByFunction;

@@ -1,9 +1,6 @@
 #include "breakpoints/Binding.h"
 
-#include "base/SourcePath.h"
 #include "base/Text.h"
-
-#include <algorithm>
 
 namespace warpglass::breakpoints {
 
@@ -33,12 +30,6 @@ BreakpointStatus bindingOf(const Breakpoint& breakpoint, const std::vector<CodeL
         status.reason = "Its code is not loaded yet. CUDA loads a kernel when it is first launched.";
     }
     return status;
-}
-
-std::string recordedName(const std::string& file, const std::vector<std::string>& movedSources) {
-    const auto depth = [&](const std::string& source) { return sharedSuffixDepth(file, source); };
-    const auto best = std::ranges::max_element(movedSources, {}, depth);
-    return best != movedSources.end() && depth(*best) > 0 ? *best : file;
 }
 
 } // namespace warpglass::breakpoints

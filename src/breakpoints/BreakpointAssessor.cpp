@@ -100,8 +100,8 @@ Result<BreakpointStatus> BreakpointAssessor::assess(TrackedBreakpoint& entry) {
     WG_CHECK(takeProbed(entry, locations));
     auto status = bindingOf(entry.wanted(), locations);
     if (const auto loaded = std::ranges::find_if(locations, &CodeLocation::address); loaded != locations.end())
-        entry.sightings().function = loaded->function;
-    entry.sightings().wasProbed |= entry.probe().isAtHand;
+        entry.evidence().function = loaded->function;
+    entry.evidence().wasProbed |= entry.probe().isAvailable;
     status.onGpu = entry.probe().serves && isConditional(entry.wanted()) && status.state != BindState::Failed;
     if (status.state == BindState::Failed) {
         if (entry.objection().empty()) {
@@ -191,7 +191,7 @@ Result<bool> BreakpointAssessor::takeBarred(TrackedBreakpoint& entry, std::vecto
         anyAllowed = anyAllowed || *ruling == CdpGuard::Ruling::Allowed;
     }
     std::erase_if(locations, [&](const CodeLocation& location) { return barred.contains(location.address); });
-    const bool blocked = !anyAllowed && (!barred.empty() || m_guard.isForetold(entry.wanted()));
+    const bool blocked = !anyAllowed && (!barred.empty() || m_guard.isPredictedBarred(entry.wanted()));
     if (entry.setBarred(std::move(barred), blocked)) {
         ++m_changedRulings;
         m_table.requestPromptSync();

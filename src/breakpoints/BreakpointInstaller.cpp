@@ -77,7 +77,7 @@ Status BreakpointInstaller::install(TrackedBreakpoint& entry) {
     const bool isOnLine = wanted.kind == BreakpointKind::Line;
     WG_TRY(file, isOnLine ? nameOfSource(wanted.file) : std::string());
     if (isOnLine)
-        entry.sightings().sourceKnown =
+        entry.evidence().sourceKnown =
             std::ranges::any_of(*m_sources, [&](const auto& source) { return sharedSuffixDepth(source, file) > 0; });
     auto& own = m_debuggee.breakpoints();
     WG_TRY(installed, isOnLine

@@ -52,7 +52,7 @@ void BreakpointTable::setWanted(const std::vector<Breakpoint>& breakpoints) {
     requestSync();
 }
 
-void BreakpointTable::update(const Installed& installed) {
+void BreakpointTable::update(const EngineBreakpoint& installed) {
     if (auto* entry = find(installed.number)) {
         entry->update(installed, m_hasProgramStarted);
         m_needsSync |= entry->stage() == TrackedBreakpoint::Stage::SeekingInstruction;

@@ -28,7 +28,7 @@ public:
     /// Replaces the user's list. A breakpoint with the same id and place as before keeps its state and its hits.
     void setWanted(const std::vector<Breakpoint>& breakpoints);
     /// Takes the engine's new description of one of its breakpoints.
-    void update(const Installed& installed);
+    void update(const EngineBreakpoint& installed);
     /// Counts a hit. Returns false while the breakpoint's hit count says to pass it.
     bool countHit(TrackedBreakpoint& entry);
     void failCondition(TrackedBreakpoint& entry, const std::string& why);

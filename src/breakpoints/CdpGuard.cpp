@@ -16,13 +16,13 @@ bool drivesDisplay(const Gpu* gpu) {
 
 } // namespace
 
-Status CdpGuard::foretell() {
+Status CdpGuard::predict() {
     for (const auto& module : m_setup.program.modules) {
         if (module.launchers.empty() || m_setup.debugAnyway)
             continue;
         WG_CHECK(learnGpus());
         if (const auto gpus = candidates(); !gpus.empty() && std::ranges::all_of(gpus, drivesDisplay))
-            m_foretold = bars(*gpus.front(), binary::readableNames(module.launchers));
+            m_predictsBarring = bars(*gpus.front(), binary::readableNames(module.launchers));
     }
     return Done{};
 }
@@ -31,13 +31,13 @@ Status CdpGuard::reconsider() {
     m_machine.reset();
     m_rulings.clear();
     m_reason.clear();
-    m_foretold = false;
+    m_predictsBarring = false;
     WG_CHECK(learnGpus());
-    return foretell();
+    return predict();
 }
 
-bool CdpGuard::isForetold(const Breakpoint& breakpoint) const {
-    if (!m_foretold || m_setup.debugAnyway)
+bool CdpGuard::isPredictedBarred(const Breakpoint& breakpoint) const {
+    if (!m_predictsBarring || m_setup.debugAnyway)
         return false;
     const auto [forecast, module] = binary::forecast(m_setup.program, breakpoint);
     return module != nullptr && !module->launchers.empty() && !forecast.onHost;

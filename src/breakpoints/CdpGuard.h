@@ -31,8 +31,8 @@ public:
         : m_debuggee(debuggee), m_reader(debuggee.reader()), m_listener(listener), m_setup(std::move(setup)) {}
 
     /// Raises the finding before the run, when the program's file and the GPUs leave no doubt.
-    Status foretell();
-    bool isForetold(const Breakpoint& breakpoint) const;
+    Status predict();
+    bool isPredictedBarred(const Breakpoint& breakpoint) const;
 
     Result<Ruling> ruleOn(std::uint64_t address, const std::string& function);
     /// Returns whether a module that launches kernels could be barred once it has loaded.
@@ -62,7 +62,7 @@ private:
     std::map<platform::Path, Ruling> m_rulings;
     std::set<std::string> m_reported;
     std::string m_reason;
-    bool m_foretold = false;
+    bool m_predictsBarring = false;
 };
 
 } // namespace warpglass::breakpoints

@@ -1,11 +1,9 @@
 #include "breakpoints/ConsoleEdits.h"
 
-#include <algorithm>
-
 namespace warpglass::breakpoints {
 namespace {
 
-Breakpoint fromConsole(const Installed& installed, Lifetime lifetime) {
+Breakpoint fromConsole(const EngineBreakpoint& installed, Lifetime lifetime) {
     Breakpoint breakpoint{.id = BreakpointId{-static_cast<int>(installed.number)},
                           .kind = BreakpointKind::Console,
                           .function = installed.place};

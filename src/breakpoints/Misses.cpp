@@ -12,10 +12,10 @@ namespace warpglass::breakpoints {
 namespace {
 
 bool isMissed(const TrackedBreakpoint& entry) {
-    const auto& sightings = entry.sightings();
+    const auto& evidence = entry.evidence();
     const bool mayBeInKernel =
         entry.wanted().kind == BreakpointKind::EveryLaunch ||
-        (hasPlace(entry.wanted().kind) && (sightings.hostStub || sightings.deviceCode || sightings.wasProbed));
+        (hasPlace(entry.wanted().kind) && (evidence.hostStub || evidence.deviceCode || evidence.wasProbed));
     const bool isExplained = entry.isBlocked() || entry.status().state == BindState::Failed;
     return entry.wanted().enabled &&
            (!entry.wasEverBound() || (mayBeInKernel && entry.status().hits == 0 && !isExplained));
@@ -33,17 +33,17 @@ std::optional<Finding> findingFor(const TrackedBreakpoint& entry, const binary::
     if (entry.wasEverBound() && forecast.onHost && !forecast.onDevice)
         return std::nullopt;
     for (const auto& kernel :
-         {forecast.onDevice ? forecast.function : "", withoutParameters(entry.sightings().function)}) {
+         {forecast.onDevice ? forecast.function : "", withoutParameters(entry.evidence().function)}) {
         if (const auto rejection = calls.rejectionOf(kernel))
             return explain::rejectedMissFinding(entry.wanted(), *rejection);
     }
-    auto sightings = entry.sightings();
-    sightings.deviceCode = sightings.deviceCode || forecast.onDevice;
-    sightings.lacksDebugInfo = !forecast.onDevice && std::ranges::any_of(program.modules, [](const auto& each) {
+    auto evidence = entry.evidence();
+    evidence.deviceCode = evidence.deviceCode || forecast.onDevice;
+    evidence.lacksDebugInfo = !forecast.onDevice && std::ranges::any_of(program.modules, [](const auto& each) {
         return each.debugLevel == DebugLevel::None;
     });
-    return entry.wasEverBound() ? explain::neverHitFinding(entry.wanted(), sightings)
-                                : explain::neverBoundFinding(entry.wanted(), sightings);
+    return entry.wasEverBound() ? explain::neverHitFinding(entry.wanted(), evidence)
+                                : explain::neverBoundFinding(entry.wanted(), evidence);
 }
 
 } // namespace

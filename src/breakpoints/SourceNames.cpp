@@ -2,7 +2,6 @@
 
 #include "base/SourcePath.h"
 #include "base/Text.h"
-#include "breakpoints/Binding.h"
 #include "platform/Files.h"
 
 #include <algorithm>
@@ -22,6 +21,13 @@ std::string asPosixPath(const std::string& typed) {
         return typed;
     const auto path = replaceAll(typed, "\\", "/");
     return path.starts_with("~/") ? platform::environmentValue("HOME") + path.substr(1) : path;
+}
+
+/// Picks the source whose path ends most like the file's, for a file that has been moved since the build.
+std::string recordedName(const std::string& file, const std::vector<std::string>& movedSources) {
+    const auto depth = [&](const std::string& source) { return sharedSuffixDepth(file, source); };
+    const auto best = std::ranges::max_element(movedSources, {}, depth);
+    return best != movedSources.end() && depth(*best) > 0 ? *best : file;
 }
 
 /// Finds the name for a file that is not on this machine, such as the front end's copy on another one.

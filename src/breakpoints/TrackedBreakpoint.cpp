@@ -31,33 +31,33 @@ void TrackedBreakpoint::adoptConsoleCondition(const std::string& condition) {
     m_wanted.condition = condition;
 }
 
-void TrackedBreakpoint::install(const Installed& installed) {
+void TrackedBreakpoint::install(const EngineBreakpoint& installed) {
     m_installed = installed;
     m_stage = m_wanted.instruction          ? Stage::SeekingInstruction
               : installed.locations.empty() ? Stage::AwaitingCode
                                             : Stage::Placed;
 }
 
-void TrackedBreakpoint::update(const Installed& installed, bool hasProgramStarted) {
+void TrackedBreakpoint::update(const EngineBreakpoint& installed, bool hasProgramStarted) {
     m_installed = installed;
     m_isStale = true;
     for (auto& location : m_installed->locations) {
         if (m_switchedOff.contains(location.address))
             location.state = CodeLocation::State::Enabled;
-        m_sightings.hostStub |= location.state == CodeLocation::State::Disabled;
+        m_evidence.hostStub |= location.state == CodeLocation::State::Disabled;
         // Once the program runs, only device code has lines but no address.
-        m_sightings.deviceCode |= hasProgramStarted && location.address == 0 && location.line > 0;
+        m_evidence.deviceCode |= hasProgramStarted && location.address == 0 && location.line > 0;
     }
 }
 
-void TrackedBreakpoint::placeAtInstruction(const Installed& installed, bool wasOverrun) {
+void TrackedBreakpoint::placeAtInstruction(const EngineBreakpoint& installed, bool wasOverrun) {
     m_installed = installed;
     m_stage = Stage::Placed;
     m_wasOverrun = wasOverrun;
     m_isStale = true;
 }
 
-void TrackedBreakpoint::noteConditionSet(const Installed& installed) {
+void TrackedBreakpoint::noteConditionSet(const EngineBreakpoint& installed) {
     m_installed = installed;
     m_isConditionNew = m_isStale = true;
     m_objection.clear();

@@ -10,9 +10,9 @@ namespace warpglass::breakpoints {
 
 /// This is what probes do for a breakpoint.
 struct ProbeState {
-    bool isAtHand = false;   ///< Every loaded module that has the breakpoint's place has a probe there.
-    bool serves = false;     ///< The probes stop the kernels, and the engine's breakpoint does not.
-    bool isBackedUp = false; ///< The engine stops there as well, because a step passes a probe without stopping.
+    bool isAvailable = false; ///< Every loaded module that has the breakpoint's place has a probe there.
+    bool serves = false;      ///< The probes stop the kernels, and the engine's breakpoint does not.
+    bool isBackedUp = false;  ///< The engine stops there as well, because a step passes a probe without stopping.
     std::string note;
     std::string whySlow; ///< This says why no probe tests the condition, in case the engine has to.
     bool restartHelps = false;
@@ -44,13 +44,13 @@ public:
 
     const Breakpoint& wanted() const { return m_wanted; }
     const BreakpointStatus& status() const { return m_status; }
-    const std::optional<Installed>& installed() const { return m_installed; }
+    const std::optional<EngineBreakpoint>& installed() const { return m_installed; }
     const ProbeState& probe() const { return m_probe; }
     const SortedLocations& locations() const { return m_locations; }
     Stage stage() const { return m_stage; }
     /// Returns what has been seen of the breakpoint's place, from which a miss is explained at the end of the run.
-    explain::Sightings& sightings() { return m_sightings; }
-    const explain::Sightings& sightings() const { return m_sightings; }
+    explain::MissEvidence& evidence() { return m_evidence; }
+    const explain::MissEvidence& evidence() const { return m_evidence; }
 
     /// Returns whether the breakpoint should stop the program now.
     bool isArmed() const { return m_wanted.enabled && !m_isBlocked && !hasFailed() && !m_isParked; }
@@ -66,13 +66,13 @@ public:
     bool wasEnabledFromTheStart() const { return m_wasEnabledFromTheStart; }
 
     // The engine's breakpoint.
-    void install(const Installed& installed);
+    void install(const EngineBreakpoint& installed);
     /// Takes the engine's new description of its breakpoint.
-    void update(const Installed& installed, bool hasProgramStarted);
+    void update(const EngineBreakpoint& installed, bool hasProgramStarted);
     /// `wasOverrun` says that the current halt is already past that instruction.
-    void placeAtInstruction(const Installed& installed, bool wasOverrun);
+    void placeAtInstruction(const EngineBreakpoint& installed, bool wasOverrun);
     void noteCodeLoaded() { m_stage = Stage::Placed; }
-    void noteConditionSet(const Installed& installed);
+    void noteConditionSet(const EngineBreakpoint& installed);
     void noteSwitched(bool enabled) { m_installed->enabled = enabled; }
     /// Returns the state that a location must be switched to, if it must be switched, and records the change as made.
     std::optional<bool> takeLocationSwitch(std::size_t index);
@@ -129,13 +129,13 @@ private:
 
     Breakpoint m_wanted;
     BreakpointStatus m_status;
-    std::optional<Installed> m_installed;
+    std::optional<EngineBreakpoint> m_installed;
     Stage m_stage = Stage::Placed;
     SortedLocations m_locations;
     std::set<std::uint64_t> m_barred;
     std::set<std::uint64_t> m_switchedOff; ///< These barred or probed locations have been disabled one by one.
     ProbeState m_probe;
-    explain::Sightings m_sightings;
+    explain::MissEvidence m_evidence;
     std::string m_refusal;
     std::string m_objection;
     std::optional<Failure> m_failure;

@@ -4,7 +4,6 @@
 #include "inspect/Conditions.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace warpglass::breakpoints {
 
@@ -31,7 +30,7 @@ Result<std::optional<WaitingWarps::Hit>> WaitingWarps::next(BreakpointTable& tab
             WG_TRY(isThere, entry.stopsAt(warp.pc) ? true : isHeld(entry, warp.pc));
             if (!isThere || m_seen.contains(position) || m_failedTests.contains({entry.wanted().id, position}))
                 continue;
-            WG_TRY(isInLaunch, launches.mayBe(warp.kernel, entry.wanted().launch));
+            WG_TRY(isInLaunch, launches.mayBeLaunch(warp.kernel, entry.wanted().launch));
             WG_TRY(lane, isInLaunch ? firstMatch(warp, condition) : std::optional<unsigned>());
             if (lane && !condition.rest.empty())
                 WG_CHECK(m_reader.threads().selectLane(warp.slot, *lane));
@@ -78,7 +77,7 @@ Result<std::optional<unsigned>> WaitingWarps::firstMatch(const Warp& warp, const
     if (candidates == 0)
         return std::optional<unsigned>();
     if (condition.rest.empty())
-        return std::optional<unsigned>(std::countr_zero(candidates));
+        return std::optional(firstLaneOf(candidates));
 
     WG_TRY(rows, m_reader.lanes().read({{warp, candidates}}, {inspect::asTest(condition.rest)}, {}));
     const auto match = std::ranges::find_if(

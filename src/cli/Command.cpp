@@ -40,7 +40,7 @@ Command::Command(const QString& agent, Options options) : m_options(std::move(op
         if (!build.succeeded)
             m_report.error = badInput("The build failed, so the program was not started.\n" + build.output);
     });
-    connect(&m_session, &DebugSession::happened, this, [this](const std::vector<Activity>& more) {
+    connect(&m_session, &DebugSession::activitiesReported, this, [this](const std::vector<Activity>& more) {
         m_report.activities->insert(m_report.activities->end(), more.begin(), more.end());
     });
     m_session.sources().setLocator([this](const QString& file) { return locate(file); });

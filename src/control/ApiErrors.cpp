@@ -57,7 +57,7 @@ Result<bool> ApiErrors::noteHalt(const Halt& halt) {
         return true;
     WG_TRY(frames, m_reader.threads().stack());
     call->callers = std::move(frames);
-    const bool isFinal = !explain::FailedCalls::isRuntimesOwn(*call);
+    const bool isFinal = !explain::FailedCalls::isRuntimeInternal(*call);
     if (isFinal)
         call->driverSaid = std::exchange(m_driverSaid, {});
     if (call->isLaunch())

@@ -3,8 +3,6 @@
 #include "base/Text.h"
 #include "platform/ProcessTable.h"
 
-#include <algorithm>
-
 namespace warpglass::control {
 
 void ChildProcesses::watch(int program) {

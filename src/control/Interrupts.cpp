@@ -29,7 +29,7 @@ void Interrupts::request() {
 bool Interrupts::noteHalt(const Halt& halt) {
     const bool isInterrupt = halt.cause == Halt::Cause::Interrupt;
     if (!isInterrupt)
-        m_patience = firstPatience;
+        m_timeout = firstTimeout;
     return std::exchange(m_signal, m_signal == Signal::Sent && !isInterrupt ? Signal::Overtaken : Signal::None) !=
            Signal::None;
 }
@@ -46,10 +46,10 @@ bool Interrupts::checkClock() {
     }
     // cuda-gdb 13.0 now and then misses a halt of the GPU while it is announcing launches, and waits for ever.
     // An interrupt makes it look. In a program that is only busy, the interrupts come ever more rarely.
-    if (!m_quietSince || Clock::now() <= *m_quietSince + m_patience)
+    if (!m_quietSince || Clock::now() <= *m_quietSince + m_timeout)
         return false;
     m_quietSince = Clock::now();
-    m_patience *= 2;
+    m_timeout *= 2;
     return true;
 }
 

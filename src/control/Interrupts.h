@@ -36,14 +36,14 @@ private:
         Overtaken, ///< Another halt came first, so the signal is still pending and arrives when the program resumes.
     };
 
-    static constexpr std::chrono::seconds firstPatience{2};
+    static constexpr std::chrono::seconds firstTimeout{2};
 
     engine::Debuggee& m_debuggee;
     Signal m_signal = Signal::None;
     bool m_isPauseWanted = false;
     std::optional<Clock::time_point> m_pauseDue;
     std::optional<Clock::time_point> m_quietSince; ///< It is set only while launches are being announced.
-    std::chrono::seconds m_patience = firstPatience;
+    std::chrono::seconds m_timeout = firstTimeout;
 };
 
 } // namespace warpglass::control

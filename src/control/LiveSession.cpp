@@ -79,7 +79,7 @@ std::optional<Ending> LiveSession::processEvents() {
     if (m_ending)
         return m_ending;
     keepWatch();
-    if (const auto loss = m_parts.debuggee.loss())
+    if (const auto loss = m_parts.debuggee.fatalError())
         m_ending = Ending{.failure = loss->message};
     else if (m_parts.debuggee.wasKilled())
         noteExit(killedStatus);
@@ -122,7 +122,7 @@ Status LiveSession::handle(const RunEvent& event) {
         noteLaunch(*launch);
     } else if (const auto* remark = std::get_if<Remark>(&event)) {
         noteRemark(*remark);
-    } else if (const auto* child = std::get_if<Followed>(&event)) {
+    } else if (const auto* child = std::get_if<ChildFollowed>(&event)) {
         m_launch.program = child->program;
         m_parts.apiErrors.setProgram(child->program);
         m_program.begin(child->program);
@@ -156,10 +156,10 @@ void LiveSession::noteLaunch(const KernelLaunched& launch) {
     m_parts.launches.noteAnnouncement(launch);
     m_control.interrupts().noteLaunchAnnounced();
     if (m_listsAnnouncedLaunches)
-        m_listener.happened({{.name = launch.name,
-                              .order = ++m_announcedLaunches,
-                              .gridDim = launch.gridDim,
-                              .blockDim = launch.blockDim}});
+        m_listener.activitiesReported({{.name = launch.name,
+                                        .order = ++m_announcedLaunches,
+                                        .gridDim = launch.gridDim,
+                                        .blockDim = launch.blockDim}});
 }
 
 void LiveSession::noteExit(int exitCode) {
@@ -194,7 +194,7 @@ void LiveSession::explainKill() {
 /// If handling a halt fails, the session pauses rather than ends, since the program can still be inspected.
 Status LiveSession::followHalt(const Halt& halt) {
     const auto outcome = m_control.handle(halt);
-    if (outcome || outcome.error().kind == ErrorKind::Cancelled || m_parts.debuggee.loss())
+    if (outcome || outcome.error().kind == ErrorKind::Cancelled || m_parts.debuggee.fatalError())
         return follow(outcome);
     static_cast<void>(m_control.endMotion());
     return follow(

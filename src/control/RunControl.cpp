@@ -46,7 +46,7 @@ RunControl::Outcome RunControl::runTo(const std::string& file, int line) {
 }
 
 RunControl::Outcome RunControl::runToBlock(const BlockIdx& block, const std::optional<ThreadIdx>& thread) {
-    WG_CHECK(m_parts.probes.aimAt(onlyThreads(block, thread), m_lastHit));
+    WG_CHECK(m_parts.probes.setTargetBlock(onlyThreads(block, thread), m_lastHit));
     return resumeAll();
 }
 
@@ -64,7 +64,7 @@ RunControl::Outcome RunControl::resume() {
     WG_CHECK(m_parts.parents.watch(m_parts.guard.launchersToWatch()));
     m_parts.hits.waiting().forgetAll();
     m_parts.hangs.survey().forget();
-    m_parts.probeStops.noteServers();
+    m_parts.probeStops.noteActiveProbes();
     m_interrupts.noteResume();
     if (auto* step = std::get_if<Step>(&m_motion))
         return follow(step->resume(m_debuggee));
@@ -204,7 +204,7 @@ RunControl::Outcome RunControl::onApiError(const Halt& halt) {
 
 RunControl::Outcome RunControl::onPause() {
     // A second sample for a hang resumes the program, which would move the thread of a step or a console command.
-    WG_TRY(looksAgain, std::holds_alternative<Continuing>(m_motion) ? m_parts.hangs.wantsAnotherLook() : false);
+    WG_TRY(looksAgain, std::holds_alternative<Continuing>(m_motion) ? m_parts.hangs.needsSecondSample() : false);
     if (!looksAgain)
         return stopWith(m_parts.unasked.at({.cause = Halt::Cause::Interrupt}));
     m_interrupts.pauseAgainSoon();
@@ -246,8 +246,8 @@ RunControl::Outcome RunControl::stopWith(Result<Stop> found) {
     WG_TRY(focus, m_parts.focus.current());
     if (focus.gpu) {
         WG_TRY(module, m_parts.reader.modules().factsOf(focus.frame));
-        if (module.hasSpoiltFrames)
-            m_parts.listener.found(spoiltFramesFinding(focus.gpu->kernel.name));
+        if (module.hasCorruptFrames)
+            m_parts.listener.found(corruptFramesFinding(focus.gpu->kernel.name));
         if (!module.sources.empty())
             m_parts.listener.sourcesBuilt(module.sources);
         stop.mayHoldOutput = module.prints && m_debuggee.processId() != 0;

@@ -4,7 +4,6 @@
 #include "base/Text.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace warpglass::control {
 
@@ -24,7 +23,7 @@ Result<std::optional<Stop>> RunToLine::arrival(engine::Debuggee& debuggee, const
     const std::optional<Stop> notYet;
     auto& reader = debuggee.reader();
     WG_TRY(all, debuggee.breakpoints().list());
-    const auto installed = std::ranges::find(all, m_number, &Installed::number);
+    const auto installed = std::ranges::find(all, m_number, &EngineBreakpoint::number);
     const auto locationAt = [&](std::uint64_t address) -> const CodeLocation* {
         if (installed == all.end())
             return nullptr;
@@ -40,7 +39,7 @@ Result<std::optional<Stop>> RunToLine::arrival(engine::Debuggee& debuggee, const
             if (locationAt(warp->pc) == nullptr)
                 return notYet;
             const bool laneIsThere = hasLane(warp->active, gpuFocus->lane);
-            const auto lane = laneIsThere ? gpuFocus->lane : static_cast<unsigned>(std::countr_zero(warp->active));
+            const auto lane = laneIsThere ? gpuFocus->lane : firstLaneOf(warp->active);
             WG_CHECK(reader.threads().selectLane(warp->slot, lane));
             if (!laneIsThere)
                 stop.description += " The focused thread is not there, so the focus is on another of its warp.";

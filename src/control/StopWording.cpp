@@ -53,7 +53,7 @@ std::string describeTermination(const std::optional<ThrownException>& thrown, co
                   thrown->what ? concat(" Its what() is \"", trim(*thrown->what), "\".") : "");
 }
 
-Finding spoiltFramesFinding(const std::string& kernel) {
+Finding corruptFramesFinding(const std::string& kernel) {
     return {FindingCode::NoDeviceDebugInfo,
             concat("nvlink has spoilt the call frames in the module of ", kernel,
                    ". Its local structs and arrays cannot be shown, and callers may be missing from the stack."),

@@ -16,7 +16,7 @@ bool isTerminating(std::string_view function);
 /// Describes the signal that `std::terminate` raises. `thrown` is absent if no exception could be read.
 std::string describeTermination(const std::optional<ThrownException>& thrown, const std::string& signal);
 
-Finding spoiltFramesFinding(const std::string& kernel);
+Finding corruptFramesFinding(const std::string& kernel);
 
 /// Compares the stepped block's warps from before and after a step, to tell which of them moved.
 StepScope scopeOfStep(const std::vector<Warp>& before, const std::vector<Warp>& after, const WarpSlot& stepped,

@@ -11,20 +11,21 @@ namespace warpglass::engine {
 /// changed only while the program is halted.
 class Breakpoints : public Interface {
 public:
-    virtual Result<Installed> insertAtLine(const std::string& file, int line) = 0;
+    virtual Result<EngineBreakpoint> insertAtLine(const std::string& file, int line) = 0;
     /// A qualified name may also bind to functions of the same name in other scopes.
-    virtual Result<Installed> insertAtFunction(const std::string& function) = 0;
+    virtual Result<EngineBreakpoint> insertAtFunction(const std::string& function) = 0;
     /// The code at the address must already be loaded.
-    virtual Result<Installed> insertAtAddress(std::uint64_t address) = 0;
+    virtual Result<EngineBreakpoint> insertAtAddress(std::uint64_t address) = 0;
     /// Sets a condition, which the engine validates again for each location when its code is loaded.
-    virtual Result<Installed> setCondition(BreakpointNumber number, const std::string& condition) = 0;
+    virtual Result<EngineBreakpoint> setCondition(BreakpointNumber number, const std::string& condition) = 0;
     /// Returns the engine's message for a condition that it marked invalid at an address, or "" if it gives none.
-    virtual Result<std::string> explainCondition(const Installed& breakpoint, std::uint64_t address) = 0;
+    virtual Result<std::string> explainCondition(const EngineBreakpoint& breakpoint, std::uint64_t address) = 0;
     virtual Status setEnabled(BreakpointNumber number, bool enabled) = 0;
-    /// `index` is a position in `Installed::locations`. For a breakpoint with only one location, use `setEnabled`.
+    /// `index` is a position in `EngineBreakpoint::locations`. For a breakpoint with only one location, use
+    /// `setEnabled`.
     virtual Status setLocationEnabled(BreakpointNumber number, std::size_t index, bool enabled) = 0;
     virtual Status remove(BreakpointNumber number) = 0;
-    virtual Result<std::vector<Installed>> list() = 0;
+    virtual Result<std::vector<EngineBreakpoint>> list() = 0;
     /// Sets internal breakpoints on functions, which `list` leaves out. Returns the numbers of those that could be set.
     virtual Result<std::set<BreakpointNumber>> insertUnlisted(const std::vector<std::string>& functions) = 0;
     virtual Result<std::set<std::uint64_t>> addressesOf(const std::set<BreakpointNumber>& numbers) = 0;
@@ -70,7 +71,7 @@ public:
     /// Whether the process has been killed from outside. The engine may send no event for that.
     virtual bool wasKilled() = 0;
     /// Returns the reason once the debugger process has exited or crashed, and nothing while it is alive.
-    virtual std::optional<Error> loss() = 0;
+    virtual std::optional<Error> fatalError() = 0;
 
     /// Returns the source paths in the debug information that has been loaded so far.
     virtual Result<std::vector<std::string>> sourceFiles() = 0;

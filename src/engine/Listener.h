@@ -28,7 +28,7 @@ public:
     /// Receives what a module records about the source files that it was built from.
     virtual void sourcesBuilt(const std::vector<BuiltSource>& sources) = 0;
     /// Receives new entries for the timeline, such as kernel launches and copies.
-    virtual void happened(const std::vector<Activity>& activities) = 0;
+    virtual void activitiesReported(const std::vector<Activity>& activities) = 0;
 
     virtual void captureBegun(const CaptureShape& shape) = 0;
     /// Receives the next values of one column. Without a column, the bytes say which of the next threads were reached.

@@ -96,7 +96,7 @@ public:
     /// nothing while the lane is in the kernel's prologue, which is still copying the arguments into place.
     virtual Result<std::optional<std::vector<Variable>>> kernelArguments(WarpSlot slot, unsigned lane) = 0;
     /// Lifts or restores the limits at which long arrays and strings are truncated.
-    virtual Status setWhole(bool whole) = 0;
+    virtual Status setUnabridged(bool whole) = 0;
     /// Reads the registers of the selected thread, or of every lane in `warp`. GPU registers are the innermost frame's.
     virtual Result<std::vector<Register>> registers(const std::optional<Warp>& warp) = 0;
 };
@@ -136,13 +136,13 @@ class Modules : public Interface {
 public:
     struct Located {
         platform::Path module; ///< The file that holds the module's cubin. It is empty for host code.
-        binary::Spot spot;
+        binary::CodeOffset codeOffset;
         bool isGone = false;  ///< The code has been unloaded, as it is when the program ends.
         bool hadFile = false; ///< Whether `module` existed when the address was looked up.
     };
 
     struct Facts {
-        bool hasSpoiltFrames = false;     ///< Its call frame data has the defect that `binary/FrameRepair.h` describes.
+        bool hasCorruptFrames = false;    ///< Its call frame data has the defect that `binary/FrameRepair.h` describes.
         bool prints = false;              ///< Its code calls `printf`.
         std::vector<BuiltSource> sources; ///< Listed only on the first request, and never for a module with probes.
     };
@@ -159,7 +159,7 @@ public:
     /// Returns only the `module` that `locate` finds.
     virtual Result<platform::Path> fileAt(std::uint64_t address, const std::string& function) = 0;
     /// Returns the function and offset of the instruction at an address. The section is empty for host code.
-    virtual Result<binary::Spot> spotAt(std::uint64_t address) = 0;
+    virtual Result<binary::CodeOffset> codeOffsetAt(std::uint64_t address) = 0;
     /// Returns the PCI bus id, without its domain, of the GPU that a module is on, or "" if that is not known.
     virtual Result<std::string> busIdOf(const platform::Path& module) = 0;
     virtual Result<Facts> factsOf(const Frame& frame) = 0;

@@ -49,18 +49,18 @@ std::optional<Finding> sharedCodeFinding(const Breakpoint& breakpoint, const Bui
     return std::nullopt;
 }
 
-Finding neverHitFinding(const Breakpoint& breakpoint, const Sightings& sightings) {
+Finding neverHitFinding(const Breakpoint& breakpoint, const MissEvidence& evidence) {
     const auto subject = concat("The breakpoint at ", describePlace(breakpoint), " was never hit",
                                 breakpoint.launch ? concat(" in launch ", *breakpoint.launch) : "", ": ");
-    if (sightings.mostLaunches && sightings.mostLaunches < breakpoint.launch)
+    if (evidence.mostLaunches && evidence.mostLaunches < breakpoint.launch)
         return {FindingCode::LineNotReached,
                 concat(subject, "there was no such launch. No kernel of its module was launched more than ",
-                       counted(*sightings.mostLaunches, "time"), "."),
+                       counted(*evidence.mostLaunches, "time"), "."),
                 "Launches are counted from 1, for each kernel by itself.", breakpoint.file, breakpoint.line};
-    if (isConditional(breakpoint) && sightings.wasReached != false)
+    if (isConditional(breakpoint) && evidence.wasReached != false)
         return {FindingCode::ConditionNeverTrue,
-                subject + (sightings.wasReached ? "threads came to it, but its condition held in none."
-                                                : "its condition held in no thread that came to it, if any did."),
+                subject + (evidence.wasReached ? "threads came to it, but its condition held in none."
+                                               : "its condition held in no thread that came to it, if any did."),
                 "Capture the condition's variables at that line, to see what they are in every thread.",
                 breakpoint.file, breakpoint.line};
     return {FindingCode::LineNotReached, subject + "its code was loaded, but no thread came to it.",
@@ -73,18 +73,18 @@ Finding rejectedMissFinding(const Breakpoint& breakpoint, const Finding& rejecti
             rejection.remedy, breakpoint.file, breakpoint.line};
 }
 
-Finding neverBoundFinding(const Breakpoint& breakpoint, const Sightings& sightings) {
+Finding neverBoundFinding(const Breakpoint& breakpoint, const MissEvidence& evidence) {
     const auto subject = concat("The breakpoint at ", describePlace(breakpoint), " never bound: ");
     Finding finding{.code = FindingCode::LineNotReached, .file = breakpoint.file, .line = breakpoint.line};
-    if (sightings.deviceCode) {
+    if (evidence.deviceCode) {
         finding.code = FindingCode::KernelNeverLaunched;
         finding.message = subject + "CUDA loads a kernel at its first launch, and never loaded this one.";
         finding.remedy = "Check that the host code reaches the launch.";
-    } else if (sightings.lacksDebugInfo && (sightings.hostStub || sightings.sourceKnown)) {
+    } else if (evidence.lacksDebugInfo && (evidence.hostStub || evidence.sourceKnown)) {
         finding.code = FindingCode::NoDeviceDebugInfo;
         finding.message = subject + "no host code has it, and the device code was built without line information.";
         finding.remedy = "Build with nvcc -g -G. CMake's Debug type does not add -G.";
-    } else if (sightings.hostStub) {
+    } else if (evidence.hostStub) {
         finding.message =
             subject + "it is in device code, and no device code with debug information for it was loaded.";
         finding.remedy = "Check that the program is built with -G, and that the kernel is launched on a working GPU.";
@@ -92,8 +92,8 @@ Finding neverBoundFinding(const Breakpoint& breakpoint, const Sightings& sightin
         finding.message = subject + "no kernel or function of that name was loaded.";
         finding.remedy = "Check the name, and that the program is built with -g -G.";
     } else {
-        finding.message = subject + (sightings.sourceKnown ? "nothing that was loaded has code for that line."
-                                                           : "nothing that was loaded was built from that file.");
+        finding.message = subject + (evidence.sourceKnown ? "nothing that was loaded has code for that line."
+                                                          : "nothing that was loaded was built from that file.");
         finding.remedy = "Check the file and the line, and that the program is built with -g -G.";
     }
     return finding;

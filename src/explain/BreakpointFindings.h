@@ -11,7 +11,7 @@ Finding withLineFacts(Finding moved, const BuiltSource& source);
 std::optional<Finding> sharedCodeFinding(const Breakpoint& breakpoint, const BuiltSource& source);
 
 /// What had been seen of a breakpoint's code by the time that the program ended.
-struct Sightings {
+struct MissEvidence {
     bool sourceKnown = false;
     bool hostStub = false;   ///< The breakpoint lies in a kernel or a device function.
     bool deviceCode = false; ///< Device debug information has the place, though its code was not loaded.
@@ -21,8 +21,8 @@ struct Sightings {
     std::string function;                 ///< The function that the breakpoint was bound in.
     std::optional<unsigned> mostLaunches; ///< The highest launch count of a kernel in the place's modules.
 };
-Finding neverBoundFinding(const Breakpoint& breakpoint, const Sightings& sightings);
-Finding neverHitFinding(const Breakpoint& breakpoint, const Sightings& sightings);
+Finding neverBoundFinding(const Breakpoint& breakpoint, const MissEvidence& evidence);
+Finding neverHitFinding(const Breakpoint& breakpoint, const MissEvidence& evidence);
 /// Explains why the breakpoint on every kernel launch was never hit.
 Finding noLaunchFinding();
 Finding rejectedMissFinding(const Breakpoint& breakpoint, const Finding& rejection);

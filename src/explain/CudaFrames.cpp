@@ -25,7 +25,7 @@ bool isLaunchCode(const Frame& frame, std::string_view kernel) {
            (!kernel.empty() && withoutParameters(frame.function) == kernel);
 }
 
-bool isCudasOwn(const Frame& frame, std::string_view kernel) {
+bool isCudaInternal(const Frame& frame, std::string_view kernel) {
     return isInDriver(frame) || isInRuntime(frame) || isLaunchCode(frame, kernel) ||
            (frame.function.starts_with("cuda") && isSystemSource(frame.file));
 }

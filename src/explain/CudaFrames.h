@@ -14,6 +14,6 @@ bool isInNvidiaLibrary(const Frame& frame);
 /// wrapper that has the kernel's name and lines.
 bool isLaunchCode(const Frame& frame, std::string_view kernel);
 /// Whether the frame is in the driver, in the runtime or its headers, or in the kernel's launch code.
-bool isCudasOwn(const Frame& frame, std::string_view kernel);
+bool isCudaInternal(const Frame& frame, std::string_view kernel);
 
 } // namespace warpglass::explain

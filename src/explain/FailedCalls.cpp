@@ -157,12 +157,12 @@ std::string kernelLaunchedBy(const std::vector<Frame>& callers) {
     return {};
 }
 
-bool FailedCalls::isRuntimesOwn(const FailedCall& call) {
+bool FailedCalls::isRuntimeInternal(const FailedCall& call) {
     return !call.call.starts_with("cuda") && std::ranges::any_of(call.callers, isInRuntime);
 }
 
 bool FailedCalls::isMistake(const FailedCall& call) const {
-    if (isRuntimesOwn(call))
+    if (isRuntimeInternal(call))
         return false;
     if (isFault(call.result))
         return !m_knowsFault;
@@ -175,7 +175,7 @@ bool FailedCalls::isMistake(const FailedCall& call) const {
 
 std::optional<Finding> FailedCalls::take(const FailedCall& call) {
     const bool counts = isMistake(call);
-    const bool isNewKind = !isRuntimesOwn(call) && m_seen.emplace(call.call, call.result).second;
+    const bool isNewKind = !isRuntimeInternal(call) && m_seen.emplace(call.call, call.result).second;
     if (!counts)
         return std::nullopt;
     m_knowsFault = m_knowsFault || isFault(call.result);

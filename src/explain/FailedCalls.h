@@ -48,7 +48,7 @@ public:
     /// Records that a GPU fault has been reported, so that the later calls that return it are not.
     void noteFault() { m_knowsFault = true; }
     /// Whether the runtime made this driver call, in which case the runtime's own call will fail too.
-    static bool isRuntimesOwn(const FailedCall& call);
+    static bool isRuntimeInternal(const FailedCall& call);
     /// Returns the finding for a rejected launch of the kernel with this readable name, if there was one.
     std::optional<Finding> rejectionOf(std::string_view kernel) const;
 

@@ -144,12 +144,12 @@ private:
                     concat("at an address that is no multiple of ", m_evidence.access->size),
                     "Look for a cast from a pointer to a smaller type, or an offset that is counted in bytes."};
         if (!address)
-            return {
-                FindingCode::DeviceFault, "through a pointer that is null or was cut to 32 bits",
-                "The instruction has overwritten the half that would tell which. Compute Sanitizer gives all of it."};
+            return {FindingCode::DeviceFault, "through a pointer that is null or was cut to 32 bits",
+                    "The instruction overwrote the upper half of its own address, so the two cannot be told apart. "
+                    "Compute Sanitizer reports the whole address."};
         if (lane.reach == Reach::Host)
             return {FindingCode::HostPointer, "through a pointer to the host's memory", hostRemedy};
-        if (!isInWindow() && lane.isGoodWhenMended && *address >= nullReach)
+        if (!isInWindow() && lane.isValidWithUpperHalf && *address >= nullReach)
             return {FindingCode::TruncatedPointer, "through a pointer that was cut to 32 bits",
                     "Look for a pointer that passes through an int, an unsigned or a 32-bit field. Use uintptr_t."};
         if (!isInWindow() && *address >> 32U == 0)
@@ -281,7 +281,7 @@ std::optional<std::uint64_t> FaultEvidence::anyKnown() const {
     return allocations.empty() ? std::nullopt : std::optional(allocations.front().address);
 }
 
-bool looksCut(std::uint64_t address) {
+bool looksTruncated(std::uint64_t address) {
     return address >> 32U == 0 || address >> 31U == 0x1ffffffffU;
 }
 

@@ -31,7 +31,7 @@ struct FaultEvidence {
         std::optional<std::uint32_t> low;
         std::optional<std::uint32_t> high;
         Reach reach = Reach::None;
-        bool isGoodWhenMended = false; ///< The address is valid if it gets the upper half of a known address.
+        bool isValidWithUpperHalf = false; ///< The address is valid if it gets the upper half of a known address.
 
         std::optional<std::uint64_t> address() const;
     };
@@ -77,7 +77,7 @@ struct FaultEvidence {
 };
 
 /// Whether an address looks like a pointer that was truncated to 32 bits, and then zero- or sign-extended.
-bool looksCut(std::uint64_t address);
+bool looksTruncated(std::uint64_t address);
 
 struct FaultVerdict {
     Fault fault;

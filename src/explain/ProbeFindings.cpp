@@ -57,4 +57,11 @@ Finding suspectProbeFinding(const Breakpoint& breakpoint, const std::string& fau
         .line = breakpoint.line};
 }
 
+Finding libraryNotLoadedFinding(const std::string& why) {
+    return {
+        FindingCode::LibraryNotLoaded, why,
+        "The program can still be debugged. But cuda-gdb has to test its conditions, which is slow; watchpoints and "
+        "captures cannot be used; and faults are explained without their launches and allocations."};
+}
+
 } // namespace warpglass::explain

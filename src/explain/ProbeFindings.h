@@ -16,4 +16,7 @@ Finding probeFaultFinding(std::string_view what, const std::string& expression, 
 /// Names a breakpoint's condition as the possible cause of a fault whose place cuda-gdb did not report.
 Finding suspectProbeFinding(const Breakpoint& breakpoint, const std::string& fault);
 
+/// Says what is lost when the injected library is not in the program. `why` is one or more whole sentences.
+Finding libraryNotLoadedFinding(const std::string& why);
+
 } // namespace warpglass::explain

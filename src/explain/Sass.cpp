@@ -9,10 +9,6 @@
 namespace warpglass::explain {
 namespace {
 
-bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
-}
-
 bool isNumbered(std::string_view operand, std::string_view stem) {
     if (operand.starts_with('U'))
         operand.remove_prefix(1);

@@ -56,7 +56,7 @@ void takeNvmlFacts(Gpu& gpu, const Gpu& fromNvml) {
     gpu.tccCapable = fromNvml.tccCapable;
 }
 
-void assignMode(Gpu& gpu, const Sightings& sightings) {
+void assignMode(Gpu& gpu, const DriverViews& sightings) {
     if (gpu.driverModel == DriverModel::Unknown && sightings.platform == Platform::Linux)
         gpu.driverModel = DriverModel::Linux;
     const auto decide = [&](GpuMode mode, std::string evidence) {
@@ -103,7 +103,7 @@ void judgeByDesktop(Gpu& gpu, const std::optional<WindowsFacts>& windows, const 
 
 } // namespace
 
-GpuList classify(const Sightings& sightings) {
+GpuList classify(const DriverViews& sightings) {
     auto list = sightings.cuda.list;
     list.platform = sightings.platform;
     list.windows = sightings.windows;

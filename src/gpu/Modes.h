@@ -5,7 +5,7 @@
 /// Merges the reports of NVML and the CUDA driver into one list of GPUs with their modes.
 namespace warpglass::gpu {
 
-struct Sightings {
+struct DriverViews {
     Platform platform = Platform::Linux;
     CudaView cuda;
     GpuList nvml;
@@ -14,7 +14,7 @@ struct Sightings {
 };
 
 /// Merges the reports and decides each GPU's mode, without reading anything from the machine.
-GpuList classify(const Sightings& sightings);
+GpuList classify(const DriverViews& sightings);
 
 /// Adds what Windows knows about the machine's GPUs to the list that was made in WSL.
 GpuList withHostView(GpuList wsl, const GpuList& host);

@@ -29,7 +29,7 @@ struct Answer {
 };
 
 /// Whether the agent wants to read the GPU before the program exits or releases it, and if so, when.
-enum class LastLook : std::uint32_t { None, AtOnce, AfterItsWork };
+enum class FinalRead : std::uint32_t { None, AtOnce, AfterItsWork };
 
 /// The memory that the library and the agent share. A file of zeros is a valid initial state.
 struct Channel {
@@ -41,7 +41,7 @@ struct Channel {
     std::atomic<std::uint64_t> taken;
     std::atomic<std::uint32_t> answers; ///< The agent increments this once it has written `answer`.
     Answer answer;
-    std::atomic<LastLook> lastLook;
+    std::atomic<FinalRead> finalRead;
     /// The numbers of the launches that breakpoints are limited to. The list ends at the first 0.
     std::array<std::atomic<std::uint32_t>, mostLimits> launchLimits;
     std::array<char, ringSize> ring;

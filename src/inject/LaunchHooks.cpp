@@ -2,7 +2,7 @@
 
 #include "inject/AgentLink.h"
 #include "inject/CallStacks.h"
-#include "inject/LastLook.h"
+#include "inject/FinalRead.h"
 #include "inject/Streams.h"
 
 #include <csignal>

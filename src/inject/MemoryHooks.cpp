@@ -2,7 +2,7 @@
 
 #include "inject/AgentLink.h"
 #include "inject/CallStacks.h"
-#include "inject/LastLook.h"
+#include "inject/FinalRead.h"
 #include "inject/Streams.h"
 
 namespace warpglass::inject {
@@ -87,7 +87,7 @@ AfterCall onMemUnmap(Call& /*call*/, CUdeviceptr address, std::size_t size) {
 }
 
 AfterCall onContextDestroy(Call& /*call*/, CUcontext context) {
-    offerLastLook();
+    offerFinalRead();
     forgetLaunchContext();
     return onSuccess([=] { tell(ContextEnded{numberOf(context), callers()}); });
 }
@@ -103,7 +103,7 @@ AfterCall onPrimaryContextReset(Call& call, CUdevice device) {
 }
 
 AfterCall onPrimaryContextRelease(Call& /*call*/, CUdevice device) {
-    offerLastLook();
+    offerFinalRead();
     return onSuccess([device] {
         if (!isPrimaryContextActive(device))
             forgetLaunchContext();

@@ -1,9 +1,9 @@
 #include "inject/ModuleHooks.h"
 
 #include "inject/AgentLink.h"
+#include "inject/FinalRead.h"
 #include "inject/Images.h"
 #include "inject/Kernels.h"
-#include "inject/LastLook.h"
 
 #include <mutex>
 #include <set>
@@ -126,7 +126,7 @@ AfterCall onLibraryLoadFromFile(Call& call, CUlibrary* library, const char*& pat
 
 AfterCall onUnload(Call& /*call*/, const void* handle) {
     if (isReplaced(forgetModule(handle)))
-        offerLastLook();
+        offerFinalRead();
     return {};
 }
 

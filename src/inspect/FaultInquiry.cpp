@@ -123,14 +123,14 @@ Status checkTruncatedAddresses(StopReader& reader, FaultEvidence& evidence) {
     // Where the memory cannot be read, a nearby address in another lane is evidence enough.
     constexpr std::uint32_t close = 1U << 20U;
     for (auto& lane : evidence.lanes) {
-        if (!lane.address() || !explain::looksCut(*lane.address()))
+        if (!lane.address() || !explain::looksTruncated(*lane.address()))
             continue;
         const auto known = evidence.anyKnown();
         WG_TRY(isGood, known ? canRead(reader, "global", (*known >> 32U << 32U) | *lane.low) : false);
-        lane.isGoodWhenMended = isGood || std::ranges::any_of(evidence.lanes, [&](const auto& other) {
-                                    return other.address() && !explain::looksCut(*other.address()) &&
-                                           *other.low - *lane.low + close < 2 * close;
-                                });
+        lane.isValidWithUpperHalf = isGood || std::ranges::any_of(evidence.lanes, [&](const auto& other) {
+                                        return other.address() && !explain::looksTruncated(*other.address()) &&
+                                               *other.low - *lane.low + close < 2 * close;
+                                    });
     }
     return Done{};
 }

@@ -8,13 +8,6 @@
 #include <bit>
 
 namespace warpglass::inspect {
-namespace {
-
-unsigned firstActiveLane(const Warp& warp) {
-    return static_cast<unsigned>(std::countr_zero(warp.active));
-}
-
-} // namespace
 
 Result<Focus> FocusControl::withoutBranches() {
     const auto& selection = m_reader.threads().selection();
@@ -129,7 +122,7 @@ Status FocusControl::selectGpu(const FocusTarget& target) {
     if (warp == warps->end())
         return whyNotResident(kernel, wanted.block);
     if (!target.thread)
-        return m_reader.threads().selectLane(warp->slot, firstActiveLane(*warp));
+        return m_reader.threads().selectLane(warp->slot, firstLaneOf(warp->active));
     if (warp->block != wanted.block && m_reader.threads().selectGpu({kernel.id, warp->block, wanted.thread}))
         return Done{};
     return badInput(
@@ -165,7 +158,7 @@ Result<Focus> FocusControl::moveToWarp(Direction direction) {
     const Warp& warp =
         here == warps->end() ? warps->front() : *(warps->begin() + (here - warps->begin() + offset) % count);
     const bool keepLane = gpuFocus && hasLane(warp.active, gpuFocus->lane);
-    WG_CHECK(m_reader.threads().selectLane(warp.slot, keepLane ? gpuFocus->lane : firstActiveLane(warp)));
+    WG_CHECK(m_reader.threads().selectLane(warp.slot, keepLane ? gpuFocus->lane : firstLaneOf(warp.active)));
     return current();
 }
 
@@ -173,7 +166,7 @@ Status FocusControl::settleOnUserCode() {
     if (const auto gpuFocus = m_reader.threads().selection().gpu) {
         WG_TRY(warp, m_reader.gpu().warpOf(*gpuFocus));
         if (warp.stateOf(gpuFocus->lane) != LaneState::Active)
-            WG_CHECK(m_reader.threads().selectLane(warp.slot, firstActiveLane(warp)));
+            WG_CHECK(m_reader.threads().selectLane(warp.slot, firstLaneOf(warp.active)));
     }
     return selectUserFrame();
 }

@@ -3,7 +3,6 @@
 #include "base/Text.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace warpglass::inspect {
 namespace {
@@ -32,7 +31,7 @@ Result<Grid> describeGrid(engine::StopReader& reader, const NotedArguments& atLa
 } // namespace
 
 Result<std::optional<std::vector<Variable>>> argumentsIn(engine::StopReader& reader, const Warp& warp) {
-    return reader.lanes().kernelArguments(warp.slot, static_cast<unsigned>(std::countr_zero(warp.active)));
+    return reader.lanes().kernelArguments(warp.slot, firstLaneOf(warp.active));
 }
 
 Result<std::vector<Grid>> listGrids(engine::StopReader& reader, const NotedArguments& atLaunch) {

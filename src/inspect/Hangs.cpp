@@ -14,7 +14,7 @@ void keepUnchanged(std::vector<Wait>& waits, const std::vector<Wait>& earlier) {
 
 } // namespace
 
-Result<bool> Hangs::wantsAnotherLook() {
+Result<bool> Hangs::needsSecondSample() {
     WG_TRY(kernels, m_reader.gpu().kernels());
     WG_TRY(waits, anyResident(kernels) ? m_survey.waits() : ThreadSurvey::Waits());
     const auto earlier = std::exchange(m_firstLook, std::nullopt);

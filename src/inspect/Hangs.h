@@ -13,7 +13,7 @@ public:
 
     /// Samples a paused program, and reports a hang that it is sure of. Returns true if it needs a second sample, which
     /// the caller takes by running the program for a moment and calling this again.
-    Result<bool> wantsAnotherLook();
+    Result<bool> needsSecondSample();
     /// Discards the first sample, for when another stop comes before the second.
     void endLooking() { m_firstLook.reset(); }
     ThreadSurvey& survey() { return m_survey; }

@@ -113,10 +113,10 @@ Status readLanes(StopReader& reader, const LanesRequest& request, Supervisor& su
     };
 
     if (request.whole)
-        WG_CHECK(reader.lanes().setWhole(true));
+        WG_CHECK(reader.lanes().setUnabridged(true));
     auto status = readAccepted(reader, accepted, request.scope, supervisor, withSettled);
     if (request.whole)
-        WG_CHECK(reader.lanes().setWhole(false));
+        WG_CHECK(reader.lanes().setUnabridged(false));
     return status;
 }
 

@@ -28,10 +28,6 @@ unsigned countOf(LaneMask lanes) {
     return static_cast<unsigned>(std::popcount(lanes));
 }
 
-unsigned firstLaneOf(LaneMask lanes) {
-    return static_cast<unsigned>(std::countr_zero(lanes));
-}
-
 /// Finds the selected lane's place in the user's code. In optimised code the stack leaves out inlined calls.
 Result<SourcePlace> usersPlaceOf(engine::StopReader& reader, const std::vector<Frame>& frames) {
     std::vector<SourcePlace> chain;

@@ -59,7 +59,7 @@ std::vector<SourcePlace> HostStacks::placesOf(const inject::Callers& callers, st
     std::vector<SourcePlace> places;
     const auto kernelName = binary::readableName(kernel);
     for (const auto& frame : nativeFramesOf(callers.native)) {
-        if ((places.empty() && explain::isCudasOwn(frame, kernelName)) || isStartUpCode(frame))
+        if ((places.empty() && explain::isCudaInternal(frame, kernelName)) || isStartUpCode(frame))
             continue;
         // Where the compiler has inlined nvcc's launch stub, the line belongs to the stub, not to the caller.
         const bool hasLine = !frame.file.empty() && !isGeneratedSource(frame.file);

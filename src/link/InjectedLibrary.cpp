@@ -96,7 +96,7 @@ void InjectedLibrary::listLaunches(std::size_t count) {
                               .gridDim = std::bit_cast<Extent>(launch.shape.grid),
                               .blockDim = std::bit_cast<Extent>(launch.shape.block)});
     m_unlisted.erase(m_unlisted.begin(), m_unlisted.begin() + static_cast<std::ptrdiff_t>(count));
-    m_listener.happened(activities);
+    m_listener.activitiesReported(activities);
 }
 
 } // namespace warpglass::link

@@ -1,7 +1,7 @@
 #include "link/KernelRegisters.h"
 
 #include "binary/FatBinary.h"
-#include "binary/RegisterCounts.h"
+#include "binary/KernelFacts.h"
 #include "model/Expression.h"
 
 namespace warpglass::link {

@@ -88,7 +88,7 @@ Result<std::string> LaunchFinder::argumentsOf(KernelId grid, std::size_t size) {
         const auto warp = std::ranges::find(*warps, grid, &Warp::kernel);
         if (warp == warps->end())
             return std::string();
-        WG_CHECK(threads.selectLane(warp->slot, static_cast<unsigned>(std::countr_zero(warp->active))));
+        WG_CHECK(threads.selectLane(warp->slot, firstLaneOf(warp->active)));
     }
     WG_TRY(devices, m_reader.gpu().devices());
     const auto bytes = devices.empty() ? std::string()
@@ -114,7 +114,7 @@ Result<std::set<unsigned>> LaunchFinder::ordinalsOf(KernelId grid) {
     return ordinals;
 }
 
-Result<bool> LaunchFinder::mayBe(KernelId grid, std::optional<unsigned> limit) {
+Result<bool> LaunchFinder::mayBeLaunch(KernelId grid, std::optional<unsigned> limit) {
     WG_TRY(ordinals, limit ? ordinalsOf(grid) : std::set<unsigned>());
     return !limit || ordinals.contains(*limit);
 }

@@ -29,7 +29,7 @@ public:
     /// Returns the grid's possible numbers among the launches of its kernel, counted from 1.
     Result<std::set<unsigned>> ordinalsOf(KernelId grid);
     /// Returns true when the grid may be launch number `limit` of its kernel, or when there is no limit.
-    Result<bool> mayBe(KernelId grid, std::optional<unsigned> limit);
+    Result<bool> mayBeLaunch(KernelId grid, std::optional<unsigned> limit);
     /// Returns the host's call stack at the grid's launch, innermost frame first.
     Result<std::vector<SourcePlace>> callersOf(KernelId grid);
 

@@ -33,7 +33,7 @@ public:
     Result<inject::Answer> leaveReplacement(std::uint32_t module, std::string_view image, std::string_view marker);
     platform::Path replacementPath(std::uint32_t module) const { return m_folder / inject::replacementName(module); }
     void setLaunchLimits(const std::set<unsigned>& limits);
-    void setLastLook(inject::LastLook wanted) { m_channel->lastLook = wanted; }
+    void setFinalRead(inject::FinalRead wanted) { m_channel->finalRead = wanted; }
 
 private:
     explicit LibraryLink(platform::Path folder) : m_folder(std::move(folder)) {}

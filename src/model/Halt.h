@@ -23,7 +23,7 @@ struct CodeLocation {
 };
 
 /// A breakpoint as it is installed in the engine.
-struct Installed {
+struct EngineBreakpoint {
     BreakpointNumber number{};
     bool ordinary = true; ///< False for a temporary breakpoint, a watchpoint and the like.
     bool enabled = true;
@@ -83,7 +83,7 @@ struct ProgramGone {
 struct InterruptIgnored {};
 
 struct BreakpointChanged {
-    Installed breakpoint;
+    EngineBreakpoint breakpoint;
 };
 
 struct BreakpointDeleted {
@@ -104,11 +104,11 @@ struct Remark {
 };
 
 /// The debugged process is no longer the launcher, but the program that the launcher started.
-struct Followed {
+struct ChildFollowed {
     std::string program;
 };
 
-using RunEvent = std::variant<Halt, Exited, Followed, ProgramGone, InterruptIgnored, BreakpointChanged,
+using RunEvent = std::variant<Halt, Exited, ChildFollowed, ProgramGone, InterruptIgnored, BreakpointChanged,
                               BreakpointDeleted, KernelLaunched, Remark>;
 
 } // namespace warpglass

@@ -11,8 +11,9 @@ namespace warpglass {
 struct Capabilities {
     /// A program is under way, so the session must be stopped before another begins. Otherwise it only shows a file.
     bool runsProgram = false;
-    bool canStep = false;  ///< The session can step, pause, continue and stop at breakpoints.
-    bool canWrite = false; ///< Variables and memory can be changed at a stop.
+    bool canStep = false;     ///< The session can step, pause, continue and stop at breakpoints.
+    bool canStepBack = false; ///< The session can also step and continue backward.
+    bool canWrite = false;    ///< Variables and memory can be changed at a stop.
     bool canSaveDump = false;
     bool hasHostThreads = false;
     bool detaches = false; ///< Ending the session leaves the program running.

@@ -2,6 +2,7 @@
 
 #include "model/Stop.h"
 
+#include <bit>
 #include <map>
 
 namespace warpglass {
@@ -30,6 +31,10 @@ struct Selection {
 };
 
 using LaneMask = std::uint32_t;
+
+inline unsigned firstLaneOf(LaneMask mask) {
+    return static_cast<unsigned>(std::countr_zero(mask));
+}
 
 inline bool hasLane(LaneMask mask, unsigned lane) {
     return ((mask >> lane) & 1U) != 0;

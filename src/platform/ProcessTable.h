@@ -16,7 +16,7 @@ std::optional<Tracee> inspectProcess(int id);
 std::vector<int> descendantsOf(int id);
 bool hasThreadNamed(int id, std::string_view name);
 /// Returns true when SIGKILL has ended the process and it is still a zombie.
-bool liesKilled(int id);
+bool isKilledZombie(int id);
 /// Returns true when a SIGINT has been sent to the process but not yet delivered.
 bool hasPendingInterrupt(int id);
 /// Sends SIGURG to one thread. It does nothing unless that thread belongs to the process.

@@ -16,7 +16,7 @@ public:
     static void sweep();
     /// Arranges that removing `folder` also removes the temporary files that one cuda-gdb and the driver leave behind.
     /// `cudaGdbsOwn` is that cuda-gdb's folder, TMPDIR/cuda-dbg/PID.
-    static void entrust(const Path& folder, const Path& cudaGdbsOwn);
+    static void alsoRemove(const Path& folder, const Path& cudaGdbsOwn);
 
     const Path& path() const { return m_path; }
 

@@ -36,7 +36,7 @@ bool beginsBasicBlock(const Statement& label) {
 
 LoadedFunction::LoadedFunction(const CubinTables& tables, const Entry& entry, std::string_view symbol)
     : m_start(parseHex(entry.values.at(Attribute::Start).text).value_or(0)),
-      m_intervals(tables.registers.staysIn(symbol)) {
+      m_intervals(tables.registers.intervalsIn(symbol)) {
     for (const auto& [name, intervals] : m_intervals)
         m_mapsUpperHalves |= std::ranges::count(intervals, 1U, &binary::RegisterInterval::part) > 0;
     readCode(tables, symbol);

@@ -101,13 +101,14 @@ LoadedModule::LoadedModule(const binary::Elf& cubin, CallFrames callFrames)
     }
 }
 
-LoadedModule::Position LoadedModule::positionOf(const binary::Spot& spot, const Frame& frame) {
-    const auto& entry = *m_entries.at(spot.section);
-    const auto& function = m_functions.try_emplace(spot.section, m_tables, entry, spot.section).first->second;
-    Position position{&function, spot.offset};
+LoadedModule::Position LoadedModule::positionOf(const binary::CodeOffset& codeOffset, const Frame& frame) {
+    const auto& entry = *m_entries.at(codeOffset.section);
+    const auto& function =
+        m_functions.try_emplace(codeOffset.section, m_tables, entry, codeOffset.section).first->second;
+    Position position{&function, codeOffset.offset};
     // A caller's address is the return address, and cuda-gdb looks up its variables just before that.
-    if (frame.level > 0 && spot.offset > 0) {
-        const auto before = function.sitesAt(spot.offset - 1);
+    if (frame.level > 0 && codeOffset.offset > 0) {
+        const auto before = function.sitesAt(codeOffset.offset - 1);
         if (before.empty() || before.front().function->body[before.front().statement].operation() == "call")
             --position.offset;
     }
@@ -136,7 +137,7 @@ const Entry* LoadedModule::findLocal(const Position& position, std::string_view 
 
 NameVerdict LoadedModule::judgeLocal(const Position& position, const Entry& variable, std::string_view name) const {
     const auto* recorded = m_dwarf->find(variable, Attribute::Location);
-    if (m_callFrames == CallFrames::Spoilt && m_dwarf->stateSpaceOf(variable) == "local")
+    if (m_callFrames == CallFrames::Corrupt && m_dwarf->stateSpaceOf(variable) == "local")
         return {.kind = Verdict::Unavailable,
                 .reason = concat("“", name, "” is on the stack, whose frames nvlink has spoilt in this module.")};
     if (m_dwarf->find(variable, Attribute::Constant) || (recorded && !recorded->location && recorded->ranges.empty()))
@@ -178,11 +179,11 @@ NameVerdict LoadedModule::judgeLocal(const Position& position, const Entry& vari
     return {.kind = Verdict::Unavailable, .reason = concat("“", name, "” is optimized out there.")};
 }
 
-NameVerdict LoadedModule::judge(const binary::Spot& spot, const Frame& frame, std::string_view name,
+NameVerdict LoadedModule::judge(const binary::CodeOffset& codeOffset, const Frame& frame, std::string_view name,
                                 std::size_t hidden) {
-    if (!describes(spot))
+    if (!describes(codeOffset))
         return {};
-    const auto position = positionOf(spot, frame);
+    const auto position = positionOf(codeOffset, frame);
     if (const auto* local = findLocal(position, name, hidden)) {
         auto verdict = judgeLocal(position, *local, name);
         const auto* recorded = m_dwarf->find(*local, Attribute::Location);

@@ -27,16 +27,17 @@ struct NameVerdict {
 class LoadedModule {
 public:
     /// Whether cuda-gdb can use the cubin's call frames; see `binary/FrameRepair.h`.
-    enum class CallFrames { Sound, Spoilt };
+    enum class CallFrames { Sound, Corrupt };
 
     explicit LoadedModule(const binary::Elf& cubin, CallFrames callFrames = CallFrames::Sound);
 
     /// `frame` selects among the functions that were inlined at the spot. `hidden` is the number of inner variables of
     /// the same name to skip.
-    NameVerdict judge(const binary::Spot& spot, const Frame& frame, std::string_view name, std::size_t hidden = 0);
+    NameVerdict judge(const binary::CodeOffset& codeOffset, const Frame& frame, std::string_view name,
+                      std::size_t hidden = 0);
 
     /// Whether the debug information covers the spot. It does not in code that was built without -G.
-    bool describes(const binary::Spot& spot) const { return m_entries.contains(spot.section); }
+    bool describes(const binary::CodeOffset& codeOffset) const { return m_entries.contains(codeOffset.section); }
     const std::vector<std::string>& sourceFiles() const { return m_tables.sourceLines.files; }
 
 private:
@@ -48,7 +49,7 @@ private:
         std::vector<Site> sites;
     };
 
-    Position positionOf(const binary::Spot& spot, const Frame& frame);
+    Position positionOf(const binary::CodeOffset& codeOffset, const Frame& frame);
     const Entry* findLocal(const Position& position, std::string_view name, std::size_t hidden) const;
     NameVerdict judgeLocal(const Position& position, const Entry& variable, std::string_view name) const;
 

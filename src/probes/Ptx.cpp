@@ -251,10 +251,6 @@ std::vector<std::string_view> wordsOf(std::string_view text) {
     return words;
 }
 
-bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
-}
-
 bool Statement::writes(std::string_view registerName) const {
     return isInstruction() && !operands.empty() && !operands.front().starts_with('[') &&
            contains(operands.front(), registerName) && std::ranges::count(wordsOf(operands.front()), registerName) > 0;

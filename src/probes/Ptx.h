@@ -75,6 +75,5 @@ Result<Ptx> readPtx(std::string text);
 
 /// Returns the names and numbers in a piece of PTX, without its punctuation.
 std::vector<std::string_view> wordsOf(std::string_view text);
-bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> words);
 
 } // namespace warpglass::probes

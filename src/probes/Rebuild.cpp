@@ -2,9 +2,9 @@
 
 #include "base/Text.h"
 #include "binary/Bytes.h"
+#include "binary/KernelFacts.h"
 #include "binary/Origin.h"
 #include "binary/Program.h"
-#include "binary/RegisterCounts.h"
 
 #include <algorithm>
 

@@ -21,8 +21,6 @@ struct CaptureEndedEvent : CaptureEnding {
 };
 
 /// Asks at a stop for the capture so far, although its launch may not have ended.
-struct TakeCapture : Request<Empty> {
-    static constexpr auto name = "warpglass/takeCapture";
-};
+struct TakeCapture : Request<"warpglass/takeCapture"> {};
 
 } // namespace warpglass::protocol

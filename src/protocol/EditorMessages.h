@@ -21,8 +21,7 @@ struct Capabilities {
     bool supportsDisassembleRequest = true;
 };
 
-struct Initialize : Request<Capabilities> {
-    static constexpr auto name = "initialize";
+struct Initialize : Request<"initialize", Capabilities> {
     bool linesStartAt1 = true;
     bool columnsStartAt1 = true;
     std::string pathFormat; ///< "path" or "uri".
@@ -51,14 +50,12 @@ struct BreakpointList {
     std::vector<BreakpointInfo> breakpoints;
 };
 
-struct SetBreakpoints : Request<BreakpointList> {
-    static constexpr auto name = "setBreakpoints";
+struct SetBreakpoints : Request<"setBreakpoints", BreakpointList> {
     Source source;
     std::vector<RequestedBreakpoint> breakpoints;
 };
 
-struct SetFunctionBreakpoints : Request<BreakpointList> {
-    static constexpr auto name = "setFunctionBreakpoints";
+struct SetFunctionBreakpoints : Request<"setFunctionBreakpoints", BreakpointList> {
     std::vector<RequestedBreakpoint> breakpoints;
 };
 
@@ -71,9 +68,7 @@ struct ThreadList {
     std::vector<Thread> threads;
 };
 
-struct Threads : Request<ThreadList> {
-    static constexpr auto name = "threads";
-};
+struct Threads : Request<"threads", ThreadList> {};
 
 struct StackFrame {
     int id = 0;
@@ -90,8 +85,7 @@ struct FrameList {
     std::size_t totalFrames = 0;
 };
 
-struct StackTrace : Request<FrameList> {
-    static constexpr auto name = "stackTrace";
+struct StackTrace : Request<"stackTrace", FrameList> {
     int threadId = 0;
     std::size_t startFrame = 0;
     std::size_t levels = 0;
@@ -107,8 +101,7 @@ struct ScopeList {
     std::vector<Scope> scopes;
 };
 
-struct Scopes : Request<ScopeList> {
-    static constexpr auto name = "scopes";
+struct Scopes : Request<"scopes", ScopeList> {
     int frameId = 0;
 };
 
@@ -125,8 +118,7 @@ struct VariableList {
     std::vector<VariableInfo> variables;
 };
 
-struct Variables : Request<VariableList> {
-    static constexpr auto name = "variables";
+struct Variables : Request<"variables", VariableList> {
     int variablesReference = 0;
     std::uint64_t start = 0;
     std::uint64_t count = 0;
@@ -141,8 +133,7 @@ struct Evaluation {
     std::optional<std::string> memoryReference;
 };
 
-struct Evaluate : Request<Evaluation> {
-    static constexpr auto name = "evaluate";
+struct Evaluate : Request<"evaluate", Evaluation> {
     std::string expression;
     std::optional<int> frameId;
 };
@@ -153,8 +144,7 @@ struct MemoryContent {
     std::string data; ///< Base64.
 };
 
-struct ReadMemory : Request<MemoryContent> {
-    static constexpr auto name = "readMemory";
+struct ReadMemory : Request<"readMemory", MemoryContent> {
     std::string memoryReference;
     std::int64_t offset = 0;
     std::uint64_t count = 0;
@@ -173,8 +163,7 @@ struct InstructionList {
     std::vector<DisassembledInstruction> instructions;
 };
 
-struct Disassemble : Request<InstructionList> {
-    static constexpr auto name = "disassemble";
+struct Disassemble : Request<"disassemble", InstructionList> {
     std::string memoryReference;
     std::int64_t offset = 0;
     int instructionOffset = 0;
@@ -182,9 +171,7 @@ struct Disassemble : Request<InstructionList> {
 };
 
 /// Some editors send this whatever the capabilities say, so it is accepted and ignored. Faults always stop the program.
-struct SetExceptionBreakpoints : Request<Empty> {
-    static constexpr auto name = "setExceptionBreakpoints";
-};
+struct SetExceptionBreakpoints : Request<"setExceptionBreakpoints"> {};
 
 struct InitializedEvent {
     static constexpr auto name = "initialized";

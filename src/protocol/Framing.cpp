@@ -30,7 +30,8 @@ Result<Envelope> readEnvelope(std::string_view text) {
     WG_TRY(json, parseJson(text));
     Header header;
     if (const auto mismatch = fromJson(json, header))
-        return badInput(concat("In a message, \"", mismatch->path, "\" must be ", mismatch->expected, "."));
+        return badInput(concat("In a message, \"", mismatch->path.substr(mismatch->path.starts_with('.') ? 1 : 0),
+                               "\" must be ", mismatch->expected, "."));
     if (header.errorKind == ErrorKind::Cancelled)
         header.message = cancelled().message;
     const char* payloadKey = header.type == Envelope::Type::Request ? "arguments" : "body";

@@ -1,7 +1,6 @@
 #include "protocol/Json.h"
 
 #include "base/Base64.h"
-#include "base/Text.h"
 #include "protocol/JsonText.h"
 
 #include <algorithm>

@@ -6,9 +6,7 @@
 namespace warpglass::protocol {
 
 /// The bytes come as `BytesEvent`s before the reply.
-struct ReadMemory : Request<MemoryRead>, MemoryRequest {
-    static constexpr auto name = "warpglass/memory";
-};
+struct ReadMemory : Request<"warpglass/memory", MemoryRead>, MemoryRequest {};
 
 /// The next bytes of a memory read. They follow the JSON as a raw attachment.
 struct BytesEvent {
@@ -17,8 +15,7 @@ struct BytesEvent {
     std::string attachment;
 };
 
-struct WriteMemory : Request<Empty> {
-    static constexpr auto name = "warpglass/writeMemory";
+struct WriteMemory : Request<"warpglass/writeMemory"> {
     MemorySpace space = MemorySpace::Host;
     std::uint64_t address = 0;
     std::string data; ///< Base64.

@@ -10,19 +10,30 @@
 #include "model/Values.h"
 #include "protocol/Payload.h"
 
+#include <algorithm>
+
 /// The requests and events that Warpglass's own front ends use. docs/protocol.md describes them.
 namespace warpglass::protocol {
 
 struct Empty {};
 
-template <typename ReplyType>
+/// Lets a string literal be a template argument.
+template <std::size_t Size>
+struct CommandName {
+    constexpr CommandName(const char (&literal)[Size]) {
+        std::ranges::copy(literal, text.begin());
+    } // NOLINT(*-c-arrays)
+    std::array<char, Size> text{};
+};
+
+template <CommandName Command, typename ReplyType = Empty>
 struct Request {
+    static constexpr const char* name = Command.text.data();
     using Reply = ReplyType;
 };
 
 /// Loads a program, which `ConfigurationDone` then starts; or opens a dump; or attaches.
-struct LaunchRequest : Request<Empty>, Launch {
-    static constexpr auto name = "launch";
+struct LaunchRequest : Request<"launch">, Launch {
     std::string dump;
     std::string cudaGdb;
     bool echoInput = true;
@@ -42,70 +53,46 @@ struct AttachRequest : LaunchRequest {
     static constexpr auto name = "attach";
 };
 
-struct ConfigurationDone : Request<Empty> {
-    static constexpr auto name = "configurationDone";
-};
+struct ConfigurationDone : Request<"configurationDone"> {};
 
-struct Terminate : Request<Empty> {
-    static constexpr auto name = "terminate";
-};
+struct Terminate : Request<"terminate"> {};
 
-struct Disconnect : Request<Empty> {
-    static constexpr auto name = "disconnect";
-};
+struct Disconnect : Request<"disconnect"> {};
 
-struct Cancel : Request<Empty> {
-    static constexpr auto name = "cancel";
+struct Cancel : Request<"cancel"> {
     int requestId = 0;
 };
 
 /// The base of the requests that resume the program. Without a `threadId`, the focused thread moves.
-struct Motion : Request<Empty> {
+struct Motion {
     std::optional<int> threadId;
     std::optional<std::string> granularity; ///< "instruction" steps by one instruction, and anything else by a line.
 };
 
-struct Continue : Motion {
-    static constexpr auto name = "continue";
-};
+struct Continue : Request<"continue">, Motion {};
 
-struct Next : Motion {
-    static constexpr auto name = "next";
-};
+struct Next : Request<"next">, Motion {};
 
-struct StepIn : Motion {
-    static constexpr auto name = "stepIn";
-};
+struct StepIn : Request<"stepIn">, Motion {};
 
-struct StepOut : Motion {
-    static constexpr auto name = "stepOut";
-};
+struct StepOut : Request<"stepOut">, Motion {};
 
-struct Pause : Request<Empty> {
-    static constexpr auto name = "pause";
-};
+struct Pause : Request<"pause"> {};
 
-struct ContinueAll : Request<Empty> {
-    static constexpr auto name = "warpglass/continueAll";
-};
+struct ContinueAll : Request<"warpglass/continueAll"> {};
 
-struct RunTo : Request<Empty> {
-    static constexpr auto name = "warpglass/runTo";
+struct RunTo : Request<"warpglass/runTo"> {
     std::string file;
     int line = 0;
 };
 
-struct ReplaceBreakpoints : Request<Empty> {
-    static constexpr auto name = "warpglass/setBreakpoints";
+struct ReplaceBreakpoints : Request<"warpglass/setBreakpoints"> {
     std::vector<Breakpoint> breakpoints;
 };
 
-struct SetFocus : Request<Focus>, FocusTarget {
-    static constexpr auto name = "warpglass/focus";
-};
+struct SetFocus : Request<"warpglass/focus", Focus>, FocusTarget {};
 
-struct FocusWarp : Request<Focus> {
-    static constexpr auto name = "warpglass/focusWarp";
+struct FocusWarp : Request<"warpglass/focusWarp", Focus> {
     Direction direction = Direction::Next;
 };
 
@@ -114,17 +101,12 @@ struct Deferrable {
     bool afterStop = false;
 };
 
-struct TakeSnapshot : Request<Snapshot>, SnapshotRequest, Deferrable {
-    static constexpr auto name = "warpglass/snapshot";
-};
+struct TakeSnapshot : Request<"warpglass/snapshot", Snapshot>, SnapshotRequest, Deferrable {};
 
 /// The rows come as `RowsEvent`s before the reply.
-struct ReadLanes : Request<Empty>, LanesRequest, Deferrable {
-    static constexpr auto name = "warpglass/lanes";
-};
+struct ReadLanes : Request<"warpglass/lanes">, LanesRequest, Deferrable {};
 
-struct Assign : Request<Empty> {
-    static constexpr auto name = "warpglass/assign";
+struct Assign : Request<"warpglass/assign"> {
     std::string expression;
     std::string value;
 };
@@ -135,19 +117,16 @@ struct ConsoleReply {
     std::optional<Focus> focus;
 };
 
-struct Console : Request<ConsoleReply> {
-    static constexpr auto name = "warpglass/console";
+struct Console : Request<"warpglass/console", ConsoleReply> {
     std::string command;
 };
 
-struct Input : Request<Empty> {
-    static constexpr auto name = "warpglass/input";
+struct Input : Request<"warpglass/input"> {
     std::string text;
     bool end = false;
 };
 
-struct SaveDump : Request<Empty> {
-    static constexpr auto name = "warpglass/saveDump";
+struct SaveDump : Request<"warpglass/saveDump"> {
     std::string path;
 };
 
@@ -156,29 +135,24 @@ struct SourceList {
 };
 
 /// Lists the source files of the session's program or, without a session, of the program named here.
-struct ListSources : Request<SourceList> {
-    static constexpr auto name = "warpglass/sources";
+struct ListSources : Request<"warpglass/sources", SourceList> {
     Launch launch;
     std::string cudaGdb;
 };
 
-struct ListGpus : Request<GpuList> {
-    static constexpr auto name = "warpglass/gpus";
+struct ListGpus : Request<"warpglass/gpus", GpuList> {
     std::map<std::string, std::string> env;
 };
 
 /// Runs the doctor. With no program, it checks the machine alone.
-struct Examine : Request<Checkup> {
-    static constexpr auto name = "warpglass/doctor";
+struct Examine : Request<"warpglass/doctor", Checkup> {
     Launch launch;
     std::string cudaGdb;
     std::vector<Breakpoint> breakpoints;
     bool selfTest = false;
 };
 
-struct DebugAnyway : Request<Empty> {
-    static constexpr auto name = "warpglass/debugAnyway";
-};
+struct DebugAnyway : Request<"warpglass/debugAnyway"> {};
 
 struct StoppedEvent {
     static constexpr auto name = "stopped";

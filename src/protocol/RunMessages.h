@@ -12,8 +12,7 @@ struct BuildReply {
 };
 
 /// Runs a command in the target's shell.
-struct Build : Request<BuildReply> {
-    static constexpr auto name = "warpglass/build";
+struct Build : Request<"warpglass/build", BuildReply> {
     std::string command;
     std::string cwd;
 };
@@ -25,8 +24,7 @@ struct SourcesBuiltEvent {
 };
 
 /// Gives the agent the text of a source file that the target lacks. It is kept until the session ends.
-struct SourceCopy : Request<Empty> {
-    static constexpr auto name = "warpglass/sourceCopy";
+struct SourceCopy : Request<"warpglass/sourceCopy"> {
     std::string file;
     std::string text;
 };

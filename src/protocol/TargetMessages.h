@@ -7,8 +7,7 @@
 namespace warpglass::protocol {
 
 /// Lists a folder or, for a file, the folder that contains it. An empty path means the agent's working directory.
-struct ListFolder : Request<Folder> {
-    static constexpr auto name = "warpglass/folder";
+struct ListFolder : Request<"warpglass/folder", Folder> {
     std::string path;
 };
 
@@ -17,8 +16,7 @@ struct FileContent {
 };
 
 /// Reads a source file from the target. Files over 32 MiB are refused.
-struct ReadFile : Request<FileContent> {
-    static constexpr auto name = "warpglass/readFile";
+struct ReadFile : Request<"warpglass/readFile", FileContent> {
     std::string path;
 };
 
@@ -28,8 +26,7 @@ struct Uploaded {
 
 /// Sends one piece of a file to the agent's private folder. The pieces must come in order. A request with no data asks
 /// whether the file is already there.
-struct Upload : Request<Uploaded> {
-    static constexpr auto name = "warpglass/upload";
+struct Upload : Request<"warpglass/upload", Uploaded> {
     std::string key; ///< Hexadecimal digits that change when the file does.
     std::string fileName;
     std::uint64_t size = 0;
@@ -41,13 +38,10 @@ struct ProcessList {
     std::vector<RunningProcess> processes;
 };
 
-struct ListProcesses : Request<ProcessList> {
-    static constexpr auto name = "warpglass/processes";
-};
+struct ListProcesses : Request<"warpglass/processes", ProcessList> {};
 
 /// Tells an agent in WSL what Windows knows of the same machine.
-struct DescribeHost : Request<Empty> {
-    static constexpr auto name = "warpglass/host";
+struct DescribeHost : Request<"warpglass/host"> {
     GpuList machine;
 };
 

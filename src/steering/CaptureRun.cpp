@@ -59,12 +59,12 @@ bool CaptureRun::adopt(ProbedModule& module, probes::ProbeId probe) {
     if (m_freeAtLoad && threads > *m_freeAtLoad / bytesPerThread(typesOf(slot), m_request.pass))
         refuse(tooLarge(threads, typesOf(slot), *m_freeAtLoad));
     else
-        m_holders.push_back({&module, probe});
+        m_probes.push_back({&module, probe});
     return !m_isOver;
 }
 
 void CaptureRun::drop(const ProbedModule& module, const std::string& why) {
-    if (std::erase_if(m_holders, [&](const Holder& each) { return each.module == &module; }) > 0)
+    if (std::erase_if(m_probes, [&](const CaptureProbe& each) { return each.module == &module; }) > 0)
         refuse(why);
 }
 
@@ -81,7 +81,7 @@ void CaptureRun::conclude(const CaptureEnding& ending) {
 void CaptureRun::steer(bool isParked) {
     const bool isOn = !m_isOver && !isParked;
     const Settings settings{isOn ? Settings::Mode::On : Settings::Mode::Off, m_request.pass, m_request.blocks};
-    for (const auto& [module, probe] : m_holders)
+    for (const auto& [module, probe] : m_probes)
         module->want(probe, probes::controlBytes(settings, module->find(probe)->literals.values));
 }
 
@@ -94,7 +94,7 @@ Status CaptureRun::noteHalt(const Halt& halt) {
     return !isCopying || isFatal ? sendRest() : Done{};
 }
 
-Result<inject::Answer> CaptureRun::takeLastLook() {
+Result<inject::Answer> CaptureRun::makeFinalRead() {
     const bool hasCopyFailed = m_sender.has_value();
     if (!hasCopyFailed)
         WG_CHECK(look(true));
@@ -117,7 +117,7 @@ Result<inject::Answer> CaptureRun::takeCopy(std::string_view bytes) {
 
 bool CaptureRun::takeHaltRequest() {
     const auto now = std::chrono::steady_clock::now();
-    if (m_isOver || m_sender || m_holders.empty() || now < m_lastHalt + std::chrono::seconds(2))
+    if (m_isOver || m_sender || m_probes.empty() || now < m_lastHalt + std::chrono::seconds(2))
         return false;
     m_lastHalt = now;
     return true;
@@ -132,7 +132,7 @@ Status CaptureRun::finish() {
 }
 
 void CaptureRun::noteExit() {
-    if (m_holders.empty())
+    if (m_probes.empty())
         refuse("No kernel with code for that line was loaded. Check the line, and that the program is built with -G.");
     else if (m_hasBegun)
         refuse("The program gave up the GPU before its values could be read.");
@@ -142,17 +142,17 @@ void CaptureRun::noteExit() {
 }
 
 Status CaptureRun::look(bool evenIfRunning) {
-    for (const auto& holder : m_holders) {
-        WG_TRY(loaded, m_isOver ? false : holder.module->isLoaded());
+    for (const auto& [module, probe] : m_probes) {
+        WG_TRY(loaded, m_isOver ? false : module->isLoaded());
         if (!loaded)
             continue;
-        WG_TRY(bytes, m_reader.memory().readGlobal(holder.module->addressOf(probes::launchSymbol(holder.probe)),
+        WG_TRY(bytes, m_reader.memory().readGlobal(module->addressOf(probes::launchSymbol(probe)),
                                                    sizeof(probes::CapturedLaunch)));
         const auto launch = binary::readAt<probes::CapturedLaunch>(bytes, 0);
         if (launch.grid == 0 || volume(launch.gridDim) == 0 || volume(launch.blockDim) == 0)
             continue;
         m_hasBegun = true;
-        const auto& slot = *holder.module->find(holder.probe);
+        const auto& slot = *module->find(probe);
         const auto end = std::min(volume(launch.gridDim), std::uint64_t{m_request.blocks.last} + 1);
         WG_TRY(isRunning, m_reader.gpu().hasGrid(launch.grid));
         const CaptureShape shape{slot.placement.line,
@@ -173,8 +173,7 @@ Status CaptureRun::look(bool evenIfRunning) {
             conclude({.refusal = "Its launch is larger than the room that it was given.", .room = shape.threads()});
         } else if (!isRunning || evenIfRunning) {
             m_listener.captureBegun(shape);
-            m_sender.emplace(m_reader, m_listener,
-                             CaptureSender::Source{*holder.module, holder.probe, shape, m_request.pass});
+            m_sender.emplace(m_reader, m_listener, CaptureSender::Source{*module, probe, shape, m_request.pass});
             break;
         }
     }

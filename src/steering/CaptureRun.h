@@ -16,7 +16,7 @@ public:
     const CaptureRequest& request() const { return m_request; }
     bool isOver() const { return m_isOver; }
     /// Returns whether captured values would be lost if the program released the GPU now.
-    bool needsLastLook() const { return !m_isOver && !m_holders.empty(); }
+    bool needsFinalRead() const { return !m_isOver && !m_probes.empty(); }
 
     /// Sizes the capture for a module that is about to load on the GPU with that bus id.
     probes::Capture roomOn(const std::string& busId);
@@ -31,7 +31,7 @@ public:
     Status noteHalt(const Halt& halt);
     /// Reads the capture just before the program releases the GPU. The answer may ask the library for a copy, which
     /// arrives at `takeCopy`. If a copy has failed, the rest is read through the engine.
-    Result<inject::Answer> takeLastLook();
+    Result<inject::Answer> makeFinalRead();
     Result<inject::Answer> takeCopy(std::string_view bytes);
     /// Returns true every two seconds while the launch may have ended unnoticed.
     bool takeHaltRequest();
@@ -40,7 +40,7 @@ public:
     void noteExit();
 
 private:
-    struct Holder {
+    struct CaptureProbe {
         ProbedModule* module = nullptr;
         probes::ProbeId probe{};
     };
@@ -55,7 +55,7 @@ private:
     engine::StopReader& m_reader;
     engine::Listener& m_listener;
     CaptureRequest m_request;
-    std::vector<Holder> m_holders;
+    std::vector<CaptureProbe> m_probes;
     std::optional<CaptureSender> m_sender;
     std::string m_busId;
     std::optional<std::uint64_t> m_freeAtLoad;

@@ -1,6 +1,6 @@
 #include "steering/LibraryServer.h"
 
-#include "steering/LibraryFindings.h"
+#include "explain/ProbeFindings.h"
 
 namespace warpglass::steering {
 
@@ -30,7 +30,7 @@ Status LibraryServer::serve(const inject::Message& request) {
     if (std::holds_alternative<inject::LimitReached>(request))
         return answerOnceSteered([] { return inject::Answer{}; });
     if (const auto* refused = std::get_if<inject::ReplacementRefused>(&request)) {
-        m_stops.forgetServers();
+        m_stops.forgetActiveProbes();
         m_rebuilder.noteRefusal(refused->module, capture);
         return m_steering.steer();
     }
@@ -43,7 +43,7 @@ Status LibraryServer::serve(const inject::Message& request) {
         WG_TRY(next, capture != nullptr ? capture->takeCopy(copy->bytes) : inject::Answer{});
         m_library->answer(next);
     } else {
-        m_isLastLookDue = true;
+        m_isFinalReadDue = true;
         m_library->holdAnswer({});
     }
     return Done{};
@@ -74,9 +74,9 @@ Status LibraryServer::noteHalt(const Halt& halt) {
     if (hasSeenLaunch && m_library->isAnswerHeld())
         m_stops.noteReached();
     auto* capture = m_steering.capture();
-    if (!std::exchange(m_isLastLookDue, false))
+    if (!std::exchange(m_isFinalReadDue, false))
         return capture != nullptr ? capture->noteHalt(halt) : Done{};
-    WG_TRY(answer, capture != nullptr ? capture->takeLastLook() : inject::Answer{});
+    WG_TRY(answer, capture != nullptr ? capture->makeFinalRead() : inject::Answer{});
     m_library->holdAnswer(answer);
     return Done{};
 }
@@ -86,7 +86,7 @@ void LibraryServer::noteLibraryLost() {
     m_launches.giveUpLedger();
     m_table.setLaunchCounter(breakpoints::LaunchCounter::Nobody);
     m_steering.switchOff(why);
-    m_listener.found(libraryNotLoadedFinding(
+    m_listener.found(explain::libraryNotLoadedFinding(
         why + " That happens when a program is set-user-ID, or loads CUDA with RTLD_DEEPBIND or dlmopen."));
 }
 

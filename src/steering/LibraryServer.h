@@ -5,7 +5,7 @@
 namespace warpglass::steering {
 
 /// Answers the injected library, which waits when a module loads, when a limited launch comes, and before the program
-/// releases the GPU. A halt at that last moment is called the last look.
+/// releases the GPU. A halt at that last moment is called the final read.
 class LibraryServer {
 public:
     LibraryServer(const ProbeSteering::Parts& parts, ProbeSteering& steering, ProbeStops& stops);
@@ -30,7 +30,7 @@ private:
     link::InjectedLibrary* m_library;
     ProbeSteering& m_steering;
     ProbeStops& m_stops;
-    bool m_isLastLookDue = false;
+    bool m_isFinalReadDue = false;
 };
 
 } // namespace warpglass::steering

@@ -81,7 +81,7 @@ Result<ModuleRebuilder::Module*> ModuleRebuilder::receive(const inject::ModuleOf
     if (!orders.mayRebuild)
         return &module;
     const auto built = build(module, {message, offered}, orders);
-    if (!built && (m_listener.isAbandoned() || m_debuggee.loss()))
+    if (!built && (m_listener.isAbandoned() || m_debuggee.fatalError()))
         return built.error();
     if (!built) {
         const auto kind = built.error().kind;

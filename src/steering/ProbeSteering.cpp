@@ -56,23 +56,23 @@ Status ProbeSteering::sync() {
 }
 
 Status ProbeSteering::noteStop() {
-    const bool wasAiming = std::exchange(m_aim, std::nullopt).has_value();
-    if (!m_setup.isOn || (!wasAiming && !m_watchpoints.awaitsScope()))
+    const bool hadTarget = std::exchange(m_targetBlock, std::nullopt).has_value();
+    if (!m_setup.isOn || (!hadTarget && !m_watchpoints.awaitsScope()))
         return Done{};
     WG_CHECK(m_watchpoints.resolve(Watchpoints::Moment::Stop));
     return sync();
 }
 
-Status ProbeSteering::aimAt(const ThreadFilter& threads, std::optional<BreakpointId> preferred) {
+Status ProbeSteering::setTargetBlock(const ThreadFilter& threads, std::optional<BreakpointId> preferred) {
     const TrackedBreakpoint* chosen = nullptr;
     for (const auto& entry : m_table.entries()) {
-        if (entry.isArmed() && entry.probe().isAtHand && (chosen == nullptr || entry.wanted().id == preferred))
+        if (entry.isArmed() && entry.probe().isAvailable && (chosen == nullptr || entry.wanted().id == preferred))
             chosen = &entry;
     }
     if (chosen == nullptr)
         return badInput(m_setup.isOn ? "To run to it, set a breakpoint in its kernel and restart."
                                      : "Running to it needs probes. " + whyOff());
-    m_aim = Aim{chosen->wanted().id, threads};
+    m_targetBlock = TargetBlock{chosen->wanted().id, threads};
     return Done{};
 }
 
@@ -153,7 +153,7 @@ bool ProbeSteering::waitsForLaunch(std::optional<unsigned> limit, const std::opt
 void ProbeSteering::noteLaunchCounts() {
     const auto all = m_launches.hasLedger() ? requests() : std::vector<ProbeRequest>();
     for (const auto& request : all ? *all : std::vector<ProbeRequest>()) {
-        auto& most = request.entry->sightings().mostLaunches;
+        auto& most = request.entry->evidence().mostLaunches;
         for (auto& module : m_rebuilder.modules()) {
             if (module.find(request.place))
                 most = std::max(most.value_or(0), m_library->ledger().mostLaunchesIn(module.number));
@@ -208,13 +208,13 @@ Status ProbeSteering::steer() {
         m_needsHalt |= state.serves != entry.probe().serves;
         m_table.setProbeState(entry, std::move(state));
         awaitsFirstPass |=
-            entry.probe().serves && entry.isArmed() && entry.status().hits == 0 && entry.sightings().wasReached != true;
+            entry.probe().serves && entry.isArmed() && entry.status().hits == 0 && entry.evidence().wasReached != true;
     }
     if (m_library != nullptr) {
-        using enum inject::LastLook;
-        m_library->link().setLastLook(m_capture && m_capture->needsLastLook() ? AfterItsWork
-                                      : awaitsFirstPass                       ? AtOnce
-                                                                              : None);
+        using enum inject::FinalRead;
+        m_library->link().setFinalRead(m_capture && m_capture->needsFinalRead() ? AfterItsWork
+                                       : awaitsFirstPass                        ? AtOnce
+                                                                                : None);
     }
     for (auto* module : m_rebuilder.probed()) {
         for (const auto& slot : module->allSlots()) {
@@ -231,12 +231,12 @@ Status ProbeSteering::steer() {
 std::string ProbeSteering::controlFor(const Slot& slot, const ProbeRequest* request) const {
     const auto& own = slot.literals.values;
     if (request == nullptr || !request->entry->probe().serves || !request->entry->isArmed() ||
-        (m_aim && m_aim->breakpoint != slot.owner))
+        (m_targetBlock && m_targetBlock->breakpoint != slot.owner))
         return std::string(probes::controlBytes({}, own).size(), '\0');
-    if (m_aim || request->condition.rest.empty())
-        return probes::controlBytes(
-            {.mode = Settings::Mode::CoordinatesOnly, .threads = m_aim ? m_aim->threads : request->condition.filter},
-            own);
+    if (m_targetBlock || request->condition.rest.empty())
+        return probes::controlBytes({.mode = Settings::Mode::CoordinatesOnly,
+                                     .threads = m_targetBlock ? m_targetBlock->threads : request->condition.filter},
+                                    own);
     return probes::controlBytes({.mode = Settings::Mode::On, .threads = request->condition.filter},
                                 request->literals->values);
 }
@@ -282,8 +282,8 @@ breakpoints::ProbeState ProbeSteering::stateOf(const ProbeRequest& request) {
             const auto& slots = module.probed->allSlots();
             if (const auto slot = std::ranges::find(slots, request.entry->wanted().id, &Slot::owner);
                 slot != slots.end()) {
-                state = {.isAtHand = true,
-                         .serves = isConditional(request.entry->wanted()) || m_aim,
+                state = {.isAvailable = true,
+                         .serves = isConditional(request.entry->wanted()) || m_targetBlock,
                          .isBackedUp = m_isStepping && isConditional(request.entry->wanted()),
                          .note = module.registerNote};
                 continue;

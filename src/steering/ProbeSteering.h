@@ -29,7 +29,7 @@ public:
     };
 
     /// During a run to a block, only these threads stop, and only at this breakpoint.
-    struct Aim {
+    struct TargetBlock {
         BreakpointId breakpoint{};
         ThreadFilter threads;
     };
@@ -52,15 +52,15 @@ public:
     Status noteKernelEntry(const Halt& halt);
     /// Tries to set those watchpoints at a stop that the user is about to see, and ends any run to a block.
     Status noteStop();
-    /// Adds to each breakpoint's sightings how often its kernels were launched.
+    /// Adds to each breakpoint's evidence how often its kernels were launched.
     void noteLaunchCounts();
 
     /// A step does not stop at a probe, so until `endSteps` the engine's breakpoints are enabled at probes too.
     Status beginSteps();
     void endSteps() { m_isStepping = false; }
     /// Begins a run to these threads. They stop at the preferred breakpoint, or else at any other that has a probe.
-    Status aimAt(const ThreadFilter& threads, std::optional<BreakpointId> preferred);
-    const std::optional<Aim>& aim() const { return m_aim; }
+    Status setTargetBlock(const ThreadFilter& threads, std::optional<BreakpointId> preferred);
+    const std::optional<TargetBlock>& targetBlock() const { return m_targetBlock; }
 
     Watchpoints& watchpoints() { return m_watchpoints; }
     /// Returns null in a run with no capture.
@@ -91,7 +91,7 @@ private:
     Setup m_setup;
     Watchpoints m_watchpoints;
     std::optional<CaptureRun> m_capture;
-    std::optional<Aim> m_aim;
+    std::optional<TargetBlock> m_targetBlock;
     std::map<std::string, std::string> m_sourceNames;
     bool m_needsHalt = false; ///< Steering has changed something that the engine has to be told.
     bool m_isStepping = false;

@@ -4,7 +4,6 @@
 #include "explain/ProbeFindings.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace warpglass::steering {
 
@@ -37,40 +36,40 @@ Result<bool> ProbeStops::holdsWarpsAt(std::uint64_t pc) {
     return false;
 }
 
-void ProbeStops::noteServers() {
-    m_servers.clear();
+void ProbeStops::noteActiveProbes() {
+    m_activeProbes.clear();
     for (auto* module : m_rebuilder.probed()) {
         for (const auto& slot : module->allSlots()) {
             if (const auto* entry = slot.owner ? m_table.find(*slot.owner) : nullptr;
                 entry != nullptr && entry->probe().serves && entry->isArmed())
-                m_servers.push_back({*slot.owner, module, &slot});
+                m_activeProbes.push_back({*slot.owner, module, &slot});
         }
     }
 }
 
 void ProbeStops::noteReached() {
-    if (m_servers.empty())
+    if (m_activeProbes.empty())
         return;
     // Until the GPU is idle, a probe that has not been passed may yet be.
     const auto kernels = m_reader.gpu().kernels();
-    for (const auto& [breakpoint, module, slot] : m_servers) {
+    for (const auto& [breakpoint, module, slot] : m_activeProbes) {
         auto* entry = m_table.find(breakpoint);
-        if (entry == nullptr || entry->status().hits > 0 || entry->sightings().wasReached == true)
+        if (entry == nullptr || entry->status().hits > 0 || entry->evidence().wasReached == true)
             continue;
         const auto flag = module->addressOf(probes::controlSymbol(slot->probe.id),
                                             probes::settingsOffset + offsetof(probes::Settings, pass));
         const auto passed = m_reader.memory().numberOf(concat("*(@global unsigned*)(", flag, ")"));
         if (passed && (*passed != 0 || (kernels && kernels->empty())))
-            entry->sightings().wasReached = *passed != 0;
+            entry->evidence().wasReached = *passed != 0;
     }
 }
 
 Result<bool> ProbeStops::isLeftInProbe(const TrackedBreakpoint& entry, std::uint64_t pc) {
-    for (const auto& server : m_servers) {
-        if (server.breakpoint != entry.wanted().id || entry.probe().serves)
+    for (const auto& active : m_activeProbes) {
+        if (active.breakpoint != entry.wanted().id || entry.probe().serves)
             continue;
-        WG_TRY(slot, server.module->slotAt(pc));
-        if (slot == server.slot)
+        WG_TRY(slot, active.module->slotAt(pc));
+        if (slot == active.slot)
             return true;
     }
     return false;
@@ -99,7 +98,7 @@ Result<std::vector<ProbeStops::Hit>> ProbeStops::passedInStep(WaitingWarps& test
 
 Result<std::optional<ProbeStops::Hit>> ProbeStops::accept(const ProbeHits::Hit& hit, WaitingWarps& tester) {
     const std::optional<Hit> unwanted;
-    Hit accepted{.slot = hit.warp.slot, .lane = static_cast<unsigned>(std::countr_zero(hit.record.lanes))};
+    Hit accepted{.slot = hit.warp.slot, .lane = firstLaneOf(hit.record.lanes)};
     if (hit.record.probe == ProbeId::StoreWatcher) {
         WG_TRY(entry, m_steering.watchpoints().ownerOf(hit));
         if (entry == nullptr)
@@ -109,18 +108,20 @@ Result<std::optional<ProbeStops::Hit>> ProbeStops::accept(const ProbeHits::Hit& 
         accepted.write = std::move(stop);
         return std::optional(accepted);
     }
-    const auto& aim = m_steering.aim();
+    const auto& targetBlock = m_steering.targetBlock();
     const auto* slot = hit.module->find(hit.record.probe);
     accepted.entry = slot != nullptr && slot->owner ? m_table.find(*slot->owner) : nullptr;
-    if (accepted.entry == nullptr || !accepted.entry->isArmed() || (aim && aim->breakpoint != slot->owner))
+    if (accepted.entry == nullptr || !accepted.entry->isArmed() ||
+        (targetBlock && targetBlock->breakpoint != slot->owner))
         return unwanted;
     if (m_hits.takeEarlyHit(hit.warp, *slot->owner))
         return unwanted;
-    accepted.isArrival = aim.has_value();
+    accepted.isArrival = targetBlock.has_value();
     if (!hit.isOutdated)
         return std::optional(accepted);
     WG_TRY(condition, fullCondition(accepted.entry->wanted()));
-    WG_TRY(lane, tester.firstMatch(hit.warp, aim ? SplitCondition{aim->threads} : splitCondition(condition)));
+    WG_TRY(lane,
+           tester.firstMatch(hit.warp, targetBlock ? SplitCondition{targetBlock->threads} : splitCondition(condition)));
     accepted.lane = lane.value_or(0);
     return lane ? std::optional(accepted) : unwanted;
 }

@@ -30,9 +30,9 @@ public:
     Result<bool> holdsWarpsAt(std::uint64_t pc);
 
     /// Notes which probes serve breakpoints, as the whole GPU is about to run on.
-    void noteServers();
-    void forgetServers() { m_servers.clear(); }
-    /// Adds to the sightings of their breakpoints whether any thread has passed those probes.
+    void noteActiveProbes();
+    void forgetActiveProbes() { m_activeProbes.clear(); }
+    /// Adds to the evidence of their breakpoints whether any thread has passed those probes.
     void noteReached();
     /// Returns whether a warp waits in a probe that no longer serves its breakpoint. The engine would miss that warp.
     Result<bool> isLeftInProbe(const TrackedBreakpoint& entry, std::uint64_t pc);
@@ -49,7 +49,7 @@ public:
     void noteReportedFault(const std::string& fault);
 
 private:
-    struct Server {
+    struct ActiveProbe {
         BreakpointId breakpoint{};
         ProbedModule* module = nullptr;
         const ProbedModule::Slot* slot = nullptr;
@@ -63,7 +63,7 @@ private:
     ModuleRebuilder& m_rebuilder;
     ProbeHits& m_hits;
     ProbeSteering& m_steering;
-    std::vector<Server> m_servers; ///< These are the probes as they were when the GPU last ran.
+    std::vector<ActiveProbe> m_activeProbes; ///< These are the probes as they were when the GPU last ran.
     std::uint32_t m_stepRound = 0;
     bool m_faultIsKnown = false;
 };

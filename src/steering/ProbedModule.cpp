@@ -21,7 +21,7 @@ ProbedModule::ProbedModule(engine::StopReader& reader, std::string tag, probes::
             m_slots.push_back({probe, *probes::literalsOf(probe), *placed->second});
     }
     if (const auto elf = binary::readElf(cubin()))
-        m_traps = binary::spotsAfterTraps(*elf);
+        m_traps = binary::offsetsAfterTraps(*elf);
 }
 
 std::string_view ProbedModule::cubin() const {
@@ -137,8 +137,8 @@ Result<std::vector<Hit>> ProbedModule::takeHits() {
 
 Result<bool> ProbedModule::isTrap(std::uint64_t pc) {
     if (!m_trapAddresses.contains(pc)) {
-        WG_TRY(spot, m_reader.modules().spotAt(pc));
-        m_trapAddresses[pc] = m_traps.contains(spot);
+        WG_TRY(codeOffset, m_reader.modules().codeOffsetAt(pc));
+        m_trapAddresses[pc] = m_traps.contains(codeOffset);
     }
     return m_trapAddresses[pc];
 }
@@ -146,11 +146,11 @@ Result<bool> ProbedModule::isTrap(std::uint64_t pc) {
 Result<const ProbedModule::Slot*> ProbedModule::slotAt(std::uint64_t address) {
     if (m_slotAddresses.contains(address))
         return m_slotAddresses[address];
-    WG_TRY(spot, m_reader.modules().spotAt(address));
+    WG_TRY(codeOffset, m_reader.modules().codeOffsetAt(address));
     const auto elf = binary::readElf(cubin());
-    const auto line = elf ? binary::ptxLineAt(*elf, spot) : std::nullopt;
+    const auto line = elf ? binary::ptxLineAt(*elf, codeOffset) : std::nullopt;
     const auto holdsIt = [&](const probes::Placement::Lines& site) {
-        return line && site.function == spot.section && site.first <= *line && *line <= site.last;
+        return line && site.function == codeOffset.section && site.first <= *line && *line <= site.last;
     };
     const auto found = std::ranges::find_if(
         m_slots, [&](const Slot& each) { return std::ranges::any_of(each.placement.sites, holdsIt); });

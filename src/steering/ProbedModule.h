@@ -68,7 +68,7 @@ private:
     std::vector<Slot> m_slots;
     bool m_watchesStores = false;
     std::map<probes::ProbeId, Control> m_controls;
-    std::set<binary::Spot> m_traps;
+    std::set<binary::CodeOffset> m_traps;
     std::map<std::uint64_t, bool> m_trapAddresses;
     std::map<std::uint64_t, const Slot*> m_slotAddresses;
     bool m_wasEverOn = false;

@@ -131,25 +131,27 @@ Status WatchTarget::locate(StopReader& reader, const std::string& space) {
         return badInput("It is in local memory. Only global and shared memory can be watched.");
     WG_TRY(kernel, reader.gpu().kernel(gpuFocus->thread.kernel));
     m_address %= windowSize;
-    m_sharer = Sharer{kernel.name, gpuFocus->thread.block, flatten(gpuFocus->thread.block, kernel.gridDim)};
+    m_sharedBlock = SharedBlock{kernel.name, gpuFocus->thread.block, flatten(gpuFocus->thread.block, kernel.gridDim)};
     return Done{};
 }
 
 probes::WatchedRange WatchTarget::range() const {
-    const auto start =
-        m_sharer ? probes::sharedAddress(m_sharer->flatBlock, static_cast<std::uint32_t>(m_address)) : m_address;
+    const auto start = m_sharedBlock
+                           ? probes::sharedAddress(m_sharedBlock->flatBlock, static_cast<std::uint32_t>(m_address))
+                           : m_address;
     return {start, start + m_size};
 }
 
 bool WatchTarget::isTouchedBy(const probes::Hit& store, const std::string& kernel) const {
     const auto [start, end] = range();
-    return store.address < end && start < store.address + store.size && (!m_sharer || m_sharer->kernel == kernel);
+    return store.address < end && start < store.address + store.size &&
+           (!m_sharedBlock || m_sharedBlock->kernel == kernel);
 }
 
 std::string WatchTarget::describe() const {
-    if (m_sharer)
-        return concat(counted(m_size, "byte"), " of the shared memory of block (", toString(m_sharer->block), ") of ",
-                      m_sharer->kernel);
+    if (m_sharedBlock)
+        return concat(counted(m_size, "byte"), " of the shared memory of block (", toString(m_sharedBlock->block),
+                      ") of ", m_sharedBlock->kernel);
     return concat(counted(m_size, "byte"), " of global memory at ", toHex(m_address));
 }
 
@@ -162,11 +164,11 @@ Result<Change> WatchTarget::changeBy(StopReader& reader, const probes::Hit& stor
     for (auto extent = m_extents.rbegin(); extent != m_extents.rend(); rest /= *extent++)
         subscripts.insert(0, concat("[", rest % *extent, "]"));
     const auto address = m_address + index * m_elementSize;
-    WG_TRY(part,
-           narrowed(reader,
-                    {subscripts.empty() ? m_name : asOperand(m_name) + subscripts,
-                     objectAt(m_elementType, m_sharer ? "shared" : "global", toHex(address)), address, m_elementSize},
-                    first));
+    WG_TRY(part, narrowed(reader,
+                          {subscripts.empty() ? m_name : asOperand(m_name) + subscripts,
+                           objectAt(m_elementType, m_sharedBlock ? "shared" : "global", toHex(address)), address,
+                           m_elementSize},
+                          first));
     if (!part.type.empty() && stored <= part.address && part.address + part.size <= stored + store.size) {
         const auto valueIn = [&](std::size_t field) {
             return reader.variables().evaluate(

@@ -21,7 +21,7 @@ public:
     Result<Change> changeBy(engine::StopReader& reader, const probes::Hit& store, const std::string& record) const;
 
 private:
-    struct Sharer {
+    struct SharedBlock {
         std::string kernel;
         BlockIdx block;
         std::uint64_t flatBlock = 0;
@@ -35,7 +35,7 @@ private:
     std::vector<std::uint64_t> m_extents; ///< These are an array's lengths, the outermost first.
     std::string m_elementType;
     std::uint64_t m_elementSize = 0;
-    std::optional<Sharer> m_sharer; ///< It is set only for shared memory.
+    std::optional<SharedBlock> m_sharedBlock; ///< It is set only for shared memory.
 };
 
 } // namespace warpglass::steering

@@ -54,7 +54,7 @@ void measureTimeline() {
     Window window;
     configure(window, {.launch = {testProgram("many_launches"), {"100000"}}});
     std::size_t count = 0;
-    QObject::connect(&window.session(), &client::DebugSession::happened,
+    QObject::connect(&window.session(), &client::DebugSession::activitiesReported,
                      [&](const auto& more) { count += more.size(); });
     const auto traced = timed([&] { window.pressAndSettle(Qt::CTRL | Qt::Key_T); });
     window.screenshot("timeline-many");

@@ -83,7 +83,7 @@ TEST(Editor, DebugsHostCodeWithStandardRequests) {
     EXPECT_EQ(editor.ask(dap::Evaluate{.expression = "total", .frameId = frames.at(1).id}).result, "9");
     const auto scope = editor.ask(dap::Scopes{.frameId = frames.at(0).id}).scopes.at(0);
     EXPECT_EQ(editor.ask(dap::Variables{.variablesReference = scope.variablesReference}).variables.at(1).value, "3");
-    editor.ask(protocol::Next{{.threadId = stop.threadId}});
+    editor.ask(protocol::Next{{}, {.threadId = stop.threadId}});
     EXPECT_EQ(editor.nextStop().stop.focus.frame.line, line + 1);
 }
 
@@ -109,6 +109,20 @@ TEST(Editor, TraceThatCannotStartEndsWithItsCause) {
     ASSERT_TRUE(QDir().rmdir(folder));
     EXPECT_THROW(editor.ask(protocol::ConfigurationDone{}), std::runtime_error);
     EXPECT_THAT(editor.ending().failure.value_or(""), testing::HasSubstr("No such file or directory"));
+}
+
+TEST(Agent, ReadThatWaitsForTheNextStopStaysCancelled) {
+    client::AgentConnection agent{productProgram("warpglass-agent")};
+    agent.send(protocol::LaunchRequest{{}, {testProgram("host_tour"), {"spin"}}, "", cudaGdbUnderTest()});
+    agent.send(protocol::ConfigurationDone{});
+    std::optional<Result<Snapshot>> reply;
+    protocol::TakeSnapshot read;
+    read.afterStop = true;
+    agent.send(protocol::Cancel{.requestId = agent.send(read, nullptr, [&](const auto& answer) { reply = answer; })});
+    agent.send(protocol::Pause{});
+    waitUntil("the reply", [&] { return reply.has_value(); });
+    ASSERT_FALSE(*reply);
+    EXPECT_EQ(reply->error().kind, ErrorKind::Cancelled);
 }
 
 TEST(Agent, AnswersBadRequestsAndQuitsOnWhatIsNotTheProtocol) {

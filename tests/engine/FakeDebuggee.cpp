@@ -10,7 +10,7 @@ Frame FakeDebuggee::frameAt(int line, int level) {
     return {level, line >= firstKernelLine ? "stamp" : "main", "/src/stamp.cu", line, addressOf(line)};
 }
 
-void FakeDebuggee::bind(Installed& breakpoint) const {
+void FakeDebuggee::bind(EngineBreakpoint& breakpoint) const {
     if (const auto line = m_loadedLines.lower_bound(std::stoi(breakpoint.place)); line != m_loadedLines.end()) {
         const auto frame = frameAt(*line);
         breakpoint.locations = {{CodeLocation::State::Enabled, frame.address, frame.function, frame.file, frame.line}};
@@ -159,14 +159,14 @@ Status FakeDebuggee::writeGlobal(std::string_view address, std::string_view byte
     return Done{};
 }
 
-Result<Installed> FakeDebuggee::insertAtLine(const std::string& /*file*/, int line) {
+Result<EngineBreakpoint> FakeDebuggee::insertAtLine(const std::string& /*file*/, int line) {
     WG_CHECK(requireHalt());
-    Installed breakpoint{.number = BreakpointNumber{++m_lastNumber}, .place = std::to_string(line)};
+    EngineBreakpoint breakpoint{.number = BreakpointNumber{++m_lastNumber}, .place = std::to_string(line)};
     bind(breakpoint);
     return installed[breakpoint.number] = breakpoint;
 }
 
-Result<Installed> FakeDebuggee::setCondition(BreakpointNumber number, const std::string& condition) {
+Result<EngineBreakpoint> FakeDebuggee::setCondition(BreakpointNumber number, const std::string& condition) {
     WG_CHECK(requireHalt());
     installed.at(number).condition = condition;
     return installed.at(number);
@@ -184,8 +184,8 @@ Status FakeDebuggee::remove(BreakpointNumber number) {
     return Done{};
 }
 
-Result<std::vector<Installed>> FakeDebuggee::list() {
-    std::vector<Installed> all;
+Result<std::vector<EngineBreakpoint>> FakeDebuggee::list() {
+    std::vector<EngineBreakpoint> all;
     for (const auto& [number, breakpoint] : installed)
         all.push_back(breakpoint);
     return all;

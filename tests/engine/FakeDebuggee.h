@@ -36,7 +36,7 @@ public:
     /// The motions and interrupts since the last call, such as "continue" and "step out".
     std::vector<std::string> takeMotions() { return std::exchange(m_motions, {}); }
 
-    std::map<BreakpointNumber, Installed> installed;
+    std::map<BreakpointNumber, EngineBreakpoint> installed;
     StopSettings settings;
     std::map<std::string, std::string> values; ///< By expression. Any other cannot be read.
     std::set<unsigned> passingThreads;         ///< Any expression that is read across lanes is true in these alone.
@@ -56,7 +56,7 @@ public:
     bool isRunning() const override { return m_isRunning; }
     int processId() const override { return 0; }
     bool wasKilled() override { return false; }
-    std::optional<Error> loss() override { return std::nullopt; }
+    std::optional<Error> fatalError() override { return std::nullopt; }
     Result<std::vector<std::string>> sourceFiles() override { return std::vector<std::string>(); }
     Result<bool> isStandIn(const CodeLocation&, int) override { return false; }
     Result<std::string> objectionToCondition(const CodeLocation&, const std::string&) override { return std::string(); }
@@ -69,7 +69,7 @@ private:
     void halt(Halt::Cause cause, const std::string& detail = "");
     /// Finds the bytes that an expression of `ProbedModule::addressOf` leads to.
     Result<std::span<char>> globalAt(std::string_view address, std::uint64_t size);
-    void bind(Installed& breakpoint) const;
+    void bind(EngineBreakpoint& breakpoint) const;
 
     Threads& threads() override { return *this; }
     GpuState& gpu() override { return *this; }
@@ -115,7 +115,7 @@ private:
     Result<std::vector<LaneRow>> read(const std::vector<Wanted>& wanted, const std::vector<std::string>& expressions,
                                       const FrameChoice& frame) override;
     Result<std::optional<std::vector<Variable>>> kernelArguments(WarpSlot, unsigned) override { return unsupported(); }
-    Status setWhole(bool) override { return unsupported(); }
+    Status setUnabridged(bool) override { return unsupported(); }
     Result<std::vector<Register>> registers(const std::optional<Warp>&) override { return unsupported(); }
 
     Result<std::uint64_t> numberOf(std::string_view expression) override;
@@ -138,20 +138,20 @@ private:
     Result<platform::Path> fileAt(std::uint64_t address, const std::string&) override {
         return address >= addressOf(firstKernelLine) ? moduleFile : platform::Path();
     }
-    Result<binary::Spot> spotAt(std::uint64_t) override { return binary::Spot{}; }
+    Result<binary::CodeOffset> codeOffsetAt(std::uint64_t) override { return binary::CodeOffset{}; }
     Result<std::string> busIdOf(const platform::Path&) override { return std::string(); }
     Result<Facts> factsOf(const Frame&) override { return Facts{}; }
     Result<std::vector<const Loaded*>> loaded() override { return unsupported(); }
 
-    Result<Installed> insertAtLine(const std::string& file, int line) override;
-    Result<Installed> insertAtFunction(const std::string&) override { return unsupported(); }
-    Result<Installed> insertAtAddress(std::uint64_t) override { return unsupported(); }
-    Result<Installed> setCondition(BreakpointNumber number, const std::string& condition) override;
-    Result<std::string> explainCondition(const Installed&, std::uint64_t) override { return unsupported(); }
+    Result<EngineBreakpoint> insertAtLine(const std::string& file, int line) override;
+    Result<EngineBreakpoint> insertAtFunction(const std::string&) override { return unsupported(); }
+    Result<EngineBreakpoint> insertAtAddress(std::uint64_t) override { return unsupported(); }
+    Result<EngineBreakpoint> setCondition(BreakpointNumber number, const std::string& condition) override;
+    Result<std::string> explainCondition(const EngineBreakpoint&, std::uint64_t) override { return unsupported(); }
     Status setEnabled(BreakpointNumber number, bool enabled) override;
     Status setLocationEnabled(BreakpointNumber, std::size_t, bool) override { return unsupported(); }
     Status remove(BreakpointNumber number) override;
-    Result<std::vector<Installed>> list() override;
+    Result<std::vector<EngineBreakpoint>> list() override;
     Result<std::set<BreakpointNumber>> insertUnlisted(const std::vector<std::string>&) override {
         return unsupported();
     }

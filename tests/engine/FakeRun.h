@@ -61,7 +61,7 @@ protected:
     unsigned stoppedThread() const { return stops.at(stops.size() - 1).focus.gpu.value().thread.x; }
     const BreakpointStatus& statusAt(int line) { return statuses[BreakpointId{line}]; }
     /// The engine's one breakpoint.
-    const Installed& own() {
+    const EngineBreakpoint& own() {
         if (fake.installed.size() != 1)
             throw std::runtime_error("The engine does not have exactly one breakpoint.");
         return fake.installed.begin()->second;

@@ -90,10 +90,11 @@ TEST_P(Scenario, BreakpointsHitOnSixStreamsAndInAGraph) {
 TEST_P(Scenario, DebugRunListsItsLaunches) {
     Driver driver;
     std::vector<std::string> launches;
-    QObject::connect(&driver.session(), &client::DebugSession::happened, [&](const std::vector<Activity>& more) {
-        for (const auto& each : more)
-            launches.push_back(concat(each.name, " ", toString(each.blockDim)));
-    });
+    QObject::connect(&driver.session(), &client::DebugSession::activitiesReported,
+                     [&](const std::vector<Activity>& more) {
+                         for (const auto& each : more)
+                             launches.push_back(concat(each.name, " ", toString(each.blockDim)));
+                     });
     protocol::LaunchRequest request{{}, {program("heat_plate"), {"2"}}, "", cudaGdbUnderTest()};
     request.listLaunches = true;
     driver.launch(request);
@@ -163,7 +164,7 @@ TEST_P(Scenario, WindowSaysWhichLinesTheOptimiserHasMerged) {
     runInWindow(window, program("twin_branches_optimised"), {{.file = "twin_branches.cu", .line = never}});
     window.screenshot("optimised");
     EXPECT_EQ(window.markedLine(), never + 1);
-    EXPECT_EQ(window.source()->marks().at(never).tiedTo, never + 1);
+    EXPECT_EQ(window.source()->marks().at(never).mergedWith, never + 1);
     EXPECT_THAT(window.banner(Topic::Finding).toStdString(), HasSubstr("does not show that line 18 has run"));
     EXPECT_THAT(window.source()->noteOn(lineOf("twin_branches", "taken")).toStdString(),
                 HasSubstr("no code of its own"));

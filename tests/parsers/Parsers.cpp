@@ -5,9 +5,9 @@
 #include "binary/FileKinds.h"
 #include "binary/FrameRepair.h"
 #include "binary/Inlines.h"
+#include "binary/KernelFacts.h"
 #include "binary/Program.h"
 #include "binary/PtxText.h"
-#include "binary/RegisterCounts.h"
 #include "binary/RegisterMap.h"
 #include "binary/Symbols.h"
 #include "client/settings/LaunchJson.h"
@@ -63,7 +63,7 @@ void feedElf(std::string_view bytes) {
     discard(readCode(*cubin), launchersIn(*cubin), variablesIn(*cubin), toolkitOf(bytes));
     if (const auto counts = registerCounts(*cubin); !counts.empty())
         discard(ptxOf(*cubin, counts.begin()->first, 0), Inlines(*cubin).chainAt({counts.begin()->first, 0x80}, 0),
-                RegisterMap(*cubin).staysIn(counts.begin()->first),
+                RegisterMap(*cubin).intervalsIn(counts.begin()->first),
                 probes::LoadedModule(*cubin).judge({counts.begin()->first, 0x200}, {}, "i"));
 }
 

@@ -93,12 +93,12 @@ TEST(LoadedModule, ReadsAParameterFromTheLaunchOnlyIfNothingAssignsToIt) {
         EXPECT_FALSE(isFromLaunch(assignment)) << assignment;
 }
 
-TEST(LoadedModule, WithholdsWhatIsOnTheStackWhenItsCallFramesAreSpoilt) {
+TEST(LoadedModule, WithholdsWhatIsOnTheStackWhenItsCallFramesAreCorrupt) {
     using enum probes::LoadedModule::CallFrames;
     const auto cubin = cubinOfKernel("int pair[2] = {n, *out};\nint m = out[1];\n*out = pair[m] + m;\n");
     EXPECT_EQ(verdictIn(cubin, 5, "pair", Sound).kind, Judged::Sure);
-    EXPECT_EQ(verdictIn(cubin, 5, "pair", Spoilt).kind, Judged::Unavailable);
-    EXPECT_EQ(verdictIn(cubin, 5, "m", Spoilt).kind, Judged::Sure);
+    EXPECT_EQ(verdictIn(cubin, 5, "pair", Corrupt).kind, Judged::Unavailable);
+    EXPECT_EQ(verdictIn(cubin, 5, "m", Corrupt).kind, Judged::Sure);
 }
 
 TEST(DroppedAssignment, IsFoundInEachOfItsForms) {

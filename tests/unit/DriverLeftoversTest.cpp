@@ -10,7 +10,8 @@ namespace {
 /// Ends a session whose cuda-gdb had this id. No process can have it, as Linux's ids end at 2^22.
 void endSessionOf(const QDir& temporary, const QString& processId) {
     const auto scratch = platform::TemporaryFolder::create();
-    platform::TemporaryFolder::entrust((*scratch)->path(), temporary.filePath("cuda-dbg/" + processId).toStdString());
+    platform::TemporaryFolder::alsoRemove((*scratch)->path(),
+                                          temporary.filePath("cuda-dbg/" + processId).toStdString());
 }
 
 } // namespace

@@ -21,8 +21,8 @@ struct Card {
 };
 
 /// CUDA lists the cards as given, and NVML in the opposite order.
-gpu::Sightings sightingsOf(Platform platform, const std::vector<Card>& cards, bool hasNvml = true) {
-    gpu::Sightings sightings{platform, {.started = true}, {.problem = hasNvml ? "" : "NVML is not installed"}};
+gpu::DriverViews sightingsOf(Platform platform, const std::vector<Card>& cards, bool hasNvml = true) {
+    gpu::DriverViews sightings{platform, {.started = true}, {.problem = hasNvml ? "" : "NVML is not installed"}};
     for (const auto& card : cards) {
         const auto number = std::to_string(sightings.cuda.list.gpus.size());
         Gpu gpu{.name = "Card " + number, .uuid = "GPU-" + number + "abc", .busId = "0000:0" + number + ":00.0"};
@@ -39,7 +39,7 @@ gpu::Sightings sightingsOf(Platform platform, const std::vector<Card>& cards, bo
 
 struct Machine {
     const char* name;
-    gpu::Sightings sightings;
+    gpu::DriverViews sightings;
     std::vector<GpuMode> modes;
     std::vector<std::string> offers; ///< For its first GPU; none when that is not blocked.
     bool advisesTcc = false;

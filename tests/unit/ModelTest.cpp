@@ -73,16 +73,16 @@ TEST(ColumnScale, ReadsWhatCudaGdbPrints) {
 TEST(ColumnScale, OutliersAreFewAndFar) {
     std::vector<double> ramp(32);
     std::iota(ramp.begin(), ramp.end(), 0);
-    EXPECT_EQ(ColumnScale(ramp).oddityOf(31), Oddity::None);
+    EXPECT_EQ(ColumnScale(ramp).anomalyOf(31), Anomaly::None);
     ramp[7] = 5000;
-    EXPECT_EQ(ColumnScale(ramp).oddityOf(5000), Oddity::High);
+    EXPECT_EQ(ColumnScale(ramp).anomalyOf(5000), Anomaly::High);
     EXPECT_EQ(ColumnScale(ramp).fractionOf(31), 1);
 
     std::vector<double> flags(32, 1);
     flags[0] = 0;
-    EXPECT_EQ(ColumnScale(flags).oddityOf(0), Oddity::Low);
+    EXPECT_EQ(ColumnScale(flags).anomalyOf(0), Anomaly::Low);
     std::fill_n(flags.begin(), 7, 0);
-    EXPECT_EQ(ColumnScale(flags).oddityOf(0), Oddity::None);
+    EXPECT_EQ(ColumnScale(flags).anomalyOf(0), Anomaly::None);
 }
 
 TEST_F(Lanes, SortByNumberWithNanLast) {

@@ -174,7 +174,7 @@ TEST_F(DumpWindow, MovedSourcesAreFoundFromOneFolder) {
     window.press(Qt::ALT | Qt::Key_4);
     addColumns({"i", "source"});
     const auto culprit = window.model("lanes").index(5, ui::LaneModel::FirstExpression + 1);
-    EXPECT_EQ(culprit.data(ui::LaneModel::OddityRole), static_cast<int>(ui::Oddity::Low));
+    EXPECT_EQ(culprit.data(ui::LaneModel::AnomalyRole), static_cast<int>(ui::Anomaly::Low));
     EXPECT_THAT(window.banner(Topic::Finding).toStdString(), HasSubstr("cut to 32 bits"));
     window.press(Qt::ALT | Qt::Key_6);
     EXPECT_EQ(window.model("findings").rowCount(), 1);

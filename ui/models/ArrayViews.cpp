@@ -45,7 +45,7 @@ void ArrayViews::addTo(Spread& spread, std::uint64_t first, std::uint64_t end) c
     for (auto index = first; index < end; ++index) {
         const double number = numbers[index - first];
         if (m_array->isPresent(index))
-            spread.add(std::isfinite(number) ? Spread{number, number} : Spread{.hasOddity = true});
+            spread.add(std::isfinite(number) ? Spread{number, number} : Spread{.hasAnomaly = true});
     }
 }
 

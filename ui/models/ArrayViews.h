@@ -11,11 +11,11 @@ namespace warpglass::ui {
 struct Spread {
     double least = std::numeric_limits<double>::infinity();
     double greatest = -std::numeric_limits<double>::infinity();
-    bool hasOddity = false; ///< The set also holds a NaN or an infinity.
+    bool hasAnomaly = false; ///< The set also holds a NaN or an infinity.
 
     bool isEmpty() const { return least > greatest; }
     void add(const Spread& other) {
-        *this = {std::min(least, other.least), std::max(greatest, other.greatest), hasOddity || other.hasOddity};
+        *this = {std::min(least, other.least), std::max(greatest, other.greatest), hasAnomaly || other.hasAnomaly};
     }
 };
 

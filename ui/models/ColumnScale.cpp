@@ -41,14 +41,14 @@ ColumnScale::ColumnScale(std::vector<double> values) {
     m_greatest = *(end - 1);
 }
 
-Oddity ColumnScale::oddityOf(double value) const {
+Anomaly ColumnScale::anomalyOf(double value) const {
     if (!std::isfinite(value))
-        return Oddity::NotFinite;
-    return value < m_least ? Oddity::Low : value > m_greatest ? Oddity::High : Oddity::None;
+        return Anomaly::NotFinite;
+    return value < m_least ? Anomaly::Low : value > m_greatest ? Anomaly::High : Anomaly::None;
 }
 
 std::optional<double> ColumnScale::fractionOf(double value) const {
-    if (oddityOf(value) != Oddity::None || m_least == m_greatest)
+    if (anomalyOf(value) != Anomaly::None || m_least == m_greatest)
         return std::nullopt;
     return (value / 2 - m_least / 2) / (m_greatest / 2 - m_least / 2);
 }

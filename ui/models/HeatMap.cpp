@@ -33,7 +33,7 @@ HeatMap::HeatMap(std::shared_ptr<const void> source, const client::NumberColumn&
 void HeatMap::shadeValues(std::size_t rowLength) {
     const auto size = m_layout.size();
     auto& shades = m_levels.emplace_back(Level{size}).shades;
-    shades.assign(static_cast<std::size_t>(size.x * size.y), Nobody);
+    shades.assign(static_cast<std::size_t>(size.x * size.y), NotReached);
     // The values are halved, because the difference of two doubles can overflow.
     const double least = m_summary.least ? m_values.number(*m_summary.least) / 2 : 0;
     const double span = m_summary.greatest ? m_values.number(*m_summary.greatest) / 2 - least : 0;

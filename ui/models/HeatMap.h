@@ -12,8 +12,8 @@ namespace warpglass::ui {
 /// a time that does not grow with the grid. It is slow to build, which may be done on any thread.
 class HeatMap {
 public:
-    /// Shades below `Infinite` are steps from the minimum to the maximum. `Nobody` marks a cell that has no thread.
-    enum Shade : std::uint8_t { Infinite = 240, NotANumber, Unreached, Nobody };
+    /// Shades below `Infinite` are steps from the minimum to the maximum. `NotReached` marks a cell that has no thread.
+    enum Shade : std::uint8_t { Infinite = 240, NotANumber, Unreached, NotReached };
     static constexpr std::size_t bins = 40;
 
     /// Each level is half as wide and high as the one before it. A NaN or an infinity is never averaged away.
@@ -33,7 +33,7 @@ public:
     const std::vector<Level>& levels() const { return m_levels; }
     const std::array<std::uint64_t, bins>& histogram() const { return m_histogram; }
 
-    /// The colour is transparent for `Unreached` and `Nobody`.
+    /// The colour is transparent for `Unreached` and `NotReached`.
     static QRgb colorOf(std::uint8_t shade);
 
 private:

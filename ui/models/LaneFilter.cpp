@@ -46,7 +46,7 @@ bool LaneFilter::filterAcceptsRow(int row, const QModelIndex& /*parent*/) const 
 
 bool LaneFilter::matchesText(const QModelIndex& cell) const {
     if (m_text.compare("outlier", Qt::CaseInsensitive) == 0)
-        return cell.data(LaneModel::OddityRole).toInt() != static_cast<int>(Oddity::None);
+        return cell.data(LaneModel::AnomalyRole).toInt() != static_cast<int>(Anomaly::None);
     const auto text = cell.data(LaneModel::PlainRole).toString();
     // A state must match from its start, or else "active" would also find "inactive".
     return cell.column() == LaneModel::StateColumn ? text.startsWith(m_text, Qt::CaseInsensitive)

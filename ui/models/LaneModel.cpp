@@ -158,7 +158,7 @@ QVariant LaneModel::valueData(const Row& row, std::size_t expression, int role) 
     const auto& value = row.lane.values[expression];
     const auto& cell = row.cells[expression];
     const bool measured = row.fresh && cell.number;
-    const auto oddity = measured ? m_scales[expression].oddityOf(*cell.number) : Oddity::None;
+    const auto anomaly = measured ? m_scales[expression].anomalyOf(*cell.number) : Anomaly::None;
     const bool changed = row.fresh && cell.changed;
     switch (role) {
     case Qt::DisplayRole:
@@ -175,28 +175,28 @@ QVariant LaneModel::valueData(const Row& row, std::size_t expression, int role) 
     }
     case WasReadRole:
         return value.wasRead();
-    case OddityRole:
-        return static_cast<int>(oddity);
+    case AnomalyRole:
+        return static_cast<int>(anomaly);
     case Qt::TextAlignmentRole:
         return (Qt::AlignVCenter |
                 (cell.number || row.lane.state == LaneState::Exited ? Qt::AlignRight : Qt::AlignLeft))
             .toInt();
     case Qt::ForegroundRole:
-        if (oddity != Oddity::None)
-            return oddity == Oddity::NotFinite ? colors().danger : colors().caution;
+        if (anomaly != Anomaly::None)
+            return anomaly == Anomaly::NotFinite ? colors().danger : colors().caution;
         if (changed)
             return colors().changed;
         return row.fresh && value.wasRead() && row.lane.state == LaneState::Active ? QVariant() : colors().muted;
     case Qt::FontRole: {
         QFont font;
         font.setItalic(!value.wasRead());
-        font.setBold(changed || oddity != Oddity::None);
+        font.setBold(changed || anomaly != Anomaly::None);
         return font;
     }
     case Qt::ToolTipRole:
         return plainToolTip(
             qt(value.text) + (changed ? tr("\nChanged since the last stop.") : "") +
-            (oddity == Oddity::Low || oddity == Oddity::High ? tr("\nFar from the other lanes' values.") : ""));
+            (anomaly == Anomaly::Low || anomaly == Anomaly::High ? tr("\nFar from the other lanes' values.") : ""));
     default:
         return {};
     }

@@ -14,7 +14,7 @@ public:
     enum Role {
         NumberRole = Qt::UserRole, ///< A double, for cells that hold one.
         FractionRole,              ///< The length of the cell's bar, from 0 to 1.
-        OddityRole,
+        AnomalyRole,
         WasReadRole,
         PlainRole, ///< The text without marks, for copying and filtering.
     };

@@ -3,6 +3,7 @@
 #include "base/Text.h"
 #include "client/Strings.h"
 #include "model/ShortNames.h"
+#include "model/Warps.h"
 
 #include <QObject>
 #include <bit>
@@ -72,7 +73,7 @@ QString titleOf(const WarpMap& map, const Kernel& kernel, const ResidentBlock& b
 } // namespace
 
 GpuThread WarpRef::thread() const {
-    const auto lane = static_cast<unsigned>(std::countr_zero(warp->active)) % lanesPerWarp;
+    const auto lane = firstLaneOf(warp->active) % lanesPerWarp;
     return {block->kernel, block->block, threadAt(warp->index * lanesPerWarp + lane, kernel->blockDim)};
 }
 

@@ -89,7 +89,7 @@ void ArrayPage::applyChoices() {
     requestRefresh();
 }
 
-void ArrayPage::readAlone() {
+void ArrayPage::readSeparately() {
     if (m_expression.empty())
         return showProblem(
             tr("Type a pointer or an array above, or choose Show as a Table, Plot or Image in a variable's menu."));
@@ -230,8 +230,8 @@ void ArrayPage::exportTo(bool asCsv) {
             }
             const auto fill =
                 tr(" What could not be read is %1.").arg(asCsv ? tr("empty") : qt(array->component(0).fillText()));
-            emit inspector().told(tr("The array is saved as %1.").arg(*path) +
-                                  (array->present.empty() ? QString() : fill));
+            emit inspector().informed(tr("The array is saved as %1.").arg(*path) +
+                                      (array->present.empty() ? QString() : fill));
         });
 }
 

@@ -37,7 +37,7 @@ private:
 
     QLayout* subjectControls();
     QLayout* viewControls();
-    void readAlone() override;
+    void readSeparately() override;
     void markStale() override;
     void clear() override;
     void applyChoices();

@@ -57,7 +57,7 @@ QLayout* CapturePage::controls() {
                        pushButton("captureFit", tr("Fit"), this, [this] { m_view->fit(); }),
                        pushButton("exportNpy", tr("Export .npy…"), this, [this] { exportTo(false); }),
                        pushButton("exportCaptureCsv", tr("Export CSV…"), this, [this] { exportTo(true); }),
-                       pushButton("captureAgain", tr("Capture Again…"), this, [this] { emit anotherWanted(); })});
+                       pushButton("captureAgain", tr("Capture Again…"), this, [this] { emit newCaptureRequested(); })});
 }
 
 void CapturePage::present(const client::SharedCapture& capture) {

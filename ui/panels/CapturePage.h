@@ -23,7 +23,7 @@ public:
 
 signals:
     void threadChosen(const warpglass::BlockIdx& block, const warpglass::ThreadIdx& thread);
-    void anotherWanted();
+    void newCaptureRequested();
     void refused(const QString& message);
     void exported(const QString& message);
 

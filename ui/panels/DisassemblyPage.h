@@ -17,7 +17,7 @@ public:
 
 private:
     void addRowActions();
-    void readAlone() override { read(std::nullopt); }
+    void readSeparately() override { read(std::nullopt); }
     void present(const Snapshot& snapshot) override;
     void markStale() override;
     void clear() override;

@@ -80,7 +80,7 @@ void Inspector::refresh() {
     if (!requesters.empty())
         m_session.snapshot(request, this, [requesters](const Snapshot& snapshot) { distribute(requesters, snapshot); });
     for (auto* view : separateReaders)
-        view->readAlone();
+        view->readSeparately();
 }
 
 void Inspector::distribute(const std::vector<Requester>& requesters, const Snapshot& snapshot) {

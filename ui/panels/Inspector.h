@@ -31,7 +31,7 @@ protected:
     /// Shows the answer. Of all views' watches, the snapshot holds only those that this view asked for.
     virtual void present(const Snapshot& /*snapshot*/) {}
     /// Runs when `prepare` returns false. The view can send a request of its own, which does not delay the others.
-    virtual void readAlone() {}
+    virtual void readSeparately() {}
     /// Greys what is shown, as it may be out of date. The content stays, so that stepping does not flicker.
     virtual void markStale() = 0;
     virtual void clear() = 0;
@@ -73,7 +73,7 @@ signals:
     void memoryWanted(const QString& expression);
     void arrayWanted(const QString& expression);
     void refused(const QString& message);
-    void told(const QString& message);
+    void informed(const QString& message);
 
 private:
     friend class StopView;

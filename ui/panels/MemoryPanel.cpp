@@ -106,7 +106,7 @@ void MemoryPanel::showOffset(std::int64_t offset) {
     requestRefresh();
 }
 
-void MemoryPanel::readAlone() {
+void MemoryPanel::readSeparately() {
     if (m_expression.empty())
         return showBlock(
             {{.problem =

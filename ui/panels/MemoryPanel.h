@@ -18,7 +18,7 @@ public:
 private:
     QLayout* controls();
     void addCellActions();
-    void readAlone() override;
+    void readSeparately() override;
     void markStale() override;
     void clear() override;
     void resizeEvent(QResizeEvent* event) override;

@@ -49,7 +49,7 @@ ModulesPanel::ModulesPanel(Inspector& inspector) : StopView(inspector) {
     clear();
 }
 
-void ModulesPanel::readAlone() {
+void ModulesPanel::readSeparately() {
     session().snapshot({.resources = true}, this, [this](const Snapshot& snapshot) { present(snapshot); });
 }
 

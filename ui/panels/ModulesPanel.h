@@ -15,7 +15,7 @@ public:
     explicit ModulesPanel(Inspector& inspector);
 
 private:
-    void readAlone() override;
+    void readSeparately() override;
     void present(const Snapshot& snapshot) override;
     void markStale() override;
     void clear() override;

@@ -266,7 +266,7 @@ void SourceArea::refreshMarks() {
                 if (look.movedTo > 0) {
                     const auto note = tr("the breakpoint of line %1 stops here").arg(breakpoint.line);
                     marks.try_emplace(look.movedTo, SourceView::Mark{Marker::Plain, look.toolTip(), note});
-                    marks[breakpoint.line].tiedTo = look.movedTo;
+                    marks[breakpoint.line].mergedWith = look.movedTo;
                 }
             } else if (hasPlace(breakpoint.kind) && isBoundHere && breakpoints.isRunning()) {
                 const auto note = tr("breakpoint on %1").arg(qt(shortened(describePlace(breakpoint))));

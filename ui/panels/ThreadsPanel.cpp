@@ -15,7 +15,7 @@ ThreadsPanel::ThreadsPanel(Inspector& inspector) : StopView(inspector) {
     clear();
 }
 
-void ThreadsPanel::readAlone() {
+void ThreadsPanel::readSeparately() {
     session().snapshot({.groups = true}, this, [this](const Snapshot& snapshot) { present(snapshot); });
 }
 

@@ -14,7 +14,7 @@ public:
     explicit ThreadsPanel(Inspector& inspector);
 
 private:
-    void readAlone() override;
+    void readSeparately() override;
     void present(const Snapshot& snapshot) override;
     void markStale() override;
     void clear() override;

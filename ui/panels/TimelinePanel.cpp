@@ -32,7 +32,7 @@ TimelinePanel::TimelinePanel(DebugSession& session, QAction* trace)
         if (session.state() == client::SessionState::Starting && (runOf() == Traced || isDebugRun))
             begin(runOf());
     });
-    connect(&session, &DebugSession::happened, this, [this, runOf](const std::vector<Activity>& more) {
+    connect(&session, &DebugSession::activitiesReported, this, [this, runOf](const std::vector<Activity>& more) {
         m_timelines.at(runOf()).add(more);
         m_view->refresh();
         if (!m_view->chosen())

@@ -82,7 +82,7 @@ void WarpWatchPanel::followProfile() {
     requestRefresh();
 }
 
-void WarpWatchPanel::readAlone() {
+void WarpWatchPanel::readSeparately() {
     if (session().focus().gpu)
         return read(m_chosen);
     clear();

@@ -35,7 +35,7 @@ private:
         bool operator==(const Reading&) const = default;
     };
 
-    void readAlone() override;
+    void readSeparately() override;
     void markStale() override;
     void clear() override;
 

@@ -51,7 +51,7 @@ QLayout* WarpsPanel::controls() {
     return row;
 }
 
-void WarpsPanel::readAlone() {
+void WarpsPanel::readSeparately() {
     session().snapshot({.warps = m_revision != session().revision(), .lanes = true}, this,
                        [this](const Snapshot& snapshot) { present(snapshot); });
 }

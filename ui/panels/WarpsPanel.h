@@ -17,7 +17,7 @@ public:
 
 private:
     QLayout* controls();
-    void readAlone() override;
+    void readSeparately() override;
     void present(const Snapshot& snapshot) override;
     void markStale() override;
     void clear() override;

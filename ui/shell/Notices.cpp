@@ -127,7 +127,7 @@ void postNotices(const WindowParts& parts) {
     postRefusals(banners, session, parts.launcher);
     QObject::connect(&parts.inspector, &Inspector::refused, &banners,
                      [&](const QString& text) { banners.post(Topic::Refusal, {.text = text}); });
-    QObject::connect(&parts.inspector, &Inspector::told, &banners, [&](const QString& text) {
+    QObject::connect(&parts.inspector, &Inspector::informed, &banners, [&](const QString& text) {
         banners.post(Topic::Refusal, {Severity::Information, text});
     });
     postFindings(banners, session, parts.remedies);

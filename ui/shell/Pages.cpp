@@ -36,9 +36,9 @@ public:
                 m_session.stop();
         });
         connect(m_page, &CapturePage::threadChosen, this, &Capturer::runTo);
-        connect(m_page, &CapturePage::anotherWanted, this, [this] { edit(m_page->capture()->request); });
+        connect(m_page, &CapturePage::newCaptureRequested, this, [this] { edit(m_page->capture()->request); });
         connect(m_page, &CapturePage::refused, &parts.inspector, &Inspector::refused);
-        connect(m_page, &CapturePage::exported, &parts.inspector, &Inspector::told);
+        connect(m_page, &CapturePage::exported, &parts.inspector, &Inspector::informed);
         connect(&parts.actions, &Actions::captureWanted, this, &Capturer::askAtCursor);
         connect(&parts.actions, &Actions::lastCaptureWanted, this, &Capturer::showPage);
     }

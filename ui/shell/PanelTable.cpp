@@ -76,7 +76,7 @@ QWidget* makeFindings(const WindowParts& parts) {
 
 QWidget* makeTimeline(const WindowParts& parts) {
     auto* panel = showingRefusals(parts, new TimelinePanel(parts.session, parts.actions["trace"]));
-    QObject::connect(panel, &TimelinePanel::exported, &parts.inspector, &Inspector::told);
+    QObject::connect(panel, &TimelinePanel::exported, &parts.inspector, &Inspector::informed);
     QObject::connect(panel, &TimelinePanel::launchChosen, &parts.launcher,
                      [parts](const QString& kernel, unsigned launch) {
                          parts.launcher.startTo(

@@ -60,7 +60,7 @@ void Figures::setMap(const std::shared_ptr<const HeatMap>& map) {
     add(tr("NaN"), count(summary.nans), HeatMap::NotANumber, summary.firstNan);
     add(tr("Infinite"), count(summary.infinities), HeatMap::Infinite, summary.firstInfinity);
     add(m_absentTitle, count(values.size() - summary.present), HeatMap::Unreached, summary.firstAbsent);
-    add(m_totalTitle, count(values.size()), HeatMap::Nobody, std::nullopt);
+    add(m_totalTitle, count(values.size()), HeatMap::NotReached, std::nullopt);
     m_rows->setRows(std::move(rows));
 }
 

@@ -148,7 +148,8 @@ QImage HeatMapView::cellsImage() const {
         const auto* shades =
             ys[y] < 0 ? nullptr : &levels[index].shades[static_cast<std::size_t>(ys[y] * levels[index].size.x)];
         for (std::size_t x = 0; x < xs.size(); ++x) {
-            const std::uint8_t shade = shades == nullptr || xs[x] < 0 ? std::uint8_t{HeatMap::Nobody} : shades[xs[x]];
+            const std::uint8_t shade =
+                shades == nullptr || xs[x] < 0 ? std::uint8_t{HeatMap::NotReached} : shades[xs[x]];
             pixels[x] = shade == HeatMap::Unreached && (x + y) % hatchStep == 0 ? hatch : rgbs[shade];
         }
     }

@@ -22,12 +22,12 @@ QString fitted(const QString& text, const QFontMetrics& metrics, int width) {
 void LaneDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
     auto cell = option;
     initStyleOption(&cell, index);
-    const auto oddity = static_cast<Oddity>(index.data(LaneModel::OddityRole).toInt());
+    const auto anomaly = static_cast<Anomaly>(index.data(LaneModel::AnomalyRole).toInt());
     painter->save();
     painter->fillRect(cell.rect, cell.backgroundBrush);
-    if (oddity != Oddity::None) {
+    if (anomaly != Anomaly::None) {
         painter->fillRect(cell.rect,
-                          oddity == Oddity::NotFinite ? colors().dangerBackground : colors().cautionBackground);
+                          anomaly == Anomaly::NotFinite ? colors().dangerBackground : colors().cautionBackground);
     } else if (const auto fraction = index.data(LaneModel::FractionRole); fraction.isValid()) {
         auto bar = cell.rect.adjusted(2, 3, -2, -2);
         bar.setWidth(3 + static_cast<int>(fraction.toDouble() * (bar.width() - 3)));
@@ -42,11 +42,11 @@ void LaneDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
     auto space = cell.rect.adjusted(5, 0, -6, 0);
     painter->setFont(cell.font);
     painter->setPen(cell.palette.color(QPalette::Text));
-    if (oddity == Oddity::NotFinite)
+    if (anomaly == Anomaly::NotFinite)
         icon(Glyph::Error).paint(painter, space.left(), space.center().y() - 6, 13, 13);
-    else if (oddity != Oddity::None)
-        painter->drawText(space, Qt::AlignVCenter, oddity == Oddity::High ? "▲" : "▼");
-    space.setLeft(space.left() + (oddity == Oddity::None ? 0 : 15));
+    else if (anomaly != Anomaly::None)
+        painter->drawText(space, Qt::AlignVCenter, anomaly == Anomaly::High ? "▲" : "▼");
+    space.setLeft(space.left() + (anomaly == Anomaly::None ? 0 : 15));
     painter->drawText(space, cell.displayAlignment.toInt() | Qt::TextSingleLine,
                       fitted(cell.text, QFontMetrics(cell.font), space.width()));
     painter->restore();

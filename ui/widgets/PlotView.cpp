@@ -108,7 +108,7 @@ void PlotView::paintEvent(QPaintEvent* /*event*/) {
         const auto spread = m_views->spreadOf(first, std::min(first + step, whole(count())));
         const double x = xOf(first);
         painter.setPen(QPen(colors().danger, 1, Qt::DashLine));
-        if (spread.hasOddity)
+        if (spread.hasAnomaly)
             painter.drawLine(QLineF(x, box.top(), x, box.bottom()));
         if (spread.isEmpty()) {
             last = {};

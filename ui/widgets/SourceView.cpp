@@ -202,7 +202,7 @@ void SourceView::paintMargin() {
         painter.setPen(QPen(colors().danger, 2));
         const int middle = 4 + side / 2;
         for (const auto& [from, mark] : m_marks) {
-            if (from <= line && line < mark.tiedTo)
+            if (from <= line && line < mark.mergedWith)
                 painter.drawLine(middle, line == from ? rect.bottom() : rect.top() + side / 2, middle,
                                  rect.bottom() + side / 2);
         }

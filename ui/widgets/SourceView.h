@@ -17,8 +17,8 @@ public:
     struct Mark {
         Marker marker = Marker::Plain;
         QString toolTip;
-        QString note;   ///< The text shown at the end of the line.
-        int tiedTo = 0; ///< The line that the breakpoint has moved to, or 0.
+        QString note;       ///< The text shown at the end of the line.
+        int mergedWith = 0; ///< The line that the breakpoint has moved to, or 0.
     };
 
     struct Notes {

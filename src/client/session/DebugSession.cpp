@@ -78,7 +78,7 @@ void DebugSession::listen() {
     connect(&m_sources, &SourceCheck::found, this, &DebugSession::addFinding);
     connect(&m_sources, &SourceCheck::learned, this, &DebugSession::applyLineFacts);
     connect(&m_sources, &SourceCheck::sharedLate, this, [this] { refreshViews(std::nullopt); });
-    m_connection.listen<ActivitiesEvent>([this](const auto& event) { emit happened(event.activities); });
+    m_connection.listen<ActivitiesEvent>([this](const auto& event) { emit activitiesReported(event.activities); });
     connect(&m_builder, &Builder::progressed, this, &DebugSession::showProgress);
     m_connection.listen<ProgressEvent>([this](const Progress& progress) { showProgress(progress); });
     connect(&m_connection, &AgentConnection::progressed, this, &DebugSession::showProgress);
@@ -289,9 +289,9 @@ void DebugSession::step(StepKind kind) {
     const Motion motion{.granularity =
                             isByInstruction(kind) ? std::optional<std::string>("instruction") : std::nullopt};
     if (kind == StepKind::Over || kind == StepKind::OverInstruction)
-        resume(Next{motion});
+        resume(Next{{}, motion});
     else if (kind != StepKind::Out)
-        resume(StepIn{motion});
+        resume(StepIn{{}, motion});
     else
         resume(StepOut{});
     // With a local agent, a round trip costs less than a prefetch that turns out not to be needed.

@@ -99,7 +99,7 @@ signals:
     void findingAdded(const warpglass::Finding& finding);
     /// Some or all of the findings have been removed.
     void findingsCleared();
-    void happened(const std::vector<warpglass::Activity>& activities);
+    void activitiesReported(const std::vector<warpglass::Activity>& activities);
     void progressChanged();
     /// Each piece of the program's output is emitted twice: as the bytes that it wrote, and then decoded as UTF-8.
     void programWrote(std::string_view bytes);

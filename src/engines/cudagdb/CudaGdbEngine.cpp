@@ -4,9 +4,9 @@
 #include "engine/ProgramFiles.h"
 #include "engines/cudagdb/ConsoleRules.h"
 #include "engines/cudagdb/Toolkit.h"
+#include "explain/ProbeFindings.h"
 #include "log/Log.h"
 #include "probes/SourceTexts.h"
-#include "steering/LibraryFindings.h"
 
 namespace warpglass::cudagdb {
 namespace {
@@ -50,7 +50,7 @@ Status CudaGdbEngine::load(const Context& context, Setup setup) {
         m_listener.report({"Connecting to cuda-gdbserver"});
         WG_CHECK(m_debugger->connect());
     }
-    return parts().guard.foretell();
+    return parts().guard.predict();
 }
 
 Status CudaGdbEngine::attach(const Context& context, Setup setup) {
@@ -83,7 +83,7 @@ Status CudaGdbEngine::startDebugger(const Context& context, Setup setup) {
     if (!channel && channel.error().kind != ErrorKind::Unavailable)
         return channel.error();
     if (!channel) {
-        m_listener.found(steering::libraryNotLoadedFinding(channel.error().message));
+        m_listener.found(explain::libraryNotLoadedFinding(channel.error().message));
         setup.run.probing.isOn = false;
         setup.run.probing.whyOff = channel.error().message;
     }
@@ -150,7 +150,7 @@ void CudaGdbEngine::end(Ending ending) {
     if (!m_session)
         return;
     log::info(concat("The session ends. ", ending.failure.value_or("")));
-    if (capabilities().detaches && !ending.exitCode && !m_debugger->loss()) {
+    if (capabilities().detaches && !ending.exitCode && !m_debugger->fatalError()) {
         const auto detached = m_debugger->detach();
         ending.detached = static_cast<bool>(detached);
         if (!detached && detached.error().kind != ErrorKind::WrongState)

@@ -66,7 +66,7 @@ Result<std::unique_ptr<Debugger>> Debugger::start(platform::EventLoop& loop, Sup
     log::info(concat("Starting ", setup.cudaGdb.native(), " ", setup.launch.program));
     setup.launch = Follower::throughSeeker(std::move(setup.launch), setup.scratch);
     WG_TRY(process, platform::Process::start(commandFor(setup)));
-    platform::TemporaryFolder::entrust(setup.scratch, tempFolderOfCudaGdb(setup.launch, process->id()));
+    platform::TemporaryFolder::alsoRemove(setup.scratch, tempFolderOfCudaGdb(setup.launch, process->id()));
     auto channel = std::make_unique<MiChannel>(loop, std::move(process), supervisor);
     std::unique_ptr<Debugger> debugger(new Debugger(std::move(channel), std::move(setup)));
     auto commands = ConsoleSettings::startCommands();
@@ -85,7 +85,7 @@ Debugger::Debugger(std::unique_ptr<MiChannel> channel, Setup setup)
 
 Debugger::~Debugger() {
     // A start that was cancelled may have attached anyway.
-    if (m_isAttached && !loss())
+    if (m_isAttached && !fatalError())
         static_cast<void>(detach());
 }
 
@@ -269,7 +269,7 @@ Result<std::optional<RunEvent>> Debugger::follow(const mi::Value& stop) {
     WG_CHECK(m_channel->run("-exec-continue"));
     if (m_interruptDeadline)
         interrupt();
-    return program ? std::optional<RunEvent>(Followed{*program}) : std::nullopt;
+    return program ? std::optional<RunEvent>(ChildFollowed{*program}) : std::nullopt;
 }
 
 std::optional<RunEvent> Debugger::decodeStop(const mi::Value& results) {

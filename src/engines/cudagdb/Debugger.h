@@ -56,7 +56,7 @@ public:
     bool isRunning() const override { return m_running; }
     int processId() const override { return m_inferior.id(); }
     bool wasKilled() override { return m_inferior.wasKilled(); }
-    std::optional<Error> loss() override { return m_channel->loss(); }
+    std::optional<Error> fatalError() override { return m_channel->fatalError(); }
     Result<std::vector<std::string>> sourceFiles() override;
     Result<bool> isStandIn(const CodeLocation& location, int askedLine) override {
         return m_standIns.isStandIn(location, askedLine);

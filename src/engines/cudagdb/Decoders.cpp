@@ -122,13 +122,14 @@ std::optional<Exited> decodeExit(const mi::Value& results) {
     return std::nullopt;
 }
 
-Installed decodeBreakpoint(const mi::Value& breakpoint) {
+EngineBreakpoint decodeBreakpoint(const mi::Value& breakpoint) {
     const auto& type = breakpoint["type"].text;
-    Installed installed{.number = BreakpointNumber{breakpoint["number"].toInt()},
-                        .ordinary = type == "breakpoint" && breakpoint["disp"].text == "keep",
-                        .enabled = breakpoint["enabled"].text != "n",
-                        .place = breakpoint[breakpoint.has("original-location") ? "original-location" : "what"].text,
-                        .condition = breakpoint["cond"].text};
+    EngineBreakpoint installed{.number = BreakpointNumber{breakpoint["number"].toInt()},
+                               .ordinary = type == "breakpoint" && breakpoint["disp"].text == "keep",
+                               .enabled = breakpoint["enabled"].text != "n",
+                               .place =
+                                   breakpoint[breakpoint.has("original-location") ? "original-location" : "what"].text,
+                               .condition = breakpoint["cond"].text};
     if (!installed.ordinary)
         installed.place = concat(breakpoint["disp"].text == "keep" ? "" : "temporary ", type, " ", installed.place);
     for (const auto& location : breakpoint["locations"].items)

@@ -16,7 +16,7 @@ std::optional<LaneFocus> decodeLaneFocus(const mi::Value& focus);
 Halt decodeHalt(const mi::Value& results);
 std::optional<Exited> decodeExit(const mi::Value& results);
 
-Installed decodeBreakpoint(const mi::Value& breakpoint);
+EngineBreakpoint decodeBreakpoint(const mi::Value& breakpoint);
 std::optional<KernelLaunched> decodeLaunch(std::string_view consoleLine);
 /// Returns the driver's error name if the line reports a call that failed with a kernel's fault, and otherwise "".
 std::string decodeReportedFault(std::string_view consoleLine);

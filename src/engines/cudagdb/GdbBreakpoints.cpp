@@ -20,7 +20,7 @@ std::string withoutScope(const std::string& name) {
 
 } // namespace
 
-Result<Installed> GdbBreakpoints::insertAtLine(const std::string& file, int line) {
+Result<EngineBreakpoint> GdbBreakpoints::insertAtLine(const std::string& file, int line) {
     WG_TRY(installed, insert(concat("--source ", mi::quote(file), " --line ", line)));
     // nvcc puts a generated function on line 1 of every source, so cuda-gdb does not move on to the next line of code.
     if (line != 1 || installed.locations.empty() ||
@@ -31,7 +31,7 @@ Result<Installed> GdbBreakpoints::insertAtLine(const std::string& file, int line
     return insertAtLine(file, line + 1);
 }
 
-Result<Installed> GdbBreakpoints::insertAtFunction(const std::string& function) {
+Result<EngineBreakpoint> GdbBreakpoints::insertAtFunction(const std::string& function) {
     WG_TRY(installed, insert("--function " + mi::quote(function)));
     if (!installed.locations.empty() || withoutScope(function) == function)
         return installed;
@@ -39,18 +39,18 @@ Result<Installed> GdbBreakpoints::insertAtFunction(const std::string& function) 
     return insert("--function " + mi::quote(withoutScope(function)));
 }
 
-Result<Installed> GdbBreakpoints::insertAtAddress(std::uint64_t address) {
+Result<EngineBreakpoint> GdbBreakpoints::insertAtAddress(std::uint64_t address) {
     return insert("*" + toHex(address));
 }
 
-Result<Installed> GdbBreakpoints::insert(const std::string& place) {
+Result<EngineBreakpoint> GdbBreakpoints::insert(const std::string& place) {
     WG_TRY(reply, m_channel.run("-break-insert -f " + place));
     if (!reply.results.has("bkpt"))
         return badInput(concat("cuda-gdb set no breakpoint. ", trim(reply.log)));
     return decodeBreakpoint(reply.results["bkpt"]);
 }
 
-Result<Installed> GdbBreakpoints::setCondition(BreakpointNumber number, const std::string& condition) {
+Result<EngineBreakpoint> GdbBreakpoints::setCondition(BreakpointNumber number, const std::string& condition) {
     WG_CHECK(m_channel.run(condition.empty()
                                ? "-break-condition " + toString(number)
                                : concat("-break-condition --force ", toString(number), " ", mi::quote(condition))));
@@ -61,7 +61,7 @@ Result<Installed> GdbBreakpoints::setCondition(BreakpointNumber number, const st
     return decodeBreakpoint(rows.front());
 }
 
-Result<std::string> GdbBreakpoints::explainCondition(const Installed& breakpoint, std::uint64_t address) {
+Result<std::string> GdbBreakpoints::explainCondition(const EngineBreakpoint& breakpoint, std::uint64_t address) {
     // Setting the condition again makes cuda-gdb repeat its error for each location, including a kernel's host stub.
     const auto number = toString(breakpoint.number);
     WG_TRY(replies,
@@ -90,9 +90,9 @@ Status GdbBreakpoints::remove(BreakpointNumber number) {
     return Done{};
 }
 
-Result<std::vector<Installed>> GdbBreakpoints::list() {
+Result<std::vector<EngineBreakpoint>> GdbBreakpoints::list() {
     WG_TRY(all, listAll());
-    std::erase_if(all, [this](const Installed& each) { return m_unlisted.contains(each.number); });
+    std::erase_if(all, [this](const EngineBreakpoint& each) { return m_unlisted.contains(each.number); });
     return all;
 }
 
@@ -120,9 +120,9 @@ Result<std::set<std::uint64_t>> GdbBreakpoints::addressesOf(const std::set<Break
     return addresses;
 }
 
-Result<std::vector<Installed>> GdbBreakpoints::listAll() {
+Result<std::vector<EngineBreakpoint>> GdbBreakpoints::listAll() {
     WG_TRY(reply, m_channel.run("-break-list"));
-    std::vector<Installed> all;
+    std::vector<EngineBreakpoint> all;
     for (const auto& row : tableRows(reply.results))
         all.push_back(decodeBreakpoint(row));
     return all;

@@ -13,17 +13,17 @@ public:
     GdbBreakpoints(MiChannel& channel, StandIns& standIns) : m_channel(channel), m_standIns(standIns) {}
 
     /// Sets no condition: given one on device variables here, cuda-gdb answers `^done` and inserts nothing.
-    Result<Installed> insertAtLine(const std::string& file, int line) override;
+    Result<EngineBreakpoint> insertAtLine(const std::string& file, int line) override;
     /// cuda-gdb finds a kernel template only without its namespace, so an unknown name is retried unqualified.
-    Result<Installed> insertAtFunction(const std::string& function) override;
-    Result<Installed> insertAtAddress(std::uint64_t address) override;
+    Result<EngineBreakpoint> insertAtFunction(const std::string& function) override;
+    Result<EngineBreakpoint> insertAtAddress(std::uint64_t address) override;
 
-    Result<Installed> setCondition(BreakpointNumber number, const std::string& condition) override;
-    Result<std::string> explainCondition(const Installed& breakpoint, std::uint64_t address) override;
+    Result<EngineBreakpoint> setCondition(BreakpointNumber number, const std::string& condition) override;
+    Result<std::string> explainCondition(const EngineBreakpoint& breakpoint, std::uint64_t address) override;
     Status setEnabled(BreakpointNumber number, bool enabled) override;
     Status setLocationEnabled(BreakpointNumber number, std::size_t index, bool enabled) override;
     Status remove(BreakpointNumber number) override;
-    Result<std::vector<Installed>> list() override;
+    Result<std::vector<EngineBreakpoint>> list() override;
 
     Result<std::set<BreakpointNumber>> insertUnlisted(const std::vector<std::string>& functions) override;
     Result<std::set<std::uint64_t>> addressesOf(const std::set<BreakpointNumber>& numbers) override;
@@ -31,8 +31,8 @@ public:
     Status apply(const StopSettings& settings) override;
 
 private:
-    Result<Installed> insert(const std::string& place);
-    Result<std::vector<Installed>> listAll();
+    Result<EngineBreakpoint> insert(const std::string& place);
+    Result<std::vector<EngineBreakpoint>> listAll();
 
     MiChannel& m_channel;
     StandIns& m_standIns;

@@ -196,7 +196,7 @@ Result<std::optional<std::vector<Variable>>> GdbLanes::kernelArguments(WarpSlot 
     return std::optional(std::move(arguments));
 }
 
-Status GdbLanes::setWhole(bool whole) {
+Status GdbLanes::setUnabridged(bool whole) {
     WG_CHECK(m_channel.runAll({concat("-gdb-set print elements ", whole ? "unlimited" : usualElements),
                                concat("-gdb-set max-value-size ", whole ? "67108864" : usualValueSize)}));
     return Done{};

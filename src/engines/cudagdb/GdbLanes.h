@@ -20,7 +20,7 @@ public:
     Result<std::vector<LaneRow>> read(const std::vector<Wanted>& wanted, const std::vector<std::string>& expressions,
                                       const FrameChoice& choice) override;
     Result<std::optional<std::vector<Variable>>> kernelArguments(WarpSlot slot, unsigned lane) override;
-    Status setWhole(bool whole) override;
+    Status setUnabridged(bool whole) override;
     Result<std::vector<Register>> registers(const std::optional<Warp>& warp) override { return m_registers.read(warp); }
 
 private:

@@ -4,9 +4,9 @@
 #include "base/Text.h"
 #include "binary/BuiltSources.h"
 #include "binary/FrameRepair.h"
+#include "binary/KernelFacts.h"
 #include "binary/LineTable.h"
 #include "binary/Program.h"
-#include "binary/RegisterCounts.h"
 #include "binary/Symbols.h"
 #include "engines/cudagdb/Decoders.h"
 
@@ -51,7 +51,7 @@ Result<GdbModules::Located> GdbModules::querySymbol(std::uint64_t address) {
     const auto function = symbol.deviceFunction();
     // If the program exits meanwhile, cuda-gdb prints that first, so the message may be anywhere in the reply.
     return Located{.module = function.empty() ? "" : symbol.file,
-                   .spot = {function, symbol.offset},
+                   .codeOffset = {function, symbol.offset},
                    .isGone = contains(replies[0].console, "No symbol matches")};
 }
 
@@ -83,9 +83,9 @@ Result<platform::Path> GdbModules::fileAt(std::uint64_t address, const std::stri
     return located.module;
 }
 
-Result<binary::Spot> GdbModules::spotAt(std::uint64_t address) {
+Result<binary::CodeOffset> GdbModules::codeOffsetAt(std::uint64_t address) {
     WG_TRY(located, querySymbol(address));
-    return located.spot;
+    return located.codeOffset;
 }
 
 Result<std::vector<SourcePlace>> GdbModules::inlineChainAt(const Frame& frame) {
@@ -93,7 +93,7 @@ Result<std::vector<SourcePlace>> GdbModules::inlineChainAt(const Frame& frame) {
     auto& opened = open(located.module);
     if (!opened.inlines)
         opened.inlines.emplace(opened.cubin);
-    return opened.inlines->chainAt(located.spot, frame.address - located.spot.offset);
+    return opened.inlines->chainAt(located.codeOffset, frame.address - located.codeOffset.offset);
 }
 
 Result<std::string> GdbModules::busIdOf(const platform::Path& module) {
@@ -141,10 +141,10 @@ Result<std::vector<const GdbModules::Loaded*>> GdbModules::loaded() {
 
 Result<std::optional<unsigned>> GdbModules::registersOf(const Frame& kernel) {
     WG_TRY(located, locate(kernel.address, kernel.function));
-    const auto [known, isNew] = m_registers.try_emplace({located.module, located.spot.section});
+    const auto [known, isNew] = m_registers.try_emplace({located.module, located.codeOffset.section});
     if (isNew) {
         const auto counts = binary::registerCounts(open(located.module).cubin);
-        if (const auto count = counts.find(located.spot.section); count != counts.end())
+        if (const auto count = counts.find(located.codeOffset.section); count != counts.end())
             known->second = count->second;
     }
     return known->second;

@@ -17,7 +17,7 @@ public:
 
     Result<Located> locate(std::uint64_t address, const std::string& function) override;
     Result<platform::Path> fileAt(std::uint64_t address, const std::string& function) override;
-    Result<binary::Spot> spotAt(std::uint64_t address) override;
+    Result<binary::CodeOffset> codeOffsetAt(std::uint64_t address) override;
 
     /// Returns the inlined calls at a frame's address (see `binary::Inlines`), or none if the module records none.
     Result<std::vector<SourcePlace>> inlineChainAt(const Frame& frame);

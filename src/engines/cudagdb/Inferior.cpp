@@ -8,8 +8,8 @@ namespace warpglass::cudagdb {
 bool Inferior::wasKilled() {
     // The process also dies when cuda-gdb does, and the command then gets no answer. If cuda-gdb killed the process
     // itself, it has reaped it by the time that it answers.
-    return m_id != 0 && m_server.address.empty() && platform::liesKilled(m_id) &&
-           m_channel.runAll({"-list-features"}) && platform::liesKilled(m_id);
+    return m_id != 0 && m_server.address.empty() && platform::isKilledZombie(m_id) &&
+           m_channel.runAll({"-list-features"}) && platform::isKilledZombie(m_id);
 }
 
 Result<std::vector<platform::Mapping>> Inferior::mappings() {

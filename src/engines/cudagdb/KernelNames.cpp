@@ -89,11 +89,11 @@ Result<KernelNames::Place> KernelNames::placeOf(const Frame& frame) {
         module.file = std::move(*file);
         module.cubin = std::move(*cubin);
         using enum probes::LoadedModule::CallFrames;
-        module.code.emplace(module.cubin, binary::cubinRepairs(module.file->bytes()).empty() ? Sound : Spoilt);
+        module.code.emplace(module.cubin, binary::cubinRepairs(module.file->bytes()).empty() ? Sound : Corrupt);
     } else {
         std::rotate(known, known + 1, m_recent.end());
     }
-    return Place{m_recent.back().get(), located.spot, frame};
+    return Place{m_recent.back().get(), located.codeOffset, frame};
 }
 
 const probes::NameVerdict& KernelNames::verdictOn(const Place& place, std::string_view name) {
@@ -102,14 +102,14 @@ const probes::NameVerdict& KernelNames::verdictOn(const Place& place, std::strin
     if (std::exchange(place.module->sourcesRevision, revision) != revision)
         place.module->verdicts.clear();
     const auto [known, isNew] = place.module->verdicts.try_emplace(
-        {place.spot, frame.function, frame.line, frame.level > 0, std::string(name)});
+        {place.codeOffset, frame.function, frame.line, frame.level > 0, std::string(name)});
     if (isNew)
-        known->second = place.module->code->judge(place.spot, frame, name);
+        known->second = place.module->code->judge(place.codeOffset, frame, name);
     return known->second;
 }
 
 Result<KernelNames::HostMeaning> KernelNames::hostMeaningOf(const Place& place, const std::string& name) {
-    const auto key = concat(place.spot.section, " ", name);
+    const auto key = concat(place.codeOffset.section, " ", name);
     if (const auto known = place.module->hostMeanings.find(key); known != place.module->hostMeanings.end())
         return known->second;
     // The selected frame sees the kernel's namespaces, but may have a local that hides the host's symbol.
@@ -122,7 +122,7 @@ Result<KernelNames::HostMeaning> KernelNames::hostMeaningOf(const Place& place, 
     auto meaning = replies[0].succeeded || !replies[0].message().starts_with("No symbol") ? HostMeaning::Harmless
                                                                                           : HostMeaning::Unknown;
     if (isOnHost(replies[1]) || isOnHost(replies[2])) {
-        const bool mayBeMeant = place.module->code->describes(place.spot) &&
+        const bool mayBeMeant = place.module->code->describes(place.codeOffset) &&
                                 replies[0].console.starts_with("type = const ") && !contains(replies[0].console, "*");
         WG_TRY(isMeant, mayBeMeant ? isConstantOfModule(*place.module, name) : false);
         meaning = isMeant ? HostMeaning::Harmless : HostMeaning::Unrelated;
@@ -144,7 +144,7 @@ Result<bool> KernelNames::isConstantOfModule(const Module& module, const std::st
 
 /// Returns the cast that makes a pointer `@generic`, or "" if cuda-gdb cannot parse its own name for the type.
 Result<std::string> KernelNames::genericCastFor(const Place& place, const std::string& pointer) {
-    if (const auto known = place.module->pointerCasts.find({place.spot, pointer});
+    if (const auto known = place.module->pointerCasts.find({place.codeOffset, pointer});
         known != place.module->pointerCasts.end())
         return known->second;
     WG_TRY(named, m_channel.runAll({consoleCommand("whatis *" + pointer)}));
@@ -153,7 +153,7 @@ Result<std::string> KernelNames::genericCastFor(const Place& place, const std::s
         return std::string();
     const auto cast = concat("(", decodeType(*target).type, " @generic*)(unsigned long long)");
     WG_TRY(tried, m_channel.runAll({consoleCommand(concat("whatis ", cast, "0"))}));
-    return place.module->pointerCasts[{place.spot, pointer}] = tried[0].succeeded ? cast : "";
+    return place.module->pointerCasts[{place.codeOffset, pointer}] = tried[0].succeeded ? cast : "";
 }
 
 Result<Substitutions> KernelNames::substitutionsAt(const Frame& frame, const std::vector<std::string>& expressions) {
@@ -164,7 +164,7 @@ Result<Substitutions> KernelNames::substitutionsAt(const Frame& frame, const std
         const auto& verdict = verdictOn(place, name);
         WG_TRY(meaning, verdict.kind == NameKind::Foreign ? hostMeaningOf(place, name) : HostMeaning::Harmless);
         if (meaning == HostMeaning::Unrelated)
-            substitutions.refusals[name].text = describeHostName(name, place.module->code->describes(place.spot));
+            substitutions.refusals[name].text = describeHostName(name, place.module->code->describes(place.codeOffset));
         else if (verdict.needsSource)
             substitutions.refusals[name] = {ValueState::OptimizedOut,
                                             concat("not sure without ", baseName(frame.file), " as it was built")};
@@ -185,7 +185,7 @@ Result<Substitutions> KernelNames::substitutionsAt(const Frame& frame, const std
 Result<bool> KernelNames::isHiddenLocalSure(const Frame& frame, const std::string& name, std::size_t hidden) {
     WG_TRY(place, placeOf(frame));
     const auto kind =
-        place.module ? place.module->code->judge(place.spot, frame, name, hidden).kind : NameKind::Foreign;
+        place.module ? place.module->code->judge(place.codeOffset, frame, name, hidden).kind : NameKind::Foreign;
     return kind == NameKind::Sure || kind == NameKind::Foreign;
 }
 
@@ -203,7 +203,7 @@ Result<std::string> KernelNames::objectionToCondition(const CodeLocation& locati
             return concat("cuda-gdb would follow “", name,
                           "” in the host's memory. Name the GPU's, as in ((@generic float*)", name, ")[0].");
         WG_TRY(meaning, verdict.kind == NameKind::Foreign ? hostMeaningOf(place, name) : HostMeaning::Harmless);
-        const bool hasVariables = place.module->code->describes(place.spot);
+        const bool hasVariables = place.module->code->describes(place.codeOffset);
         if (meaning == HostMeaning::Unrelated)
             return describeHostName(name, hasVariables);
         if (meaning == HostMeaning::Unknown)

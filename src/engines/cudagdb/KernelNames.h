@@ -36,15 +36,15 @@ private:
         std::unique_ptr<platform::MappedFile> file;
         binary::Elf cubin; ///< Empty when the file cannot be read.
         std::optional<probes::LoadedModule> code;
-        std::map<std::tuple<binary::Spot, std::string, int, bool, std::string>, probes::NameVerdict> verdicts;
+        std::map<std::tuple<binary::CodeOffset, std::string, int, bool, std::string>, probes::NameVerdict> verdicts;
         unsigned sourcesRevision = 0; ///< The revision of `SourceTexts` that the verdicts are based on.
         std::map<std::string, HostMeaning> hostMeanings;
-        std::map<std::pair<binary::Spot, std::string>, std::string> pointerCasts;
+        std::map<std::pair<binary::CodeOffset, std::string>, std::string> pointerCasts;
     };
 
     struct Place {
         Module* module = nullptr; ///< It is null when the module's file cannot be read.
-        binary::Spot spot;
+        binary::CodeOffset codeOffset;
         Frame frame;
     };
 

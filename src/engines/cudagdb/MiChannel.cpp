@@ -91,8 +91,8 @@ Status MiChannel::awaitRecord() {
 
 std::optional<Error> MiChannel::reasonToStopWaiting() {
     if (m_waitDeadline)
-        return Clock::now() > *m_waitDeadline ? failure("cuda-gdb did not answer in time.") : loss();
-    return m_supervisor.isAbandoned() ? cancelled() : loss();
+        return Clock::now() > *m_waitDeadline ? failure("cuda-gdb did not answer in time.") : fatalError();
+    return m_supervisor.isAbandoned() ? cancelled() : fatalError();
 }
 
 std::optional<mi::Record> MiChannel::takeUnsolicited() {
@@ -103,18 +103,18 @@ std::optional<mi::Record> MiChannel::takeUnsolicited() {
     return first;
 }
 
-std::optional<Error> MiChannel::loss() {
-    if (!m_loss && (m_stream.atEnd() || m_process->hasEnded())) {
+std::optional<Error> MiChannel::fatalError() {
+    if (!m_fatalError && (m_stream.atEnd() || m_process->hasEnded())) {
         if (!m_process->waitForEnd(exitTimeout))
             m_process->kill();
         while (m_stream.receiveReady()) {
         }
         const auto lastWords = trim(m_lastMessage);
-        m_loss = failure(concat("cuda-gdb ", m_process->describeEnd(), ".",
-                                lastWords.empty() ? "" : " Its last words were: ", lastWords));
-        log::warning(m_loss->message);
+        m_fatalError = failure(concat("cuda-gdb ", m_process->describeEnd(), ".",
+                                      lastWords.empty() ? "" : " Its last words were: ", lastWords));
+        log::warning(m_fatalError->message);
     }
-    return m_loss;
+    return m_fatalError;
 }
 
 Result<std::vector<Reply>> MiChannel::exchange(const Commands& commands, bool interruptible) {
@@ -133,7 +133,7 @@ Result<std::vector<Reply>> MiChannel::exchange(const Commands& commands, bool in
             m_supervisor.report({"cuda-gdb is busy or frozen. Stop ends it"});
         if (Clock::now() - m_lastOutputTime > longestSilence) {
             m_process->kill();
-            m_loss = failure("cuda-gdb stopped answering, and was ended after 10 minutes.");
+            m_fatalError = failure("cuda-gdb stopped answering, and was ended after 10 minutes.");
         }
         if (interruptible && m_supervisor.isCancelled()) {
             interruptible = false;

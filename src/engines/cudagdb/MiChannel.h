@@ -60,7 +60,7 @@ public:
     void keepWaitingFor(std::chrono::seconds time) { m_waitDeadline = std::chrono::steady_clock::now() + time; }
     std::optional<mi::Record> takeUnsolicited();
     /// Returns the reason once cuda-gdb has exited or crashed, and nothing while it is alive.
-    std::optional<Error> loss();
+    std::optional<Error> fatalError();
 
 private:
     Result<std::vector<Reply>> exchange(const Commands& commands, bool interruptible);
@@ -88,7 +88,7 @@ private:
     Reply m_partialReply;
     std::deque<mi::Record> m_unsolicited;
     std::string m_lastMessage;
-    std::optional<Error> m_loss;
+    std::optional<Error> m_fatalError;
 };
 
 } // namespace warpglass::cudagdb

@@ -123,7 +123,7 @@ void ToolRun::readTrace() {
     for (m_log.clear(); m_log.is_open() && m_log.read(piece.data(), std::ssize(piece)).gcount() > 0;) {
         const auto entries = m_reader.take({piece.data(), static_cast<std::size_t>(m_log.gcount())});
         if (!entries.activities.empty())
-            m_listener.happened(entries.activities);
+            m_listener.activitiesReported(entries.activities);
         for (const auto& finding : entries.findings)
             m_listener.found(finding);
     }

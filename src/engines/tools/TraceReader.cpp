@@ -92,7 +92,7 @@ void TraceReader::takeFailure(const Fields& fields, Entries& entries) {
     if (volume(extentIn(fields[7])) > 0)
         call.shape = {extentIn(fields[6]), extentIn(fields[7]), numberIn(fields[8])};
     link::addRegisters(call);
-    if (explain::FailedCalls::isRuntimesOwn(call))
+    if (explain::FailedCalls::isRuntimeInternal(call))
         return;
     if (m_calls.isMistake(call)) {
         const auto time = numberIn(fields[1]);

@@ -90,7 +90,7 @@ std::optional<Tracee> inspectProcess(int id) {
                   parseNumber<int>(statusField(status, "TracerPid")).value_or(0)};
 }
 
-bool liesKilled(int id) {
+bool isKilledZombie(int id) {
     // The state follows the name, and the last field is the status as `waitpid` gives it.
     const auto facts = readFile(procFolder(id) / "stat");
     return facts.substr(facts.rfind(')') + 1).starts_with(" Z ") && facts.ends_with(concat(" ", SIGKILL, "\n"));

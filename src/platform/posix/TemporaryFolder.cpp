@@ -114,7 +114,7 @@ void TemporaryFolder::sweep() {
     }
 }
 
-void TemporaryFolder::entrust(const Path& folder, const Path& cudaGdbsOwn) {
+void TemporaryFolder::alsoRemove(const Path& folder, const Path& cudaGdbsOwn) {
     static_cast<void>(platform::link(cudaGdbsOwn, folder / entrustedName));
 }
 

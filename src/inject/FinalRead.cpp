@@ -1,4 +1,4 @@
-#include "inject/LastLook.h"
+#include "inject/FinalRead.h"
 
 #include "inject/AgentLink.h"
 #include "inject/Hook.h"
@@ -12,7 +12,7 @@ constinit std::atomic<CUcontext> launchContext = nullptr;
 
 void lookAtExit() {
     isInsideHook = true;
-    offerLastLook();
+    offerFinalRead();
     isInsideHook = false;
 }
 
@@ -28,15 +28,15 @@ void forgetLaunchContext() {
     launchContext = nullptr;
 }
 
-void offerLastLook() {
+void offerFinalRead() {
     const auto* shared = channel();
-    if (shared == nullptr || shared->lastLook == LastLook::None)
+    if (shared == nullptr || shared->finalRead == FinalRead::None)
         return;
     // Clearing the context limits the agent to one look until the program launches again.
     CUcontext context = launchContext.exchange(nullptr);
     if (context == nullptr || driver<"cuCtxPushCurrent_v2">(context) != CUDA_SUCCESS)
         return;
-    if (shared->lastLook == LastLook::AfterItsWork)
+    if (shared->finalRead == FinalRead::AfterItsWork)
         driver<"cuCtxSynchronize">();
     // cuda-gdb reads device memory at only about 90 MB/s, so the agent asks the library to copy a large capture.
     for (auto answer = ask(Leaving{}); answer.copySize > 0;) {
