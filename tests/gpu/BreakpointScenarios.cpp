@@ -32,7 +32,7 @@ TEST_P(Scenario, ConditionSetBeforeTheModuleLoadsStopsInItsThread) {
     EXPECT_TRUE(driver.session().findings().empty());
 }
 
-TEST_P(Scenario, EveryMatchingWarpStopsExactlyOnce) {
+TEST_F(LiveGpu, EveryMatchingWarpStopsExactlyOnce) {
     Driver driver;
     const auto id = driver.breakAt("big_grid.cu:22 if threadIdx.x==77 && blockIdx.x<3");
     driver.launch(program("big_grid"), {"8"});
@@ -49,7 +49,7 @@ TEST_P(Scenario, ConditionOnDataFindsEveryWaitingWarp) {
     EXPECT_THAT(driver.valuesAtEveryStop("i"), UnorderedElementsAre("5", "205", "405"));
 }
 
-TEST_P(Scenario, RangesAndNsightMacrosLimitABreakpoint) {
+TEST_F(LiveGpu, RangesAndNsightMacrosLimitABreakpoint) {
     Driver driver;
     driver.breakAt(at("heat_plate", "store") + " if @threadIdx(5,1,0)", [](Breakpoint& breakpoint) {
         breakpoint.threads.block = {Range{1, 1}, Range{1, 2}, Range{}};
@@ -58,7 +58,7 @@ TEST_P(Scenario, RangesAndNsightMacrosLimitABreakpoint) {
     EXPECT_THAT(driver.valuesAtEveryStop("y * 100 + x"), UnorderedElementsAre("921", "1721"));
 }
 
-TEST_P(Scenario, ContinueAllPassesTheWaitingWarps) {
+TEST_F(LiveGpu, ContinueAllPassesTheWaitingWarps) {
     Driver driver;
     const auto id = driver.breakAt("big_grid.cu:22", [](Breakpoint& breakpoint) { breakpoint.firstHit = 3; });
     driver.launch(program("big_grid"), {"2"});
@@ -70,7 +70,7 @@ TEST_P(Scenario, ContinueAllPassesTheWaitingWarps) {
     EXPECT_EQ(driver.ending()->exitCode, 0);
 }
 
-TEST_P(Scenario, KernelNameBreakpointStopsOnlyInThatKernel) {
+TEST_F(LiveGpu, KernelNameBreakpointStopsOnlyInThatKernel) {
     Driver driver;
     const auto id = driver.breakAt("diffuse");
     driver.launch(program("heat_plate"), {"1"});
@@ -89,7 +89,7 @@ TEST_P(Scenario, EveryLaunchStopsOnceInEachKernel) {
     EXPECT_THAT(kernels, testing::ElementsAre("ignite", "diffuse", "diffuse"));
 }
 
-TEST_P(Scenario, LaunchLimitStopsOnlyInThatLaunch) {
+TEST_F(LiveGpu, LaunchLimitStopsOnlyInThatLaunch) {
     Driver driver;
     driver.breakAt(at("heat_plate", "store") + " if x==5 && y==9",
                    [](Breakpoint& breakpoint) { breakpoint.launch = 3; });
@@ -98,7 +98,7 @@ TEST_P(Scenario, LaunchLimitStopsOnlyInThatLaunch) {
     EXPECT_THAT(driver.valuesAtEveryStop("step"), testing::ElementsAre("3"));
 }
 
-TEST_P(Scenario, LaunchLimitWorksOnAKernelsName) {
+TEST_F(LiveGpu, LaunchLimitWorksOnAKernelsName) {
     Driver driver;
     driver.breakAt("diffuse if @blockIdx(1,1,0) && @threadIdx(0,0,0)",
                    [](Breakpoint& breakpoint) { breakpoint.launch = 2; });
@@ -143,7 +143,7 @@ TEST_P(Scenario, ApiErrorStopsOnTheUsersLine) {
     EXPECT_TRUE(driver.hasFinding(FindingCode::KernelNeverLaunched));
 }
 
-TEST_P(Scenario, BreakpointOnACommentIsReportedAsMoved) {
+TEST_F(LiveGpu, BreakpointOnACommentIsReportedAsMoved) {
     Driver driver;
     const auto id = driver.breakAt(at("twin_branches", "gone"));
     driver.launch(program("twin_branches"));
@@ -164,7 +164,7 @@ TEST_P(Scenario, BadDeviceConditionFailsWithItsReason) {
     EXPECT_THAT(driver.status(bad).reason, HasSubstr("nosuch"));
 }
 
-TEST_P(Scenario, BreakpointAddedAtAStopBindsInADeviceFunction) {
+TEST_F(LiveGpu, BreakpointAddedAtAStopBindsInADeviceFunction) {
     Driver driver;
     const auto first = driver.breakAt("big_grid.cu:20");
     driver.launch(program("big_grid"), {"1"});

@@ -41,7 +41,6 @@ private:
 };
 
 void choose(Window& window, const std::string& program) {
-    // Listing the sources takes a cuda-gdb of its own, whose traffic does not belong in the recording.
     window.main().profile().edit([&](client::Settings& settings) {
         settings.sourceFolders = {projectFile("samples")};
         settings.configuration().launch.program = program;
@@ -109,13 +108,11 @@ TEST_P(Scenario, DisplayGpuStopsOnlyOnTheHostOfASharedLine) {
     EXPECT_EQ(driver.value("value"), "21");
 }
 
-TEST_P(Scenario, WindowExplainsDisabledBreakpointsAndDebugsAnyway) {
-    const Setting setting(isLive(), builtSample("launch_tree"), "display");
+TEST_F(LiveGpu, WindowExplainsDisabledBreakpointsAndDebugsAnyway) {
+    const Setting setting(true, builtSample("launch_tree"), "display");
     const int line = lineOf("launch_tree", "fill");
     Window window;
     choose(window, setting.program);
-    window.main().profile().edit(
-        [](auto& settings) { settings.configuration().launch.probes = mayProbeNestedLaunches(); });
     window.clickMargin(line);
     window.clickMargin(lineOf("launch_tree", "host") - 4);
     window.pressAndSettle(Qt::Key_F5);

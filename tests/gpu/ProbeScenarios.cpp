@@ -32,7 +32,7 @@ TEST_P(Scenario, ProbeTakesNewConstantsAndCoordinatesAtAStop) {
     EXPECT_TRUE(driver.session().findings().empty());
 }
 
-TEST_P(Scenario, WarpsThatWaitAtAProbeAreTestedAgainWhenItChanges) {
+TEST_F(LiveGpu, WarpsThatWaitAtAProbeAreTestedAgainWhenItChanges) {
     Driver driver;
     const auto id = driver.breakAt("big_grid.cu:22 if i % 32 == 5");
     driver.launch(program("big_grid"), {"2"});
@@ -43,7 +43,7 @@ TEST_P(Scenario, WarpsThatWaitAtAProbeAreTestedAgainWhenItChanges) {
     EXPECT_THAT(driver.valuesAtEveryStop("i"), testing::UnorderedElementsAreArray(expected));
 }
 
-TEST_P(Scenario, WarpsThatWaitAtAProbeStopOnceEachWhenItsConditionIsTakenAway) {
+TEST_F(LiveGpu, WarpsThatWaitAtAProbeStopOnceEachWhenItsConditionIsTakenAway) {
     Driver driver;
     const auto id = driver.breakAt("big_grid.cu:22 if i == 32");
     driver.launch(program("big_grid"), {"1"});
@@ -53,7 +53,7 @@ TEST_P(Scenario, WarpsThatWaitAtAProbeStopOnceEachWhenItsConditionIsTakenAway) {
                 testing::UnorderedElementsAre("0", "64", "96", "128", "160", "192", "224"));
 }
 
-TEST_P(Scenario, FocusRunsToABlockThatHasNotStarted) {
+TEST_F(LiveGpu, FocusRunsToABlockThatHasNotStarted) {
     Driver driver;
     const auto id = driver.breakAt("big_grid.cu:22");
     driver.launch(program("big_grid"));
@@ -71,7 +71,7 @@ TEST_P(Scenario, FocusRunsToABlockThatHasNotStarted) {
     EXPECT_THAT(driver.valuesAtEveryStop("i"), ElementsAre("16640003"));
 }
 
-TEST_P(Scenario, ConditionOfANewShapeIsSlowUntilARestart) {
+TEST_F(LiveGpu, ConditionOfANewShapeIsSlowUntilARestart) {
     Driver driver;
     const auto id = driver.breakAt("big_grid.cu:22 if i == 5");
     driver.launch(program("big_grid"), {"2"});
@@ -89,7 +89,7 @@ TEST_P(Scenario, ConditionOfANewShapeIsSlowUntilARestart) {
     EXPECT_TRUE(driver.session().findings().empty());
 }
 
-TEST_P(Scenario, WhatNoProbeCanTestFallsBackWithItsReason) {
+TEST_F(LiveGpu, WhatNoProbeCanTestFallsBackWithItsReason) {
     const std::map<std::string, std::pair<std::string, std::string>> cases{
         {"no PTX", {"big_grid_no_ptx", "big_grid.cu:22 if i == 300"}},
         {"sizeof", {"big_grid", "big_grid.cu:22 if i == 292 + sizeof(p)"}}};
@@ -105,7 +105,7 @@ TEST_P(Scenario, WhatNoProbeCanTestFallsBackWithItsReason) {
     }
 }
 
-TEST_P(Scenario, BadPointerInAConditionIsTheConditionsFault) {
+TEST_F(LiveGpu, BadPointerInAConditionIsTheConditionsFault) {
     Driver driver;
     driver.breakAt("big_grid.cu:22 if i == 300 && x[-1000000000] > 0");
     driver.launch(program("big_grid"), {"2"});
@@ -121,7 +121,7 @@ TEST_P(Scenario, FaultThatCudaGdbMissesIsStillLinkedToTheCondition) {
     EXPECT_THAT(driver.findings(), testing::Contains(HasSubstr("the condition's fault and not the program's")));
 }
 
-TEST_P(Scenario, RestOfTheBlockWaitsAtTheLine) {
+TEST_F(LiveGpu, RestOfTheBlockWaitsAtTheLine) {
     Driver driver;
     const auto id = driver.breakAt("big_grid.cu:22 if blockIdx.x == 60000 && threadIdx.x == 77");
     driver.launch(program("big_grid"));
@@ -134,7 +134,7 @@ TEST_P(Scenario, RestOfTheBlockWaitsAtTheLine) {
     EXPECT_EQ(driver.value("i"), "15360200");
 }
 
-TEST_P(Scenario, StepOverACallStopsAtAProbeInsideItOnlyOnce) {
+TEST_F(LiveGpu, StepOverACallStopsAtAProbeInsideItOnlyOnce) {
     Driver driver;
     driver.breakAt("big_grid.cu:22 if i == 77");
     const auto id = driver.breakAt(at("big_grid", "callee") + " if product == 78.0f");
@@ -146,7 +146,7 @@ TEST_P(Scenario, StepOverACallStopsAtAProbeInsideItOnlyOnce) {
     EXPECT_EQ(driver.ending().value().exitCode, 0);
 }
 
-TEST_P(Scenario, ProgramsOwnFaultIsNotBlamedOnAProbe) {
+TEST_F(LiveGpu, ProgramsOwnFaultIsNotBlamedOnAProbe) {
     Driver driver;
     driver.breakAt(at("cut_pointer", "fault") + " if threadIdx.x * 2 == 1");
     driver.launch(program("cut_pointer"));
@@ -170,7 +170,7 @@ TEST_P(Scenario, ProbesServeEveryFileAndInstanceWhileCudaGdbServesTheHost) {
     }
 }
 
-TEST_P(Scenario, ProbeStopsInALoopOfALibraryThatIsLoadedLate) {
+TEST_F(LiveGpu, ProbeStopsInALoopOfALibraryThatIsLoadedLate) {
     Driver driver;
     const auto id = driver.breakAt(at("plug_in", "count") + " if i == 131 && round > 0");
     driver.launch(program("plug_in_host"), {builtSample("plug_in")});
@@ -179,7 +179,7 @@ TEST_P(Scenario, ProbeStopsInALoopOfALibraryThatIsLoadedLate) {
     EXPECT_THAT(driver.valuesAtEveryStop("round"), ElementsAre("1", "2", "3"));
 }
 
-TEST_P(Scenario, CoordinatesNeedNoMoreThanLineInformationAndPtx) {
+TEST_F(LiveGpu, CoordinatesNeedNoMoreThanLineInformationAndPtx) {
     for (const auto* sample : {"big_grid_lines", "big_grid_only_ptx"}) {
         Driver driver;
         const auto id = driver.breakAt("big_grid.cu:27 if blockIdx.x == 60000 && threadIdx.x == 77");
@@ -192,7 +192,7 @@ TEST_P(Scenario, CoordinatesNeedNoMoreThanLineInformationAndPtx) {
     }
 }
 
-TEST_P(Scenario, StepOverALaunchGoesOnAfterItsModuleIsRebuilt) {
+TEST_F(LiveGpu, StepOverALaunchGoesOnAfterItsModuleIsRebuilt) {
     Driver driver;
     driver.breakAt(at("two_files", "launch"));
     const auto id = driver.breakAt(at("two_files", "wholes") + " if i == 999");

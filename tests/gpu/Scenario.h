@@ -16,11 +16,25 @@ inline void skipForWantOf(const char* need) {
     GTEST_SKIP() << "needs " << need;
 }
 
+/// Names the samples, and their marked lines.
+class UsesSamples {
+protected:
+    static std::string program(const QString& sample) { return builtSample(sample); }
+
+    static int lineOf(const QString& sample, const QString& mark) {
+        return markedLine("samples/" + sample + ".cu", mark);
+    }
+
+    static std::string at(const QString& sample, const QString& mark) {
+        return (sample + ".cu:" + QString::number(lineOf(sample, mark))).toStdString();
+    }
+};
+
 enum class Backend { Live, Replay };
 
-/// A test of a live GPU session, which runs twice: on this machine's GPU, and against the traffic that
-/// the same test recorded on an H100. With WARPGLASS_RECORD_INTO set, the live run records it anew.
-class Scenario : public testing::TestWithParam<Backend> {
+/// A test of cuda-gdb's own behaviour on a GPU. It runs twice: on this machine's GPU, and against the traffic that the
+/// same test recorded on an H100. With WARPGLASS_RECORD_INTO set, the live run records it anew.
+class Scenario : public testing::TestWithParam<Backend>, protected UsesSamples {
 protected:
     void SetUp() override {
         const auto name = QString(testing::UnitTest::GetInstance()->current_test_info()->name()).section('/', 0, 0);
@@ -57,24 +71,13 @@ protected:
     /// Probes would put NVIDIA's whole device runtime into the recording of a program that launches kernels on the GPU.
     static bool mayProbeNestedLaunches() { return isLive() && qEnvironmentVariableIsEmpty("WARPGLASS_RECORD_INTO"); }
 
-    /// In a replay nothing is run, but the agent still reads the program's file.
-    static std::string program(const QString& sample) { return builtSample(sample); }
-
-    static int lineOf(const QString& sample, const QString& mark) {
-        return markedLine("samples/" + sample + ".cu", mark);
-    }
-
-    static std::string at(const QString& sample, const QString& mark) {
-        return (sample + ".cu:" + QString::number(lineOf(sample, mark))).toStdString();
-    }
-
 private:
     QByteArray m_realCudaGdb;
     std::optional<StandInGpus> m_gpus;
 };
 
-/// For what recorded traffic cannot hold: the program's output, files, processes and the command line.
-class LiveGpu : public testing::Test {
+/// Any other test that needs a GPU. It has no recording, so its logic should also have a test on the fake engine.
+class LiveGpu : public testing::Test, protected UsesSamples {
 protected:
     void SetUp() override {
         if (!hasGpu())

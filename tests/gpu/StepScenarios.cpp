@@ -57,7 +57,7 @@ TEST_P(Scenario, LanesInAnotherFunctionDoNotLendTheirVariables) {
     EXPECT_THAT(rows.at(0).values[0].text, HasSubstr("not in blend"));
 }
 
-TEST_P(Scenario, RunToCursorFollowsTheFocusedThread) {
+TEST_F(LiveGpu, RunToCursorFollowsTheFocusedThread) {
     Driver driver;
     driver.breakAt("big_grid.cu:18 if blockIdx.x==1 && threadIdx.x==77");
     driver.launch(program("big_grid"), {"2"});
@@ -136,7 +136,7 @@ TEST_P(Scenario, ReferencesToLocalStructsReadInEveryLane) {
     EXPECT_THAT(driver.lanes({{"s"}}).at(4).values[0].text, HasSubstr("centre = 24"));
 }
 
-TEST_P(Scenario, FailedAssertStopsInItsThread) {
+TEST_F(LiveGpu, FailedAssertStopsInItsThread) {
     Driver driver;
     driver.launch(program("template_kernel"), {"strict"});
     EXPECT_EQ(driver.line(), lineOf("template_kernel", "assert"));

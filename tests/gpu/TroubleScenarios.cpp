@@ -28,7 +28,7 @@ void runInWindow(Window& window, const std::string& program, const std::vector<B
 
 } // namespace
 
-TEST_P(Scenario, RejectedLaunchIsToldOnceAndExplainsTheMissedBreakpoints) {
+TEST_F(LiveGpu, RejectedLaunchIsToldOnceAndExplainsTheMissedBreakpoints) {
     Driver driver;
     driver.breakAt(at("silent_launch", "scale"));
     driver.breakAt(at("silent_launch", "unused"));
@@ -49,20 +49,20 @@ TEST_P(Scenario, FailedCallsAreToldOnceEachAndExpectedOnesNot) {
     EXPECT_EQ(driver.ending().value().exitCode, 0);
 }
 
-TEST_P(Scenario, LaunchIntoADestroyedStreamIsExplained) {
+TEST_F(LiveGpu, LaunchIntoADestroyedStreamIsExplained) {
     Driver driver;
     driver.launch(program("bad_calls"), {"stream"});
     EXPECT_THAT(driver.findings(),
                 testing::Contains(tells("launch-rejected", lineOf("bad_calls", "stream"), "stream")));
 }
 
-TEST_P(Scenario, LaunchWithNoCodeForTheGpuIsRejected) {
+TEST_F(LiveGpu, LaunchWithNoCodeForTheGpuIsRejected) {
     Driver driver;
     driver.launch(program("early_return_elsewhere"));
     EXPECT_THAT(driver.findings(), testing::Contains(tells("launch-rejected", 18, "no code for this GPU")));
 }
 
-TEST_P(Scenario, BreakpointsThatWereNeverHitSayWhy) {
+TEST_F(LiveGpu, BreakpointsThatWereNeverHitSayWhy) {
     Driver driver;
     driver.breakAt(at("twin_branches", "never"));
     driver.breakAt(at("twin_branches", "taken") + " if i == 99");
@@ -73,7 +73,7 @@ TEST_P(Scenario, BreakpointsThatWereNeverHitSayWhy) {
                                                                 lineOf("twin_branches", "taken"), "threads came")));
 }
 
-TEST_P(Scenario, BreakpointsHitOnSixStreamsAndInAGraph) {
+TEST_F(LiveGpu, BreakpointsHitOnSixStreamsAndInAGraph) {
     Driver driver;
     driver.breakAt(at("six_streams", "stamp") + " if i == 300");
     driver.breakAt(at("six_streams", "tally"));
@@ -87,7 +87,7 @@ TEST_P(Scenario, BreakpointsHitOnSixStreamsAndInAGraph) {
     EXPECT_THAT(driver.findings(), IsEmpty());
 }
 
-TEST_P(Scenario, DebugRunListsItsLaunches) {
+TEST_F(LiveGpu, DebugRunListsItsLaunches) {
     Driver driver;
     std::vector<std::string> launches;
     QObject::connect(&driver.session(), &client::DebugSession::activitiesReported,
@@ -117,7 +117,7 @@ TEST_P(Scenario, EachKindOfFaultIsNamedWithItsThread) {
         expectReport(reportOf({"run", "--", program("bad_access"), fault.kind}), fault);
 }
 
-TEST_P(Scenario, FaultsAreNamedInOptimisedCodeAsFarAsItsRegistersTell) {
+TEST_F(LiveGpu, FaultsAreNamedInOptimisedCodeAsFarAsItsRegistersTell) {
     const auto run = [](const char* kind) { return reportOf({"run", "--", program("bad_access_optimised"), kind}); };
     expectReport(run("shared"), knownFault("shared"));
     expectReport(run("local"), knownFault("local"));
@@ -134,7 +134,7 @@ TEST_P(Scenario, FaultsAreNamedInOptimisedCodeAsFarAsItsRegistersTell) {
                 HasSubstr("does not single out a lane"));
 }
 
-TEST_P(Scenario, CorrectSamplesGetNoFinding) {
+TEST_F(LiveGpu, CorrectSamplesGetNoFinding) {
     for (const char* sample : {"big_grid", "block_sum", "early_return", "heat_plate", "launch_tree", "six_streams",
                                "template_kernel", "two_files"})
         EXPECT_EQ(reportOf({"run", "--", program(sample)})["findings"], json::array()) << sample;

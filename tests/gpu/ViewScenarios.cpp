@@ -51,7 +51,7 @@ TEST_P(Scenario, WindowEditsEachMemoryAndMarksTheChange) {
     EXPECT_EQ(window.find<QLabel>("memoryPlace")->text(), "constant memory, read-only");
 }
 
-TEST_P(Scenario, WindowWatchesAMemoryCellFromItsMenu) {
+TEST_F(LiveGpu, WindowWatchesAMemoryCellFromItsMenu) {
     Window window;
     runTo(window, {program("memory_tour")}, {at("memory_tour", "mix")});
     showMemory(window, "out");
@@ -78,8 +78,7 @@ TEST_P(Scenario, DeviceDataIsRightInHostCode) {
     EXPECT_EQ(driver.children({"waves"}).at(0).value.text, "96");
 }
 
-TEST_P(Scenario, WindowStepsInstructionsAndKeepsTheirBreakpointsAcrossARestart) {
-    const auto module = replayedModule(builtSample("big_grid"));
+TEST_F(LiveGpu, WindowStepsInstructionsAndKeepsTheirBreakpointsAcrossARestart) {
     Window window;
     runTo(window, {program("big_grid"), {"2"}}, {at("big_grid", "body")});
     reveal(window, Qt::Key_W);
@@ -105,8 +104,6 @@ TEST_P(Scenario, WindowStepsInstructionsAndKeepsTheirBreakpointsAcrossARestart) 
     window.clickCell("code", code.index(code.rowOf(chosen.offset), ui::CodeModel::Stop));
     waitUntil("its mark", [&] { return code.marks().breakpoints.contains(chosen.offset); });
     window.settle();
-    if (!isLive())
-        GTEST_SKIP() << "The restart needs the rebuilt module, which a replay lacks.";
     window.session().breakpoints().remove(window.session().breakpoints().all().front().id);
     window.pressAndSettle(Qt::CTRL | Qt::SHIFT | Qt::Key_F5);
     const auto& reached = code.instructionAt(code.rowOf(code.marks().current.value()));
@@ -130,7 +127,7 @@ TEST_P(Scenario, BreakpointInAPrologueSaysThatTheFirstWarpsHavePassedIt) {
     EXPECT_EQ(driver.ending().value().exitCode, 0);
 }
 
-TEST_P(Scenario, LogPointPrintsOnceForEachMatchingWarp) {
+TEST_F(LiveGpu, LogPointPrintsOnceForEachMatchingWarp) {
     Window window;
     window.main().profile().edit([&](client::Settings& settings) {
         settings.configuration() = {.launch = {program("big_grid")},

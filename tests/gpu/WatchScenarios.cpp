@@ -18,7 +18,7 @@ std::string changeAt(Driver& driver) {
 
 } // namespace
 
-TEST_P(Scenario, WatchpointNamesTheThreadAndTheStore) {
+TEST_F(LiveGpu, WatchpointNamesTheThreadAndTheStore) {
     Driver driver;
     const auto id = watchWrites(driver, "out[0]");
     driver.launch(program("early_return"));
@@ -48,7 +48,7 @@ TEST_P(Scenario, WatchpointTellsTheMemberThatAStoreOrAnAtomicChanged) {
                                      "tallies[1].hits: 3 to 4", "tallies[5].weight[2]: 0 to 2.5"));
 }
 
-TEST_P(Scenario, FirstWatchpointOffersARestartAndLaterOnesActAtOnce) {
+TEST_F(LiveGpu, FirstWatchpointOffersARestartAndLaterOnesActAtOnce) {
     Driver driver;
     driver.breakAt("big_grid.cu:18 if blockIdx.x == 1 && threadIdx.x == 3");
     driver.launch(program("big_grid"), {"2"});

@@ -27,7 +27,7 @@ Result<Captured> captureIn(const Launch& launch, const CaptureRequest& request) 
 
 } // namespace
 
-TEST_P(Scenario, CaptureTakesAPassOfALoopFromALaunchThatNobodyWaitsFor) {
+TEST_F(LiveGpu, CaptureTakesAPassOfALoopFromALaunchThatNobodyWaitsFor) {
     for (const unsigned pass : {3U, CaptureRequest::lastPass}) {
         const auto captured =
             captureIn({program("plug_in_host"), {builtSample("plug_in"), "hurry"}},
@@ -46,7 +46,7 @@ TEST_P(Scenario, CaptureTakesAPassOfALoopFromALaunchThatNobodyWaitsFor) {
     }
 }
 
-TEST_P(Scenario, CaptureLargerThanItsRoomIsRunAgain) {
+TEST_F(LiveGpu, CaptureLargerThanItsRoomIsRunAgain) {
     const auto captured =
         captureIn({program("big_grid"), {"5"}}, {.file = "big_grid.cu", .line = 22, .expressions = {"i"}, .room = 300});
     ASSERT_TRUE(captured) << captured.error().message;
@@ -54,7 +54,7 @@ TEST_P(Scenario, CaptureLargerThanItsRoomIsRunAgain) {
     EXPECT_EQ(NumberColumn(*captured, 0).text(1279), "1279");
 }
 
-TEST_P(Scenario, CaptureThatCannotBeMadeSaysWhy) {
+TEST_F(LiveGpu, CaptureThatCannotBeMadeSaysWhy) {
     const std::map<std::string, CaptureRequest> cases{
         {"no “nothing”", {"big_grid.cu", 22, {"nothing"}}},
         {"has only 2 blocks", {"big_grid.cu", 22, {"v"}, 1, {}, {2, 9}}},
@@ -64,7 +64,7 @@ TEST_P(Scenario, CaptureThatCannotBeMadeSaysWhy) {
         EXPECT_THAT(captureIn({program("big_grid"), {"2"}}, request).error().message, HasSubstr(reason));
 }
 
-TEST_P(Scenario, WindowCapturesALaunchAndRunsToTheCellThatIsClicked) {
+TEST_F(LiveGpu, WindowCapturesALaunchAndRunsToTheCellThatIsClicked) {
     Window window;
     const int line = lineOf("heat_plate", "store");
     window.main().profile().edit([&](client::Settings& settings) {
@@ -101,7 +101,7 @@ TEST_P(Scenario, WindowCapturesALaunchAndRunsToTheCellThatIsClicked) {
     window.screenshot("capture-thread");
 }
 
-TEST_P(Scenario, WindowWatchesAVariableFromItsMenu) {
+TEST_F(LiveGpu, WindowWatchesAVariableFromItsMenu) {
     Window window;
     window.main().profile().edit([&](client::Settings& settings) {
         settings.sourceFolders = {projectFile("samples")};
