@@ -25,7 +25,7 @@ struct Attribute {
 std::vector<Attribute> readAttributes(std::string_view section) {
     struct Header {
         std::uint8_t format, name;
-        std::uint16_t size; ///< In any format but the sized one, this is the value itself.
+        std::uint16_t size; ///< This is the content's size in the sized format, and otherwise the attribute's value.
     };
     constexpr std::uint8_t sizedFormat = 4;
     std::vector<Attribute> attributes;

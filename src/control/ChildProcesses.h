@@ -10,7 +10,7 @@ class ChildProcesses {
 public:
     explicit ChildProcesses(engine::Listener& listener) : m_listener(listener) {}
 
-    /// Reports each descendant of the running program that has begun to use the GPU.
+    /// Reports up to 8 descendants of the running program that have begun to use the GPU.
     void watch(int program);
     /// At the program's end, reports the breakpoints in host code that a forked child may have passed.
     void explainMisses(breakpoints::BreakpointTable& table, link::InjectedLibrary& library);

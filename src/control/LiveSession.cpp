@@ -79,8 +79,8 @@ std::optional<Ending> LiveSession::processEvents() {
     if (m_ending)
         return m_ending;
     keepWatch();
-    if (const auto loss = m_parts.debuggee.fatalError())
-        m_ending = Ending{.failure = loss->message};
+    if (const auto error = m_parts.debuggee.fatalError())
+        m_ending = Ending{.failure = error->message};
     else if (m_parts.debuggee.wasKilled())
         noteExit(killedStatus);
     else if (!status && status.error().kind != ErrorKind::Cancelled)

@@ -56,8 +56,8 @@ void takeNvmlFacts(Gpu& gpu, const Gpu& fromNvml) {
     gpu.tccCapable = fromNvml.tccCapable;
 }
 
-void assignMode(Gpu& gpu, const DriverViews& sightings) {
-    if (gpu.driverModel == DriverModel::Unknown && sightings.platform == Platform::Linux)
+void assignMode(Gpu& gpu, const DriverViews& views) {
+    if (gpu.driverModel == DriverModel::Unknown && views.platform == Platform::Linux)
         gpu.driverModel = DriverModel::Linux;
     const auto decide = [&](GpuMode mode, std::string evidence) {
         gpu.mode = mode;
@@ -77,7 +77,7 @@ void assignMode(Gpu& gpu, const DriverViews& sightings) {
     }
     if (gpu.driverModel == DriverModel::Mcdm)
         return decide(GpuMode::Headless, "Its driver model is MCDM, which cannot drive a display.");
-    const auto& nvmlProblem = sightings.nvml.problem;
+    const auto& nvmlProblem = views.nvml.problem;
     decide(GpuMode::Unknown, nvmlProblem.empty()
                                  ? "NVML does not say whether it drives a display."
                                  : nvmlProblem + ", and nothing else tells whether it drives a display.");
@@ -103,28 +103,28 @@ void judgeByDesktop(Gpu& gpu, const std::optional<WindowsFacts>& windows, const 
 
 } // namespace
 
-GpuList classify(const DriverViews& sightings) {
-    auto list = sightings.cuda.list;
-    list.platform = sightings.platform;
-    list.windows = sightings.windows;
-    list.driverVersion = sightings.nvml.driverVersion;
+GpuList classify(const DriverViews& views) {
+    auto list = views.cuda.list;
+    list.platform = views.platform;
+    list.windows = views.windows;
+    list.driverVersion = views.nvml.driverVersion;
     if (list.cudaVersion.empty())
-        list.cudaVersion = sightings.nvml.cudaVersion;
-    list.hidden = sightings.nvml.gpus;
+        list.cudaVersion = views.nvml.cudaVersion;
+    list.hidden = views.nvml.gpus;
     for (auto& gpu : list.gpus) {
         if (const auto same = takeSame(list.hidden, gpu))
             takeNvmlFacts(gpu, *same);
     }
-    if (!sightings.cuda.started)
-        list.gpus = takeVisible(list.hidden, sightings.visibleDevices);
+    if (!views.cuda.started)
+        list.gpus = takeVisible(list.hidden, views.visibleDevices);
     for (auto& gpu : list.gpus) {
         gpu.index = static_cast<int>(&gpu - list.gpus.data());
-        assignMode(gpu, sightings);
+        assignMode(gpu, views);
         judgeByDesktop(gpu, list.windows, list.gpus);
     }
     for (auto& gpu : list.hidden) {
         gpu.index = -1;
-        assignMode(gpu, sightings);
+        assignMode(gpu, views);
     }
     return list;
 }

@@ -14,7 +14,7 @@ struct DriverViews {
 };
 
 /// Merges the reports and decides each GPU's mode, without reading anything from the machine.
-GpuList classify(const DriverViews& sightings);
+GpuList classify(const DriverViews& views);
 
 /// Adds what Windows knows about the machine's GPUs to the list that was made in WSL.
 GpuList withHostView(GpuList wsl, const GpuList& host);

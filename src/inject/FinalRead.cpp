@@ -10,7 +10,7 @@ namespace {
 
 constinit std::atomic<CUcontext> launchContext = nullptr;
 
-void lookAtExit() {
+void offerReadAtExit() {
     isInsideHook = true;
     offerFinalRead();
     isInsideHook = false;
@@ -20,7 +20,7 @@ void lookAtExit() {
 
 void noteLaunchContext(CUcontext context) {
     // Exit handlers run in reverse order, so this one runs before those that the driver and the runtime added earlier.
-    [[maybe_unused]] static const int added = std::atexit(lookAtExit);
+    [[maybe_unused]] static const int added = std::atexit(offerReadAtExit);
     launchContext = context;
 }
 
@@ -32,7 +32,7 @@ void offerFinalRead() {
     const auto* shared = channel();
     if (shared == nullptr || shared->finalRead == FinalRead::None)
         return;
-    // Clearing the context limits the agent to one look until the program launches again.
+    // Clearing the context limits the agent to one final read until the program launches again.
     CUcontext context = launchContext.exchange(nullptr);
     if (context == nullptr || driver<"cuCtxPushCurrent_v2">(context) != CUDA_SUCCESS)
         return;

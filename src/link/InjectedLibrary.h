@@ -48,7 +48,7 @@ public:
     LibraryLink& link() { return *m_link; }
     const Ledger& ledger() const { return m_ledger; }
     HostStacks& stacks() { return m_stacks; }
-    /// Returns the first 8 child processes that the program has forked.
+    /// Returns the first 8 children that the program has forked, leaving out the driver's.
     const std::vector<Fork>& forks() const { return m_forks; }
 
 private:

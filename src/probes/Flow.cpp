@@ -1,5 +1,7 @@
 #include "probes/Flow.h"
 
+#include "base/Text.h"
+
 #include <algorithm>
 
 namespace warpglass::probes {

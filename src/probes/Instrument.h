@@ -9,7 +9,8 @@ namespace warpglass::probes {
 
 struct Capture {
     std::vector<std::string> expressions;
-    std::uint64_t threads = 0;    ///< The capacity in threads, from the first of `Settings::blocks` on.
+    /// The capture has room for this many threads, counted from the first block in `Settings::blocks`.
+    std::uint64_t threads = 0;
     bool countsBeyond255 = false; ///< Each thread's pass counter has 32 bits instead of 8.
 };
 

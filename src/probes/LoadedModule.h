@@ -31,12 +31,12 @@ public:
 
     explicit LoadedModule(const binary::Elf& cubin, CallFrames callFrames = CallFrames::Sound);
 
-    /// `frame` selects among the functions that were inlined at the spot. `hidden` is the number of inner variables of
-    /// the same name to skip.
+    /// `frame` selects among the functions that were inlined at `codeOffset`. `hidden` is the number of inner variables
+    /// of the same name to skip.
     NameVerdict judge(const binary::CodeOffset& codeOffset, const Frame& frame, std::string_view name,
                       std::size_t hidden = 0);
 
-    /// Whether the debug information covers the spot. It does not in code that was built without -G.
+    /// Whether the debug information covers `codeOffset`. It does not in code that was built without -G.
     bool describes(const binary::CodeOffset& codeOffset) const { return m_entries.contains(codeOffset.section); }
     const std::vector<std::string>& sourceFiles() const { return m_tables.sourceLines.files; }
 

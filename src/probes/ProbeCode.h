@@ -16,7 +16,7 @@ struct ProbeCode {
 Result<std::vector<Syntax>> expressionsOf(const Probe& probe);
 
 Result<ProbeCode> probeCode(const Probe& probe, std::span<const Syntax> expressions, const Scope& scope);
-/// Returns the code for the start of each function with a capture, which claims a launch even if it skips the line.
+/// Returns the code for a function's entry that picks the launch to capture, even if no thread of it reaches the line.
 std::string launchClaimCode(const Probe& probe);
 
 /// Declares the variables that the probe's code uses.

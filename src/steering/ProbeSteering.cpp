@@ -2,6 +2,7 @@
 
 #include "base/Text.h"
 #include "explain/ProbeFindings.h"
+#include "model/Expression.h"
 
 #include <algorithm>
 

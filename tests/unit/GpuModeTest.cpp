@@ -22,24 +22,24 @@ struct Card {
 
 /// CUDA lists the cards as given, and NVML in the opposite order.
 gpu::DriverViews sightingsOf(Platform platform, const std::vector<Card>& cards, bool hasNvml = true) {
-    gpu::DriverViews sightings{platform, {.started = true}, {.problem = hasNvml ? "" : "NVML is not installed"}};
+    gpu::DriverViews views{platform, {.started = true}, {.problem = hasNvml ? "" : "NVML is not installed"}};
     for (const auto& card : cards) {
-        const auto number = std::to_string(sightings.cuda.list.gpus.size());
+        const auto number = std::to_string(views.cuda.list.gpus.size());
         Gpu gpu{.name = "Card " + number, .uuid = "GPU-" + number + "abc", .busId = "0000:0" + number + ":00.0"};
-        sightings.cuda.list.gpus.emplace_back(gpu).watchdog = card.watchdog;
+        views.cuda.list.gpus.emplace_back(gpu).watchdog = card.watchdog;
         gpu.driverModel = card.model;
         gpu.drivesDisplay = card.display;
         gpu.displayAttached = card.attached;
         gpu.tccCapable = card.tccCapable;
         if (hasNvml)
-            sightings.nvml.gpus.insert(sightings.nvml.gpus.begin(), gpu);
+            views.nvml.gpus.insert(views.nvml.gpus.begin(), gpu);
     }
-    return sightings;
+    return views;
 }
 
 struct Machine {
     const char* name;
-    gpu::DriverViews sightings;
+    gpu::DriverViews views;
     std::vector<GpuMode> modes;
     std::vector<std::string> offers; ///< For its first GPU; none when that is not blocked.
     bool advisesTcc = false;
@@ -99,7 +99,7 @@ std::vector<Verdict> verdictsOn(Subject subject, const Installation& installatio
 TEST(GpuMode, RuleHoldsOverATableOfMachines) {
     for (const auto& machine : machines()) {
         SCOPED_TRACE(machine.name);
-        const auto list = gpu::classify(machine.sightings);
+        const auto list = gpu::classify(machine.views);
         std::vector<GpuMode> modes;
         for (const auto& gpu : list.gpus) {
             modes.push_back(gpu.mode);
@@ -125,21 +125,21 @@ TEST(GpuMode, RuleHoldsOverATableOfMachines) {
 }
 
 TEST(GpuMode, CardsAreMatchedByBusIdWhenTheirUuidsDiffer) {
-    auto sightings = sightingsOf(Platform::Linux, {{.display = true}, {.display = false}});
-    for (auto& gpu : sightings.cuda.list.gpus)
+    auto views = sightingsOf(Platform::Linux, {{.display = true}, {.display = false}});
+    for (auto& gpu : views.cuda.list.gpus)
         gpu.uuid = "MIG-" + gpu.uuid;
-    EXPECT_EQ(gpu::classify(sightings).gpus.at(0).mode, Preemption);
-    sightings.cuda.list.gpus[0].busId = "0000:77:00.0";
-    EXPECT_EQ(gpu::classify(sightings).gpus.at(0).mode, Unknown);
+    EXPECT_EQ(gpu::classify(views).gpus.at(0).mode, Preemption);
+    views.cuda.list.gpus[0].busId = "0000:77:00.0";
+    EXPECT_EQ(gpu::classify(views).gpus.at(0).mode, Unknown);
     EXPECT_EQ(gpu::normalBusId("00000000:3B:00.0"), "0000:3b:00.0");
 }
 
 TEST(GpuMode, VisibleDevicesAreHonouredWithNvmlAlone) {
-    auto sightings = sightingsOf(Platform::Linux, {{}, {}, {}});
-    sightings.cuda = {};
+    auto views = sightingsOf(Platform::Linux, {{}, {}, {}});
+    views.cuda = {};
     const auto visible = [&](std::optional<std::string> value) {
-        sightings.visibleDevices = std::move(value);
-        return namesOf(gpu::classify(sightings).gpus);
+        views.visibleDevices = std::move(value);
+        return namesOf(gpu::classify(views).gpus);
     };
     EXPECT_THAT(visible(std::nullopt), ElementsAre("Card 0", "Card 1", "Card 2"));
     EXPECT_THAT(visible("2, 0"), ElementsAre("Card 2", "Card 0"));
@@ -147,7 +147,7 @@ TEST(GpuMode, VisibleDevicesAreHonouredWithNvmlAlone) {
     EXPECT_THAT(visible("GPU-"), ElementsAre());
     EXPECT_THAT(visible(""), ElementsAre());
     EXPECT_THAT(visible("GPU-1a"), ElementsAre("Card 1"));
-    EXPECT_THAT(namesOf(gpu::classify(sightings).hidden), ElementsAre("Card 0", "Card 2"));
+    EXPECT_THAT(namesOf(gpu::classify(views).hidden), ElementsAre("Card 0", "Card 2"));
 }
 
 TEST(Doctor, ChoosesTheCudaGdbThatSuitsTheDriver) {

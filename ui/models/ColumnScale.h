@@ -20,7 +20,7 @@ public:
     /// An outlier lies more than three interquartile ranges outside the middle half of the values. If more than an
     /// eighth of the values lie that far out, none counts as an outlier.
     Anomaly anomalyOf(double value) const;
-    /// Scales a value from 0 to 1 over the ordinary values. Returns nothing for an oddity, or if they are all equal.
+    /// Scales a value from 0 to 1 over the ordinary values. Returns nothing for an anomaly, or if they are all equal.
     std::optional<double> fractionOf(double value) const;
 
 private:

@@ -28,7 +28,7 @@ public:
     void startTo(const Breakpoint& breakpoint);
     /// Traces the active configuration, or runs it under Compute Sanitizer.
     void startTool(Tool tool);
-    /// `isWanted` is asked at the start of each debug run whether the run should list its kernel launches.
+    /// Sets the callback that decides, at the start of each debug run, whether to list kernel launches.
     void setLaunchListing(std::function<bool()> isWanted) { m_listsLaunches = std::move(isWanted); }
     /// Repeats the last session: its dump, its attach, or the active configuration as it is now, under the same tool.
     void restart();

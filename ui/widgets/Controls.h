@@ -62,7 +62,7 @@ void setMuted(QWidget* widget, bool isMuted);
 /// Returns the editor's lines, trimmed, without the empty ones.
 std::vector<std::string> linesOf(const QPlainTextEdit* edit);
 
-/// Gives each column but the last the room that it needs, up to half of the view.
+/// Gives each column but the last the room that it needs, up to half of the view or 200 pixels, whichever is more.
 void fitColumns(QTreeView* view);
 
 /// Shows a placeholder text in the middle of a view whenever the view has no rows.

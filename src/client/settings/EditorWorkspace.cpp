@@ -13,7 +13,7 @@ namespace {
 
 using protocol::Json;
 
-/// Quotes a value that follows `before` in a shell command. A quote that `before` leaves open is closed around it.
+/// Shell-quotes a value. If `before` ends inside a quote, that quote is closed before the value and reopened after it.
 std::string quotedAfter(std::string_view before, const std::string& value) {
     char open = 0;
     for (std::size_t at = 0; at < before.size(); ++at) {

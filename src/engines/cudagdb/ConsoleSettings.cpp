@@ -17,7 +17,7 @@ struct Setting {
 };
 
 /// The first two settings decide how cuda-gdb parses the numbers in the others.
-constexpr std::array settings{
+constexpr std::array swappedSettings{
     Setting{"language", "auto"},
     Setting{"input-radix", "0xa"},
     Setting{"backtrace limit", "unlimited"},
@@ -48,7 +48,7 @@ std::string setCommand(std::string_view name, std::string_view value) {
 
 Commands ConsoleSettings::startCommands() {
     Commands commands;
-    for (const auto& setting : settings) {
+    for (const auto& setting : swappedSettings) {
         if (setting.setAtStart)
             commands.push_back(setCommand(setting.name, setting.ours));
     }
@@ -58,7 +58,7 @@ Commands ConsoleSettings::startCommands() {
 
 Result<Reply> ConsoleSettings::runWithUserSettings(std::string_view command) {
     Commands commands;
-    for (auto setting = settings.rbegin(); setting != settings.rend(); ++setting) {
+    for (auto setting = swappedSettings.rbegin(); setting != swappedSettings.rend(); ++setting) {
         if (const auto chosen = m_chosen.find(setting->name); chosen != m_chosen.end() && !setting->holdsInConsole)
             commands.push_back(setCommand(setting->name, chosen->second));
     }
@@ -67,19 +67,19 @@ Result<Reply> ConsoleSettings::runWithUserSettings(std::string_view command) {
     // While a console command runs the program, cuda-gdb reads no commands, so nothing may wait for a reply then.
     if (!reply.resumed)
         WG_CHECK(rememberUserSettings());
-    for (const auto& setting : settings)
+    for (const auto& setting : swappedSettings)
         m_channel.post(setCommand(setting.name, setting.ours));
     return std::move(reply);
 }
 
 Status ConsoleSettings::rememberUserSettings() {
     Commands commands;
-    for (const auto& setting : settings)
+    for (const auto& setting : swappedSettings)
         commands.push_back(concat("-gdb-show ", setting.name));
     WG_TRY(replies, m_channel.runAll(commands));
-    for (std::size_t index = 0; index < settings.size(); ++index) {
+    for (std::size_t index = 0; index < swappedSettings.size(); ++index) {
         if (replies[index].succeeded && replies[index].results.has("value"))
-            m_chosen[settings[index].name] = replies[index].results["value"].text;
+            m_chosen[swappedSettings[index].name] = replies[index].results["value"].text;
     }
     return Done{};
 }

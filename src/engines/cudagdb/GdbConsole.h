@@ -15,7 +15,7 @@ public:
     };
 
     GdbConsole(MiChannel& channel, GdbReader& reader, MemoryGuard& guard)
-        : m_channel(channel), m_reader(reader), m_guard(guard), m_settings(channel) {}
+        : m_reader(reader), m_guard(guard), m_settings(channel) {}
 
     Result<Answer> run(const std::string& command);
 
@@ -25,7 +25,6 @@ private:
     /// Answers `info locals` and `info args` in a kernel, where cuda-gdb would list stale values, and no other command.
     Result<std::optional<std::string>> listVariables(std::string_view command);
 
-    MiChannel& m_channel;
     GdbReader& m_reader;
     MemoryGuard& m_guard;
     ConsoleSettings m_settings;

@@ -173,6 +173,7 @@ Result<std::optional<std::vector<Variable>>> GdbLanes::kernelArguments(WarpSlot 
     WG_TRY(replies, m_threads.runAndRestore({toLane, "-stack-list-arguments --all-values",
                                              consoleCommand("info line *$pc"), "-stack-list-frames"}));
     // "Line 9 of "a.cu" starts at address 0x7ffddb7cf700 <_Z4fillPi> and ends at 0x7ffddb7cfa10 <_Z4fillPi+784>."
+    // A start with no "+offset" means that the lane is still on the kernel's first line.
     const auto& frames = replies[1].results["stack-args"].items;
     const auto lineStart = between(replies[2].console, "starts at address", "and ends").value_or("+");
     if (!replies[0].succeeded || frames.empty() || (frames.size() == 1 && !contains(lineStart, "+")))

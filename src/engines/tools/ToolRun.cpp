@@ -118,7 +118,7 @@ Status ToolRun::type(std::string_view text, bool endOfInput) {
 }
 
 void ToolRun::readTrace() {
-    // The pieces are small enough for a front end to show each without missing a frame.
+    // Reads 64 KiB at a time, so that one batch of activities never stalls the window.
     std::string piece(std::size_t{1} << 16U, '\0');
     for (m_log.clear(); m_log.is_open() && m_log.read(piece.data(), std::ssize(piece)).gcount() > 0;) {
         const auto entries = m_reader.take({piece.data(), static_cast<std::size_t>(m_log.gcount())});

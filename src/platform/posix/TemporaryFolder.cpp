@@ -19,7 +19,7 @@ constexpr std::string_view folderPrefix = "warpglass-agent-tmp.";
 constexpr std::string_view uniquePart = "XXXXXX";
 constexpr int mostAttempts = 100;
 constexpr auto lockName = "in-use.lock";
-constexpr auto entrustedName = "entrusted";
+constexpr auto extraFoldersName = "entrusted";
 
 std::string temporaryParent() {
     const auto named = environmentValue("TMPDIR");
@@ -56,7 +56,7 @@ void removeCudaGdbsFiles(const Path& cudaGdbsOwn) {
 /// Removes the lock file last. If this process is killed midway, the folder then either has its lock or is empty.
 void removeWithEntrusted(const Path& folder) {
     std::error_code ignored;
-    if (const auto entrusted = std::filesystem::read_symlink(folder / entrustedName, ignored); !entrusted.empty())
+    if (const auto entrusted = std::filesystem::read_symlink(folder / extraFoldersName, ignored); !entrusted.empty())
         removeCudaGdbsFiles(entrusted);
     for (const auto& entry : entriesOf(folder, "")) {
         if (entry.filename() != lockName)
@@ -115,7 +115,7 @@ void TemporaryFolder::sweep() {
 }
 
 void TemporaryFolder::alsoRemove(const Path& folder, const Path& cudaGdbsOwn) {
-    static_cast<void>(platform::link(cudaGdbsOwn, folder / entrustedName));
+    static_cast<void>(platform::link(cudaGdbsOwn, folder / extraFoldersName));
 }
 
 } // namespace warpglass::platform
