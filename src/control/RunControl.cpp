@@ -204,9 +204,16 @@ RunControl::Outcome RunControl::onApiError(const Halt& halt) {
 
 RunControl::Outcome RunControl::onPause() {
     // A second sample for a hang resumes the program, which would move the thread of a step or a console command.
-    WG_TRY(looksAgain, std::holds_alternative<Continuing>(m_motion) ? m_parts.hangs.needsSecondSample() : false);
-    if (!looksAgain)
-        return stopWith(m_parts.unasked.at({.cause = Halt::Cause::Interrupt}));
+    using enum inspect::Hangs::Verdict;
+    WG_TRY(verdict, std::holds_alternative<Continuing>(m_motion) ? m_parts.hangs.sample() : NoHang);
+    const Halt pause{.cause = Halt::Cause::Interrupt};
+    if (verdict == NoHang)
+        return stopWith(m_parts.unasked.at(pause));
+    if (verdict == Hang) {
+        // The thread that the others wait for keeps the focus, even if its lane is inactive at this moment.
+        WG_CHECK(m_parts.focus.selectUserFrame());
+        return stopWith(unaskedStop(pause));
+    }
     m_interrupts.pauseAgainSoon();
     return advance();
 }

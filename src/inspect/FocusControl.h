@@ -21,13 +21,14 @@ public:
     /// Selects an active lane and the innermost frame in the user's code. After a pause or a fault, cuda-gdb may have
     /// chosen an inactive lane, or a frame deep in the driver.
     Status settleOnUserCode();
+    /// Selects the innermost frame in the user's code, and keeps the lane.
+    Status selectUserFrame();
 
 private:
     Result<std::vector<Branch>> branchesOf(const Warp& warp);
     Result<Kernel> kernelOf(const FocusTarget& target);
     Status selectGpu(const FocusTarget& target);
     Error whyNotResident(const Kernel& kernel, const BlockIdx& block);
-    Status selectUserFrame();
 
     engine::StopReader& m_reader;
     std::optional<GpuThread> m_lastGpuThread;

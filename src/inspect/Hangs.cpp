@@ -14,7 +14,7 @@ void keepUnchanged(std::vector<Wait>& waits, const std::vector<Wait>& earlier) {
 
 } // namespace
 
-Result<bool> Hangs::needsSecondSample() {
+Result<Hangs::Verdict> Hangs::sample() {
     WG_TRY(kernels, m_reader.gpu().kernels());
     WG_TRY(waits, anyResident(kernels) ? m_survey.waits() : ThreadSurvey::Waits());
     const auto earlier = std::exchange(m_firstLook, std::nullopt);
@@ -23,19 +23,21 @@ Result<bool> Hangs::needsSecondSample() {
         keepUnchanged(waits.atBarriers, earlier->atBarriers);
     }
     if (waits.inWarps.empty() && waits.atBarriers.empty())
-        return false;
+        return Verdict::NoHang;
     auto& threads = m_reader.threads();
     const auto before = threads.selection();
     WG_TRY(finding, findingFor(waits));
     if (!finding) {
         WG_CHECK(before.gpu ? threads.selectLane(before.gpu->slot, before.gpu->lane)
                             : threads.selectHost(before.hostThread));
-    } else if (m_samples == explain::Samples::Two && !earlier) {
-        m_firstLook = std::move(waits);
-    } else {
-        m_listener.found(*finding);
+        return Verdict::NoHang;
     }
-    return m_firstLook.has_value();
+    if (m_samples == explain::Samples::Two && !earlier) {
+        m_firstLook = std::move(waits);
+        return Verdict::NeedsSecondSample;
+    }
+    m_listener.found(*finding);
+    return Verdict::Hang;
 }
 
 /// A stuck warp also holds up its block's barrier, so it is the more direct cause and is examined first.

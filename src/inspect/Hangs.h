@@ -11,9 +11,14 @@ public:
     Hangs(engine::StopReader& reader, engine::Listener& listener, explain::Samples samples)
         : m_reader(reader), m_listener(listener), m_samples(samples), m_survey(reader) {}
 
-    /// Samples a paused program, and reports a hang that it is sure of. Returns true if it needs a second sample, which
-    /// the caller takes by running the program for a moment and calling this again.
-    Result<bool> needsSecondSample();
+    enum class Verdict {
+        NoHang,
+        Hang,              ///< It has been reported, and the thread that explains it is selected.
+        NeedsSecondSample, ///< The caller is to run the program for a moment, and then sample again.
+    };
+
+    /// Samples a paused program, and reports a hang that it is sure of.
+    Result<Verdict> sample();
     /// Discards the first sample, for when another stop comes before the second.
     void endLooking() { m_firstLook.reset(); }
     ThreadSurvey& survey() { return m_survey; }
