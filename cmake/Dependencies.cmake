@@ -23,6 +23,12 @@ target_link_libraries(fat_binary_codecs INTERFACE ${ZSTD_ARCHIVE} ${LZ4_ARCHIVE}
 if(LINUX)
   find_library(LZMA_ARCHIVE liblzma.a REQUIRED)
   find_library(ZLIB_ARCHIVE libz.a REQUIRED)
+  add_library(dwarf_reader INTERFACE)
+  foreach(name dw elf bz2)
+    find_library(${name}_ARCHIVE lib${name}.a REQUIRED)
+    target_link_libraries(dwarf_reader INTERFACE ${${name}_ARCHIVE})
+  endforeach()
+  target_link_libraries(dwarf_reader INTERFACE ${ZLIB_ARCHIVE} ${LZMA_ARCHIVE} ${ZSTD_ARCHIVE})
   find_program(NVCC nvcc REQUIRED HINTS ENV CUDA_HOME ENV CUDA_PATH
                PATHS /usr/local/cuda /opt/cuda ${PROJECT_BINARY_DIR}/toolkit PATH_SUFFIXES bin)
 endif()

@@ -13,6 +13,7 @@ int Agent::serve() {
     addExecutionHandlers(router, *this);
     addInspectionHandlers(router, *this);
     addDoctorHandlers(router, *this);
+    addNameHandlers(router);
     addTargetHandlers(router, *this);
     addEditorHandlers(router, *this);
 

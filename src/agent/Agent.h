@@ -65,6 +65,7 @@ void addLifecycleHandlers(Router& router, Agent& agent);
 void addExecutionHandlers(Router& router, Agent& agent);
 void addInspectionHandlers(Router& router, Agent& agent);
 void addDoctorHandlers(Router& router, Agent& agent);
+void addNameHandlers(Router& router);
 void addTargetHandlers(Router& router, Agent& agent);
 void addEditorHandlers(Router& router, Agent& agent);
 

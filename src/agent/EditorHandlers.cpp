@@ -142,9 +142,13 @@ Result<dap::FrameList> stackTrace(Engine& session, const EditorFormat& format, c
                                                 .line = line > 0 ? format.lineToEditor(line) : 0,
                                                 .column = line > 0 ? format.firstColumn() : 0});
     };
-    for (const auto& frame : snapshot.stack)
-        add(frame.level, frame.name(), frame.file, frame.line).instructionPointerReference = toHex(frame.address);
+    // These levels have no variables.
     int level = firstLaunchLevel;
+    for (const auto& frame : snapshot.stack) {
+        if (!frame.isPlaceOnly || level + 1 < framesPerThread)
+            add(frame.isPlaceOnly ? level++ : frame.level, frame.name(), frame.file, frame.line)
+                .instructionPointerReference = toHex(frame.address);
+    }
     if (!snapshot.launchedFrom.empty())
         add(level++, "Launched from", "", 0).presentationHint = "label";
     for (auto call = snapshot.launchedFrom.begin(); call != snapshot.launchedFrom.end() && level < framesPerThread;

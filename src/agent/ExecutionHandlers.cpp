@@ -1,6 +1,6 @@
 #include "agent/Agent.h"
-#include "probes/SourceTexts.h"
 #include "protocol/RunMessages.h"
+#include "symbols/SourceTexts.h"
 
 namespace warpglass::agent {
 namespace {
@@ -54,7 +54,7 @@ void addExecutionHandlers(Router& router, Agent& agent) {
     agent.onSession<DebugAnyway>(router, [](Engine& session, const auto&) { return session.debugAnyway(); });
     router.on<ReplaceBreakpoints>([&](const auto& request) { return agent.setBreakpoints(request.breakpoints); });
     router.on<SourceCopy>([](const auto& request) -> Status {
-        probes::SourceTexts::instance().addCopy(request.file, request.text);
+        symbols::SourceTexts::instance().addCopy(request.file, request.text);
         return Done{};
     });
 }

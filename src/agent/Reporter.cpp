@@ -3,10 +3,10 @@
 #include "base/Base64.h"
 #include "base/Text.h"
 #include "log/Log.h"
-#include "probes/SourceTexts.h"
 #include "protocol/CaptureMessages.h"
 #include "protocol/JsonText.h"
 #include "protocol/RunMessages.h"
+#include "symbols/SourceTexts.h"
 
 namespace warpglass::agent {
 namespace {
@@ -115,7 +115,7 @@ void Reporter::found(const Finding& finding) {
 }
 
 void Reporter::sourcesBuilt(const std::vector<BuiltSource>& sources) {
-    m_wire.emitEvent(protocol::SourcesBuiltEvent{sources, probes::SourceTexts::instance().noteBuilt(sources)});
+    m_wire.emitEvent(protocol::SourcesBuiltEvent{sources, symbols::SourceTexts::instance().noteBuilt(sources)});
 }
 
 void Reporter::activitiesReported(const std::vector<Activity>& activities) {

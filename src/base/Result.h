@@ -14,10 +14,20 @@ enum class ErrorKind {
     Cancelled,
 };
 
+/// A range of bytes in a text. `end` is just beyond the last.
+struct TextRange {
+    std::size_t start = 0;
+    std::size_t end = 0;
+
+    bool operator==(const TextRange&) const = default;
+    bool isEmpty() const { return end <= start; }
+};
+
 /// The message is a whole sentence, fit to show to the user.
 struct Error {
     ErrorKind kind = ErrorKind::Failed;
     std::string message;
+    TextRange culprit; ///< For an expression, the part that is wrong.
 };
 
 inline Error badInput(std::string message) {

@@ -2,6 +2,8 @@
 
 #include "base/Text.h"
 
+#include <algorithm>
+
 namespace warpglass {
 namespace {
 
@@ -56,6 +58,12 @@ std::size_t sharedSuffixDepth(std::string_view first, std::string_view second) {
         second.remove_suffix(name.size() + 1);
     }
     return depth;
+}
+
+std::optional<std::size_t> mostAlike(const std::vector<std::string>& paths, std::string_view path) {
+    const auto likeness = [&](const std::string& each) { return sharedSuffixDepth(each, path); };
+    const auto best = std::ranges::max_element(paths, {}, likeness);
+    return best != paths.end() && likeness(*best) > 0 ? std::optional(best - paths.begin()) : std::nullopt;
 }
 
 bool isWindowsPath(std::string_view path) {

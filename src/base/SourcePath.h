@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 /// Source paths as debug information records them. They often belong to another machine, so they are treated as text.
 namespace warpglass {
@@ -12,6 +13,9 @@ std::string_view baseName(std::string_view path);
 
 /// How many trailing components two paths share; 0 when even their file names differ.
 std::size_t sharedSuffixDepth(std::string_view first, std::string_view second);
+
+/// Returns the position of the path that shares the most trailing components with `path`, if any shares its file name.
+std::optional<std::size_t> mostAlike(const std::vector<std::string>& paths, std::string_view path);
 
 /// True for a path that begins with a drive, or with the two slashes of a network share.
 bool isWindowsPath(std::string_view path);

@@ -96,21 +96,27 @@ FactsByKernel kernelFactsOf(const Elf& cubin) {
     return kernels;
 }
 
-std::optional<unsigned> parameterAddress(const Elf& cubin, std::string_view kernel, unsigned ordinal) {
+std::vector<ParameterPlace> parametersOf(const Elf& cubin, std::string_view kernel) {
     struct Content {
         std::uint32_t symbol;
         std::uint16_t first, second;
     };
+    constexpr unsigned sizeShift = 18;
     std::optional<unsigned> start;
-    std::optional<unsigned> offset;
+    std::map<unsigned, ParameterPlace> byOrdinal;
     for (const auto& [name, bytes] : readAttributes(cubin.bytesOf(concat(infoPrefix, kernel)))) {
         const auto content = readAt<Content>(bytes, 0);
         if (name == bankAttribute && bytes.size() >= sizeof content)
             start = content.first;
-        if (name == parameterAttribute && bytes.size() >= sizeof content && content.first == ordinal)
-            offset = content.second;
+        if (name == parameterAttribute && bytes.size() >= sizeof content)
+            byOrdinal[content.first] = {content.second, readAt<std::uint32_t>(bytes, sizeof content) >> sizeShift};
     }
-    return start && offset ? std::optional(*start + *offset) : std::nullopt;
+    std::vector<ParameterPlace> places;
+    for (const auto& [ordinal, place] : byOrdinal) {
+        if (start && ordinal == places.size())
+            places.push_back({*start + place.address, place.size});
+    }
+    return places;
 }
 
 std::map<std::string, unsigned> registerCounts(const Elf& cubin) {

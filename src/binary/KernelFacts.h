@@ -19,8 +19,13 @@ using FactsByKernel = std::map<std::string, KernelFacts, std::less<>>;
 FactsByKernel kernelFactsOf(const Elf& cubin);
 FactsByKernel kernelFactsOf(std::string_view ptx);
 
-/// Returns where a launch puts one of a kernel's parameters, as an address in cuda-gdb's `@parameter` space.
-std::optional<unsigned> parameterAddress(const Elf& cubin, std::string_view kernel, unsigned ordinal);
+struct ParameterPlace {
+    unsigned address = 0; ///< In cuda-gdb's `@parameter` space.
+    unsigned size = 0;
+};
+
+/// Returns where a launch puts each of a kernel's parameters, in order.
+std::vector<ParameterPlace> parametersOf(const Elf& cubin, std::string_view kernel);
 
 /// Returns the number of registers per thread of each kernel in a cubin, by the kernel's symbol.
 std::map<std::string, unsigned> registerCounts(const Elf& cubin);

@@ -29,6 +29,17 @@ constexpr std::uint8_t cudaManaged = 0x04;
 constexpr std::string_view withAddends = ".rela.";
 constexpr std::string_view withoutAddends = ".rel.";
 
+std::string demangled(std::string_view symbol) {
+    std::string name(symbol);
+#if __has_include(<cxxabi.h>)
+    if (const std::unique_ptr<char, decltype(&std::free)> readable(
+            name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr) : nullptr, std::free);
+        readable)
+        name = readable.get();
+#endif
+    return name;
+}
+
 } // namespace
 
 std::vector<Symbol> readSymbols(const Elf& elf) {
@@ -62,14 +73,20 @@ std::string_view relocatedSection(const Section& section) {
     return relocates ? section.name.substr(section.name.find('.', 1)) : std::string_view();
 }
 
+std::string parameterList(std::string_view symbol) {
+    const auto signature = demangled(symbol);
+    const auto start = withoutParameters(signature).size();
+    return start + 2 <= signature.size() ? signature.substr(start + 1, signature.size() - start - 2) : "";
+}
+
+std::string classOfVtable(const Symbol& symbol, std::uint64_t address) {
+    const bool holdsIt = symbol.name.starts_with("_ZTV") && address - symbol.address < symbol.size;
+    return holdsIt ? replaceAll(demangled(symbol.name), "vtable for ", "") : "";
+}
+
 std::string readableName(std::string_view symbol) {
-    std::string name(symbol);
-#if __has_include(<cxxabi.h>)
-    if (const std::unique_ptr<char, decltype(&std::free)> readable(
-            name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr) : nullptr, std::free);
-        readable)
-        name = withoutParameters(readable.get());
-#endif
+    auto name = demangled(symbol);
+    name = name == symbol ? name : withoutParameters(name);
     // The demangled name of a template begins with its result type, which is removed here.
     std::size_t start = 0;
     int depth = 0;

@@ -33,6 +33,12 @@ std::string_view relocatedSection(const Section& section);
 /// Demangles a symbol into a name without result or parameters, such as "maths::scale<float>".
 std::string readableName(std::string_view symbol);
 
+/// Returns the types in a function's symbol, such as "float const*, int". It is empty if the symbol is not mangled.
+std::string parameterList(std::string_view symbol);
+
+/// Returns the name of a class if the symbol is its table of virtual functions and contains the address, or else "".
+std::string classOfVtable(const Symbol& symbol, std::uint64_t address);
+
 /// "scale" and "maths::scale" both name "maths::scale<float>". A template's arguments are not compared.
 bool isNamed(std::string_view symbol, std::string_view wanted);
 

@@ -4,6 +4,7 @@
 
 #include "base/Text.h"
 #include "explain/ProbeFindings.h"
+#include "model/Expression.h"
 
 #include <algorithm>
 
@@ -28,10 +29,35 @@ BreakpointStatus failedStatus(const TrackedBreakpoint& entry) {
 
 } // namespace
 
+Status BreakpointAssessor::takeOverCondition(TrackedBreakpoint& entry, const std::vector<CodeLocation>& locations) {
+    const auto condition = fullCondition(entry.wanted());
+    const auto rest =
+        condition && !entry.isTestedByAgent() && !entry.probe().serves ? splitCondition(*condition).rest : "";
+    for (const auto& location : rest.empty() ? std::vector<CodeLocation>() : locations) {
+        const bool isLoaded = location.address != 0 && location.state != CodeLocation::State::Disabled;
+        WG_TRY(isBeyond, isLoaded ? m_debuggee.isBeyondEngine(location, rest) : false);
+        if (isBeyond) {
+            entry.takeOverCondition(m_debuggee.isRunning());
+            break;
+        }
+    }
+    return Done{};
+}
+
 /// Fails a condition that names an unreliable variable, since cuda-gdb would test it on whatever bytes it finds.
-Status BreakpointAssessor::judgeCondition(TrackedBreakpoint& entry, const std::vector<CodeLocation>& locations) {
+Status BreakpointAssessor::judgeCondition(TrackedBreakpoint& entry, std::vector<CodeLocation>& locations) {
     if (entry.wanted().condition.empty() || !entry.wanted().enabled || entry.probe().serves)
         return Done{};
+    WG_CHECK(takeOverCondition(entry, locations));
+    if (entry.isTestedByAgent()) {
+        const auto wanted = entry.conditionForEngine();
+        if (wanted && *wanted != entry.installed()->condition)
+            m_table.requestPromptSync();
+        for (auto& location : locations)
+            location.state =
+                location.state == CodeLocation::State::ConditionInvalid ? CodeLocation::State::Enabled : location.state;
+        return Done{};
+    }
     // A line can have several locations, and cuda-gdb tests the condition only at those that have its names.
     const bool isTestedSomewhere = std::ranges::any_of(
         locations, [](const auto& each) { return each.address != 0 && each.state == CodeLocation::State::Enabled; });
@@ -116,6 +142,9 @@ Result<BreakpointStatus> BreakpointAssessor::assess(TrackedBreakpoint& entry) {
         status.reason = "Disabled where " + m_guard.reason();
     } else if (status.state == BindState::Bound && entry.countsLate()) {
         status.reason = "Launches are counted from when the limit was set. Restart to count from the beginning.";
+    } else if (status.state == BindState::Bound && entry.wasTakenOverLate()) {
+        status.reason =
+            "Its condition is tested from just after its code loaded, so a first short kernel may have passed.";
     } else if (status.state == BindState::Bound) {
         status.reason = status.onGpu ? entry.probe().note
                         : entry.locations().isTestedSlowly && !entry.probe().whySlow.empty()

@@ -19,11 +19,13 @@ public:
     Result<std::vector<CodeLocation>> realLocations(const TrackedBreakpoint& entry);
     /// Counts how often the rule for display GPUs has changed its verdict on a breakpoint.
     unsigned changedRulings() const { return m_changedRulings; }
+    /// Has the agent test a condition that the engine could not, at any of these locations.
+    Status takeOverCondition(TrackedBreakpoint& entry, const std::vector<CodeLocation>& locations);
 
 private:
     Result<bool> takeBarred(TrackedBreakpoint& entry, std::vector<CodeLocation>& locations);
     Status takeProbed(TrackedBreakpoint& entry, std::vector<CodeLocation>& locations);
-    Status judgeCondition(TrackedBreakpoint& entry, const std::vector<CodeLocation>& locations);
+    Status judgeCondition(TrackedBreakpoint& entry, std::vector<CodeLocation>& locations);
 
     engine::Debuggee& m_debuggee;
     engine::StopReader& m_reader;

@@ -43,12 +43,14 @@ Status BreakpointInstaller::syncEntry(TrackedBreakpoint& entry) {
         return Done{};
     if (entry.stage() == Stage::SeekingInstruction)
         WG_CHECK(seekInstruction(entry));
-    WG_TRY(condition, entry.stage() == Stage::SeekingInstruction ? std::string() : fullCondition(entry.wanted()));
     const bool awaitsCode = entry.stage() == Stage::AwaitingCode;
     if ((awaitsCode || entry.probe().serves || !entry.locations().ofProbes.empty()) && entry.isStale())
         WG_CHECK(m_assessor.assess(entry));
     if (awaitsCode && entry.places() > 0)
         entry.noteCodeLoaded();
+    if (entry.stage() == Stage::Placed)
+        WG_CHECK(m_assessor.takeOverCondition(entry, entry.installed()->locations));
+    WG_TRY(condition, entry.stage() == Stage::SeekingInstruction ? std::string() : entry.conditionForEngine());
     const auto number = entry.installed()->number;
     if (entry.stage() != Stage::AwaitingCode && condition != entry.installed()->condition) {
         entry.markStale();

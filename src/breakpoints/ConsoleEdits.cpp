@@ -57,7 +57,7 @@ Status adoptConsoleEdits(engine::Breakpoints& own, BreakpointTable& table, engin
             edited = true;
         }
         const auto condition =
-            entry->stage() == TrackedBreakpoint::Stage::Placed ? fullCondition(entry->wanted()) : std::string();
+            entry->stage() == TrackedBreakpoint::Stage::Placed ? entry->conditionForEngine() : std::string();
         if (condition && *condition != installed.condition) {
             entry->adoptConsoleCondition(installed.condition);
             edited = true;

@@ -1,5 +1,7 @@
 #include "breakpoints/TrackedBreakpoint.h"
 
+#include "model/Expression.h"
+
 #include <algorithm>
 
 namespace warpglass::breakpoints {
@@ -84,6 +86,22 @@ std::optional<BreakpointNumber> TrackedBreakpoint::refuse(const std::string& why
 void TrackedBreakpoint::failCondition(const std::string& why) {
     m_failure = Failure{m_wanted.condition, why};
     m_isStale = true;
+}
+
+void TrackedBreakpoint::takeOverCondition(bool mayHaveMissedHits) {
+    m_takenOver = m_wanted.condition;
+    m_wasTakenOverLate = mayHaveMissedHits;
+    m_isStale = true;
+}
+
+Result<std::string> TrackedBreakpoint::conditionForEngine() const {
+    WG_TRY(condition, fullCondition(m_wanted));
+    return isTestedByAgent() ? toCondition(splitCondition(condition).filter) : condition;
+}
+
+std::string TrackedBreakpoint::conditionInForce() const {
+    const auto whole = fullCondition(m_wanted);
+    return isTestedByAgent() && whole ? *whole : m_installed->condition;
 }
 
 void TrackedBreakpoint::restartCounting(bool mayHaveMissedLaunches) {

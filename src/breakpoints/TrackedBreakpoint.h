@@ -86,6 +86,15 @@ public:
     void failCondition(const std::string& why);
     bool hasFailed() const { return m_failure && m_failure->condition == m_wanted.condition; }
     std::string whyFailed() const { return m_failure ? m_failure->why : ""; }
+    /// From now on the engine tests only the coordinates, and the agent tests the rest of this condition at each hit.
+    /// `mayHaveMissedHits` says that the code was already running with the engine unable to test it.
+    void takeOverCondition(bool mayHaveMissedHits);
+    bool isTestedByAgent() const { return m_takenOver == m_wanted.condition; }
+    bool wasTakenOverLate() const { return isTestedByAgent() && m_wasTakenOverLate; }
+    /// Returns the condition that the engine's breakpoint should have.
+    Result<std::string> conditionForEngine() const;
+    /// Returns the condition that decides a hit. The breakpoint must be installed.
+    std::string conditionInForce() const;
     void noteObjection(const std::string& objection) { m_objection = objection; }
     /// Returns the engine's reason for rejecting the condition, if it has been asked for one.
     const std::string& objection() const { return m_objection; }
@@ -139,6 +148,8 @@ private:
     std::string m_refusal;
     std::string m_objection;
     std::optional<Failure> m_failure;
+    std::optional<std::string> m_takenOver;
+    bool m_wasTakenOverLate = false;
     bool m_isBlocked = false;
     bool m_isParked = false;
     bool m_countsLate = false;

@@ -23,7 +23,7 @@ Result<std::optional<WaitingWarps::Hit>> WaitingWarps::next(BreakpointTable& tab
     for (auto& entry : table.entries()) {
         if (!entry.isArmed() || entry.locations().ofEngine.empty())
             continue;
-        const auto condition = splitCondition(entry.installed()->condition);
+        const auto condition = splitCondition(entry.conditionInForce());
         WG_TRY(warps, m_reader.gpu().allWarps());
         for (const auto& warp : *warps) {
             const Position position{warp.kernel, warp.block, warp.slot.warp, warp.pc};
@@ -53,7 +53,8 @@ Result<std::optional<WaitingWarps::Hit>> WaitingWarps::next(BreakpointTable& tab
 }
 
 Result<bool> WaitingWarps::holdsInSelected(BreakpointTable& table, TrackedBreakpoint& entry, bool hasPassed) {
-    const auto& condition = entry.installed()->condition;
+    const auto condition = entry.conditionInForce();
+    hasPassed = hasPassed && !entry.isTestedByAgent();
     const bool isOnGpu = m_reader.threads().selection().gpu.has_value();
     if (condition.empty() || (hasPassed && (!isOnGpu || splitCondition(condition).rest.empty())))
         return true;

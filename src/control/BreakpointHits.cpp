@@ -2,7 +2,6 @@
 
 #include "base/Text.h"
 #include "control/StopWording.h"
-#include "model/Expression.h"
 
 namespace warpglass::control {
 
@@ -81,7 +80,7 @@ Status BreakpointHits::log(const Breakpoint& breakpoint) {
     const auto who = gpuFocus ? concat("[", describe(gpuFocus->thread), "] ") : "";
     WG_TRY(parts, splitLogMessage(breakpoint.logMessage));
     for (std::size_t index = 1; index < parts.size(); index += 2) {
-        WG_TRY(value, m_reader.variables().evaluate(expandArrayView(parts[index])));
+        WG_TRY(value, m_reader.variables().evaluate(parts[index]));
         parts[index] = value.markedText();
     }
     m_listener.logged(concat(who, join(parts, ""), "\n"));

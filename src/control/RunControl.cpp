@@ -255,9 +255,13 @@ RunControl::Outcome RunControl::stopWith(Result<Stop> found) {
         WG_TRY(module, m_parts.reader.modules().factsOf(focus.frame));
         if (module.hasCorruptFrames)
             m_parts.listener.found(corruptFramesFinding(focus.gpu->kernel.name));
-        if (!module.sources.empty())
-            m_parts.listener.sourcesBuilt(module.sources);
-        stop.mayHoldOutput = module.prints && m_debuggee.processId() != 0;
+        const bool isLive = m_debuggee.processId() != 0;
+        // In a live program, the sources of a module with probes were reported before it was rebuilt.
+        WG_TRY(sources, module.hasProbes && isLive ? std::vector<BuiltSource>()
+                                                   : m_parts.reader.modules().newSourcesOf(focus.frame));
+        if (!sources.empty())
+            m_parts.listener.sourcesBuilt(sources);
+        stop.mayHoldOutput = module.prints && isLive;
     }
     stop.focus = std::move(focus);
     return std::optional(std::move(stop));

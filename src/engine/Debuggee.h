@@ -79,6 +79,9 @@ public:
     /// in the host stub that nvcc generates for a kernel or a `__device__` function, in the host code around a device
     /// lambda, or in an unrelated function further down the file.
     virtual Result<bool> isStandIn(const CodeLocation& location, int askedLine) = 0;
+    /// Whether a condition is valid at a location but needs more than the engine's breakpoints understand, as one on a
+    /// container or a macro does. The agent then has to test it at each hit.
+    virtual Result<bool> isBeyondEngine(const CodeLocation& location, const std::string& condition) = 0;
     /// Returns why the engine would evaluate a condition wrongly at a location, or "" if no reason is known.
     virtual Result<std::string> objectionToCondition(const CodeLocation& location, const std::string& condition) = 0;
 };

@@ -5,6 +5,7 @@
 #include "binary/DeviceVariables.h"
 #include "binary/Instructions.h"
 #include "engine/Interface.h"
+#include "engine/Storage.h"
 #include "model/BuiltSource.h"
 #include "model/Memory.h"
 #include "model/Values.h"
@@ -70,7 +71,19 @@ public:
     virtual Result<std::vector<Variable>> describe(const std::vector<std::string>& expressions) = 0;
     virtual Result<std::vector<Variable>> children(const PageRequest& page) = 0;
     virtual Result<Value> evaluate(const std::string& expression) = 0;
+    /// Evaluates an expression of integer or pointer type.
+    virtual Result<std::uint64_t> numberOf(const std::string& expression) = 0;
     virtual Status assign(const std::string& expression, const std::string& value) = 0;
+    /// Lists what could replace the name that is being typed at the end of a text.
+    virtual Result<std::vector<std::string>> complete(const std::string& text) = 0;
+
+    struct ValueStyle {
+        bool isHexadecimal = false;
+        bool isUnabridged = false; ///< Long arrays and strings are given in full.
+    };
+
+    /// Sets how later values are written, here and in `Lanes`.
+    virtual Status setStyle(const ValueStyle& style) = 0;
 };
 
 /// Reads expressions and registers in many lanes at once.
@@ -95,8 +108,6 @@ public:
     /// Reads the kernel's arguments in one lane, as names and values only, and then restores the selection. Returns
     /// nothing while the lane is in the kernel's prologue, which is still copying the arguments into place.
     virtual Result<std::optional<std::vector<Variable>>> kernelArguments(WarpSlot slot, unsigned lane) = 0;
-    /// Lifts or restores the limits at which long arrays and strings are truncated.
-    virtual Status setUnabridged(bool whole) = 0;
     /// Reads the registers of the selected thread, or of every lane in `warp`. GPU registers are the innermost frame's.
     virtual Result<std::vector<Register>> registers(const std::optional<Warp>& warp) = 0;
 };
@@ -104,7 +115,7 @@ public:
 /// Reads and writes the program's memory as bytes. An inaccessible address is an error of kind `BadInput`.
 class Memory : public Interface {
 public:
-    /// Evaluates an expression of integer or pointer type.
+    /// Evaluates an expression of integer or pointer type that names only registers, symbols and addresses.
     virtual Result<std::uint64_t> numberOf(std::string_view expression) = 0;
     /// Reads the GPU's global memory. The address is an expression, so that it can name a symbol.
     virtual Result<std::string> readGlobal(std::string_view address, std::uint64_t size) = 0;
@@ -142,9 +153,10 @@ public:
     };
 
     struct Facts {
-        bool hasCorruptFrames = false;    ///< Its call frame data has the defect that `binary/FrameRepair.h` describes.
-        bool prints = false;              ///< Its code calls `printf`.
-        std::vector<BuiltSource> sources; ///< Listed only on the first request, and never for a module with probes.
+        bool hasCorruptFrames = false; ///< Its call frame data has the defect that `binary/FrameRepair.h` describes.
+        bool prints = false;           ///< Its code calls `printf`.
+        bool isOptimised = false;      ///< It was built without -G.
+        bool hasProbes = false;
     };
 
     struct Loaded {
@@ -163,6 +175,11 @@ public:
     /// Returns the PCI bus id, without its domain, of the GPU that a module is on, or "" if that is not known.
     virtual Result<std::string> busIdOf(const platform::Path& module) = 0;
     virtual Result<Facts> factsOf(const Frame& frame) = 0;
+    /// Lists the sources of a frame's module the first time that it is asked, and none after that.
+    virtual Result<std::vector<BuiltSource>> newSourcesOf(const Frame& frame) = 0;
+    /// Returns the line at a frame's address and the calls that it was inlined at, or none if the module records none.
+    /// A caller's address is that after its call.
+    virtual Result<std::vector<SourcePlace>> inlineChainAt(const Frame& frame, bool isCaller) = 0;
     /// Lists the loaded modules. The pointers are valid until the next call.
     virtual Result<std::vector<const Loaded*>> loaded() = 0;
 };
@@ -175,6 +192,7 @@ public:
     virtual Variables& variables() = 0;
     virtual Lanes& lanes() = 0;
     virtual Memory& memory() = 0;
+    virtual Storage& storage() = 0;
     virtual Code& code() = 0;
     virtual Modules& modules() = 0;
 
@@ -182,8 +200,6 @@ public:
     virtual Result<MemoryPlace> placeOf(const std::string& expression, std::optional<MemorySpace> space) = 0;
     /// Prepares for access to a memory space, and fails if the selected thread cannot reach that space.
     virtual Status checkReach(MemorySpace space) = 0;
-    /// Returns the whole value of a large array if the engine can read it faster than `Variables::evaluate` would.
-    virtual Result<std::optional<Value>> readLargeArray(const std::string& expression, Supervisor& supervisor) = 0;
 };
 
 } // namespace warpglass::engine

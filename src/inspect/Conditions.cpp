@@ -1,45 +1,25 @@
 #include "inspect/Conditions.h"
 
 #include "base/Text.h"
-
-#include <algorithm>
+#include "expr/Syntax.h"
 
 namespace warpglass::inspect {
 namespace {
 
-/// Splits a text at the given operators where they are outside all brackets. Returns nothing if there are none.
-std::vector<std::string_view> operandsOf(std::string_view text, std::initializer_list<std::string_view> operators) {
-    std::vector<std::string_view> operands;
-    std::size_t start = 0;
-    int depth = 0;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        depth += text[at] == '(' || text[at] == '[' ? 1 : text[at] == ')' || text[at] == ']' ? -1 : 0;
-        const auto rest = text.substr(at);
-        const auto* found = std::ranges::find_if(operators, [&](auto each) { return rest.starts_with(each); });
-        if (rest.starts_with("->") || rest.starts_with("<<") || rest.starts_with(">>")) {
-            ++at;
-        } else if (depth == 0 && found != operators.end()) {
-            operands.push_back(trim(text.substr(start, at - start)));
-            start = at + found->size();
-            at = start - 1;
-        }
+/// Returns the innermost part of an expression that fails as the whole does.
+Result<std::string> culpritIn(engine::StopReader& reader, const std::string& text, const expr::Node& whole,
+                              const Value& failure) {
+    const auto textOf = [&](const expr::Node& node) {
+        return text.substr(node.range.start, node.range.end - node.range.start);
+    };
+    // The pointer in `p->x` or `p[i]` is rarely at fault by itself, and the whole access says more.
+    const bool isOperator = whole.kind == expr::Node::Kind::Binary || whole.kind == expr::Node::Kind::Choice;
+    for (const auto& part : isOperator ? std::span(whole.operands) : std::span<const expr::Node>()) {
+        WG_TRY(value, part.kind == expr::Node::Kind::Literal ? Value() : reader.variables().evaluate(textOf(part)));
+        if (value == failure)
+            return culpritIn(reader, text, part, failure);
     }
-    if (!operands.empty())
-        operands.push_back(trim(text.substr(start)));
-    return operands;
-}
-
-/// Returns the immediate subexpressions of an expression.
-std::vector<std::string_view> partsOfCondition(std::string_view text) {
-    if (auto terms = operandsOf(text, {"&&", "||"}); !terms.empty())
-        return terms;
-    if (auto sides = operandsOf(text, {"==", "!=", "<=", ">=", "<", ">"}); !sides.empty())
-        return sides;
-    if (auto operands = operandsOf(text, {"+", "/", "%"}); !operands.empty())
-        return operands;
-    if (text.starts_with('(') && text.ends_with(')'))
-        return {trim(text.substr(1, text.size() - 2))};
-    return {};
+    return textOf(whole);
 }
 
 } // namespace
@@ -54,16 +34,8 @@ bool passed(const Value& test) {
 }
 
 Result<std::string> describeFailure(engine::StopReader& reader, const std::string& condition, const Value& failure) {
-    auto culprit = trim(condition);
-    for (auto parts = partsOfCondition(culprit); !parts.empty();) {
-        const auto part = parts.front();
-        parts.erase(parts.begin());
-        WG_TRY(value, reader.variables().evaluate(std::string(part)));
-        if (value == failure) {
-            culprit = part;
-            parts = partsOfCondition(part);
-        }
-    }
+    const auto syntax = expr::parse(condition);
+    WG_TRY(culprit, syntax ? culpritIn(reader, condition, syntax->root, failure) : std::string(trim(condition)));
     return failure.state == ValueState::OptimizedOut ? concat("“", culprit, "” is optimized out there.")
                                                      : concat("“", culprit, "” cannot be evaluated: ", failure.text);
 }

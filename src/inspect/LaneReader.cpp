@@ -89,20 +89,14 @@ std::vector<std::string> plainLocals(const std::vector<Variable>& locals) {
 }
 
 Status readLanes(StopReader& reader, const LanesRequest& request, Supervisor& supervisor, const engine::RowSink& sink) {
-    // Some columns get their values without cuda-gdb's printing: an expression that would change the program is
-    // refused, and a large array is read as bytes.
-    const bool isOneThread = !reader.threads().selection().gpu || request.scope == LaneScope::Thread;
+    // An expression that would change the program is refused before any engine sees it.
     std::vector<std::string> accepted;
     std::vector<std::pair<std::ptrdiff_t, Value>> settled;
     for (const auto& expression : request.expressions) {
-        const auto checked = checkReadOnly(expression);
-        WG_TRY(array, checked && request.whole && isOneThread ? reader.readLargeArray(expression, supervisor)
-                                                              : std::optional<Value>());
-        if (checked && !array)
+        if (const auto checked = checkReadOnly(expression))
             accepted.push_back(expression);
         else
-            settled.emplace_back(&expression - request.expressions.data(),
-                                 array ? std::move(*array) : Value{.text = checked.error().message});
+            settled.emplace_back(&expression - request.expressions.data(), Value{.text = checked.error().message});
     }
     const auto withSettled = [&](std::vector<LaneRow> rows) {
         for (auto& row : rows) {
@@ -112,11 +106,9 @@ Status readLanes(StopReader& reader, const LanesRequest& request, Supervisor& su
         sink(std::move(rows));
     };
 
-    if (request.whole)
-        WG_CHECK(reader.lanes().setUnabridged(true));
+    WG_CHECK(reader.variables().setStyle({request.hexadecimal, request.whole}));
     auto status = readAccepted(reader, accepted, request.scope, supervisor, withSettled);
-    if (request.whole)
-        WG_CHECK(reader.lanes().setUnabridged(false));
+    WG_CHECK(reader.variables().setStyle({}));
     return status;
 }
 

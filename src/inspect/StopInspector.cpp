@@ -1,6 +1,7 @@
 #include "inspect/StopInspector.h"
 
 #include "inspect/HardwareViews.h"
+#include "inspect/InlinedFrames.h"
 #include "inspect/LaneReader.h"
 #include "inspect/MemoryReader.h"
 
@@ -16,6 +17,17 @@ Status readIf(bool isWanted, auto& part, const auto& read) {
     return Done{};
 }
 
+Status readVariables(engine::Variables& variables, const SnapshotRequest& request, Snapshot& snapshot) {
+    WG_CHECK(readIf(request.locals, snapshot.locals, [&] { return variables.locals(); }));
+    WG_CHECK(readIf(!request.watches.empty(), snapshot.watches, [&] { return variables.describe(request.watches); }));
+    for (const auto& page : request.pages) {
+        WG_TRY(children, variables.children(page));
+        snapshot.pages.push_back({page, std::move(children)});
+    }
+    return readIf(request.complete.has_value(), snapshot.completions,
+                  [&] { return variables.complete(*request.complete); });
+}
+
 } // namespace
 
 void StopInspector::noteStop(StopReason reason) {
@@ -26,17 +38,14 @@ void StopInspector::noteStop(StopReason reason) {
 
 Result<Snapshot> StopInspector::snapshot(const SnapshotRequest& request) {
     Snapshot snapshot;
-    auto& variables = m_reader.variables();
-    WG_CHECK(readIf(request.stack, snapshot.stack, [&] { return m_reader.threads().stack(); }));
+    WG_CHECK(readIf(request.stack, snapshot.stack, [&] { return stackWithInlinedCalls(m_reader); }));
     WG_CHECK(readIf(request.stack && m_facts.hasHostThreads, snapshot.hostThreads,
                     [&] { return m_reader.threads().hostThreads(); }));
     WG_CHECK(readIf(request.kernels, snapshot.kernels, [&] { return m_reader.gpu().kernels(); }));
-    WG_CHECK(readIf(request.locals, snapshot.locals, [&] { return variables.locals(); }));
-    WG_CHECK(readIf(!request.watches.empty(), snapshot.watches, [&] { return variables.describe(request.watches); }));
-    for (const auto& page : request.pages) {
-        WG_TRY(children, variables.children(page));
-        snapshot.pages.push_back({page, std::move(children)});
-    }
+    WG_CHECK(m_reader.variables().setStyle({.isHexadecimal = request.hexadecimal}));
+    const auto status = readVariables(m_reader.variables(), request, snapshot);
+    WG_CHECK(m_reader.variables().setStyle({}));
+    WG_CHECK(status);
     WG_CHECK(readIf(request.lanes, snapshot.lanes, [&] { return listLanes(m_reader); }));
     WG_CHECK(readIf(request.resources, snapshot.resources, [&] { return listResources(m_reader); }));
     WG_CHECK(readIf(request.registers.has_value(), snapshot.registers,

@@ -1,6 +1,7 @@
 #include "model/Expression.h"
 
 #include "base/Text.h"
+#include "model/Tokens.h"
 
 #include <algorithm>
 
@@ -14,38 +15,20 @@ struct Token {
 
 using Tokens = std::vector<Token>;
 
-std::optional<std::size_t> tokenLength(std::string_view text) {
-    if (isIdentifierCharacter(text[0]))
-        return std::find_if_not(text.begin(), text.end(), isIdentifierCharacter) - text.begin();
-    if (text[0] == '"' || text[0] == '\'') {
-        for (std::size_t at = 1; at < text.size(); at += text[at] == '\\' ? 2 : 1) {
-            if (text[at] == text[0])
-                return at + 1;
-        }
-        return std::nullopt;
-    }
-    for (const std::string_view symbol : {"<<=", ">>=", "==", "!=", "<=", ">=", "&&", "||", "++", "--", "->",
-                                          "<<",  ">>",  "::", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="}) {
-        if (text.starts_with(symbol))
-            return symbol.size();
-    }
-    return 1;
-}
-
 /// Gives nothing when brackets or quotes do not pair up.
 std::optional<Tokens> tokenize(std::string_view text) {
     Tokens tokens;
     std::string closers;
     for (text = trim(text); !text.empty(); text = trim(text.substr(tokens.back().text.size()))) {
-        const auto length = tokenLength(text);
-        if (!length)
+        const auto token = firstToken(text);
+        if (token.empty())
             return std::nullopt;
         if (contains(")]}", text.substr(0, 1))) {
             if (!closers.ends_with(text[0]))
                 return std::nullopt;
             closers.pop_back();
         }
-        tokens.push_back({text.substr(0, *length), static_cast<int>(closers.size())});
+        tokens.push_back({token, static_cast<int>(closers.size())});
         if (const auto kind = std::string_view("([{").find(text[0]); kind != std::string_view::npos)
             closers += ")]}"[kind];
     }

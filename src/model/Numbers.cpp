@@ -32,8 +32,12 @@ constexpr std::array spellings{
              "uint64_t",
              "ulonglong",
              "|ulong|unsigned long|unsigned long long|long unsigned int|size_t|uintptr_t|"},
-    Spelling{{Kind::Float, 2}, "half", "half", "|__half|"},
-    Spelling{{Kind::BFloat, 2}, "bfloat16", "bfloat16", "|__nv_bfloat16|nv_bfloat16|"},
+    Spelling{{Kind::Float, 2}, "half", "half", "|__half|__nv_half|Half|half_t|"},
+    Spelling{{Kind::BFloat, 2}, "bfloat16", "bfloat16", "|__nv_bfloat16|nv_bfloat16|BFloat16|bfloat16_t|"},
+    Spelling{{Kind::E4M3, 1}, "fp8_e4m3", "fp8_e4m3", "|__nv_fp8_e4m3|Float8_e4m3fn|float_e4m3_t|"},
+    Spelling{{Kind::E5M2, 1}, "fp8_e5m2", "fp8_e5m2", "|__nv_fp8_e5m2|Float8_e5m2|float_e5m2_t|"},
+    Spelling{{Kind::E4M3Fnuz, 1}, "fp8_e4m3fnuz", "fp8_e4m3fnuz", "|Float8_e4m3fnuz|"},
+    Spelling{{Kind::E5M2Fnuz, 1}, "fp8_e5m2fnuz", "fp8_e5m2fnuz", "|Float8_e5m2fnuz|"},
     Spelling{{Kind::Float, 4}, "float", "float", "|float32|"},
     Spelling{{Kind::Float, 8}, "double", "double", "|float64|"},
     Spelling{{Kind::Bool, 1}, "bool", "bool", ""},
@@ -47,23 +51,26 @@ std::optional<NumberType> numberNamed(std::string_view name) {
     return std::nullopt;
 }
 
-/// Converts a number to the bits of a half or a bfloat16. It rounds to the nearest value, and ties to even.
-std::uint16_t narrowed(Kind kind, double number) {
-    const std::uint16_t infinity = kind == Kind::BFloat ? 0x7f80 : 0x7c00;
+/// Converts a number to the bits of a small float. It rounds to the nearest value, and ties to even.
+std::uint16_t narrowed(const NumberType& type, double number) {
+    const auto format = *smallFloatFormat(type);
     if (std::isnan(number))
-        return 0x7fff;
+        return static_cast<std::uint16_t>(format.nan);
     // Positive floats sort like their bit patterns, so a binary search finds the largest that is not too large.
     const double size = std::abs(number);
+    const auto at = [&](unsigned bits) -> double { return widened(type, bits); };
     unsigned below = 0;
-    for (unsigned bit = 0x4000; bit != 0; bit >>= 1U) {
-        if ((below | bit) < infinity && widened(kind, static_cast<std::uint16_t>(below | bit)) <= size)
+    for (unsigned bit = format.sign / 2; bit != 0; bit >>= 1U) {
+        if ((below | bit) <= format.largest && at(below | bit) <= size)
             below |= bit;
     }
-    const auto at = [kind](unsigned bits) -> double { return widened(kind, static_cast<std::uint16_t>(bits)); };
-    const double step = below + 1 == infinity ? at(below) - at(below - 1) : at(below + 1) - at(below);
+    const bool isLargest = below == format.largest;
+    const double step = isLargest ? at(below) - at(below - 1) : at(below + 1) - at(below);
     const double over = size - at(below);
-    const bool goesUp = over > step / 2 || (over == step / 2 && below % 2 == 1);
-    return static_cast<std::uint16_t>((below + (goesUp ? 1 : 0)) | (std::signbit(number) ? 0x8000U : 0U));
+    const bool goesUp = (over > step / 2 || (over == step / 2 && below % 2 == 1)) && (!isLargest || format.hasInfinity);
+    const auto magnitude = below + (goesUp ? 1 : 0);
+    const bool hasSign = std::signbit(number) && (magnitude | format.sign) != format.nan;
+    return static_cast<std::uint16_t>(magnitude | (hasSign ? format.sign : 0U));
 }
 
 template <typename Number>
@@ -93,7 +100,7 @@ Result<std::string> encodeNumber(const NumberType& type, std::string_view text) 
         const auto number = parseAs<Number>(text);
         if (!number || (type.kind == Kind::Bool && *number > 1))
             return badInput(concat("\"", text, "\" is no number that a ", nameOf({type}), " can hold."));
-        return sizeof(Number) > type.size ? bytesOf(narrowed(type.kind, static_cast<double>(*number)))
+        return sizeof(Number) > type.size ? bytesOf(narrowed(type, static_cast<double>(*number))).substr(0, type.size)
                                           : bytesOf(*number);
     });
 }
@@ -104,7 +111,8 @@ std::optional<ElementType> parseElementType(std::string_view name) {
     std::vector<std::string> words;
     for (const auto word : split(name, ' ')) {
         if (!word.empty() && word != "const" && word != "volatile" && word != "struct")
-            words.emplace_back(word.starts_with("std::") ? word.substr(5) : word);
+            words.emplace_back(
+                startsWithAny(word, {"std::", "c10::", "at::", "cutlass::"}) ? word.substr(word.find(':') + 2) : word);
     }
     const auto plain = join(words, " ");
     if (const auto number = numberNamed(plain))
@@ -136,14 +144,27 @@ const std::vector<ElementType>& usualElementTypes() {
     return all;
 }
 
-float widened(Kind kind, std::uint16_t bits) {
-    if (kind == Kind::BFloat)
-        return std::bit_cast<float>(std::uint32_t{bits} << 16U);
-    const std::uint32_t shifted = (bits & 0x7fffU) << 13U;
-    const bool isFinite = (bits & 0x7c00U) != 0x7c00U;
-    const float size =
-        isFinite ? std::bit_cast<float>(shifted) * 0x1p112F : std::bit_cast<float>(shifted | 0x7f800000U);
-    return (bits & 0x8000U) != 0 ? -size : size;
+std::optional<SmallFloatFormat> smallFloatFormat(const NumberType& type) {
+    constexpr std::array<SmallFloatFormat, 6> byKind{{{10, 15, 0x8000, 0x7bff, 0x7fff, true},
+                                                      {7, 127, 0x8000, 0x7f7f, 0x7fff, true},
+                                                      {3, 7, 0x80, 0x7e, 0x7f, false},
+                                                      {2, 15, 0x80, 0x7b, 0x7f, true},
+                                                      {3, 8, 0x80, 0x7f, 0x80, false},
+                                                      {2, 16, 0x80, 0x7f, 0x80, false}}};
+    if (!isFloat(type) || type.size >= sizeof(float))
+        return std::nullopt;
+    return byKind[static_cast<std::size_t>(type.kind) - static_cast<std::size_t>(Kind::Float)];
+}
+
+float widened(const NumberType& type, unsigned bits) {
+    const auto format = *smallFloatFormat(type);
+    const unsigned magnitude = bits & (format.sign - 1);
+    const std::uint32_t shifted = magnitude << (23 - format.fractionBits);
+    const auto scale = std::bit_cast<float>(static_cast<std::uint32_t>(254 - format.bias) << 23U);
+    const float size = magnitude <= format.largest && bits != format.nan ? std::bit_cast<float>(shifted) * scale
+                       : format.hasInfinity                              ? std::bit_cast<float>(shifted | 0x7f800000U)
+                                                                         : std::numeric_limits<float>::quiet_NaN();
+    return (bits & format.sign) != 0 ? -size : size;
 }
 
 void decodeNumbers(const NumberType& type, const char* bytes, std::size_t stride, std::span<double> numbers) {
@@ -165,9 +186,10 @@ std::string numberText(const NumberType& type, const char* bytes) {
             return std::string(text.data(),
                                std::to_chars(text.data(), text.data() + text.size(), value, format...).ptr);
         };
-        for (int digits = 1; sizeof number > type.size && digits < std::numeric_limits<float>::digits10; ++digits) {
+        for (int digits = 1;
+             sizeof number > type.size && type.size == 2 && digits < std::numeric_limits<float>::digits10; ++digits) {
             const auto rounded = parseAs<float>(write(static_cast<float>(number), std::chars_format::general, digits));
-            if (rounded && narrowed(type.kind, *rounded) == loadNumber<std::uint16_t>(type, bytes) &&
+            if (rounded && narrowed(type, *rounded) == loadNumber<std::uint16_t>(type, bytes) &&
                 (std::abs(*rounded) < 1000 || *rounded == static_cast<float>(number)))
                 return write(*rounded);
         }

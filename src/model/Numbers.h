@@ -12,13 +12,31 @@ namespace warpglass {
 
 /// The type of a scalar number. Pointers count as unsigned numbers.
 struct NumberType {
-    enum class Kind { Bool, Signed, Unsigned, Float, BFloat };
+    /// The last four are FP8. The "Fnuz" kinds have no infinity and no negative zero, whose bits are their NaN.
+    enum class Kind { Bool, Signed, Unsigned, Float, BFloat, E4M3, E5M2, E4M3Fnuz, E5M2Fnuz };
 
     Kind kind = Kind::Signed;
     unsigned size = 4; ///< The size in bytes: 1, 2, 4 or 8. A `Float` of 2 bytes is a half.
 
     bool operator==(const NumberType&) const = default;
 };
+
+constexpr bool isFloat(const NumberType& type) {
+    return type.kind >= NumberType::Kind::Float;
+}
+
+/// The layout of a float that has fewer than 32 bits.
+struct SmallFloatFormat {
+    unsigned fractionBits = 0;
+    int bias = 0;
+    unsigned sign = 0;    ///< The mask of the sign bit.
+    unsigned largest = 0; ///< The bits of the largest finite number.
+    unsigned nan = 0;     ///< The bits of the NaN that a conversion gives.
+    bool hasInfinity = false;
+};
+
+/// Returns nothing for any other number.
+std::optional<SmallFloatFormat> smallFloatFormat(const NumberType& type);
 
 /// A number, or one of CUDA's vectors of them.
 struct ElementType {
@@ -45,9 +63,9 @@ std::string elementText(const ElementType& type, const char* bytes);
 /// The inverse of `elementText`. An integer may also be in hexadecimal, after 0x.
 Result<std::string> encodeElement(const ElementType& type, std::string_view text);
 
-/// Calls `use` with a zero of the matching C++ type. For a 16-bit float, that type is `float`.
+/// Calls `use` with a zero of the matching C++ type. For a small float, that type is `float`.
 auto withNativeType(const NumberType& type, const auto& use) {
-    if (type.kind == NumberType::Kind::Float || type.kind == NumberType::Kind::BFloat)
+    if (isFloat(type))
         return type.size <= 4 ? use(float{}) : use(double{});
     const bool isSigned = type.kind == NumberType::Kind::Signed;
     switch (type.size) {
@@ -62,15 +80,16 @@ auto withNativeType(const NumberType& type, const auto& use) {
     }
 }
 
-/// Converts the bits of a half or a bfloat16 to a `float`.
-float widened(NumberType::Kind kind, std::uint16_t bits);
+/// Converts the bits of a small float to a `float`.
+float widened(const NumberType& type, unsigned bits);
 
 /// Reads one number from its bytes. `Number` must be the type that `withNativeType` gives.
 template <typename Number>
 Number loadNumber(const NumberType& type, const char* bytes) {
     if constexpr (std::is_same_v<Number, float>) {
-        if (type.size == sizeof(std::uint16_t))
-            return widened(type.kind, loadNumber<std::uint16_t>(type, bytes));
+        if (type.size < sizeof(float))
+            return widened(type, type.size == 1 ? loadNumber<std::uint8_t>(type, bytes)
+                                                : loadNumber<std::uint16_t>(type, bytes));
     }
     Number number{};
     std::memcpy(&number, bytes, sizeof number);

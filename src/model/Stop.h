@@ -14,6 +14,8 @@ struct Frame {
     int line = 0;
     std::uint64_t address = 0;
     std::string library;
+    /// An inlined call in optimised code, which cannot be selected. Its level is that of the frame that it lies in.
+    bool isPlaceOnly = false;
 
     /// The function, or the address where that is unknown.
     std::string name() const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/Result.h"
 #include "base/Text.h"
 #include "model/Hardware.h"
 #include "model/MachineCode.h"
@@ -39,6 +40,7 @@ struct Variable {
     VariableShape shape = VariableShape::Scalar;
     std::uint64_t children = 0; ///< An array's length. For other shapes, it only says whether there are children.
     bool isArgument = false;
+    TextRange culprit; ///< For a watch that is not understood, the part of its text that is wrong.
 };
 
 /// The members of a struct, the target of a pointer, or `count` elements of an array from `start`.
@@ -97,7 +99,9 @@ struct SnapshotRequest {
     bool lanes = false; ///< Asks for the lanes of the focused warp.
     bool resources = false;
     std::optional<CodeRequest> code;
-    std::optional<LaneScope> registers; ///< `LaneScope::Block` is treated as `LaneScope::Warp` here.
+    std::optional<LaneScope> registers;  ///< `LaneScope::Block` is treated as `LaneScope::Warp` here.
+    bool hexadecimal = false;            ///< Writes the whole numbers in variables in hexadecimal.
+    std::optional<std::string> complete; ///< Asks what could replace the name at the end of this expression.
     bool operator==(const SnapshotRequest&) const = default;
 };
 
@@ -116,6 +120,7 @@ struct Snapshot {
     std::optional<Resources> resources;
     std::optional<Disassembly> code;
     std::vector<Register> registers;
+    std::vector<std::string> completions;
 };
 
 struct LanesRequest {
@@ -123,6 +128,7 @@ struct LanesRequest {
     LaneScope scope = LaneScope::Warp;
     bool whole = false;       ///< Gives long arrays and strings in full.
     bool plainLocals = false; ///< Reads the first few locals that differ between lanes, not `expressions`.
+    bool hexadecimal = false;
     bool operator==(const LanesRequest&) const = default;
 };
 

@@ -44,6 +44,7 @@ Path absolute(const Path& path);
 Status writeFile(const Path& path, std::string_view bytes);
 /// Overwrites a part of a file.
 Status writeInto(const Path& path, std::uint64_t offset, std::string_view bytes);
+FileDescriptor openForReading(const Path& path);
 FileDescriptor openForAppending(const Path& path);
 /// Creates and opens a named pipe. Reading it never blocks, and does not reach the end when a writer closes it.
 Result<FileDescriptor> createNamedPipe(const Path& path);

@@ -22,6 +22,9 @@ bool hasPendingInterrupt(int id);
 /// Sends SIGURG to one thread. It does nothing unless that thread belongs to the process.
 void sendUrgentSignal(int id, int thread);
 
+/// Reads the memory of a process that this one may trace. Returns nothing unless all of it can be read.
+std::optional<std::string> readMemoryOf(int id, std::uint64_t address, std::uint64_t size);
+
 struct Mapping {
     std::uint64_t start = 0;
     std::uint64_t end = 0;

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "probes/Arithmetic.h"
-#include "probes/Scope.h"
-#include "probes/Syntax.h"
+#include "expr/Term.h"
+#include "probes/Assembly.h"
 
 namespace warpglass::probes {
 
@@ -12,9 +11,19 @@ struct Constants {
     std::uint64_t offset = 0;
 };
 
-/// Generates code without branches, so that a warp does not diverge. The code reads the program's memory only where C
-/// would, and only in threads whose predicate `guard` is true. In other threads the result is undefined.
-Result<Value> compile(Assembly& code, const Scope& scope, const Node& expression, const Constants& constants,
-                      const std::string& guard);
+struct Compiled {
+    std::string value;   ///< The register with the value, which is extended to 32 bits if it is narrower.
+    std::string hasNone; ///< A predicate for the threads in which there is no value. It is empty if that cannot be.
+};
+
+/// The back end that compiles terms to PTX.
+///
+/// The code has no branches, so that a warp does not diverge. It reads the program's memory only where C would, and
+/// only in threads whose predicate `guard` is true. In other threads the result is undefined.
+Result<Compiled> compile(Assembly& code, const expr::TermRef& term, const Constants& constants,
+                         const std::string& guard);
+
+/// Returns the PTX type with which a number is loaded and stored, such as ".s8" or ".f64".
+std::string memorySuffix(const NumberType& type);
 
 } // namespace warpglass::probes

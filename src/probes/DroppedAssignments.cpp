@@ -2,8 +2,7 @@
 
 #include "base/SourcePath.h"
 #include "base/Text.h"
-#include "probes/DwarfTypes.h"
-#include "probes/SourceTexts.h"
+#include "symbols/SourceTexts.h"
 
 #include <algorithm>
 
@@ -171,7 +170,8 @@ bool wasUsedOnLine(const Site& site, const Entry::Value& recorded) {
 /// Constants are not assignable. Nor are references, as an assignment changes only what they refer to.
 bool isAssignable(const Dwarf& dwarf, const Entry& variable) {
     const auto* type = dwarf.follow(variable, Attribute::Type);
-    return (type == nullptr || type->tag != Tag::Const) && typeOf(dwarf, variable).kind != Type::Kind::Reference;
+    return type == nullptr ||
+           (type->tag != Tag::Const && type->tag != Tag::Reference && type->tag != Tag::RvalueReference);
 }
 
 } // namespace
@@ -184,7 +184,7 @@ std::optional<DroppedAssignment> droppedAssignmentBefore(const Ptx& ptx, const D
         !isAssignable(dwarf, variable))
         return std::nullopt;
     const auto name = dwarf.text(variable, Attribute::Name);
-    const auto source = SourceTexts::instance().textOf(path->second);
+    const auto source = symbols::SourceTexts::instance().textOf(path->second);
     // A parameter still holds what the caller passed, which is worth seeing whatever the function did with it.
     if (!source && (variable.tag == Tag::Parameter || wasUsedOnLine(site, *recorded)))
         return std::nullopt;

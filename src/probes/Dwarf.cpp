@@ -147,7 +147,14 @@ std::map<std::uint64_t, Abbreviation> readAbbreviations(const Assembled& section
 std::optional<Entry::Value> readValue(Cursor& cursor, Form form, const Assembled& section, std::uint64_t unitStart) {
     using Value = Entry::Value;
     const auto fixed = [&]<typename Number>(Number) { return Value{.number = cursor.fixed<Number>()}; };
-    const auto block = [&](std::uint64_t size) { return Value{.location = readLocation(section, cursor.block(size))}; };
+    const auto block = [&](std::uint64_t size) {
+        const auto first = binary::readAt<std::uint64_t>(
+            section.bytes.substr(std::min<std::uint64_t>(cursor.position(), section.bytes.size()),
+                                 std::min<std::uint64_t>(size, 8)) +
+                std::string(8, '\0'),
+            0);
+        return Value{.number = first, .location = readLocation(section, cursor.block(size)), .isBlock = true};
+    };
     switch (form) {
     case Form::Data1:
     case Form::Flag:

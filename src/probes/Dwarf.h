@@ -3,6 +3,7 @@
 #include "binary/Cursor.h"
 #include "binary/Elf.h"
 #include "probes/Ptx.h"
+#include "symbols/DebugInfo.h"
 
 #include <functional>
 
@@ -10,52 +11,8 @@
 /// DWARF library can read it. The same reader handles the binary form that ptxas writes into a cubin.
 namespace warpglass::probes {
 
-enum class Tag : std::uint64_t {
-    Array = 0x01,
-    Class = 0x02,
-    Enumeration = 0x04,
-    Parameter = 0x05,
-    Block = 0x0b,
-    Member = 0x0d,
-    Pointer = 0x0f,
-    Reference = 0x10,
-    Structure = 0x13,
-    Typedef = 0x16,
-    Union = 0x17,
-    Inheritance = 0x1c,
-    Inlined = 0x1d,
-    Basic = 0x24,
-    Const = 0x26,
-    Enumerator = 0x28,
-    Function = 0x2e,
-    TemplateValue = 0x30,
-    Variable = 0x34,
-    Volatile = 0x35,
-    Restrict = 0x37,
-    RvalueReference = 0x42,
-};
-
-enum class Attribute : std::uint64_t {
-    Location = 0x02,
-    Name = 0x03,
-    ByteSize = 0x0b,
-    BitOffset = 0x0c,
-    BitSize = 0x0d,
-    Start = 0x11,
-    End = 0x12,
-    Constant = 0x1c,
-    UpperBound = 0x2f,
-    Origin = 0x31,
-    AddressClass = 0x33,
-    Count = 0x37,
-    MemberOffset = 0x38,
-    Line = 0x3b,
-    Encoding = 0x3e,
-    Specification = 0x47,
-    Type = 0x49,
-    CallLine = 0x59,
-    LinkageName = 0x2007,
-};
+using symbols::Attribute;
+using symbols::Tag;
 
 /// A register, or an offset from a symbol. The location of a struct's member has only the offset.
 struct Location {
@@ -82,6 +39,7 @@ struct Entry {
         std::string text;         ///< For an address, the name of its label.
         std::optional<Location> location;
         std::vector<LocationRange> ranges;
+        bool isBlock = false; ///< `number` then has its first bytes, which for a constant are its value.
     };
 
     Tag tag{};
@@ -104,6 +62,7 @@ public:
     static Result<Dwarf> read(const Ptx& ptx);
     /// Each address in a cubin becomes a label whose name is that address in hexadecimal.
     static Result<Dwarf> read(const binary::Elf& cubin);
+    Dwarf() = default;
     Dwarf(Dwarf&&) = default;
 
     /// The keys are the entries' offsets in `.debug_info`.
@@ -122,7 +81,6 @@ public:
 private:
     struct Sections;
 
-    Dwarf() = default;
     static Result<Dwarf> read(const Sections& sections);
     bool readUnit(binary::Cursor& section, const Sections& sections);
 

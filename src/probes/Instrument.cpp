@@ -3,6 +3,7 @@
 #include "base/Release.h"
 #include "base/Text.h"
 #include "probes/ProbeCode.h"
+#include "probes/SiteScope.h"
 #include "probes/Stopping.h"
 #include "probes/Stores.h"
 
@@ -22,17 +23,13 @@ Edit declaration(const Ptx& ptx, const std::string& text) {
     return {.offset = ptx.headerEnd, .text = "\n" + text};
 }
 
-void place(const Ptx& ptx, const Dwarf& dwarf, const Probe& probe, Report& report, std::vector<Edit>& edits) {
-    const auto sites = findSites(ptx, dwarf, probe.place);
+void place(const Ptx& ptx, const ModuleNames& names, const Probe& probe, Report& report, std::vector<Edit>& edits) {
+    const auto sites = findSites(ptx, names.info().dwarf(), probe.place);
     if (sites.empty())
         return;
-    const auto expressions = expressionsOf(probe);
-    if (!expressions)
-        return report.add(probe.id, expressions.error());
     std::vector<Edit> own;
     for (const auto& site : sites) {
-        const Scope scope(ptx, dwarf, site);
-        auto code = probeCode(probe, *expressions, scope);
+        auto code = probeCode(probe, SiteScope(ptx, names, site));
         if (!code)
             return report.add(probe.id, code.error());
         report.add(probe.id, Placement{site.mark.line, {{std::string(site.function->symbol)}}, code->columns});
@@ -41,7 +38,7 @@ void place(const Ptx& ptx, const Dwarf& dwarf, const Probe& probe, Report& repor
     }
     if (!report.placements.at(probe.id))
         return;
-    const auto variables = probeVariables(probe, *expressions, report.placements.at(probe.id)->columns);
+    const auto variables = probeVariables(probe, report.placements.at(probe.id)->columns);
     if (!variables)
         return report.add(probe.id, variables.error());
     edits.push_back(declaration(ptx, *variables));
@@ -125,7 +122,7 @@ void Report::add(ProbeId probe, const Result<Placement>& more) {
         return;
     if (!more) {
         placement = more;
-    } else if (!std::ranges::equal(placement->columns, more->columns, &Type::isLike)) {
+    } else if (placement->columns != more->columns) {
         placement =
             badInput("The instances of this template give the captured values different types. Cast them to one.");
     } else {
@@ -140,8 +137,9 @@ Result<Instrumented> instrument(std::string text, const std::vector<Probe>& prob
     WG_TRY(dwarf, Dwarf::read(ptx));
     Instrumented result;
     std::vector<Edit> edits;
+    const ModuleNames names(dwarf, sourceFilesOf(ptx));
     for (const auto& probe : probes)
-        place(ptx, dwarf, probe, result.report, edits);
+        place(ptx, names, probe, result.report, edits);
     if (stores == Stores::Watched)
         watchStores(ptx, result.report, edits);
     const bool hasProbes = !edits.empty();

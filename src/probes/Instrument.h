@@ -1,6 +1,6 @@
 #pragma once
 
-#include "probes/DwarfTypes.h"
+#include "expr/Syntax.h"
 #include "probes/ProbeData.h"
 #include "probes/Sites.h"
 
@@ -22,13 +22,9 @@ struct Probe {
     std::optional<Capture> capture;
 };
 
-/// The literals of a probe's expressions, for `controlBytes`.
-struct Literals {
-    std::vector<std::uint64_t> values;
-    std::string shape; ///< Two probes at the same place have the same code if their shapes are equal.
-};
-
-Result<Literals> literalsOf(const Probe& probe);
+/// Returns the literals of a probe's expressions, for `controlBytes`. Two probes at the same place have the same code
+/// if their shapes are equal.
+Result<expr::Literals> literalsOf(const Probe& probe);
 
 struct Placement {
     /// The lines that a probe occupies in the new PTX, counted from 1. A fault in them is caused by the probe.
@@ -40,7 +36,7 @@ struct Placement {
 
     int line = 0; ///< The source line. It is later than the requested line if that has no code.
     std::vector<Lines> sites;
-    std::vector<Type> columns; ///< The types of a capture's expressions.
+    std::vector<NumberType> columns; ///< The types of a capture's expressions.
 };
 
 struct Report {

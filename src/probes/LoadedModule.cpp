@@ -3,7 +3,6 @@
 #include "base/Text.h"
 #include "binary/KernelFacts.h"
 #include "binary/Symbols.h"
-#include "probes/DwarfTypes.h"
 #include "probes/VariableLocation.h"
 
 #include <algorithm>
@@ -50,50 +49,67 @@ std::optional<Location> listedLocation(const Entry::Value& recorded, std::uint64
     return range == recorded.ranges.end() ? recorded.location : range->location;
 }
 
-/// Returns an expression with which cuda-gdb reads a variable from machine registers, if its type allows one.
-std::string fromRegisters(const std::vector<binary::RegisterInterval>& parts, const Type& type, std::string_view name) {
+/// Returns an expression with which cuda-gdb reads a variable from machine registers, if its type allows one. It has
+/// the right type for a float, and otherwise gives the bits.
+std::string fromRegisters(const std::vector<binary::RegisterInterval>& parts, const expr::Type& type) {
     using Home = binary::RegisterInterval::Home;
-    if (!type.isScalar() || parts.size() != (type.size == 8 ? 2U : 1U) ||
+    if ((!type.isScalar() && type.kind != expr::Type::Kind::Reference) || smallFloatFormat(type.number) ||
+        parts.size() != (type.size == 8 ? 2U : 1U) ||
         std::ranges::count(parts, Home::Other, &binary::RegisterInterval::home) > 0)
         return {};
     const auto word = [&](std::size_t part) {
         return concat("(unsigned)$", parts[part].home == Home::Register ? "R" : "UR", parts[part].number);
     };
-    const auto bits = type.size == 8 ? concat("((unsigned long long)", word(1), "<<32|", word(0), ")") : word(0);
+    auto bits = type.size == 8 ? concat("((unsigned long long)", word(1), "<<32|", word(0), ")") : word(0);
     // A cast to an array of the same size keeps the bits, whereas a cast to a number would convert them.
-    if (type.kind == Type::Kind::Float)
-        return concat("(((", type.size == 8 ? "double" : "float", "[1])", bits, ")[0])");
-    return concat("((typeof(", name, "))", type.kind == Type::Kind::Bool ? "(unsigned char)" : "", bits, ")");
+    return isFloat(type.number) ? concat("(((", type.size == 8 ? "double" : "float", "[1])", bits, ")[0])") : bits;
 }
 
-/// Returns an expression that reads a kernel's parameter, given its symbol, such as "_Z4fillPi_param_0".
-std::string fromParameter(const binary::Elf& cubin, std::string_view symbol, const Type& type, std::string_view name) {
+NameVerdict inRegisters(const std::string& registers, const expr::Type& type, std::string_view name) {
+    const auto typed =
+        concat("((typeof(", name, "))", type.number == expr::boolNumber ? "(unsigned char)" : "", registers, ")");
+    return {.kind = Verdict::Elsewhere,
+            .expression = isFloat(type.number) ? registers
+                          : type.isScalar()    ? typed
+                                               : concat("(*(typeof(&", name, "))", registers, ")"),
+            .registers = registers};
+}
+
+/// Reads a kernel's parameter, given its symbol, such as "_Z4fillPi_param_0".
+std::optional<NameVerdict> inParameter(const binary::Elf& cubin, std::string_view symbol, const expr::Type& type,
+                                       std::string_view name) {
     constexpr std::string_view infix = "_param_";
     const auto kernel = symbol.substr(0, symbol.rfind(infix));
     const auto ordinal = parseNumber<unsigned>(symbol.substr(std::min(kernel.size() + infix.size(), symbol.size())));
-    const auto address = ordinal ? binary::parameterAddress(cubin, kernel, *ordinal) : std::nullopt;
-    if (!address || !type.isScalar())
-        return {};
-    if (type.kind == Type::Kind::Float)
-        return concat("(*(@parameter ", type.size == 8 ? "double" : "float", "*)", toHex(*address), ")");
+    const auto places = binary::parametersOf(cubin, kernel);
+    if (!ordinal || *ordinal >= places.size() || !type.isScalar() || smallFloatFormat(type.number))
+        return std::nullopt;
+    const auto address = places[*ordinal].address;
     const auto* word = type.size == 8 ? "long long" : type.size == 4 ? "int" : type.size == 2 ? "short" : "char";
-    return concat("((typeof(", name, "))(*(@parameter unsigned ", word, "*)", toHex(*address), "+0))");
+    auto expression = isFloat(type.number)
+                          ? concat("(*(@parameter ", type.size == 8 ? "double" : "float", "*)", toHex(address), ")")
+                          : concat("((typeof(", name, "))(*(@parameter unsigned ", word, "*)", toHex(address), "+0))");
+    return NameVerdict{.kind = Verdict::Elsewhere, .expression = std::move(expression), .parameter = address};
+}
+
+Dwarf dwarfOrNone(const binary::Elf& cubin) {
+    auto dwarf = Dwarf::read(cubin);
+    return dwarf ? std::move(*dwarf) : Dwarf();
 }
 
 } // namespace
 
 LoadedModule::LoadedModule(const binary::Elf& cubin, CallFrames callFrames)
-    : m_callFrames(callFrames), m_tables(cubin), m_dwarf(Dwarf::read(cubin)) {
-    if (!m_dwarf)
-        return;
-    for (const auto& [offset, entry] : m_dwarf->entries()) {
-        const auto name = m_dwarf->text(entry, Attribute::Name);
+    : m_callFrames(callFrames), m_tables(cubin), m_dwarf(dwarfOrNone(cubin)),
+      m_names(m_dwarf, m_tables.sourceLines.files) {
+    for (const auto& [offset, entry] : m_dwarf.entries()) {
+        const auto name = m_dwarf.text(entry, Attribute::Name);
         if (entry.tag == Tag::Function && entry.values.contains(Attribute::Start)) {
             // Of several copies of an inline function, nvlink keeps one, and the others stay at address 0.
-            const auto symbol = m_dwarf->text(entry, Attribute::LinkageName);
+            const auto symbol = m_dwarf.text(entry, Attribute::LinkageName);
             auto& known = m_entries[std::string(symbol.empty() ? name : symbol)];
             if (!known ||
-                parseHex(m_dwarf->text(entry, Attribute::Start)) > parseHex(m_dwarf->text(*known, Attribute::Start)))
+                parseHex(m_dwarf.text(entry, Attribute::Start)) > parseHex(m_dwarf.text(*known, Attribute::Start)))
                 known = &entry;
         }
         if (!name.empty() && !isLocalValue(entry) && entry.tag != Tag::Member && entry.tag != Tag::Function)
@@ -101,10 +117,18 @@ LoadedModule::LoadedModule(const binary::Elf& cubin, CallFrames callFrames)
     }
 }
 
+const LoadedFunction& LoadedModule::functionOf(const std::string& symbol) {
+    return m_functions.try_emplace(symbol, m_tables, *m_entries.at(symbol), symbol).first->second;
+}
+
+const Function* LoadedModule::codeOf(std::string_view symbol) {
+    const auto* ptx = m_entries.contains(symbol) ? &functionOf(std::string(symbol)).ptx() : nullptr;
+    return ptx == nullptr || ptx->functions.empty() ? nullptr : &ptx->functions.front();
+}
+
 LoadedModule::Position LoadedModule::positionOf(const binary::CodeOffset& codeOffset, const Frame& frame) {
     const auto& entry = *m_entries.at(codeOffset.section);
-    const auto& function =
-        m_functions.try_emplace(codeOffset.section, m_tables, entry, codeOffset.section).first->second;
+    const auto& function = functionOf(codeOffset.section);
     Position position{&function, codeOffset.offset};
     // A caller's address is the return address, and cuda-gdb looks up its variables just before that.
     if (frame.level > 0 && codeOffset.offset > 0) {
@@ -113,10 +137,10 @@ LoadedModule::Position LoadedModule::positionOf(const binary::CodeOffset& codeOf
             --position.offset;
     }
     const auto all = nestedScopes(entry, [&](const Entry& scope) {
-        return spans(m_dwarf->text(scope, Attribute::Start), m_dwarf->text(scope, Attribute::End),
+        return spans(m_dwarf.text(scope, Attribute::Start), m_dwarf.text(scope, Attribute::End),
                      function.start() + position.offset);
     });
-    position.scopes = scopesOfFrame(*m_dwarf, all, frame);
+    position.scopes = scopesOfFrame(m_dwarf, all, frame);
     position.sites = function.sitesAt(position.offset);
     for (auto& site : position.sites) {
         // In an inlined call, the statements have the lines of the function that was called.
@@ -130,17 +154,18 @@ LoadedModule::Position LoadedModule::positionOf(const binary::CodeOffset& codeOf
 
 const Entry* LoadedModule::findLocal(const Position& position, std::string_view name, std::size_t hidden) const {
     const auto matches = [&](const Entry& each) {
-        return isLocalValue(each) && unqualifiedName(m_dwarf->text(each, Attribute::Name)) == name;
+        return isLocalValue(each) && unqualifiedName(m_dwarf.text(each, Attribute::Name)) == name;
     };
-    return m_dwarf->findInScopes(position.scopes, matches, hidden);
+    return m_dwarf.findInScopes(position.scopes, matches, hidden);
 }
 
-NameVerdict LoadedModule::judgeLocal(const Position& position, const Entry& variable, std::string_view name) const {
-    const auto* recorded = m_dwarf->find(variable, Attribute::Location);
-    if (m_callFrames == CallFrames::Corrupt && m_dwarf->stateSpaceOf(variable) == "local")
+NameVerdict LoadedModule::judgeLocal(const Position& position, const Entry& variable, std::string_view name,
+                                     bool isHidden) const {
+    const auto* recorded = m_dwarf.find(variable, Attribute::Location);
+    if (m_callFrames == CallFrames::Corrupt && m_dwarf.stateSpaceOf(variable) == "local")
         return {.kind = Verdict::Unavailable,
                 .reason = concat("“", name, "” is on the stack, whose frames nvlink has spoilt in this module.")};
-    if (m_dwarf->find(variable, Attribute::Constant) || (recorded && !recorded->location && recorded->ranges.empty()))
+    if (m_dwarf.find(variable, Attribute::Constant) || (recorded && !recorded->location && recorded->ranges.empty()))
         return {Verdict::Sure};
     const auto& function = *position.function;
     const auto listed = recorded ? listedLocation(*recorded, function.start() + position.offset) : std::nullopt;
@@ -150,7 +175,7 @@ NameVerdict LoadedModule::judgeLocal(const Position& position, const Entry& vari
     for (const auto& site : position.sites) {
         if (recorded && !function.hasLabelsOf(*recorded))
             break;
-        auto sure = sureLocations(function.ptx(), *m_dwarf, site, variable);
+        auto sure = sureLocations(function.ptx(), m_dwarf, site, variable);
         if (sure.dropped)
             return {
                 .kind = Verdict::Unavailable, .reason = sure.dropped->reason, .needsSource = sure.dropped->needsSource};
@@ -166,16 +191,17 @@ NameVerdict LoadedModule::judgeLocal(const Position& position, const Entry& vari
         return !each.registerName.empty() && function.hasRegisterMap() &&
                function.partsAt(each.registerName, position.offset).empty();
     });
-    if (listed && std::ranges::count(holders, *listed) > 0)
-        return {Verdict::Sure};
-    for (const auto& holder : holders) {
-        const auto type = typeOf(*m_dwarf, variable);
-        auto expression = holder.symbol.empty()
-                              ? fromRegisters(function.partsAt(holder.registerName, position.offset), type, name)
-                              : fromParameter(m_tables.cubin, holder.symbol, type, name);
-        if (!expression.empty())
-            return {Verdict::Elsewhere, std::move(expression)};
+    const bool isListed = listed && std::ranges::count(holders, *listed) > 0;
+    const auto type = m_names.info().typeOfEntry(variable);
+    for (const auto& holder : isListed && !isHidden ? std::vector<Location>() : holders) {
+        if (const auto registers = fromRegisters(function.partsAt(holder.registerName, position.offset), *type);
+            !registers.empty())
+            return inRegisters(registers, *type, name);
+        if (auto verdict = inParameter(m_tables.cubin, holder.symbol, *type, name))
+            return std::move(*verdict);
     }
+    if (isListed)
+        return {Verdict::Sure};
     return {.kind = Verdict::Unavailable, .reason = concat("“", name, "” is optimized out there.")};
 }
 
@@ -186,13 +212,13 @@ NameVerdict LoadedModule::judge(const binary::CodeOffset& codeOffset, const Fram
     const auto position = positionOf(codeOffset, frame);
     if (const auto* local = findLocal(position, name, hidden)) {
         auto verdict = judgeLocal(position, *local, name);
-        const auto* recorded = m_dwarf->find(*local, Attribute::Location);
-        verdict.lacksAddressSpace =
-            recorded && !recorded->ranges.empty() && typeOf(*m_dwarf, *local).kind == Type::Kind::Pointer;
+        const auto* recorded = m_dwarf.find(*local, Attribute::Location);
+        verdict.lacksAddressSpace = recorded && !recorded->ranges.empty() &&
+                                    m_names.info().typeOfEntry(*local)->kind == expr::Type::Kind::Pointer;
         return verdict;
     }
     if (const auto* self = findLocal(position, "this", 0)) {
-        if (const auto type = typeOf(*m_dwarf, *self); type.target && findMember(*m_dwarf, *type.target, name)) {
+        if (const auto type = m_names.info().typeOfEntry(*self); type->target && findMember(*type->target, name)) {
             auto verdict = judgeLocal(position, *self, "this");
             if (verdict.kind == Verdict::Elsewhere)
                 verdict.expression = concat("(", verdict.expression, "->", name, ")");

@@ -2,6 +2,7 @@
 
 #include "binary/Instructions.h"
 #include "model/Stop.h"
+#include "probes/DeviceScope.h"
 #include "probes/LoadedFunction.h"
 
 namespace warpglass::probes {
@@ -18,7 +19,9 @@ struct NameVerdict {
     Kind kind = Kind::Foreign;
     std::string expression;
     std::string reason;
-    bool needsSource = false; ///< The value might be available if its source file could be read.
+    std::string registers;             ///< The same, but an expression that does not need the variable's name.
+    std::optional<unsigned> parameter; ///< Set instead if the right place is the kernel's parameter at this address.
+    bool needsSource = false;          ///< The value might be available if its source file could be read.
     /// The variable is a pointer with a location list. cuda-gdb gives it no address space, and reads host memory.
     bool lacksAddressSpace = false;
 };
@@ -39,8 +42,11 @@ public:
     /// Whether the debug information covers `codeOffset`. It does not in code that was built without -G.
     bool describes(const binary::CodeOffset& codeOffset) const { return m_entries.contains(codeOffset.section); }
     const std::vector<std::string>& sourceFiles() const { return m_tables.sourceLines.files; }
+    const binary::Elf& cubin() const { return m_tables.cubin; }
+    const ModuleNames& names() const { return m_names; }
+    /// Returns a function's PTX, or null if the cubin does not keep it.
+    const Function* codeOf(std::string_view symbol);
 
-private:
     /// A frame's place in its function.
     struct Position {
         const LoadedFunction* function = nullptr;
@@ -49,13 +55,20 @@ private:
         std::vector<Site> sites;
     };
 
+    /// The module must describe `codeOffset`.
     Position positionOf(const binary::CodeOffset& codeOffset, const Frame& frame);
+    /// For a variable that is hidden, and so cannot be read by its name, the verdict prefers its registers.
+    NameVerdict judgeLocal(const Position& position, const Entry& variable, std::string_view name,
+                           bool isHidden = false) const;
+
+private:
+    const LoadedFunction& functionOf(const std::string& symbol);
     const Entry* findLocal(const Position& position, std::string_view name, std::size_t hidden) const;
-    NameVerdict judgeLocal(const Position& position, const Entry& variable, std::string_view name) const;
 
     CallFrames m_callFrames;
     CubinTables m_tables;
-    Result<Dwarf> m_dwarf;
+    Dwarf m_dwarf; ///< It is empty if it cannot be read.
+    ModuleNames m_names;
     std::map<std::string, const Entry*, std::less<>> m_entries; ///< The functions' entries, by symbol.
     std::map<std::string, LoadedFunction> m_functions;
     std::set<std::string, std::less<>> m_globalNames; ///< The names are unqualified.

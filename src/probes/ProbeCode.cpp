@@ -1,5 +1,7 @@
 #include "probes/ProbeCode.h"
 
+#include "expr/Checker.h"
+#include "expr/Operators.h"
 #include "model/Expression.h"
 #include "probes/Compiler.h"
 #include "probes/Stopping.h"
@@ -8,6 +10,15 @@ namespace warpglass::probes {
 namespace {
 
 using enum Assembly::Width;
+
+/// Returns a probe's condition, if it has one, and then its capture's expressions.
+Result<std::vector<std::string>> expressionsOf(const Probe& probe) {
+    WG_TRY(condition, expandCoordinateMacros(probe.condition));
+    auto texts = probe.capture ? probe.capture->expressions : std::vector<std::string>();
+    if (!trim(condition).empty())
+        texts.insert(texts.begin(), condition);
+    return texts;
+}
 
 class ProbeWriter {
 public:
@@ -19,7 +30,7 @@ public:
         return m_code.text();
     }
 
-    Result<ProbeCode> write(std::span<const Syntax> expressions, const Scope& scope) {
+    Result<ProbeCode> write(std::span<const std::string> expressions, const expr::Scope& scope) {
         // An idle probe must take few instructions to pass, because each one slows a step in cuda-gdb.
         leaveIfOff();
         const auto halts = m_probe.capture ? "" : emitRetryPoint(m_code);
@@ -32,8 +43,11 @@ public:
             const auto on = concat(static_cast<std::uint32_t>(Settings::Mode::On));
             const auto skipsCondition = m_code.compute(Predicate, "setp.ne.and.u32", {mode, on, m_matches});
             require("eq", ".u32", mode, on);
-            WG_TRY(value, valueOf(expressions.front(), scope));
-            m_matches = m_code.compute(Predicate, "and.pred", {m_matches, truthOf(m_code, value)});
+            WG_TRY(holds, valueOf(expressions.front(), scope, expr::Use::Condition));
+            require("ne", ".s32", holds.first.value, "0");
+            if (!holds.first.hasNone.empty())
+                m_matches = m_code.compute(Predicate, "and.pred",
+                                           {m_matches, m_code.compute(Predicate, "not.pred", {holds.first.hasNone})});
             m_matches = m_code.compute(Predicate, "or.pred", {m_matches, skipsCondition});
             expressions = expressions.subspan(1);
         }
@@ -42,10 +56,14 @@ public:
             const auto isFirst = claimLaunch();
             const auto slot = takeSlot();
             for (const auto& expression : expressions) {
-                WG_TRY(value, valueOf(expression, scope));
-                const auto cell = element(columnSymbol(m_probe.id, result.columns.size()), slot, value.type.size);
-                m_code.emit("st.global" + memorySuffix(value.type), {cell, value.name}, m_matches);
-                result.columns.push_back({value.type.kind, value.type.size});
+                WG_TRY(column, valueOf(expression, scope, expr::Use::Scalar));
+                const auto& [compiled, type] = column;
+                if (!compiled.hasNone.empty())
+                    return badInput(
+                        concat("“", expression, "” may have no value in some threads, so it cannot be captured."));
+                const auto cell = element(columnSymbol(m_probe.id, result.columns.size()), slot, type.size);
+                m_code.emit("st.global" + memorySuffix(type), {cell, compiled.value}, m_matches);
+                result.columns.push_back(type);
             }
             stopIfTooLarge(isFirst);
         } else {
@@ -84,10 +102,14 @@ private:
         return m_matches;
     }
 
-    Result<Value> valueOf(const Syntax& expression, const Scope& scope) {
-        auto value = compile(m_code, scope, expression.root, m_constants, m_matches);
-        m_constants.offset += sizeof(std::uint64_t) * expression.constants.size();
-        return value;
+    Result<std::pair<Compiled, NumberType>> valueOf(const std::string& expression, const expr::Scope& scope,
+                                                    expr::Use use) {
+        WG_TRY(checked, expr::check(expression, scope, use, expr::LiteralsAre::Changeable));
+        const auto term = expr::numberOfPointer(checked.object.value);
+        WG_TRY(compiled, compile(m_code, term, m_constants, m_matches));
+        WG_TRY(literals, expr::literalsIn(expression));
+        m_constants.offset += sizeof(std::uint64_t) * literals.values.size();
+        return std::pair(compiled, term->type);
     }
 
     std::string element(const std::string& symbol, const std::string& slot, std::uint64_t size) {
@@ -164,30 +186,19 @@ private:
 
 } // namespace
 
-Result<std::vector<Syntax>> expressionsOf(const Probe& probe) {
-    WG_TRY(condition, expandCoordinateMacros(probe.condition));
-    auto texts = probe.capture ? probe.capture->expressions : std::vector<std::string>();
-    if (!trim(condition).empty())
-        texts.insert(texts.begin(), condition);
-    std::vector<Syntax> expressions;
-    for (const auto& text : texts) {
-        WG_TRY(syntax, parseExpression(text));
-        expressions.push_back(std::move(syntax));
-    }
-    return expressions;
-}
-
-Result<Literals> literalsOf(const Probe& probe) {
+Result<expr::Literals> literalsOf(const Probe& probe) {
     WG_TRY(expressions, expressionsOf(probe));
-    Literals literals;
+    expr::Literals all;
     for (const auto& expression : expressions) {
-        literals.values.insert(literals.values.end(), expression.constants.begin(), expression.constants.end());
-        literals.shape += expression.shape;
+        WG_TRY(literals, expr::literalsIn(expression));
+        all.values.insert(all.values.end(), literals.values.begin(), literals.values.end());
+        all.shape += literals.shape;
     }
-    return literals;
+    return all;
 }
 
-Result<ProbeCode> probeCode(const Probe& probe, std::span<const Syntax> expressions, const Scope& scope) {
+Result<ProbeCode> probeCode(const Probe& probe, const expr::Scope& scope) {
+    WG_TRY(expressions, expressionsOf(probe));
     return ProbeWriter(probe).write(expressions, scope);
 }
 
@@ -202,12 +213,9 @@ std::string controlVariable(ProbeId probe, std::uint64_t size) {
     return globalVariable(controlSymbol(probe), size, 16, concat(" = {", join(marker, ", "), "}"));
 }
 
-Result<std::string> probeVariables(const Probe& probe, std::span<const Syntax> expressions,
-                                   const std::vector<Type>& columns) {
-    auto size = constantsOffset;
-    for (const auto& expression : expressions)
-        size += sizeof(std::uint64_t) * expression.constants.size();
-    auto text = controlVariable(probe.id, size);
+Result<std::string> probeVariables(const Probe& probe, const std::vector<NumberType>& columns) {
+    WG_TRY(literals, literalsOf(probe));
+    auto text = controlVariable(probe.id, constantsOffset + sizeof(std::uint64_t) * literals.values.size());
     if (!probe.capture)
         return text;
     constexpr std::uint64_t mostThreads = std::uint64_t{1} << 40U;

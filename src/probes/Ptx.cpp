@@ -305,6 +305,12 @@ bool Function::declares(std::string_view name) const {
            });
 }
 
+std::vector<std::string> sourceFilesOf(const Ptx& ptx) {
+    std::vector<std::string> files;
+    std::ranges::transform(ptx.files, std::back_inserter(files), [](const auto& each) { return each.second; });
+    return files;
+}
+
 Result<Ptx> readPtx(std::string text) {
     text.resize(std::min(text.find('\0'), text.size()));
     blankComments(text);

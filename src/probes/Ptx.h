@@ -73,6 +73,8 @@ struct Ptx {
 
 Result<Ptx> readPtx(std::string text);
 
+std::vector<std::string> sourceFilesOf(const Ptx& ptx);
+
 /// Returns the names and numbers in a piece of PTX, without its punctuation.
 std::vector<std::string_view> wordsOf(std::string_view text);
 

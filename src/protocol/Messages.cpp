@@ -24,6 +24,8 @@ WG_MESSAGE_FIELDS(ConsoleReply, succeeded, text, focus);
 WG_MESSAGE_FIELDS(Console, command);
 WG_MESSAGE_FIELDS(Input, text, end);
 WG_MESSAGE_FIELDS(SaveDump, path);
+WG_MESSAGE_FIELDS(NameList, names);
+WG_MESSAGE_FIELDS(ListNames, launch, file, line, text);
 WG_MESSAGE_FIELDS(SourceList, files);
 WG_MESSAGE_FIELDS(ListSources, launch, cudaGdb);
 WG_MESSAGE_FIELDS(ListGpus, env);

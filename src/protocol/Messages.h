@@ -140,6 +140,18 @@ struct ListSources : Request<"warpglass/sources", SourceList> {
     std::string cudaGdb;
 };
 
+struct NameList {
+    std::vector<std::string> names;
+};
+
+/// Lists the kernels in a program's file. With `file`, it instead lists what could complete `text` at that line.
+struct ListNames : Request<"warpglass/names", NameList> {
+    Launch launch;
+    std::string file;
+    int line = 0;
+    std::string text;
+};
+
 struct ListGpus : Request<"warpglass/gpus", GpuList> {
     std::map<std::string, std::string> env;
 };

@@ -26,8 +26,8 @@ WG_PACKED_FIELDS(ListedInstruction, offset, text, file, line, ptx, isProbe);
 WG_FIELDS(Disassembly, key, symbol, function, onGpu, start, size, files, instructions, errorAddress, problem);
 WG_FIELDS(Register, name, kind, values);
 WG_FIELDS(SnapshotRequest, stack, kernels, locals, watches, pages, grids, groups, warps, lanes, resources, code,
-          registers);
+          registers, hexadecimal, complete);
 WG_FIELDS(Snapshot, stack, launchedFrom, hostThreads, kernels, locals, watches, pages, grids, groups, warps, lanes,
-          resources, code, registers);
+          resources, code, registers, completions);
 
 } // namespace warpglass::protocol

@@ -14,22 +14,6 @@ using probes::Settings;
 
 constexpr std::uint64_t megabyte = 1'000'000;
 
-NumberType numberTypeOf(const probes::Type& type) {
-    using enum NumberType::Kind;
-    using Kind = probes::Type::Kind;
-    return {type.kind == Kind::Float    ? Float
-            : type.kind == Kind::Bool   ? Bool
-            : type.kind == Kind::Signed ? Signed
-                                        : Unsigned,
-            static_cast<unsigned>(type.size)};
-}
-
-std::vector<NumberType> typesOf(const ProbedModule::Slot& slot) {
-    std::vector<NumberType> types;
-    std::ranges::transform(slot.placement.columns, std::back_inserter(types), numberTypeOf);
-    return types;
-}
-
 } // namespace
 
 probes::Capture CaptureRun::roomOn(const std::string& busId) {
@@ -56,8 +40,8 @@ std::string CaptureRun::tooLarge(std::uint64_t threads, const std::vector<Number
 bool CaptureRun::adopt(ProbedModule& module, probes::ProbeId probe) {
     const auto& slot = *module.find(probe);
     const auto threads = slot.probe.capture->threads;
-    if (m_freeAtLoad && threads > *m_freeAtLoad / bytesPerThread(typesOf(slot), m_request.pass))
-        refuse(tooLarge(threads, typesOf(slot), *m_freeAtLoad));
+    if (m_freeAtLoad && threads > *m_freeAtLoad / bytesPerThread(slot.placement.columns, m_request.pass))
+        refuse(tooLarge(threads, slot.placement.columns, *m_freeAtLoad));
     else
         m_probes.push_back({&module, probe});
     return !m_isOver;
@@ -160,7 +144,7 @@ Status CaptureRun::look(bool evenIfRunning) {
                                  launch.blockDim,
                                  m_request.blocks.first,
                                  end - std::min<std::uint64_t>(m_request.blocks.first, end),
-                                 typesOf(slot),
+                                 slot.placement.columns,
                                  !isRunning};
         const auto room = slot.probe.capture->threads;
         if (shape.blocks == 0) {

@@ -16,7 +16,7 @@ struct ProbeSteering::ProbeRequest {
     TrackedBreakpoint* entry = nullptr;
     probes::Place place;
     SplitCondition condition;
-    Result<probes::Literals> literals = probes::Literals{};
+    Result<expr::Literals> literals = expr::Literals{};
 
     bool fits(const Slot& slot, const probes::Place& there) const {
         return !slot.probe.capture && slot.probe.place == there && literals &&

@@ -11,7 +11,7 @@ class ProbedModule {
 public:
     struct Slot {
         probes::Probe probe;
-        probes::Literals literals;
+        expr::Literals literals;
         probes::Placement placement;
         std::optional<BreakpointId> owner;
     };

@@ -16,7 +16,7 @@ Error notHere(const std::string& why) {
 }
 
 Result<std::uint64_t> numberHere(StopReader& reader, const std::string& expression) {
-    const auto number = reader.memory().numberOf(expression);
+    const auto number = reader.variables().numberOf(expression);
     return number || number.error().kind != ErrorKind::BadInput ? number : notHere(number.error().message);
 }
 
@@ -55,8 +55,8 @@ Result<Part> narrowed(StopReader& reader, Part part, std::uint64_t address) {
     }
     WG_TRY(members, reader.variables().children({part.object}));
     for (const auto& member : members) {
-        const auto start = reader.memory().numberOf("&" + member.expression);
-        const auto size = reader.memory().numberOf(concat("sizeof(", member.expression, ")"));
+        const auto start = reader.variables().numberOf("&" + member.expression);
+        const auto size = reader.variables().numberOf(concat("sizeof(", member.expression, ")"));
         if (start && size && *start <= address && address < *start + *size)
             return narrowed(reader, {concat(asOperand(part.name), ".", member.name), member.expression, *start, *size},
                             address);

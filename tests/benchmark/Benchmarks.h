@@ -28,6 +28,8 @@ void benchmarkTroubles(int rounds);
 void benchmarkProbes(int rounds, int baselineBlock);
 /// The map of a full GPU's warps and a large array: their times, the longest stall, and the window's memory.
 void benchmarkViews(int rounds);
+/// Warp Watch in a dump through each evaluator, and pages of containers that have a million elements.
+void benchmarkExpressions(int rounds);
 /// Each parser on a usual input and on one ten times as large, and the window under 100 MB of output.
 void benchmarkScale(int rounds);
 

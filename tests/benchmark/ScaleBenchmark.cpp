@@ -42,6 +42,10 @@ std::string inputFor(std::string_view parser, int times) {
     }
     if (parser == "condition")
         return repeated(10 * times, [](int) { return "i == 7 || "; }) + "0";
+    if (parser == "source")
+        return "k1 + M2\n" + repeated(1000 * times, [](int index) {
+                   return concat("#define M", index, " 1\nconstexpr int k", index, " = 2;\n");
+               });
     if (parser == "configuration")
         return R"({"configurations": [)" +
                repeated(50 * times,

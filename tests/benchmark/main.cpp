@@ -1,5 +1,6 @@
 // Times Warpglass beside bare cuda-gdb on this machine's GPU. docs/performance.md has the method.
-// usage: warpglass-benchmark [ROUNDS] [window | remote | troubles | launches | views | scale | probes [BASELINE BLOCK]]
+// usage: warpglass-benchmark [ROUNDS] [PART [BASELINE BLOCK]]
+// The parts are window, remote, troubles, launches, views, expressions, scale and probes.
 #include "benchmark/Benchmarks.h"
 #include "support/Environment.h"
 
@@ -26,6 +27,8 @@ int main(int argc, char** argv) {
             benchmarkTroubles(rounds);
         if (wants("launches") && hasGpu())
             benchmarkLaunches(rounds);
+        if (wants("expressions"))
+            benchmarkExpressions(rounds);
         if (wants("scale"))
             benchmarkScale(rounds);
     } catch (const std::exception& error) {

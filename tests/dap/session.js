@@ -93,7 +93,7 @@ const sessions = {
         assert.equal((await localsOf(stop.frame)).number.value, '3');
         const squares = await evaluate(stop.frame, 'squares');
         assert.equal((await bytesOf(squares, 4 * 12, 4)).bytes.readInt32LE(), 144);
-        await assert.rejects(evaluate(stop.frame, 'nothing'), /No symbol/);
+        await assert.rejects(evaluate(stop.frame, 'nothing'), /no “nothing”/);
         await stepInstructionAndLine(stop);
         assert.equal((await move('stepOut', { threadId: stop.threadId })).frame.name, 'tour');
         await runToEnd(stop.threadId);

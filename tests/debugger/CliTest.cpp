@@ -27,7 +27,7 @@ TEST(Cli, ReadsAWarpOfADumpInThreadOrder) {
         EXPECT_EQ(std::stod(report["values"]["v"][lane]["value"].get<std::string>()), (320 + lane) / 2.0);
     }
     EXPECT_FALSE(report["values"]["nosuch"][0].contains("value"));
-    EXPECT_THAT(report["values"]["nosuch"][0]["error"], HasSubstr("No symbol"));
+    EXPECT_THAT(report["values"]["nosuch"][0]["error"], HasSubstr("no “nosuch”"));
     EXPECT_TRUE(report["findings"].empty());
 }
 

@@ -48,7 +48,7 @@ TEST(DumpData, EachMemoryIsFoundFromItsExpression) {
     EXPECT_THAT(startOf(driver, "totals"), HasSubstr("not available in this corefile"));
     EXPECT_THAT(startOf(driver, "&t"), HasSubstr("register"));
     EXPECT_THAT(startOf(driver, "t = 3"), HasSubstr("would change the program"));
-    EXPECT_THAT(startOf(driver, "nothing"), HasSubstr("No symbol"));
+    EXPECT_THAT(startOf(driver, "nothing"), HasSubstr("no “nothing”"));
     EXPECT_EQ(driver.memory({"0x400", MemorySpace::Shared, 4, 4}).bytes, *encodeElement({}, "2001"));
 }
 
@@ -185,7 +185,7 @@ TEST(HostCode, LogPointPrintsAndGoesOn) {
     driver.breakAt(tourAt("callee") + " if number > 3",
                    [](Breakpoint& each) { each.logMessage = "{{{number * 2}}} %s {none}"; });
     driver.launch(testProgram("host_tour"));
-    EXPECT_THAT(log.toStdString(), testing::MatchesRegex(R"(\{8\} %s <No symbol.*>.\{10\} %s <No symbol.*>.)"));
+    EXPECT_THAT(log.toStdString(), testing::MatchesRegex(R"(\{8\} %s <There is no .*>.\{10\} %s <There is no .*>.)"));
     EXPECT_EQ(driver.ending().value().exitCode, 0);
 }
 

@@ -59,10 +59,11 @@ TEST(Dump, PointerViewedAsAHugeArrayReadsOnlyItsPages) {
     EXPECT_FALSE(driver.children({view.expression, 15000000, 100}).at(7).value.wasRead());
 }
 
-TEST(Dump, CastThatNamesNoMemoryIsToldHowTo) {
+TEST(Dump, CastNeedNotNameItsMemory) {
     Driver driver;
     driver.openDump(sampleDump("big_grid_2"));
-    EXPECT_THAT(driver.value("*(int*)x"), HasSubstr("(@global int*)(unsigned long long)x"));
+    EXPECT_EQ(driver.value("((int*)x)[1]"), "1065353216");
+    EXPECT_EQ(driver.value("((int*)tile)[1]"), "1065353216");
     EXPECT_EQ(driver.value("((@global int*)(unsigned long long)x)[1]"), "1065353216");
     EXPECT_EQ(driver.value("((@shared int*)&tile[0])[1]"), "1065353216");
 }

@@ -11,9 +11,10 @@ TEST(LargeArrays, ReadAsCudaGdbPrintsThem) {
     driver.launch(testProgram("large_arrays"));
     driver.console("set print elements unlimited");
     driver.console("set max-value-size unlimited");
-    std::vector<std::pair<std::string, std::string>> cases{{"vector", "singles"}, {"pointer,20000", "whole"}};
+    std::vector<std::pair<std::string, std::string>> cases{
+        {"vector", "singles"}, {"wrapped", "wrapped._M_elems"}, {"pointer,20000", "whole"}};
     for (const char* name : {"whole", "wide", "singles", "doubles", "matrix", "bytes", "switches", "bodies", "halves",
-                             "brains", "quads", "wrapped", "flags", "colours"})
+                             "brains", "quads", "flags", "colours"})
         cases.emplace_back(name, name);
     for (const auto& [expression, sameInConsole] : cases) {
         const auto ours = driver.lanes({{expression}, LaneScope::Thread, true}).at(0).values.at(0).text;
@@ -42,7 +43,7 @@ TEST(LargeArrays, AreNotPrintedByCudaGdb) {
     for (const auto& value : row.values)
         EXPECT_GT(value.text.size(), 50'000U);
     const auto traffic = readFile(recording).toStdString();
-    ASSERT_TRUE(contains(traffic, "dump binary"));
+    ASSERT_TRUE(contains(traffic, "^done"));
     for (const auto line : split(traffic, '\n'))
         EXPECT_FALSE(contains(line, "^done") && line.size() > 50'000) << line.substr(0, 100);
 }

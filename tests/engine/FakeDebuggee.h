@@ -15,6 +15,7 @@ class FakeDebuggee final : public engine::Debuggee,
                            engine::Variables,
                            engine::Lanes,
                            engine::Memory,
+                           engine::Storage,
                            engine::Code,
                            engine::Modules,
                            engine::Breakpoints,
@@ -59,6 +60,9 @@ public:
     std::optional<Error> fatalError() override { return std::nullopt; }
     Result<std::vector<std::string>> sourceFiles() override { return std::vector<std::string>(); }
     Result<bool> isStandIn(const CodeLocation&, int) override { return false; }
+    Result<bool> isBeyondEngine(const CodeLocation&, const std::string& condition) override {
+        return contains(condition, ".size()");
+    }
     Result<std::string> objectionToCondition(const CodeLocation&, const std::string&) override { return std::string(); }
 
 private:
@@ -80,7 +84,9 @@ private:
     Modules& modules() override { return *this; }
     Result<MemoryPlace> placeOf(const std::string&, std::optional<MemorySpace>) override { return unsupported(); }
     Status checkReach(MemorySpace) override { return unsupported(); }
-    Result<std::optional<Value>> readLargeArray(const std::string&, Supervisor&) override { return unsupported(); }
+    Storage& storage() override { return *this; }
+    Result<std::shared_ptr<const expr::Scope>> scopeOf(const Frame&, bool) override { return unsupported(); }
+    Result<std::vector<Result<std::string>>> fetch(const std::vector<Request>&) override { return unsupported(); }
 
     const Selection& selection() const override { return m_selection; }
     Status selectGpu(const GpuThread&) override { return unsupported(); }
@@ -109,13 +115,15 @@ private:
     Result<std::vector<Variable>> describe(const std::vector<std::string>&) override { return unsupported(); }
     Result<std::vector<Variable>> children(const PageRequest&) override { return unsupported(); }
     Result<Value> evaluate(const std::string& expression) override;
+    Result<std::uint64_t> numberOf(const std::string&) override { return unsupported(); }
+    Result<std::vector<std::string>> complete(const std::string&) override { return unsupported(); }
+    Status setStyle(const ValueStyle&) override { return Done{}; }
     Status assign(const std::string&, const std::string&) override { return unsupported(); }
 
     Result<std::vector<std::string>> prepare(const std::vector<std::string>&) override { return unsupported(); }
     Result<std::vector<LaneRow>> read(const std::vector<Wanted>& wanted, const std::vector<std::string>& expressions,
                                       const FrameChoice& frame) override;
     Result<std::optional<std::vector<Variable>>> kernelArguments(WarpSlot, unsigned) override { return unsupported(); }
-    Status setUnabridged(bool) override { return unsupported(); }
     Result<std::vector<Register>> registers(const std::optional<Warp>&) override { return unsupported(); }
 
     Result<std::uint64_t> numberOf(std::string_view expression) override;
@@ -140,7 +148,9 @@ private:
     }
     Result<binary::CodeOffset> codeOffsetAt(std::uint64_t) override { return binary::CodeOffset{}; }
     Result<std::string> busIdOf(const platform::Path&) override { return std::string(); }
+    Result<std::vector<SourcePlace>> inlineChainAt(const Frame&, bool) override { return unsupported(); }
     Result<Facts> factsOf(const Frame&) override { return Facts{}; }
+    Result<std::vector<BuiltSource>> newSourcesOf(const Frame&) override { return std::vector<BuiltSource>(); }
     Result<std::vector<const Loaded*>> loaded() override { return unsupported(); }
 
     Result<EngineBreakpoint> insertAtLine(const std::string& file, int line) override;

@@ -21,6 +21,22 @@ TEST_F(RunControl, EachWarpAtABreakpointStopsOnceBeforeTheGpuRunsOn) {
     EXPECT_EQ(statusAt(8).hits, 2U);
 }
 
+TEST_F(RunControl, ConditionBeyondTheEngineIsTestedByTheAgentInEachWarp) {
+    const std::string rest = "a.size() > 1";
+    fake.load({8});
+    start({at(8, "threadIdx.x > 3 && " + rest)});
+    EXPECT_EQ(own().condition, "threadIdx.x>=4");
+    fake.passingThreads = {40};
+    fake.values["(threadIdx.x > 3 && " + rest + ") ? 1 : 0"] = "0";
+    fake.haltOnGpu(Cause::Breakpoint, {8, 8});
+    EXPECT_THAT(settle(), ElementsAre("continue"));
+    EXPECT_THAT(stops, IsEmpty());
+    fake.values.begin()->second = "1";
+    fake.haltOnGpu(Cause::Breakpoint, {7, 8});
+    settle();
+    EXPECT_EQ(stoppedThread(), 40U);
+}
+
 TEST_F(RunControl, ContinuingAllWarpsPassesThoseThatWait) {
     fake.load({8});
     start({at(8)});

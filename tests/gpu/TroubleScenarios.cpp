@@ -6,6 +6,8 @@
 #include "support/Window.h"
 #include "widgets/SourceView.h"
 
+#include <QDockWidget>
+
 namespace warpglass::test {
 namespace {
 
@@ -160,6 +162,10 @@ TEST_P(Scenario, PauseNamesTheThreadThatItsBlockWaitsFor) {
 TEST_P(Scenario, WindowSaysWhichLinesTheOptimiserHasMerged) {
     const auto module = replayedModule(builtSample("twin_branches_optimised"));
     Window window;
+    // Only the source and its marks matter here.
+    for (auto* dock : window.main().findChildren<QDockWidget*>())
+        dock->close();
+    window.main().profile().edit([](client::Settings& settings) { settings.layout.valuesInSource = false; });
     const int never = lineOf("twin_branches", "never");
     runInWindow(window, program("twin_branches_optimised"), {{.file = "twin_branches.cu", .line = never}});
     window.screenshot("optimised");

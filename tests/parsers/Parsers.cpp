@@ -13,6 +13,8 @@
 #include "client/settings/LaunchJson.h"
 #include "engines/cudagdb/Decoders.h"
 #include "engines/cudagdb/mi/Parser.h"
+#include "expr/Completion.h"
+#include "expr/Presenter.h"
 #include "model/Breakpoint.h"
 #include "model/Expression.h"
 #include "model/ShortNames.h"
@@ -20,6 +22,8 @@
 #include "probes/LoadedModule.h"
 #include "protocol/Framing.h"
 #include "protocol/Messages.h"
+#include "symbols/SourceScope.h"
+#include "symbols/SourceTexts.h"
 
 namespace warpglass::test {
 namespace {
@@ -85,7 +89,64 @@ void feedPtx(std::string_view bytes) {
                                probes::Stores::Watched));
 }
 
+/// A thread in which every variable and every byte has some value, and a scope with a variable of each kind.
+class MadeUpStop final : public expr::Scope, public expr::ThreadState {
+public:
+    bool isOnGpu() const override { return true; }
+    Result<std::optional<expr::Symbol>> findGlobal(std::string_view name) const override {
+        const auto half = expr::builtInType("half");
+        const auto base =
+            expr::recordOf("Base", 8, {{{"lo", half, 2}, {"bits", expr::builtInType("int"), 4, expr::BitField{3, 5}}}});
+        const auto record =
+            expr::recordOf("Derived", 16, {{{.type = base, .isBase = true}, {"next", expr::pointerTo(base), 8}}});
+        const std::map<std::string_view, expr::TypeRef> types{{"i", expr::builtInType("int")},
+                                                              {"n", expr::builtInType("uint8_t")},
+                                                              {"v", expr::builtInType("fp8_e4m3")},
+                                                              {"x", expr::arrayOf(half, 300)},
+                                                              {"y", expr::pointerTo(expr::builtInType("char"))},
+                                                              {"p", record},
+                                                              {"h", expr::builtInType("half2")}};
+        return types.contains(name)
+                   ? std::optional(expr::Symbol{std::string(name), types.at(name), expr::Symbol::Home::Memory, 64, "",
+                                                MemorySpace::Shared})
+                   : std::nullopt;
+    }
+    expr::TypeRef findType(std::string_view /*name*/) const override { return nullptr; }
+    Result<std::optional<expr::Macro>> findMacro(std::string_view name) const override {
+        return name == "M" ? std::optional(expr::Macro{{{"a", "b"}}, "M(a, b) + a * a"}) : std::nullopt;
+    }
+    std::string whyUnknown(std::string_view name) const override { return std::string(name); }
+
+    Result<std::uint64_t> valueOf(const expr::Symbol& /*symbol*/) override { return 7; }
+    Result<std::uint64_t> addressOf(const expr::Symbol& /*symbol*/) override { return 0; }
+    Result<std::uint64_t> coordinate(std::string_view /*name*/) override { return 3; }
+    Result<std::string_view> bytesAt(const expr::Word& address, std::uint64_t size) override {
+        const auto start = address.bits % 1000;
+        return size < m_bytes.size() - start ? Result(std::string_view(m_bytes).substr(start, size)) : badInput("");
+    }
+
+private:
+    std::string m_bytes = std::string(4096, '\xa7');
+};
+
+/// The first line is an expression, and the rest is the source that it is looked up in.
+void feedSource(std::string_view bytes) {
+    const auto expression = bytes.substr(0, bytes.find('\n'));
+    symbols::SourceTexts::instance().addCopy("fuzzed.cu", std::string(bytes.substr(expression.size())));
+    const symbols::SourceIndex index({"/nowhere/fuzzed.cu"});
+    const symbols::SourceScope scope(index, {0, 12}, "gemm::kernel<gemm::Shape<32, 32, 16>, (gemm::Act)1>",
+                                     [](auto) { return nullptr; });
+    discard(expr::check(expression, scope), expr::complete(expression, scope), index.parametersOf("kernel", 4));
+}
+
 void feedCondition(std::string_view bytes) {
+    MadeUpStop stop;
+    discard(expr::complete(bytes, stop));
+    if (const auto checked = expr::check(bytes, stop)) {
+        expr::Presenter presenter(stop, stop, *checked, bytes);
+        discard(presenter.describe(""), presenter.children(1, 5), presenter.place(),
+                presenter.print(expr::Detail::Usual));
+    }
     discard(probes::literalsOf({.condition = std::string(bytes)}), parseBreakpoint(bytes), checkReadOnly(bytes),
             expandCoordinateMacros(bytes), splitCondition(bytes), expandArrayView(bytes), namesIn(bytes),
             subscriptedIn(bytes), membersIn(bytes));
@@ -99,13 +160,9 @@ void feedConfiguration(std::string_view bytes) {
 } // namespace
 
 const std::map<std::string_view, ParserFeed>& parsers() {
-    static const std::map<std::string_view, ParserFeed> all{{"mi", feedMi},
-                                                            {"protocol", feedFrames},
-                                                            {"elf", feedElf},
-                                                            {"fatbin", feedFatBinary},
-                                                            {"ptx", feedPtx},
-                                                            {"condition", feedCondition},
-                                                            {"configuration", feedConfiguration}};
+    static const std::map<std::string_view, ParserFeed> all{
+        {"mi", feedMi},   {"protocol", feedFrames},     {"elf", feedElf},       {"fatbin", feedFatBinary},
+        {"ptx", feedPtx}, {"condition", feedCondition}, {"source", feedSource}, {"configuration", feedConfiguration}};
     return all;
 }
 

@@ -1,7 +1,10 @@
 #include "base/Text.h"
 #include "client/Strings.h"
+#include "expr/Checker.h"
+#include "probes/SiteScope.h"
 #include "probing/Generator.h"
 #include "probing/ProbeRun.h"
+#include "probing/SimulatedThread.h"
 #include "support/Environment.h"
 
 #include <gmock/gmock.h>
@@ -40,22 +43,61 @@ std::vector<Outcome> launchMix(ProbeRun& run, std::size_t expressions) {
     return run.gpu.read<Outcome>(outcomes, threads * expressions);
 }
 
-/// Each expression goes in as a condition and as a capture, and is also compiled into the kernel by nvcc.
+/// Evaluates the expressions with the other back end in each thread, whenever a warp stops at the probe `watching`.
+class Watches {
+public:
+    Watches(ProbeRun& run, const std::string& text, const probes::Place& place, const Texts& expressions)
+        : m_ptx(required(probes::readPtx(text))), m_dwarf(required(probes::Dwarf::read(m_ptx))),
+          m_names(m_dwarf, probes::sourceFilesOf(m_ptx)), m_site(probes::findSites(m_ptx, m_dwarf, place).at(0)),
+          m_scope(m_ptx, m_names, m_site), m_values(expressions.size()) {
+        run.atStop = [this, &run, &expressions] {
+            for (std::size_t index = 0; run.stops.back().hit.probe == watching && index < expressions.size(); ++index) {
+                const auto term = required(expr::check(expressions[index], m_scope, expr::Use::Scalar)).object.value;
+                for (const auto& lane : run.stops.back().trap.lanes) {
+                    SimulatedThread thread(run.gpu, lane);
+                    m_values[index].push_back(expr::Evaluator(thread).numberOf(term));
+                }
+            }
+        };
+    }
+
+    static constexpr ProbeId watching{9999};
+    const Result<std::uint64_t>& valueOf(std::size_t expression, std::size_t thread) const {
+        return m_values[expression].at(thread);
+    }
+
+private:
+    probes::Ptx m_ptx;
+    probes::Dwarf m_dwarf;
+    probes::ModuleNames m_names;
+    probes::Site m_site;
+    probes::SiteScope m_scope;
+    std::vector<std::vector<Result<std::uint64_t>>> m_values;
+};
+
+bool areSame(const NumberType& type, std::uint64_t first, std::uint64_t second) {
+    const auto text = [&](const std::uint64_t& bits) { return numberText(type, reinterpret_cast<const char*>(&bits)); };
+    return std::memcmp(&first, &second, type.size) == 0 || (text(first) == "nan" && text(second) == "nan");
+}
+
+/// Each expression is a condition, a capture and a watch, and is also compiled into the kernel by nvcc.
 void expectSameAsNvcc(const Texts& expressions, const std::string& architecture = "sm_90") {
     const auto place = marked(mixedTypes, "probe");
     const auto idOf = [](std::size_t index, std::size_t kind) {
         return ProbeId{static_cast<std::uint32_t>(2 * index + kind)};
     };
     std::string definition = "#define EXPRESSIONS";
-    std::vector<Probe> all;
+    std::vector<Probe> all{{Watches::watching, place}};
     for (std::size_t index = 0; index < expressions.size(); ++index) {
         definition += concat(" CHECK(", index, ", ", expressions[index], ")");
         all.push_back({idOf(index, 1), place, expressions[index]});
         all.push_back({idOf(index, 2), place, "", probes::Capture{{expressions[index]}, threads}});
     }
     const auto header = writeFile(freshFolder() + "/expressions.h", QByteArray::fromStdString(definition + "\n"));
-    ProbeRun run(compiled(mixedTypes, {"-G", "-w", "-arch=" + architecture, "-ptx", "-include", header.toStdString()}),
-                 all);
+    const auto ptx =
+        compiled(mixedTypes, {"-G", "-w", "-arch=" + architecture, "-ptx", "-include", header.toStdString()});
+    ProbeRun run(ptx, all);
+    const Watches watches(run, ptx, place, expressions);
     const auto outcomes = launchMix(run, expressions.size());
 
     for (std::size_t index = 0; index < expressions.size(); ++index) {
@@ -70,13 +112,12 @@ void expectSameAsNvcc(const Texts& expressions, const std::string& architecture 
             const auto& expected = outcomes[index * threads + thread];
             std::uint64_t bits = 0;
             std::memcpy(&bits, &bytes[thread * type.size], type.size);
-            const auto isNan = [&](std::uint64_t value) {
-                return type.kind == probes::Type::Kind::Float &&
-                       (type.size == 8 ? std::isnan(std::bit_cast<double>(value))
-                                       : std::isnan(std::bit_cast<float>(static_cast<std::uint32_t>(value))));
-            };
-            ASSERT_TRUE(bits == expected.bits || (isNan(bits) && isNan(expected.bits)))
+            ASSERT_TRUE(areSame(type, bits, expected.bits))
                 << bits << " for " << expected.bits << " in thread " << thread;
+            const auto& watched = watches.valueOf(index, thread);
+            ASSERT_TRUE(watched) << watched.error().message;
+            ASSERT_TRUE(areSame(type, *watched, expected.bits))
+                << "watched " << *watched << " for " << expected.bits << " in thread " << thread;
             ASSERT_EQ(matched >> thread & 1U, expected.truth) << "in thread " << thread;
         }
     }
@@ -132,10 +173,63 @@ TEST(ProbeExpressions, FollowCsRulesAsNvccDoes) {
     expectSameAsNvcc(handPicked);
 }
 
+TEST(ProbeExpressions, CoverEverydayCppAsNvccDoes) {
+    expectSameAsNvcc({"m.rows * m.stride + m.mark",
+                      "m.Extent::rows",
+                      "m(3, id % 8)",
+                      "&m(1, 2) - integers",
+                      "m[id / 8][id % 8]",
+                      "m[1].length",
+                      "m.moment(3)",
+                      "scaled(id)",
+                      "AT(id + 1, 2) * kRows",
+                      "Halved<WIDTH + 1>::value",
+                      "packed.odd",
+                      "((const Leap*)step)->height",
+                      "static_cast<const Strided&>(m).stride",
+                      "step == &leap",
+                      "&alias == &p",
+                      "spare[id]",
+                      "sizeof(m) + sizeof(Particle) + sizeof(half)",
+                      "h",
+                      "h * third + h",
+                      "-h",
+                      "h < third",
+                      "b * b",
+                      "__float2bfloat16(f)",
+                      "(half)d",
+                      "float(e4) + float(e5)",
+                      "(pair + pair).y",
+                      "pair == pair",
+                      "__low2float(pair)",
+                      "__half_as_ushort(h)",
+                      "__float_as_int(f)",
+                      "__float2int_rd(small)",
+                      "min(i, 7) + max(u, 9u)",
+                      "fmaf(f, gain, small)",
+                      "roundf(small * 0.4f)",
+                      "copysignf(gain, f)",
+                      "truncf(small)",
+                      "__umulhi(u, u)",
+                      "__mulhi(i, -77777)",
+                      "__clzll(big) + __ffsll(huge)",
+                      "signbit(f) != 0"});
+}
+
+TEST(ProbeExpressions, MemberOfADerivedClassIsReadOnlyInObjectsOfThatClass) {
+    ProbeRun run(debugPtx(mixedTypes),
+                 {{firstProbe, marked(mixedTypes, "probe"), "step->height == 3 || sizeof(spare) != 128"}});
+    launchMix(run, 0);
+    EXPECT_THAT(run.lanes(), testing::ElementsAre(1U << 3U));
+    EXPECT_THAT(refusalOf(debugPtx(mixedTypes),
+                          {firstProbe, marked(mixedTypes, "probe"), "", probes::Capture{{"step->height"}, threads}}),
+                HasSubstr("may have no value"));
+}
+
 TEST(ProbeExpressions, FindVariablesInPtxForLaterGpus) {
-    // Not `i` and `s`: for these GPUs nvcc puts them off until they are needed, and has no record of them.
-    expectSameAsNvcc({"c < uc", "big < u", "us * bias", "f * gain + d", "level == Level::High", "alias.mass",
-                      "cursor[0]", "table[id / 8][id % 8]"},
+    // For these GPUs nvcc puts off some variables, such as `u`, until they are needed, which is after the probe.
+    expectSameAsNvcc({"big < id", "big * bias", "f * gain + d", "p.mass + m.rows", "h * third", "m(1, id % 8)",
+                      "table[id / 8][id % 8]"},
                      "sm_100");
 }
 
@@ -162,16 +256,20 @@ TEST(ProbeExpressions, BadPointerFaultsInTheProbesOwnLines) {
 TEST(ProbeExpressions, WhatIsNotCoveredIsRefusedWithItsReason) {
     const auto ptx = debugPtx(mixedTypes);
     const std::map<std::string, std::string> reasons{{"nothing > 1", "no “nothing” at line"},
-                                                     {"sum > 1", "no “sum”"},
-                                                     {"i = 3", "“= 3”"},
+                                                     {"sum > 1", "“sum” has no value here"},
+                                                     {"i = 3", "To compare, write =="},
                                                      {"i++", "“++”"},
-                                                     {"sqrt(f)", "cannot call “sqrt”"},
-                                                     {"p", "member of a struct"},
+                                                     {"expf(f)", "“expf” cannot be called"},
+                                                     {"m.grow()", "it writes to memory"},
+                                                     {"m.countUpTo(3)", "has a loop"},
+                                                     {"step->kind()", "may be virtual"},
+                                                     {"m(1)", "takes such arguments"},
+                                                     {"p", "Name one of its members"},
                                                      {"p.colour", "no member “colour”"},
                                                      {"f % 2", "“%” does not apply"},
                                                      {"*i", "Only a pointer"},
                                                      {"&i", "in a register"},
-                                                     {"threadIdx.w", "only x, y and z"},
+                                                     {"threadIdx.w", "no member “w”"},
                                                      {"(float)cursor", "cannot be converted"},
                                                      {"i >", "ends too soon"},
                                                      {"09", "“09” is not a number"},
@@ -190,6 +288,7 @@ TEST(ProbeExpressions, OnlyTheValuesOfLiteralsCanChangeWithoutARebuild) {
     EXPECT_EQ(shapeOf("i == 5 && f > 1.5f"), shapeOf("(i==-70) && f>-2e3f"));
     for (const auto* other : {"i != 5", "u == 5", "i == 5u", "i == 5.0", "i == 5000000000", "(char)i == 5"})
         EXPECT_NE(shapeOf("i == 5"), shapeOf(other)) << other;
+    EXPECT_NE(shapeOf("m.moment(2) > 1"), shapeOf("m.moment(3) > 1")) << "the loop is unrolled";
 }
 
 } // namespace warpglass::test

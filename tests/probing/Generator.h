@@ -27,15 +27,40 @@ private:
 
     std::string integer(int depth) {
         if (depth-- == 0) {
-            return oneOf({"i",          "u",           "s",           "us",
-                          "c",          "uc",          "big",         "huge",
-                          "flag",       "bias",        "colour",      "p.tag",
-                          "p.charge",   "p.flags",     "alias.whole", "p.bytes[id & 3]",
-                          "*cursor",    "threadIdx.x", "threadIdx.y", "blockIdx.x",
-                          "7",          "-3",          "200u",        "0x80000000",
-                          "5000000000", "'a'"});
+            return oneOf({"i",
+                          "u",
+                          "s",
+                          "us",
+                          "c",
+                          "uc",
+                          "big",
+                          "huge",
+                          "flag",
+                          "bias",
+                          "colour",
+                          "p.tag",
+                          "p.charge",
+                          "p.flags",
+                          "alias.whole",
+                          "p.bytes[id & 3]",
+                          "*cursor",
+                          "threadIdx.x",
+                          "threadIdx.y",
+                          "blockIdx.x",
+                          "7",
+                          "-3",
+                          "200u",
+                          "0x80000000",
+                          "5000000000",
+                          "'a'",
+                          "m.rows",
+                          "m.mark",
+                          "m(id / WIDTH, 3)",
+                          "m[id & 3][id % 8]",
+                          "AT(id, kRows)",
+                          "packed.odd"});
         }
-        switch (m_random() % 9) {
+        switch (m_random() % 11) {
         case 0:
             return joined({oneOf({"-", "~", "!", "(char)", "(unsigned short)", "(long long)", "(unsigned)", "(bool)"}),
                            integer(depth)});
@@ -50,6 +75,10 @@ private:
             return joined({any(depth), "?", integer(depth), ":", integer(depth)});
         case 6:
             return oneOf({"isnan(", "isinf("}) + real(depth) + ")";
+        case 7:
+            return oneOf({"__popc(", "__clz(", "__ffs(", "__brev(", "__popcll("}) + integer(depth) + ")";
+        case 8:
+            return oneOf({"min", "max"}) + "((int)(" + integer(depth) + "), (int)(" + integer(depth) + "))";
         default:
             return joined({integer(depth), oneOf({"+", "-", "*", "&", "|", "^"}), integer(depth)});
         }
@@ -58,8 +87,15 @@ private:
     std::string real(int depth) {
         if (depth-- == 0)
             return oneOf({"f", "d", "small", "gain", "p.mass", "p.position[id % 3]", "weights[id & 3]", "0.5f", "-2.25",
-                          "1e30f"});
-        switch (m_random() % 5) {
+                          "1e30f", "float(b)", "float(e4)", "(float)e5", "spare[id]", "m.moment(2)", "scaled(id)",
+                          "Halved<3>::value"});
+        switch (m_random() % 8) {
+        case 5:
+            return "__half2float(" + half(depth) + ")";
+        case 6:
+            return oneOf({"floorf(", "sqrtf(", "ceil((double)", "fabsf(", "rintf("}) + "(" + real(depth) + "))";
+        case 7:
+            return oneOf({"fminf(", "fmaxf("}) + real(depth) + ", " + real(depth) + ")";
         case 0:
             return joined({oneOf({"(float)", "(double)"}), "(" + any(depth) + ")"});
         case 1:
@@ -69,6 +105,13 @@ private:
         default:
             return joined({any(depth), oneOf({"+", "-", "*", "/"}), real(depth)});
         }
+    }
+
+    std::string half(int depth) {
+        if (depth-- <= 0)
+            return oneOf({"h", "third", "pair.y", "(pair * pair).x"});
+        return m_random() % 3 == 0 ? "__float2half(" + real(depth) + ")"
+                                   : "(" + half(depth) + oneOf({" + ", " - ", " * "}) + half(depth) + ")";
     }
 
     std::mt19937 m_random;

@@ -1,5 +1,8 @@
 // Variables of every kind that a probe can read. The tests define EXPRESSIONS as a row of CHECK(n, expression).
 #include <cstdint>
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#include <cuda_fp8.h>
 
 enum Colour { Red, Green = 5, Blue = -2 };
 enum class Level : unsigned char { Low = 1, High = 200 };
@@ -20,6 +23,42 @@ __device__ int ceiling = 40;
 }
 __constant__ float weights[4] = {0.5f, 1.5f, -2.0f, 8.0f};
 
+#define WIDTH 8
+#define AT(row, column) ((row) * WIDTH + (column))
+constexpr int kRows = 32 / WIDTH;
+template <int N> struct Halved { static constexpr float value = N / 2.0f; };
+
+struct Extent { int rows; };
+struct Strided : Extent { long stride; };
+struct Marked { char mark; };
+
+struct Row {
+    const std::int64_t* first;
+    int length;
+    __device__ std::int64_t operator[](int column) const { return column < length ? first[column] : -1; }
+};
+
+struct Matrix : Marked, Strided {
+    const std::int64_t* data;
+    __device__ const std::int64_t& operator()(int row, int column) const { return data[row * stride + column]; }
+    __device__ Row operator[](int row) const { return {data + row * stride, WIDTH - 2}; }
+    __device__ float moment(int order) const {
+        float product = 1;
+        for (int k = 0; k < order; ++k) product *= rows + weights[k];
+        return product;
+    }
+    __device__ int grow() { return ++rows; }
+    __device__ int countUpTo(int limit) const {
+        int count = 0;
+        while (data[count] < limit) ++count;
+        return count;
+    }
+};
+
+struct Step { int size; __device__ virtual int kind() const { return 0; } };
+struct Leap : Step { int height; __device__ int kind() const override { return 1; } };
+struct __attribute__((packed)) Packed { char pad; int odd; };
+
 struct Outcome { std::uint64_t bits, size, truth; };
 
 #ifndef EXPRESSIONS
@@ -36,6 +75,7 @@ struct Outcome { std::uint64_t bits, size, truth; };
 
 __global__ void mix(const std::int64_t* integers, const double* reals, Outcome* outcomes, short bias, float gain) {
     __shared__ int table[4][8];
+    extern __shared__ float spare[];
     int id = (blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
     long long big = integers[id];
     unsigned long long huge = integers[31 - id];
@@ -66,9 +106,27 @@ __global__ void mix(const std::int64_t* integers, const double* reals, Outcome* 
     const Particle& alias = p;
     const std::int64_t* cursor = integers + id;
     table[id / 8][id % 8] = id * bias;
+    half h = small * 0.3f, third = f;
+    __nv_bfloat16 b = small * 7.7f;
+    __nv_fp8_e4m3 e4(small);
+    __nv_fp8_e5m2 e5(f);
+    half2 pair = __halves2half2(h, third);
+    Matrix m;
+    m.mark = 'm';
+    m.rows = kRows + id;
+    m.stride = WIDTH;
+    m.data = integers;
+    Packed packed{1, i};
+    Leap leap;
+    leap.size = 1;
+    leap.height = id;
+    const Step* step = &leap;
+    auto scaled = [gain, &m](int factor) { return gain * factor + m.rows; };
+    spare[id] = small;
     int sum = 0;  // MARK:probe
     EXPRESSIONS
     sum += huge + u + us + c + uc + flag + colour + int(level) + alias.tag + *cursor + limits::ceiling + weights[id % 4];
+    sum += m(0, 1) + m[0][1] + m.moment(1) + m.grow() + (id > 99 ? m.countUpTo(0) : 0) + scaled(2) + step->size + packed.odd;
     table[id / 8][id % 8] += sum;
 }
 
@@ -92,7 +150,7 @@ int main() {
         reals[id] = id < 8 ? odd[id] : random() % 4000 / 7.0 - 250;
     }
     for (dim3 block : {dim3(1, 1), dim3(8, 2)}) {
-        mix<<<32 / (block.x * block.y), block>>>(integers, reals, outcomes, -3, 2.5f);
+        mix<<<32 / (block.x * block.y), block, 32 * sizeof(float)>>>(integers, reals, outcomes, -3, 2.5f);
         if (cudaDeviceSynchronize() != cudaSuccess) return 1;
         for (int n = 0; n < COUNT; ++n) {
             unsigned threads = 0;

@@ -1,6 +1,7 @@
 #include "simulator/Memory.h"
 
 #include "base/Text.h"
+#include "model/Memory.h"
 #include "simulator/Operation.h"
 
 #include <cstring>
@@ -43,6 +44,12 @@ std::uint64_t Memory::allocate(std::string bytes) {
 
 std::uint64_t Memory::allocateShared(std::string bytes) {
     return add(m_nextShared, std::move(bytes)) - sharedBase;
+}
+
+std::uint64_t Memory::allocateLocal(std::string bytes) {
+    m_nextLocal += windowSize;
+    auto address = m_nextLocal - windowSize / 2;
+    return add(address, std::move(bytes));
 }
 
 char* Memory::at(std::uint64_t address, std::uint64_t size, std::uint64_t alignment) {

@@ -19,11 +19,14 @@ Declared readDeclaration(std::string_view text);
 class Memory {
 public:
     static constexpr std::uint64_t globalBase = 0x100000000;
+    static constexpr std::uint64_t localBase = 0x7e0000000000;
     static constexpr std::uint64_t sharedBase = 0x7f0000000000;
 
     std::uint64_t allocate(std::string bytes);
     /// Gives a shared address.
     std::uint64_t allocateShared(std::string bytes);
+    /// Each stack frame lies high up in a window of its own.
+    std::uint64_t allocateLocal(std::string bytes);
     /// Throws for bytes outside an allocation, and when the address is no multiple of `alignment`.
     char* at(std::uint64_t address, std::uint64_t size, std::uint64_t alignment = 1);
 
@@ -32,6 +35,7 @@ private:
 
     std::map<std::uint64_t, std::string, std::greater<>> m_allocations;
     std::uint64_t m_nextGlobal = globalBase;
+    std::uint64_t m_nextLocal = localBase;
     std::uint64_t m_nextShared = sharedBase + 0x400;
 };
 

@@ -8,6 +8,7 @@ namespace warpglass::simulator {
 namespace {
 
 std::optional<std::uint64_t> numberOf(std::string_view text) {
+    text.remove_suffix(text.ends_with('U') && text.size() > 1 && std::isdigit(text[0]) != 0 ? 1 : 0);
     if (text == "WARP_SZ" || text == "0.0")
         return text == "0.0" ? 0 : 32;
     if (text.starts_with("0f") || text.starts_with("0d") || text.starts_with("0x"))
@@ -27,8 +28,8 @@ Term termOf(std::string_view text, std::map<std::string_view, std::size_t>& slot
             term.name = part;
     }
     const bool isSpecial = contains(term.name, ".") || term.name == "%globaltimer" || term.name == "%gridid" ||
-                           term.name == "%lanemask_eq";
-    if (term.name.starts_with('%') && !isSpecial)
+                           term.name == "%lanemask_eq" || term.name == "%dynamic_smem_size";
+    if ((term.name.starts_with('%') && !isSpecial) || slotsByName.contains(term.name))
         term.slot = slotsByName.emplace(term.name, slotsByName.size()).first->second;
     return term;
 }
@@ -44,6 +45,12 @@ Routine::Routine(const probes::Function& function) {
             instructions.emplace_back(Instruction{&statement, Operation(runs ? statement.name : "nop")});
         if (statement.name == ".shared" || statement.name == ".local")
             variables.push_back(readDeclaration(statement.text));
+        // Inline assembly declares registers whose names have no % in front.
+        for (const auto word : statement.name == ".reg" && statement.scope ? probes::wordsOf(statement.text)
+                                                                           : std::vector<std::string_view>()) {
+            if (isIdentifierCharacter(word[0]) && !parseNumber<int>(word))
+                slotsByName.emplace(word, slotsByName.size());
+        }
         if (!runs)
             continue;
         if (!statement.guard.empty())

@@ -65,7 +65,8 @@ Simulator::Simulator(const std::string& ptx) : m_ptx(*probes::readPtx(ptx)) {
 
 void Simulator::declare(const Declared& variable) {
     if (variable.space == ".shared")
-        m_addresses[variable.name] = m_memory.allocateShared(variable.bytes);
+        m_addresses[variable.name] =
+            m_memory.allocateShared(variable.bytes.empty() ? std::string(dynamicSharedSize, '\0') : variable.bytes);
     else if (variable.space == ".global" || variable.space == ".const")
         m_addresses[variable.name] = m_memory.allocate(variable.bytes);
 }
@@ -79,7 +80,7 @@ Simulator::Frame Simulator::frameOf(std::string_view function) {
     frame.registers.resize(frame.routine->slotsByName.size());
     for (const auto& variable : frame.routine->variables) {
         if (variable.space == ".local")
-            frame.locals[variable.name] = m_memory.allocate(variable.bytes);
+            frame.locals[variable.name] = m_memory.allocateLocal(variable.bytes);
     }
     return frame;
 }
@@ -131,8 +132,12 @@ bool Simulator::stepWarp(Warp warp) {
     const auto& frame = last->frames.back();
     const auto& instruction = frame.routine->instructions.at(frame.next);
     m_nanoseconds += 1'000'000;
-    if (instruction.operation.name == "brkpt")
-        onTrap({active, sourceLine(*frame.routine, frame.next)});
+    if (instruction.operation.name == "brkpt") {
+        Trap trap{active, sourceLine(*frame.routine, frame.next)};
+        for (const auto& thread : warp)
+            trap.lanes.push_back(laneOf(thread));
+        onTrap(trap);
+    }
     try {
         for (std::size_t lane = 0; lane < warp.size(); ++lane) {
             if ((active >> lane & 1U) != 0)
@@ -144,6 +149,16 @@ bool Simulator::stepWarp(Warp warp) {
                     static_cast<std::size_t>(std::count(m_ptx.text->data(), text.data(), '\n')) + 1);
     }
     return true;
+}
+
+Trap::Lane Simulator::laneOf(const Thread& thread) const {
+    const auto read = [this, &thread](const std::string& name) {
+        const auto& slots = thread.frames.back().routine->slotsByName;
+        const auto slot = slots.find(name);
+        return valueOf(thread, {.slot = slot == slots.end() ? std::nullopt : std::optional(slot->second), .name = name},
+                       true);
+    };
+    return {read, [&thread](const std::string& name) { return thread.frames.back().parameters.at(name); }};
 }
 
 void Simulator::execute(Thread& thread, const Instruction& instruction, Warp warp, std::uint32_t active) {
@@ -176,6 +191,15 @@ void Simulator::execute(Thread& thread, const Instruction& instruction, Warp war
         for (std::size_t lane = 0; name == "vote" && lane < warp.size(); ++lane)
             lanes &= (active >> lane & 1U) != 0 && valueOf(warp[lane], operands[1][0]) == 0 ? ~(1U << lane) : ~0U;
         frame.set(operands[0][0], lanes);
+    } else if (name == "mov" && (operands[0].size() == 2 || operands[1].size() == 2)) {
+        const auto half = operation.types.back().bits / 2;
+        const Scalar part{'u', half};
+        const auto whole = operands[1].size() == 1 ? valueOf(thread, operands[1][0])
+                                                   : part.extend(valueOf(thread, operands[1][0])) |
+                                                         part.extend(valueOf(thread, operands[1][1])) << half;
+        frame.set(operands[0][0], operands[0].size() == 1 ? whole : part.extend(whole));
+        if (operands[0].size() == 2)
+            frame.set(operands[0][1], part.extend(whole >> half));
     } else {
         const auto& result = operands.at(0).at(0);
         std::vector<std::uint64_t> sources;
@@ -249,6 +273,8 @@ std::uint64_t Simulator::specialRegister(const Thread& thread, std::string_view 
     const auto axis = [&](const auto& triple) {
         return name.ends_with('x') ? triple.x : name.ends_with('y') ? triple.y : triple.z;
     };
+    if (name == "%dynamic_smem_size")
+        return dynamicSharedSize;
     if (name == "%globaltimer")
         return m_nanoseconds;
     if (name == "%gridid" || name == "%lanemask_eq")

@@ -17,13 +17,23 @@ struct Fault : std::runtime_error {
 };
 
 struct Trap {
+    /// One of the warp's threads, which can be read only during `onTrap`.
+    struct Lane {
+        std::function<std::uint64_t(const std::string& name)> valueOf; ///< Of a register, or a variable's address.
+        std::function<std::string(const std::string& name)> parameter;
+    };
+
     std::uint32_t activeLanes = 0;
     int line = 0; ///< Of the source.
+    std::vector<Lane> lanes;
 };
 
 class Simulator {
 public:
     explicit Simulator(const std::string& ptx);
+
+    /// Every launch has this much dynamic shared memory.
+    static constexpr std::size_t dynamicSharedSize = 128;
 
     template <typename Value>
     std::uint64_t allocate(const std::vector<Value>& values) {
@@ -57,6 +67,7 @@ private:
     Frame frameOf(std::string_view function);
     void runBlock(std::vector<Thread>& threads);
     bool stepWarp(Warp warp);
+    Trap::Lane laneOf(const Thread& thread) const;
     void execute(Thread& thread, const Instruction& instruction, Warp warp, std::uint32_t active);
     void access(Thread& thread, const Instruction& instruction);
     void call(Thread& thread, const Instruction& instruction);

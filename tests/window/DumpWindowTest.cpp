@@ -126,7 +126,7 @@ TEST_F(DumpWindow, WarpWatchSortsFiltersCopiesAndExportsABlock) {
     window.settle();
     ASSERT_EQ(window.model("lanes").rowCount(), 256);
     EXPECT_EQ(window.laneCell(4, "1 / (v - 2)"), "inf");
-    EXPECT_THAT(window.laneCell(0, "nosuch").toStdString(), HasSubstr("No symbol"));
+    EXPECT_THAT(window.laneCell(0, "nosuch").toStdString(), HasSubstr("no “nosuch”"));
     window.screenshot("block");
 
     auto* header = window.find<QTableView>("lanes")->horizontalHeader();

@@ -1,8 +1,10 @@
 #include "dialogs/BreakpointDialog.h"
 
 #include "dialogs/FormDialog.h"
+#include "widgets/NameFields.h"
 
 #include <QCheckBox>
+#include <QListView>
 #include <QSpinBox>
 
 namespace warpglass::ui {
@@ -18,9 +20,11 @@ public:
         if (breakpoint.kind == BreakpointKind::Function) {
             m_subject =
                 addText(tr("&Kernel"), "function", tr("The name of a kernel, or of any function"), breakpoint.function);
+            form()->addRow("", kernelList(m_subject));
         } else if (breakpoint.kind == BreakpointKind::Write) {
             m_subject = addText(tr("&Memory"), "expression", tr("out[0], x,100 or *(int*)0x7ffdd3e00200"),
                                 breakpoint.expression);
+            completeExpressions(m_subject);
             addHint(tr("Global or shared memory. A kernel stops after each store or atomic that touches it."));
         } else {
             form()->addRow(tr("Place"), plainLabel(qt(describePlace(breakpoint))));
@@ -44,9 +48,11 @@ private:
         m_thread = addRanges(tr("&Threads"), "thread", m_breakpoint.threads.thread);
         addHint(tr("A number, or a range such as 4-9."));
         m_condition = addText(tr("&Condition"), "condition", tr("always"), m_breakpoint.condition);
-        addHint(tr("C, such as v > 300; or @blockIdx(100,0,0) && @threadIdx(77,0,0)."));
+        addHint(tr("C++, such as v > 300; or @blockIdx(100,0,0) && @threadIdx(77,0,0)."));
         m_message = addText(tr("&Print and go on"), "logMessage", tr("nothing: it stops"), m_breakpoint.logMessage);
         addHint(tr("Text with expressions in braces, such as v is {v}. On the GPU it prints once for each warp."));
+        for (auto* field : {m_condition, m_message})
+            completeExpressions(field, {m_breakpoint.file, m_breakpoint.line});
     }
 
     RangeFields addRanges(const QString& label, const QString& name, const std::array<Range, 3>& ranges) {

@@ -3,6 +3,7 @@
 #include "base/SourcePath.h"
 #include "base/Text.h"
 #include "dialogs/FormDialog.h"
+#include "widgets/NameFields.h"
 
 #include <QSpinBox>
 
@@ -18,6 +19,7 @@ public:
         m_expressions =
             addText(tr("&Expressions"), "expressions", tr("v; y[i] - x[i]"), join(request.expressions, "; "));
         m_expressions->selectAll();
+        completeExpressions(m_expressions, {request.file, request.line});
         addHint(
             tr("Read in every thread, before the line runs. The program starts afresh, and passes its breakpoints."));
         m_pass = addCount(tr("&Pass of the line"), "pass", 0, tr("the last"), request.pass);

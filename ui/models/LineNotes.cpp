@@ -80,7 +80,7 @@ LineNotes valueNotes(const std::vector<Variable>& locals, int line, const std::f
     static const QRegularExpression name(R"((?<![\w.])(?<!->)(?<!::)[A-Za-z_]\w*)");
     std::map<QString, const Value*> values;
     for (const auto& local : locals) {
-        if (local.value.wasRead() && !local.expression.empty())
+        if (local.value.wasRead() && !local.expression.empty() && qt(local.value.text).size() <= longest)
             values[qt(local.name)] = &local.value;
     }
     LineNotes notes;
@@ -91,10 +91,8 @@ LineNotes valueNotes(const std::vector<Variable>& locals, int line, const std::f
         QStringList parts;
         auto unshown = values;
         for (const auto& match : name.globalMatch(text)) {
-            if (const auto found = unshown.extract(match.captured())) {
-                const auto value = qt(found.mapped()->text);
-                parts << found.key() + " = " + (value.size() > longest ? value.left(longest) + "…" : value);
-            }
+            if (const auto found = unshown.extract(match.captured()))
+                parts << found.key() + " = " + qt(found.mapped()->text);
         }
         if (!parts.isEmpty())
             notes[at] = parts.join(", ");

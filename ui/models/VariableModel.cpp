@@ -216,6 +216,8 @@ QVariant VariableModel::data(const QModelIndex& index, int role) const {
         return node.rangeStart ? QString() : qt(variable.expression);
     if (role == ShapeRole)
         return static_cast<int>(variable.shape);
+    if (const auto [start, end] = variable.culprit; role == CulpritRole && start < end && end <= variable.name.size())
+        return QStringList{qt(variable.name.substr(0, start)), qt(variable.name.substr(start, end - start))};
     if (index.column() == ValueColumn)
         return valueData(node, role);
 

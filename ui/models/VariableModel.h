@@ -13,7 +13,9 @@ class VariableModel : public QAbstractItemModel {
     Q_OBJECT
 public:
     enum Column { Name, ValueColumn, Type, ColumnCount };
-    enum Role { ExpressionRole = Qt::UserRole, ShapeRole };
+    /// `CulpritRole` gives the text before the wrong part of a watch, and that part. It is empty for a watch that is
+    /// right.
+    enum Role { ExpressionRole = Qt::UserRole, ShapeRole, CulpritRole };
     static constexpr std::uint64_t pageSize = 100;
 
     VariableModel();

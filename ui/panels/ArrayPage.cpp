@@ -4,6 +4,7 @@
 #include "client/Background.h"
 #include "client/Strings.h"
 #include "dialogs/Exporting.h"
+#include "widgets/NameFields.h"
 
 #include <QHeaderView>
 #include <QRegularExpression>
@@ -11,6 +12,7 @@
 namespace warpglass::ui {
 
 ArrayPage::ArrayPage(Inspector& inspector, QWidget* parent) : StopPage(inspector, parent) {
+    completeExpressions(m_field);
     m_map->setObjectName("arrayMap");
     m_problem->setAlignment(Qt::AlignCenter);
     m_problem->setWordWrap(true);

@@ -18,7 +18,10 @@ RowsModel::Row rowOf(const Frame& frame, bool focused) {
             .icon = icon(!focused           ? Glyph::Blank
                          : frame.level == 0 ? Glyph::CurrentLine
                                             : Glyph::CallerLine),
-            .toolTip = qt(concat(name, "\n", hasSource ? frame.file : frame.library)),
+            .toolTip = qt(concat(name, "\n", hasSource ? frame.file : frame.library,
+                                 frame.isPlaceOnly
+                                     ? "\nThe optimiser has inlined the call here, so it has a place but no variables."
+                                     : "")),
             .muted = !hasSource};
 }
 
@@ -57,8 +60,8 @@ bool CallStackPanel::prepare(SnapshotRequest& request) {
 void CallStackPanel::present(const Snapshot& snapshot) {
     std::vector<RowsModel::Row> rows;
     for (const auto& frame : snapshot.stack)
-        rows.push_back(rowOf(frame, frame.level == session().focus().frame.level));
-    m_ownFrames = rows.size();
+        rows.push_back(rowOf(frame, !frame.isPlaceOnly && frame.level == session().focus().frame.level));
+    m_stack = snapshot.stack;
     m_launchedFrom = snapshot.launchedFrom;
     if (!m_launchedFrom.empty())
         rows.push_back({.cells = {tr("[Launched from]"), {}},
@@ -68,17 +71,22 @@ void CallStackPanel::present(const Snapshot& snapshot) {
     for (const auto& call : m_launchedFrom)
         rows.push_back(rowOf(call));
     m_frames->setRows(std::move(rows));
-    m_view->scrollTo(m_frames->index(session().focus().frame.level, 0));
+    m_view->scrollTo(m_frames->index(
+        static_cast<int>(std::ranges::find(m_stack, session().focus().frame.level, &Frame::level) - m_stack.begin()),
+        0));
     listThreads(snapshot);
 }
 
 void CallStackPanel::choose(int row) {
     const auto position = static_cast<std::size_t>(row);
-    if (position < m_ownFrames)
-        return session().setFocus({.frame = row});
-    if (position == m_ownFrames)
+    if (position < m_stack.size()) {
+        const auto& frame = m_stack[position];
+        return frame.isPlaceOnly ? emit placeActivated(qt(frame.file), frame.line)
+                                 : session().setFocus({.frame = frame.level});
+    }
+    if (position == m_stack.size())
         return;
-    if (const auto& call = m_launchedFrom.at(position - m_ownFrames - 1); !call.file.empty())
+    if (const auto& call = m_launchedFrom.at(position - m_stack.size() - 1); !call.file.empty())
         emit placeActivated(qt(call.file), call.line);
 }
 

@@ -27,7 +27,7 @@ private:
     QComboBox* m_threads = new QComboBox;
     RowsModel* m_frames = new RowsModel({tr("Function"), tr("Place")}, this);
     QTreeView* m_view = flatList("frames", m_frames);
-    std::size_t m_ownFrames = 0;
+    std::vector<Frame> m_stack;
     std::vector<SourcePlace> m_launchedFrom;
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/Text.h"
 #include "client/Strings.h"
+#include "widgets/NameFields.h"
 
 #include <QHeaderView>
 #include <bit>
@@ -19,7 +20,7 @@ constexpr int firstType = 2;
 
 /// Returns the width in characters of a column that shows this type.
 int widthOf(const ElementType& type) {
-    const bool isFloat = type.number.kind >= NumberType::Kind::Float;
+    const bool isFloat = warpglass::isFloat(type.number);
     const int digits = type.number.size == 8   ? 23
                        : type.number.size == 4 ? (isFloat ? 14 : 10)
                        : isFloat               ? 10
@@ -58,6 +59,7 @@ QLayout* MemoryPanel::controls() {
     previous->setObjectName("previousPage");
     auto* next = glyphButton(Glyph::Next, tr("Next page"), this, [this] { showOffset(m_offset + pageSize); });
     next->setObjectName("nextPage");
+    completeExpressions(m_field);
     connect(m_field, &QLineEdit::returnPressed, this, [this] {
         m_expression = m_field->text().trimmed().toStdString();
         showOffset(0);

@@ -3,6 +3,8 @@
 #include "base/Text.h"
 #include "client/settings/Profile.h"
 #include "widgets/Controls.h"
+#include "widgets/CulpritDelegate.h"
+#include "widgets/NameFields.h"
 
 #include <QApplication>
 #include <QHeaderView>
@@ -35,6 +37,7 @@ void LocalsPanel::clear() {
 WatchPanel::WatchPanel(Inspector& inspector, client::Profile& profile) : VariableTree(inspector, profile, "watches") {
     auto* input = lineEdit("addWatch", tr("Add a watch, such as tile[3] or x,100"));
     layout()->addWidget(input);
+    completeExpressions(input);
     setFocusProxy(input);
     connect(input, &QLineEdit::returnPressed, this, [input, &profile] {
         profile.addWatch(input->text());
@@ -42,6 +45,7 @@ WatchPanel::WatchPanel(Inspector& inspector, client::Profile& profile) : Variabl
     });
     view()->setColumnWidth(VariableModel::Name, 18 * fontMetrics().horizontalAdvance('0'));
     model().setNamesEditable(true);
+    view()->setItemDelegateForColumn(VariableModel::Name, new CulpritDelegate(this));
     // The connection is queued, because the row's editor is still open.
     connect(&model(), &VariableModel::renameRequested, this, &WatchPanel::replace, Qt::QueuedConnection);
     localAction(view(), tr("Remove Watch"), QKeySequence::Delete, [this] {

@@ -4,6 +4,7 @@
 #include "client/files/Saving.h"
 #include "dialogs/FileDialogs.h"
 #include "widgets/LaneDelegate.h"
+#include "widgets/NameFields.h"
 
 #include <QGuiApplication>
 #include <QHeaderView>
@@ -56,6 +57,7 @@ void WarpWatchPanel::setUpTable() {
 QLayout* WarpWatchPanel::buildControls() {
     auto* input = lineEdit("addColumn", tr("Add a column, such as v or y[i]"));
     setFocusProxy(input);
+    completeExpressions(input);
     connect(input, &QLineEdit::returnPressed, this, [this, input] {
         m_profile.addWarpWatch(input->text());
         input->clear();

@@ -276,6 +276,16 @@ void Actions::finishMenus(Workspace& workspace) {
     });
     values->setCheckable(true);
     values->setChecked(m_profile.settings().layout.valuesInSource);
+    auto* hexadecimal = add(view, "hexadecimal", tr("He&xadecimal Display"), {}, [this] {
+        m_profile.edit([](client::Settings& settings) { settings.layout.hexadecimal ^= true; });
+    });
+    hexadecimal->setCheckable(true);
+    const auto followRadix = [this, hexadecimal] {
+        hexadecimal->setChecked(m_profile.settings().layout.hexadecimal);
+        m_session.setHexadecimal(hexadecimal->isChecked());
+    };
+    connect(&m_profile, &client::Profile::changed, hexadecimal, followRadix);
+    followRadix();
     add(view, "resetLayout", tr("&Reset the Layout"), {}, [&workspace] { workspace.resetLayout(); });
 
     auto* help = m_window.menuBar()->addMenu(tr("&Help"));

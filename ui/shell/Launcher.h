@@ -57,6 +57,8 @@ public:
 
     /// Runs the doctor on the active configuration.
     void examine(bool selfTest, QObject* owner, const std::function<void(const Result<Checkup>&)>& handler);
+    /// Returns the active configuration's launch, with its defaults filled in.
+    Launch activeLaunch() const;
 
 signals:
     /// A session is starting. `folder` holds its sources, and is empty except for the sample dump.
@@ -69,8 +71,6 @@ signals:
 private:
     using BreakpointSubset = client::DebugSession::BreakpointSubset;
 
-    /// Returns the active configuration's launch, with its defaults filled in.
-    Launch activeLaunch() const;
     QDialog* openConfigurations(bool startsWithNew);
     void importFile(const QString& path, const QString& openFile);
     void launch(protocol::LaunchRequest request, const BreakpointSubset& subset = {});

@@ -21,6 +21,7 @@
 #include "panels/WarpWatchPanel.h"
 #include "panels/WelcomePage.h"
 #include "shell/Actions.h"
+#include "shell/ProgramNames.h"
 #include "shell/WindowParts.h"
 #include "widgets/Banners.h"
 #include "widgets/Icons.h"
@@ -63,6 +64,7 @@ MainWindow::MainWindow(const QString& agent, const QString& settingsFile)
     addDoctor();
     const WindowParts parts{m_session,  m_profile,  m_gpus,  m_inspector, m_launcher,
                             m_remedies, *m_sources, actions, m_workspace};
+    new ProgramNames(this, m_session, m_launcher);
     addPanels(parts);
     addPages(parts);
     new InlineValues(m_inspector, m_profile, *m_sources);

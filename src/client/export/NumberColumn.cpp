@@ -51,8 +51,8 @@ NumberSummary NumberColumn::summarize() const {
 }
 
 std::string NumberColumn::typeName() const {
-    if (m_type.kind == Kind::Bool)
-        return "bool";
+    if (m_type.kind == Kind::Bool || m_type.kind > Kind::Float)
+        return nameOf({m_type});
     return concat(m_type.kind == Kind::Signed     ? "int"
                   : m_type.kind == Kind::Unsigned ? "uint"
                                                   : "float",

@@ -44,6 +44,22 @@ std::string npyHeader(const NumberType& type, const std::vector<std::uint64_t>& 
     return header + '\n';
 }
 
+/// NumPy has no bfloat16 and no FP8, so those are written as `float`, which holds them exactly.
+NumberType typeInNpy(const NumberType& type) {
+    return type.kind > NumberType::Kind::Float ? NumberType{NumberType::Kind::Float, sizeof(float)} : type;
+}
+
+std::string inNpy(const NumberType& type, std::string bytes) {
+    if (typeInNpy(type) == type)
+        return bytes;
+    std::string wide;
+    for (std::size_t at = 0; at < bytes.size(); at += type.size) {
+        const auto number = loadNumber<float>(type, &bytes[at]);
+        wide.append(reinterpret_cast<const char*>(&number), sizeof number);
+    }
+    return wide;
+}
+
 } // namespace
 
 Status exportNpy(const Captured& captured, std::size_t column, const QString& path, const ExportWatcher& watcher) {
@@ -54,9 +70,9 @@ Status exportNpy(const Captured& captured, std::size_t column, const QString& pa
         const auto reached = std::string_view(captured.reached).substr(first, end - first);
         for (auto at = reached.find('\0'); at != std::string_view::npos; at = reached.find('\0', at + 1))
             fill.copy(&bytes[at * type.size], type.size);
-        return bytes;
+        return inNpy(type, std::move(bytes));
     };
-    return writeInPieces(path, npyHeader(type, {captured.shape.blocks, volume(captured.shape.blockDim)}),
+    return writeInPieces(path, npyHeader(typeInNpy(type), {captured.shape.blocks, volume(captured.shape.blockDim)}),
                          captured.shape.threads(), piece, watcher);
 }
 
@@ -82,23 +98,19 @@ Status exportCsv(const Captured& captured, const QString& path, const ExportWatc
 
 Status exportNpy(const ArrayData& array, const QString& path, const ExportWatcher& watcher) {
     const auto& [number, components] = array.shape.type;
-    const bool widens = number.kind == NumberType::Kind::BFloat;
     const auto fill = array.component(0).fillBytes();
     const auto piece = [&, size = std::size_t{number.size}, each = components](std::uint64_t first, std::uint64_t end) {
         std::string bytes;
-        for (auto at = first * each; at < end * each; ++at) {
-            bytes.append(widens ? 2 : 0, '\0');
+        for (auto at = first * each; at < end * each; ++at)
             bytes.append(array.isPresent(at / each) ? &array.bytes[at * size] : fill.data(), size);
-        }
-        return bytes;
+        return inNpy(array.shape.type.number, std::move(bytes));
     };
     std::vector shape{array.shape.columns};
     if (array.shape.rows > 1)
         shape.insert(shape.begin(), array.shape.rows);
     if (components > 1)
         shape.push_back(components);
-    return writeInPieces(path, npyHeader(widens ? NumberType{NumberType::Kind::Float, 4} : number, shape),
-                         array.shape.count(), piece, watcher);
+    return writeInPieces(path, npyHeader(typeInNpy(number), shape), array.shape.count(), piece, watcher);
 }
 
 Status exportCsv(const ArrayData& array, const QString& path, const ExportWatcher& watcher) {

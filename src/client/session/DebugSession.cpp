@@ -15,6 +15,8 @@ namespace warpglass::client {
 
 using namespace protocol;
 
+constexpr unsigned revisionsBetweenRuns = 1000;
+
 DebugSession::DebugSession(const QString& agent) : m_connection(agent) {
     listen();
     connect(&m_connection, &AgentConnection::lost, this, [this](const QString& message) {
@@ -195,7 +197,6 @@ void DebugSession::launch(const LaunchRequest& request, const BreakpointSubset& 
         return;
     }
     log::info("Launching " + request.program + request.dump);
-    constexpr unsigned revisionsBetweenRuns = 1000;
     m_revision += revisionsBetweenRuns;
     m_launch = request;
     m_subset = subset;
@@ -398,12 +399,22 @@ void DebugSession::saveDump(const std::string& path) {
     });
 }
 
-void DebugSession::snapshot(const SnapshotRequest& request, QObject* owner, Reads::SnapshotHandler handler) {
+void DebugSession::setHexadecimal(bool isOn) {
+    if (std::exchange(m_isHexadecimal, isOn) == isOn)
+        return;
+    // The values only look different, so they must not be marked as changed.
+    m_revision += revisionsBetweenRuns;
+    refreshViews(std::nullopt);
+}
+
+void DebugSession::snapshot(SnapshotRequest request, QObject* owner, Reads::SnapshotHandler handler) {
+    request.hexadecimal = m_isHexadecimal;
     if (m_state == SessionState::Stopped)
         m_reads.snapshot(request, owner, std::move(handler));
 }
 
-void DebugSession::readLanes(const LanesRequest& request, QObject* owner, Reads::LaneHandlers handlers) {
+void DebugSession::readLanes(LanesRequest request, QObject* owner, Reads::LaneHandlers handlers) {
+    request.hexadecimal = m_isHexadecimal;
     if (m_state == SessionState::Stopped)
         m_reads.lanes(request, owner, std::move(handlers));
 }

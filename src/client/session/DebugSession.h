@@ -78,9 +78,11 @@ public:
     void takeCapture();
     void saveDump(const std::string& path);
 
-    void snapshot(const SnapshotRequest& request, QObject* owner, Reads::SnapshotHandler handler);
+    /// Makes later reads give whole numbers in hexadecimal, and has the views read again.
+    void setHexadecimal(bool isOn);
+    void snapshot(SnapshotRequest request, QObject* owner, Reads::SnapshotHandler handler);
     /// Replaces the last read of lanes, if that is still under way.
-    void readLanes(const LanesRequest& request, QObject* owner, Reads::LaneHandlers handlers);
+    void readLanes(LanesRequest request, QObject* owner, Reads::LaneHandlers handlers);
     void readMemory(const MemoryRequest& request, QObject* owner, Reads::MemoryHandler handler);
 
 signals:
@@ -150,6 +152,7 @@ private:
     std::vector<Finding> m_findings;
     Progress m_progress;
     unsigned m_revision = 0;
+    bool m_isHexadecimal = false;
     int m_consoleRequest = 0;
 };
 

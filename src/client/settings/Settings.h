@@ -31,6 +31,7 @@ struct Layout {
     std::vector<std::string> openFiles;
     LaneScope warpWatchScope = LaneScope::Warp;
     bool valuesInSource = true;
+    bool hexadecimal = false;
 
     bool operator==(const Layout&) const = default;
 };

@@ -6,7 +6,7 @@
 #include "engines/cudagdb/Toolkit.h"
 #include "explain/ProbeFindings.h"
 #include "log/Log.h"
-#include "probes/SourceTexts.h"
+#include "symbols/SourceTexts.h"
 
 namespace warpglass::cudagdb {
 namespace {
@@ -164,7 +164,7 @@ void CudaGdbEngine::end(Ending ending) {
     }
     m_terminal.reset();
     m_scratch.reset();
-    probes::SourceTexts::instance().clear();
+    symbols::SourceTexts::instance().clear();
     m_listener.report({});
     m_listener.ended(ending);
 }

@@ -61,6 +61,9 @@ public:
     Result<bool> isStandIn(const CodeLocation& location, int askedLine) override {
         return m_standIns.isStandIn(location, askedLine);
     }
+    Result<bool> isBeyondEngine(const CodeLocation& location, const std::string& condition) override {
+        return m_reader.isBeyondEngine(location, condition);
+    }
     Result<std::string> objectionToCondition(const CodeLocation& location, const std::string& condition) override {
         return m_reader.objectionToCondition(location, condition);
     }

@@ -121,9 +121,7 @@ Result<bool> DeviceData::hasContext() {
 }
 
 Result<Value> DeviceData::orFromDevice(const std::string& expression, Value onHost) {
-    if (m_threads.selection().gpu)
-        return withCastHint(expression, std::move(onHost));
-    if (!isUnreadableMemory(onHost))
+    if (m_threads.selection().gpu || !isUnreadableMemory(onHost))
         return onHost;
     WG_TRY(object, asDeviceMemory(expression));
     WG_TRY(onDevice, object ? *object : withDevicePointers(expression));

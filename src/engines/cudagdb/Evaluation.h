@@ -34,14 +34,6 @@ inline std::string deleteCommand() {
     return concat("-var-delete ", scratchObject);
 }
 
-/// Adds a hint to a failed read. On the GPU, cuda-gdb takes a cast to a plain pointer for the host's memory.
-inline Value withCastHint(std::string_view expression, Value value) {
-    if (value.text.starts_with("Cannot access memory") && contains(expression, "*)") && !contains(expression, "(@"))
-        value.text += ". On the GPU a cast must name the memory, as in (@global int*)(unsigned long long)x or (@shared "
-                      "int*)&tile[0].";
-    return value;
-}
-
 /// For a reference, MI gives only the address that it refers to.
 inline std::string throughReference(std::string_view expression) {
     return concat("*&(", expression, ")");

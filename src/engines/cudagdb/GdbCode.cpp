@@ -103,7 +103,7 @@ Result<std::vector<std::vector<SourcePlace>>> GdbCode::placesAt(std::span<const 
         auto& chain = places.emplace_back(decodePlaces(reply.console));
         // cuda-gdb reports only the innermost inlined call, so the whole chain is read from the module.
         const Frame frame{.function = chain.back().function, .address = addresses[places.size() - 1]};
-        WG_TRY(whole, chain.size() > 1 ? m_modules.inlineChainAt(frame) : std::vector<SourcePlace>());
+        WG_TRY(whole, chain.size() > 1 ? m_modules.inlineChainAt(frame, false) : std::vector<SourcePlace>());
         if (whole.size() > 1 && whole[0].line == chain[0].line)
             chain = std::move(whole);
     }

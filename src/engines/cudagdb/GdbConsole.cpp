@@ -63,8 +63,18 @@ Result<GdbConsole::Answer> GdbConsole::run(const std::string& command) {
     WG_CHECK(prepared);
     WG_TRY(reply, m_settings.runWithUserSettings(withoutInput(*prepared)));
     m_reader.gpu().forget();
+    if (!reply.resumed && (contains(command, "radix") || contains(command, "source")))
+        WG_CHECK(followOutputRadix());
     return Answer{reply.succeeded, reply.resumed,
                   reply.console + (reply.succeeded ? reply.log : reply.message() + '\n')};
+}
+
+Status GdbConsole::followOutputRadix() {
+    WG_TRY(replies, m_channel.runAll({"-gdb-show output-radix"}));
+    const auto& radix = replies[0].results["value"].text;
+    using enum expr::Radix;
+    m_reader.variables().setConsoleRadix(radix == "16" ? Hex : radix == "8" ? Octal : Default);
+    return Done{};
 }
 
 Result<std::string> GdbConsole::prepare(const std::string& command) {
@@ -75,7 +85,7 @@ Result<std::string> GdbConsole::prepare(const std::string& command) {
         WG_CHECK(m_guard.lower());
         return command;
     }
-    WG_TRY(names, m_reader.variables().resolve(std::string(expression.value_or(""))));
+    WG_TRY(names, m_reader.resolve(std::string(expression.value_or(""))));
     if (!expression)
         return command;
     if (const auto refusal = names->refusalOf(*expression))

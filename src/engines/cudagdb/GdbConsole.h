@@ -15,7 +15,7 @@ public:
     };
 
     GdbConsole(MiChannel& channel, GdbReader& reader, MemoryGuard& guard)
-        : m_reader(reader), m_guard(guard), m_settings(channel) {}
+        : m_channel(channel), m_reader(reader), m_guard(guard), m_settings(channel) {}
 
     Result<Answer> run(const std::string& command);
 
@@ -24,7 +24,9 @@ private:
     Result<std::string> prepare(const std::string& command);
     /// Answers `info locals` and `info args` in a kernel, where cuda-gdb would list stale values, and no other command.
     Result<std::optional<std::string>> listVariables(std::string_view command);
+    Status followOutputRadix();
 
+    MiChannel& m_channel;
     GdbReader& m_reader;
     MemoryGuard& m_guard;
     ConsoleSettings m_settings;

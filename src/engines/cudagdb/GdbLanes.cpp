@@ -1,6 +1,5 @@
 #include "engines/cudagdb/GdbLanes.h"
 
-#include "engines/cudagdb/ConsoleSettings.h"
 #include "engines/cudagdb/Evaluation.h"
 #include "model/Expression.h"
 
@@ -32,16 +31,29 @@ void takePlace(LaneRow& row, const Frame& innermost) {
 
 } // namespace
 
+Result<bool> GdbLanes::isTakenInSelected(const std::string& expression) {
+    const auto& selection = m_threads.selection();
+    WG_TRY(understood, m_router.understand(expression, selection.frame, selection.gpu.has_value()));
+    return m_router.takes(understood);
+}
+
 Result<std::vector<std::string>> GdbLanes::prepare(const std::vector<std::string>& expressions) {
     WG_CHECK(m_guard.raise());
-    std::vector<std::string> prepared;
-    std::ranges::transform(expressions, std::back_inserter(prepared), expandArrayView);
+    auto prepared = expressions;
+    std::vector<std::string*> forCudaGdb;
     Commands commands;
-    appendEvaluations(commands, prepared);
+    for (auto& expression : prepared) {
+        WG_TRY(isTaken, isTakenInSelected(expression));
+        if (isTaken)
+            continue;
+        expression = expandArrayView(expression);
+        forCudaGdb.push_back(&expression);
+        commands.push_back(evaluateCommand(expression));
+    }
     WG_TRY(replies, m_channel.runAll(commands));
-    for (std::size_t index = 0; index < prepared.size(); ++index) {
+    for (std::size_t index = 0; index < forCudaGdb.size(); ++index) {
         if (replies[index].results["value"].text.starts_with("@0x"))
-            prepared[index] = throughReference(prepared[index]);
+            *forCudaGdb[index] = throughReference(*forCudaGdb[index]);
     }
     return prepared;
 }
@@ -49,6 +61,16 @@ Result<std::vector<std::string>> GdbLanes::prepare(const std::vector<std::string
 Result<std::vector<LaneRow>> GdbLanes::read(const std::vector<Wanted>& wanted,
                                             const std::vector<std::string>& expressions, const FrameChoice& choice) {
     WG_CHECK(m_guard.raise());
+    m_reading = {};
+    const auto selection = m_threads.selection();
+    for (const auto& expression : expressions) {
+        WG_TRY(isTaken, selection.gpu ? isTakenInSelected(expression) : false);
+        if (!isTaken)
+            m_reading.forCudaGdb.push_back(expression);
+    }
+    // An active lane at the selected instruction has the selected frame, so it takes no switch to find that.
+    const bool knowsFrame = selection.gpu && m_reading.forCudaGdb.empty() && selection.frame.level == 0 &&
+                            !choice.depth && isChosen(selection.frame.function, choice);
     std::vector<LaneRow> rows;
     rows.reserve(wanted.size() * lanesPerWarp);
     std::vector<Visit> visits;
@@ -56,44 +78,76 @@ Result<std::vector<LaneRow>> GdbLanes::read(const std::vector<Wanted>& wanted,
         for (unsigned lane = 0; lane < lanesPerWarp; ++lane) {
             if (!hasLane(lanes, lane))
                 continue;
-            rows.push_back({warp.threadOf(lane).thread, warp.index * lanesPerWarp + lane, warp.stateOf(lane)});
-            if (rows.back().state == LaneState::Exited)
-                fillWithReason(rows.back(), expressions.size(), "The thread has exited.");
-            else
-                visits.push_back({GdbThreads::switchCommand(warp.slot, lane), &rows.back()});
+            auto& row = rows.emplace_back(
+                LaneRow{warp.threadOf(lane).thread, warp.index * lanesPerWarp + lane, warp.stateOf(lane)});
+            const Visit visit{warp.slot, lane, warp.threadOf(lane), &row, selection.frame};
+            if (row.state == LaneState::Exited) {
+                fillWithReason(row, expressions.size(), "The thread has exited.");
+            } else if (knowsFrame && row.state == LaneState::Active && warp.pc == selection.frame.address) {
+                takePlace(row, visit.frame);
+                WG_CHECK(takeValues(visit, nullptr, expressions));
+            } else {
+                visits.push_back(visit);
+            }
         }
     }
-    m_corrections.clear();
-    WG_TRY(elsewhere, readInnermost(visits, expressions, choice));
+    WG_TRY(elsewhere, visits.empty() ? visits : readInnermost(visits, expressions, choice));
     if (!elsewhere.empty())
         WG_CHECK(readInCallers(elsewhere, expressions, choice));
-    WG_CHECK(readCorrections());
+    WG_CHECK(finishReading());
     return rows;
 }
 
+Result<std::shared_ptr<const inspect::Understood>> GdbLanes::understand(const std::string& expression,
+                                                                        const Frame& frame) {
+    auto& known = m_reading.understood[{frame.address, frame.level, expression}];
+    if (!known) {
+        WG_TRY(understood, m_router.understand(expression, frame, true));
+        known = std::make_shared<const inspect::Understood>(std::move(understood));
+    }
+    return known;
+}
+
+/// Fills in one value, or notes how it is still to be read. The row must already have room for all its values.
+Status GdbLanes::takeValue(const Visit& visit, std::size_t column, const std::string& expression,
+                           const std::optional<Value>& fromCudaGdb) {
+    auto& value = visit.row->values[column];
+    WG_TRY(understood, understand(expression, visit.frame));
+    if (!fromCudaGdb || m_router.takes(*understood)) {
+        m_reading.forEngine.push_back({{visit.slot, visit.lane, visit.frame.level}, visit.thread, understood, &value});
+        return Done{};
+    }
+    WG_TRY(names, m_names.substitutionsAt(visit.frame, {expression}));
+    const auto refusal = names.refusalOf(expression);
+    if (auto rewritten = names.rewritten(expression); !refusal && rewritten != expression)
+        m_reading.corrections.push_back({visit, column, std::move(rewritten)});
+    const bool hasOwnError = !fromCudaGdb->wasRead() && ExpressionRouter::explainsBetter(*understood);
+    value = refusal.value_or(hasOwnError ? expr::valueFor(understood->checked.error()) : *fromCudaGdb);
+    return Done{};
+}
+
 Status GdbLanes::takeValues(const Visit& visit, const Reply* reply, const std::vector<std::string>& expressions) {
-    WG_TRY(names, m_names.substitutionsAt(visit.frame, expressions));
-    auto& values = visit.row->values;
-    values.clear();
-    for (const auto& expression : expressions) {
-        const auto refusal = names.refusalOf(expression);
-        if (auto rewritten = names.rewritten(expression); !refusal && rewritten != expression)
-            m_corrections.push_back({visit, values.size(), std::move(rewritten)});
-        values.push_back(refusal.value_or(withCastHint(expression, valueOf(*reply++))));
+    visit.row->values.assign(expressions.size(), {});
+    for (std::size_t column = 0; column < expressions.size(); ++column) {
+        const auto& expression = expressions[column];
+        const bool wasSent = std::ranges::count(m_reading.forCudaGdb, expression) > 0;
+        WG_CHECK(takeValue(visit, column, expression, wasSent ? std::optional(valueOf(*reply++)) : std::nullopt));
     }
     return Done{};
 }
 
-Status GdbLanes::readCorrections() {
-    if (m_corrections.empty())
+Status GdbLanes::finishReading() {
+    const auto reading = std::exchange(m_reading, {});
+    WG_CHECK(inspect::evaluateInLanes(m_reader, reading.forEngine, m_router.detail()));
+    if (reading.corrections.empty())
         return Done{};
     Commands commands;
-    for (const auto& [visit, column, expression] : m_corrections)
+    for (const auto& [visit, column, expression] : reading.corrections)
         append(commands,
-               {visit.switchCommand, GdbThreads::frameCommand(visit.frame.level), evaluateCommand(expression)});
+               {visit.switchCommand(), GdbThreads::frameCommand(visit.frame.level), evaluateCommand(expression)});
     WG_TRY(replies, m_threads.runAndRestore(std::move(commands)));
     const Reply* reply = replies.data();
-    for (const auto& correction : m_corrections) {
+    for (const auto& correction : reading.corrections) {
         correction.visit.row->values[correction.column] =
             reply[0].succeeded && reply[1].succeeded ? valueOf(reply[2]) : optimizedOut();
         reply += 3;
@@ -107,8 +161,8 @@ Result<std::vector<GdbLanes::Visit>> GdbLanes::readInnermost(const std::vector<V
                                                              const FrameChoice& choice) {
     Commands commands;
     for (const auto& visit : visits) {
-        commands.push_back(visit.switchCommand);
-        appendEvaluations(commands, expressions);
+        commands.push_back(visit.switchCommand());
+        appendEvaluations(commands, m_reading.forCudaGdb);
     }
     WG_TRY(replies, m_threads.runAndRestore(std::move(commands)));
 
@@ -122,10 +176,10 @@ Result<std::vector<GdbLanes::Visit>> GdbLanes::readInnermost(const std::vector<V
         if (!reply->succeeded)
             fillWithReason(*visit.row, expressions.size(), reply->message());
         else if (reply->results.has("frame") && !choice.depth && isChosen(frame.function, choice))
-            WG_CHECK(takeValues({visit.switchCommand, visit.row, frame}, reply + 1, expressions));
+            WG_CHECK(takeValues({visit.slot, visit.lane, visit.thread, visit.row, frame}, reply + 1, expressions));
         else
             elsewhere.push_back(visit);
-        reply += 1 + expressions.size();
+        reply += 1 + m_reading.forCudaGdb.size();
     }
     return elsewhere;
 }
@@ -134,7 +188,7 @@ Status GdbLanes::readInCallers(const std::vector<Visit>& visits, const std::vect
                                const FrameChoice& choice) {
     Commands commands;
     for (const auto& visit : visits)
-        append(commands, {visit.switchCommand, "-stack-list-frames"});
+        append(commands, {visit.switchCommand(), "-stack-list-frames"});
     WG_TRY(stacks, m_channel.runAll(commands));
 
     commands.clear();
@@ -151,8 +205,8 @@ Status GdbLanes::readInCallers(const std::vector<Visit>& visits, const std::vect
                        concat("The thread is not in ", choice.function, choice.depth ? " at that depth." : "."));
         if (!stacks[2 * index].succeeded || frame == frames.end())
             continue;
-        append(commands, {visits[index].switchCommand, GdbThreads::frameCommand((*frame)["level"].toInt())});
-        appendEvaluations(commands, expressions);
+        append(commands, {visits[index].switchCommand(), GdbThreads::frameCommand((*frame)["level"].toInt())});
+        appendEvaluations(commands, m_reading.forCudaGdb);
         callers.emplace_back(visits[index]).frame = decodeFrame(*frame);
     }
     WG_TRY(replies, m_threads.runAndRestore(std::move(commands)));
@@ -161,7 +215,7 @@ Status GdbLanes::readInCallers(const std::vector<Visit>& visits, const std::vect
     for (const auto& caller : callers) {
         if (reply[0].succeeded && reply[1].succeeded)
             WG_CHECK(takeValues(caller, reply + 2, expressions));
-        reply += 2 + expressions.size();
+        reply += 2 + m_reading.forCudaGdb.size();
     }
     return Done{};
 }
@@ -182,25 +236,15 @@ Result<std::optional<std::vector<Variable>>> GdbLanes::kernelArguments(WarpSlot 
     const auto kernel = stack.empty() ? Frame() : decodeFrame(stack.back());
     const auto& listed = frames.back()["args"].items;
     std::vector<Variable> arguments;
-    LaneRow row;
-    m_corrections.clear();
-    for (const auto& argument : listed) {
-        const auto& name = argument["name"].text;
-        WG_TRY(names, m_names.substitutionsAt(kernel, {name}));
-        if (!names.relocated.empty())
-            m_corrections.push_back({{toLane, &row, kernel}, row.values.size(), names.rewritten(name)});
-        row.values.push_back(names.refusalOf(name).value_or(decodeValue(argument["value"].text)));
-    }
-    WG_CHECK(readCorrections());
+    LaneRow row{.values = std::vector<Value>(listed.size())};
+    m_reading = {};
+    for (std::size_t index = 0; index < listed.size(); ++index)
+        WG_CHECK(takeValue({slot, lane, {}, &row, kernel}, index, listed[index]["name"].text,
+                           decodeValue(listed[index]["value"].text)));
+    WG_CHECK(finishReading());
     for (std::size_t index = 0; index < listed.size(); ++index)
         arguments.push_back({.name = listed[index]["name"].text, .value = row.values[index]});
     return std::optional(std::move(arguments));
-}
-
-Status GdbLanes::setUnabridged(bool whole) {
-    WG_CHECK(m_channel.runAll({concat("-gdb-set print elements ", whole ? "unlimited" : usualElements),
-                               concat("-gdb-set max-value-size ", whole ? "67108864" : usualValueSize)}));
-    return Done{};
 }
 
 } // namespace warpglass::cudagdb

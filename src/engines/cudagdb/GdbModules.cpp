@@ -88,12 +88,13 @@ Result<binary::CodeOffset> GdbModules::codeOffsetAt(std::uint64_t address) {
     return located.codeOffset;
 }
 
-Result<std::vector<SourcePlace>> GdbModules::inlineChainAt(const Frame& frame) {
+Result<std::vector<SourcePlace>> GdbModules::inlineChainAt(const Frame& frame, bool isCaller) {
     WG_TRY(located, locate(frame.address, frame.function));
     auto& opened = open(located.module);
     if (!opened.inlines)
         opened.inlines.emplace(opened.cubin);
-    return opened.inlines->chainAt(located.codeOffset, frame.address - located.codeOffset.offset);
+    const auto& [section, offset] = located.codeOffset;
+    return opened.inlines->chainAt({section, offset - (isCaller && offset > 0 ? 1 : 0)}, frame.address - offset);
 }
 
 Result<std::string> GdbModules::busIdOf(const platform::Path& module) {
@@ -119,10 +120,14 @@ Result<GdbModules::Facts> GdbModules::factsOf(const Frame& frame) {
     const auto has = [&](std::string_view start) {
         return std::ranges::any_of(symbols, [&](const auto& each) { return each.name.starts_with(start); });
     };
-    auto facts = m_facts[module] = {!binary::cubinRepairs(opened.file->bytes()).empty(), has("vprintf")};
-    if (!has("__warpglass_"))
-        facts.sources = binary::builtSources(opened.cubin);
-    return facts;
+    return m_facts[module] = {!binary::cubinRepairs(opened.file->bytes()).empty(), has("vprintf"),
+                              binary::debugLevelOf(opened.cubin) != DebugLevel::Full, has("__warpglass_")};
+}
+
+Result<std::vector<BuiltSource>> GdbModules::newSourcesOf(const Frame& frame) {
+    WG_TRY(module, fileAt(frame.address, frame.function));
+    return m_withListedSources.insert(module).second ? binary::builtSources(open(module).cubin)
+                                                     : std::vector<BuiltSource>();
 }
 
 Result<std::vector<const GdbModules::Loaded*>> GdbModules::loaded() {

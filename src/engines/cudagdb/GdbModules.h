@@ -7,6 +7,7 @@
 #include "model/Stop.h"
 
 #include <map>
+#include <set>
 
 namespace warpglass::cudagdb {
 
@@ -19,11 +20,10 @@ public:
     Result<platform::Path> fileAt(std::uint64_t address, const std::string& function) override;
     Result<binary::CodeOffset> codeOffsetAt(std::uint64_t address) override;
 
-    /// Returns the inlined calls at a frame's address (see `binary::Inlines`), or none if the module records none.
-    Result<std::vector<SourcePlace>> inlineChainAt(const Frame& frame);
-
+    Result<std::vector<SourcePlace>> inlineChainAt(const Frame& frame, bool isCaller) override;
     Result<std::string> busIdOf(const platform::Path& module) override;
     Result<Facts> factsOf(const Frame& frame) override;
+    Result<std::vector<BuiltSource>> newSourcesOf(const Frame& frame) override;
     Result<std::vector<const Loaded*>> loaded() override;
 
     /// Returns how many registers each thread of the frame's kernel has, or nothing if its module does not record that.
@@ -45,6 +45,7 @@ private:
     MiChannel& m_channel;
     std::map<std::pair<std::uint64_t, std::string>, Located> m_located;
     std::map<platform::Path, Facts> m_facts;
+    std::set<platform::Path> m_withListedSources;
     std::map<platform::Path, Loaded> m_loaded;
     std::map<std::pair<platform::Path, std::string>, std::optional<unsigned>> m_registers;
     Opened m_opened;

@@ -1,5 +1,6 @@
 #include "engines/cudagdb/GdbVariables.h"
 
+#include "engines/cudagdb/ConsoleSettings.h"
 #include "engines/cudagdb/Evaluation.h"
 #include "model/Expression.h"
 
@@ -114,7 +115,7 @@ Result<Value> GdbVariables::valueOfHidden(const std::string& name, std::size_t h
                                      : decodeValue(listed);
 }
 
-Result<std::vector<Variable>> GdbVariables::locals() {
+Result<std::vector<Variable>> GdbVariables::locals(const std::set<std::string>& skipped) {
     WG_CHECK(prepare({}));
     WG_TRY(replies, m_channel.runAll({"-stack-list-variables --simple-values"}));
     std::vector<Variable> variables;
@@ -132,6 +133,8 @@ Result<std::vector<Variable>> GdbVariables::locals() {
             variable.expression.clear();
             WG_TRY(outer, valueOfHidden(name, hidden, value));
             variable.value = std::move(outer);
+        } else if (skipped.contains(name)) {
+            variable.expression.clear();
         } else if (!value.empty() && !value.starts_with("0x") && !value.starts_with('@') &&
                    !value.starts_with("<error")) {
             variable.value = decodeValue(value);
@@ -185,11 +188,6 @@ Result<std::vector<Variable>> GdbVariables::describe(const std::vector<std::stri
         valid.push_back(&variables[index]);
     }
     WG_CHECK(readShapes(valid));
-    for (auto* variable : valid) {
-        WG_TRY(opened, variable->type.empty() ? withContainersOpened(variable->expression) : variable->expression);
-        if (std::exchange(variable->expression, opened) != opened)
-            WG_CHECK(readShapes({variable}));
-    }
     applyRefusals(variables);
     WG_CHECK(readMissingValues(variables));
     return variables;
@@ -208,10 +206,7 @@ Result<std::vector<Variable>> GdbVariables::children(const PageRequest& page) {
         return members(page.expression, asOperand(page.expression) + (pointer ? "->" : "."));
     }
 
-    const auto count = std::min(page.count, largestPage);
-    WG_TRY(container, m_threads.selection().gpu ? std::optional<Container>() : containerOf(page.expression));
-    return container ? elements(*container, page.start, count)
-                     : elements(subscriptable(page.expression), page.start, count);
+    return elements(subscriptable(page.expression), page.start, std::min(page.count, largestPage));
 }
 
 Result<std::vector<Variable>> GdbVariables::elements(const std::string& array, std::uint64_t start,
@@ -287,12 +282,7 @@ Result<Value> GdbVariables::evaluate(const std::string& expression) {
     WG_CHECK(prepare({expression}));
     if (const auto refusal = m_device.refusalOf(expression))
         return *refusal;
-    WG_TRY(value, read(expression));
-    WG_TRY(opened, value.wasRead() ? expression : withContainersOpened(expression));
-    if (opened != expression)
-        return evaluate(opened);
-    WG_TRY(container, asContainer(m_channel, expression, value));
-    return container ? contentsOf(*container, container->length) : value;
+    return read(expression);
 }
 
 Status GdbVariables::assign(const std::string& expression, const std::string& value) {
@@ -359,77 +349,14 @@ Status GdbVariables::readMissingValues(std::vector<Variable>& variables) {
         else if (!value.wasRead() && contains(value.text, "max-value-size"))
             value = {ValueState::Read, "{…}"};
         variable.value = std::move(value);
-        if (variable.shape == VariableShape::Struct)
-            WG_CHECK(openContainer(variable));
     }
     return Done{};
 }
 
-Result<std::optional<Container>> GdbVariables::containerOf(const std::string& expression) {
-    WG_TRY(value, read(throughReference(expression)));
-    return asContainer(m_channel, expression, value);
-}
-
-Status GdbVariables::openContainer(Variable& variable) {
-    WG_TRY(container, asContainer(m_channel, variable.expression, variable.value));
-    if (!container)
-        return Done{};
-    WG_TRY(preview, contentsOf(*container, std::min(container->length, previewElements)));
-    variable.shape = VariableShape::Array;
-    variable.children = container->length;
-    variable.value = std::move(preview);
-    if (!variable.value.wasRead())
-        return Done{};
-    auto& text = variable.value.text;
-    if (container->length > previewElements)
-        text.insert(text.size() - (text.ends_with('}') ? 1 : 0), ", …");
-    text.insert(0, concat("size ", container->length, " "));
+Status GdbVariables::setUnabridged(bool whole) {
+    WG_CHECK(m_channel.runAll({concat("-gdb-set print elements ", whole ? "unlimited" : usualElements),
+                               concat("-gdb-set max-value-size ", whole ? "67108864" : usualValueSize)}));
     return Done{};
-}
-
-Result<Value> GdbVariables::contentsOf(const Container& container, std::uint64_t count) {
-    if (!container.isSound)
-        return Value{.text = "It is not constructed, or has been overwritten."};
-    if (count == 0)
-        return Value{ValueState::Read, "{}"};
-    if (container.holdsBits && count > largestPage)
-        return Value{.text = concat("It has ", count, " bits, and only ", largestPage, " are read at once.")};
-    if (!container.holdsBits) {
-        WG_TRY(whole, read(concat(container.element(0), "@", count)));
-        // Vectors of vectors are opened in turn.
-        if (!contains(whole.text, "_M_impl") || count > largestPage)
-            return whole;
-    }
-    std::vector<std::string> texts;
-    WG_TRY(all, elements(container, 0, count));
-    for (const auto& each : all)
-        texts.push_back(each.value.markedText());
-    return Value{ValueState::Read, concat("{", join(texts, ", "), "}")};
-}
-
-Result<std::vector<Variable>> GdbVariables::elements(const Container& container, std::uint64_t start,
-                                                     std::uint64_t count) {
-    count = std::min(count, container.length - std::min(start, container.length));
-    if (!container.holdsBits && count > 0)
-        return elements(container.data, start, count);
-    std::vector<Variable> bits;
-    for (auto index = start; index < start + count; ++index)
-        bits.push_back({.name = concat("[", index, "]"), .expression = container.element(index), .type = "bool"});
-    WG_CHECK(readMissingValues(bits));
-    return bits;
-}
-
-/// Replaces each subscripted container with its data pointer, as its own `operator[]` would need a function call.
-Result<std::string> GdbVariables::withContainersOpened(std::string expression) {
-    const auto subscripts = m_threads.selection().gpu ? 0 : subscriptedIn(expression).size();
-    for (std::size_t index = 0; index < subscripts; ++index) {
-        const auto operand = subscriptedIn(expression).at(index);
-        WG_TRY(container, containerOf(std::string(operand)));
-        if (container && container->isSound && !container->holdsBits)
-            expression.replace(static_cast<std::size_t>(operand.data() - expression.data()), operand.size(),
-                               container->data);
-    }
-    return expression;
 }
 
 } // namespace warpglass::cudagdb

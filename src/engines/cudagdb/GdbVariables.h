@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/StopReader.h"
-#include "engines/cudagdb/Containers.h"
 #include "engines/cudagdb/DeviceData.h"
 #include "engines/cudagdb/GdbThreads.h"
 #include "engines/cudagdb/KernelNames.h"
@@ -10,24 +9,25 @@
 
 namespace warpglass::cudagdb {
 
-/// Reads and writes variables in the selected thread and frame.
+/// Reads and writes variables in the selected thread and frame with cuda-gdb's own evaluator. Its functions are those
+/// of `engine::Variables`, and `ExpressionRouter` decides which expressions come here.
 ///
 /// A variable is identified by its expression alone. cuda-gdb's variable objects are bound to a host thread, not to a
 /// lane, and go stale, so each is created only to learn a type's shape and is deleted at once.
-class GdbVariables final : public engine::Variables {
+class GdbVariables {
 public:
     GdbVariables(MiChannel& channel, const GdbThreads& threads, MemoryGuard& guard, DeviceData& device,
                  KernelNames& names)
         : m_channel(channel), m_threads(threads), m_guard(guard), m_device(device), m_names(names) {}
 
-    Result<std::vector<Variable>> locals() override;
-    Result<std::vector<std::string>> ownLocals() override;
-    Result<std::vector<Variable>> describe(const std::vector<std::string>& expressions) override;
-    Result<std::vector<Variable>> children(const PageRequest& page) override;
-    Result<Value> evaluate(const std::string& expression) override;
-    Status assign(const std::string& expression, const std::string& value) override;
-
-    Result<std::optional<Container>> containerOf(const std::string& expression);
+    /// The variables that `skipped` names are only listed, and not read.
+    Result<std::vector<Variable>> locals(const std::set<std::string>& skipped);
+    Result<std::vector<std::string>> ownLocals();
+    Result<std::vector<Variable>> describe(const std::vector<std::string>& expressions);
+    Result<std::vector<Variable>> children(const PageRequest& page);
+    Result<Value> evaluate(const std::string& expression);
+    Status assign(const std::string& expression, const std::string& value);
+    Status setUnabridged(bool whole);
 
     /// Resolves the names in an expression. The result is valid until the next read.
     Result<const DeviceData*> resolve(const std::string& expression);
@@ -38,16 +38,12 @@ private:
     void applyRefusals(std::vector<Variable>& variables) const;
     Result<Value> valueOfHidden(const std::string& name, std::size_t hidden, const std::string& listed);
     Result<std::vector<Variable>> elements(const std::string& array, std::uint64_t start, std::uint64_t count);
-    Result<std::vector<Variable>> elements(const Container& container, std::uint64_t start, std::uint64_t count);
     Result<std::vector<Variable>> members(const std::string& expression, const std::string& object);
     Status collectMembers(const std::string& object, const std::string& prefix, const std::string& base,
                           std::vector<Variable>& found, std::vector<std::string>& bases);
     Status readShapes(const std::vector<Variable*>& variables);
     Status readMissingValues(std::vector<Variable>& variables);
     Result<Value> read(const std::string& expression);
-    Status openContainer(Variable& variable);
-    Result<Value> contentsOf(const Container& container, std::uint64_t count);
-    Result<std::string> withContainersOpened(std::string expression);
 
     MiChannel& m_channel;
     const GdbThreads& m_threads;

@@ -18,6 +18,7 @@ public:
     int id() const { return m_id; }
     /// Whether the process was killed from outside. cuda-gdb notices only on resuming, and maybe never during a step.
     bool wasKilled();
+    bool isLocal() const { return m_server.address.empty(); }
     void setId(int id) { m_id = id; }
 
     const platform::Path& program() const { return m_program; }

@@ -4,7 +4,8 @@
 #include "binary/FrameRepair.h"
 #include "engines/cudagdb/Evaluation.h"
 #include "model/Expression.h"
-#include "probes/SourceTexts.h"
+#include "probes/FrameScope.h"
+#include "symbols/SourceTexts.h"
 
 #include <algorithm>
 #include <array>
@@ -84,7 +85,7 @@ Result<KernelNames::Place> KernelNames::placeOf(const Frame& frame) {
         constexpr std::size_t mostKept = 4;
         if (m_recent.size() == mostKept)
             m_recent.erase(m_recent.begin());
-        auto& module = *m_recent.emplace_back(std::make_unique<Module>());
+        auto& module = *m_recent.emplace_back(std::make_shared<Module>());
         module.path = located.module;
         module.file = std::move(*file);
         module.cubin = std::move(*cubin);
@@ -93,14 +94,30 @@ Result<KernelNames::Place> KernelNames::placeOf(const Frame& frame) {
     } else {
         std::rotate(known, known + 1, m_recent.end());
     }
-    return Place{m_recent.back().get(), located.codeOffset, frame};
+    auto& module = *m_recent.back();
+    if (const auto revision = symbols::SourceTexts::instance().revision();
+        std::exchange(module.sourcesRevision, revision) != revision) {
+        module.verdicts.clear();
+        module.scopes.clear();
+    }
+    return Place{&module, located.codeOffset, frame};
+}
+
+Result<std::shared_ptr<const expr::Scope>> KernelNames::scopeOf(const Frame& frame) {
+    WG_TRY(place, placeOf(frame));
+    if (place.module == nullptr)
+        return std::shared_ptr<const expr::Scope>();
+    auto& scope = place.module->scopes[{place.codeOffset, frame.function, frame.line, frame.level > 0}];
+    if (!scope)
+        scope = std::make_shared<const probes::FrameScope>(*place.module->code, place.codeOffset, frame);
+    // The result keeps its module open too.
+    const auto owner = std::make_shared<std::pair<std::shared_ptr<Module>, std::shared_ptr<const expr::Scope>>>(
+        m_recent.back(), scope);
+    return std::shared_ptr<const expr::Scope>(owner, scope.get());
 }
 
 const probes::NameVerdict& KernelNames::verdictOn(const Place& place, std::string_view name) {
     const auto& frame = place.frame;
-    const auto revision = probes::SourceTexts::instance().revision();
-    if (std::exchange(place.module->sourcesRevision, revision) != revision)
-        place.module->verdicts.clear();
     const auto [known, isNew] = place.module->verdicts.try_emplace(
         {place.codeOffset, frame.function, frame.line, frame.level > 0, std::string(name)});
     if (isNew)
@@ -208,8 +225,7 @@ Result<std::string> KernelNames::objectionToCondition(const CodeLocation& locati
             return describeHostName(name, hasVariables);
         if (meaning == HostMeaning::Unknown)
             return concat("The device code has no “", name, "” at line ", location.line,
-                          hasVariables ? ". Macros are not recorded, so write the value of one in its place."
-                                       : ", as it was built without -G.");
+                          hasVariables ? "." : ", as it was built without -G.");
     }
     return std::string();
 }

@@ -16,6 +16,8 @@ class KernelNames {
 public:
     KernelNames(MiChannel& channel, GdbModules& modules) : m_channel(channel), m_modules(modules) {}
 
+    /// Returns the names of a GPU frame for the expression engine, or null if its module's file cannot be read.
+    Result<std::shared_ptr<const expr::Scope>> scopeOf(const Frame& frame);
     /// Decides which names to replace or refuse in a GPU frame, which need not be the selected one.
     Result<Substitutions> substitutionsAt(const Frame& frame, const std::vector<std::string>& expressions);
     /// Whether cuda-gdb's value is right for a local that `hidden` inner ones of the same name hide.
@@ -37,7 +39,8 @@ private:
         binary::Elf cubin; ///< Empty when the file cannot be read.
         std::optional<probes::LoadedModule> code;
         std::map<std::tuple<binary::CodeOffset, std::string, int, bool, std::string>, probes::NameVerdict> verdicts;
-        unsigned sourcesRevision = 0; ///< The revision of `SourceTexts` that the verdicts are based on.
+        std::map<std::tuple<binary::CodeOffset, std::string, int, bool>, std::shared_ptr<const expr::Scope>> scopes;
+        unsigned sourcesRevision = 0; ///< The revision of `SourceTexts` that the verdicts and scopes are based on.
         std::map<std::string, HostMeaning> hostMeanings;
         std::map<std::pair<binary::CodeOffset, std::string>, std::string> pointerCasts;
     };
@@ -56,7 +59,7 @@ private:
 
     MiChannel& m_channel;
     GdbModules& m_modules;
-    std::vector<std::unique_ptr<Module>> m_recent; ///< The most recently used module is at the back.
+    std::vector<std::shared_ptr<Module>> m_recent; ///< The most recently used module is at the back.
 };
 
 } // namespace warpglass::cudagdb

@@ -18,10 +18,13 @@ public:
     Status raise();
     /// Removes the declarations. The program must not run with them, because its mappings may change.
     Status lower();
+    /// Returns the process's mapping at an address. While the guard is raised, that needs no new look at the process.
+    Result<std::optional<platform::Mapping>> mappingAt(std::uint64_t address);
 
 private:
     MiChannel& m_channel;
     Inferior& m_inferior;
+    std::vector<platform::Mapping> m_mappings;
     bool m_raised = false;
 };
 

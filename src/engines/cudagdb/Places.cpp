@@ -1,7 +1,6 @@
 #include "engines/cudagdb/Places.h"
 
 #include "engines/cudagdb/Evaluation.h"
-#include "engines/cudagdb/GdbReader.h"
 #include "model/Expression.h"
 #include "model/Numbers.h"
 
@@ -27,7 +26,7 @@ bool isAddress(const Variable& scalar) {
 } // namespace
 
 Result<Variable> Places::describe(const std::string& expression) {
-    WG_TRY(all, m_reader.variables().describe({expression}));
+    WG_TRY(all, m_variables.describe({expression}));
     return std::move(all.front());
 }
 
@@ -42,16 +41,6 @@ Result<Variable> Places::findElement(const std::string& expression, MemoryPlace&
         return describe(asOperand(place.pointer) + "[0]");
     if (isAddress(variable))
         return Variable{};
-    const bool mayBeContainer = variable.shape == VariableShape::Array && !variable.type.ends_with(']');
-    WG_TRY(container, mayBeContainer ? m_reader.variables().containerOf(place.pointer) : std::optional<Container>());
-    if (container && (container->holdsBits || container->length == 0))
-        return badInput(
-            concat(expression, container->holdsBits ? " packs its elements into bits." : " has no elements."));
-    if (container) {
-        place.pointer = container->data;
-        place.extents = {container->length};
-        return describe(container->element(0));
-    }
     if (variable.shape != VariableShape::Array)
         place.extents = {1};
     place.pointer = "&" + asOperand(variable.expression);
@@ -65,11 +54,6 @@ Result<std::string> Places::plainTypeOf(const Variable& element) {
     const auto line = between(replies[0].console, "type = ", "\n").value_or("");
     const auto plain = decodeType(trim(line.substr(0, line.find('{')))).type;
     return parseElementType(plain) ? plain : element.type;
-}
-
-Result<bool> Places::hasBitFieldsOrBases(const std::string& expression) {
-    WG_TRY(reply, m_channel.run(consoleCommand("ptype/m " + m_device.rewritten(expression))));
-    return contains(reply.console, " : ");
 }
 
 Result<MemoryPlace> Places::find(const std::string& expression, std::optional<MemorySpace> space) {
@@ -102,6 +86,7 @@ Result<MemoryPlace> Places::find(const std::string& expression, std::optional<Me
 }
 
 Result<MemorySpace> Places::spaceOf(std::uint64_t address) {
+    WG_CHECK(m_guard.raise());
     WG_TRY(mappings, m_reader.memory().mappings());
     const auto mapping = std::ranges::find_if(mappings, [&](const auto& each) { return each.holds(address); });
     const bool isMapped = mapping != mappings.end();

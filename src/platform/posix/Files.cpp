@@ -94,6 +94,10 @@ Status writeInto(const Path& path, std::uint64_t offset, std::string_view bytes)
     return Done{};
 }
 
+FileDescriptor openForReading(const Path& path) {
+    return FileDescriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+}
+
 FileDescriptor openForAppending(const Path& path) {
     return FileDescriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR));
 }

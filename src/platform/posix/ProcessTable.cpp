@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <csignal>
 #include <pwd.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 namespace warpglass::platform {
@@ -105,6 +106,14 @@ bool hasPendingInterrupt(int id) {
 
 void sendUrgentSignal(int id, int thread) {
     ::tgkill(id, thread, SIGURG);
+}
+
+std::optional<std::string> readMemoryOf(int id, std::uint64_t address, std::uint64_t size) {
+    std::string bytes(size, '\0');
+    const iovec here{bytes.data(), size};
+    const iovec there{reinterpret_cast<void*>(address), size};
+    return ::process_vm_readv(id, &here, 1, &there, 1, 0) == std::ssize(bytes) ? std::optional(std::move(bytes))
+                                                                               : std::nullopt;
 }
 
 std::vector<Mapping> parseMappings(std::string_view maps) {
