@@ -34,7 +34,7 @@ install_packages() {
 # Copies into a folder the licences of what is compiled into our programs, and of the further Debian packages named.
 copy_licences() {
     local package
-    for package in nlohmann-json3-dev lib{spdlog,fmt,cli11,lzma,zstd,lz4,dw,elf,bz2}-dev zlib1g-dev "${@:2}"; do
+    for package in nlohmann-json3-dev lib{spdlog,fmt,cli11,lzma,zstd,lz4,dw,elf,bz2,iberty}-dev zlib1g-dev "${@:2}"; do
         cp -L "/usr/share/doc/$package/copyright" "$1/$package.txt"
     done
     cp -L /usr/share/common-licenses/{LGPL-2.1,LGPL-3,GPL-2,GPL-3,Apache-2.0} "$1"

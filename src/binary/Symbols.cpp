@@ -7,7 +7,9 @@
 #include <cstdlib>
 #include <memory>
 
-#if __has_include(<cxxabi.h>)
+#ifdef WARPGLASS_LIBIBERTY
+#include <libiberty/demangle.h>
+#elif __has_include(<cxxabi.h>)
 #include <cxxabi.h>
 #endif
 
@@ -29,15 +31,27 @@ constexpr std::uint8_t cudaManaged = 0x04;
 constexpr std::string_view withAddends = ".rela.";
 constexpr std::string_view withoutAddends = ".rel.";
 
-std::string demangled(std::string_view symbol) {
-    std::string name(symbol);
-#if __has_include(<cxxabi.h>)
-    if (const std::unique_ptr<char, decltype(&std::free)> readable(
-            name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr) : nullptr, std::free);
-        readable)
-        name = readable.get();
+/// Returns a string from `malloc`, or null.
+char* demangle([[maybe_unused]] const std::string& symbol) {
+#ifdef WARPGLASS_LIBIBERTY
+    // The C++ library's demangler refuses names of over 1,024 characters, which are usual in CUTLASS. This one takes
+    // stack space in proportion to the name.
+    constexpr std::size_t longestSymbol = 8192;
+    return symbol.size() <= longestSymbol
+               ? cplus_demangle_v3(symbol.c_str(), DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT)
+               : nullptr;
+#elif __has_include(<cxxabi.h>)
+    return abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr);
+#else
+    return nullptr;
 #endif
-    return name;
+}
+
+std::string demangled(std::string_view symbol) {
+    const std::string name(symbol);
+    const std::unique_ptr<char, decltype(&std::free)> readable(name.starts_with("_Z") ? demangle(name) : nullptr,
+                                                               std::free);
+    return readable ? readable.get() : name;
 }
 
 } // namespace

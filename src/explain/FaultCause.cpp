@@ -3,6 +3,7 @@
 #include "base/Text.h"
 #include "explain/MemoryHistory.h"
 #include "model/Memory.h"
+#include "model/ShortNames.h"
 
 #include <algorithm>
 
@@ -181,7 +182,11 @@ private:
 
     std::string where() const {
         const auto place = m_evidence.fault.place();
-        return concat(" in ", m_evidence.kernel, place.file.empty() ? "" : " at " + describe(place));
+        // The name of a library's kernel can run to thousands of characters.
+        constexpr std::size_t longestName = 200;
+        const auto& kernel = m_evidence.kernel;
+        return concat(" in ", kernel.size() > longestName ? shortened(kernel) : kernel,
+                      place.file.empty() ? "" : " at " + describe(place));
     }
 
     std::string who(const ThreadIdx& thread) const {

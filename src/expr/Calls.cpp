@@ -125,7 +125,7 @@ std::optional<int> conversionsFor(const Callee& callee, const Objects& arguments
         const auto& wanted = *(declared->kind == Type::Kind::Reference ? declared->target : declared);
         const auto& given = *arguments[index].type;
         const bool fits = wanted.isArithmetic() ? given.isArithmetic()
-                          : wanted.target       ? given.target && (given.target->name == wanted.target->name ||
+                          : wanted.target       ? given.target && (isSameType(*given.target, *wanted.target) ||
                                                              given.target->size == 0 || wanted.target->size == 0)
                                                 : offsetOfBase(given, wanted).has_value();
         if (!fits)
@@ -237,7 +237,7 @@ Result<Object> callMember(Semantics& semantics, const Object& owner, const std::
     std::vector<Callee> callees;
     for (const auto& callee : all) {
         const auto derivesFromIt = [&](const Callee& other) {
-            return other.owner && other.owner->name != callee.owner->name &&
+            return other.owner && !isSameType(*other.owner, *callee.owner) &&
                    offsetOfBase(*other.owner, *callee.owner) && offsetOfBase(*owner.type, *other.owner);
         };
         if (callee.owner && offsetOfBase(*owner.type, *callee.owner) && std::ranges::none_of(all, derivesFromIt))

@@ -155,7 +155,7 @@ private:
         WG_TRY(yes, objectOf(node.operands[1]));
         WG_TRY(no, objectOf(node.operands[2]));
         const bool areStructs =
-            yes.type->kind == Type::Kind::Record && yes.type->name == no.type->name && yes.address && no.address;
+            yes.type->kind == Type::Kind::Record && isSameType(*yes.type, *no.type) && yes.address && no.address;
         if (areStructs && !Temporaries::holds(yes.address) && !Temporaries::holds(no.address))
             return objectAt(yes.type, choose(holds.value, yes.address, no.address));
         WG_TRY(first, at(node.operands[1], m_semantics.valueOf(yes)));

@@ -92,6 +92,8 @@ public:
     std::optional<Sequence> array() const {
         auto elements = part({"_M_elems"});
         elements = elements ? elements : part({"__elems_"});
+        // The last argument of CUTLASS's array says that its elements are whole bytes.
+        elements = !elements && m_object.type->name.ends_with("true>") ? part({"storage"}) : elements;
         if (!elements || elements->type->kind != Type::Kind::Array)
             return std::nullopt;
         auto sequence = contiguous(valueObject(pointerTo(elements->type->target), elements->address),
@@ -304,6 +306,7 @@ std::optional<Sequence> sequenceIn(const Object& object, const Temporaries& temp
         {"initializer_list", &Reader::view},
         {"ArrayRef", &Reader::view},
         {"array", &Reader::array},
+        {"Array", &Reader::array},
         {"deque", &Reader::deque},
         {"list", &Reader::list},
         {"set", &Reader::tree},

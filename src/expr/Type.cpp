@@ -223,13 +223,19 @@ std::optional<Field> findMember(const Type& record, std::string_view name, bool*
     return isAmbiguous ? std::nullopt : found;
 }
 
+bool isSameType(const Type& first, const Type& second) {
+    if (first.definition && second.definition && first.definition->unit == second.definition->unit)
+        return first.definition->entry == second.definition->entry;
+    // nvcc records a base that shares its padding as a class of its own, whose name has its scopes.
+    const auto one = withoutBlanks(first.name);
+    const auto other = withoutBlanks(second.name);
+    return one == other || one.ends_with("::" + other) || other.ends_with("::" + one);
+}
+
 std::optional<std::uint64_t> offsetOfBase(const Type& derived, const Type& base) {
-    const auto wanted = withoutBlanks(base.name);
     std::optional<std::uint64_t> found;
     const auto visit = [&](const Type& part, std::uint64_t offset) {
-        // nvcc records a base that shares its padding as a class of its own, whose name has its scopes.
-        const auto name = withoutBlanks(part.name);
-        if (!name.empty() && (name == wanted || name.ends_with("::" + wanted) || wanted.ends_with("::" + name)))
+        if (!part.name.empty() && isSameType(part, base))
             found = offset;
     };
     int budget = mostParts;

@@ -39,6 +39,12 @@ struct Body {
     std::vector<TypeRef> typeArguments; ///< Only a host compiler records the arguments of a template.
 };
 
+/// The entry of the debug information that defines a class.
+struct Definition {
+    std::uint64_t unit = 0;
+    std::uint64_t entry = 0;
+};
+
 struct Type {
     enum class Kind { Void, Opaque, Number, Enumeration, Pointer, Reference, Array, Record };
 
@@ -54,6 +60,7 @@ struct Type {
     std::uint64_t alignment = 0;      ///< It is 0 unless the program asks for one.
     std::function<TypeRef()> define;  ///< Set for a class that is only declared. It looks for the definition.
     std::function<const Body&()> own; ///< Reads the body on demand, as classes can refer to each other.
+    std::optional<Definition> definition;
 
     const Body& body() const;
     bool isScalar() const { return isArithmetic() || kind == Kind::Pointer; }
@@ -101,6 +108,8 @@ std::string_view simpleName(std::string_view name);
 std::vector<Field> membersOf(const Type& record);
 /// Finds a member as C++ does. `isInherited` is set if it belongs to a base class.
 std::optional<Field> findMember(const Type& record, std::string_view name, bool* isInherited = nullptr);
+/// nvcc writes a template's arguments as the source does, so that instances such as `Row<type>` can share a name.
+bool isSameType(const Type& first, const Type& second);
 /// Returns the offset of a base class, or 0 if both are the same class.
 std::optional<std::uint64_t> offsetOfBase(const Type& derived, const Type& base);
 bool isPolymorphic(const Type& record);

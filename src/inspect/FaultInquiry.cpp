@@ -114,7 +114,7 @@ Status readPointers(StopReader& reader, int kernelLevel, FaultEvidence& evidence
             continue;
         WG_TRY(isGood, canRead(reader, "global", *address));
         if (isGood)
-            evidence.pointers.push_back({local.name, *address});
+            evidence.pointers.push_back({std::string(split(local.name, ' ').front()), *address});
     }
     return reader.threads().selectFrame(0);
 }

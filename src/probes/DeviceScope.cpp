@@ -102,6 +102,22 @@ std::vector<expr::Symbol> DeviceScope::namedKernelParameters() const {
     return parameters;
 }
 
+bool DeviceScope::hidesKernelParameter(std::string_view name) const {
+    const auto sources = m_module.sources();
+    const auto point = sources->pointOf(m_position.file, m_position.line);
+    const auto kernel = instanceName();
+    using Kind = symbols::Region::Kind;
+    for (const auto* region = point ? &sources->regionAt(*point) : nullptr;
+         region != nullptr && (region->kind == Kind::Function || region->kind == Kind::Block);
+         region = region->parent) {
+        if (region->kind == Kind::Function && region->name == expr::simpleName(kernel))
+            return false;
+        if (region->declarations.contains(name) || std::ranges::count(region->members, name) > 0)
+            return true;
+    }
+    return false;
+}
+
 std::optional<expr::Symbol> DeviceScope::findLocal(std::string_view name) const {
     const auto matches = [&](const Entry& each) {
         return each.isValue() && localName(info().dwarf(), each) == name && isDeclared(each);
@@ -110,7 +126,7 @@ std::optional<expr::Symbol> DeviceScope::findLocal(std::string_view name) const 
         return symbolOf(*entry);
     const auto parameters = namedKernelParameters();
     const auto parameter = std::ranges::find(parameters, name, &expr::Symbol::name);
-    return parameter == parameters.end() ? std::nullopt : std::optional(*parameter);
+    return parameter == parameters.end() || hidesKernelParameter(name) ? std::nullopt : std::optional(*parameter);
 }
 
 std::vector<expr::Scope::Local> DeviceScope::locals() const {
@@ -131,8 +147,8 @@ std::vector<expr::Scope::Local> DeviceScope::locals() const {
             }
         }
     }
-    for (auto& parameter : namedKernelParameters())
-        all.push_back({std::move(parameter), true});
+    for (const auto& parameter : namedKernelParameters())
+        all.push_back({parameter, true, hidesKernelParameter(parameter.name)});
     std::ranges::stable_partition(all, std::logical_not<>(), &Local::isArgument);
     return all;
 }

@@ -68,6 +68,8 @@ private:
     const symbols::SourceScope* source() const;
     std::string instanceName() const;
     std::vector<expr::Symbol> namedKernelParameters() const;
+    /// Whether the source has a variable of that name here, such as a parameter of an inlined function.
+    bool hidesKernelParameter(std::string_view name) const;
 
     const ModuleNames& m_module;
     Position m_position;

@@ -78,16 +78,23 @@ TypeRef classType(const DebugInfo& info, EntryId entry, std::uint64_t size, std:
     };
     const bool isClosure = name.empty() ? std::ranges::any_of(info.childrenOf(entry), isCallOperator)
                                         : startsWithAny(expr::simpleName(name), {"{lambda", "<lambda"});
-    return kept({.kind = Type::Kind::Record,
-                 .size = size,
-                 .name = isClosure ? concat("lambda at line ", info.number(entry, Attribute::Line).value_or(0)) : name,
-                 .isClosure = isClosure,
-                 .alignment = info.number(entry, Attribute::Alignment).value_or(0),
-                 .own = std::move(body)});
+    const bool isCopyAsBase = info.text(entry, Attribute::Name).starts_with("__SO__");
+    return kept(
+        {.kind = Type::Kind::Record,
+         .size = size,
+         .name = isClosure ? concat("lambda at line ", info.number(entry, Attribute::Line).value_or(0)) : name,
+         .isClosure = isClosure,
+         .alignment = info.number(entry, Attribute::Alignment).value_or(0),
+         .own = std::move(body),
+         .definition = isCopyAsBase ? std::nullopt : std::optional(expr::Definition{info.unitOf(entry), entry})});
 }
 
 TypeRef withAlias(const DebugInfo& info, EntryId entry) {
+    // A name that only a library's own templates use tells less than the type that it stands for.
+    const auto name = info.text(entry, Attribute::Name);
     auto type = *info.typeOf(entry);
+    if (isAnyOf(name, {"type", "value_type"}) || (contains(name, "<") && (type.isScalar() || name.starts_with("__"))))
+        return info.typeOf(entry);
     type.alias = info.qualifiedName(entry);
     type.isConst = false;
     type.alignment = info.number(entry, Attribute::Alignment).value_or(type.alignment);

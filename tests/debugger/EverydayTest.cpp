@@ -109,6 +109,8 @@ TEST_F(Everyday, NamesAndMembersAreCompleted) {
 
 TEST(OptimisedKernel, ShowsItsArgumentsAndItsInlinedCalls) {
     Driver driver;
+    driver.session().sources().setLocator(
+        [](const QString& file) { return client::SourceLocator({qt(projectFile("samples"))}).locate(file); });
     driver.openDump(sampleDump("deep_inlines"));
     const auto snapshot = driver.snapshot({.stack = true, .locals = true});
     EXPECT_GE(snapshot.stack.size(), 10U);
@@ -119,6 +121,10 @@ TEST(OptimisedKernel, ShowsItsArgumentsAndItsInlinedCalls) {
         EXPECT_EQ(argument.space, "parameter");
         EXPECT_TRUE(argument.value.wasRead()) << argument.name;
     }
+    // The inlined function has a parameter `data` of its own, which has no record.
+    EXPECT_EQ(snapshot.locals.front().name, "data (outer)");
+    EXPECT_THAT(driver.value("data"), HasSubstr("without -G"));
+    EXPECT_EQ(driver.value("stride"), "1");
 }
 
 } // namespace warpglass::test

@@ -57,6 +57,8 @@ TEST_F(HostValues, ContainersReadNaturally) {
         {"nothing", "nullopt"},
         {"entry", R"({first = 4, second = "four"})"},
         {"row", R"({1, "two", 3.5})"},
+        {"fragment", "{4, 5}"},
+        {"nibbles", "{storage = {33}}"},
         {"counter", "9"},
         {"isReady", "true"},
         {"expired", "nullptr"},
@@ -73,6 +75,7 @@ TEST_F(HostValues, ContainersReadNaturally) {
         EXPECT_EQ(locals[name], text) << name;
     EXPECT_THAT(locals["shared"], EndsWith(R"( {name = "disc", corners = 0, r = 2})"));
     EXPECT_THAT(locals["owned"], EndsWith(" 6"));
+    EXPECT_EQ(driver.watch("deduced,d").type, "float");
     EXPECT_EQ(driver.value("primes"), "size 3 {2, 3, 5}");
 }
 

@@ -185,6 +185,8 @@ TEST(ProbeExpressions, CoverEverydayCppAsNvccDoes) {
                       "AT(id + 1, 2) * kRows",
                       "Halved<WIDTH + 1>::value",
                       "packed.odd",
+                      "wholeCell.at(id)",
+                      "realCell.at(id)",
                       "((const Leap*)step)->height",
                       "static_cast<const Strided&>(m).stride",
                       "step == &leap",

@@ -59,6 +59,11 @@ struct Tensor {
 
 } // namespace at
 
+template <class Element, int Length, bool HasWholeBytes>
+struct Array {
+    Element storage[Length];
+};
+
 std::vector<int> primes{2, 3, 5};
 
 int visit(const std::string& name, const std::vector<float>& weights) {
@@ -100,6 +105,9 @@ int everyKind() {
     [[maybe_unused]] at::Tensor later{&laterImpl};
     [[maybe_unused]] at::Tensor none{&noImpl};
     at::Tensor tensor{&impl};
+    [[maybe_unused]] Array<short, 2, true> fragment{{4, 5}};
+    [[maybe_unused]] Array<short, 1, false> nibbles{{0x21}};
+    [[maybe_unused]] std::remove_pointer<float*>::type deduced = 1;
     int total = 0;
     for (const auto& name : names)
         total += visit(name, weights);

@@ -55,6 +55,15 @@ struct Matrix : Marked, Strided {
     }
 };
 
+// nvcc names both instances of Cell<type> alike, as it does those that PyTorch's dispatch macros make.
+template <class T> struct Cell {
+    const T* first;
+    __device__ T at(int index) const { return first[index]; }
+};
+template <class T> struct Identity { using type = T; };
+using WholeCell = Cell<Identity<std::int64_t>::type>;
+using RealCell = Cell<Identity<double>::type>;
+
 struct Step { int size; __device__ virtual int kind() const { return 0; } };
 struct Leap : Step { int height; __device__ int kind() const override { return 1; } };
 struct __attribute__((packed)) Packed { char pad; int odd; };
@@ -117,6 +126,8 @@ __global__ void mix(const std::int64_t* integers, const double* reals, Outcome* 
     m.stride = WIDTH;
     m.data = integers;
     Packed packed{1, i};
+    WholeCell wholeCell{integers};
+    RealCell realCell{reals};
     Leap leap;
     leap.size = 1;
     leap.height = id;
@@ -127,6 +138,7 @@ __global__ void mix(const std::int64_t* integers, const double* reals, Outcome* 
     EXPRESSIONS
     sum += huge + u + us + c + uc + flag + colour + int(level) + alias.tag + *cursor + limits::ceiling + weights[id % 4];
     sum += m(0, 1) + m[0][1] + m.moment(1) + m.grow() + (id > 99 ? m.countUpTo(0) : 0) + scaled(2) + step->size + packed.odd;
+    sum += wholeCell.at(0) + (realCell.at(0) > 0);
     table[id / 8][id % 8] += sum;
 }
 

@@ -53,6 +53,18 @@ TEST(Decoders, ExitCodesAreOctal) {
     EXPECT_EQ(decodeExit(resultsOf(R"(*stopped,reason="exited-signalled",signal-name="SIGSEGV")"))->exitCode, 139);
 }
 
+TEST(Decoders, DemangleTheLongNamesThatCudaGdbLeavesMangled) {
+    std::string mangled = "_Z4gemmI";
+    std::string readable = "gemm<";
+    for (int index = 1000; index < 1300; ++index) {
+        mangled += concat("Li", index, "E");
+        readable += concat(index, index < 1299 ? ", " : ">");
+    }
+    mangled += "Evf";
+    EXPECT_EQ(decodeFrame({.items = {{.name = "func", .text = mangled}}}).function, readable);
+    EXPECT_EQ(decodeKernel({.items = {{.name = "invocation", .text = mangled + "()"}}}).name, readable);
+}
+
 TEST(Decoders, KernelNameIsCutFromTheMiInsideItsInvocation) {
     const auto nameOf = [](const std::string& invocation) {
         return decodeKernel({.items = {{.name = "invocation", .text = invocation}}}).name;

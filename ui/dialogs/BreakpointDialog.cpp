@@ -50,7 +50,7 @@ private:
         m_condition = addText(tr("&Condition"), "condition", tr("always"), m_breakpoint.condition);
         addHint(tr("C++, such as v > 300; or @blockIdx(100,0,0) && @threadIdx(77,0,0)."));
         m_message = addText(tr("&Print and go on"), "logMessage", tr("nothing: it stops"), m_breakpoint.logMessage);
-        addHint(tr("Text with expressions in braces, such as v is {v}. On the GPU it prints once for each warp."));
+        addHint(tr("Such as v is {v}. On the GPU it prints once for each warp."));
         for (auto* field : {m_condition, m_message})
             completeExpressions(field, {m_breakpoint.file, m_breakpoint.line});
     }

@@ -15,13 +15,18 @@ const std::string& recordedFile(const mi::Value& value) {
     return value[value.has("fullname") ? "fullname" : "file"].text;
 }
 
+/// cuda-gdb leaves a name of over 1,024 characters mangled.
+std::string functionName(const std::string& name) {
+    return name.starts_with("_Z") ? binary::readableName(name) : name;
+}
+
 CodeLocation decodeLocation(const mi::Value& location, std::string_view enabled) {
     const auto address = parseHex(location["addr"].text).value_or(0);
     return {.state = enabled.starts_with('N') ? CodeLocation::State::ConditionInvalid
                      : enabled == "n"         ? CodeLocation::State::Disabled
                                               : CodeLocation::State::Enabled,
             .address = address < lowestLoadedAddress ? 0 : address,
-            .function = location["func"].text,
+            .function = functionName(location["func"].text),
             .file = recordedFile(location),
             .line = location["line"].toInt()};
 }
@@ -70,7 +75,7 @@ std::string withoutNamesOfNull(std::string_view text) {
 Frame decodeFrame(const mi::Value& frame) {
     const auto& function = frame["func"].text;
     return {.level = frame["level"].toInt(),
-            .function = function == "??" ? "" : function,
+            .function = function == "??" ? "" : functionName(function),
             .file = recordedFile(frame),
             .line = frame["line"].toInt(),
             .address = parseHex(frame["addr"].text).value_or(0),
@@ -164,8 +169,8 @@ Kernel decodeKernel(const mi::Value& row) {
     const auto parent = parseNumber<std::int64_t>(row["parent"].text);
     const auto arguments = invocation.find("(,args=");
     return {.id = KernelId{parseNumber<std::int64_t>(row["kernel"].text).value_or(0)},
-            .name = arguments == std::string_view::npos ? withoutParameters(invocation)
-                                                        : std::string(invocation.substr(0, arguments)),
+            .name = functionName(arguments == std::string_view::npos ? withoutParameters(invocation)
+                                                                     : std::string(invocation.substr(0, arguments))),
             .gridDim = parseTriple<ExtentTag>(row["gridDim"].text).value_or(Extent{1, 1, 1}),
             .blockDim = parseTriple<ExtentTag>(row["blockDim"].text).value_or(Extent{1, 1, 1}),
             .status = row["status"].text,

@@ -197,7 +197,7 @@ Status GdbLanes::readInCallers(const std::vector<Visit>& visits, const std::vect
         const auto& frames = stacks[2 * index + 1].results["stack"].items;
         const auto frame = std::ranges::find_if(frames, [&](const mi::Value& each) {
             const auto depth = std::ssize(frames) - each["level"].toInt();
-            return isChosen(each["func"].text, choice) && choice.depth.value_or(depth) == depth;
+            return isChosen(decodeFrame(each).function, choice) && choice.depth.value_or(depth) == depth;
         });
         if (!frames.empty() && stacks[2 * index].succeeded)
             takePlace(*visits[index].row, decodeFrame(frames.front()));

@@ -1,0 +1,42 @@
+#include "base/Text.h"
+#include "gpu/Scenario.h"
+#include "support/Driver.h"
+
+namespace warpglass::test {
+
+TEST_F(LiveGpu, EverydayConditionFindsTheTileThatWasLoadedWrongly) {
+    Driver driver;
+    const auto id = driver.breakAt("gemm.cu:34 if Bs[S::kK - 1][lane] != B(k0 + S::kK - 1, col0 + lane)");
+    driver.launch(testProgram("gemm"));
+    EXPECT_TRUE(driver.status(id).onGpu);
+    EXPECT_EQ(driver.gpu().block, (BlockIdx{7, 3, 0}));
+    const std::map<std::string, std::string> expected{{"k0 + TILE == A.cols", "true"},
+                                                      {"load.row0", "96"},
+                                                      {"A(0, 1)", "1.25"},
+                                                      {"act", "Act::Relu"},
+                                                      {"sizeof(Cs)", "4096"},
+                                                      {"*(unsigned short*)A.data,x", "0x3c00"}};
+    for (const auto& [expression, text] : expected)
+        EXPECT_EQ(driver.value(expression), text) << expression;
+    for (const auto& row : driver.lanes({{"Bs[S::kK - 1][lane]", "B(63, col0 + lane)"}})) {
+        EXPECT_EQ(row.values[0].text, "0");
+        EXPECT_EQ(std::stod(row.values[1].text), 1 + (63 * 256 + 224 + row.thread.x % 32) % 5 * 0.5);
+    }
+}
+
+TEST_F(LiveGpu, EverydayConditionHoldsWithoutProbesToo) {
+    Driver driver;
+    driver.allowProbes(false);
+    driver.breakAt("gemm.cu:34 if load.row0 == 6 * TILE && col0 == B.cols - S::kN && A(0, 1) > 1");
+    driver.launch(testProgram("gemm"));
+    EXPECT_EQ(driver.gpu().block, (BlockIdx{7, 3, 0}));
+}
+
+TEST_F(LiveGpu, OptimisedKernelShowsItsArguments) {
+    Driver driver;
+    driver.launch(builtSample("deep_inlines"));
+    EXPECT_EQ(driver.value("stride"), "1");
+    EXPECT_GE(driver.snapshot({.stack = true}).stack.size(), 10U);
+}
+
+} // namespace warpglass::test
