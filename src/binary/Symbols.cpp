@@ -88,9 +88,9 @@ std::string_view relocatedSection(const Section& section) {
 }
 
 std::string parameterList(std::string_view symbol) {
-    const auto signature = demangled(symbol);
-    const auto start = withoutParameters(signature).size();
-    return start + 2 <= signature.size() ? signature.substr(start + 1, signature.size() - start - 2) : "";
+    const auto whole = demangled(symbol);
+    const auto start = withoutParameters(whole).size();
+    return start + 2 <= whole.size() ? whole.substr(start + 1, whole.size() - start - 2) : "";
 }
 
 std::string classOfVtable(const Symbol& symbol, std::uint64_t address) {

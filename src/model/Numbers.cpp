@@ -186,8 +186,8 @@ std::string numberText(const NumberType& type, const char* bytes) {
             return std::string(text.data(),
                                std::to_chars(text.data(), text.data() + text.size(), value, format...).ptr);
         };
-        for (int digits = 1;
-             sizeof number > type.size && type.size == 2 && digits < std::numeric_limits<float>::digits10; ++digits) {
+        for (int digits = 1; isFloat(type) && type.size == 2 && digits < std::numeric_limits<float>::digits10;
+             ++digits) {
             const auto rounded = parseAs<float>(write(static_cast<float>(number), std::chars_format::general, digits));
             if (rounded && narrowed(type, *rounded) == loadNumber<std::uint16_t>(type, bytes) &&
                 (std::abs(*rounded) < 1000 || *rounded == static_cast<float>(number)))

@@ -149,7 +149,7 @@ std::vector<expr::Scope::Local> DeviceScope::locals() const {
     }
     for (const auto& parameter : namedKernelParameters())
         all.push_back({parameter, true, hidesKernelParameter(parameter.name)});
-    std::ranges::stable_partition(all, std::logical_not<>(), &Local::isArgument);
+    std::ranges::stable_sort(all, {}, &Local::isArgument);
     return all;
 }
 

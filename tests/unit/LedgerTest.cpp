@@ -12,7 +12,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr std::uint64_t base = 0x7f00'0000'0000;
+constexpr std::uint64_t lowest = 0x7f00'0000'0000;
 
 std::vector<std::uint64_t> serialsIn(const link::Ledger& ledger) {
     std::vector<std::uint64_t> serials;
@@ -59,39 +59,39 @@ TEST(Ledger, AWaitEndsOnlyTheEarlierLaunchesOfItsStream) {
 
 TEST(Ledger, MemoryCountsAsFreedOnlyForLaterLaunchesAndUntilItIsUsedAgain) {
     link::Ledger ledger;
-    ledger.take(Allocated{base, 256});
+    ledger.take(Allocated{lowest, 256});
     ledger.take(Launched{.serial = 1});
-    ledger.take(Freed{.address = base, .callers = {5, 0}});
-    EXPECT_FALSE(ledger.allocationAt(base + 255, 1).value().freedBy);
-    EXPECT_EQ(ledger.allocationAt(base + 255, 2).value().freedBy, (Callers{5, 0}));
-    EXPECT_FALSE(ledger.allocationAt(base + 256, 2));
-    ledger.take(Allocated{base, 128});
-    EXPECT_FALSE(ledger.allocationAt(base, 2).value().freedBy);
+    ledger.take(Freed{.address = lowest, .callers = {5, 0}});
+    EXPECT_FALSE(ledger.allocationAt(lowest + 255, 1).value().freedBy);
+    EXPECT_EQ(ledger.allocationAt(lowest + 255, 2).value().freedBy, (Callers{5, 0}));
+    EXPECT_FALSE(ledger.allocationAt(lowest + 256, 2));
+    ledger.take(Allocated{lowest, 128});
+    EXPECT_FALSE(ledger.allocationAt(lowest, 2).value().freedBy);
 }
 
 TEST(Ledger, UnmappingAndAContextsEndFreeAllThatTheyCover) {
     link::Ledger ledger;
     for (const std::uint64_t index : {0U, 1U, 2U, 3U})
-        ledger.take(Allocated{base + 256 * index, 256, MemoryKind::Mapped, index == 2 ? 9U : 1U});
-    ledger.take(Freed{base, 512});
+        ledger.take(Allocated{lowest + 256 * index, 256, MemoryKind::Mapped, index == 2 ? 9U : 1U});
+    ledger.take(Freed{lowest, 512});
     ledger.take(ContextEnded{9});
-    EXPECT_EQ(ledger.nearestTo(base).value().address, base + 768);
+    EXPECT_EQ(ledger.nearestTo(lowest).value().address, lowest + 768);
 }
 
 TEST(Ledger, ForgetsItsOldestFrees) {
     link::Ledger ledger;
     for (std::uint64_t index = 0; index <= link::Ledger::mostFrees; ++index) {
-        ledger.take(Allocated{base + 256 * index, 256});
-        ledger.take(Freed{base + 256 * index});
+        ledger.take(Allocated{lowest + 256 * index, 256});
+        ledger.take(Freed{lowest + 256 * index});
     }
-    EXPECT_FALSE(ledger.allocationAt(base, 1));
-    EXPECT_TRUE(ledger.allocationAt(base + 256, 1));
+    EXPECT_FALSE(ledger.allocationAt(lowest, 1));
+    EXPECT_TRUE(ledger.allocationAt(lowest + 256, 1));
 }
 
 TEST(FaultHistory, FreedMemoryIsNamedWithBothOfItsPlaces) {
-    auto evidence = storeTo({base + 40});
-    evidence.allocations = {{base, 4096, true, {{"make", "/a.cu", 8}}, {{"drop", "/a.cu", 9}}}};
-    evidence.arguments = {{.position = 2, .address = base}};
+    auto evidence = storeTo({lowest + 40});
+    evidence.allocations = {{lowest, 4096, true, {{"make", "/a.cu", 8}}, {{"drop", "/a.cu", 9}}}};
+    evidence.arguments = {{.position = 2, .address = lowest}};
     const auto finding = explain::judge(evidence).finding;
     EXPECT_EQ(finding.code, FindingCode::UseAfterFree);
     EXPECT_THAT(finding.message,
@@ -101,23 +101,23 @@ TEST(FaultHistory, FreedMemoryIsNamedWithBothOfItsPlaces) {
 }
 
 TEST(FaultHistory, OverrunBelongsToTheArgumentThatItsAddressCameFromAndNotToTheNearest) {
-    auto evidence = storeTo({base + 9000});
-    evidence.allocations = {{base, 1000}, {base + 8000, 500}};
-    evidence.arguments = {{.position = 1, .address = base + 8000}, {.position = 2, .address = base}};
+    auto evidence = storeTo({lowest + 9000});
+    evidence.allocations = {{lowest, 1000}, {lowest + 8000, 500}};
+    evidence.arguments = {{.position = 1, .address = lowest + 8000}, {.position = 2, .address = lowest}};
     EXPECT_THAT(explain::judge(evidence).finding.message, HasSubstr("500 bytes past the end of an allocation of 500"));
-    evidence.access->sources = {base};
+    evidence.access->sources = {lowest};
     EXPECT_THAT(explain::judge(evidence).finding.message,
                 HasSubstr("8000 bytes past the end of an allocation of 1000 bytes. Argument 2 of the launch"));
 }
 
 TEST(FaultHistory, OverrunWhoseAddressIsOverwrittenIsInferredFromItsOneArgument) {
     auto evidence = storeTo({});
-    evidence.allocations = {{base, 1000}, {base + 8000, 500}};
-    evidence.arguments = {{.position = 1, .address = base + 8000}, {.position = 2, .address = base}};
+    evidence.allocations = {{lowest, 1000}, {lowest + 8000, 500}};
+    evidence.arguments = {{.position = 1, .address = lowest + 8000}, {.position = 2, .address = lowest}};
     EXPECT_EQ(explain::judge(evidence).finding.code, FindingCode::DeviceFault);
-    evidence.access->sources = {base, base + 8000};
+    evidence.access->sources = {lowest, lowest + 8000};
     EXPECT_EQ(explain::judge(evidence).finding.code, FindingCode::DeviceFault);
-    evidence.access->sources = {base};
+    evidence.access->sources = {lowest};
     const auto finding = explain::judge(evidence).finding;
     EXPECT_EQ(finding.code, FindingCode::OutOfBounds);
     EXPECT_THAT(finding.message, HasSubstr("Argument 2 of the launch points into an allocation of 1000 bytes"));
@@ -137,8 +137,8 @@ TEST(FaultHistory, LanesThatJoinedAfterTheAccessAreNotBlamed) {
     EXPECT_TRUE(accessAt(1, {"@P0 BRA 0x20", "STG.E desc[UR4][R4.64],R0", "WARPSYNC.ALL", "EXIT"}).mayHaveBystanders);
     EXPECT_FALSE(accessAt(1, {"@P0 BRA 0x10", "STG.E desc[UR4][R4.64],R0", "BRA 0x30", "EXIT"}).mayHaveBystanders);
 
-    auto evidence = storeTo({0, 0, base + 9000, 0});
-    evidence.allocations = {{base, 1000}};
+    auto evidence = storeTo({0, 0, lowest + 9000, 0});
+    evidence.allocations = {{lowest, 1000}};
     EXPECT_THAT(explain::judge(evidence).finding.message, Not(HasSubstr("The thread is inferred")));
     evidence.access->mayHaveBystanders = true;
     const auto verdict = explain::judge(evidence);
