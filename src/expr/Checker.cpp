@@ -42,9 +42,10 @@ public:
                    at(syntax.root, use == Use::Scalar ? m_semantics.valueOf(object) : m_semantics.truthOf(object)));
             object = std::move(value);
         }
-        const bool isPlain =
-            m_semantics.isPlain() && syntax.radix == Radix::Default && isPlainType(object.type, scope().isOnGpu());
-        return Checked{std::move(object), m_semantics.temporaries(), syntax.radix, isPlain};
+        const bool usesOnlyC = m_semantics.isPlain() && syntax.radix == Radix::Default;
+        const bool isPlain = usesOnlyC && isPlainType(object.type, scope().isOnGpu());
+        const bool hasLength = object.length != nullptr;
+        return Checked{std::move(object), m_semantics.temporaries(), syntax.radix, isPlain, usesOnlyC && !hasLength};
     }
 
 private:
@@ -258,6 +259,13 @@ Result<TypeRef> typeNamed(const TypeName& name, const Scope& scope) {
     for (unsigned level = 0; level < name.pointers; ++level)
         type = pointerTo(type);
     return name.isReference ? referenceTo(type) : type;
+}
+
+bool needsDebugger(const Type& type) {
+    if (type.kind != Type::Kind::Record)
+        return type.kind == Type::Kind::Opaque || (type.kind == Type::Kind::Array && type.count == 0);
+    return std::ranges::any_of(membersOf(type),
+                               [](const Field& each) { return each.isBase && each.type->kind == Type::Kind::Opaque; });
 }
 
 bool isPlainType(const TypeRef& type, bool isOnGpu) {

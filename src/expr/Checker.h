@@ -13,6 +13,7 @@ struct Checked {
     /// It needs nothing but C and the variables that the debug information names, so any C debugger would understand
     /// it.
     bool isPlain = true;
+    bool usesOnlyC = true; ///< The same, whether or not such a debugger prints the result's type readably.
 };
 
 /// What is wanted of an expression.
@@ -34,5 +35,8 @@ Result<TypeRef> typeNamed(const TypeName& name, const Scope& scope);
 
 /// Whether a C debugger prints values of the type readably.
 bool isPlainType(const TypeRef& type, bool isOnGpu);
+/// Whether only a full debugger can read it: a `long double`, an array of variable length or a class with a virtual
+/// base.
+bool needsDebugger(const Type& type);
 
 } // namespace warpglass::expr

@@ -56,11 +56,14 @@ public:
     }
 
     std::optional<Sequence> string() const {
-        const auto start = part({"_M_dataplus", "_M_p"});
+        auto start = part({"_M_dataplus", "_M_p"});
+        const auto buffer = part({"_M_local_buf"});
+        // Clang leaves the class that holds the pointer to the library's own debug information.
+        if (const auto holder = part({"_M_dataplus"}); !start && holder && buffer && buffer->type->target)
+            start = objectAt(pointerTo(buffer->type->target), holder->address);
         if (!start || !start->type->isScalar())
             return std::nullopt;
         const auto data = m_temporaries.read(*start);
-        const auto buffer = part({"_M_local_buf"});
         // Before C++11's ABI, the length and the capacity lie in front of the text.
         const auto before = [&](std::uint64_t bytes) { return word(operate(Op::Add, data, 0 - bytes)); };
         const auto length = buffer ? number({"_M_string_length"}) : before(24);

@@ -30,6 +30,22 @@ std::optional<Dwarf_Attribute> attributeOf(::Dwarf* dwarf, EntryId entry, Attrib
     return die.addr != nullptr && find(&die, code, &attribute) != nullptr ? std::optional(attribute) : std::nullopt;
 }
 
+struct Unit {
+    Dwarf_Die heading; ///< It has the unit's addresses.
+    EntryId content = 0;
+};
+
+/// With -gsplit-dwarf the program has only the headings, and the contents are in .dwo files.
+std::vector<Unit> unitsOf(::Dwarf* dwarf) {
+    std::vector<Unit> all;
+    Dwarf_Die heading{};
+    Dwarf_Die split{};
+    std::uint8_t kind = 0;
+    for (Dwarf_CU* unit = nullptr; dwarf_get_units(dwarf, unit, &unit, nullptr, &kind, &heading, &split) == 0;)
+        all.push_back({heading, idOf(kind == DW_UT_skeleton && split.addr != nullptr ? split : heading)});
+    return all;
+}
+
 } // namespace
 
 std::shared_ptr<HostProgram> HostProgram::open(const platform::Path& path) {
@@ -79,9 +95,8 @@ bool HostProgram::descendTo(EntryId parent, std::uint64_t address, std::vector<E
 
 std::vector<EntryId> HostProgram::scopesAt(std::uint64_t address) const {
     const auto [known, isNew] = m_scopes.try_emplace(address);
-    for (const auto unit : isNew ? units() : std::vector<EntryId>()) {
-        auto die = dieOf(m_dwarf, unit);
-        if (dwarf_haspc(&die, address) == 1 && descendTo(unit, address, known->second, 0))
+    for (auto& unit : isNew ? unitsOf(m_dwarf) : std::vector<Unit>()) {
+        if (dwarf_haspc(&unit.heading, address) == 1 && descendTo(unit.content, address, known->second, 0))
             break;
     }
     return known->second;
@@ -99,9 +114,7 @@ expr::TypeRef HostProgram::classOfVtable(std::uint64_t address) const {
 
 std::vector<EntryId> HostProgram::units() const {
     std::vector<EntryId> all;
-    Dwarf_Die die{};
-    for (Dwarf_CU* unit = nullptr; dwarf_get_units(m_dwarf, unit, &unit, nullptr, nullptr, &die, nullptr) == 0;)
-        all.push_back(idOf(die));
+    std::ranges::transform(unitsOf(m_dwarf), std::back_inserter(all), &Unit::content);
     return all;
 }
 

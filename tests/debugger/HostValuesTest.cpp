@@ -57,6 +57,7 @@ TEST_F(HostValues, ContainersReadNaturally) {
         {"nothing", "nullopt"},
         {"entry", R"({first = 4, second = "four"})"},
         {"row", R"({1, "two", 3.5})"},
+        {"sparse", R"("moon")"},
         {"fragment", "{4, 5}"},
         {"nibbles", "{storage = {33}}"},
         {"counter", "9"},
@@ -68,6 +69,8 @@ TEST_F(HostValues, ContainersReadNaturally) {
         {"none", "undefined"}};
     std::map<std::string, std::string> locals;
     for (const auto& local : driver.snapshot({.locals = true}).locals) {
+        if (local.name == "leaf")
+            continue;
         EXPECT_THAT(local.value.text, Not(testing::ContainsRegex("_M_|_vptr|__"))) << local.name;
         locals[local.name] = local.value.text;
     }
@@ -121,6 +124,22 @@ TEST_F(HostValues, ExpandIntoRowsThatCanBeReadAgain) {
     EXPECT_EQ(array.bytes, *encodeElement(parseElementType(array.place->type).value(), "1"));
     driver.assign("impl.count", "7");
     EXPECT_THAT(driver.value("tensor"), HasSubstr("lays it out in another way"));
+}
+
+TEST_F(HostValues, VirtualBasesAndLongDoublesAreLeftToCudaGdb) {
+    stopAt(at("filled"));
+    EXPECT_THAT(driver.watch("leaf").value.text, HasSubstr("depth = 7"));
+    EXPECT_THAT(rowsOf({"sample"}), ElementsAre("counts = size 1 {1}", "mean = 1.5"));
+    driver.session().setHexadecimal(true);
+    EXPECT_EQ(driver.watch("precise").value.text, "2.5");
+    EXPECT_EQ(driver.watch("sample.counts[0]").value.text, "0x1");
+}
+
+TEST_F(HostValues, AreReadFromSplitDebugInformation) {
+    driver.breakAt(at("filled"));
+    driver.launch(testProgram("host_containers_split"));
+    EXPECT_EQ(driver.value("groups[\"odd\"]"), "size 2 {1, 3}");
+    EXPECT_EQ(driver.value("primes.back()"), "5");
 }
 
 TEST_F(HostValues, LambdaShowsItsCaptures) {

@@ -64,6 +64,28 @@ struct Array {
     Element storage[Length];
 };
 
+// A string as Clang describes it, without the members of the class that holds its pointer.
+struct basic_string {
+    struct alignas(8) Hider {
+    } _M_dataplus;
+    unsigned long _M_string_length;
+    union {
+        char _M_local_buf[16];
+        unsigned long _M_allocated_capacity;
+    };
+};
+
+struct Root {
+    int depth = 7;
+};
+struct Leaf : virtual Root {
+    int colour = 2;
+};
+struct Sample {
+    std::vector<int> counts{1};
+    long double mean = 1.5;
+};
+
 std::vector<int> primes{2, 3, 5};
 
 int visit(const std::string& name, const std::vector<float>& weights) {
@@ -108,6 +130,10 @@ int everyKind() {
     [[maybe_unused]] Array<short, 2, true> fragment{{4, 5}};
     [[maybe_unused]] Array<short, 1, false> nibbles{{0x21}};
     [[maybe_unused]] std::remove_pointer<float*>::type deduced = 1;
+    [[maybe_unused]] const auto& sparse = *reinterpret_cast<const basic_string*>(static_cast<const void*>(&names[1]));
+    [[maybe_unused]] Leaf leaf;
+    [[maybe_unused]] Sample sample;
+    [[maybe_unused]] long double precise = 2.5;
     int total = 0;
     for (const auto& name : names)
         total += visit(name, weights);

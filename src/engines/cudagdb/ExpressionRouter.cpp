@@ -31,6 +31,8 @@ bool ExpressionRouter::takes(const Understood& expression) const {
     // cuda-gdb prints under a million elements a second.
     constexpr std::uint64_t largeValue = std::uint64_t{64} << 10U;
     const auto& checked = expression.checked;
+    if (checked && !expression.scope->isOnGpu() && checked->usesOnlyC && expr::needsDebugger(*checked->object.type))
+        return false;
     return checked && (!checked->isPlain || checked->radix != m_consoleRadix || m_inferior.id() == 0 ||
                        (m_style.isUnabridged && checked->object.type->size >= largeValue));
 }
@@ -81,6 +83,8 @@ Result<std::vector<Variable>> ExpressionRouter::locals() {
         if (!takesAll && (local.isHidden || (!m_style.isHexadecimal && !local.symbol.isFromSource &&
                                              expr::isPlainType(local.symbol.type, scope->isOnGpu()))))
             continue;
+        if (!takesAll && !scope->isOnGpu() && expr::needsDebugger(*local.symbol.type))
+            continue;
         WG_TRY(variable, own.describe(scope, local, radix()));
         taken.insert(variable.name);
         variables.push_back(std::move(variable));
@@ -125,7 +129,20 @@ Result<std::vector<Variable>> ExpressionRouter::describe(const std::vector<std::
 
 Result<std::vector<Variable>> ExpressionRouter::children(const PageRequest& page) {
     WG_TRY(expression, understand(page.expression));
-    return takes(expression) ? ExpressionReader(m_reader).children(expression, page) : m_gdb.children(page);
+    if (!takes(expression))
+        return m_gdb.children(page);
+    WG_TRY(rows, ExpressionReader(m_reader).children(expression, page));
+    for (auto& row : rows) {
+        if (row.value.wasRead() || expression.scope->isOnGpu())
+            continue;
+        WG_TRY(member, understand(row.expression));
+        if (!member.checked || takes(member) || !expr::needsDebugger(*member.checked->object.type))
+            continue;
+        WG_TRY(described, m_gdb.describe({row.expression}));
+        described.front().name = row.name;
+        row = std::move(described.front());
+    }
+    return std::move(rows);
 }
 
 Result<Value> ExpressionRouter::evaluate(const std::string& expression) {

@@ -43,6 +43,8 @@ std::string variableCommand(const Fetch& fetch, const std::string& variable) {
 
 Result<std::string> decodeVariable(const Fetch& fetch, const Reply& reply) {
     const auto value = valueOf(reply);
+    if (!value.wasRead() && fetch.kind == Fetch::Kind::AddressOf && contains(value.text, "isn't an lvalue"))
+        return badInput(concat("The optimiser has split “", fetch.locator, "” up, so it has no address."));
     const auto bits = !value.wasRead()                  ? std::nullopt
                       : fetch.kind == Fetch::Kind::Real ? realBitsIn(value.text, fetch.size)
                                                         : numberIn(value);
