@@ -93,7 +93,9 @@ private:
         case 5:
             return "__half2float(" + half(depth) + ")";
         case 6:
-            return oneOf({"floorf(", "sqrtf(", "ceil((double)", "fabsf(", "rintf("}) + "(" + real(depth) + "))";
+            // The argument is never constant, as nvcc 13.0 folds ceil(1e30) to the least long.
+            return oneOf({"floorf(", "sqrtf(", "ceil((double)", "fabsf(", "rintf("}) +
+                   "(id == 99 ? small : " + real(depth) + "))";
         case 7:
             return oneOf({"fminf(", "fmaxf("}) + real(depth) + ", " + real(depth) + ")";
         case 0:
@@ -102,8 +104,11 @@ private:
             return oneOf({"abs(", "(- "}) + real(depth) + ")";
         case 2:
             return joined({any(depth), "?", real(depth), ":", any(depth)});
+        case 3:
+            // The brackets keep this from becoming a division of whole numbers, which could be by zero.
+            return joined({any(depth), "/", "(" + real(depth) + ")"});
         default:
-            return joined({any(depth), oneOf({"+", "-", "*", "/"}), real(depth)});
+            return joined({any(depth), oneOf({"+", "-", "*"}), real(depth)});
         }
     }
 
