@@ -65,6 +65,7 @@ struct Array {
 };
 
 // A string as Clang describes it, without the members of the class that holds its pointer.
+// NOLINTBEGIN(readability-identifier-naming): The names are libstdc++'s.
 struct basic_string {
     struct alignas(8) Hider {
     } _M_dataplus;
@@ -74,6 +75,7 @@ struct basic_string {
         unsigned long _M_allocated_capacity;
     };
 };
+// NOLINTEND(readability-identifier-naming)
 
 struct Root {
     int depth = 7;
