@@ -41,9 +41,10 @@ void ProgramNames::listKernels(QObject* owner, const Handler& handler) {
         std::vector<std::string> names;
         for (const auto& device : snapshot.resources.value_or(Resources()).devices) {
             for (const auto& context : device.contexts) {
-                for (const auto& module : context.modules)
-                    names.insert(names.end(), module.kernels.begin(),
-                                 module.debugLevel == DebugLevel::None ? module.kernels.begin() : module.kernels.end());
+                for (const auto& module : context.modules) {
+                    if (module.debugLevel != DebugLevel::None)
+                        names.insert(names.end(), module.kernels.begin(), module.kernels.end());
+                }
             }
         }
         handler(names);

@@ -51,13 +51,12 @@ Result<bool> ExpressionRouter::keepsOwnError(const Understood& expression) {
 }
 
 /// In a lambda, the user thinks of its captures as variables, and of `this` as the object around it.
-Status ExpressionRouter::replaceThisByCaptures(std::vector<Variable>& variables, ExpressionReader& own) {
+Status ExpressionRouter::replaceThisByCaptures(std::vector<Variable>& variables, const expr::Scope& scope,
+                                               ExpressionReader& own) {
     const auto self = std::ranges::find_if(variables, [](const Variable& each) {
         return isAnyOf(each.name, {"this", "__closure"});
     });
-    WG_TRY(scope, m_reader.storage().scopeOf(m_reader.threads().selection().frame,
-                                             m_reader.threads().selection().gpu.has_value()));
-    const auto symbol = scope && self != variables.end() ? scope->findLocal(self->name) : std::nullopt;
+    const auto symbol = self != variables.end() ? scope.findLocal(self->name) : std::nullopt;
     if (!symbol || !symbol->type->target || !symbol->type->target->isClosure)
         return Done{};
     variables.erase(self);
@@ -100,7 +99,8 @@ Result<std::vector<Variable>> ExpressionRouter::locals() {
         }
         variables.insert(variables.begin(), listed.begin(), listed.end());
     }
-    WG_CHECK(replaceThisByCaptures(variables, own));
+    if (scope)
+        WG_CHECK(replaceThisByCaptures(variables, *scope, own));
     return variables;
 }
 
