@@ -75,11 +75,11 @@ TEST_F(Views, WarpMapOfAFullGpuFiltersAndFocuses) {
     EXPECT_EQ(map().count(), 0U);
 
     window.pressAndSettle(Qt::ALT | Qt::Key_9);
-    EXPECT_TRUE(window.model("grids")
-                    .index(0, ui::GridModel::Progress)
-                    .data()
-                    .toString()
-                    .contains(QLocale().toString(1056) + " of "));
+    const auto progress = window.model("grids").index(0, ui::GridModel::Progress);
+    EXPECT_TRUE(progress.data().toString().startsWith(QLocale().toString(1056) + " of "));
+    EXPECT_DOUBLE_EQ(progress.data(ui::GridModel::ResidentEndRole).toDouble() -
+                         progress.data(ui::GridModel::ResidentStartRole).toDouble(),
+                     1056.0 / 65536);
 }
 
 TEST_F(Views, WarpsShowBarriersDivergenceAndFaults) {

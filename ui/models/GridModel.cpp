@@ -26,16 +26,11 @@ QString launchOf(Kernel kernel, const GridProgress& progress) {
 QString progressOf(const Kernel& kernel, const GridProgress& progress) {
     if (progress.resident == 0)
         return {};
-    constexpr std::uint64_t cells = 10;
-    const auto all = volume(kernel.gridDim);
-    const auto before = static_cast<qsizetype>((progress.started - progress.resident) * cells / all);
-    const auto reached = static_cast<qsizetype>((progress.started * cells + all - 1) / all);
     // The GPU does not tell whether a block that is not resident has ended or has yet to start.
-    return QString(before, u'░').leftJustified(reached, u'█').leftJustified(cells, u'░') +
-           GridModel::tr("  %L1 of %L2 blocks on the GPU, up to block %L3")
-               .arg(progress.resident)
-               .arg(all)
-               .arg(progress.started - 1);
+    return GridModel::tr("%L1 of %L2 blocks on the GPU, up to block %L3")
+        .arg(progress.resident)
+        .arg(volume(kernel.gridDim))
+        .arg(progress.started - 1);
 }
 
 } // namespace
@@ -61,6 +56,11 @@ QModelIndex GridModel::setGrids(const std::vector<Grid>& grids, std::optional<Ke
             row << item;
         }
         row[Name]->setToolTip(plainToolTip(qt(describeLaunch(kernel))));
+        if (progress.resident > 0) {
+            const auto all = static_cast<double>(volume(kernel.gridDim));
+            row[Progress]->setData(static_cast<double>(progress.started - progress.resident) / all, ResidentStartRole);
+            row[Progress]->setData(static_cast<double>(progress.started) / all, ResidentEndRole);
+        }
         if (!kernel.resident)
             row[State]->setForeground(colors().muted);
         if (!unread.empty())

@@ -12,7 +12,8 @@ class GridModel final : public QStandardItemModel {
 
 public:
     enum Column { Name, State, Arguments, Progress };
-    enum Role { KernelRole = Qt::UserRole };
+    /// The last two roles tell where the blocks that are on the GPU start and end, as fractions of the grid.
+    enum Role { KernelRole = Qt::UserRole, ResidentStartRole, ResidentEndRole };
 
     explicit GridModel(QObject* parent);
 

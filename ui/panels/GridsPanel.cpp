@@ -1,5 +1,7 @@
 #include "panels/GridsPanel.h"
 
+#include "widgets/GridProgressDelegate.h"
+
 #include <QHeaderView>
 
 namespace warpglass::ui {
@@ -8,6 +10,7 @@ GridsPanel::GridsPanel(Inspector& inspector) : StopView(inspector) {
     m_view->setRootIsDecorated(true);
     m_view->setExpandsOnDoubleClick(false);
     m_view->header()->moveSection(GridModel::Progress, GridModel::Arguments);
+    m_view->setItemDelegateForColumn(GridModel::Progress, new GridProgressDelegate(m_view));
     tightColumn(this, {m_view});
     setFocusProxy(m_view);
 
