@@ -100,7 +100,7 @@ TEST_F(LiveGpu, WindowCapturesALaunchAndRunsToTheCellThatIsClicked) {
     window.screenshot("capture");
 
     window.clickCell("captureFigures", window.row("captureFigures", "NaN"));
-    EXPECT_EQ(window.find<QLabel>("captureReadout")->text(), "block (0,1,0), thread (5,1,0):  next = nan");
+    EXPECT_EQ(window.find<QLabel>("captureReadout")->text(), "block (0,1,0), thread (5,1,0):  next = NaN");
     window.screenshot("capture-zoomed");
     auto* view = window.find<ui::HeatMapView>();
     QTest::mouseClick(view, Qt::LeftButton, {}, view->positionOf(2 * 128 + 16 + 5).toPoint());

@@ -5,6 +5,7 @@
 #include "models/RowsModel.h"
 #include "models/SourceRanking.h"
 #include "models/SourceText.h"
+#include "models/ValueLook.h"
 #include "models/VariableModel.h"
 #include "support/Window.h"
 
@@ -83,6 +84,13 @@ TEST(ColumnScale, OutliersAreFewAndFar) {
     EXPECT_EQ(ColumnScale(flags).anomalyOf(0), Anomaly::Low);
     std::fill_n(flags.begin(), 7, 0);
     EXPECT_EQ(ColumnScale(flags).anomalyOf(0), Anomaly::None);
+}
+
+TEST(Nans, HaveOneSpellingAndLeaveNamesAlone) {
+    EXPECT_EQ(withPlainNans("{x = -nan(0x400000), y = nan}"), "{x = NaN, y = NaN}");
+    EXPECT_EQ(withPlainNans("add.f32 of nan and -nan"), "add.f32 of NaN and NaN");
+    for (const char* text : {"{nan = 3, is_nan = true}", "Kind::nan", "0x1000 <nan>", "0x1000 \"nan\"", "banana"})
+        EXPECT_EQ(withPlainNans(text), text);
 }
 
 TEST_F(Lanes, SortByNumberWithNanLast) {

@@ -30,7 +30,7 @@ TEST(CaptureWindow, CountsWhatWasCapturedAndLeadsFromACellToItsThread) {
     EXPECT_EQ(window.valueOf("captureFigures", "Not reached"), "2");
 
     window.clickCell("captureFigures", window.row("captureFigures", "NaN"));
-    EXPECT_EQ(window.find<QLabel>("captureReadout")->text(), "block (1,0,0), thread (0,0,0):  next = nan");
+    EXPECT_EQ(window.find<QLabel>("captureReadout")->text(), "block (1,0,0), thread (0,0,0):  next = NaN");
     window.screenshot("capture-small");
     auto* view = page->findChild<ui::HeatMapView*>();
     QTest::mouseClick(view, Qt::LeftButton, {}, view->positionOf(4).toPoint());

@@ -145,7 +145,7 @@ TEST_F(Views, ArrayIsATableAPlotAHeatMapAndAnImage) {
     EXPECT_EQ(window.valueOf("arrayFigures", "Max"), "96");
     EXPECT_EQ(window.valueOf("arrayFigures", "NaN"), "1");
     window.clickCell("arrayFigures", window.row("arrayFigures", "NaN"));
-    EXPECT_EQ(label("arrayReadout"), "[3][7] = nan");
+    EXPECT_EQ(label("arrayReadout"), "[3][7] = NaN");
     for (const char* mode : {"Table", "Plot", "Heat map"}) {
         chooseText(window, "arrayMode", mode);
         window.screenshotInBothThemes(QString("array-") + mode[0]);

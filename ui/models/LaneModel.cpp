@@ -1,8 +1,8 @@
 #include "models/LaneModel.h"
 
 #include "client/Strings.h"
-#include "models/Colors.h"
 #include "models/PlainText.h"
+#include "models/ValueLook.h"
 
 #include <QFont>
 #include <cmath>
@@ -111,11 +111,7 @@ QString LaneModel::plainText(const Row& row, int column) const {
     if (column == LineColumn)
         return row.lane.line > 0 ? QString::number(row.lane.line) : QString();
 
-    const auto expression = static_cast<std::size_t>(column - FirstExpression);
-    const auto& value = row.lane.values[expression];
-    if (const auto number = row.cells[expression].number; number && std::isnan(*number))
-        return "NaN";
-    return qt(value.markedText());
+    return withPlainNans(qt(row.lane.values[static_cast<std::size_t>(column - FirstExpression)].markedText()));
 }
 
 QVariant LaneModel::placeData(const Row& row, int column, int role) const {

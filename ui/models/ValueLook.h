@@ -10,7 +10,7 @@ namespace warpglass::ui {
 
 /// Spells each NaN in a value's text as "NaN", with no sign and no bits. A text with a string in it stays as it is.
 inline QString withPlainNans(QString text) {
-    static const QRegularExpression nan(R"(-?\bnan\(0x[0-9a-f]+\)|^-?nan$)");
+    static const QRegularExpression nan(R"(-?\bnan\(0x[0-9a-f]+\)|-?(?<![\w.<:])nan\b(?! =|\())");
     return text.contains('"') ? text : text.replace(nan, "NaN");
 }
 

@@ -5,6 +5,7 @@
 #include "client/Strings.h"
 #include "dialogs/Exporting.h"
 #include "models/ElementExpression.h"
+#include "models/ValueLook.h"
 #include "widgets/NameFields.h"
 
 #include <QHeaderView>
@@ -84,8 +85,12 @@ QLayout* ArrayPage::subjectControls() {
     for (auto* field : {m_field, m_shape, m_pitch})
         connect(field, &QLineEdit::returnPressed, this, &ArrayPage::applyChoices);
     connect(m_type, &QComboBox::activated, this, &ArrayPage::applyChoices);
-    connect(m_component, &QComboBox::activated, this,
-            [this] { m_isCurrent&& m_whole ? draw(m_chosen) : applyChoices(); });
+    connect(m_component, &QComboBox::activated, this, [this] {
+        if (m_isCurrent && m_whole)
+            draw(m_chosen);
+        else
+            applyChoices();
+    });
     connect(m_mode, &QComboBox::activated, this, [this](int mode) {
         if (m_isCurrent && m_views && (mode != Image || !m_views->picture().isNull()))
             showViews(m_views);
@@ -272,10 +277,10 @@ void ArrayPage::showElement(std::optional<std::uint64_t> index) {
         m_chosen = startOfSlice(array.shape, m_source.shape) + *index;
         m_comparison->offerToFindWriter(session().capabilities().canStep && isWatchable(m_source.place.space));
         if (const auto& compared = m_comparison->result())
-            return m_readout->setText(qt(compared->describeElement(*m_chosen)));
-        return m_readout->setText(
-            qt(concat(array.subscriptOf(*index),
-                      array.isPresent(*index) ? " = " + array.text(*index) : " was not read. " + m_gapReason)));
+            return m_readout->setText(withPlainNans(qt(compared->describeElement(*m_chosen))));
+        return m_readout->setText(qt(array.subscriptOf(*index)) + (array.isPresent(*index)
+                                                                       ? " = " + withPlainNans(qt(array.text(*index)))
+                                                                       : " was not read. " + qt(m_gapReason)));
     }
     const auto place = qt(concat(nameOf(m_source.shape.type), " in ", nameOf(m_source.place.space), " memory at ",
                                  toHex(m_source.place.address), ". "));

@@ -8,6 +8,7 @@
 #include "dialogs/Exporting.h"
 #include "model/Stop.h"
 #include "models/PlainText.h"
+#include "models/ValueLook.h"
 
 namespace warpglass::ui {
 namespace {
@@ -102,9 +103,10 @@ void CapturePage::showThread(std::optional<std::uint64_t> thread) {
                                      "a point show their mean, or a NaN."));
     const auto& shape = m_capture->shape;
     const auto who = qt(describe(GpuThread{{}, shape.blockOf(*thread), shape.threadOf(*thread)}));
-    m_readout->setText(m_map->values().isPresent(*thread)
-                           ? tr("%1:  %2 = %3").arg(who, m_expression->currentText(), qt(m_map->values().text(*thread)))
-                           : tr("%1 did not reach the line").arg(who));
+    m_readout->setText(
+        m_map->values().isPresent(*thread)
+            ? tr("%1:  %2 = %3").arg(who, m_expression->currentText(), withPlainNans(qt(m_map->values().text(*thread))))
+            : tr("%1 did not reach the line").arg(who));
 }
 
 void CapturePage::choose(std::uint64_t thread) {

@@ -47,7 +47,7 @@ void OriginPanel::present(const Snapshot& snapshot) {
     std::vector<RowsModel::Row> rows;
     for (const auto& link : m_links)
         rows.push_back({{withPlainNans(qt(link.value)), qt(describe(SourcePlace{"", link.file, link.line})),
-                         qt(concat("(", toString(link.thread), ")")), qt(describeHow(link))}});
+                         qt(concat("(", toString(link.thread), ")")), withPlainNans(qt(describeHow(link)))}});
     m_rows->setRows(std::move(rows));
     fitColumns(m_view);
     setEmptyText(m_view, qt(origin.problem));

@@ -1,7 +1,7 @@
 #include "widgets/HeatMapView.h"
 
 #include "client/Strings.h"
-#include "models/Colors.h"
+#include "models/ValueLook.h"
 
 #include <QApplication>
 #include <QPainter>
@@ -183,7 +183,7 @@ void HeatMapView::paintDetail(QPainter& painter) const {
             if (!showsValues || !m_map->values().isPresent(*thread))
                 continue;
             const auto shade = m_map->levels()[0].shades[static_cast<std::size_t>(y * layout.size().x + x)];
-            auto text = qt(m_map->values().text(*thread));
+            auto text = withPlainNans(qt(m_map->values().text(*thread)));
             if (fontMetrics().horizontalAdvance(text) > m_scale.width() - 4)
                 text = QString::number(m_map->values().number(*thread), 'g', 3);
             painter.setPen(qGray(HeatMap::colorOf(shade)) < 135 ? Qt::white : Qt::black);
