@@ -20,6 +20,11 @@ std::string_view floatTypeOf(const Statement& instruction) {
     return isAnyOf(type, {"f16", "bf16", "f16x2", "bf16x2", "f32", "f64"}) ? type : "";
 }
 
+bool isArithmetic(const Statement& instruction) {
+    return isAnyOf(instruction.operation(), {"add", "sub", "mul", "fma", "mad", "div", "rcp", "sqrt", "rsqrt", "ex2",
+                                             "lg2", "sin", "cos", "tanh"});
+}
+
 std::set<std::string_view> fp8RegistersOf(const probes::Function& function) {
     std::set<std::string_view> found;
     for (const auto& each : function.body) {
@@ -60,9 +65,7 @@ std::map<std::string_view, std::string_view> floatTypesRead(const probes::Functi
         hasChanged = hasChanged || isNew || conflicts;
     };
     for (const auto& each : function.body) {
-        const bool computes = isAnyOf(each.operation(), {"add", "sub", "mul", "fma", "mad", "div", "rcp", "sqrt",
-                                                         "rsqrt", "ex2", "lg2", "sin", "cos", "tanh", "cvt"});
-        const auto type = computes ? floatTypeOf(each) : "";
+        const auto type = isArithmetic(each) || each.operation() == "cvt" ? floatTypeOf(each) : "";
         for (std::size_t index = 1; !type.empty() && index < each.operands.size(); ++index)
             add(each.operands[index], type.substr(0, type.find('x')));
     }

@@ -10,6 +10,8 @@ namespace warpglass::check {
 
 /// Returns the instruction's floating-point type, such as "bf16x2", or an empty text.
 std::string_view floatTypeOf(const probes::Statement& instruction);
+/// Returns whether the instruction is arithmetic or a mathematical function, either of which can make a NaN.
+bool isArithmetic(const probes::Statement& instruction);
 /// Returns the types of a matrix product's result and of its three operands, or none if they are not floats.
 std::vector<std::string_view> matrixTypesOf(const probes::Statement& instruction);
 

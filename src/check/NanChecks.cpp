@@ -30,8 +30,7 @@ public:
     std::string replacementOf(const Statement& instruction) {
         const auto type = floatTypeOf(instruction);
         const auto operation = instruction.operation();
-        if (!type.empty() && isAnyOf(operation, {"add", "sub", "mul", "fma", "mad", "div", "rcp", "sqrt", "rsqrt",
-                                                 "sin", "cos", "lg2", "ex2", "tanh"}))
+        if (!type.empty() && isArithmetic(instruction))
             return checkedOperation(instruction, type);
         if (operation == "cvt" && contains(instruction.name, "f16x2.e"))
             return checkedResults(instruction, instruction, contains(instruction.name, "bf16") ? "bf16" : "f16");

@@ -81,8 +81,8 @@ Result<Step::Catch> Step::followCatch(engine::Threads& threads) {
         return Catch::PassOver;
     // A library may catch the exception and return. The step then ends in the user's code that called the library.
     WG_TRY(frames, threads.stack());
-    const auto own = std::ranges::find_if(
-        frames, [](const Frame& each) { return each.level > 0 && !each.file.empty() && !isSystemSource(each.file); });
+    const auto own =
+        std::ranges::find_if(frames, [](const Frame& each) { return each.level > 0 && isUsersSource(each.file); });
     if (own == frames.end())
         return Catch::AbandonStep;
     // A step that begins on the line of the `catch` has not left its line yet.

@@ -17,6 +17,7 @@ struct CheckedProcess {
     struct Sliced {
         inject::ModuleOffered offer;
         probes::Ptx ptx;
+        std::optional<std::string> cacheKey;
     };
 
     /// Returns null unless the module has checks.

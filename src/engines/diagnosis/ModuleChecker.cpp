@@ -15,13 +15,14 @@ Result<inject::Answer> ModuleChecker::addChecks(const inject::ModuleOffered& off
     const auto hasPtx = [this](const binary::FatBinary& images) { return probes::ptxFor(images, m_gpu) != nullptr; };
     if (binary::sizeOfFatBinary(offer.image) && std::ranges::none_of(offered.images().sources(), hasPtx))
         return inject::Answer{};
-    const Job job{offer, offered, offer.number, ""};
+    const auto moduleKey = m_rewriter.cacheKeyFor(offered);
+    const Job job{offer, offered, offer.number, cacheKeyFor(moduleKey, "")};
     if (auto answer = reuse(job, process))
         return std::move(*answer);
     if (maySlice && offered.images().pieces.empty() && offered.checkRebuildable()) {
         WG_TRY(text, probes::sourceOf(offered.images().loaded, m_gpu)->unpack());
         if (auto ptx = check::slicedPtx(std::move(text))) {
-            process.sliced[offer.number] = {offer, std::move(*ptx)};
+            process.sliced[offer.number] = {offer, std::move(*ptx), moduleKey};
             return inject::Answer{.rebuildsByKernel = true};
         }
     }
@@ -32,23 +33,23 @@ Result<inject::Answer> ModuleChecker::addChecks(const inject::KernelWanted& want
     const auto found = process.sliced.find(wanted.module);
     if (found == process.sliced.end())
         return inject::Answer{};
-    const auto& [offer, ptx] = found->second;
+    const auto& [offer, ptx, moduleKey] = found->second;
     const steering::OfferedModule offered(offer, m_rewriter.runtimePtx());
-    const Job job{offer, offered, wanted.newModule, wanted.symbol};
+    const Job job{offer, offered, wanted.newModule, cacheKeyFor(moduleKey, wanted.symbol)};
     if (auto answer = reuse(job, process))
         return std::move(*answer);
     return rebuild(job, check::withOnlyKernel(ptx, wanted.symbol), process);
 }
 
-std::optional<std::string> ModuleChecker::cacheKeyFor(const Job& job) const {
-    const auto key = m_rewriter.cacheKeyFor(job.offered);
-    return key ? std::optional(concat(*key, m_findsNans ? "With checks for NaNs: " : "With checks: ", job.kernel, "\n"))
-               : key;
+std::optional<std::string> ModuleChecker::cacheKeyFor(const std::optional<std::string>& moduleKey,
+                                                      std::string_view kernel) const {
+    if (!moduleKey)
+        return std::nullopt;
+    return concat(*moduleKey, m_findsNans ? "With checks for NaNs: " : "With checks: ", kernel, "\n");
 }
 
 std::optional<Result<inject::Answer>> ModuleChecker::reuse(const Job& job, CheckedProcess& process) const {
-    const auto key = cacheKeyFor(job);
-    const auto entry = key ? m_rewriter.cache().find(*key) : std::nullopt;
+    const auto entry = job.cacheKey ? m_rewriter.cache().find(*job.cacheKey) : std::nullopt;
     if (!entry)
         return std::nullopt;
     // An entry holds the plan, and then the image.
@@ -71,10 +72,10 @@ Result<inject::Answer> ModuleChecker::rebuild(const Job& job, const std::string&
         module.problem = image.error().message;
     if (!image || image->empty())
         return inject::Answer{};
-    if (const auto key = cacheKeyFor(job)) {
+    if (job.cacheKey) {
         std::string entry;
         plan.appendTo(entry);
-        m_rewriter.cache().keep(*key, entry += *image);
+        m_rewriter.cache().keep(*job.cacheKey, entry += *image);
     }
     module.plan = std::move(plan);
     return process.link->leaveReplacement(job.number, *image, inject::checkerSymbol);

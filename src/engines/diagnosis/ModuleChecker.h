@@ -24,10 +24,11 @@ private:
         const inject::ModuleOffered& offer;
         const steering::OfferedModule& offered;
         std::uint32_t number = 0;
-        std::string_view kernel; ///< It is empty for the whole module.
+        std::optional<std::string> cacheKey; ///< It is missing where the replacement must not be kept.
     };
 
-    std::optional<std::string> cacheKeyFor(const Job& job) const;
+    /// `kernel` is empty for the whole module.
+    std::optional<std::string> cacheKeyFor(const std::optional<std::string>& moduleKey, std::string_view kernel) const;
     /// Returns nothing unless an earlier run has made the same replacement.
     std::optional<Result<inject::Answer>> reuse(const Job& job, CheckedProcess& process) const;
     /// `slice` is the PTX to take in place of the module's own, or empty.
