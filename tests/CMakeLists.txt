@@ -43,6 +43,7 @@ warpglass_cuda_variant(replacement.fatbin programs/stamp.cu -arch=sm_90 -fatbin 
 warpglass_cuda_variant(many_registers programs/many_registers.cu -lineinfo -arch=${WARPGLASS_SAMPLE_ARCH} -DWITH_MAIN)
 warpglass_cuda_program(programs/shuffle_mask_hang.cu)
 warpglass_cuda_variant(shuffle_mask_hang_optimised programs/shuffle_mask_hang.cu -O3 -lineinfo -arch=${WARPGLASS_SAMPLE_ARCH})
+warpglass_cuda_program(programs/toolkit_calls.cu)
 warpglass_cuda_program(programs/warp_waits.cu)
 warpglass_cuda_program(programs/wide_callers.cu)
 warpglass_cuda_variant(library_sort programs/library_sort.cu -O3 -g -lineinfo -arch=sm_90)

@@ -58,6 +58,17 @@ struct PlantedBug {
     std::optional<unsigned> thread; ///< It is set if only one thread goes wrong.
 };
 
+void configure(Window& window, const Launch& launch) {
+    window.main().profile().edit(
+        [&](client::Settings& settings) { settings.configurations = {{.name = "bugs", .launch = launch}}; });
+}
+
+void findTheBug(Window& window) {
+    window.press(Qt::CTRL | Qt::ALT | Qt::Key_F5);
+    waitUntil("the recording", [&] { return window.session().state() == client::SessionState::Stopped; });
+    window.settle();
+}
+
 } // namespace
 
 TEST_P(Diagnosis, EachBadAccessIsNamedWithItsLineAndItsCause) {
@@ -281,13 +292,9 @@ TEST_P(Diagnosis, WindowFindsTheBugAndOpensItsRecording) {
     auto launch = launchOf(overrun());
     launch.records = false;
     launch.args.insert(launch.args.begin(), {"-c", needsPool, "sh", std::exchange(launch.program, "/bin/sh")});
-    window.main().profile().edit([&](client::Settings& settings) {
-        settings.configurations = {{.name = "bugs", .launch = launch}};
-        settings.configuration().warpWatch = {"i"};
-    });
-    window.press(Qt::CTRL | Qt::ALT | Qt::Key_F5);
-    waitUntil("the recording", [&] { return window.session().state() == client::SessionState::Stopped; });
-    window.settle();
+    configure(window, launch);
+    window.main().profile().edit([](client::Settings& settings) { settings.configuration().warpWatch = {"i"}; });
+    findTheBug(window);
     EXPECT_EQ(window.markedLine(), markedLine(bugsSource, "past-the-end"));
     EXPECT_EQ(window.valueOf("locals", "i"), "64");
     EXPECT_THAT(window.banner(ui::Banners::Topic::Finding).toStdString(), HasSubstr("past the end"));
@@ -297,8 +304,7 @@ TEST_P(Diagnosis, WindowFindsTheBugAndOpensItsRecording) {
 TEST_P(Diagnosis, WindowGoesFromAFaultToItsCauseInOneClick) {
     Window window;
     const auto launch = launchOf(bugRun("through_a_struct", 1, 32, {"0,32", counting(64)}));
-    window.main().profile().edit(
-        [&](client::Settings& settings) { settings.configurations = {{.name = "bugs", .launch = launch}}; });
+    configure(window, launch);
     const auto says = [&](const char* text) {
         return window.session().state() == client::SessionState::Stopped &&
                window.banner(ui::Banners::Topic::Finding).contains(text);
@@ -316,11 +322,8 @@ TEST_P(Diagnosis, WindowOpensARaceAtItsSecondAccess) {
     Window window;
     auto launch = launchOf(bugRun("reversed", 2, 64, {counting(64)}));
     launch.records = false;
-    window.main().profile().edit(
-        [&](client::Settings& settings) { settings.configurations = {{.name = "bugs", .launch = launch}}; });
-    window.press(Qt::CTRL | Qt::ALT | Qt::Key_F5);
-    waitUntil("the recording", [&] { return window.session().state() == client::SessionState::Stopped; });
-    window.settle();
+    configure(window, launch);
+    findTheBug(window);
     EXPECT_EQ(window.markedLine(), markedLine(bugsSource, "reverse"));
     EXPECT_THAT(window.banner(ui::Banners::Topic::Finding).toStdString(), HasSubstr("Put __syncthreads() between"));
     window.screenshot("find-the-race");
@@ -331,8 +334,7 @@ TEST_P(Diagnosis, WindowOpensAPausedHangInTheBlockThatHangs) {
     Window window;
     auto launch = launchOf({source, "wait", 2, 64, {bufferOf<int>(2)}});
     launch.records = false;
-    window.main().profile().edit(
-        [&](client::Settings& settings) { settings.configurations = {{.name = "hang", .launch = launch}}; });
+    configure(window, launch);
     const auto isStopped = [&] { return window.session().state() == client::SessionState::Stopped; };
     // A launch counts as stuck after 2 s, and a busy machine may start it late.
     for (int seconds = 4; seconds < 100 && !isStopped(); seconds *= 2) {

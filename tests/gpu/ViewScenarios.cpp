@@ -67,6 +67,50 @@ TEST_F(LiveGpu, WindowWatchesAMemoryCellFromItsMenu) {
     EXPECT_EQ(window.markedLine(), lineOf("memory_tour", "out"));
 }
 
+TEST_F(LiveGpu, WindowFindsWhoWritesAnElementOfAnArray) {
+    Window window;
+    runTo(window, {program("memory_tour")}, {at("memory_tour", "mix")});
+    showArray(window, "out", "4x64");
+    window.enter("arrayGoTo", "2, 9");
+    window.click("compareWriter");
+    waitUntil("the offer", [&] { return !window.banner(ui::Banners::Topic::Finding).isEmpty(); });
+    window.settle();
+    window.screenshot("who-wrote-it");
+    window.session().breakpoints().remove(window.session().breakpoints().all().front().id);
+    window.takeOffer("Restart and Watch Stores");
+    window.settle();
+    EXPECT_EQ(window.session().lastStop().change.value().expression, "out[137]");
+    EXPECT_EQ(window.session().focus().gpu.value().block, BlockIdx{2});
+    EXPECT_EQ(window.session().focus().gpu.value().thread, ThreadIdx{9});
+}
+
+TEST_F(LiveGpu, WindowStepsKeepToTheUsersCodeInAKernel) {
+    const auto line = [](const char* mark) { return markedLine("tests/programs/toolkit_calls.cu", mark); };
+    Window window;
+    runTo(window, {testProgram("toolkit_calls")}, {concat("toolkit_calls.cu:", line("tile"), " if threadIdx.x == 3")});
+    std::vector<int> visited;
+    for (int step = 0; step < 12 && window.markedLine() != line("invoke"); ++step) {
+        window.pressAndSettle(Qt::Key_F11);
+        ASSERT_THAT(window.session().focus().frame.file, testing::EndsWith("toolkit_calls.cu"));
+        visited.push_back(window.markedLine());
+    }
+    EXPECT_THAT(visited,
+                testing::IsSupersetOf({line("call"), line("own"), line("reduce"), line("atomic"), line("invoke")}));
+    EXPECT_EQ(window.valueOf("locals", "sum"), "248");
+
+    window.session().breakpoints().add(*parseBreakpoint(concat("toolkit_calls.cu:", line("own"))));
+    window.settle();
+    window.pressAndSettle(Qt::Key_F10);
+    ASSERT_EQ(window.markedLine(), line("own"));
+    EXPECT_THAT(window.model("frames").index(1, 0).data().toString().toStdString(),
+                testing::HasSubstr("library frame"));
+    window.screenshot("folded-kernel-frames");
+    window.session().breakpoints().remove(window.session().breakpoints().all().back().id);
+    window.settle();
+    window.pressAndSettle(Qt::SHIFT | Qt::Key_F11);
+    EXPECT_EQ(window.markedLine(), line("invoke"));
+}
+
 TEST_P(Scenario, DeviceDataIsRightInHostCode) {
     Driver driver;
     driver.breakAt(at("memory_tour", "host"));

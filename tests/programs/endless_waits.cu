@@ -32,10 +32,13 @@ __global__ void too_few_bytes(int* values) {
 }
 
 __global__ void block_leaves(int* out) {
-    if (blockIdx.x == 5)
-        return;
-    cooperative_groups::this_grid().sync(); // MARK:grid
-    out[threadIdx.x] = 1;
+    const auto grid = cooperative_groups::this_grid();
+    const int rounds = out[blockIdx.x] + (blockIdx.x == 5 ? 1 : 3);
+    for (int round = 0; round < rounds; ++round) {
+        if (threadIdx.x == round)
+            out[64 + 8 * round + blockIdx.x] += 1;
+        grid.sync(); // MARK:grid
+    }
 }
 
 __global__ void own_grid_barrier(int* arrived) {
