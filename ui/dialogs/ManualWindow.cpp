@@ -1,120 +1,93 @@
 #include "dialogs/ManualWindow.h"
 
-#include "models/Colors.h"
-#include "widgets/Theme.h"
+#include "widgets/Controls.h"
+#include "widgets/ManualView.h"
 
-#include <QAbstractTextDocumentLayout>
-#include <QEvent>
-#include <QRegularExpression>
+#include <QDir>
+#include <QResource>
 #include <QScreen>
-#include <QScrollBar>
-#include <QTextBlock>
-#include <QTextTable>
 
 namespace warpglass::ui {
 namespace {
 
-/// Names a heading as GitHub does, so that the same links work there and here.
-QString anchorOf(const QString& heading) {
-    static const QRegularExpression punctuation(R"([^\w\- ])");
-    return heading.toLower().remove(punctuation).replace(' ', '-');
-}
+constexpr auto manualFolder = ":/manual/docs/";
 
-void typesetTable(QTextTable& table, const QColor& line) {
-    auto format = table.format();
-    format.setCellSpacing(0);
-    format.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
-    format.setBorder(0.5);
-    format.setBorderBrush(line);
-    format.setCellPadding(5);
-    format.setBottomMargin(10);
-    table.setFormat(format);
-}
-
-void typesetText(const QTextBlock& block) {
-    QTextCursor cursor(block);
-    for (const auto& range : block.textFormats()) {
-        QTextCharFormat format;
-        if (range.format.isAnchor())
-            format.setForeground(colors().accent);
-        if (range.format.fontFixedPitch() || block.blockFormat().hasProperty(QTextFormat::BlockCodeFence))
-            format.setFontFamilies(codeFont().families());
-        cursor.setPosition(block.position() + range.start);
-        cursor.setPosition(block.position() + range.start + range.length, QTextCursor::KeepAnchor);
-        cursor.mergeCharFormat(format);
-    }
-    if (block.blockFormat().headingLevel() > 0) {
-        auto spaced = block.blockFormat();
-        spaced.setTopMargin(18);
-        spaced.setBottomMargin(8);
-        cursor.setBlockFormat(spaced);
-    }
+QString markdownOf(const QString& page) {
+    return QString::fromUtf8(QResource(manualFolder + page).uncompressedData());
 }
 
 } // namespace
 
-ManualWindow::ManualWindow(QWidget* parent) : QTextBrowser(parent) {
-    setObjectName("manual");
-    setAccessibleName(tr("Manual"));
-    setFrameShape(NoFrame);
-    setOpenExternalLinks(true);
+ManualWindow::ManualWindow(QWidget* parent)
+    : QWidget(parent), m_pages(QDir(manualFolder).entryList({"*.md"})), m_view(new ManualView) {
     // As a dialog, it stays above the main window while the user follows it there.
     setWindowFlags(Qt::Dialog | Qt::WindowMinMaxButtonsHint | Qt::WindowCloseButtonHint);
     setWindowTitle(tr("Warpglass Manual"));
-    resize(QSize(680, 760).boundedTo(screen()->availableSize() * 0.9));
+    tightColumn(this, {buildControls(), {m_view, 1}});
+    resize(QSize(600, 760).boundedTo(screen()->availableSize() * 0.9));
+}
+
+QLayout* ManualWindow::buildControls() {
+    auto* back = pushButton("manualBack", tr("Back"), this, [this] { m_view->backward(); });
+    back->setToolTip(tr("Go back to the previous page (Alt+Left)"));
+    back->setEnabled(false);
+    connect(m_view, &QTextBrowser::backwardAvailable, back, &QWidget::setEnabled);
+
+    QStringList titles;
+    for (const auto& page : m_pages)
+        titles << markdownOf(page).section('\n', 0, 0).mid(1).trimmed();
+    auto* contents = choiceBox("manualContents", tr("Contents"), titles);
+    contents->setMaxVisibleItems(contents->count());
+    connect(contents, &QComboBox::activated, this, [this](int index) { showPage(m_pages[index]); });
+    connect(m_view, &QTextBrowser::sourceChanged, contents, [this, contents](const QUrl& url) {
+        contents->setCurrentIndex(static_cast<int>(m_pages.indexOf(url.fileName())));
+    });
+
+    auto* search = lineEdit("manualSearch", tr("Search the manual"));
+    auto* outcome = plainLabel({}, "manualSearchOutcome");
+    connect(search, &QLineEdit::returnPressed, this,
+            [this, search, outcome] { outcome->setText(findNext(search->text()) ? QString() : tr("Not found")); });
+    connect(search, &QLineEdit::textChanged, outcome, &QLabel::clear);
+    localAction(this, tr("Search"), QKeySequence::Find, [search] {
+        search->setFocus();
+        search->selectAll();
+    });
+    return controlRow({back, {contents, 1}, {search, 1}, outcome});
+}
+
+bool ManualWindow::findNext(const QString& text) {
+    if (text.isEmpty() || m_view->find(text))
+        return true;
+    const auto current = m_pages.indexOf(m_view->source().fileName());
+    for (qsizetype ahead = 1; ahead <= m_pages.size(); ++ahead) {
+        const auto& page = m_pages[(current + ahead) % m_pages.size()];
+        QTextDocument document;
+        document.setMarkdown(markdownOf(page));
+        if (document.find(text).isNull())
+            continue;
+        m_view->setSource(QUrl("qrc" + (manualFolder + page)));
+        m_view->moveCursor(QTextCursor::Start);
+        return m_view->find(text);
+    }
+    return false;
+}
+
+/// Where the screen has no room beside the main window, the manual covers its right edge and leaves the source in view.
+void ManualWindow::placeBesideMainWindow() {
+    const auto* main = parentWidget()->window();
+    const auto room = main->screen()->availableGeometry();
+    move(std::min(main->frameGeometry().right(), room.right() - width()),
+         std::max(room.top(), std::min(main->y(), room.bottom() - height() - 40)));
 }
 
 void ManualWindow::showPage(const QString& page) {
+    if (!testAttribute(Qt::WA_Moved))
+        placeBesideMainWindow();
     show();
     raise();
     activateWindow();
-    setSource(QUrl("qrc:/manual/docs/" + page));
-}
-
-void ManualWindow::doSetSource(const QUrl& url, QTextDocument::ResourceType /*type*/) {
-    QTextBrowser::doSetSource(url, QTextDocument::MarkdownResource);
-    typeset();
-    auto* layout = document()->documentLayout();
-    for (auto block = document()->begin(); url.hasFragment() && block.isValid(); block = block.next()) {
-        if (block.blockFormat().headingLevel() == 0 || anchorOf(block.text()) != url.fragment())
-            continue;
-        // The scroll bar's range is known only once the whole page has been laid out.
-        verticalScrollBar()->setMaximum(qRound(layout->documentSize().height()) - viewport()->height());
-        return verticalScrollBar()->setValue(qRound(layout->blockBoundingRect(block).top()) - 20);
-    }
-}
-
-/// A screenshot is scaled to the page's width.
-QVariant ManualWindow::loadResource(int type, const QUrl& url) {
-    const int widest = width() - 80;
-    auto resource = QTextBrowser::loadResource(type, url);
-    if (type != QTextDocument::ImageResource)
-        return resource;
-    auto image = QImage::fromData(resource.toByteArray());
-    if (image.width() > widest) {
-        image = image.scaledToWidth(qRound(widest * devicePixelRatioF()), Qt::SmoothTransformation);
-        image.setDevicePixelRatio(devicePixelRatioF());
-    }
-    return image;
-}
-
-void ManualWindow::changeEvent(QEvent* event) {
-    QTextBrowser::changeEvent(event);
-    if (event->type() == QEvent::PaletteChange)
-        typeset();
-}
-
-void ManualWindow::typeset() {
-    QTextCursor edit(document());
-    edit.beginEditBlock();
-    document()->setDocumentMargin(24);
-    for (auto* frame : document()->rootFrame()->childFrames()) {
-        if (auto* table = qobject_cast<QTextTable*>(frame))
-            typesetTable(*table, palette().mid().color());
-    }
-    for (auto block = document()->begin(); block.isValid(); block = block.next())
-        typesetText(block);
-    edit.endEditBlock();
+    m_view->setSource(QUrl("qrc" + (manualFolder + page)));
+    m_view->setFocus();
 }
 
 } // namespace warpglass::ui

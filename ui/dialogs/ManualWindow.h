@@ -1,12 +1,13 @@
 #pragma once
 
-#include <QTextBrowser>
+#include <QWidget>
 
 namespace warpglass::ui {
 
+class ManualView;
+
 /// Shows the manual, whose pages are built into the program, in a window that can stand beside the main one.
-/// Alt+Left goes back.
-class ManualWindow final : public QTextBrowser {
+class ManualWindow final : public QWidget {
     Q_OBJECT
 public:
     explicit ManualWindow(QWidget* parent);
@@ -15,10 +16,13 @@ public:
     void showPage(const QString& page);
 
 private:
-    void doSetSource(const QUrl& url, QTextDocument::ResourceType type) override;
-    QVariant loadResource(int type, const QUrl& url) override;
-    void changeEvent(QEvent* event) override;
-    void typeset();
+    QLayout* buildControls();
+    /// Selects the next occurrence of the text, which may be on another page.
+    bool findNext(const QString& text);
+    void placeBesideMainWindow();
+
+    QStringList m_pages;
+    ManualView* m_view;
 };
 
 } // namespace warpglass::ui
