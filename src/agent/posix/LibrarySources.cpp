@@ -10,11 +10,13 @@
 namespace warpglass::agent {
 namespace {
 
-void addSourcesOf(const platform::Path& library, std::set<std::string>& files) {
-    const auto file = platform::MappedFile::open(library, "library");
+enum class FileRole { Program, Library };
+
+void addSourcesOf(const platform::Path& path, FileRole role, std::set<std::string>& files) {
+    const auto file = platform::MappedFile::open(path, "program");
     const auto elf = binary::readElf(file ? (*file)->bytes() : "");
     // NVIDIA's libraries have no line table, and reading their device code would take seconds.
-    if (!elf || elf->find(".debug_line") == nullptr)
+    if (!elf || (role == FileRole::Library && elf->find(".debug_line") == nullptr))
         return;
     const auto table = binary::readLineTable(*elf);
     for (const auto& source : table.files)
@@ -23,9 +25,16 @@ void addSourcesOf(const platform::Path& library, std::set<std::string>& files) {
         for (const auto& source : program->deviceSources())
             files.insert(source.file);
     }
+    std::erase_if(files, [](const std::string& each) { return each.empty() || isGeneratedSource(each); });
 }
 
 } // namespace
+
+std::set<std::string> sourcesOfExecutable(const Launch& launch) {
+    std::set<std::string> files;
+    addSourcesOf(launch.program, FileRole::Program, files);
+    return files;
+}
 
 Result<std::set<std::string>> sourcesOfLibraries(Agent& agent, const Launch& launch) {
     platform::Command command{.arguments = {platform::findOnPath("ldd").value_or("ldd").string(), launch.program},
@@ -36,9 +45,8 @@ Result<std::set<std::string>> sourcesOfLibraries(Agent& agent, const Launch& lau
     std::set<std::string> files;
     for (const auto line : split(ends.front().output, '\n')) {
         if (const auto library = between(line, " => ", " (0x"))
-            addSourcesOf(platform::Path(launch.cwd) / *library, files);
+            addSourcesOf(platform::Path(launch.cwd) / *library, FileRole::Library, files);
     }
-    std::erase_if(files, [](const std::string& each) { return each.empty() || isGeneratedSource(each); });
     return files;
 }
 

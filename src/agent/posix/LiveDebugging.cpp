@@ -100,12 +100,17 @@ Opened openWithCudaGdb(Agent& agent, const protocol::LaunchRequest& request) {
 
 Result<std::vector<std::string>> sourcesOfProgram(Agent& agent, const protocol::ListSources& request) {
     WG_TRY(checked, engine::checkLaunch(request.launch));
+    WG_TRY(files, sourcesOfLibraries(agent, checked.launch));
+    // Recording and Find the Bug need no cuda-gdb. With one, the list also has what separate debug files name.
+    if (!cudagdb::findCudaGdbs(request.cudaGdb)) {
+        files.merge(sourcesOfExecutable(checked.launch));
+        return std::vector(files.begin(), files.end());
+    }
     WG_TRY(loaded, cudagdb::CudaGdbEngine::open(cudaGdbContext(agent.machine(), agent.reporter(), request.cudaGdb),
                                                 {{checked.launch}}));
-    WG_TRY(files, loaded->sourceFiles());
-    WG_TRY(ofLibraries, sourcesOfLibraries(agent, checked.launch));
-    ofLibraries.insert(files.begin(), files.end());
-    return std::vector(ofLibraries.begin(), ofLibraries.end());
+    WG_TRY(own, loaded->sourceFiles());
+    files.insert(own.begin(), own.end());
+    return std::vector(files.begin(), files.end());
 }
 
 Result<std::string> toolPathFor(Machine& /*machine*/, const Launch& /*launch*/, const std::string& namedCudaGdb) {
