@@ -155,7 +155,7 @@ void Command::onFinding(const Finding& finding) {
     auto again = m_session.launched();
     again.record = finding.offers.at(0).record.value();
     m_pauseDue = false;
-    emit runsAgain(qt(finding.message) + " The program is run again to record it.");
+    emit remarked(qt(finding.message) + " The program is run again to record it.");
     m_session.launch(again);
 }
 
@@ -211,7 +211,7 @@ bool Command::retryWithMemoryPool() {
 
 void Command::runAgain(const protocol::LaunchRequest& request, const QString& reason) {
     m_report.output.clear();
-    emit runsAgain(reason);
+    emit remarked(reason);
     QTimer::singleShot(0, this, [this, request] { m_session.launch(request); });
 }
 
@@ -225,8 +225,12 @@ void Command::onRefusal(const Error& error) {
 
 void Command::onStop(const Stop& stop) {
     m_stepsUnderWay = 0;
+    // With no hit left, Continue goes to the end of a recording.
+    if (std::exchange(m_isSkipping, false) && stop.reason == StopReason::Step)
+        return fail(badInput("The recording has no further hit of a breakpoint."));
     if ((stop.reason == StopReason::Breakpoint || stop.reason == StopReason::Watchpoint) && m_options.skip > 0) {
         --m_options.skip;
+        m_isSkipping = true;
         m_session.proceed();
         // This stop may have arrived in place of the pause that was requested, so the pause is requested again.
         if (m_pauseDue)
@@ -365,7 +369,18 @@ void Command::onEnd(const Ending& ending) {
         }
     }
     std::ranges::sort(m_report.rows, {}, &LaneRow::position);
+    reportMissingResults();
     emit finished();
+}
+
+void Command::reportMissingResults() {
+    if (m_report.error)
+        return;
+    if (m_options.failsOnFinding && m_report.checks && m_report.checks->hasCheckedNothing() &&
+        std::ranges::none_of(m_report.findings, isBug, &Finding::code))
+        m_report.error = failure("No kernel was checked, so the program cannot pass.");
+    else if (!m_options.recordingPath.empty())
+        emit remarked(qt(concat("There was no stop to record, so ", m_options.recordingPath, " was not written.")));
 }
 
 void Command::concludeTimeline() {

@@ -24,8 +24,8 @@ public:
 
 signals:
     void finished();
-    /// The program is about to be run a second time, for this reason.
-    void runsAgain(const QString& reason);
+    /// Tells the user something that is not part of the report, such as why the program is run a second time.
+    void remarked(const QString& text);
 
 private:
     void examine();
@@ -47,6 +47,8 @@ private:
     void keepOutput(std::string_view bytes);
     void checkBreakpoints();
     void onEnd(const Ending& ending);
+    /// Says so if the run has given no verdict for `--fail`, or no recording for `--out`.
+    void reportMissingResults();
     void concludeTimeline();
 
     Options m_options;
@@ -57,6 +59,7 @@ private:
     std::optional<client::SourceLocator> m_locator;
     QTimer m_pauseTimer;
     bool m_pauseDue = false;
+    bool m_isSkipping = false;
     unsigned m_stepsUnderWay = 0;
 };
 

@@ -77,8 +77,8 @@ void warnAboutConfig(const cli::ConfigReport& config) {
         QObject::connect(&session, &client::DebugSession::logged,
                          [&](const QString& text) { relay(text.toStdString(), command); });
     }
-    QObject::connect(&command, &cli::Command::runsAgain,
-                     [](const QString& reason) { print(reason.toStdString() + '\n', stderr); });
+    QObject::connect(&command, &cli::Command::remarked,
+                     [](const QString& text) { print(text.toStdString() + '\n', stderr); });
     std::optional<cli::InputForwarder> input;
     if (!options.launch.program.empty()) {
         input.emplace(session, options.launch.capture.has_value() || options.launch.records ||

@@ -115,13 +115,12 @@ std::string describeOperation(const Sighting& operation) {
     const auto& site = *operation.site;
     const auto name = site.opcode.substr(0, site.opcode.find('.'));
     const auto operand = [&](std::size_t index) { return numberOf(operation.values.at(index), site.opcode); };
-    const std::map<std::string, std::string> signs{{"add", " + "}, {"sub", " - "}, {"mul", " * "}, {"div", " / "}};
     if (contains(name, "mma"))
         return "a matrix product on the tensor cores";
     if (name == "cvt")
         return "a conversion from FP8";
-    if (signs.contains(name))
-        return operand(1) + signs.at(name) + operand(2);
+    if (const auto arithmetic = asArithmetic(name, operand(1), operand(2)))
+        return *arithmetic;
     return isAnyOf(name, {"fma", "mad"}) ? concat(operand(1), " * ", operand(2), " + ", operand(3))
                                          : concat(name, "(", operand(1), ")");
 }

@@ -197,15 +197,20 @@ std::string siteOf(const Forecast& forecast) {
                                                        : " on the host");
 }
 
-void checkBreakpoint(Checkup& checkup, const Breakpoint& breakpoint, const Forecast& forecast) {
+void checkBreakpoint(Checkup& checkup, const Breakpoint& breakpoint, const Forecast& forecast,
+                     const DeviceModule* module) {
     const auto add = [&](Verdict verdict, const std::string& text, const char* remedy = "") {
         checkup.add(Subject::Breakpoint, verdict, concat(forecast.place, text), remedy);
     };
     switch (forecast.state) {
     case BindState::Bound:
         return add(Verdict::Pass, concat(" will bind ", siteOf(forecast), "."));
-    case BindState::Moved:
-        return checkup.add(Subject::Breakpoint, Verdict::Warning, movedFinding(breakpoint, forecast.line));
+    case BindState::Moved: {
+        auto moved = movedFinding(breakpoint, forecast.line);
+        if (module != nullptr && module->debugLevel == DebugLevel::Full)
+            moved.remedy = "The kernel is built with -G already. Choose a line with a statement that is used.";
+        return checkup.add(Subject::Breakpoint, Verdict::Warning, std::move(moved));
+    }
     case BindState::Blocked:
         return add(Verdict::Warning, concat(" would bind ", siteOf(forecast), ", and will be disabled."),
                    "See Dynamic parallelism, above.");
@@ -243,7 +248,7 @@ void checkProgram(Checkup& checkup, const CheckedProgram& checked) {
             checkup.add(Subject::Breakpoint, Verdict::Warning, forecast.place + " is on a line with no device code.",
                         std::string(visualStudioHostAdvice));
         else
-            checkBreakpoint(checkup, breakpoint, forecast);
+            checkBreakpoint(checkup, breakpoint, forecast, module);
         checkup.breakpoints.push_back(std::move(forecast));
     }
 }

@@ -67,6 +67,13 @@ Finding notRecordedFinding(std::string message) {
             canDebugLive() ? "Debug live to stop in it." : "Its breakpoints are not hit."};
 }
 
+Finding noDeviceCodeFinding(const Breakpoint& breakpoint) {
+    return {FindingCode::LineNotReached,
+            concat("The breakpoint at ", describePlace(breakpoint), " never bound: the program loaded no device code."),
+            concat("Check that the program gets as far as its first kernel launch. ", hostCodeAdvice()),
+            breakpoint.file, breakpoint.line};
+}
+
 Finding notInDeviceCodeFinding(const Breakpoint& breakpoint) {
     return {FindingCode::LineNotReached,
             concat("The breakpoint at ", describePlace(breakpoint),

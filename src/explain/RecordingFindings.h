@@ -14,6 +14,7 @@ Finding notRepeatedFinding();
 /// `why` is the library's own sentence.
 Finding cuptiFailedFinding(const std::string& why);
 Finding neverEnteredFinding();
+Finding noDeviceCodeFinding(const Breakpoint& breakpoint);
 /// For a breakpoint on a line of a CUDA source at which its module has no code.
 Finding hostLineFinding(const Breakpoint& breakpoint);
 

@@ -183,9 +183,24 @@ Result<Object> callBest(Semantics& semantics, const std::vector<Callee>& callees
     return best.expand(actual, semantics.temporaries());
 }
 
+/// Whether the name is that of a math function whose result IEEE 754 does not fix, such as `exp`, `expf` or `__expf`.
+bool isInexactMath(std::string_view name) {
+    const auto isListed = [](std::string_view each) {
+        return isAnyOf(each, {"exp",  "exp2",  "exp10", "expm1", "log",  "log2", "log10", "log1p",
+                              "pow",  "cbrt",  "rsqrt", "sin",   "cos",  "tan",  "asin",  "acos",
+                              "atan", "atan2", "sinh",  "cosh",  "tanh", "erf",  "erfc"});
+    };
+    name.remove_prefix(name.starts_with("__") ? 2 : 0);
+    return isListed(name) || (name.ends_with('f') && isListed(name.substr(0, name.size() - 1)));
+}
+
 Error notHeld(const Semantics& semantics, std::string_view name) {
     if (!semantics.scope().isOnGpu())
         return badInput(concat("“", name, "” cannot be called, as Warpglass runs nothing in the program."));
+    if (isInexactMath(simpleName(std::string(name))))
+        return badInput(concat("“", name,
+                               "” cannot be called, because Warpglass's result could differ from the GPU's in "
+                               "the last bits. Watch its argument, or the variable that receives its result."));
     return badInput(concat("“", name,
                            "” cannot be called. It is not a function that Warpglass knows, and the module has no code "
                            "for it. A function that is never used, or always inlined, has none."));

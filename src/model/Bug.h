@@ -67,7 +67,13 @@ struct CheckSummary {
     std::vector<std::string> notes;     ///< Sentences on why that was, and on what else differed from a plain run.
     bool needsMemoryPool = false; ///< The program has failed for want of PyTorch's pool, and should run again with it.
     bool wasPaused = false; ///< The user has paused the run, which ends it, as checks cannot see where threads wait.
+
+    bool hasCheckedNothing() const { return checkedKernels == 0 && !culprit; }
 };
+
+/// Writes a PTX operation such as "sub" as C++ would, for example "-inf - (-inf)". Returns nothing unless it is one of
+/// the four basic operations.
+std::optional<std::string> asArithmetic(std::string_view operation, const std::string& left, const std::string& right);
 
 /// Returns sentences such as "The checks found no bad operation. 3 kernels had checks, and 1 had none."
 std::string describe(const CheckSummary& checks);

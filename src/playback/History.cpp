@@ -89,8 +89,8 @@ public:
                 const auto* verb = step.role == Role::Load    ? "loaded"
                                    : step.role == Role::Store ? "stored"
                                                               : "computed";
-                if (!addRow(moment, {"", request.file, request.line},
-                            concat(verb, " ", step.name, " (", step.point.statement().name, ")"), std::move(values)))
+                if (!addRow(moment, {"", request.file, request.line}, concat(verb, " by ", step.point.statement().name),
+                            std::move(values)))
                     return;
             }
         }
@@ -126,8 +126,11 @@ private:
     }
 
     bool isOnLine(const Step& step, const HistoryRequest& request) const {
-        const bool isShown = step.bits > 0 && (step.role == Role::Load || step.role == Role::Store ||
-                                               (step.role == Role::Result && !isPlainCopy(step)));
+        // With -G, nvcc negates each comparison before it branches, which tells nothing new.
+        const bool isShown =
+            step.bits > 0 &&
+            (step.role == Role::Load || step.role == Role::Store ||
+             (step.role == Role::Result && !isPlainCopy(step) && step.point.statement().name != "not.pred"));
         return isShown && std::ranges::any_of(m_trace.code().levelsAt(step.point), [&](const auto& level) {
                    return level.place.line == request.line && sharedSuffixDepth(level.place.file, request.file) > 0;
                });

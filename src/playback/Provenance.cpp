@@ -1,6 +1,7 @@
 #include "playback/Provenance.h"
 
 #include "expr/Checker.h"
+#include "model/Bug.h"
 #include "playback/OriginChain.h"
 #include "playback/RegisterTypes.h"
 #include "record/Effects.h"
@@ -286,8 +287,12 @@ private:
         };
         const auto chosen = isCopy ? inputs.front() : *std::ranges::max_element(inputs, {}, rank);
         if (isNan && statement.operation() != "mov" &&
-            std::ranges::all_of(inputs, [&](const Touch& each) { return bitsAt(each) && !isNanAt(each); }))
-            return {.how = concat(statement.name, " made this NaN from ", listed(texts))};
+            std::ranges::all_of(inputs, [&](const Touch& each) { return bitsAt(each) && !isNanAt(each); })) {
+            const auto arithmetic =
+                texts.size() == 2 ? asArithmetic(statement.operation(), texts[0], texts[1]) : std::nullopt;
+            return {.how = arithmetic ? concat(*arithmetic, " made this NaN")
+                                      : concat(statement.name, " made this NaN from ", listed(texts))};
+        }
         if (isCopy)
             return {chosen, isAssignment(at) ? "copied" : ""};
         return {.source = chosen, .how = concat(statement.name, " of ", listed(texts)), .isCalculation = true};

@@ -62,8 +62,8 @@ CaptureEnding CaptureRoom::refusal(const std::string& why) const {
 
 CaptureEnding CaptureRoom::miss(bool wasPlaced) const {
     if (!wasPlaced)
-        return refusal(
-            "No kernel with code for that line was loaded. Check the line, and that the program is built with -G.");
+        return refusal("No kernel with code for that line was loaded. Check that the program gets as far as that "
+                       "kernel, that the line is right, and that the kernel is built with -G.");
     return refusal(m_request.launch ? concat("There was no launch ", *m_request.launch,
                                              " that ran the function that contains that line.")
                                     : "No launch ran the function that contains that line.");

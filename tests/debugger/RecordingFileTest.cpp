@@ -1,12 +1,13 @@
 #include "record/RecordingFile.h"
 
 #include "base/Text.h"
+#include "client/files/Locations.h"
 #include "playback/Trace.h"
 #include "probing/ProbeRun.h"
 #include "support/CliReport.h"
 #include "support/StandIns.h"
 
-#include <QDir>
+#include <QDirIterator>
 
 namespace warpglass::test {
 
@@ -27,6 +28,15 @@ TEST(RecordingFile, OpensWithNoToolkitAndShowsItsOwnSource) {
     EXPECT_EQ(result.status, 0) << result.errors;
     EXPECT_THAT(result.output, HasSubstr("sum += __shfl_xor_sync(~0u, sum, d)"));
     EXPECT_THAT(result.output, testing::ContainsRegex("kEach.*\n.* 8"));
+
+    // A window may be showing the copy of the source, so a second replay must leave it alone.
+    const auto copy = QDirIterator(client::cacheFolder() + "/recorded", {"masked_softmax_nan.cu"}, QDir::Files,
+                                   QDirIterator::Subdirectories)
+                          .nextFileInfo();
+    const auto written = copy.lastModified();
+    ASSERT_TRUE(written.isValid());
+    EXPECT_EQ(runCli({"replay", file}).status, 0);
+    EXPECT_EQ(QFileInfo(copy.filePath()).lastModified(), written);
 }
 
 TEST(RecordingFile, BreakpointCountsFromTheStartAndSaysWhyItMisses) {
@@ -38,6 +48,20 @@ TEST(RecordingFile, BreakpointCountsFromTheStartAndSaysWhyItMisses) {
     EXPECT_TRUE(missed["stop"].is_null());
     EXPECT_THAT(codesIn(missed), testing::ElementsAre("condition-never-true"));
     EXPECT_EQ(reportOf({"replay", sampleRecording(), "--step", "-999"})["stop"]["line"], 10);
+    EXPECT_THAT(runCli({"replay", sampleRecording(), "--break", "masked_softmax_nan.cu:14", "--skip", "1"}).errors,
+                HasSubstr("no further hit"));
+}
+
+TEST(RunWithNoKernel, PassesNoCheckAndSavesNoRecording) {
+    const auto checked = runCli({"diagnose", "--fail", "--", "/bin/true"});
+    EXPECT_EQ(checked.status, 1);
+    EXPECT_THAT(checked.output, HasSubstr("Nothing was checked, because no kernel was launched."));
+    EXPECT_EQ(runCli({"diagnose", "--", "/bin/true"}).status, 0);
+
+    const auto recorded =
+        runCli({"record", "--break", "a.cu:1", "--out", freshFolder().toStdString() + "/a.wgrec", "--", "/bin/true"});
+    EXPECT_THAT(recorded.output, HasSubstr("the program loaded no device code"));
+    EXPECT_THAT(recorded.errors, HasSubstr("a.wgrec was not written"));
 }
 
 TEST(RecordingFile, CutDamagedOrLaterFileIsRefusedWithItsCause) {

@@ -180,7 +180,7 @@ TEST_P(RecordedKernel, NanIsTracedFromTheOutputToTheLineAndThreadThatMadeIt) {
     EXPECT_EQ(chain.front()["line"], 18);
     EXPECT_EQ(chain.back()["line"], 13);
     EXPECT_EQ(chain.back()["thread"], json({5, 0, 0}));
-    EXPECT_EQ(chain.back()["how"], "sub.f32 made this NaN from -inf and -inf");
+    EXPECT_EQ(chain.back()["how"], "-inf - (-inf) made this NaN");
     EXPECT_EQ(report["history"].back()["value"], "4");
 }
 

@@ -281,7 +281,7 @@ TEST(ProbeExpressions, WhatIsNotCoveredIsRefusedWithItsReason) {
                                                      {"sum > 1", "“sum” has no value here"},
                                                      {"i = 3", "To compare, write =="},
                                                      {"i++", "“++”"},
-                                                     {"expf(f)", "“expf” cannot be called"},
+                                                     {"expf(f)", "could differ from the GPU's"},
                                                      {"m.grow()", "it writes to memory"},
                                                      {"m.countUpTo(3)", "has a loop"},
                                                      {"step->kind()", "may be virtual"},

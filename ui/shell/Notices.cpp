@@ -86,6 +86,18 @@ void postLostThreads(Banners& banners, DebugSession& session) {
     });
 }
 
+Banners::Message noBugMessage(const CheckSummary& checks, const std::vector<Finding>& findings) {
+    auto sentences = checks.notes;
+    sentences.insert(sentences.begin(), describe(checks));
+    const auto cause = std::ranges::find(findings, FindingCode::DebuggingUnavailable, &Finding::code);
+    if (!checks.hasCheckedNothing())
+        sentences.emplace_back("If a result is still wrong, record the thread that computes it, and ask where its "
+                               "value came from.");
+    else if (cause != findings.end())
+        sentences = {describe(checks), cause->message, cause->remedy};
+    return {checks.hasCheckedNothing() ? Severity::Warning : Severity::Information, qt(join(sentences, " "))};
+}
+
 /// A bug that can be recorded is opened at once. One that cannot keeps the banner of its finding.
 void followUpChecks(Banners& banners, DebugSession& session, Remedies& remedies) {
     // The checks cannot tell which block hangs. If the recording has missed it, the program runs once more for it.
@@ -113,8 +125,7 @@ void followUpChecks(Banners& banners, DebugSession& session, Remedies& remedies)
                           Banners::tr("The program was not stuck in a checked kernel. To see where the program "
                                       "waits, start debugging and pause it there.")});
         else if (ending.exitCode && std::ranges::none_of(findings, isBug, &Finding::code))
-            banners.post(Topic::Finding, {Severity::Information,
-                                          qt(concat(describe(*ending.checks), " ", join(ending.checks->notes, " ")))});
+            banners.post(Topic::Finding, noBugMessage(*ending.checks, findings));
     });
 }
 

@@ -221,7 +221,7 @@ void DiagnosisRun::conclude(const Ending& ending) {
     else if (ending.exitCode.value_or(0) != 0 && !m_summary.unchecked.empty())
         m_listener.found(explain::notCheckedFinding(m_summary.unchecked, m_checker.gpu()));
     if (m_processes.empty())
-        addNote("No process was seen to use CUDA, so nothing was checked.");
+        addNote("No process was seen to use CUDA.");
     end(ending);
 }
 

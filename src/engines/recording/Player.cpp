@@ -90,6 +90,17 @@ Status Player::continueBack() {
     return isHit ? Done{} : goToStep(0);
 }
 
+Status Player::continueToEnd() {
+    const auto& saved = trace().recording().stop;
+    if ((saved.fault || m_visits.all().empty()) && saved.reason != StopReason::Step &&
+        visitOrderOf(trace(), m_playhead.anchor()) < visitOrderOf(trace(), saved.moment))
+        return stopAt(saved);
+    const auto& steps = stepsOfWarp();
+    if (steps.empty() || steps.back() <= here())
+        return badInput("This is the end of the recording. To go back, step back or move the slider.");
+    return stopAfterMove(steps.back(), m_playhead.thread(), "Ran");
+}
+
 Status Player::step(StepKind kind, Direction direction) {
     if (isByInstruction(kind))
         return badInput("A recording has no machine code, so it steps by lines.");

@@ -23,6 +23,8 @@ public:
 
     /// Returns false, and stays where it is, if there is no further hit.
     Result<bool> goToNextHit(Direction direction);
+    /// For a recording with no further hit, goes to the stop that it was made with, or else to the warp's last step.
+    Status continueToEnd();
     Status step(StepKind kind, Direction direction);
     Status runTo(const std::string& file, int line, Direction direction);
 

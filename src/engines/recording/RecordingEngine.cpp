@@ -93,7 +93,8 @@ void RecordingEngine::explainMisses() {
          m_hasStopped || m_recorder->request().operation ? std::vector<Breakpoint>() : m_breakpoints) {
         if (!hasPlace(breakpoint.kind) || m_recorder->modules().hasExplained(breakpoint.id))
             continue;
-        const auto finding = !m_recorder->modules().haveCodeFor(breakpoint)
+        const auto finding = m_recorder->modules().isEmpty() ? explain::noDeviceCodeFinding(breakpoint)
+                             : !m_recorder->modules().haveCodeFor(breakpoint)
                                  ? explain::notInDeviceCodeFinding(breakpoint)
                              : m_recorder->mostLaunches() == 0
                                  ? explain::neverBoundFinding(breakpoint, {.deviceCode = true})
@@ -245,8 +246,10 @@ Status RecordingEngine::proceed() {
 }
 
 Status RecordingEngine::resumeAll() {
-    if (!m_recorder)
-        return badInput("The recording has no further hit of a breakpoint.");
+    if (!m_recorder) {
+        WG_TRY(player, stopped());
+        return player->continueToEnd();
+    }
     if (!std::exchange(m_isHolding, false))
         return Error{ErrorKind::WrongState, "The program is not stopped."};
     m_player.reset();
