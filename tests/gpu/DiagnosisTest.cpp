@@ -64,7 +64,7 @@ void configure(Window& window, const Launch& launch) {
 }
 
 void findTheBug(Window& window) {
-    window.press(Qt::CTRL | Qt::ALT | Qt::Key_F5);
+    window.press(Qt::CTRL | Qt::Key_F5);
     waitUntil("the recording", [&] { return window.session().state() == client::SessionState::Stopped; });
     window.settle();
 }
@@ -175,7 +175,7 @@ TEST_P(Diagnosis, NanIsTracedToItsOperationOrItsArgument) {
     const auto masked = diagnosisOf({"--nan"}, softmaxRun());
     EXPECT_EQ(masked["stop"]["block"], json({1, 0, 0}));
     EXPECT_EQ(masked["stop"]["thread"], json({5, 0, 0}));
-    EXPECT_THAT(masked["findings"][0]["message"], HasSubstr("-inf - -inf"));
+    EXPECT_THAT(masked["findings"][0]["message"], HasSubstr("-inf - (-inf)"));
 }
 
 TEST_P(Diagnosis, SecondRunHasTheSameFindingFromItsCachedRebuild) {
@@ -338,7 +338,7 @@ TEST_P(Diagnosis, WindowOpensAPausedHangInTheBlockThatHangs) {
     const auto isStopped = [&] { return window.session().state() == client::SessionState::Stopped; };
     // A launch counts as stuck after 2 s, and a busy machine may start it late.
     for (int seconds = 4; seconds < 100 && !isStopped(); seconds *= 2) {
-        window.press(Qt::CTRL | Qt::ALT | Qt::Key_F5);
+        window.press(Qt::CTRL | Qt::Key_F5);
         QTest::qWait(1000 * seconds);
         window.press(Qt::CTRL | Qt::Key_F6);
         waitUntil("the recording",

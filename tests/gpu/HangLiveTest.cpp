@@ -81,7 +81,7 @@ TEST_F(LiveGpu, WindowGoesFromAPausedSearchForABugToWhoWaitsForWhom) {
     constexpr int millisecondsToHang = 5000;
     Window window;
     window.configure(testProgram("shuffle_mask_hang_optimised"));
-    window.press(Qt::CTRL | Qt::ALT | Qt::Key_F5);
+    window.press(Qt::CTRL | Qt::Key_F5);
     QTest::qWait(millisecondsToHang);
     window.screenshot("find-the-hang-running");
     window.press(Qt::CTRL | Qt::Key_F6);

@@ -88,7 +88,7 @@ TEST_P(RecordedKernel, KillWhileRecordingIsToldAndLeavesNothingBehind) {
 }
 
 TEST_P(RecordedKernel, KillWhileFindingTheBugIsToldAndLeavesNothingBehind) {
-    KernelKiller(launchOf(spinningRun()), atSpinningBarrier()).killInRounds(Qt::CTRL | Qt::ALT | Qt::Key_F5, false);
+    KernelKiller(launchOf(spinningRun()), atSpinningBarrier()).killInRounds(Qt::CTRL | Qt::Key_F5, false);
 }
 
 TEST_F(LiveGpu, KillAtAStopInAKernelIsToldAndLeavesNothingBehind) {

@@ -197,4 +197,15 @@ TEST(InlineValues, StandAtTheLastMentionInTheFunction) {
               (ui::LineNotes{{4, "n = 7"}, {5, "v = 7"}, {6, "v = 7"}}));
 }
 
+TEST(InlineValues, KeepAwayFromAnotherLoopsVariableOfTheSameName) {
+    const QStringList lines{"int j = 0;", "for (int j = 0; j < 8; ++j) a += 1;", "for (int j = 0; j < 8; ++j) b += 1;",
+                            "use();"};
+    const std::vector<Variable> locals{{.name = "j", .expression = "j", .value = {ValueState::Read, "7"}}};
+    const auto notesAt = [&](int stop) {
+        return ui::valueNotes(locals, stop, [&](int line) { return lines.value(line - 1); });
+    };
+    EXPECT_EQ(notesAt(3), (ui::LineNotes{{3, "j = 7"}}));
+    EXPECT_EQ(notesAt(4), (ui::LineNotes{{1, "j = 7"}}));
+}
+
 } // namespace warpglass::test

@@ -6,11 +6,13 @@
 #include "widgets/SourceView.h"
 
 #include <QAction>
+#include <QComboBox>
 #include <QDir>
 #include <QDockWidget>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QPushButton>
 #include <QSpinBox>
 #include <QTabBar>
 #include <QTextBlock>
@@ -278,6 +280,22 @@ TEST(FirstWindow, ShowsOnlyTheWelcomePageAndFitsASmallScreen) {
     window.grab().save(QCoreApplication::applicationDirPath() + "/screenshots/small.png");
 }
 
+TEST(Keys, NoneIsTakenByTheLinuxConsole) {
+    Window window;
+    for (const auto* action : window.main().findChildren<QAction*>()) {
+        for (const auto& key : action->shortcuts())
+            EXPECT_THAT(key.toString().toStdString(), testing::Not(testing::ContainsRegex(R"(Ctrl\+Alt\+.*F[0-9])")));
+    }
+}
+
+TEST(Sources, OpenWithNoCudaGdb) {
+    Window window;
+    window.main().profile().edit([](client::Settings& settings) { settings.cudaGdb = "/no/cuda-gdb"; });
+    window.configure(builtSample("big_grid"));
+    EXPECT_TRUE(window.source()->path().endsWith("samples/big_grid.cu"));
+    EXPECT_EQ(window.banner(ui::Banners::Topic::Refusal), "");
+}
+
 TEST(Help, ManualAndKeysNeedNoNetworkAndTheCodeFontChangesAtOnce) {
     Window window;
     window.press(Qt::Key_F1);
@@ -285,8 +303,18 @@ TEST(Help, ManualAndKeysNeedNoNetworkAndTheCodeFontChangesAtOnce) {
     EXPECT_TRUE(manual->toPlainText().startsWith("User guide"));
     manual->setSource(QUrl("views.md#arrays"));
     EXPECT_TRUE(manual->cursorForPosition({40, 30}).block().text().startsWith("Arrays"));
-    manual->grab().save(QCoreApplication::applicationDirPath() + "/screenshots/manual.png");
-    manual->close();
+    auto* search = window.find<QLineEdit>("manualSearch");
+    search->setText("eight logits");
+    QTest::keyClick(search, Qt::Key_Return);
+    EXPECT_EQ(manual->textCursor().selectedText(), "eight logits");
+    EXPECT_TRUE(window.find<QComboBox>("manualContents")->currentText().startsWith("Tutorial"));
+    manual->window()->grab().save(QCoreApplication::applicationDirPath() + "/screenshots/manual.png");
+    window.find<QPushButton>("manualBack")->click();
+    EXPECT_EQ(manual->source().fileName(), "views.md");
+    search->setText("no such words");
+    QTest::keyClick(search, Qt::Key_Return);
+    EXPECT_EQ(window.find<QLabel>("manualSearchOutcome")->text(), "Not found");
+    manual->window()->close();
 
     window.press(Qt::CTRL | Qt::Key_F1);
     window.fill("keyFilter", "ctrl+shift+b");

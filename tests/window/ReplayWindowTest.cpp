@@ -3,6 +3,7 @@
 #include "widgets/SourceView.h"
 
 #include <QAction>
+#include <QComboBox>
 #include <gtest/gtest.h>
 
 namespace warpglass::test {
@@ -14,6 +15,21 @@ TEST(ReplayWindow, OpensAChosenFileAndStepsBack) {
     window.settle();
     window.pressAndSettle(Qt::ALT | Qt::Key_BracketLeft);
     EXPECT_EQ(window.markedLine(), 17);
+}
+
+TEST(ReplayWindow, ContinuesToTheSavedStopAndThenToTheEnd) {
+    Window window;
+    window.click("openSampleButton");
+    window.settle();
+    EXPECT_EQ(window.find<QComboBox>("configurations")->currentText(), "masked_softmax_nan.wgrec");
+    window.pressAndSettle(Qt::ALT | Qt::Key_F5);
+    EXPECT_EQ(window.markedLine(), 10);
+    window.pressAndSettle(Qt::Key_F5);
+    EXPECT_EQ(window.markedLine(), 18);
+    window.pressAndSettle(Qt::Key_F5);
+    EXPECT_EQ(window.markedLine(), 19);
+    window.pressAndSettle(Qt::Key_F5);
+    EXPECT_TRUE(window.banner(ui::Banners::Topic::Refusal).startsWith("This is the end of the recording."));
 }
 
 TEST(ReplayWindow, DoesWhatTheTutorialSays) {

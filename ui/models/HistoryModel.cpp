@@ -36,7 +36,8 @@ QVariant HistoryModel::headerData(int section, Qt::Orientation orientation, int 
     if (orientation == Qt::Vertical)
         return section + 1;
     const auto lane = section - FirstLane;
-    return section == Where ? tr("Where")
+    const bool listsInstructions = !m_history.rows.empty() && !m_history.rows.front().label.empty();
+    return section == Where ? (listsInstructions ? tr("What") : tr("Where"))
                             : (lane == static_cast<int>(m_history.lane) ? tr("▸ Lane %1") : tr("Lane %1")).arg(lane);
 }
 

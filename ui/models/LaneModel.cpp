@@ -166,11 +166,11 @@ QVariant LaneModel::valueData(const Row& row, std::size_t expression, int role) 
     case NumberRole:
         return cell.number ? *cell.number : QVariant();
     case FractionRole: {
-        const auto fraction = measured ? m_scales[expression].fractionOf(*cell.number) : std::nullopt;
+        // An address or a bit pattern is not a quantity, so it gets no bar.
+        const auto fraction =
+            measured && !value.text.starts_with("0x") ? m_scales[expression].fractionOf(*cell.number) : std::nullopt;
         return fraction ? *fraction : QVariant();
     }
-    case WasReadRole:
-        return value.wasRead();
     case AnomalyRole:
         return static_cast<int>(anomaly);
     case Qt::TextAlignmentRole:

@@ -15,7 +15,6 @@ public:
         NumberRole = Qt::UserRole, ///< A double, for cells that hold one.
         FractionRole,              ///< The length of the cell's bar, from 0 to 1.
         AnomalyRole,
-        WasReadRole,
         PlainRole, ///< The text without marks, for copying and filtering.
     };
 

@@ -37,7 +37,7 @@ QString focusNote(const Focus& focus, const Stop& stop) {
         return qt(concat("it goes wrong here; ", thread, "; ", lanes, " active"));
     if (gpu.state == LaneState::Inactive)
         return qt(concat(thread, " is not active, and waits here; ", lanes, " on another branch"));
-    return qt(concat(lanes, " active; ", thread));
+    return qt(gpu.activeLanes == gpu.liveLanes ? thread : concat(lanes, " active; ", thread));
 }
 
 LineNotes laneNotes(const Focus& focus, const Stop& stop, const std::function<bool(const std::string&)>& isThisFile) {
@@ -79,6 +79,8 @@ LineNotes valueNotes(const std::vector<Variable>& locals, int line, const std::f
     constexpr qsizetype longest = 40;
     static const QRegularExpression noCode(R"(//.*|/\*.*?(\*/|$)|"(?:[^"\\]|\\.)*+"?|^\s*#.*)");
     static const QRegularExpression name(R"((?<![\w.])(?<!->)(?<!::)[A-Za-z_]\w*)");
+    static const QRegularExpression loopVariable(R"(^\s*for\s*\([^;=]*[\w>][\s*&]+(\w+)\s*[=:{])");
+    static const QRegularExpression endOfStatement(R"([;}]\s*$)");
     std::map<QString, const Value*> values;
     for (const auto& local : locals) {
         if (local.value.wasRead() && !local.expression.empty() && qt(local.value.text).size() <= longest)
@@ -91,14 +93,21 @@ LineNotes valueNotes(const std::vector<Variable>& locals, int line, const std::f
             break;
         QStringList parts;
         auto unshown = values;
+        // A loop's own variable means nothing before the loop, and is not the present one once the loop has ended.
+        const auto ownVariable = loopVariable.match(text).captured(1);
+        const bool isLoopOver = at < line && text.contains(endOfStatement);
+        auto hidden = unshown.extract(isLoopOver ? ownVariable : QString());
         for (const auto& match : name.globalMatch(text)) {
             if (const auto found = unshown.extract(match.captured()))
                 parts << found.key() + " = " + withPlainNans(qt(found.mapped()->text));
         }
         if (!parts.isEmpty())
             notes[at] = parts.join(", ");
+        unshown.insert(std::move(hidden));
         if (at < line)
             values = std::move(unshown);
+        else
+            values.erase(ownVariable);
     }
     return notes;
 }

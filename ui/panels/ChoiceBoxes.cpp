@@ -1,5 +1,6 @@
 #include "panels/ChoiceBoxes.h"
 
+#include "base/SourcePath.h"
 #include "client/Strings.h"
 #include "client/session/DebugSession.h"
 #include "client/settings/Profile.h"
@@ -28,10 +29,13 @@ QComboBox* profileBox(const char* name, const QString& title, client::DebugSessi
 
 QComboBox* configurationBox(client::DebugSession& session, client::Profile& profile,
                             const std::function<void()>& onChosen) {
-    auto* box =
-        profileBox("configurations", QObject::tr("Configuration"), session, profile, [&profile](QComboBox& list) {
+    auto* box = profileBox(
+        "configurations", QObject::tr("Configuration"), session, profile, [&session, &profile](QComboBox& list) {
+            const bool showsFile = session.state() != client::SessionState::Idle && !session.capabilities().runsProgram;
             for (const auto& configuration : profile.settings().configurations)
-                list.addItem(qt(client::displayName(configuration)));
+                list.addItem(showsFile && configuration.launch.program.empty()
+                                 ? qt(baseName(session.subject()))
+                                 : qt(client::displayName(configuration)));
             list.setCurrentIndex(static_cast<int>(profile.settings().active));
         });
     QObject::connect(box, &QComboBox::activated, box, [&profile, onChosen](int index) {

@@ -5,6 +5,7 @@
 #include "widgets/NameFields.h"
 
 #include <QSplitter>
+#include <QTimer>
 
 namespace warpglass::ui {
 
@@ -77,6 +78,11 @@ void HistoryPanel::present(const Snapshot& snapshot) {
                                                : QString());
     m_table->resizeColumnsToContents();
     plotLane(history.lane);
+    // The table gets its width only after the plot has been shown or hidden.
+    QTimer::singleShot(0, this, [this] {
+        const int column = HistoryModel::FirstLane + static_cast<int>(m_model->history().lane);
+        m_table->scrollTo(m_model->index(std::max(m_table->rowAt(0), 0), column));
+    });
 }
 
 void HistoryPanel::plotLane(unsigned lane) {

@@ -10,6 +10,8 @@ ReplayBar::ReplayBar(Inspector& inspector, SourceArea& sources) : StopView(inspe
     m_slider->setObjectName("replaySlider");
     m_slider->setAccessibleName(tr("The warp's run"));
     m_slider->setToolTip(tr("The warp's whole run. A bar marks a barrier, and a dot marks a breakpoint's hit."));
+    m_position->setToolTip(
+        tr("Each turn of a loop counts as a step, even if the loop is on one line and F10 runs all of it."));
     m_position->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Step 00000 of 00000")));
     tightColumn(this, {controlRow({{m_slider, 1}, m_position})});
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);

@@ -98,8 +98,19 @@ void VariableTree::display(const std::vector<Variable>& roots, const std::vector
     m_model.setContext(session().revision(), session().focus(), session().canEdit());
     m_model.update(roots, pages);
     restoreExpansion({});
+    fitTypeColumn();
     if (m_model.lacksPages())
         requestRefresh();
+}
+
+/// Types get the room that the values leave.
+void VariableTree::fitTypeColumn() {
+    const QAbstractItemView& rows = *m_view;
+    const int digit = fontMetrics().horizontalAdvance('0');
+    const int spare = m_view->viewport()->width() - m_view->columnWidth(VariableModel::Name) -
+                      rows.sizeHintForColumn(VariableModel::ValueColumn) - 2 * digit;
+    m_view->setColumnWidth(VariableModel::Type,
+                           std::max(11 * digit, std::min(rows.sizeHintForColumn(VariableModel::Type) + digit, spare)));
 }
 
 void VariableTree::restoreExpansion(const QModelIndex& parent) {

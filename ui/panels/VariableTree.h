@@ -25,6 +25,7 @@ protected:
 
 private:
     void addActions();
+    void fitTypeColumn();
     void restoreExpansion(const QModelIndex& parent);
     QString currentExpression() const;
     QString memoryExpression() const;

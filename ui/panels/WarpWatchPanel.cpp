@@ -55,7 +55,14 @@ void WarpWatchPanel::setUpTable() {
 }
 
 QLayout* WarpWatchPanel::buildControls() {
-    auto* input = lineEdit("addColumn", tr("Add a column, such as v or y[i]"));
+    auto* input = lineEdit("addColumn", tr("Add a column"));
+    const auto prompt = [this, input] {
+        input->setPlaceholderText(m_profile.setup().warpWatch.empty()
+                                      ? tr("Replace the locals with a column of your own, such as y[i]")
+                                      : tr("Add a column, such as v or y[i]"));
+    };
+    prompt();
+    connect(&m_profile, &client::Profile::changed, input, prompt);
     setFocusProxy(input);
     completeExpressions(input);
     connect(input, &QLineEdit::returnPressed, this, [this, input] {
@@ -171,8 +178,7 @@ void WarpWatchPanel::sizeColumns() {
 void WarpWatchPanel::widenColumns() {
     const int widest = 45 * fontMetrics().horizontalAdvance('0');
     for (int column = LaneModel::FirstExpression; column < m_lanes.columnCount(); ++column) {
-        const auto cell = m_lanes.index(m_lanes.focusedRow(), column);
-        const auto text = cell.data(LaneModel::WasReadRole).toBool() ? cell.data().toString() : QString();
+        const auto text = m_lanes.index(m_lanes.focusedRow(), column).data().toString();
         const int needed = std::min(fontMetrics().horizontalAdvance(text) * 9 / 8 + 32, widest);
         m_table->setColumnWidth(column, std::max(m_table->columnWidth(column), needed));
     }

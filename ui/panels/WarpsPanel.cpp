@@ -15,6 +15,7 @@ WarpsPanel::WarpsPanel(Inspector& inspector) : StopView(inspector) {
     halves->addWidget(m_view);
     halves->addWidget(m_laneList);
     halves->setSizes({3200, 1800});
+    m_laneList->setTextElideMode(Qt::ElideLeft);
     tightColumn(this, {controls(), {halves, 1}});
     setFocusProxy(m_view);
 

@@ -179,8 +179,7 @@ void Actions::addRunActions(QMenu* menu) {
 }
 
 void Actions::addToolActions(QMenu* menu) {
-    add(menu, "findBug", tr("Find the Bug"), Qt::CTRL | Qt::ALT | Qt::Key_F5,
-        [this] { m_launcher.startTool(Tool::Diagnose); });
+    add(menu, "findBug", tr("Find the Bug"), Qt::CTRL | Qt::Key_F5, [this] { m_launcher.startTool(Tool::Diagnose); });
     add(menu, "findNan", tr("Find the First NaN"), {}, [this] { m_launcher.startTool(Tool::DiagnoseNans); });
     add(menu, "trace", tr("Trace"), Qt::CTRL | Qt::Key_T, [this] { m_launcher.startTool(Tool::Trace); });
     auto* checks = menu->addMenu(tr("C&heck with Compute Sanitizer"));

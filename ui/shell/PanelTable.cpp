@@ -148,10 +148,10 @@ void addPanels(const WindowParts& parts) {
     auto& inspector = parts.inspector;
     // This is the order of the tabs and of the View menu. A saved layout knows a panel by its title.
     const std::vector<PanelEntry> table{
-        {Group::Values, "Locals", alt(Qt::Key_1), Side, Open, new LocalsPanel(inspector, parts.profile), 42},
-        {Group::Values, "Watch", alt(Qt::Key_2), Side, Open, new WatchPanel(inspector, parts.profile), 25},
+        {Group::Values, "Locals", alt(Qt::Key_1), Side, Open, new LocalsPanel(inspector, parts.profile), 38},
+        {Group::Values, "Watch", alt(Qt::Key_2), Side, Open, new WatchPanel(inspector, parts.profile), 32},
         {Group::Threads, "Call Stack", alt(Qt::Key_3), Side, Open,
-         showingPlaces(parts, new CallStackPanel(inspector, parts.profile)), 22},
+         showingPlaces(parts, new CallStackPanel(inspector, parts.profile)), 19},
         {Group::Values, "Registers", altShift(Qt::Key_R), TabAtSide, Closed, new RegistersPanel(inspector)},
         {Group::Values, "Warp Watch", alt(Qt::Key_4), Bottom, Open,
          showingRefusals(parts, new WarpWatchPanel(inspector, parts.profile)), 41},
