@@ -301,6 +301,19 @@ TEST_P(Diagnosis, WindowFindsTheBugAndOpensItsRecording) {
     window.screenshot("find-the-bug");
 }
 
+TEST_P(Diagnosis, RecordingListsTheAddressesOfTheWholeWarp) {
+    Window window;
+    configure(window, launchOf(bugRun("past_the_end", 1, 32, {counting(20), "22"})));
+    findTheBug(window);
+    const auto lanes = window.session().lastStop().fault.value().lanes;
+    ASSERT_EQ(lanes.size(), 23U);
+    for (const auto& lane : lanes) {
+        EXPECT_EQ(lane.isBad, lane.thread.x >= 20);
+        EXPECT_EQ(lane.remark, concat("at byte ", 4 * lane.thread.x, " of an allocation of 80 bytes"));
+    }
+    window.screenshot("find-the-bug-lanes");
+}
+
 TEST_P(Diagnosis, WindowGoesFromAFaultToItsCauseInOneClick) {
     Window window;
     const auto launch = launchOf(bugRun("through_a_struct", 1, 32, {"0,32", counting(64)}));

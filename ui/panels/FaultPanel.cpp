@@ -63,8 +63,11 @@ void FaultPanel::present(const Stop& stop) {
     setEmptyText(m_laneView, stop.fault
                                  ? tr("This fault has no addresses to show.")
                                  : tr("When a kernel faults, its instruction and each lane's address appear here."));
-    const auto bad = std::ranges::find_if(fault.lanes, &Fault::Lane::isBad) - fault.lanes.begin();
-    m_laneView->setCurrentIndex(m_lanes->index(static_cast<int>(bad), 0));
+    const auto focused = std::ranges::find_if(fault.lanes, [&](const Fault::Lane& each) {
+        return each.isBad && stop.focus.gpu && each.thread == stop.focus.gpu->thread;
+    });
+    const auto bad = focused != fault.lanes.end() ? focused : std::ranges::find_if(fault.lanes, &Fault::Lane::isBad);
+    m_laneView->setCurrentIndex(m_lanes->index(static_cast<int>(bad - fault.lanes.begin()), 0));
     // The columns are fitted later, once the panel has been opened and has its size.
     QTimer::singleShot(0, this, [this] {
         fitColumns(m_chainView);

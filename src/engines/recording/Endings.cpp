@@ -155,6 +155,40 @@ std::string whereItLies(const playback::Trace& trace, std::uint64_t address, con
                                                              : concat("in ", nameOf(trace.spaceOf(address)), " memory");
 }
 
+/// Lists the addresses of the culprit's warp. The checks name only one thread, so another lane is marked as bad only
+/// if it uses the same address, or one just outside the same allocation.
+std::vector<Fault::Lane> lanesOfAccess(const playback::Playback& playback,
+                                       const playback::RecordedMemory::Touch& culprit, const BadOperation& operation,
+                                       const link::Ledger& ledger) {
+    constexpr std::uint64_t alignmentGap = 256;
+    const auto& trace = playback.trace();
+    const auto addressIn = [&](unsigned lane) {
+        return trace.addressAt(culprit.moment, lane) - trace.stepAt(culprit.moment).offset;
+    };
+    const auto bad = addressIn(culprit.thread % lanesPerWarp);
+    std::vector<Fault::Lane> lanes;
+    for (auto mask = trace.lanesAt(culprit.moment); mask != 0; mask &= mask - 1) {
+        const auto address = addressIn(firstLaneOf(mask));
+        auto& lane = lanes.emplace_back(
+            Fault::Lane{playback.indexOf(culprit.thread - culprit.thread % lanesPerWarp + firstLaneOf(mask)),
+                        toHex(address), address == bad});
+        const auto nearest = ledger.nearestTo(address).value_or(link::Allocation{});
+        const bool isBesideCulprits = operation.sign == BadOperation::Sign::FromStart &&
+                                      nearest.address == bad - operation.value &&
+                                      nearest.distanceTo(address) < alignmentGap;
+        if (lane.isBad) {
+            lane.remark = whereItLies(trace, address, operation);
+        } else if (!nearest.freedBy && (nearest.holds(address) || isBesideCulprits)) {
+            lane.isBad = !nearest.holds(address);
+            lane.remark = concat("at byte ", static_cast<std::int64_t>(address - nearest.address),
+                                 " of an allocation of ", counted(nearest.size, "byte"));
+        } else {
+            lane.remark = "not judged, as the checks stop at the first bad thread";
+        }
+    }
+    return lanes;
+}
+
 } // namespace
 
 std::optional<record::RecordedStop> stopAtOperation(const playback::Playback& playback, const BadOperation& operation,
@@ -175,10 +209,8 @@ std::optional<record::RecordedStop> stopAtOperation(const playback::Playback& pl
                 !showsSign(trace, moment, lane, operation, facts.ledger))
                 continue;
             Fault fault{"The first bad operation", playback.chainAt(thread, moment), std::string(statement.text)};
-            if (steps[item].addressRow > 0) {
-                const auto address = trace.addressAt(moment, lane) - steps[item].offset;
-                fault.lanes = {{operation.thread, toHex(address), true, whereItLies(trace, address, operation)}};
-            }
+            if (steps[item].addressRow > 0)
+                fault.lanes = lanesOfAccess(playback, {moment, thread}, operation, facts.ledger);
             const auto place = fault.place();
             return record::RecordedStop{StopReason::Fault,
                                         concat("Stopped before the first bad operation, at ", describe(place), "."),
