@@ -64,8 +64,14 @@ public:
         for (const auto moment : passesOf(m_trace, marks, m_warp)) {
             const auto& place = m_trace.code().levelsAt(m_trace.stepAt(moment).point).front().place;
             if (!addRow(moment, place, "", valuesOf(request.expression, moment)))
-                return;
+                break;
         }
+        // A table with no value in it would not say why.
+        const auto hasValue = [](const auto& row) { return std::ranges::any_of(row.lanes, &Value::wasRead); };
+        if (m_history.rows.empty() || std::ranges::any_of(m_history.rows, hasValue))
+            return;
+        const auto& lanes = m_history.rows.front().lanes;
+        m_history = {.problem = std::ranges::max(lanes, {}, [](const Value& each) { return each.text.size(); }).text};
     }
 
     void listInstructions(const HistoryRequest& request) {

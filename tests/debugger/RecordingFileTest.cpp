@@ -52,6 +52,14 @@ TEST(RecordingFile, BreakpointCountsFromTheStartAndSaysWhyItMisses) {
                 HasSubstr("no further hit"));
 }
 
+TEST(RecordingFile, PassesOfAnUnknownNameSayWhyTheyHaveNoValues) {
+    Driver driver;
+    driver.launch(protocol::LaunchRequest{.recording = sampleRecording()});
+    const auto history = driver.snapshot({.history = {{"nosuch", "masked_softmax_nan.cu", 13}}}).history.value();
+    EXPECT_TRUE(history.rows.empty());
+    EXPECT_THAT(history.problem, HasSubstr("nosuch"));
+}
+
 TEST(RunWithNoKernel, PassesNoCheckAndSavesNoRecording) {
     const auto checked = runCli({"diagnose", "--fail", "--", "/bin/true"});
     EXPECT_EQ(checked.status, 1);

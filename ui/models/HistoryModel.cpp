@@ -34,7 +34,7 @@ QVariant HistoryModel::headerData(int section, Qt::Orientation orientation, int 
     if (role != Qt::DisplayRole)
         return {};
     if (orientation == Qt::Vertical)
-        return section + 1;
+        return section;
     const auto lane = section - FirstLane;
     const bool listsInstructions = !m_history.rows.empty() && !m_history.rows.front().label.empty();
     return section == Where ? (listsInstructions ? tr("What") : tr("Where"))

@@ -77,6 +77,8 @@ void HistoryPanel::present(const Snapshot& snapshot) {
                     : asked.expression.empty() ? tr("What line %1 loaded, computed and stored.").arg(asked.line)
                                                : QString());
     m_table->resizeColumnsToContents();
+    for (int column = 0; column < m_model->columnCount({}); ++column)
+        m_table->setColumnWidth(column, m_table->columnWidth(column) + 12);
     plotLane(history.lane);
     // The table gets its width only after the plot has been shown or hidden.
     QTimer::singleShot(0, this, [this] {

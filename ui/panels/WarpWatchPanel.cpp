@@ -55,19 +55,11 @@ void WarpWatchPanel::setUpTable() {
 }
 
 QLayout* WarpWatchPanel::buildControls() {
-    auto* input = lineEdit("addColumn", tr("Add a column"));
-    const auto prompt = [this, input] {
-        input->setPlaceholderText(m_profile.setup().warpWatch.empty()
-                                      ? tr("Replace the locals with a column of your own, such as y[i]")
-                                      : tr("Add a column, such as v or y[i]"));
-    };
-    prompt();
-    connect(&m_profile, &client::Profile::changed, input, prompt);
-    setFocusProxy(input);
-    completeExpressions(input);
-    connect(input, &QLineEdit::returnPressed, this, [this, input] {
-        m_profile.addWarpWatch(input->text());
-        input->clear();
+    setFocusProxy(m_input);
+    completeExpressions(m_input);
+    connect(m_input, &QLineEdit::returnPressed, this, [this] {
+        m_profile.addWarpWatch(m_input->text());
+        m_input->clear();
     });
     connect(m_scopeBox, &QComboBox::activated, this, [this](int index) {
         m_profile.edit(
@@ -76,7 +68,7 @@ QLayout* WarpWatchPanel::buildControls() {
     auto* filter = lineEdit("laneFilter", tr("Filter: v > 3, nan, outlier, active"));
     filter->setClearButtonEnabled(true);
     connect(filter, &QLineEdit::textChanged, &m_filter, &LaneFilter::setFilterText);
-    return controlRow({{input, 4}, m_scopeBox, {filter, 3}, actionButton(m_copy), actionButton(m_export)});
+    return controlRow({{m_input, 4}, m_scopeBox, {filter, 3}, actionButton(m_copy), actionButton(m_export)});
 }
 
 void WarpWatchPanel::followProfile() {
@@ -123,14 +115,14 @@ void WarpWatchPanel::read(const std::vector<std::string>& expressions) {
                              .finished =
                                  [this](bool complete) {
                                      m_complete = complete;
-                                     enableActions();
+                                     updateControls();
                                      widenColumns();
                                      revealFocus();
                                  },
                              .expressions = prepareRows});
     }
     setEmptyText(m_table, tr("No lane matches the filter."));
-    enableActions();
+    updateControls();
     revealFocus();
 }
 
@@ -150,7 +142,7 @@ void WarpWatchPanel::revealFocus() {
 void WarpWatchPanel::markStale() {
     m_confirmed = false;
     m_lanes.setStale(true);
-    enableActions();
+    updateControls();
 }
 
 void WarpWatchPanel::clear() {
@@ -158,10 +150,14 @@ void WarpWatchPanel::clear() {
     m_revealed.reset();
     m_lanes.clear(m_chosen);
     setEmptyText(m_table, idleText(tr("variables across a warp or a block")));
-    enableActions();
+    updateControls();
 }
 
-void WarpWatchPanel::enableActions() {
+void WarpWatchPanel::updateControls() {
+    m_input->setPlaceholderText(!m_chosen.empty() ? tr("Add a column, such as v or y[i]")
+                                : m_complete && m_lanes.expressions().empty()
+                                    ? tr("No plain locals here; their names need -G. Add a column")
+                                    : tr("Replace the locals with a column of your own, such as y[i]"));
     m_copy->setEnabled(isComplete());
     m_export->setEnabled(isComplete());
 }

@@ -46,7 +46,7 @@ private:
     void sizeColumns();
     void widenColumns();
     void revealFocus();
-    void enableActions();
+    void updateControls();
     void focusRow(const QModelIndex& index);
     void showColumnMenu(const QPoint& position);
     void removeColumn(int column);
@@ -57,6 +57,7 @@ private:
     client::Profile& m_profile;
     LaneModel m_lanes;
     LaneFilter m_filter;
+    QLineEdit* m_input = lineEdit("addColumn", tr("Add a column"));
     QTableView* m_table = new QTableView;
     QComboBox* m_scopeBox = choiceBox("laneScope", tr("Threads to show"), {tr("Warp"), tr("Block")});
     QAction* m_copy = nullptr;

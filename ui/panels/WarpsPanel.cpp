@@ -5,6 +5,7 @@
 
 #include <QCheckBox>
 #include <QEvent>
+#include <QHeaderView>
 #include <QSplitter>
 #include <span>
 
@@ -88,6 +89,10 @@ void WarpsPanel::present(const Snapshot& snapshot) {
     }
     m_laneRows->setRows(std::move(rows));
     fitColumns(m_laneList);
+    // A long file name loses its start, so that the line's number stays in view.
+    constexpr int where = 3;
+    const int room = m_laneList->viewport()->width() - m_laneList->header()->sectionPosition(where);
+    m_laneList->setColumnWidth(where, std::min(m_laneList->columnWidth(where), std::max(room, 80)));
     m_laneList->scrollTo(m_laneRows->index(focused, 0));
     setEmptyText(m_laneList, tr("Choose a warp to see its lanes."));
 }
