@@ -42,6 +42,16 @@ struct HistoryRequest {
     bool operator==(const HistoryRequest&) const = default;
 };
 
+/// One of the values that a calculation has used.
+struct OriginInput {
+    Moment moment{}; ///< This is when the value was made.
+    ThreadIdx thread;
+    std::string value;
+    bool isFollowed = false; ///< The next link is about this input.
+
+    bool operator==(const OriginInput&) const = default;
+};
+
 /// One step of the chain that made a value.
 struct OriginLink {
     Moment moment{};
@@ -52,6 +62,7 @@ struct OriginLink {
     std::string value;
     std::string how;          ///< A phrase such as "loaded from shared memory".
     bool isUncertain = false; ///< No barrier lies between this store and the load in another warp that it is linked to.
+    std::vector<OriginInput> inputs; ///< It is empty unless there are several to choose from.
 };
 
 inline std::string describeHow(const OriginLink& link) {

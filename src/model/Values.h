@@ -130,9 +130,10 @@ struct SnapshotRequest {
     std::optional<LaneScope> registers;  ///< `LaneScope::Block` is treated as `LaneScope::Warp` here.
     bool hexadecimal = false;            ///< Writes the whole numbers in variables in hexadecimal.
     std::optional<std::string> complete; ///< Asks what could replace the name at the end of this expression.
-    /// Only an engine that can step back answers these four.
+    /// Only an engine that can step back answers these five.
     std::optional<HistoryRequest> history;
     std::optional<std::string> origin;
+    std::optional<OriginInput> originOfInput; ///< Asks for the origin of an input that an earlier origin has listed.
     bool progress = false;
     bool lineCounts = false;
     bool hostPlaces = false; ///< Asks for the host's threads, each with its place.

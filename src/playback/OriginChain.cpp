@@ -21,6 +21,7 @@ void OriginChain::add(Event event) {
     if (!library.empty()) {
         event.how = "worked out in " + library;
         event.value = event.valueAsReceived;
+        event.inputs.clear();
     }
     auto* last = m_links.empty() ? nullptr : &m_links.back();
     const bool isSameLine =
@@ -32,6 +33,7 @@ void OriginChain::add(Event event) {
         // The later instruction only passed the value on.
         last->moment = moment;
         last->how = m_lastHow = event.how;
+        last->inputs = std::move(event.inputs);
         last->isUncertain = last->isUncertain || event.isUncertain;
     } else if (isSameLine && !library.empty() && m_lastHow == event.how) {
         return;
@@ -41,7 +43,7 @@ void OriginChain::add(Event event) {
         m_repeats = 0;
         m_lastHow = event.how;
         m_links.push_back({moment, place.file, place.line, m_playback.trace().recording().launch.block, thread,
-                           std::move(event.value), std::move(event.how), event.isUncertain});
+                           std::move(event.value), std::move(event.how), event.isUncertain, std::move(event.inputs)});
     }
 }
 

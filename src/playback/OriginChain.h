@@ -18,6 +18,7 @@ public:
         std::string how;
         bool isUncertain = false;
         bool isCalculation = false; ///< It only works on registers, and the chain goes on behind it.
+        std::vector<OriginInput> inputs;
     };
 
     explicit OriginChain(const Playback& playback) : m_playback(playback) {}

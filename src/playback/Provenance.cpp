@@ -2,6 +2,7 @@
 
 #include "expr/Checker.h"
 #include "model/Bug.h"
+#include "model/ShortNames.h"
 #include "playback/OriginChain.h"
 #include "playback/RegisterTypes.h"
 #include "record/Effects.h"
@@ -20,6 +21,7 @@ struct Hop {
     std::string how;             ///< It is empty for a step that is not worth telling, such as a copy.
     bool isUncertain = false;
     bool isCalculation = false;
+    std::vector<OriginInput> inputs;
 };
 
 /// Where an expression's value lies, and what it is.
@@ -33,9 +35,7 @@ struct Start {
 std::string constantText(std::string_view operand) {
     const auto bits =
         startsWithAny(operand, {"0f", "0d"}) ? parseNumber<std::uint64_t>(operand.substr(2), 16) : std::nullopt;
-    return bits ? numberText(operand[1] == 'f' ? expr::floatNumber : expr::doubleNumber,
-                             reinterpret_cast<const char*>(&*bits))
-                : std::string(operand);
+    return bits ? watchText(operand[1] == 'f' ? expr::floatNumber : expr::doubleNumber, *bits) : std::string(operand);
 }
 
 /// The name and the offset in an operand such as "[param0+4]".
@@ -74,9 +74,11 @@ public:
         if (!writer && m_trace.recording().gap && recordIndexOf(at.moment) >= m_trace.recording().gap->record)
             return {.how = "loaded from memory; the log was full, so the last store to it may be missing"};
         if (!writer)
-            return {.how = space == MemorySpace::Global
-                               ? concat("loaded from ", toHex(address), ", which this block had not written")
-                               : concat("loaded from ", nameOf(space), " memory that nothing had written")};
+            return {.how =
+                        space == MemorySpace::Shared || space == MemorySpace::Local
+                            ? concat("loaded from ", nameOf(space), " memory that nothing had written")
+                            : concat("loaded from ", toHex(address),
+                                     ", an input of this block. To go further back, record the kernel that wrote it")};
         const auto &store = m_trace.recordAt(writer->moment), &load = m_trace.recordAt(at.moment);
         return {writer, space == MemorySpace::Local ? "" : concat("loaded from ", nameOf(space), " memory"),
                 store.warp != load.warp && store.epoch == load.epoch};
@@ -109,7 +111,8 @@ public:
                        .valueAsReceived = textAt(isReceived ? *receiver : shown, start),
                        .how = hop.how.empty() ? "set to a value that is not recorded" : hop.how,
                        .isUncertain = isUncertain,
-                       .isCalculation = hop.isCalculation});
+                       .isCalculation = hop.isCalculation,
+                       .inputs = hop.inputs});
             receiver.reset();
             if (statement.operation() != "shfl")
                 whole = joinsHalves(statement) ? std::optional(at) : std::nullopt;
@@ -138,7 +141,7 @@ private:
     std::string textAt(const Touch& at, const Start& start) {
         const bool isStartValue =
             start.type && m_trace.stepAt(at.moment).bits == 8 * start.type->size && bitsAt(at) == start.bits;
-        return isStartValue ? numberText(*start.type, reinterpret_cast<const char*>(&start.bits)) : textAt(at);
+        return isStartValue ? watchText(*start.type, start.bits) : textAt(at);
     }
 
     bool isNanAt(const Touch& at) {
@@ -184,6 +187,14 @@ private:
         return {};
     }
 
+    /// Makes a link of a value's way into or out of one of the user's functions. `inside` is a moment in that function.
+    Hop namingCall(Hop hop, std::string_view role, Moment inside) const {
+        const auto& callee = m_trace.code().levelsAt(m_trace.stepAt(inside).point).back().place;
+        if (hop.source && isUsersPlace(callee))
+            hop.how = concat(role, shortened(callee.function));
+        return hop;
+    }
+
     Hop fromParameter(const Touch& at, const Statement& load) const {
         const auto run = m_playback.runOf(at.thread);
         const auto& call = run->activationAt(at.moment);
@@ -197,7 +208,7 @@ private:
         if (position == parameters.size()) {
             const auto end = run->before(momentOf(recordIndexOf(at.moment)));
             if (end && m_trace.stepAt(*end).role == Role::Return)
-                return fromHandOver(*run, *end, "", offset, element);
+                return namingCall(fromHandOver(*run, *end, "", offset, element), "returned by ", *end);
             return {.how = "returned by a function that is not recorded"};
         }
         if (call.depth == 0)
@@ -207,8 +218,10 @@ private:
         const auto list =
             std::find_if(operands.rbegin(), operands.rend(), [](auto each) { return each.starts_with('('); });
         const auto arguments = probes::wordsOf(list != operands.rend() ? *list : "");
-        return position < arguments.size() ? fromHandOver(*run, call.call, arguments[position], offset, element)
-                                           : Hop{};
+        return position < arguments.size()
+                   ? namingCall(fromHandOver(*run, call.call, arguments[position], offset, element),
+                                concat("argument ", position + 1, " of "), at.moment)
+                   : Hop{};
     }
 
     std::optional<std::uint64_t> operandAt(const Touch& at, std::string_view operand) const {
@@ -243,14 +256,26 @@ private:
         return hop;
     }
 
-    bool isConstantAt(Touch at) const {
-        for (auto source = statementAt(at.moment).copied(); !source.empty(); source = statementAt(at.moment).copied()) {
-            const auto earlier = fromRegister(at, source).source;
+    bool isLaunchArgument(const Touch& at, const Statement& load) const {
+        const auto run = m_playback.runOf(at.thread);
+        const auto& call = run->activationAt(at.moment);
+        return call.depth == 0 && std::ranges::count(probes::parametersOf(*call.function), slotOf(load).first,
+                                                     &probes::Parameter::name) > 0;
+    }
+
+    /// Whether a value is only a copy or a conversion of a constant, or of an argument of the launch.
+    bool isGivenAt(Touch at) const {
+        while (true) {
+            const auto& statement = statementAt(at.moment);
+            if (statement.name.starts_with("ld.param"))
+                return isLaunchArgument(at, statement);
+            const auto source = statement.operation() == "cvt" && statement.operands.size() == 2 ? statement.operands[1]
+                                                                                                 : statement.copied();
+            const auto earlier = source.empty() ? std::nullopt : fromRegister(at, source).source;
             if (!earlier)
-                return !source.starts_with('%');
+                return !source.empty() && !source.starts_with('%');
             at = *earlier;
         }
-        return false;
     }
 
     /// With -G, nvcc moves plain bits for an assignment of a whole number or a pointer. Its other copies join paths,
@@ -283,7 +308,7 @@ private:
             const auto time = static_cast<std::int64_t>(input.moment);
             return isNan && isNanAt(input)
                        ? std::tuple(2, true, -time)
-                       : std::tuple(bitsAt(input) && bitsAt(input) == bitsAt(at) ? 1 : 0, !isConstantAt(input), time);
+                       : std::tuple(bitsAt(input) && bitsAt(input) == bitsAt(at) ? 1 : 0, !isGivenAt(input), time);
         };
         const auto chosen = isCopy ? inputs.front() : *std::ranges::max_element(inputs, {}, rank);
         if (isNan && statement.operation() != "mov" &&
@@ -295,7 +320,20 @@ private:
         }
         if (isCopy)
             return {chosen, isAssignment(at) ? "copied" : ""};
-        return {.source = chosen, .how = concat(statement.name, " of ", listed(texts)), .isCalculation = true};
+        return {.source = chosen,
+                .how = concat(statement.name, " of ", listed(texts)),
+                .isCalculation = true,
+                .inputs = choicesAmong(inputs, chosen)};
+    }
+
+    std::vector<OriginInput> choicesAmong(const std::vector<Touch>& inputs, const Touch& followed) {
+        std::vector<OriginInput> choices;
+        for (const auto& input : inputs) {
+            if (std::ranges::count(choices, input.moment, &OriginInput::moment) == 0)
+                choices.push_back(
+                    {input.moment, m_playback.indexOf(input.thread), textAt(input), input.moment == followed.moment});
+        }
+        return choices.size() > 1 ? choices : std::vector<OriginInput>();
     }
 
     const Playback& m_playback;
@@ -342,6 +380,15 @@ ValueOrigin originOf(const Playback& playback, const FramePoint& frame, const st
     if (!start)
         return {.problem = start.error().message};
     return start->hop.source ? tracer.follow(*start) : ValueOrigin{.problem = concat("It is ", start->hop.how, ".")};
+}
+
+ValueOrigin originOf(const Playback& playback, const OriginInput& input) {
+    const auto& size = playback.trace().recording().launch.blockDim;
+    const auto thread = static_cast<unsigned>(flatten(input.thread, size));
+    if (!isInside(input.thread, size) || !playback.trace().isMoment(input.moment) ||
+        playback.runOf(thread)->from(input.moment) != input.moment)
+        return {.problem = "That is not a value of this recording."};
+    return Tracer(playback).follow({.hop = {.source = Touch{input.moment, thread}}});
 }
 
 std::optional<RecordedMemory::Touch> lastWriterOf(const Playback& playback, const FramePoint& frame,

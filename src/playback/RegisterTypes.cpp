@@ -1,6 +1,7 @@
 #include "playback/RegisterTypes.h"
 
 #include "base/Text.h"
+#include "expr/ScalarText.h"
 
 #include <algorithm>
 #include <cmath>
@@ -52,6 +53,12 @@ std::optional<Kind> kindOfRegister(const probes::Function& function, std::string
 
 } // namespace
 
+std::string watchText(const NumberType& type, std::uint64_t bits) {
+    std::string text;
+    expr::appendNumber(type, bits, expr::Radix::Default, text);
+    return text;
+}
+
 std::optional<NumberType> RegisterTypes::typeOf(const Step& step) {
     constexpr int mostCopies = 3;
     const auto [known, isNew] = m_known.try_emplace(&step);
@@ -70,9 +77,7 @@ std::string RegisterTypes::textOf(const Step& step, std::uint64_t bits) {
     // A large number of 64 bits is most likely an address.
     const auto type = typeOf(step);
     const bool isAddress = type && !isFloat(*type) && type->size == 8 && bits >> 32U != 0 && bits >> 48U == 0;
-    return type && !isAddress ? numberText(*type, reinterpret_cast<const char*>(&bits))
-           : bits < 0x10000   ? concat(bits)
-                              : toHex(bits);
+    return type && !isAddress ? watchText(*type, bits) : bits < 0x10000 ? concat(bits) : toHex(bits);
 }
 
 bool RegisterTypes::isNan(const Step& step, std::uint64_t bits) {

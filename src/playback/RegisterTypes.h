@@ -5,6 +5,9 @@
 
 namespace warpglass::playback {
 
+/// Writes a number with the digits that it has in a watch, so that the two can be matched by eye.
+std::string watchText(const NumberType& type, std::uint64_t bits);
+
 /// Tells what kind of number a logged value is. PTX may move a float as plain bits, so this also asks the instructions
 /// that make and use it.
 class RegisterTypes {

@@ -28,12 +28,13 @@ WG_FIELDS(Register, name, kind, values);
 WG_FIELDS(HistoryRequest, expression, file, line);
 WG_FIELDS(History::Row, moment, file, line, label, lanes);
 WG_FIELDS(History, rows, lane, isCut, problem);
-WG_FIELDS(OriginLink, moment, file, line, block, thread, value, how, isUncertain);
+WG_FIELDS(OriginInput, moment, thread, value, isFollowed);
+WG_FIELDS(OriginLink, moment, file, line, block, thread, value, how, isUncertain, inputs);
 WG_FIELDS(ValueOrigin, links, isCut, problem);
 WG_FIELDS(WarpProgress, step, steps, barriers, breakpoints);
 WG_FIELDS(LineCount, file, line, passes, lanes);
 WG_FIELDS(SnapshotRequest, stack, kernels, locals, watches, pages, grids, groups, warps, lanes, resources, code,
-          registers, hexadecimal, complete, history, origin, progress, lineCounts, hostPlaces);
+          registers, hexadecimal, complete, history, origin, originOfInput, progress, lineCounts, hostPlaces);
 WG_FIELDS(Snapshot, stack, launchedFrom, hostThreads, kernels, locals, watches, pages, grids, groups, warps, lanes,
           resources, code, registers, completions, history, origin, progress, lineCounts);
 

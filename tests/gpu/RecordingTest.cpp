@@ -253,6 +253,30 @@ TEST_P(RecordedKernel, OriginAndHistoryDescribeEachValueByWhatMadeIt) {
     EXPECT_EQ(historyOf("flag").back(), concat(recordedLine("part"), ": 65792"));
 }
 
+TEST_P(RecordedKernel, OriginPrefersDataToArgumentsAndCanFollowAnyInput) {
+    Driver driver;
+    driver.breakAt(inRecorded("averaged", "threadIdx.x == 0"));
+    const auto in = bufferOf<float>(2, [](std::size_t index) { return index == 0 ? 0.1F : 0.5F; });
+    record(driver, {recordedSource, "average", 1, 32, {in, bufferOf<float>(32), "2"}});
+    const auto mean = driver.snapshot({.origin = "mean"}).origin.value().links;
+    EXPECT_EQ(mean.at(0).value, driver.value("mean"));
+    EXPECT_EQ(mean.at(1).value, driver.value("sum"));
+    EXPECT_THAT(mean.back().how, HasSubstr("an input of this block"));
+
+    const auto divisor = mean.at(0).inputs.at(1);
+    EXPECT_FALSE(divisor.isFollowed);
+    EXPECT_EQ(driver.snapshot({.originOfInput = divisor}).origin.value().links.back().how, "argument 3 of the launch");
+    EXPECT_THAT(driver.snapshot({.originOfInput = {{divisor.moment, {99, 0, 0}}}}).origin.value().problem,
+                HasSubstr("not a value"));
+
+    Words hows;
+    const auto last = driver.snapshot({.origin = "last"}).origin.value();
+    for (const auto& link : last.links)
+        hows.push_back(link.how);
+    EXPECT_THAT(hows,
+                testing::IsSupersetOf({"returned by atMost", "argument 2 of atMost", "argument 3 of the launch"}));
+}
+
 TEST_P(RecordedKernel, InlinedCallIsAFrameThatAStepPassesOver) {
     Driver driver;
     driver.breakAt(inRecorded("share", "threadIdx.x == 3"));

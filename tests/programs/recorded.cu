@@ -76,3 +76,12 @@ extern "C" __global__ void compound(double* out) {
     double other = 2 * __shfl_xor_sync(~0U, grown, 1);  // MARK:swapped
     out[threadIdx.x] = other;  // MARK:compounded
 }
+
+__device__ __noinline__ int atMost(int value, int limit) { return value < limit ? value : limit; }
+
+extern "C" __global__ void average(const float* in, float* out, int count) {
+    int last = atMost(threadIdx.x + 8, count);
+    float sum = in[0] + in[1];
+    float mean = sum / count;  // MARK:divided
+    out[threadIdx.x] = mean + last;  // MARK:averaged
+}

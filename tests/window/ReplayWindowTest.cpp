@@ -4,6 +4,8 @@
 
 #include <QAction>
 #include <QComboBox>
+#include <QMenu>
+#include <QTextBrowser>
 #include <gtest/gtest.h>
 
 namespace warpglass::test {
@@ -55,6 +57,27 @@ TEST(ReplayWindow, DoesWhatTheTutorialSays) {
     EXPECT_TRUE(window.valueOf("locals", "sum").startsWith("NaN"));
     window.pressAndSettle(Qt::ALT | Qt::Key_BracketLeft);
     EXPECT_EQ(window.valueOf("locals", "sum"), "0");
+}
+
+TEST(ReplayWindow, OpensFromTheTutorialAndFollowsAnotherInput) {
+    Window window;
+    window.find<QAction>("tutorial")->trigger();
+    window.find<QTextBrowser>("manual")->setSource(QUrl("../samples/masked_softmax_nan.wgrec"));
+    window.find<QTextBrowser>("manual")->window()->close();
+    window.settle();
+    window.press(Qt::ALT | Qt::SHIFT | Qt::Key_O);
+    window.enter("originExpression", "sum");
+    window.settle();
+    const auto& origin = window.model("origin");
+    ASSERT_EQ(origin.index(3, 4).data(), "mul.f32 of NaN and 0");
+    window.clickCell("origin", origin.index(3, 3));
+    auto* menu = window.main().findChild<QMenu*>("originInputs");
+    ASSERT_EQ(menu->actions().at(1)->text(), "Follow 0");
+    menu->actions().at(1)->trigger();
+    menu->close();
+    waitUntil("the other input's origin", [&] { return origin.index(3, 3).data() == "0 ▾"; });
+    EXPECT_EQ(origin.index(4, 4).data(), "worked out in expf");
+    window.screenshot("origin-input");
 }
 
 TEST(ReplayWindow, TracesANanToItsLineAndListsThatLinesPasses) {

@@ -24,6 +24,7 @@ ManualWindow::ManualWindow(QWidget* parent)
     setWindowFlags(Qt::Dialog | Qt::WindowMinMaxButtonsHint | Qt::WindowCloseButtonHint);
     setWindowTitle(tr("Warpglass Manual"));
     tightColumn(this, {buildControls(), {m_view, 1}});
+    connect(m_view, &ManualView::sampleWanted, this, &ManualWindow::sampleWanted);
     resize(QSize(600, 760).boundedTo(screen()->availableSize() * 0.9));
 }
 

@@ -15,6 +15,9 @@ public:
     /// Takes a file of the `docs` folder, with or without the anchor of a heading: "user-guide.md#keys".
     void showPage(const QString& page);
 
+signals:
+    void sampleWanted();
+
 private:
     QLayout* buildControls();
     /// Selects the next occurrence of the text, which may be on another page.

@@ -4,6 +4,8 @@
 #include "models/ValueLook.h"
 #include "widgets/NameFields.h"
 
+#include <QMenu>
+
 namespace warpglass::ui {
 
 OriginPanel::OriginPanel(Inspector& inspector) : StopView(inspector) {
@@ -22,8 +24,14 @@ OriginPanel::OriginPanel(Inspector& inspector) : StopView(inspector) {
     });
     onRowChosen(m_view, this, [this](const QModelIndex& row) {
         const auto& link = m_links.at(static_cast<std::size_t>(row.row()));
-        session().goTo(link.moment, link.thread);
+        if (row.column() == inputColumn && !link.inputs.empty())
+            offerInputs(row);
+        else
+            session().goTo(link.moment, link.thread);
     });
+    localAction(m_view, tr("Follow Another Input…"), Qt::Key_Right,
+                [this] { offerInputs(m_view->currentIndex().siblingAtColumn(inputColumn)); });
+    m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
     clear();
 }
 
@@ -44,17 +52,62 @@ void OriginPanel::present(const Snapshot& snapshot) {
     const auto& focus = session().focus();
     m_isAsked = false;
     m_links = origin.links;
+    m_isCut = origin.isCut;
+    m_heading = tr("The steps that led to its value at line %1 in thread (%2), newest first.")
+                    .arg(focus.frame.line)
+                    .arg(qt(toString(focus.gpu ? focus.gpu->thread : ThreadIdx{})));
+    showLinks();
+    setEmptyText(m_view, qt(origin.problem));
+}
+
+void OriginPanel::showLinks() {
     std::vector<RowsModel::Row> rows;
-    for (const auto& link : m_links)
-        rows.push_back({{withPlainNans(qt(link.value)), qt(describe(SourcePlace{"", link.file, link.line})),
-                         qt(concat("(", toString(link.thread), ")")), withPlainNans(qt(describeHow(link)))}});
+    for (const auto& link : m_links) {
+        const auto followed = std::ranges::find_if(link.inputs, &OriginInput::isFollowed);
+        const bool hasChoice = followed != link.inputs.end();
+        rows.push_back(
+            {.cells = {withPlainNans(qt(link.value)), qt(describe(SourcePlace{"", link.file, link.line})),
+                       qt(concat("(", toString(link.thread), ")")),
+                       hasChoice ? withPlainNans(qt(followed->value)) + " ▾" : QString(),
+                       withPlainNans(qt(describeHow(link)))},
+             .toolTip = hasChoice
+                            ? tr("This step has several inputs. To follow another, click the one that is followed.")
+                            : QString()});
+    }
     m_rows->setRows(std::move(rows));
     fitColumns(m_view);
-    setEmptyText(m_view, qt(origin.problem));
-    m_note->setText(tr("The steps that led to its value at line %1 in thread (%2), newest first.%3")
-                        .arg(focus.frame.line)
-                        .arg(qt(toString(focus.gpu ? focus.gpu->thread : ThreadIdx{})),
-                             origin.isCut ? tr(" Go to the last row to follow it further.") : ""));
+    m_note->setText(m_heading + (m_isCut ? tr(" Go to the last row to follow it further.") : ""));
+}
+
+void OriginPanel::offerInputs(const QModelIndex& cell) {
+    const auto row = static_cast<std::size_t>(cell.row());
+    if (!cell.isValid() || m_links.at(row).inputs.empty())
+        return;
+    auto* menu = new QMenu(this);
+    menu->setObjectName("originInputs");
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const auto& input : m_links[row].inputs) {
+        auto* action = menu->addAction(tr("Follow %1").arg(withPlainNans(qt(input.value))), this,
+                                       [this, row, input] { followInput(row, input); });
+        action->setCheckable(true);
+        action->setChecked(input.isFollowed);
+    }
+    menu->popup(m_view->viewport()->mapToGlobal(m_view->visualRect(cell).bottomLeft()));
+}
+
+void OriginPanel::followInput(std::size_t row, const OriginInput& input) {
+    session().snapshot({.originOfInput = input}, this, [this, row, input](const Snapshot& snapshot) {
+        // The list may have been replaced while the menu was open.
+        if (!snapshot.origin || row >= m_links.size() ||
+            std::ranges::count(m_links[row].inputs, input.moment, &OriginInput::moment) == 0)
+            return;
+        m_links.resize(row + 1);
+        for (auto& each : m_links[row].inputs)
+            each.isFollowed = each.moment == input.moment;
+        m_links.insert(m_links.end(), snapshot.origin->links.begin(), snapshot.origin->links.end());
+        m_isCut = snapshot.origin->isCut;
+        showLinks();
+    });
 }
 
 void OriginPanel::clear() {

@@ -112,6 +112,7 @@ void addPages(const WindowParts& parts) {
 
     auto* manual = new ManualWindow(&sources);
     QObject::connect(&parts.actions, &Actions::manualWanted, manual, &ManualWindow::showPage);
+    QObject::connect(manual, &ManualWindow::sampleWanted, parts.actions["openSample"], &QAction::trigger);
 
     new Capturer(parts);
 }

@@ -60,6 +60,8 @@ ManualView::ManualView() {
 }
 
 void ManualView::doSetSource(const QUrl& url, QTextDocument::ResourceType /*type*/) {
+    if (url.path().endsWith(".wgrec"))
+        return emit sampleWanted();
     QTextBrowser::doSetSource(url, QTextDocument::MarkdownResource);
     typeset();
     auto* layout = document()->documentLayout();

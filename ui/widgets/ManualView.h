@@ -10,6 +10,10 @@ class ManualView final : public QTextBrowser {
 public:
     ManualView();
 
+signals:
+    /// The user has followed the tutorial's link to the recording that comes with the program.
+    void sampleWanted();
+
 private:
     void doSetSource(const QUrl& url, QTextDocument::ResourceType type) override;
     QVariant loadResource(int type, const QUrl& url) override;

@@ -70,8 +70,8 @@ Status Player::stopAfterMove(Moment moment, unsigned thread, std::string_view ve
     if (thread / lanesPerWarp != record.warp || !hasLane(record.lanes, thread % lanesPerWarp))
         thread = record.warp * lanesPerWarp + firstLaneOf(record.lanes);
     return stopAt({StopReason::Step,
-                   concat(verb, " to ", describe(m_playback.usersPlaceAt(thread, moment)), ", in the recording."),
-                   moment, thread});
+                   concat(verb, " ", describe(m_playback.usersPlaceAt(thread, moment)), ", in the recording."), moment,
+                   thread});
 }
 
 Result<bool> Player::goToNextHit(Direction direction) {
@@ -98,7 +98,7 @@ Status Player::continueToEnd() {
     const auto& steps = stepsOfWarp();
     if (steps.empty() || steps.back() <= here())
         return badInput("This is the end of the recording. To go back, step back or move the slider.");
-    return stopAfterMove(steps.back(), m_playhead.thread(), "Ran");
+    return stopAfterMove(steps.back(), m_playhead.thread(), "Ran to the warp's last step, at");
 }
 
 Status Player::step(StepKind kind, Direction direction) {
@@ -120,8 +120,16 @@ Status Player::step(StepKind kind, Direction direction) {
             (met == nullptr || !isForward))
             met = &visit;
     }
-    return met != nullptr ? stopAt(m_visits.stopFor(*met))
-                          : stopAfterMove(*end, m_playhead.thread(), isForward ? "Stepped" : "Stepped back");
+    if (met != nullptr)
+        return stopAt(m_visits.stopFor(*met));
+    // A stop at a fault or an origin's step lies inside its line, so the first step back does not leave that line.
+    const auto thread = m_playhead.thread();
+    const bool staysOnLine = trace().stepAt(here()).role != playback::Role::Line &&
+                             m_playback.usersPlaceAt(thread, here()).line == m_playback.usersPlaceAt(thread, *end).line;
+    return stopAfterMove(*end, thread,
+                         isForward     ? "Stepped to"
+                         : staysOnLine ? "Stepped back to the start of"
+                                       : "Stepped back to");
 }
 
 Status Player::runTo(const std::string& file, int line, Direction direction) {
@@ -139,14 +147,15 @@ Status Player::runTo(const std::string& file, int line, Direction direction) {
     if (!nearest)
         return badInput(concat("The recording has no ", isForward ? "later" : "earlier", " pass of ", baseName(file),
                                ":", line, " in this warp."));
-    return stopAfterMove(nearestOwn.value_or(*nearest), m_playhead.thread(), isForward ? "Ran" : "Ran back");
+    return stopAfterMove(nearestOwn.value_or(*nearest), m_playhead.thread(), isForward ? "Ran to" : "Ran back to");
 }
 
 Status Player::goTo(Moment moment, const std::optional<ThreadIdx>& thread) {
     const auto& size = trace().recording().launch.blockDim;
     if (!trace().isMoment(moment) || (thread && !isInside(*thread, size)))
         return badInput("That is not a moment of this recording.");
-    return stopAfterMove(moment, thread ? static_cast<unsigned>(flatten(*thread, size)) : m_playhead.thread(), "Went");
+    return stopAfterMove(moment, thread ? static_cast<unsigned>(flatten(*thread, size)) : m_playhead.thread(),
+                         "Went to");
 }
 
 const std::vector<Moment>& Player::stepsOfWarp() {
@@ -158,7 +167,7 @@ const std::vector<Moment>& Player::stepsOfWarp() {
 Status Player::goToStep(std::uint64_t step) {
     const auto& steps = stepsOfWarp();
     return step < steps.size()
-               ? stopAfterMove(steps[step], m_playhead.thread(), "Went")
+               ? stopAfterMove(steps[step], m_playhead.thread(), "Went to")
                : badInput(concat("This warp has ", counted(steps.size(), "step"), " in the recording."));
 }
 
@@ -194,6 +203,8 @@ Result<Snapshot> Player::snapshot(const SnapshotRequest& request) {
                                      request.hexadecimal ? expr::Radix::Hex : expr::Radix::Default);
     if (request.origin)
         snapshot.origin = originOf(m_playback, m_playhead.frame(), *request.origin);
+    if (request.originOfInput)
+        snapshot.origin = originOf(m_playback, *request.originOfInput);
     if (request.progress)
         snapshot.progress = progress();
     if (request.lineCounts)
