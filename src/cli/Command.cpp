@@ -18,6 +18,9 @@ namespace {
 using client::DebugSession;
 using client::SessionState;
 
+/// A program that waits on the host, or in a block that is not recorded, never gives a recording its stop.
+constexpr std::chrono::seconds longestWaitForPause(30);
+
 std::string lineOf(const QString& path, int line) {
     const auto source = client::readSource(path);
     if (!source)
@@ -83,7 +86,14 @@ Command::Command(const QString& agent, Options options) : m_options(std::move(op
     m_pauseTimer.setSingleShot(true);
     connect(&m_pauseTimer, &QTimer::timeout, this, [this] {
         m_pauseDue = !looksForBug(m_session.launched().tool);
+        if (m_pauseDue && m_session.launched().records)
+            m_pauseLimit.start(longestWaitForPause);
         m_session.pause();
+    });
+    m_pauseLimit.setSingleShot(true);
+    connect(&m_pauseLimit, &QTimer::timeout, this, [this] {
+        fail(failure(concat("The program could not be paused within ", longestWaitForPause.count(),
+                            " s, so it was ended. A recording can be paused only in a kernel that is recorded.")));
     });
     connect(&m_session, &DebugSession::stateChanged, this, [this] {
         if (m_session.state() != SessionState::Running)
@@ -156,7 +166,14 @@ void Command::onFinding(const Finding& finding) {
     again.record = finding.offers.at(0).record.value();
     m_pauseDue = false;
     emit remarked(qt(finding.message) + " The program is run again to record it.");
+    limitPauseOf(again);
     m_session.launch(again);
+}
+
+void Command::limitPauseOf(const protocol::LaunchRequest& rerun) {
+    m_pauseLimit.stop();
+    if (rerun.record.pauseAfter > 0)
+        m_pauseLimit.start(2 * m_pauseTimer.intervalAsDuration() + longestWaitForPause);
 }
 
 /// A debugger sees every block of a hung kernel, but only a recording can follow a child.
@@ -212,6 +229,7 @@ bool Command::retryWithMemoryPool() {
 void Command::runAgain(const protocol::LaunchRequest& request, const QString& reason) {
     m_report.output.clear();
     emit remarked(reason);
+    limitPauseOf(request);
     QTimer::singleShot(0, this, [this, request] { m_session.launch(request); });
 }
 
@@ -238,6 +256,7 @@ void Command::onStop(const Stop& stop) {
         return;
     }
     m_pauseTimer.stop();
+    m_pauseLimit.stop();
     m_report.stop = stop;
     const auto place = stop.place();
     const auto path = locate(qt(place.file));
@@ -352,6 +371,7 @@ void Command::onEnd(const Ending& ending) {
             m_report.activities->clear();
         return m_report.output.clear();
     }
+    m_pauseLimit.stop();
     concludeTimeline();
     m_session.sources().checkAgain();
     if (ending.failure && !m_report.error)

@@ -37,6 +37,8 @@ private:
     bool retryWithMemoryPool();
     /// Starts another run once the one that is ending has ended.
     void runAgain(const protocol::LaunchRequest& request, const QString& reason);
+    /// Gives a run that repeats a paused one the time to get as far, and no more.
+    void limitPauseOf(const protocol::LaunchRequest& rerun);
     void onStop(const Stop& stop);
     void inspect();
     /// Sends the next request that only a recording takes. Returns false if none is left.
@@ -58,6 +60,7 @@ private:
     Report m_report;
     std::optional<client::SourceLocator> m_locator;
     QTimer m_pauseTimer;
+    QTimer m_pauseLimit;
     bool m_pauseDue = false;
     bool m_isSkipping = false;
     unsigned m_stepsUnderWay = 0;

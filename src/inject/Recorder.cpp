@@ -82,10 +82,13 @@ LaunchRecorded awaitLaunch(const Watch& watch) {
     const auto waited = [began = Clock::now()] {
         return static_cast<unsigned>(std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - began).count());
     };
+    // A pause may have been requested before the launch. The kernel first gets time to reach the place where it hangs.
+    constexpr unsigned millisecondsBeforePause = 1000;
     auto result = CUDA_ERROR_NOT_READY;
     waitForAtMost(longestWait, [&] {
         result = driver<"cuStreamQuery">(watch.stream);
-        return result != CUDA_ERROR_NOT_READY || channel() == nullptr || channel()->wantsPause ||
+        return result != CUDA_ERROR_NOT_READY || channel() == nullptr ||
+               (channel()->wantsPause && waited() > millisecondsBeforePause) ||
                (watch.answer.pauseAfter > 0 && waited() > watch.answer.pauseAfter);
     });
     LaunchRecorded outcome{.milliseconds = waited()};

@@ -60,6 +60,12 @@ TEST(RecordingFile, PassesOfAnUnknownNameSayWhyTheyHaveNoValues) {
     EXPECT_THAT(history.problem, HasSubstr("nosuch"));
 }
 
+TEST(RunWithNoKernel, IsEndedIfItCannotBePaused) {
+    const auto result = runCli({"record", "--pause-after", "0.1", "--", "/bin/sleep", "1000"});
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.errors, HasSubstr("could not be paused"));
+}
+
 TEST(RunWithNoKernel, PassesNoCheckAndSavesNoRecording) {
     const auto checked = runCli({"diagnose", "--fail", "--", "/bin/true"});
     EXPECT_EQ(checked.status, 1);

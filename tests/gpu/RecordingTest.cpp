@@ -499,6 +499,16 @@ TEST_P(RecordedKernel, HangOpensInTheThreadThatTheBlockWaitsFor) {
     EXPECT_EQ(report["stop"]["line"], recordedLine("spin"));
 }
 
+TEST_P(RecordedKernel, PauseThatComesBeforeTheLaunchStillFindsItsHang) {
+    auto command = recordCommand({"--json", "--pause-after", "0.1", "--room", "1"},
+                                 {recordedSource, "wait", 2, 64, {bufferOf<int>(2)}});
+    command.insert(std::ranges::find(command, "--") + 1, {"/bin/sh", "-c", R"(sleep 1; exec "$@")", "sh"});
+    const auto result = runCli(command);
+    const auto report = json::parse(result.output);
+    EXPECT_EQ(report["stop"]["thread"], json({37, 0, 0})) << result.errors;
+    EXPECT_EQ(report["stop"]["line"], recordedLine("spin"));
+}
+
 TEST_P(RecordedKernel, HangOnAnMbarrierSaysWhatItStillExpects) {
     const auto* source = "tests/programs/endless_waits.cu";
     for (const auto* option : {"-G", "-lineinfo"}) {
