@@ -37,8 +37,8 @@ public:
     void noteRefusal(std::uint32_t number);
 
     const Module* numbered(std::uint32_t number) const;
-    /// Whether any module that has loaded has code for the breakpoint.
     bool isEmpty() const { return m_modules.empty(); }
+    /// Whether any module that has loaded has code for the breakpoint.
     bool haveCodeFor(const Breakpoint& breakpoint) const;
     /// Whether the user has been told why the breakpoint cannot stop.
     bool hasExplained(BreakpointId id) const { return m_explained.contains(id); }
