@@ -309,6 +309,13 @@ TEST(Help, ManualAndKeysNeedNoNetworkAndTheCodeFontChangesAtOnce) {
     EXPECT_EQ(manual->textCursor().selectedText(), "eight logits");
     EXPECT_TRUE(window.find<QComboBox>("manualContents")->currentText().startsWith("Tutorial"));
     manual->window()->grab().save(QCoreApplication::applicationDirPath() + "/screenshots/manual.png");
+    manual->moveCursor(QTextCursor::Start);
+    ASSERT_TRUE(manual->find(QString(QChar::ObjectReplacementCharacter)));
+    QTest::mouseClick(manual->viewport(), Qt::LeftButton, {}, manual->cursorRect().center() - QPoint(50, 0));
+    auto* picture = window.find<QLabel>("enlargedPicture");
+    EXPECT_GT(picture->width(), manual->width());
+    QTest::keyClick(picture, Qt::Key_Escape);
+    EXPECT_FALSE(picture->isVisible());
     window.find<QPushButton>("manualBack")->click();
     EXPECT_EQ(manual->source().fileName(), "views.md");
     search->setText("no such words");

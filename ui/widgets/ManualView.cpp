@@ -4,8 +4,10 @@
 #include "widgets/Theme.h"
 
 #include <QAbstractTextDocumentLayout>
-#include <QEvent>
+#include <QLabel>
+#include <QMouseEvent>
 #include <QRegularExpression>
+#include <QScreen>
 #include <QScrollBar>
 #include <QTextBlock>
 #include <QTextTable>
@@ -36,6 +38,8 @@ void typesetText(const QTextBlock& block) {
         QTextCharFormat format;
         if (range.format.isAnchor())
             format.setForeground(colors().accent);
+        if (range.format.isImageFormat())
+            format.setToolTip(ManualView::tr("Click to enlarge"));
         if (range.format.fontFixedPitch() || block.blockFormat().hasProperty(QTextFormat::BlockCodeFence))
             format.setFontFamilies(codeFont().families());
         cursor.setPosition(block.position() + range.start);
@@ -49,6 +53,25 @@ void typesetText(const QTextBlock& block) {
         cursor.setBlockFormat(spaced);
     }
 }
+
+/// Shows a screenshot as large as the screen allows, until the next click or key.
+class EnlargedPicture final : public QLabel {
+public:
+    EnlargedPicture(const QImage& image, QWidget* parent) : QLabel(parent, Qt::Popup) {
+        setObjectName("enlargedPicture");
+        setAttribute(Qt::WA_DeleteOnClose);
+        setFrameShape(Box);
+        setScaledContents(true);
+        setPixmap(QPixmap::fromImage(image));
+        const auto room = parent->screen()->availableGeometry();
+        setFixedSize(image.size().scaled(image.size().boundedTo(room.size() * 0.95), Qt::KeepAspectRatio));
+        move(room.center() - rect().center());
+    }
+
+protected:
+    void mousePressEvent(QMouseEvent* /*event*/) override { close(); }
+    void keyPressEvent(QKeyEvent* /*event*/) override { close(); }
+};
 
 } // namespace
 
@@ -92,6 +115,16 @@ void ManualView::changeEvent(QEvent* event) {
     QTextBrowser::changeEvent(event);
     if (event->type() == QEvent::PaletteChange)
         typeset();
+}
+
+void ManualView::mouseReleaseEvent(QMouseEvent* event) {
+    const QPoint scrolled(horizontalScrollBar()->value(), verticalScrollBar()->value());
+    const auto picture = document()->documentLayout()->imageAt(event->position() + scrolled);
+    QTextBrowser::mouseReleaseEvent(event);
+    if (event->button() != Qt::LeftButton || picture.isEmpty())
+        return;
+    const auto file = QTextBrowser::loadResource(QTextDocument::ImageResource, picture);
+    (new EnlargedPicture(QImage::fromData(file.toByteArray()), this))->show();
 }
 
 void ManualView::typeset() {

@@ -18,6 +18,7 @@ private:
     void doSetSource(const QUrl& url, QTextDocument::ResourceType type) override;
     QVariant loadResource(int type, const QUrl& url) override;
     void changeEvent(QEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
     void typeset();
 };
 
