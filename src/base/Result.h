@@ -12,6 +12,7 @@ enum class ErrorKind {
     Unavailable, ///< The machine lacks something that debugging needs.
     Failed,      ///< The debugger, the agent or the system failed.
     Cancelled,
+    EndOfRecording, ///< A recording goes no further in the direction that was asked for.
 };
 
 /// A range of bytes in a text. `end` is just beyond the last.

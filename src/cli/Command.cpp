@@ -235,7 +235,7 @@ void Command::runAgain(const protocol::LaunchRequest& request, const QString& re
 
 /// Steps that go beyond either end of a recording stop at that end.
 void Command::onRefusal(const Error& error) {
-    if (m_stepsUnderWay == 0 || error.kind != ErrorKind::BadInput)
+    if (m_stepsUnderWay == 0 || error.kind != ErrorKind::EndOfRecording)
         return fail(error);
     --m_stepsUnderWay;
     m_options.steps = 0;

@@ -50,7 +50,7 @@ int conclude(cli::Report report, bool json, bool failsOnFinding = false) {
     const bool hasBug = std::ranges::any_of(report.findings, isBug, &Finding::code);
     if (!report.error)
         return failsOnFinding && hasBug ? 3 : 0;
-    return report.error->kind == ErrorKind::BadInput ? 2 : 1;
+    return report.error->kind == ErrorKind::BadInput || report.error->kind == ErrorKind::EndOfRecording ? 2 : 1;
 }
 
 void warnAboutConfig(const cli::ConfigReport& config) {

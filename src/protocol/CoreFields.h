@@ -13,7 +13,7 @@
 namespace warpglass::protocol {
 
 WG_NAMES(ErrorKind, {BadInput, "badInput"}, {WrongState, "notStopped"}, {Unavailable, "unavailable"},
-         {Failed, "failed"}, {Cancelled, "cancelled"});
+         {Failed, "failed"}, {Cancelled, "cancelled"}, {EndOfRecording, "endOfRecording"});
 WG_NAMES(BreakpointKind, {Line, "line"}, {Function, "function"}, {EveryLaunch, "everyLaunch"}, {Throw, "throw"},
          {ApiError, "apiError"}, {Write, "write"}, {Instruction, "instruction"}, {Console, "console"});
 WG_NAMES(BindState, {Waiting, "waiting"}, {Bound, "bound"}, {Moved, "moved"}, {Failed, "failed"}, {Blocked, "blocked"},

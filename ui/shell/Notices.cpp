@@ -24,7 +24,8 @@ void postRefusals(Banners& banners, DebugSession& session, Launcher& launcher) {
         // A missing cuda-gdb comes as a finding too, with its remedy.
         if (banners.text(Topic::Finding).startsWith(qt(error.message)))
             return;
-        Banners::Message message{.text = qt(error.message)};
+        Banners::Message message{error.kind == ErrorKind::EndOfRecording ? Severity::Information : Severity::Error,
+                                 qt(error.message)};
         if (session.state() == SessionState::Starting && session.capabilities().runsProgram &&
             error.kind == ErrorKind::BadInput)
             message.actions = {{Banners::tr("Edit the Configuration…"), [&launcher] { launcher.configure(); }}};

@@ -97,7 +97,8 @@ Status Player::continueToEnd() {
         return stopAt(saved);
     const auto& steps = stepsOfWarp();
     if (steps.empty() || steps.back() <= here())
-        return badInput("This is the end of the recording. To go back, step back or move the slider.");
+        return Error{ErrorKind::EndOfRecording,
+                     "This is the end of the recording. To go back, step back or move the slider."};
     return stopAfterMove(steps.back(), m_playhead.thread(), "Ran to the warp's last step, at");
 }
 
@@ -107,9 +108,10 @@ Status Player::step(StepKind kind, Direction direction) {
     const bool isForward = direction == Direction::Next;
     const auto end = stepFrom(m_playback, m_playhead.thread(), here(), kind, direction);
     if (!end)
-        return badInput(kind == StepKind::Out ? "The recording has no line of a caller to step out to."
-                        : isForward           ? "This is the last line that the recording has of this thread."
-                                              : "This is the first line that the recording has of this thread.");
+        return Error{ErrorKind::EndOfRecording,
+                     kind == StepKind::Out ? "The recording has no line of a caller to step out to."
+                     : isForward           ? "This is the last line that the recording has of this thread."
+                                           : "This is the first line that the recording has of this thread."};
     // A watchpoint, or a breakpoint in a call that is stepped over, stops the step.
     const Visit* met = nullptr;
     for (const auto& visit : m_visits.all()) {
