@@ -3,9 +3,10 @@
 #include "expr/Checker.h"
 #include "model/Bug.h"
 #include "model/ShortNames.h"
+#include "playback/AccessNames.h"
+#include "playback/DataFlow.h"
 #include "playback/OriginChain.h"
 #include "playback/RegisterTypes.h"
-#include "record/Effects.h"
 
 #include <algorithm>
 
@@ -38,13 +39,6 @@ std::string constantText(std::string_view operand) {
     return bits ? watchText(operand[1] == 'f' ? expr::floatNumber : expr::doubleNumber, *bits) : std::string(operand);
 }
 
-/// The name and the offset in an operand such as "[param0+4]".
-std::pair<std::string_view, std::string_view> slotOf(const Statement& statement) {
-    const auto inside = between(statement.text, "[", "]").value_or("");
-    const auto plus = inside.find('+');
-    return {trim(inside.substr(0, plus)), plus == std::string_view::npos ? "0" : trim(inside.substr(plus + 1))};
-}
-
 bool joinsHalves(const Statement& statement) {
     return statement.name == "mov.b64" && statement.operands.size() == 2 && statement.operands[1].starts_with('{');
 }
@@ -55,32 +49,27 @@ bool splitsIntoHalves(const Statement& statement) {
 
 class Tracer {
 public:
-    explicit Tracer(const Playback& playback) : m_playback(playback), m_trace(playback.trace()) {}
+    explicit Tracer(const Playback& playback) : m_playback(playback), m_trace(playback.trace()), m_flow(playback) {}
 
-    Hop fromRegister(const Touch& at, std::string_view name) const {
-        const auto run = m_playback.runOf(at.thread);
-        // All the results of one instruction are written after all its operands are read.
-        auto before = at.moment;
-        while (itemIndexOf(before) > 0 && isResult(*run->before(before)) &&
-               &statementAt(*run->before(before)) == &statementAt(at.moment))
-            before = *run->before(before);
-        const auto write = run->lastWrite(name, run->activationAt(at.moment), before);
-        return write ? Hop{Touch{*write, at.thread}} : Hop{};
-    }
+    Hop fromRegister(const Touch& at, std::string_view name) const { return {m_flow.writerOf(at, name)}; }
 
-    Hop fromMemory(const Touch& at, std::uint64_t address, unsigned size) const {
+    /// `name` is an expression for the memory, if one is known.
+    Hop fromMemory(const Touch& at, std::uint64_t address, unsigned size,
+                   const std::optional<std::string>& name = {}) const {
         const auto space = m_trace.spaceOf(address);
         const auto writer = m_playback.memory().lastWriter(at, address, size);
         if (!writer && m_trace.recording().gap && recordIndexOf(at.moment) >= m_trace.recording().gap->record)
-            return {.how = "loaded from memory; the log was full, so the last store to it may be missing"};
+            return {.how = concat("loaded from ", name.value_or("memory"),
+                                  "; the log was full, so the last store to it may be missing")};
+        const auto loaded = concat("loaded from ", name ? *name + ", in " : "", nameOf(space), " memory");
         if (!writer)
             return {.how =
                         space == MemorySpace::Shared || space == MemorySpace::Local
-                            ? concat("loaded from ", nameOf(space), " memory that nothing had written")
-                            : concat("loaded from ", toHex(address),
+                            ? loaded + " that nothing had written"
+                            : concat("loaded from ", name.value_or(toHex(address)),
                                      ", an input of this block. To go further back, record the kernel that wrote it")};
         const auto &store = m_trace.recordAt(writer->moment), &load = m_trace.recordAt(at.moment);
-        return {writer, space == MemorySpace::Local ? "" : concat("loaded from ", nameOf(space), " memory"),
+        return {writer, space == MemorySpace::Local ? "" : loaded,
                 store.warp != load.warp && store.epoch == load.epoch};
     }
 
@@ -121,16 +110,8 @@ public:
     }
 
 private:
-    const Statement& statementAt(Moment moment) const { return m_trace.stepAt(moment).point.statement(); }
-
-    bool isResult(Moment moment) const {
-        return m_trace.stepAt(moment).role == Role::Result || m_trace.stepAt(moment).role == Role::Load;
-    }
-
-    std::optional<std::uint64_t> bitsAt(const Touch& at) const {
-        return m_trace.stepAt(at.moment).bits > 0 ? std::optional(m_trace.valueAt(at.moment, at.thread % lanesPerWarp))
-                                                  : std::nullopt;
-    }
+    const Statement& statementAt(Moment moment) const { return m_flow.statementAt(moment); }
+    std::optional<std::uint64_t> bitsAt(const Touch& at) const { return m_flow.bitsAt(at); }
 
     std::string textAt(const Touch& at) {
         const auto bits = bitsAt(at);
@@ -156,13 +137,16 @@ private:
             return {.how = concat(step.addressRow > 0 ? "written" : "perhaps written", " by ", statement.name)};
         if (step.role == Role::Store) {
             auto hop = fromRegister(at, step.name);
-            hop.how = hop.source || step.name.starts_with('%') ? "stored" : "stored as a constant";
+            const auto name = nameOfAccess(m_playback, at);
+            hop.how = concat("stored", name ? " in " + *name : "",
+                             hop.source || step.name.starts_with('%') ? "" : " as a constant");
             return hop;
         }
         if (step.role == Role::Load)
-            return fromMemory(at, m_trace.addressAt(at.moment, at.thread % lanesPerWarp), step.size);
+            return fromMemory(at, m_trace.addressAt(at.moment, at.thread % lanesPerWarp), step.size,
+                              nameOfAccess(m_playback, at));
         if (statement.name.starts_with("ld.param"))
-            return fromParameter(at, statement);
+            return fromParameter(at);
         if (statement.operation() == "shfl" && statement.operands.size() > 3 && step.bits != 1)
             return fromShuffle(at, statement);
         if (contains(statement.text, "["))
@@ -170,58 +154,21 @@ private:
         return fromOperands(at, statement);
     }
 
-    /// Finds the `st.param` before a moment that filled a slot, among those that a call or a return hands over.
-    Hop fromHandOver(const ThreadRun& run, Moment end, std::string_view name, std::string_view offset,
-                     std::size_t element) const {
-        const auto& call = run.activationAt(end);
-        for (auto at = run.before(end); at && &run.activationAt(*at) == &call; at = run.before(*at)) {
-            const auto& statement = statementAt(*at);
-            if (m_trace.stepAt(*at).role != Role::Pass || statement.operands.size() < 2 ||
-                slotOf(statement).second != offset || (!name.empty() && slotOf(statement).first != name))
-                continue;
-            const auto values = probes::wordsOf(statement.operands[1]);
-            auto hop = element < values.size() ? fromRegister({*at, run.thread()}, values[element]) : Hop{};
-            hop.how = hop.source ? "" : "passed as a constant";
-            return hop;
-        }
-        return {};
-    }
-
-    /// Makes a link of a value's way into or out of one of the user's functions. `inside` is a moment in that function.
-    Hop namingCall(Hop hop, std::string_view role, Moment inside) const {
-        const auto& callee = m_trace.code().levelsAt(m_trace.stepAt(inside).point).back().place;
-        if (hop.source && isUsersPlace(callee))
-            hop.how = concat(role, shortened(callee.function));
-        return hop;
-    }
-
-    Hop fromParameter(const Touch& at, const Statement& load) const {
-        const auto run = m_playback.runOf(at.thread);
-        const auto& call = run->activationAt(at.moment);
-        const auto [name, offset] = slotOf(load);
-        const auto results = record::resultsOf(load);
-        const auto element =
-            static_cast<std::size_t>(std::ranges::find(results, m_trace.stepAt(at.moment).name) - results.begin());
-        const auto parameters = probes::parametersOf(*call.function);
-        const auto position = static_cast<std::size_t>(std::ranges::find(parameters, name, &probes::Parameter::name) -
-                                                       parameters.begin());
-        if (position == parameters.size()) {
-            const auto end = run->before(momentOf(recordIndexOf(at.moment)));
-            if (end && m_trace.stepAt(*end).role == Role::Return)
-                return namingCall(fromHandOver(*run, *end, "", offset, element), "returned by ", *end);
+    /// A value's way into or out of a function is a link only if the function is the user's.
+    Hop fromParameter(const Touch& at) const {
+        using enum DataFlow::Passed::Role;
+        const auto passed = m_flow.passedTo(at);
+        const auto argument = concat("argument ", passed.position + 1, " of ");
+        if (passed.role == LaunchArgument)
+            return {.how = argument + "the launch"};
+        if (passed.role == UnrecordedResult)
             return {.how = "returned by a function that is not recorded"};
-        }
-        if (call.depth == 0)
-            return {.how = concat("argument ", position + 1, " of the launch")};
-        const auto& operands =
-            call.caller != nullptr ? statementAt(call.call).operands : std::vector<std::string_view>();
-        const auto list =
-            std::find_if(operands.rbegin(), operands.rend(), [](auto each) { return each.starts_with('('); });
-        const auto arguments = probes::wordsOf(list != operands.rend() ? *list : "");
-        return position < arguments.size()
-                   ? namingCall(fromHandOver(*run, call.call, arguments[position], offset, element),
-                                concat("argument ", position + 1, " of "), at.moment)
-                   : Hop{};
+        if (!passed.source)
+            return {.how = passed.isConstant ? "passed as a constant" : ""};
+        const auto& callee = m_trace.code().levelsAt(m_trace.stepAt(passed.inCallee).point).back().place;
+        if (!isUsersPlace(callee))
+            return {passed.source};
+        return {passed.source, concat(passed.role == Argument ? argument : "returned by ", shortened(callee.function))};
     }
 
     std::optional<std::uint64_t> operandAt(const Touch& at, std::string_view operand) const {
@@ -256,19 +203,12 @@ private:
         return hop;
     }
 
-    bool isLaunchArgument(const Touch& at, const Statement& load) const {
-        const auto run = m_playback.runOf(at.thread);
-        const auto& call = run->activationAt(at.moment);
-        return call.depth == 0 && std::ranges::count(probes::parametersOf(*call.function), slotOf(load).first,
-                                                     &probes::Parameter::name) > 0;
-    }
-
     /// Whether a value is only a copy or a conversion of a constant, or of an argument of the launch.
     bool isGivenAt(Touch at) const {
         while (true) {
             const auto& statement = statementAt(at.moment);
             if (statement.name.starts_with("ld.param"))
-                return isLaunchArgument(at, statement);
+                return m_flow.passedTo(at).role == DataFlow::Passed::Role::LaunchArgument;
             const auto source = statement.operation() == "cvt" && statement.operands.size() == 2 ? statement.operands[1]
                                                                                                  : statement.copied();
             const auto earlier = source.empty() ? std::nullopt : fromRegister(at, source).source;
@@ -338,6 +278,7 @@ private:
 
     const Playback& m_playback;
     const Trace& m_trace;
+    DataFlow m_flow;
     RegisterTypes m_types;
 };
 

@@ -131,6 +131,11 @@ RecordedMemory::Line RecordedMemory::lineAt(const Touch& reader, std::uint64_t s
     return line;
 }
 
+bool RecordedMemory::isUnwritten(const Touch& reader, std::uint64_t address, std::uint64_t size) const {
+    return m_trace.spaceOf(address) == MemorySpace::Shared && address % lineSize + size <= lineSize &&
+           !windowOf(reader, address).opened && !lastWriter(reader, address, static_cast<unsigned>(size));
+}
+
 Result<std::string> RecordedMemory::read(const Touch& reader, std::uint64_t address, std::uint64_t size) const {
     std::string bytes;
     while (bytes.size() < size) {
@@ -139,7 +144,8 @@ Result<std::string> RecordedMemory::read(const Touch& reader, std::uint64_t addr
         const auto wanted = ~ByteMask() >> (lineSize - count) << at % lineSize;
         const auto line = lineAt(reader, at - at % lineSize, wanted);
         if (line.known != wanted)
-            return badInput("It is not recorded.");
+            return badInput(isUnwritten(reader, address, size) ? "This block has not written it yet."
+                                                               : "It is not recorded.");
         bytes.append(&line.bytes[at % lineSize], count);
     }
     return bytes;

@@ -61,6 +61,8 @@ private:
     LaneMask lanesFor(const Touch& reader, Moment moment, std::uint64_t address) const;
     ByteMask apply(const Touch& reader, Moment moment, std::uint64_t start, const ByteMask& open, Line& line) const;
     Line lineAt(const Touch& reader, std::uint64_t start, ByteMask wanted) const;
+    /// Whether the log shows that these bytes are shared memory which the block has not written so far.
+    bool isUnwritten(const Touch& reader, std::uint64_t address, std::uint64_t size) const;
 
     const Trace& m_trace;
     std::vector<Entry> m_entries;

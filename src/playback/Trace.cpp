@@ -112,6 +112,15 @@ void Trace::noteSymbols(std::size_t record) {
     }
 }
 
+std::vector<std::string_view> Trace::symbolsAt(std::uint64_t address) const {
+    std::vector<std::string_view> symbols;
+    for (const auto& [symbol, start] : m_symbols) {
+        if (start == address)
+            symbols.push_back(symbol);
+    }
+    return symbols;
+}
+
 bool Trace::isMoment(Moment moment) const {
     return moment < momentOf(m_records.size()) && itemIndexOf(moment) < m_segments[recordAt(moment).segment].size();
 }

@@ -71,6 +71,8 @@ public:
 
     /// Returns the generic address of a variable that is not on a stack, if a function that ran names it.
     std::optional<std::uint64_t> addressOf(std::string_view symbol) const;
+    /// Lists the variables that begin at a generic address. All the arrays in dynamic shared memory begin at one.
+    std::vector<std::string_view> symbolsAt(std::uint64_t address) const;
     /// Returns `Shared`, `Local` or `Global` for a generic address.
     MemorySpace spaceOf(std::uint64_t address) const;
     /// Fails for shared or local memory if the block used none.

@@ -277,6 +277,41 @@ TEST_P(RecordedKernel, OriginPrefersDataToArgumentsAndCanFollowAnyInput) {
                 testing::IsSupersetOf({"returned by atMost", "argument 2 of atMost", "argument 3 of the launch"}));
 }
 
+TEST_P(RecordedKernel, OriginNamesTheElementThatTheCodeHasIndexed) {
+    Driver driver;
+    driver.breakAt(inRecorded("gathered", "threadIdx.x == 0"));
+    const auto in = bufferOf<float>(32, [](std::size_t index) { return static_cast<float>(index); });
+    record(driver, {recordedSource, "gather", 1, 8, {in, bufferOf<float>(8)}});
+    ASSERT_EQ(driver.line(), recordedLine("gathered"));
+    const auto howsOf = [&](const char* expression) {
+        Words hows;
+        const auto origin = driver.snapshot({.origin = expression}).origin.value();
+        for (const auto& link : origin.links)
+            hows.push_back(link.how);
+        return origin.problem + join(hows, " | ");
+    };
+    EXPECT_THAT(howsOf("fromGrid"),
+                HasSubstr("loaded from grid[1][2].y, in shared memory | loaded from in[6], an input"));
+    EXPECT_THAT(howsOf("fromExtra"), HasSubstr("loaded from extra[1], in shared memory"));
+    EXPECT_THAT(howsOf("fromConstant"), HasSubstr("loaded from gains[2],"));
+    EXPECT_THAT(howsOf("fromMember"), HasSubstr("loaded from cloud.points[1].y,"));
+    EXPECT_THAT(howsOf("fromCall"), HasSubstr("loaded from middle[-1],"));
+    EXPECT_THAT(howsOf("fromLibrary"), HasSubstr("loaded from in[5],"));
+    EXPECT_THAT(howsOf("fromFirst"), HasSubstr("loaded from in[8],")) << "second[0] has the same address";
+    EXPECT_THAT(howsOf("twoAtOnce"), HasSubstr("loaded from 0x")) << "it is more than one element of in";
+    EXPECT_EQ(driver.value("later[1]"), "This block has not written it yet.");
+}
+
+TEST_P(RecordedKernel, OriginNamesElementsOfTheKernelsArgumentsInOptimisedCode) {
+    Driver driver;
+    driver.breakAt(inRecorded("reversed", "threadIdx.x == 5"));
+    const auto in = bufferOf<float>(32, [](std::size_t index) { return static_cast<float>(index); });
+    record(driver, {recordedSource, "reverse", 1, 32, {in, bufferOf<float>(32)}, 1, "-lineinfo"});
+    driver.step();
+    const auto links = driver.snapshot({.origin = "out[5]"}).origin.value().links;
+    EXPECT_THAT(links.at(links.size() - 1).how, testing::StartsWith("loaded from in[26], an input"));
+}
+
 TEST_P(RecordedKernel, InlinedCallIsAFrameThatAStepPassesOver) {
     Driver driver;
     driver.breakAt(inRecorded("share", "threadIdx.x == 3"));

@@ -85,3 +85,42 @@ extern "C" __global__ void average(const float* in, float* out, int count) {
     float mean = sum / count;  // MARK:divided
     out[threadIdx.x] = mean + last;  // MARK:averaged
 }
+
+struct Point {
+    float x, y;
+};
+struct Cloud {
+    int count;
+    const Point* points;
+};
+__constant__ float gains[4] = {1, 2, 3, 4};
+
+__device__ __noinline__ float before(const float* middle) { return middle[-1]; }
+
+extern "C" __global__ void gather(const float* in, float* out) {
+    __shared__ Point grid[2][4];
+    __shared__ float later[8];
+    extern __shared__ float extra[];
+    const unsigned t = threadIdx.x;
+    const Cloud cloud = {4, reinterpret_cast<const Point*>(in)};
+    grid[t / 4][t % 4].y = in[t];
+    extra[t] = 5;
+    __syncthreads();
+    float fromGrid = grid[1][2].y;
+    float fromExtra = extra[t + 1];
+    float fromConstant = gains[t % 2 + 2];
+    float fromMember = cloud.points[t + 1].y;
+    float fromCall = before(in + 4);
+    float fromLibrary = __ldg(&in[t + 5]);
+    const float* second = in + 8;
+    float fromFirst = in[t + 8];
+    double twoAtOnce = reinterpret_cast<const double*>(in)[t + 1];
+    out[t] = fromGrid + fromExtra + fromConstant + fromMember + fromCall + fromLibrary + fromFirst + twoAtOnce;  // MARK:gathered
+    later[t] = second[t];
+    out[t] += later[t];
+}
+
+// Its symbol tells the types of its parameters, so they are known without -G.
+__global__ void reverse(const float* in, float* out) {
+    out[threadIdx.x] = 2 * in[31 - threadIdx.x];  // MARK:reversed
+}
