@@ -44,6 +44,8 @@ public:
     /// Returns one answer for each fetch, in order. What cannot be read is an error of kind `BadInput` or
     /// `Unavailable`.
     virtual Result<std::vector<Result<std::string>>> fetch(const std::vector<Request>& requests) = 0;
+    /// Whether the bytes come from a recording.
+    virtual bool isRecorded() const { return false; }
 };
 
 } // namespace warpglass::engine

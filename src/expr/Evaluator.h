@@ -27,6 +27,8 @@ public:
     virtual Result<std::uint64_t> coordinate(std::string_view name) = 0;
     /// The bytes stay valid for as long as this object. An address without a space is one that the program could use.
     virtual Result<std::string_view> bytesAt(const Word& address, std::uint64_t size) = 0;
+    /// A recording knows memory byte by byte, so neighbouring bytes may be missing for different reasons.
+    virtual bool isRecorded() const { return false; }
 };
 
 /// Whether an error only concerns one value, so that the work can go on with the next.

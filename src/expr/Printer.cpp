@@ -178,8 +178,13 @@ Status Printer::appendElements(const Sequence& sequence, std::uint64_t length, i
         WG_TRY(start, m_evaluator.evaluate(sequence.data));
         const auto count = element.isCharacter() && !isWhole ? std::min(length, usualElements)
                                                              : std::max<std::uint64_t>(shownOf(length), 1);
-        WG_TRY(bytes, m_evaluator.thread().bytesAt(start, count * element.size));
-        appendFlatElements(element, bytes, length);
+        auto& thread = m_evaluator.thread();
+        const auto bytes = thread.bytesAt(start, count * element.size);
+        // The reason stands for all the elements, so it must also be true of those that are not shown.
+        if (!bytes && count < length && thread.isRecorded())
+            WG_CHECK(thread.bytesAt(start, length * element.size));
+        WG_CHECK(bytes);
+        appendFlatElements(element, *bytes, length);
         return Done{};
     }
     m_text += '{';

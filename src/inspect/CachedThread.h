@@ -26,6 +26,7 @@ public:
     Result<std::uint64_t> addressOf(const expr::Symbol& symbol) override;
     Result<std::uint64_t> coordinate(std::string_view name) override;
     Result<std::string_view> bytesAt(const expr::Word& address, std::uint64_t size) override;
+    bool isRecorded() const override { return m_reader.storage().isRecorded(); }
 
     /// Returns whether anything was missing since the last call.
     bool takeMissed() { return std::exchange(m_hasMissed, false); }

@@ -51,6 +51,7 @@ public:
     Result<std::uint64_t> addressOf(const expr::Symbol& symbol) override { return addressOf(symbol.locator); }
     Result<std::uint64_t> coordinate(std::string_view name) override;
     Result<std::string_view> bytesAt(const expr::Word& address, std::uint64_t size) override;
+    bool isRecorded() const override { return true; }
 
     Result<std::uint64_t> valueOf(std::string_view registerName) const;
     /// A parameter of the kernel has a made-up offset in its space, and any other variable its generic address.

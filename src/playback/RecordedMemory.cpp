@@ -132,8 +132,15 @@ RecordedMemory::Line RecordedMemory::lineAt(const Touch& reader, std::uint64_t s
 }
 
 bool RecordedMemory::isUnwritten(const Touch& reader, std::uint64_t address, std::uint64_t size) const {
-    return m_trace.spaceOf(address) == MemorySpace::Shared && address % lineSize + size <= lineSize &&
-           !windowOf(reader, address).opened && !lastWriter(reader, address, static_cast<unsigned>(size));
+    for (std::uint64_t done = 0; done < size;) {
+        const auto at = address + done;
+        const auto count = std::min(size - done, lineSize - at % lineSize);
+        if (m_trace.spaceOf(at) != MemorySpace::Shared || windowOf(reader, at).opened ||
+            lastWriter(reader, at, static_cast<unsigned>(count)))
+            return false;
+        done += count;
+    }
+    return true;
 }
 
 Result<std::string> RecordedMemory::read(const Touch& reader, std::uint64_t address, std::uint64_t size) const {

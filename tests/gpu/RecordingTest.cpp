@@ -300,6 +300,10 @@ TEST_P(RecordedKernel, OriginNamesTheElementThatTheCodeHasIndexed) {
     EXPECT_THAT(howsOf("fromFirst"), HasSubstr("loaded from in[8],")) << "second[0] has the same address";
     EXPECT_THAT(howsOf("twoAtOnce"), HasSubstr("loaded from 0x")) << "it is more than one element of in";
     EXPECT_EQ(driver.value("later[1]"), "This block has not written it yet.");
+    EXPECT_EQ(driver.value("later"), "This block has not written it yet.");
+    const auto locals = driver.snapshot({.locals = true}).locals;
+    EXPECT_EQ(std::ranges::find(locals, "partly", &Variable::name)->value.text, "It is not recorded.")
+        << "only the first elements, which a summary shows, are unwritten";
 }
 
 TEST_P(RecordedKernel, OriginNamesElementsOfTheKernelsArgumentsInOptimisedCode) {

@@ -99,12 +99,13 @@ __device__ __noinline__ float before(const float* middle) { return middle[-1]; }
 
 extern "C" __global__ void gather(const float* in, float* out) {
     __shared__ Point grid[2][4];
-    __shared__ float later[8];
+    __shared__ float later[100], partly[100];
     extern __shared__ float extra[];
     const unsigned t = threadIdx.x;
     const Cloud cloud = {4, reinterpret_cast<const Point*>(in)};
     grid[t / 4][t % 4].y = in[t];
     extra[t] = 5;
+    partly[90 + t] = 6;
     __syncthreads();
     float fromGrid = grid[1][2].y;
     float fromExtra = extra[t + 1];
@@ -117,7 +118,7 @@ extern "C" __global__ void gather(const float* in, float* out) {
     double twoAtOnce = reinterpret_cast<const double*>(in)[t + 1];
     out[t] = fromGrid + fromExtra + fromConstant + fromMember + fromCall + fromLibrary + fromFirst + twoAtOnce;  // MARK:gathered
     later[t] = second[t];
-    out[t] += later[t];
+    out[t] += later[t] + partly[90 + t];
 }
 
 // Its symbol tells the types of its parameters, so they are known without -G.

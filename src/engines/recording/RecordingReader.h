@@ -63,6 +63,7 @@ private:
 
     Result<std::shared_ptr<const expr::Scope>> scopeOf(const Frame& frame, bool isOnGpu) override;
     Result<std::vector<Result<std::string>>> fetch(const std::vector<Request>& requests) override;
+    bool isRecorded() const override { return true; }
 
     std::shared_ptr<const expr::Scope> scope() const { return m_playback.scopeOf(m_playhead.frame()); }
     inspect::Understood understand(const std::string& expression) const {
