@@ -84,6 +84,9 @@ void benchmarkFlood() {
 
 void benchmarkScale(int rounds) {
     for (const auto& parser : parsers()) {
+        // The part named `recordings` times the opening of large ones.
+        if (parser.first == "recording")
+            continue;
         for (const int times : {1, 10}) {
             const auto input = inputFor(parser.first, times);
             const auto feed = [&] { parser.second(input); };
