@@ -46,12 +46,13 @@ public:
         font.setBold(true);
         heading->setFont(font);
         auto* text = plainLabel(explanation);
-        text->setWordWrap(true);
         auto* column = tightColumn(this, {heading, text});
         column->setContentsMargins(10, 7, 10, 7);
         column->setSpacing(2);
-        for (auto* label : {heading, text})
+        for (auto* label : {heading, text}) {
+            label->setWordWrap(true);
             label->setMinimumWidth(1);
+        }
         QSizePolicy policy(QSizePolicy::Preferred, QSizePolicy::Preferred);
         policy.setHeightForWidth(true);
         setSizePolicy(policy);
