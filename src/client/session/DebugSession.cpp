@@ -199,6 +199,7 @@ void DebugSession::launch(const LaunchRequest& request, const BreakpointSubset& 
         return;
     }
     log::info("Launching " + request.program + request.file());
+    ++m_runCount;
     m_revision += revisionsBetweenRuns;
     m_launch = request;
     m_launch.records = request.records || m_connection.target().isWindows();
@@ -227,8 +228,9 @@ void DebugSession::prepareLaunch(const Status& built) {
 }
 
 void DebugSession::sendLaunch(const Result<LaunchRequest>& request) {
-    const auto endOnFailure = [this](const auto& outcome) {
-        if (outcome || m_state != SessionState::Starting)
+    // The agent can report a run's end before it answers that run's launch, and the next run may start in between.
+    const auto endOnFailure = [this, run = m_runCount](const auto& outcome) {
+        if (outcome || m_state != SessionState::Starting || run != m_runCount)
             return;
         report(outcome.error());
         finish({});

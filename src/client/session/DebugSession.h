@@ -165,6 +165,7 @@ private:
     Focus m_focus;
     std::vector<Finding> m_findings;
     Progress m_progress;
+    unsigned m_runCount = 0;
     unsigned m_revision = 0;
     bool m_isHexadecimal = false;
     int m_consoleRequest = 0;
