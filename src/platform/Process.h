@@ -43,6 +43,8 @@ public:
     void interrupt() const;
     /// Kills the child and the rest of its process group or job, and waits for the child.
     void kill();
+    /// Also kills the child's orphans that have left its group but still hold the lifeline. It exists only on Linux.
+    void killWithOrphans();
     bool hasEnded();
     bool waitForEnd(std::chrono::milliseconds timeout);
     /// Returns the exit status, or 128 + N after signal N.
@@ -60,6 +62,7 @@ private:
     FileDescriptor m_input;
     FileDescriptor m_output;
     FileDescriptor m_lifeline;  ///< Only Linux has it.
+    int m_childsLifeline = -1;  ///< The number of the child's descriptor for the lifeline.
     std::shared_ptr<Job> m_job; ///< Only Windows has it.
 };
 

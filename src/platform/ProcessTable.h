@@ -14,6 +14,8 @@ std::optional<Tracee> inspectProcess(int id);
 
 /// Returns the ids of a process's children, their children and so on.
 std::vector<int> descendantsOf(int id);
+/// Returns the processes whose descriptor `theirs` is an end of the same pipe as our descriptor `ours`.
+std::vector<int> holdersOfPipe(int ours, int theirs);
 /// Counts the processes that its parent has started before it and still has. On Windows it gives 0.
 unsigned olderSiblingsOf(int id);
 bool hasThreadNamed(int id, std::string_view name);

@@ -1,6 +1,8 @@
 // Each part of a session is killed in each of its states, at ten seeded moments.
+#include "base/Text.h"
 #include "client/Strings.h"
 #include "client/settings/Profile.h"
+#include "platform/ProcessTable.h"
 #include "support/Sshd.h"
 #include "support/Tour.h"
 #include "support/Window.h"
@@ -58,9 +60,15 @@ protected:
         return 0;
     }
 
+    std::string told() {
+        return (window.banner(ui::Banners::Topic::Failure) + window.banner(ui::Banners::Topic::Refusal) +
+                window.stateText())
+            .toStdString();
+    }
+
     void startAndExpectTheStop() {
         window.pressAndSettle(Qt::Key_F5);
-        ASSERT_EQ(window.markedLine(), line);
+        ASSERT_EQ(window.markedLine(), line) << told();
         ASSERT_EQ(window.valueOf("watches", "spinning"), "true");
         ASSERT_EQ(window.banner(ui::Banners::Topic::Failure), "");
     }
@@ -92,20 +100,25 @@ protected:
 
     void expectCleanEnd() {
         waitUntil("the end", [&] { return state() == client::SessionState::Idle; });
-        const auto said = window.banner(ui::Banners::Topic::Failure) + window.banner(ui::Banners::Topic::Refusal) +
-                          window.stateText();
         constexpr std::array messages{"cuda-gdb was ended by signal 9", "agent crashed or was killed", "connect",
                                       "status 137"};
         // cuda-gdb may itself fail when the program dies under its hands.
         const bool failedToStart = victim == Victim::Program && moment == Moment::Starting &&
                                    !window.banner(ui::Banners::Topic::Failure).isEmpty();
         if (moment != Moment::Stopping && !failedToStart) {
-            EXPECT_THAT(said.toStdString(), testing::HasSubstr(messages.at(static_cast<std::size_t>(victim))));
+            EXPECT_THAT(told(), testing::HasSubstr(messages.at(static_cast<std::size_t>(victim))));
         }
         waitUntil("the values to go", [&] { return window.model("locals").rowCount() == 0; });
-        waitUntil("the processes to end", [&] { return std::ranges::none_of(started, isAlive); });
+        waitUntil("the processes to end", [&] { return std::ranges::none_of(started, isAlive) && !hasStarter(); });
         EXPECT_NO_THROW(waitUntil("the temporary files to go", [] { return leftovers().isEmpty(); }))
             << outputOf("find", leftovers()).toStdString();
+    }
+
+    /// Looks for a child that cuda-gdb forked too late for `started` to have it.
+    static bool hasStarter() {
+        const auto command = "--start " + QDir::tempPath().toStdString();
+        return std::ranges::any_of(platform::listProcesses(),
+                                   [&](const RunningProcess& each) { return contains(each.commandLine, command); });
     }
 
     static QStringList leftovers() {

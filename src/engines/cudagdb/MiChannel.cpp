@@ -45,12 +45,13 @@ MiChannel::MiChannel(platform::EventLoop& loop, std::unique_ptr<platform::Proces
 }
 
 MiChannel::~MiChannel() {
-    if (m_process->hasEnded())
-        return;
-    post("-gdb-exit");
+    if (!m_process->hasEnded())
+        post("-gdb-exit");
     const auto deadline = Clock::now() + exitTimeout;
     while (!m_process->hasEnded() && Clock::now() < deadline)
         m_loop.turn(2ms);
+    // If cuda-gdb died just after its fork, init has become the child's tracer, and would keep it stopped forever.
+    m_process->killWithOrphans();
 }
 
 Result<Reply> MiChannel::run(const std::string& command) {

@@ -100,6 +100,7 @@ Result<std::unique_ptr<Process>> Process::start(const Command& command) {
     process->m_input = std::move(input.writeEnd);
     process->m_output = std::move(output.readEnd);
     process->m_lifeline = std::move(lifeline.writeEnd);
+    process->m_childsLifeline = lifeline.readEnd.number();
     execError.writeEnd = {};
     std::array<char, 256> reason{};
     if (::read(execError.readEnd.number(), reason.data(), reason.size() - 1) > 0)
@@ -124,6 +125,12 @@ void Process::kill() {
     while (::waitpid(m_id, &status, 0) < 0 && errno == EINTR) {
     }
     m_status = status;
+}
+
+void Process::killWithOrphans() {
+    kill();
+    for (const auto holder : holdersOfPipe(m_lifeline.number(), m_childsLifeline))
+        ::kill(holder, SIGKILL);
 }
 
 bool Process::hasEnded() {

@@ -87,6 +87,18 @@ std::vector<int> descendantsOf(int id) {
     return {found.begin() + 1, found.end()};
 }
 
+std::vector<int> holdersOfPipe(int ours, int theirs) {
+    std::error_code ignored;
+    const auto pipe = std::filesystem::read_symlink(concat("/proc/self/fd/", ours), ignored);
+    std::vector<int> holders;
+    for (const auto& folder : entriesOf("/proc")) {
+        const auto id = parseNumber<int>(folder.filename().native());
+        if (id && !pipe.empty() && std::filesystem::read_symlink(folder / "fd" / concat(theirs), ignored) == pipe)
+            holders.push_back(*id);
+    }
+    return holders;
+}
+
 unsigned olderSiblingsOf(int id) {
     const auto parent = parseNumber<int>(statusField(readFile(procFolder(id) / "status"), "PPid"));
     const auto siblings = childrenOf(parent.value_or(0));
