@@ -16,6 +16,22 @@ Path procFolder(int id) {
     return concat("/proc/", id);
 }
 
+/// Lists the ids of all processes except this one.
+std::vector<int> otherProcesses() {
+    std::vector<int> ids;
+    for (const auto& folder : entriesOf("/proc")) {
+        if (const auto id = parseNumber<int>(folder.filename().native()); id && id != ::getpid())
+            ids.push_back(*id);
+    }
+    return ids;
+}
+
+/// Returns a path or a name such as "pipe:[123]". It is empty if the descriptor cannot be read.
+std::string fileBehind(const Path& descriptor) {
+    std::error_code ignored;
+    return std::filesystem::read_symlink(descriptor, ignored);
+}
+
 /// The first word of a line of /proc/PID/status.
 std::string statusField(std::string_view status, std::string_view name) {
     const auto line = trim(between(status, concat("\n", name, ":"), "\n").value_or(""));
@@ -34,8 +50,7 @@ bool isPending(std::string_view status, int signal) {
 
 bool hasDriverOpen(int id) {
     return std::ranges::any_of(entriesOf(procFolder(id) / "fd"), [](const Path& descriptor) {
-        std::error_code ignored;
-        const std::string file = std::filesystem::read_symlink(descriptor, ignored);
+        const auto file = fileBehind(descriptor);
         return file.starts_with("/dev/nvidia") || file == "/dev/dxg";
     });
 }
@@ -70,11 +85,8 @@ RunningProcess describeProcess(int id, std::string_view status) {
 
 std::vector<RunningProcess> listProcesses() {
     std::vector<RunningProcess> processes;
-    for (const auto& folder : entriesOf("/proc")) {
-        const auto id = parseNumber<int>(folder.filename().native());
-        if (!id || id == ::getpid())
-            continue;
-        if (auto process = describeProcess(*id, readFile(folder / "status")); !process.commandLine.empty())
+    for (const int id : otherProcesses()) {
+        if (auto process = describeProcess(id, readFile(procFolder(id) / "status")); !process.commandLine.empty())
             processes.push_back(std::move(process));
     }
     return processes;
@@ -88,13 +100,11 @@ std::vector<int> descendantsOf(int id) {
 }
 
 std::vector<int> holdersOfPipe(int ours, int theirs) {
-    std::error_code ignored;
-    const auto pipe = std::filesystem::read_symlink(concat("/proc/self/fd/", ours), ignored);
+    const auto pipe = fileBehind(concat("/proc/self/fd/", ours));
     std::vector<int> holders;
-    for (const auto& folder : entriesOf("/proc")) {
-        const auto id = parseNumber<int>(folder.filename().native());
-        if (id && !pipe.empty() && std::filesystem::read_symlink(folder / "fd" / concat(theirs), ignored) == pipe)
-            holders.push_back(*id);
+    for (const int id : otherProcesses()) {
+        if (!pipe.empty() && fileBehind(procFolder(id) / "fd" / concat(theirs)) == pipe)
+            holders.push_back(id);
     }
     return holders;
 }
