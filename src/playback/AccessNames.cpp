@@ -196,10 +196,12 @@ std::optional<std::string> nameBehind(const Region& pointee, std::uint64_t addre
 
 std::optional<std::string> nameOfAccess(const Playback& playback, const RecordedMemory::Touch& access) {
     const auto pointers = basePointersOf(playback, access);
+    if (pointers.empty())
+        return std::nullopt;
     const auto frames = playback.framesAt(access.thread, access.moment);
     const auto frame =
         std::ranges::find_if(frames, [&](const FramePoint& each) { return isUsersPlace(playback.placeOf(each)); });
-    if (pointers.empty() || frame == frames.end())
+    if (frame == frames.end())
         return std::nullopt;
     const auto address = playback.trace().addressAt(access.moment, access.thread % lanesPerWarp);
     const auto size = playback.trace().stepAt(access.moment).size;
