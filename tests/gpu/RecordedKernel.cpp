@@ -44,6 +44,23 @@ KernelRun softmaxRun() {
     return {"samples/masked_softmax_nan.cu", "softmax_rows", 2, 32, {bufferOf<float>(512, logit)}};
 }
 
+int recordedLine(const char* mark) {
+    return markedLine(recordedSource, mark);
+}
+
+std::string inRecorded(const char* mark, std::string_view condition) {
+    return concat("recorded.cu:", recordedLine(mark), condition.empty() ? "" : " if ", condition);
+}
+
+KernelRun mirrorRun(const char* synchronizes) {
+    return {recordedSource,
+            "mirror",
+            2,
+            64,
+            {bufferOf<int>(128, [](std::size_t index) { return 1000 + static_cast<int>(index); }), bufferOf<int>(129),
+             synchronizes}};
+}
+
 void RecordedKernel::SetUp() {
     if (GetParam() != Recorder::Simulated && !hasGpu())
         return skipForWantOf("a GPU");

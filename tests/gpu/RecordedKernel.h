@@ -33,6 +33,14 @@ KernelRun saxpyRun();
 /// The kernel of `samples/masked_softmax_nan.cu` in two blocks. The second has the row that turns into NaNs.
 KernelRun softmaxRun();
 
+constexpr auto recordedSource = "tests/programs/recorded.cu";
+
+int recordedLine(const char* mark);
+/// Returns a breakpoint on a marked line of `recordedSource`, in the command line's form.
+std::string inRecorded(const char* mark, std::string_view condition = "");
+/// The kernel `mirror` of `recordedSource` in two blocks. With "0", it leaves its barrier out.
+KernelRun mirrorRun(const char* synchronizes = "1");
+
 enum class Recorder { Live, LiveThroughCupti, Simulated };
 
 std::string nameOfRecorder(const testing::TestParamInfo<Recorder>& recorder);

@@ -3,6 +3,7 @@
 #include "base/Text.h"
 #include "probing/ProbeRun.h"
 
+#include <algorithm>
 #include <random>
 
 namespace warpglass::test {
