@@ -13,7 +13,8 @@ public:
     TemporaryFolder& operator=(const TemporaryFolder&) = delete;
     ~TemporaryFolder();
 
-    /// Removes the temporary folders that killed processes have left behind.
+    /// Removes the temporary folders that killed processes have left behind. Call it before this process creates any,
+    /// because on Linux it cannot tell its own folders from abandoned ones.
     static void sweep();
     /// Arranges that removing `folder` also removes the temporary files that one cuda-gdb and the driver leave behind.
     /// `cudaGdbsOwn` is that cuda-gdb's folder, TMPDIR/cuda-dbg/PID.

@@ -44,6 +44,31 @@ TEST(TemporaryFolder, SweepSparesThoseInUseAndTakesAllThatAKillLeaves) {
     }
 }
 
+// A child has copies of its parent's descriptors until its `exec` has finished, which a slow disk can delay.
+TEST(TemporaryFolder, SweepTakesTheFolderOfAKilledProcessWhoseChildIsStillStarting) {
+    auto gate = platform::openPipe();
+    ASSERT_TRUE(gate);
+    const auto owner = fork();
+    ASSERT_GE(owner, 0);
+    if (owner == 0) {
+        gate->writeEnd = {};
+        const auto folder = platform::TemporaryFolder::create();
+        const auto child = fork();
+        if (child > 0)
+            kill(getpid(), SIGKILL);
+        // The child lives until this test closes the gate.
+        char unused = 0;
+        _exit(child == 0 && read(gate->readEnd.number(), &unused, 1) == 0 ? 0 : 1);
+    }
+    int status = 0;
+    waitpid(owner, &status, 0);
+    ASSERT_TRUE(WIFSIGNALED(status));
+    ASSERT_EQ(QDir::temp().entryList({"warpglass-*"}).size(), 1);
+
+    platform::TemporaryFolder::sweep();
+    EXPECT_EQ(QDir::temp().entryList({"warpglass-*"}).join(' ').toStdString(), "");
+}
+
 TEST(TemporaryFolder, SweepSparesTheUsersFoldersOfLikeNames) {
     const auto temporary = QDir::temp();
     for (const auto* name : {"warpglass-output", "warpglass-results", "warpglass-source"})

@@ -7,7 +7,6 @@
 
 #include <cerrno>
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,7 +17,9 @@ namespace {
 constexpr std::string_view folderPrefix = "warpglass-agent-tmp.";
 constexpr std::string_view uniquePart = "XXXXXX";
 constexpr int mostAttempts = 100;
-constexpr auto lockName = "in-use.lock";
+/// The folder's owner locks this file with `lockf`, whose lock ends with that process. A `flock` would live on in a
+/// child that has been forked and is still starting, and `sweep` would then spare the folder of a killed agent.
+constexpr auto lockName = "owner.lock";
 constexpr auto extraFoldersName = "entrusted";
 
 std::string temporaryParent() {
@@ -96,7 +97,7 @@ Result<std::unique_ptr<TemporaryFolder>> TemporaryFolder::create() {
             ::rmdir(folder.c_str());
             return refused;
         }
-        ::flock(lock.number(), LOCK_EX);
+        std::ignore = ::lockf(lock.number(), F_LOCK, 0);
         if (platform::exists(folder / lockName))
             return std::unique_ptr<TemporaryFolder>(new TemporaryFolder(folder, std::move(lock)));
     }
@@ -112,7 +113,7 @@ void TemporaryFolder::sweep() {
         if (!isOwnFolder(folder))
             continue;
         const FileDescriptor lock(::open((folder / lockName).c_str(), O_RDWR | O_CLOEXEC));
-        if (lock && ::flock(lock.number(), LOCK_EX | LOCK_NB) == 0)
+        if (lock && ::lockf(lock.number(), F_TLOCK, 0) == 0)
             removeWithEntrusted(folder);
         else if (!lock && looksMadeByUs(folder))
             ::rmdir(folder.c_str()); // This removes the folder only if it is empty.
