@@ -7,8 +7,8 @@
 #include "engines/cudagdb/Toolkit.h"
 #include "platform/TemporaryFolder.h"
 #include "support/Driver.h"
+#include "support/TemporaryFolders.h"
 
-#include <QDir>
 #include <QProcess>
 #include <gmock/gmock.h>
 
@@ -211,7 +211,7 @@ TEST(Dump, BadFilesAreRefusedByCauseAndLeaveNothingBehind) {
         EXPECT_THAT(driver.takeRefusal(), HasSubstr(path.toStdString() + ' ' + cause));
         EXPECT_EQ(driver.session().state(), SessionState::Idle);
     }
-    EXPECT_TRUE(QDir::temp().entryList({"warpglass-*"}).isEmpty());
+    EXPECT_TRUE(temporaryFolders().isEmpty());
 }
 
 TEST(Dump, OpeningCanBeCalledOff) {

@@ -4,8 +4,8 @@
 #include "engines/cudagdb/Toolkit.h"
 #include "support/CliReport.h"
 #include "support/StandIns.h"
+#include "support/TemporaryFolders.h"
 
-#include <QDir>
 #include <csignal>
 
 namespace warpglass::test {
@@ -282,7 +282,7 @@ TEST_F(Host, LosingTheAgentEndsAllThatItStarted) {
     killAgentAndExpectEndOf(driver, started);
     stopAt("loop");
     EXPECT_EQ(driver.line(), tourLine("loop"));
-    EXPECT_EQ(QDir::temp().entryList({"warpglass-*"}).size(), 1) << "the killed agent's folder is cleared away";
+    EXPECT_EQ(temporaryFolders().size(), 1) << "the killed agent's folder is cleared away";
 }
 
 TEST_F(Host, LosingTheAgentEndsWhatCudaGdbHasForked) {

@@ -1,9 +1,9 @@
 // Each part of a session is killed at seeded moments, while a kernel is recorded, checked, or stopped in a debugger.
 #include "client/Strings.h"
 #include "gpu/RecordedKernel.h"
+#include "support/TemporaryFolders.h"
 #include "support/Window.h"
 
-#include <QDir>
 #include <csignal>
 #include <qtestsupport_core.h>
 #include <random>
@@ -60,8 +60,7 @@ private:
         waitUntil("the end", [&] { return state() == client::SessionState::Idle; });
         const auto said = m_window.banner(ui::Banners::Topic::Failure) + m_window.stateText();
         EXPECT_THAT(said.toStdString(), testing::HasSubstr(killedAgent ? "agent crashed or was killed" : "status 137"));
-        EXPECT_NO_THROW(
-            waitUntil("the temporary files to go", [] { return QDir::temp().entryList({"warpglass-*"}).isEmpty(); }));
+        EXPECT_NO_THROW(waitUntil("the temporary files to go", [] { return temporaryFolders().isEmpty(); }));
     }
 
     QString m_program;

@@ -8,6 +8,14 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+/// Lists how each link of an origin got its value.
+Words howsIn(const ValueOrigin& origin) {
+    Words hows;
+    for (const auto& link : origin.links)
+        hows.push_back(link.how);
+    return hows;
+}
+
 Words valuesIn(const History& history) {
     Words values;
     for (const auto& row : history.rows)
@@ -116,11 +124,7 @@ TEST_P(RecordedKernel, OriginPrefersDataToArgumentsAndCanFollowAnyInput) {
     EXPECT_THAT(driver.snapshot({.originOfInput = {{divisor.moment, {99, 0, 0}}}}).origin.value().problem,
                 HasSubstr("not a value"));
 
-    Words hows;
-    const auto last = driver.snapshot({.origin = "last"}).origin.value();
-    for (const auto& link : last.links)
-        hows.push_back(link.how);
-    EXPECT_THAT(hows,
+    EXPECT_THAT(howsIn(driver.snapshot({.origin = "last"}).origin.value()),
                 testing::IsSupersetOf({"returned by atMost", "argument 2 of atMost", "argument 3 of the launch"}));
 }
 
@@ -131,11 +135,8 @@ TEST_P(RecordedKernel, OriginNamesTheElementThatTheCodeHasIndexed) {
     record(driver, {recordedSource, "gather", 1, 8, {in, bufferOf<float>(8)}});
     ASSERT_EQ(driver.line(), recordedLine("gathered"));
     const auto howsOf = [&](const char* expression) {
-        Words hows;
         const auto origin = driver.snapshot({.origin = expression}).origin.value();
-        for (const auto& link : origin.links)
-            hows.push_back(link.how);
-        return origin.problem + join(hows, " | ");
+        return origin.problem + join(howsIn(origin), " | ");
     };
     EXPECT_THAT(howsOf("fromGrid"),
                 HasSubstr("loaded from grid[1][2].y, in shared memory | loaded from in[6], an input"));

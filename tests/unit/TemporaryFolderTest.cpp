@@ -1,5 +1,6 @@
 #include "platform/TemporaryFolder.h"
 #include "support/Environment.h"
+#include "support/TemporaryFolders.h"
 
 #include <QDir>
 #include <csignal>
@@ -40,7 +41,7 @@ TEST(TemporaryFolder, SweepSparesThoseInUseAndTakesAllThatAKillLeaves) {
         waitpid(user, &status, 0);
         ASSERT_TRUE(WIFSIGNALED(status)) << "a folder in use was lost, in round " << round;
         platform::TemporaryFolder::sweep();
-        ASSERT_EQ(QDir::temp().entryList({"warpglass-*"}).join(' ').toStdString(), "") << "in round " << round;
+        ASSERT_EQ(temporaryFolders().join(' ').toStdString(), "") << "in round " << round;
     }
 }
 
@@ -63,10 +64,10 @@ TEST(TemporaryFolder, SweepTakesTheFolderOfAKilledProcessWhoseChildIsStillStarti
     int status = 0;
     waitpid(owner, &status, 0);
     ASSERT_TRUE(WIFSIGNALED(status));
-    ASSERT_EQ(QDir::temp().entryList({"warpglass-*"}).size(), 1);
+    ASSERT_EQ(temporaryFolders().size(), 1);
 
     platform::TemporaryFolder::sweep();
-    EXPECT_EQ(QDir::temp().entryList({"warpglass-*"}).join(' ').toStdString(), "");
+    EXPECT_EQ(temporaryFolders().join(' ').toStdString(), "");
 }
 
 TEST(TemporaryFolder, SweepSparesTheUsersFoldersOfLikeNames) {

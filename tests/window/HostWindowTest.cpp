@@ -1,12 +1,12 @@
 #include "client/Strings.h"
 #include "models/VariableModel.h"
+#include "support/TemporaryFolders.h"
 #include "support/Tour.h"
 #include "support/Window.h"
 #include "widgets/SourceView.h"
 
 #include <QAbstractButton>
 #include <QCoreApplication>
-#include <QDir>
 #include <QLabel>
 #include <QLineEdit>
 #include <QTextBlock>
@@ -250,7 +250,7 @@ TEST(HostWindow, ClosingLeavesNoProcessOrTemporaryFile) {
         ASSERT_EQ(started.size(), 3U);
     }
     EXPECT_TRUE(std::none_of(started.begin(), started.end(), isAlive));
-    EXPECT_TRUE(QDir::temp().entryList({"warpglass-*"}).isEmpty());
+    EXPECT_TRUE(temporaryFolders().isEmpty());
 }
 
 } // namespace warpglass::test

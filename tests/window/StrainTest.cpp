@@ -2,11 +2,11 @@
 #include "client/Strings.h"
 #include "models/Colors.h"
 #include "support/Memory.h"
+#include "support/TemporaryFolders.h"
 #include "support/Tour.h"
 #include "support/Window.h"
 
 #include <QCoreApplication>
-#include <QDir>
 #include <QLabel>
 #include <QPlainTextEdit>
 #include <csignal>
@@ -41,7 +41,7 @@ protected:
         window.pressAndSettle(Qt::SHIFT | Qt::Key_F5);
         EXPECT_EQ(window.session().state(), client::SessionState::Idle);
         waitUntil("all to end", [&] { return std::ranges::none_of(started, isAlive); });
-        EXPECT_TRUE(QDir::temp().entryList({"warpglass-*"}).isEmpty());
+        EXPECT_TRUE(temporaryFolders().isEmpty());
     }
 
     void freezeAndPress(QKeyCombination key, const QString& words) {
