@@ -136,6 +136,7 @@ TEST_F(LiveGpu, WindowExplainsDisabledBreakpointsAndDebugsAnyway) {
     EXPECT_THAT(argumentsOf(focused), HasSubstr("span = " + window.valueOf("locals", "span").toStdString()));
     EXPECT_THAT(argumentsOf(focused.parent()), HasSubstr("half = "));
     EXPECT_EQ(focused.parent().parent(), window.row("grids", "root<<<1, 2>>>"));
+    EXPECT_EQ(focused.siblingAtColumn(ui::GridModel::Progress).data().toString(), "Its only block is on the GPU");
     window.screenshot("grids");
     const auto other =
         focused.siblingAtRow(focused.row() == 0 ? window.model("grids").rowCount(focused.parent()) - 1 : 0);

@@ -26,6 +26,8 @@ QString launchOf(Kernel kernel, const GridProgress& progress) {
 QString progressOf(const Kernel& kernel, const GridProgress& progress) {
     if (progress.resident == 0)
         return {};
+    if (volume(kernel.gridDim) == 1)
+        return GridModel::tr("Its only block is on the GPU");
     // The GPU does not tell whether a block that is not resident has ended or has yet to start.
     return GridModel::tr("%L1 of %L2 blocks on the GPU, up to block %L3")
         .arg(progress.resident)
