@@ -62,7 +62,7 @@ TEST_F(LiveGpu, SlowConditionShowsProgressAndCanBeCancelled) {
     EXPECT_FALSE(driver.hasFinding(FindingCode::BarrierWait));
 }
 
-TEST_F(LiveGpu, SpinningKernelPausesOnItsActiveLaneAndTakesBreakpointsWhileRunning) {
+TEST_F(LiveGpu, SpinningKernelPausesOnItsSpinningThreadAndTakesBreakpointsWhileRunning) {
     Driver driver;
     driver.session().launch({{}, {builtSample("stuck_block")}});
     waitUntil("the launch", [&] { return driver.output() == "launched\n"; });
@@ -74,7 +74,9 @@ TEST_F(LiveGpu, SpinningKernelPausesOnItsActiveLaneAndTakesBreakpointsWhileRunni
     driver.session().pause();
     driver.settle();
     EXPECT_EQ(driver.gpu().block, (BlockIdx{2, 0, 0}));
-    EXPECT_EQ(driver.gpu().state, LaneState::Active);
+    // The warp takes turns between this lane and those that wait for it, so the lane may be inactive at the pause.
+    EXPECT_EQ(driver.gpu().thread, (ThreadIdx{5, 0, 0}));
+    EXPECT_EQ(driver.session().focus().frame.line, markedLine("samples/stuck_block.cu", "spin"));
 }
 
 TEST_F(LiveGpu, StepThatCanNeverEndSaysSoAndCanBeStopped) {
