@@ -1,6 +1,7 @@
 #include "client/Strings.h"
 #include "models/CodeModel.h"
 #include "models/GridModel.h"
+#include "panels/ArrayPage.h"
 #include "support/EditorFiles.h"
 #include "support/Views.h"
 #include "widgets/SourceView.h"
@@ -165,6 +166,22 @@ TEST_F(Views, ArrayIsATableAPlotAHeatMapAndAnImage) {
     EXPECT_EQ(label("arrayReadout"), "[9][2] = (10, 72, 255, 255)");
     showArray(window, "picture");
     EXPECT_THAT(label("arrayProblem"), HasSubstr("Choose a type"));
+}
+
+TEST_F(Views, ArrayThatIsDrawnInTheBackgroundLeavesTheKeyboardWhereItIs) {
+    open("memory_tour");
+    showArray(window, "waves", "32x48");
+    chooseText(window, "arrayMode", "Heat map");
+    window.enter("arrayGoTo", "31,0");
+    // Finding a widget runs the event loop, which could end the drawing too early.
+    const auto* page = window.find<ui::ArrayPage>();
+    auto* shape = window.find<QWidget>("arrayShape");
+    window.choose("arrayMode", window.find<QComboBox>("arrayMode")->findText("Image"));
+    ASSERT_FALSE(page->isCurrent());
+    shape->setFocus();
+    awaitArray(window);
+    EXPECT_EQ(label("arrayReadout"), "[31][0] = -90");
+    EXPECT_EQ(window.main().focusWidget(), shape);
 }
 
 TEST_F(Views, DisassemblyHasSourcePtxAndTheErrorPc) {

@@ -45,7 +45,10 @@ CapturePage::CapturePage() {
     connect(m_expression, &QComboBox::activated, this, &CapturePage::prepareMap);
     connect(m_view, &HeatMapView::pointedAt, this, &CapturePage::showThread);
     connect(m_view, &HeatMapView::chosen, this, &CapturePage::choose);
-    connect(m_figures, &Figures::chosen, m_view, &HeatMapView::reveal);
+    connect(m_figures, &Figures::chosen, this, [this](std::uint64_t thread) {
+        m_view->reveal(thread);
+        m_view->setFocus();
+    });
 }
 
 QLayout* CapturePage::controls() {

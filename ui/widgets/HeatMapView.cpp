@@ -111,7 +111,6 @@ void HeatMapView::reveal(std::uint64_t thread) {
     m_isFitted = false;
     moveTo(m_origin + QRectF(rect()).center() - positionOf(thread));
     mark(m_map->layout().cellOf(thread));
-    setFocus();
 }
 
 QPointF HeatMapView::positionOf(std::uint64_t thread) const {
